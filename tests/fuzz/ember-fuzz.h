@@ -30,3 +30,7 @@ gboolean ember_fuzz_run (const EmberFuzzTarget *target, const guint8 *data, gsiz
 /* GBytes made from the tests' fixtures, and the inputs in findings/ that once showed a fault. */
 GPtrArray *ember_fuzz_dup_seeds (const EmberFuzzTarget *target);
 GPtrArray *ember_fuzz_dup_findings (const EmberFuzzTarget *target);
+
+/* Changed bytes hardly ever spell the numbers at which sums overflow, so this puts one in, where @dice says:
+ * in digits if @input is text, else in binary. */
+void ember_fuzz_exaggerate (GString *input, guint32 dice);

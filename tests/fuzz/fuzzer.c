@@ -4,11 +4,16 @@
  * EMBER_FUZZ_SEEDS names a folder, the target's seeds are written there first. */
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "ember-fuzz.h"
 
+#define EXAGGERATE_ONE_IN 5
+
 int LLVMFuzzerInitialize (int *argc, char ***argv);
 int LLVMFuzzerTestOneInput (const guint8 *data, gsize size);
+gsize LLVMFuzzerCustomMutator (guint8 *data, gsize size, gsize max_size, guint dice);
+gsize LLVMFuzzerMutate (guint8 *data, gsize size, gsize max_size);
 
 static const EmberFuzzTarget *target;
 
@@ -58,4 +63,20 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
   ember_fuzz_run (target, data, size);
   return 0;
+}
+
+gsize
+LLVMFuzzerCustomMutator (guint8 *data, gsize size, gsize max_size, guint dice)
+{
+  g_autoptr (GString) input = NULL;
+
+  if (dice % EXAGGERATE_ONE_IN != 0)
+    return LLVMFuzzerMutate (data, size, max_size);
+
+  input = g_string_new_len ((const char *) data, (gssize) size);
+  ember_fuzz_exaggerate (input, dice);
+  size = MIN (input->len, max_size);
+  memcpy (data, input->str, size);
+
+  return size;
 }

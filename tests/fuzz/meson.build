@@ -1,6 +1,7 @@
 fuzz_dep = declare_dependency(
   link_with: static_library(
     'ember-fuzz',
+    'ember-fuzz-extremes.c',
     'ember-fuzz-seeds.c',
     'ember-fuzz-use.c',
     'ember-fuzz.c',

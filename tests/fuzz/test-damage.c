@@ -9,7 +9,6 @@
 
 #define N_ROUNDS (g_test_thorough () ? 2000 : 25)
 #define MAX_CHANGES 4
-#define DIGITS "0123456789"
 
 static void
 test_findings (gconstpointer target)
@@ -35,33 +34,14 @@ damage (const EmberFuzzTarget *target, GBytes *seed, GRand *random)
   ember_fuzz_run (target, data, size);
 }
 
-/* Changed bytes hardly ever spell the numbers at which sums overflow. */
 static void
 exaggerate (const EmberFuzzTarget *target, GBytes *seed, GRand *random)
 {
-  static const char *const extremes[] = {
-    "0",
-    "4294967295",
-    "4611686018",
-    "4611686018427",
-    "4611686018427387",
-    "4611686018427387903",
-    "9223372036854775807",
-    "-4611686018427387",
-    "-9223372036854775808",
-    "1e308",
-  };
   g_autoptr (GString) text =
       g_string_new_len (g_bytes_get_data (seed, NULL), (gssize) g_bytes_get_size (seed));
 
   for (gint32 i = g_rand_int_range (random, 0, MAX_CHANGES); i >= 0; i--)
-    {
-      gssize start = g_rand_int_range (random, 0, (gint32) text->len);
-
-      start += (gssize) strcspn (text->str + start, DIGITS);
-      g_string_erase (text, start, (gssize) strspn (text->str + start, DIGITS));
-      g_string_insert (text, start, extremes[g_rand_int_range (random, 0, G_N_ELEMENTS (extremes))]);
-    }
+    ember_fuzz_exaggerate (text, g_rand_int (random));
 
   ember_fuzz_run (target, (const guint8 *) text->str, text->len);
 }
