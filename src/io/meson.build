@@ -1,3 +1,8 @@
+prefix_config = configuration_data()
+prefix_config.set_quoted('EMBER_BUILD_FOLDER', meson.project_build_root())
+prefix_config.set_quoted('EMBER_PREFIX', get_option('prefix') / '')
+configure_file(output: 'ember-prefix-config.h', configuration: prefix_config)
+
 io_lib = static_library(
   'ember-io',
   'ember-archive.c',
@@ -7,6 +12,7 @@ io_lib = static_library(
   'ember-location.c',
   'ember-output.c',
   'ember-posix.c',
+  'ember-prefix.c',
   'ember-reader-text.c',
   'ember-reader.c',
   'ember-scratch.c',

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-ctf-paths.h"
+#include "ember-prefix.h"
 
 typedef struct
 {
@@ -12,22 +13,6 @@ typedef struct
   GSubprocess *decoder;
   EmberJob *job;
 } Feed;
-
-/* A program in the build folder uses the decoder that was built with it, even if another is installed. An
- * installed one looks in its own prefix first, which may have been moved. */
-static char *
-dup_decoder_path (void)
-{
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
-  g_autofree char *folder = g_path_get_dirname (program != NULL ? program : "/");
-  g_autofree char *name = g_path_get_basename (EMBER_INSTALLED_CTF_DECODER);
-  g_autofree char *moved = g_build_filename (folder, "..", "libexec", name, NULL);
-
-  if (program != NULL && g_str_has_prefix (program, EMBER_BUILD_FOLDER "/"))
-    return g_strdup (EMBER_BUILT_CTF_DECODER);
-
-  return g_strdup (g_file_test (moved, G_FILE_TEST_IS_EXECUTABLE) ? moved : EMBER_INSTALLED_CTF_DECODER);
-}
 
 static gsize
 feed_read (EmberStream *stream, guint8 *buffer, gsize size)
@@ -57,7 +42,7 @@ feed_free (EmberStream *stream)
 EmberReader *
 ember_ctf_feed_open (const GPtrArray *arguments, EmberJob *job, GError **error)
 {
-  g_autofree char *decoder = dup_decoder_path ();
+  g_autofree char *decoder = ember_prefix_dup_path (EMBER_INSTALLED_CTF_DECODER, EMBER_BUILT_CTF_DECODER);
   g_autofree const char **argv = g_new0 (const char *, arguments->len + 2);
   Feed feed = { .stream = { feed_read, feed_free }, .job = job };
 

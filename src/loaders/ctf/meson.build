@@ -17,8 +17,7 @@ loader_sources += custom_target(
   command: [
     find_program('printf'),
     '#define %s "%s"@0@'.format('\n'),
-    ['EMBER_BUILD_FOLDER', meson.project_build_root()],
-    ['EMBER_BUILT_CTF_DECODER', ctf_decoder.full_path()],
+    ['EMBER_BUILT_CTF_DECODER', 'src/loaders/ctf' / ctf_decoder.name()],
     ['EMBER_INSTALLED_CTF_DECODER', get_option('prefix') / get_option('libexecdir') / ctf_decoder.name()],
   ],
   capture: true,
