@@ -380,6 +380,9 @@ publish (EmberBuilder *self)
     {
       profile->start_ns = self->first_ns;
       profile->end_ns = self->last_ns;
+      if (profile->end_ns - profile->start_ns > EMBER_MAX_MAGNITUDE)
+        ember_job_fail (self->job, EMBER_ERROR_LIMIT,
+                        _ ("The timeline is longer than the limit of 146 years"));
     }
 }
 

@@ -13,6 +13,7 @@
 #define EMBER_MAX_NAME_BYTES (1U << 20)
 #define EMBER_MAX_LINE_BYTES (1U << 28)
 
-/* Times lie within plus and minus this, so that the difference of any two fits. The weights of a metric sum
- * to no more than this, so that no total, and no difference of two totals, can overflow. */
+/* Times lie within plus and minus this, so that the difference of any two fits. A timeline is no longer than
+ * this, and the weights of a metric sum to no more, so that no total, and no difference of two totals, can
+ * overflow. */
 #define EMBER_MAX_MAGNITUDE ((G_GINT64_CONSTANT (1) << 62) - 1)

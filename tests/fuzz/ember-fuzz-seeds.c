@@ -158,6 +158,22 @@ ember_fuzz_add_containers (const EmberFuzzTarget *target, GPtrArray *seeds)
   g_ptr_array_add (seeds, ember_test_archive ("gnutar", "gzip", members));
 }
 
+static GBytes *
+read_file (const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  return g_file_load_bytes (file, NULL, NULL, NULL);
+}
+
+void
+ember_fuzz_add_symbols (const EmberFuzzTarget *target, GPtrArray *seeds)
+{
+  g_ptr_array_add (seeds, read_file (ember_test_get_source ("ctf/fixtures/demo.nm")));
+  g_ptr_array_add (seeds, read_file (ember_test_get_source ("ctf/fixtures/libshape.nm")));
+  g_ptr_array_add (seeds, read_file (EMBER_FUZZ_LIBRARY));
+}
+
 GPtrArray *
 ember_fuzz_dup_seeds (const EmberFuzzTarget *target)
 {
@@ -174,11 +190,7 @@ ember_fuzz_dup_findings (const EmberFuzzTarget *target)
   GPtrArray *findings = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
 
   for (guint i = 0; i < entries->len; i++)
-    {
-      g_autoptr (GFile) file = g_file_new_for_path (ember_input_get_path (entries->pdata[i]));
-
-      g_ptr_array_add (findings, g_file_load_bytes (file, NULL, NULL, NULL));
-    }
+    g_ptr_array_add (findings, read_file (ember_input_get_path (entries->pdata[i])));
 
   return findings;
 }

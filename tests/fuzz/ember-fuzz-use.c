@@ -38,6 +38,12 @@ check_sums (const EmberCallgraph *graph)
     g_assert_cmpint (sum, ==, ember_callgraph_get_total (graph, EMBER_ROOT_NODE));
 }
 
+static const char *
+pick_name (const EmberProfile *profile, guint32 *dice)
+{
+  return ember_profile_get_frame_name (profile, ember_fuzz_pick (dice, profile->n_frames));
+}
+
 static void
 vary_query (EmberQuery *query, const EmberProfile *profile, guint32 *dice)
 {
@@ -52,14 +58,46 @@ vary_query (EmberQuery *query, const EmberProfile *profile, guint32 *dice)
 
   if (ember_fuzz_pick (dice, 2))
     query->range = (EmberRange){ duration_ns / 4, duration_ns / 2 + 1 };
-  if (ember_fuzz_pick (dice, 4) == 0)
-    ember_query_add_filter (query, EMBER_FILTER_COLLAPSE_RECURSION, NULL);
+  while (ember_fuzz_pick (dice, 3) == 0)
+    {
+      EmberFilterKind kind = ember_fuzz_pick (dice, EMBER_FILTER_COLLAPSE_RECURSION + 1);
+
+      ember_query_add_filter (query, kind,
+                              kind != EMBER_FILTER_COLLAPSE_RECURSION ? pick_name (profile, dice) : NULL);
+    }
 
   ember_query_fit (query, profile);
 }
 
+/* The profile is compared with itself, or with its second half. */
 static void
-use_outline (EmberProfile *profile, EmberJob *job)
+add_baseline (EmberRequest *request, const EmberProfile *profile, guint32 *dice)
+{
+  request->base_files = g_strsplit ("base", " ", -1);
+  request->has_base_range = ember_profile_has (profile, EMBER_FEATURE_TIMELINE);
+  request->base_range = (EmberRange){ (profile->end_ns - profile->start_ns) / 2, EMBER_RANGE_OPEN_END };
+  request->shares = ember_fuzz_pick (dice, 2);
+  request->side = ember_fuzz_pick (dice, EMBER_SIDE_BEFORE + 1);
+}
+
+static void
+use_search (const EmberOutline *outline, EmberRange range, guint32 *dice, EmberJob *job)
+{
+  EmberProfile *profile = ember_outline_get_profile (outline);
+  g_autoptr (EmberSearch) search = ember_search_new (pick_name (profile, dice), EMBER_SEARCH_NAME, NULL);
+  g_autoptr (EmberMatches) matches = ember_matches_new (search, profile);
+  EmberBox from = { .range.start_ns = range.end_ns / 2 };
+  EmberBox box;
+
+  if (ember_outline_find_match (outline, matches, NULL, &from, ember_fuzz_pick (dice, 2), job, &box))
+    g_assert_cmpint (box.range.start_ns, <=, box.range.end_ns);
+
+  g_free (ember_outline_dup_presence (outline, matches, EMBER_BY_FUNCTION,
+                                      ember_outline_get_busiest (outline), 1, range, N_PIXELS, job));
+}
+
+static void
+use_outline (EmberProfile *profile, guint32 *dice, EmberJob *job)
 {
   g_autoptr (EmberOutline) outline = ember_outline_new (profile, job);
   g_autoptr (GArray) boxes = g_array_new (FALSE, FALSE, sizeof (EmberBox));
@@ -75,6 +113,9 @@ use_outline (EmberProfile *profile, EmberJob *job)
       ember_outline_get_boxes (outline, thread, range, N_PIXELS, 1, 16, boxes);
       ember_outline_find_box (outline, thread, range.end_ns / 2, 1, &box);
     }
+
+  if (outline != NULL)
+    use_search (outline, range, dice, job);
 }
 
 static void
@@ -116,32 +157,66 @@ use_export (const EmberRequest *request, const EmberAnswer *answer, guint32 *dic
     g_assert_nonnull (error);
 }
 
+static void
+use_table (const EmberRequest *request, const EmberAnswer *answer, guint32 *dice)
+{
+  g_autoptr (EmberTable) table = ember_answer_dup_table (answer);
+  g_autoptr (GArray) rows = ember_answer_choose_rows (request, table, NULL);
+  guint32 row = ember_fuzz_pick (dice, MAX (table->n_rows, 1));
+
+  g_assert_true (rows == NULL || rows->len <= table->n_rows);
+  for (EmberColumn column = 0; row < table->n_rows && column < EMBER_N_COLUMNS; column++)
+    {
+      g_autofree char *cell = ember_table_format_cell (table, row, column);
+
+      g_assert_true (g_utf8_validate (cell, -1, NULL));
+    }
+}
+
 void
-ember_fuzz_use_profile (EmberProfile *profile, guint32 dice, EmberJob *job)
+ember_fuzz_use_request (const EmberRequest *request, EmberProfile *profile, guint32 dice, EmberJob *job)
 {
   g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (profile);
-  g_autoptr (EmberRequest) request = ember_request_new ();
   g_autoptr (EmberAnswer) answer = NULL;
   g_autoptr (GError) error = NULL;
 
+  if (ember_fuzz_pick (&dice, 4) == 0)
+    ember_analyzer_build_index (analyzer, request->query, job);
+
+  answer = ember_answer_new (request, analyzer, request->base_files != NULL ? analyzer : NULL, job, &error);
+  g_assert_true ((answer == NULL) == (error != NULL));
+  if (answer == NULL)
+    return;
+
+  check_sums (answer->graph);
+  use_table (request, answer, &dice);
+  use_function (answer, &dice, job);
+  use_export (request, answer, &dice, job);
+}
+
+gboolean
+ember_fuzz_use_profile (EmberProfile *profile, guint32 dice, EmberJob *job)
+{
+  g_autoptr (EmberRequest) request = NULL;
+
+  if (profile == NULL)
+    return FALSE;
+
   check_text (profile);
   if (ember_profile_has (profile, EMBER_FEATURE_TIMELINE))
-    use_outline (profile, job);
+    use_outline (profile, &dice, job);
 
+  request = ember_request_new ();
   request->width_px = 400;
   request->view.view = ember_fuzz_pick (&dice, EMBER_VIEW_CHART + 1);
   if (ember_fuzz_pick (&dice, 2))
     vary_query (request->query, profile, &dice);
   if (ember_fuzz_pick (&dice, 4) == 0)
-    ember_analyzer_build_index (analyzer, request->query, job);
+    add_baseline (request, profile, &dice);
 
-  answer = ember_answer_new (request, analyzer, NULL, job, &error);
-  if (answer == NULL)
-    return;
-
-  check_sums (answer->graph);
-  use_function (answer, &dice, job);
-  use_export (request, answer, &dice, job);
+  ember_fuzz_use_request (request, profile, dice, job);
+  ember_profile_unref (profile);
+  return TRUE;
 }
 
 void

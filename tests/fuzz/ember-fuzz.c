@@ -8,27 +8,34 @@
 #include "ember-ctf-feed.h"
 #include "ember-formats.h"
 #include "ember-memory.h"
+#include "ember-perf-repair.h"
+#include "ember-sample-writer.h"
 
 #define HEADROOM_BYTES (256U << 20)
 
+/* Where the functions of the seeds lie. */
+#define FIRST_ADDRESS 0x200
+#define LAST_ADDRESS 0x1000
+#define ADDRESS_STEP 0x10
+
 /* Takes @input. */
-static EmberProfile *
-load_input (EmberInput *input, const EmberLoadOptions *options, EmberJob *job, GError **error)
+static gboolean
+run_input (EmberInput *input, const EmberLoadOptions *options, GBytes *bytes, EmberJob *job, GError **error)
 {
   g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_input_unref);
 
   g_ptr_array_add (inputs, input);
-  return ember_load_inputs (inputs, options, job, error);
+  return ember_fuzz_use_profile (ember_load_inputs (inputs, options, job, error), g_bytes_hash (bytes), job);
 }
 
-static EmberProfile *
-load_detected (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+static gboolean
+run_detected (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
 {
-  return load_input (ember_input_new_for_bytes (bytes, "input", job), NULL, job, error);
+  return run_input (ember_input_new_for_bytes (bytes, "input", job), NULL, bytes, job, error);
 }
 
-static EmberProfile *
-load_forced (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+static gboolean
+run_forced (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
 {
   const char *const *variants = ember_formats_find (self->name, NULL)->variants;
   guint n_variants = variants != NULL ? g_strv_length ((GStrv) variants) : 0;
@@ -36,30 +43,48 @@ load_forced (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError *
   guint choice = ember_fuzz_pick (&dice, 2 * n_variants + 1);
   EmberLoadOptions options = { .input_format = choice < n_variants ? variants[choice] : self->name };
 
-  return load_input (ember_input_new_for_bytes (bytes, "input", job), &options, job, error);
+  return run_input (ember_input_new_for_bytes (bytes, "input", job), &options, bytes, job, error);
 }
 
-static EmberProfile *
-load_stackprof (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+static gboolean
+run_stackprof (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
 {
   g_autoptr (EmberInput) input = ember_input_new_for_bytes (bytes, "input", job);
 
   ember_fuzz_use_stackprof (input, g_bytes_hash (bytes), job);
-  return load_forced (self, bytes, job, error);
+  return run_forced (self, bytes, job, error);
+}
+
+/* Of a perf.data file we read only the framing; the rest is for perf. */
+static gboolean
+run_perf (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+{
+  g_autoptr (EmberInput) input = ember_input_new_for_bytes (bytes, "input", job);
+
+  if (!ember_input_is_compressed (input))
+    g_assert_cmpuint (ember_perf_find_cut (input), <=, g_bytes_get_size (bytes));
+  return run_forced (self, bytes, job, error);
 }
 
 /* A file that cannot be made under its name is left out. */
+static void
+add_file (EmberScratch *scratch, const char *entry, GBytes *bytes, EmberJob *job)
+{
+  g_autoptr (EmberInput) input = ember_input_new_for_bytes (bytes, "member", job);
+  g_autoptr (EmberReader) content = ember_input_open_part (input, 0, g_bytes_get_size (bytes));
+  g_autoptr (GError) error = NULL;
+
+  ember_scratch_add_file (scratch, entry, content, &error);
+}
+
 static void
 add_member (EmberScratch *scratch, EmberSlice member, EmberJob *job)
 {
   EmberSlice name = ember_slice_take_field (&member, '\n');
   g_autofree char *entry = g_strdup_printf ("trace/%.*s", (int) name.length, name.text);
   g_autoptr (GBytes) bytes = g_bytes_new (member.text, member.length);
-  g_autoptr (EmberInput) input = ember_input_new_for_bytes (bytes, "member", job);
-  g_autoptr (EmberReader) content = ember_input_open_part (input, 0, member.length);
-  g_autoptr (GError) error = NULL;
 
-  ember_scratch_add_file (scratch, entry, content, &error);
+  add_file (scratch, entry, bytes, job);
 }
 
 static EmberScratch *
@@ -86,14 +111,14 @@ unpack_bundle (GBytes *bytes, EmberJob *job)
   return scratch;
 }
 
-static EmberProfile *
-load_folder (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+static gboolean
+run_folder (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
 {
   g_autoptr (EmberScratch) scratch = unpack_bundle (bytes, job);
   EmberInput *input = ember_input_new_for_scratch (scratch, "trace", "input", job, error);
   EmberLoadOptions options = { .input_format = self->name };
 
-  return input != NULL ? load_input (input, &options, job, error) : NULL;
+  return input != NULL && run_input (input, &options, bytes, job, error);
 }
 
 static void
@@ -121,8 +146,8 @@ read_ctf_records (EmberInput *input, EmberBuilder *builder, EmberSymbolizer *sym
 
 /* Starting the decoder takes far longer than all else, so this stands in for it with a bundle of its output
  * and a listing from nm. */
-static EmberProfile *
-load_ctf_records (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+static gboolean
+run_ctf_records (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
 {
   g_autoptr (EmberScratch) scratch = unpack_bundle (bytes, job);
   g_autofree char *listing = g_build_filename (ember_scratch_get_path (scratch), "trace", "demo.nm", NULL);
@@ -131,37 +156,74 @@ load_ctf_records (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GEr
   g_autoptr (EmberSymbolizer) symbolizer = NULL;
 
   if (input == NULL)
-    return NULL;
+    return FALSE;
 
   ember_builder_add_input (builder, "input");
   ember_builder_add_format (builder, "ctf", "LTTng trace");
   symbolizer = ember_symbolizer_new (builder, (const char *[]){ listing, NULL }, EMBER_ADDRESS_ENTRY, error);
   if (symbolizer == NULL)
-    return NULL;
+    return FALSE;
 
   if (!ember_input_is_folder (input))
     read_ctf_records (input, builder, symbolizer);
-  return ember_builder_finish (builder, error);
+  return ember_fuzz_use_profile (ember_builder_finish (builder, error), g_bytes_hash (bytes), job);
+}
+
+/* An ELF file or a listing from nm names a sample at each of some addresses. */
+static gboolean
+run_symbols (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+{
+  g_autoptr (EmberScratch) scratch = ember_scratch_new (job, NULL);
+  g_autofree char *path = g_build_filename (ember_scratch_get_path (scratch), "program", NULL);
+  g_autoptr (EmberBuilder) builder = ember_builder_new (job);
+  g_autoptr (EmberSymbolizer) symbolizer = NULL;
+  guint32 dice = g_bytes_hash (bytes);
+  EmberSampleWriter *writer =
+      ember_sample_writer_new (builder, ember_builder_add_thread (builder, NULL, NULL), FALSE);
+  EmberLocation location = { 0 };
+
+  add_file (scratch, "program", bytes, job);
+  symbolizer = ember_symbolizer_new (builder, (const char *[]){ path, NULL },
+                                     ember_fuzz_pick (&dice, EMBER_ADDRESS_INSIDE + 1), error);
+  if (symbolizer == NULL)
+    return FALSE;
+
+  ember_sample_writer_measure_constant (
+      writer, ember_builder_add_metric (builder, "samples", EMBER_UNIT_COUNT, 0), 1);
+  location.module = ember_symbolizer_add_module (symbolizer, "program", NULL);
+  for (location.address = FIRST_ADDRESS; location.address < LAST_ADDRESS; location.address += ADDRESS_STEP)
+    {
+      EmberFrame frame = ember_symbolizer_describe (symbolizer, &location);
+      EmberStackId stack =
+          ember_builder_add_stack (builder, EMBER_STACK_EMPTY, ember_builder_add_frame (builder, &frame));
+
+      ember_sample_writer_add (writer, 0, stack, EMBER_STATE_RUNNING, NULL);
+    }
+
+  ember_symbolizer_report (symbolizer);
+  return ember_fuzz_use_profile (ember_builder_finish (builder, error), dice, job);
 }
 
 const EmberFuzzTarget *
 ember_fuzz_get_targets (void)
 {
   static const EmberFuzzTarget targets[] = {
-    { "android", load_forced, ember_fuzz_add_files },
-    { "cpuprofile", load_forced, ember_fuzz_add_files },
-    { "ctf", load_folder, ember_fuzz_add_folders },
-    { "ctf-records", load_ctf_records, ember_fuzz_add_ctf_records },
-    { "detect", load_detected, ember_fuzz_add_containers },
-    { "erlang", load_forced, ember_fuzz_add_files },
-    { "folded", load_forced, ember_fuzz_add_files },
-    { "gecko", load_forced, ember_fuzz_add_files },
-    { "perf", load_forced, ember_fuzz_add_files },
-    { "pprof", load_forced, ember_fuzz_add_files },
-    { "speedscope", load_forced, ember_fuzz_add_files },
-    { "stackprof", load_stackprof, ember_fuzz_add_files },
-    { "trace-event", load_forced, ember_fuzz_add_files },
-    { "uftrace", load_folder, ember_fuzz_add_folders },
+    { "android", run_forced, ember_fuzz_add_files },
+    { "cpuprofile", run_forced, ember_fuzz_add_files },
+    { "ctf", run_folder, ember_fuzz_add_folders },
+    { "ctf-records", run_ctf_records, ember_fuzz_add_ctf_records },
+    { "detect", run_detected, ember_fuzz_add_containers },
+    { "erlang", run_forced, ember_fuzz_add_files },
+    { "folded", run_forced, ember_fuzz_add_files },
+    { "gecko", run_forced, ember_fuzz_add_files },
+    { "options", ember_fuzz_run_options, ember_fuzz_add_options },
+    { "perf", run_perf, ember_fuzz_add_files },
+    { "pprof", run_forced, ember_fuzz_add_files },
+    { "speedscope", run_forced, ember_fuzz_add_files },
+    { "stackprof", run_stackprof, ember_fuzz_add_files },
+    { "symbols", run_symbols, ember_fuzz_add_symbols },
+    { "trace-event", run_forced, ember_fuzz_add_files },
+    { "uftrace", run_folder, ember_fuzz_add_folders },
     { NULL },
   };
 
@@ -185,14 +247,13 @@ ember_fuzz_run (const EmberFuzzTarget *target, const guint8 *data, gsize size)
 {
   g_autoptr (GBytes) bytes = g_bytes_new (data, size);
   g_autoptr (EmberJob) job = ember_job_new (NULL);
-  g_autoptr (EmberProfile) profile = NULL;
   g_autoptr (GError) error = NULL;
+  gboolean is_accepted;
 
   ember_job_set_memory_budget (job, ember_memory_get_used () + HEADROOM_BYTES);
-  profile = target->load (target, bytes, job, &error);
-  g_assert_true ((profile == NULL) == (error != NULL));
+  is_accepted = target->run (target, bytes, job, &error);
+  g_assert_true (is_accepted == (error == NULL));
+  g_assert_true (is_accepted || g_utf8_validate (error->message, -1, NULL));
 
-  if (profile != NULL)
-    ember_fuzz_use_profile (profile, g_bytes_hash (bytes), job);
-  return profile != NULL;
+  return is_accepted;
 }

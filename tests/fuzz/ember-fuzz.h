@@ -14,7 +14,7 @@ typedef struct _EmberFuzzTarget EmberFuzzTarget;
 struct _EmberFuzzTarget
 {
   const char *name;
-  EmberProfile *(*load) (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error);
+  gboolean (*run) (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error);
   void (*add_seeds) (const EmberFuzzTarget *self, GPtrArray *seeds);
 };
 
@@ -24,7 +24,7 @@ const EmberFuzzTarget *ember_fuzz_get_targets (void);
 /* Call it once, first. It keeps the loaders from handing damaged input to programs that are not ours. */
 void ember_fuzz_init (void);
 
-/* Returns whether the bytes made a profile. */
+/* Returns whether the parser accepted the bytes. */
 gboolean ember_fuzz_run (const EmberFuzzTarget *target, const guint8 *data, gsize size);
 
 /* GBytes made from the tests' fixtures, and the inputs in findings/ that once showed a fault. */

@@ -1,10 +1,20 @@
+# Not a library target, which would get the sanitizers and be many times larger.
+seed_library = custom_target(
+  input: 'fixtures/library.c',
+  output: 'library.so',
+  command: [cc.cmd_array(), '-g', '-shared', '-nostdlib', '-Wl,-z,noseparate-code,-z,norelro', '@INPUT@', '-o', '@OUTPUT@'],
+)
+
 fuzz_dep = declare_dependency(
   link_with: static_library(
     'ember-fuzz',
     'ember-fuzz-extremes.c',
+    'ember-fuzz-options.c',
     'ember-fuzz-seeds.c',
     'ember-fuzz-use.c',
     'ember-fuzz.c',
+    c_args: '-DEMBER_FUZZ_LIBRARY="@0@"'.format(seed_library.full_path()),
+    link_depends: seed_library,
     dependencies: [support_dep, pack_dep, stackprof_reports_dep],
   ),
 )

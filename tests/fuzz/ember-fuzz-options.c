@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The target for the command line: times, ranges, shares, sizes, paths and patterns. */
+
+#include "ember-fuzz-private.h"
+
+#include "ember-test.h"
+
+#define ALL_PARTS ((EMBER_REQUEST_GRAPHVIZ << 1) - 1)
+
+/* A picture is too slow at its largest. */
+#define MAX_WIDTH_PX 400
+
+static const char script[] =
+    "@main 0+main 10+parse 20+read 25~blocked 40~running 45- 50- 60+parse 65+parse 70- 80- "
+    "90+draw 95- 100- @io 5+main 15+read 30- 85-";
+
+void
+ember_fuzz_add_options (const EmberFuzzTarget *target, GPtrArray *seeds)
+{
+  static const char *const lines[] = {
+    "--range=10ns:0.08us\n--thread=main\n--thread=#2\n--metric=wall\n--by-thread\n--max-memory=1.5G",
+    "--focus=parse\n--hide=^re.d$\n--drop=draw\n--hide-module=libc\n--collapse-recursion\n--bottom-up",
+    "--focus-path=main;parse\n--by=module\n--by-process\n--state=on\n--input-format=folded\n--symbols=a.nm",
+    "--base-range=:50ns\n--base-thread=io\n--shares\n--side=before\n--sort=change\n--reverse",
+    "--base=old\n--base-all-threads\n--search=p.*e\n--regex\n--zoom=main;parse\n--icicle\n--theme=dark",
+    "--function=parse\n--slowest=25%\n--source-root=src\n--title=Slow\n--width=300\n--scale=0.5",
+    "--function=parse\n--call-path=main;parse\n--band=1ns:30ns\n--view=hotcold\n--color-by=module",
+    "--view=chart\n--range=0,02us:\n--max-nodes=2\n--min-share=0.5%\n--node-filter=a\n--no-compare",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lines); i++)
+    g_ptr_array_add (seeds, g_bytes_new_static (lines[i], strlen (lines[i])));
+}
+
+/* The first of @arguments stands for the program. */
+static EmberRequest *
+parse (const char *const *arguments, GError **error)
+{
+  g_autoptr (EmberRequest) request = ember_request_new ();
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_autoptr (GList) groups = ember_request_new_option_groups (request, ALL_PARTS);
+  g_auto (GStrv) rest = g_strdupv ((GStrv) arguments);
+
+  g_option_context_set_help_enabled (context, FALSE);
+  for (GList *link = groups; link != NULL; link = link->next)
+    g_option_context_add_group (context, link->data);
+
+  if (!g_option_context_parse_strv (context, &rest, error) || !ember_request_check (request, error))
+    return NULL;
+
+  return g_steal_pointer (&request);
+}
+
+static GStrv
+print (const EmberRequest *request)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  g_strv_builder_add (builder, "emberline");
+  ember_request_append_arguments (request, ALL_PARTS, builder);
+  return g_strv_builder_end (builder);
+}
+
+/* Copy as Command relies on this. */
+static void
+check_round_trip (const EmberRequest *request)
+{
+  g_auto (GStrv) printed = print (request);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (EmberRequest) again = parse ((const char *const *) printed, &error);
+  g_auto (GStrv) printed_again = NULL;
+
+  g_assert_no_error (error);
+  printed_again = print (again);
+  g_assert_cmpstrv (printed_again, printed);
+}
+
+gboolean
+ember_fuzz_run_options (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (bytes, &size);
+  g_autofree char *text = g_strdup_printf ("emberline\n%.*s", (int) size, size > 0 ? data : "");
+  g_auto (GStrv) arguments = g_strsplit (text, "\n", -1);
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (EmberRequest) request = parse ((const char *const *) arguments, &cause);
+  g_autoptr (EmberProfile) profile = NULL;
+
+  /* GLib quotes an unknown option byte for byte. */
+  if (request == NULL)
+    return ember_fail (error, EMBER_ERROR_USAGE, "Refused");
+
+  check_round_trip (request);
+
+  request->width_px = CLAMP (request->width_px, 1, MAX_WIDTH_PX);
+  request->scale = MIN (request->scale, 1);
+  profile = ember_test_profile_from_script (script);
+  ember_fuzz_use_request (request, profile, g_bytes_hash (bytes), job);
+
+  return TRUE;
+}
