@@ -17,8 +17,7 @@ typedef struct
 typedef enum
 {
   EMBER_ROLE_FOLLOWED = 1 << 0, /* its calls are followed */
-  EMBER_ROLE_SELF =
-      1 << 1, /* its weight is the innermost followed call's own, as that of a hidden callee is */
+  EMBER_ROLE_SELF = 1 << 1,     /* its weight is the innermost followed call's own, like a hidden callee's */
 } EmberRole;
 
 typedef struct _EmberCallWalk EmberCallWalk;

@@ -59,8 +59,8 @@ start_walkers (Inversion *self)
   return n_frames;
 }
 
-/* Moves every walker one frame on, and keeps those that have further to go and are in a node of @min_weight.
- */
+/* Moves every walker one frame on, and keeps those that have further to go and are in a node
+ * of @min_weight. */
 static void
 add_level (Inversion *self, gint64 min_weight)
 {

@@ -38,8 +38,8 @@ struct _EmberCallgraph
   gboolean has_calls;
   guint states; /* a bit for each EmberState that has weight */
 
-  /* In a bottom-up graph the outermost nodes are the functions that spent the time, and children are callers.
-   */
+  /* In a bottom-up graph the outermost nodes are the functions that spent the time, and children are
+   * callers. */
   EmberCallgraph *top_down; /* what it was made from; NULL in a top-down graph */
   gboolean is_pruned;       /* it would have been too large, so its lightest paths stop short */
 

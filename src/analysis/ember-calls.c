@@ -1,31 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-calls.h"
+#include "ember-calls-private.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "ember-call-walk.h"
 #include "ember-callgraph-private.h"
 #include "ember-distribution.h"
 #include "ember-gather.h"
 
-typedef struct
-{
-  EmberCalls public;
-
-  EmberProfile *profile;
-  EmberQuery *query;
-  char *name;
-  guint8 *threads;
-  guint8 *roles;
-  EmberSlab durations; /* by the number of the call */
-} Calls;
-
 static void
 calls_clear (gpointer data)
 {
-  Calls *self = data;
+  EmberCallsStore *self = data;
 
   ember_profile_unref (self->profile);
   ember_query_free (self->query);
@@ -43,7 +30,7 @@ ember_calls_unref (EmberCalls *self)
 
 /* Keeps the threads of the group that heads @path, and returns the rest of the path. */
 static const char *const *
-choose_group (Calls *self, const char *const *path)
+choose_group (EmberCallsStore *self, const char *const *path)
 {
   const EmberProfile *profile = self->profile;
 
@@ -62,7 +49,7 @@ choose_group (Calls *self, const char *const *path)
 
 /* Sends one call of every stack through the query's filters, and follows those that arrive. */
 static gboolean
-choose_stacks (Calls *self, const char *const *path, EmberJob *job)
+choose_stacks (EmberCallsStore *self, const char *const *path, EmberJob *job)
 {
   const EmberProfile *profile = self->profile;
   EmberStringId label = ember_label_find (profile, self->name);
@@ -100,16 +87,10 @@ choose_stacks (Calls *self, const char *const *path, EmberJob *job)
   return TRUE;
 }
 
-static EmberCallWalk
-make_walk (const Calls *self)
-{
-  return (EmberCallWalk){ self->profile, self->query, self->threads, self->roles };
-}
-
 typedef struct
 {
   EmberCallWalk walk;
-  Calls *calls;
+  EmberCallsStore *calls;
   guint n_figures;
 } Census;
 
@@ -163,13 +144,13 @@ nearest_rank (guint64 count, guint percent)
 }
 
 static gint64 *
-dup_durations (const Calls *self)
+dup_durations (const EmberCallsStore *self)
 {
   return g_memdup2 (self->durations.data, self->public.count * sizeof (gint64));
 }
 
 static void
-describe_distribution (Calls *self)
+describe_distribution (EmberCallsStore *self)
 {
   EmberCalls *calls = &self->public;
   const EmberDurations *stats = &calls->figures[EMBER_FIGURE_DURATION].stats;
@@ -185,10 +166,10 @@ describe_distribution (Calls *self)
                                           nearest_rank (calls->count, 99) - middle);
 }
 
-static Calls *
+static EmberCallsStore *
 calls_new (EmberProfile *profile, const EmberQuery *query, const char *name)
 {
-  Calls *self = g_atomic_rc_box_new0 (Calls);
+  EmberCallsStore *self = g_atomic_rc_box_new0 (EmberCallsStore);
 
   self->public.metric = &profile->metrics[ember_query_find_metric (query, profile)];
   self->profile = ember_profile_ref (profile);
@@ -202,10 +183,10 @@ calls_new (EmberProfile *profile, const EmberQuery *query, const char *name)
 }
 
 static gboolean
-take_census (Calls *self, const char *const *path, EmberJob *job)
+take_census (EmberCallsStore *self, const char *const *path, EmberJob *job)
 {
   gboolean knows_cpu = (self->public.metric->flags & (EMBER_METRIC_STATES | EMBER_METRIC_ON_CPU)) != 0;
-  Census census = { make_walk (self), self, knows_cpu ? EMBER_N_FIGURES : EMBER_FIGURE_CPU };
+  Census census = { ember_calls_make_walk (self), self, knows_cpu ? EMBER_N_FIGURES : EMBER_FIGURE_CPU };
 
   census.walk.end = census_end_cb;
   if (!choose_stacks (self, choose_group (self, path), job) || !ember_call_walk_run (&census.walk, job))
@@ -239,7 +220,7 @@ ember_calls_new (EmberAnalyzer *analyzer, const EmberQuery *query, const char *n
       return NULL;
     }
 
-  if (!take_census ((Calls *) self, path, job))
+  if (!take_census ((EmberCallsStore *) self, path, job))
     {
       ember_job_check (job, error);
       return NULL;
@@ -261,120 +242,15 @@ ember_calls_get_slowest_band (const EmberCalls *self, double share)
   if (self->count == 0)
     return band;
 
-  values = dup_durations ((const Calls *) self);
+  values = dup_durations ((const EmberCallsStore *) self);
   band.low = ember_distribution_select (values, self->count, self->count - (guint64) MAX (wanted, 1));
 
-  /* A coarse clock gives many calls one duration. If they would swamp the slower ones, they count as typical.
-   */
+  /* A coarse clock gives many calls one duration. If they would swamp the slower ones, they count as
+   * typical. */
   for (guint64 i = 0; i < self->count; i++)
     n_chosen += values[i] >= band.low;
   if (n_chosen > 2 * MAX (wanted, 1) && band.low < band.high)
     band.low++;
 
   return band;
-}
-
-/* Time belongs to the band while some call in it is open. Of calls within calls, the outermost counts. */
-typedef struct
-{
-  EmberCallWalk walk;
-  const gint64 *durations;
-  EmberBand band;
-  EmberLedger ledgers[2]; /* these three are by EmberSide */
-  guint64 n_open[2];
-  guint64 n_calls[2];
-} Split;
-
-static EmberSide
-side_of (const Split *self, guint64 number)
-{
-  gint64 duration = self->durations[number];
-
-  return duration >= self->band.low && duration <= self->band.high ? EMBER_SIDE_AFTER : EMBER_SIDE_BEFORE;
-}
-
-static void
-split_begin_cb (EmberCallWalk *walk, guint64 number)
-{
-  Split *self = (Split *) walk;
-  EmberSide side = side_of (self, number);
-
-  self->n_calls[side] += self->n_open[side] == 0 && self->n_open[EMBER_SIDE_AFTER] == 0;
-  self->n_open[side]++;
-}
-
-static void
-split_end_cb (EmberCallWalk *walk, const EmberWalkedCall *call)
-{
-  Split *self = (Split *) walk;
-
-  self->n_open[side_of (self, call->number)]--;
-}
-
-static void
-split_spend_cb (EmberCallWalk *walk, EmberStackId stack, const EmberWeight *weight)
-{
-  Split *self = (Split *) walk;
-  EmberLedger *ledger =
-      &self->ledgers[self->n_open[EMBER_SIDE_AFTER] > 0 ? EMBER_SIDE_AFTER : EMBER_SIDE_BEFORE];
-
-  ember_weight_merge (&ember_ledger_get (ledger, stack)->self, weight);
-}
-
-/* Both sides start at the function, wherever it was called from. */
-static EmberCallgraph *
-make_side (const Calls *self, EmberLedger *ledger, EmberJob *job)
-{
-  g_autoptr (EmberQuery) query = ember_query_copy (self->query);
-  EmberCallgraph *graph;
-
-  query->grouping = EMBER_GROUP_ALL;
-  if (query->by == EMBER_BY_FUNCTION)
-    ember_query_add_filter (query, EMBER_FILTER_FOCUS, self->name);
-
-  graph = ember_callgraph_new (self->profile, query, ledger, 1, job);
-  if (graph != NULL)
-    graph->has_calls = FALSE;
-
-  return graph;
-}
-
-EmberComparison *
-ember_calls_compare (const EmberCalls *self, EmberBand band, EmberJob *job, GError **error)
-{
-  const Calls *calls = (const Calls *) self;
-  Split split = { make_walk (calls), calls->durations.data, band };
-  g_autoptr (EmberCallgraph) before = NULL;
-  g_autoptr (EmberCallgraph) after = NULL;
-
-  split.walk.begin = split_begin_cb;
-  split.walk.end = split_end_cb;
-  split.walk.spend = split_spend_cb;
-  ember_ledger_init (&split.ledgers[EMBER_SIDE_BEFORE], calls->profile);
-  ember_ledger_init (&split.ledgers[EMBER_SIDE_AFTER], calls->profile);
-
-  ember_call_walk_run (&split.walk, job);
-  before = make_side (calls, &split.ledgers[EMBER_SIDE_BEFORE], job);
-  after = make_side (calls, &split.ledgers[EMBER_SIDE_AFTER], job);
-
-  ember_ledger_clear (&split.ledgers[EMBER_SIDE_BEFORE]);
-  ember_ledger_clear (&split.ledgers[EMBER_SIDE_AFTER]);
-
-  if (!ember_job_check (job, error))
-    return NULL;
-
-  if (split.n_calls[EMBER_SIDE_AFTER] == 0 || split.n_calls[EMBER_SIDE_BEFORE] == 0)
-    {
-      ember_fail (error, EMBER_ERROR_USAGE,
-                  split.n_calls[EMBER_SIDE_AFTER] == 0
-                      ? _ ("No call of “%s” has one of these durations.")
-                      : _ ("No other call of “%s” is left to compare these with."),
-                  calls->name);
-      return NULL;
-    }
-
-  return ember_comparison_new_scaled (before, after,
-                                      ember_scaling_make (before, after, EMBER_COMPARE_PER_CALL,
-                                                          split.n_calls[EMBER_SIDE_BEFORE],
-                                                          split.n_calls[EMBER_SIDE_AFTER]));
 }

@@ -56,8 +56,7 @@ typedef struct
   gint64 p50; /* by nearest rank */
   gint64 p90;
   gint64 p99;
-  EmberBin
-      bins[EMBER_CALLS_MAX_BINS]; /* neighbours on a logarithmic scale, from the shortest to the longest */
+  EmberBin bins[EMBER_CALLS_MAX_BINS]; /* neighbours on a logarithmic scale, the shortest first */
   guint n_bins;
   EmberCall slowest[EMBER_CALLS_N_SLOWEST]; /* the slowest first */
   guint n_slowest;

@@ -37,8 +37,8 @@ EmberChange ember_comparison_get_change (const EmberComparison *self, EmberSide 
  * NULL. */
 const char *ember_comparison_pick_metric (const EmberProfile *baseline, const EmberMetric *metric);
 
-/* The name of the metric that a file carries as its own "before", as a two-column folded file does; or NULL.
- */
+/* The name of the metric that a file carries as its own "before", as a two-column folded file does; or
+ * NULL. */
 const char *ember_comparison_find_own_baseline (const EmberProfile *profile);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberComparison, ember_comparison_unref)

@@ -12,7 +12,6 @@ typedef struct
   gboolean keeps_calls; /* FALSE if the weight goes to another function */
 } EmberMove;
 
-/* Fills the empty @to with what the filter leaves of @from. Both are by frame. Returns a move for each node
- * of
- * @from, which are not to be trusted if the job has failed; free it with g_free(). */
+/* Fills the empty @to with what the filter leaves of @from. Both are by frame. Returns a move for each old
+ * node, to be freed with g_free(). The moves are not to be trusted if the job has failed. */
 EmberMove *ember_filter_apply (const EmberFilter *self, const EmberTree *from, EmberTree *to, EmberJob *job);

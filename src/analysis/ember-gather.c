@@ -5,9 +5,6 @@
 #include "ember-callgraph-private.h"
 #include "ember-parallel.h"
 
-/* Below this, starting a thread costs more than it saves. */
-#define PARALLEL_FROM_ROWS 100000
-
 typedef struct
 {
   guint32 track;
@@ -112,7 +109,7 @@ ember_gather (EmberProfile *profile, const EmberQuery *query, const EmberIndex *
   g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (Part));
   Gather self = { profile, query, index, job, parts };
   gsize n_rows = find_parts (&self);
-  guint n_ledgers = n_rows >= PARALLEL_FROM_ROWS ? ember_parallel_get_width (parts->len) : 1;
+  guint n_ledgers = ember_parallel_get_width_for_rows (parts->len, n_rows);
   g_autofree EmberLedger *ledgers = g_new (EmberLedger, n_ledgers);
   EmberCallgraph *graph;
 
@@ -121,12 +118,7 @@ ember_gather (EmberProfile *profile, const EmberQuery *query, const EmberIndex *
     ember_ledger_init (&ledgers[i], profile);
   ember_job_expect (job, n_rows);
 
-  if (n_ledgers > 1)
-    ember_parallel_for (parts->len, gather_part, &self);
-  else
-    for (guint i = 0; i < parts->len; i++)
-      gather_part (i, 0, &self);
-
+  ember_parallel_run (n_ledgers, parts->len, gather_part, &self);
   graph = ember_callgraph_new (profile, query, ledgers, n_ledgers, job);
 
   for (guint i = 0; i < n_ledgers; i++)

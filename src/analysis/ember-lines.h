@@ -20,8 +20,7 @@ typedef struct
   GArray *lines; /* EmberLine, by file, then line, then function; empty without EMBER_FEATURE_LINES */
   const EmberMetric *metric; /* the query's, unless the file counts its lines only in another */
   gint64 total;              /* what shares are taken of */
-  gboolean
-      is_whole_profile; /* the file gives lines only as totals, so they ignore the range and the filters */
+  gboolean is_whole_profile; /* the file has lines only as totals, which ignore range and filters */
 } EmberLines;
 
 /* Only those of @file, unless it is NULL. With @by_function each function has its own entry for a line that

@@ -21,8 +21,8 @@ struct _EmberOutline
   EmberStackId *jumps; /* NULL if all tracks are of calls */
 };
 
-/* An offset as a time on the tracks' clock, kept far enough from the limits that a nanosecond can be added.
- */
+/* An offset as a time on the tracks' clock, kept far enough from the limits that a nanosecond can be
+ * added. */
 static inline gint64
 ember_outline_to_clock (const EmberOutline *self, gint64 offset_ns)
 {

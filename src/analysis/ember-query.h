@@ -41,8 +41,8 @@ typedef enum
   EMBER_BY_FRAME, /* nothing is merged, so each node keeps its file and line; labels are function names */
 } EmberBy;
 
-/* A pattern matches the name that it spells out, and whatever it matches as an unanchored regular expression.
- */
+/* A pattern matches the name that it spells out, and whatever it matches as an unanchored regular
+ * expression. */
 typedef enum
 {
   EMBER_FILTER_FOCUS,              /* a name, or a pattern for all of one: its outermost calls become roots */
@@ -97,8 +97,8 @@ guint8 *ember_query_choose_threads (const EmberQuery *self, const EmberProfile *
 /* The reverse: chooses exactly these threads, by id where that is unambiguous. None means all. */
 void ember_query_set_chosen_threads (EmberQuery *self, const EmberProfile *profile, const guint8 *chosen);
 
-/* The query as command-line options, and back. The group writes into @self, which must outlive the parsing.
- */
+/* The query as command-line options, and back. The group writes into @self, which must outlive the
+ * parsing. */
 GOptionGroup *ember_query_new_option_group (EmberQuery *self);
 void ember_query_append_arguments (const EmberQuery *self, GStrvBuilder *arguments);
 

@@ -138,8 +138,8 @@ ember_strand_sum_until (const EmberStrand *self, EmberStrandCursor *cursor, gint
   return total;
 }
 
-/* The lengths of the jumps along a path are those of a skew-binary number, so they depend only on the depth.
- */
+/* The lengths of the jumps along a path are those of a skew-binary number, so they depend only on the
+ * depth. */
 EmberStackId *
 ember_strand_make_jumps (const EmberProfile *profile)
 {

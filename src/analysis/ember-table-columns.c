@@ -82,8 +82,8 @@ get_state (EmberColumn column)
   return EMBER_STATE_RUNNING + (column - EMBER_COLUMN_RUNNING);
 }
 
-/* "Running" only says more than "on CPU" beside the kernel's states, and so does "blocked" beside "off CPU".
- */
+/* "Running" only says more than "on CPU" beside the kernel's states, and so does "blocked" beside "off
+ * CPU". */
 static gboolean
 tells_state (const EmberMetric *metric, EmberState state)
 {

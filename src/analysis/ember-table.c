@@ -128,8 +128,8 @@ ember_table_new (EmberCallgraph *graph)
   return table_new (top_down, tabulator.rows);
 }
 
-/* The node of @rows that stands for the row's group and name, in the labels of @graph; 0 if it has no such.
- */
+/* The node of @rows that stands for the row's group and name, in the labels of @graph; 0 if it has no
+ * such. */
 static guint32
 locate_row (EmberTrie *rows, const EmberCallgraph *graph, const EmberTableRow *row)
 {

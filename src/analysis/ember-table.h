@@ -87,8 +87,8 @@ guint32 ember_table_find (const EmberTable *self, const char *name);
 /* Whether the profile can know the column. This does not change with the range. */
 gboolean ember_table_has_column (const EmberTable *self, EmberColumn column);
 
-/* In the metric's own scaled units, or as the comparison's scaling gives it. NaN where unknown, and for text.
- */
+/* In the metric's own scaled units, or as the comparison's scaling gives it. NaN where unknown, and for
+ * text. */
 long double ember_table_get_value (const EmberTable *self, guint32 row, EmberColumn column);
 
 /* In a comparison's table: of self, or of the total. */

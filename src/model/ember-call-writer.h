@@ -36,8 +36,8 @@ typedef EmberFrameId (*EmberResolveFunc) (guint64 key, gpointer user_data);
 EmberCallWriter *ember_call_writer_new (EmberBuilder *builder, guint32 thread);
 
 /* Says, at any time before closing, how the calls weigh in @metric: one of the EMBER_SOURCE_ELAPSED kinds, or
- * EMBER_SOURCE_COLUMN. The column of that and of EMBER_SOURCE_ELAPSED_SPLIT is ember_call_writer_add_cpu()'s.
- */
+ * EMBER_SOURCE_COLUMN. The column of that and of EMBER_SOURCE_ELAPSED_SPLIT is
+ * ember_call_writer_add_cpu()'s. */
 void ember_call_writer_measure (EmberCallWriter *self, guint32 metric, EmberSourceKind kind);
 
 /* The times are on a clock of the thread's own, such as its CPU time. */
@@ -50,8 +50,8 @@ void ember_call_writer_close (EmberCallWriter *self, EmberResolveFunc resolve, g
 /* Ends calls until @depth are left. */
 void ember_call_writer_leave_to (EmberCallWriter *self, gint64 time_ns, guint32 depth);
 
-/* Ends only the call at @depth (the outermost is 1). Those above it go on as the same calls, one level down.
- */
+/* Ends only the call at @depth (the outermost is 1). Those above it go on as the same calls, one level
+ * down. */
 void ember_call_writer_leave_under (EmberCallWriter *self, gint64 time_ns, guint32 depth);
 
 /* An exit without an entry: ends all open calls, and makes @key a call around all that came before. */

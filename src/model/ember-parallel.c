@@ -7,6 +7,9 @@
 /* Beyond this the work waits for memory, and each worker only adds its buffers. */
 #define MAX_WORKERS 16
 
+/* Below this, starting a thread costs more than it saves. */
+#define PARALLEL_FROM_ROWS 100000
+
 typedef struct
 {
   EmberParallelFunc func;
@@ -22,6 +25,12 @@ ember_parallel_get_width (gsize n_items)
   return CLAMP (n_items, 1, MIN (g_get_num_processors (), MAX_WORKERS));
 }
 
+guint
+ember_parallel_get_width_for_rows (gsize n_items, guint64 n_rows)
+{
+  return n_rows >= PARALLEL_FROM_ROWS ? ember_parallel_get_width (n_items) : 1;
+}
+
 static gpointer
 work (gpointer data)
 {
@@ -35,10 +44,10 @@ work (gpointer data)
 }
 
 void
-ember_parallel_for (gsize n_items, EmberParallelFunc func, gpointer user_data)
+ember_parallel_run (guint width, gsize n_items, EmberParallelFunc func, gpointer user_data)
 {
   Loop loop = { .func = func, .user_data = user_data, .n_items = n_items };
-  guint n_helpers = ember_parallel_get_width (n_items) - 1;
+  guint n_helpers = CLAMP (width, 1, MAX_WORKERS) - 1;
   GThread *helpers[MAX_WORKERS];
 
   /* A thread that cannot start leaves its share to the others. */
@@ -50,4 +59,10 @@ ember_parallel_for (gsize n_items, EmberParallelFunc func, gpointer user_data)
   for (guint i = 0; i < n_helpers; i++)
     if (helpers[i] != NULL)
       g_thread_join (helpers[i]);
+}
+
+void
+ember_parallel_for (gsize n_items, EmberParallelFunc func, gpointer user_data)
+{
+  ember_parallel_run (ember_parallel_get_width (n_items), n_items, func, user_data);
 }

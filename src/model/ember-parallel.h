@@ -4,12 +4,14 @@
 
 #include <glib.h>
 
-/* @worker is below ember_parallel_get_width(), and no two items run at once with the same one. */
+/* @worker is below the width, and no two items run at once with the same one. */
 typedef void (*EmberParallelFunc) (gsize item, guint worker, gpointer user_data);
 
-/* How many workers ember_parallel_for() uses for @n_items. */
+/* How many workers @n_items keep busy; and the same, or one if their @n_rows are too few to be worth more. */
 guint ember_parallel_get_width (gsize n_items);
+guint ember_parallel_get_width_for_rows (gsize n_items, guint64 n_rows);
 
-/* Calls @func for each item below @n_items, on all cores, starting them in order. Returns when all are done.
- */
+/* Calls @func for each item below @n_items, starting them in order, and returns when all are done. _for()
+ * takes the width of ember_parallel_get_width(). */
+void ember_parallel_run (guint width, gsize n_items, EmberParallelFunc func, gpointer user_data);
 void ember_parallel_for (gsize n_items, EmberParallelFunc func, gpointer user_data);

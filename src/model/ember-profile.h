@@ -75,9 +75,8 @@ typedef struct
   const char *process_name;
   EmberFrameId frame; /* the names again, as the roots of a grouped graph */
   EmberFrameId process_frame;
-  guint32
-      first_track; /* a thread's tracks are neighbours, and it has at least one unless there are no stacks */
-  guint32 n_tracks;
+  guint32 first_track; /* a thread's tracks are neighbours */
+  guint32 n_tracks;    /* at least one */
 } EmberThread;
 
 typedef enum

@@ -1,6 +1,8 @@
 model_lib = static_library(
   'ember-model',
   'ember-builder-finish.c',
+  'ember-builder-metrics.c',
+  'ember-builder-summary.c',
   'ember-builder.c',
   'ember-call-writer.c',
   'ember-draft.c',

@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Brings the weights of all drafts to common metrics and scales, and sees that their sums fit. */
+
+#include "ember-builder-private.h"
+
+#include <glib/gi18n.h>
+
+__extension__ typedef __int128 Wide;
+
+/* Keeps the metrics that every part has. Returns the new index of each old one, or EMBER_NONE. */
+static guint32 *
+keep_common_metrics (EmberBuilder *self)
+{
+  GArray *metrics = self->store->metrics;
+  guint32 *new_index = g_new (guint32, metrics->len);
+  g_autoptr (GString) dropped = g_string_new (NULL);
+  gint64 *weight_per_count = g_new0 (gint64, metrics->len);
+  guint32 n_kept = 0;
+
+  for (guint32 i = 0; i < metrics->len; i++)
+    {
+      const EmberMetricUse *use = &g_array_index (self->metric_uses, EmberMetricUse, i);
+      EmberMetric metric = g_array_index (metrics, EmberMetric, i);
+
+      new_index[i] = use->n_parts >= self->n_parts ? n_kept++ : EMBER_NONE;
+      if (new_index[i] == EMBER_NONE)
+        {
+          g_string_append_printf (dropped, "%s%s", dropped->len > 0 ? ", " : "", metric.name);
+          continue;
+        }
+
+      g_array_index (metrics, EmberMetric, new_index[i]) = metric;
+      weight_per_count[new_index[i]] = use->weight_per_count;
+    }
+
+  g_array_set_size (metrics, n_kept);
+  self->store->public.counts.weight_per_count = weight_per_count;
+
+  if (n_kept == 0)
+    ember_job_fail (self->job, EMBER_ERROR_MISMATCH,
+                    _ ("Cannot merge: the files have no metric in common (between them they have %s)"),
+                    dropped->str);
+  else if (dropped->len > 0)
+    ember_builder_warn (self, _ ("Metrics that only some of the files have are left out: %s."), dropped->str);
+
+  return new_index;
+}
+
+static void
+renumber_sources (EmberBuilder *self, const guint32 *new_index)
+{
+  for (guint i = 0; i < self->drafts->len; i++)
+    {
+      GArray *sources = ember_builder_get_draft (self, i)->sources;
+
+      for (guint j = sources->len; j-- > 0;)
+        {
+          EmberDraftSource *source = &g_array_index (sources, EmberDraftSource, j);
+
+          source->metric = new_index[source->metric];
+          if (source->metric == EMBER_NONE)
+            g_array_remove_index_fast (sources, j);
+        }
+    }
+}
+
+typedef void (*SourceFunc) (EmberDraft *draft, EmberDraftSource *source, EmberMetric *metric, Wide *sum);
+
+static void
+visit_sources (EmberBuilder *self, SourceFunc func, Wide *sums)
+{
+  for (guint i = 0; i < self->drafts->len; i++)
+    {
+      EmberDraft *draft = ember_builder_get_draft (self, i);
+
+      for (guint j = 0; j < draft->sources->len; j++)
+        {
+          EmberDraftSource *source = &g_array_index (draft->sources, EmberDraftSource, j);
+
+          func (draft, source, &g_array_index (self->store->metrics, EmberMetric, source->metric),
+                &sums[source->metric]);
+        }
+    }
+}
+
+static void
+describe_metric (EmberDraft *draft, EmberDraftSource *source, EmberMetric *metric, Wide *sum)
+{
+  metric->has_calls |= draft->kind == EMBER_TRACK_CALLS;
+  metric->states |= draft->states;
+  if (source->kind == EMBER_SOURCE_ELAPSED_SPLIT)
+    metric->states |= 1U << EMBER_STATE_OFF_CPU;
+  if (source->kind == EMBER_SOURCE_COLUMN)
+    metric->scale =
+        MAX (metric->scale, g_array_index (draft->columns, EmberDraftColumn, source->column).scale);
+}
+
+static Wide
+magnitude (Wide value)
+{
+  return value < 0 ? -value : value;
+}
+
+static void
+scale_and_sum (EmberDraft *draft, EmberDraftSource *source, EmberMetric *metric, Wide *sum)
+{
+  EmberTrack track = ember_draft_view (draft);
+
+  if (source->kind == EMBER_SOURCE_COLUMN)
+    {
+      const gint64 *weights = ember_draft_get_column (draft, source->column);
+
+      ember_draft_raise_scale (draft, source->column, metric->scale);
+      for (gsize i = 0; i < track.n_rows; i++)
+        *sum += magnitude (weights[i]);
+    }
+  else if (source->kind == EMBER_SOURCE_CONSTANT)
+    {
+      for (guint i = 0; i < metric->scale; i++)
+        if (__builtin_mul_overflow (source->constant, 10, &source->constant))
+          source->constant = G_MAXINT64;
+      *sum += magnitude (source->constant) * track.n_rows;
+    }
+  else if (track.n_rows > 0)
+    *sum += ember_track_get_time (&track, track.n_rows - 1) - ember_track_get_time (&track, 0);
+}
+
+/* The largest of the sums that the tables of counts can give rise to. */
+static Wide
+sum_counts (const EmberCounts *counts)
+{
+  const GArray *tables[] = { counts->functions, counts->lines };
+  Wide largest = 0;
+
+  for (guint i = 0; i < counts->edges->len; i++)
+    largest += magnitude (g_array_index (counts->edges, EmberEdgeCount, i).count);
+
+  for (gsize t = 0; t < G_N_ELEMENTS (tables); t++)
+    {
+      Wide sum = 0;
+
+      for (guint i = 0; i < tables[t]->len; i++)
+        sum += MAX (magnitude (g_array_index (tables[t], EmberCount, i).self),
+                    magnitude (g_array_index (tables[t], EmberCount, i).total));
+      largest = MAX (largest, sum);
+    }
+
+  return MIN (largest, G_MAXINT64);
+}
+
+void
+ember_builder_settle_metrics (EmberBuilder *self)
+{
+  g_autofree guint32 *new_index = keep_common_metrics (self);
+  const EmberCounts *counts = &self->store->public.counts;
+  Wide counted = sum_counts (counts);
+  Wide sums[EMBER_MAX_METRICS] = { 0 };
+
+  renumber_sources (self, new_index);
+  visit_sources (self, describe_metric, sums);
+  visit_sources (self, scale_and_sum, sums);
+
+  for (guint32 i = 0; i < self->store->metrics->len; i++)
+    if (MAX (sums[i], counted * magnitude (counts->weight_per_count[i])) > EMBER_MAX_MAGNITUDE)
+      ember_job_fail (self->job, EMBER_ERROR_LIMIT,
+                      _ ("The weights of “%s” are too large: their sum would overflow"),
+                      g_array_index (self->store->metrics, EmberMetric, i).name);
+}
