@@ -115,17 +115,71 @@ test_refusals (void)
 }
 
 static void
+assert_past_limit (EmberBuilder *builder, const char *what)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (ember_builder_finish (builder, &error));
+  g_assert_error (error, EMBER_ERROR, EMBER_ERROR_LIMIT);
+  g_assert_nonnull (strstr (error->message, what));
+}
+
+static void
 test_time_limit (void)
 {
   g_autoptr (EmberBuilder) builder = ember_builder_new (NULL);
   EmberSampleWriter *writer =
       ember_sample_writer_new (builder, ember_builder_add_thread (builder, NULL, NULL), TRUE);
-  g_autoptr (GError) error = NULL;
 
   ember_sample_writer_add (writer, G_MININT64, EMBER_STACK_EMPTY, EMBER_STATE_RUNNING, NULL);
+  assert_past_limit (builder, "timestamp");
+}
 
-  g_assert_null (ember_builder_finish (builder, &error));
-  g_assert_error (error, EMBER_ERROR, EMBER_ERROR_LIMIT);
+static void
+test_timeline_limit (void)
+{
+  g_autoptr (EmberBuilder) builder = ember_builder_new (NULL);
+  EmberSampleWriter *writer =
+      ember_sample_writer_new (builder, ember_builder_add_thread (builder, NULL, NULL), TRUE);
+
+  ember_sample_writer_measure_constant (
+      writer, ember_builder_add_metric (builder, "samples", EMBER_UNIT_COUNT, 0), 1);
+  ember_sample_writer_add (writer, -1, EMBER_STACK_EMPTY, EMBER_STATE_RUNNING, NULL);
+  ember_sample_writer_add (writer, EMBER_MAX_MAGNITUDE, EMBER_STACK_EMPTY, EMBER_STATE_RUNNING, NULL);
+
+  assert_past_limit (builder, "timeline");
+}
+
+static void
+test_metric_limit (void)
+{
+  g_autoptr (EmberBuilder) builder = ember_builder_new (NULL);
+
+  for (guint i = 0; i <= EMBER_MAX_METRICS; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("event %u", i);
+
+      g_assert_true (ember_job_poll (ember_builder_get_job (builder)));
+      ember_builder_add_metric (builder, name, EMBER_UNIT_COUNT, 0);
+    }
+
+  assert_past_limit (builder, "metrics");
+}
+
+static void
+test_warning_limit (void)
+{
+  g_autoptr (EmberBuilder) builder = ember_builder_new (NULL);
+  g_autoptr (EmberProfile) profile = NULL;
+
+  ember_builder_add_metric (builder, "samples", EMBER_UNIT_COUNT, 0);
+  for (guint i = 0; i < 1000; i++)
+    ember_builder_warn (builder, "Line %u is odd.", i / 2);
+
+  profile = ember_builder_finish (builder, NULL);
+  g_assert_cmpuint (profile->warnings->len, ==, 101);
+  g_assert_cmpstr (g_ptr_array_index (profile->warnings, 99), ==, "Line 99 is odd.");
+  g_assert_true (ember_test_has_warning (profile, "More warnings"));
 }
 
 static void
@@ -172,6 +226,9 @@ main (int argc, char **argv)
   g_test_add_func ("/builder/merged-scales", test_merged_scales);
   g_test_add_func ("/builder/refusals", test_refusals);
   g_test_add_func ("/builder/time-limit", test_time_limit);
+  g_test_add_func ("/builder/timeline-limit", test_timeline_limit);
+  g_test_add_func ("/builder/metric-limit", test_metric_limit);
+  g_test_add_func ("/builder/warning-limit", test_warning_limit);
   g_test_add_func ("/builder/wide-trie", test_wide_trie);
   g_test_add_func ("/builder/slab-growth", test_slab_growth);
 
