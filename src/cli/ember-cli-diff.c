@@ -5,6 +5,7 @@
 
 #include "ember-listing.h"
 #include "ember-near-names.h"
+#include "ember-option-value.h"
 #include "ember-units.h"
 
 /* "5%" is no exact double, and growth of exactly the budget must pass. */
@@ -43,7 +44,8 @@ check_gate (const EmberRequest *request, double *budget, GError **error)
 
 /* A grouped table has a row for the function in each group. */
 static gboolean
-compare_function (const EmberTable *table, const char *name, EmberChange *change, GError **error)
+compare_function (EmberCli *cli, const EmberTable *table, const char *name, EmberChange *change,
+                  GError **error)
 {
   gint64 before = 0, after = 0;
   gboolean is_found = FALSE;
@@ -57,11 +59,11 @@ compare_function (const EmberTable *table, const char *name, EmberChange *change
       }
 
   *change = ember_scaling_compare (&table->scaling, before, after);
-  return is_found || ember_fail_with_near_names (table, name, error);
+  return is_found || ember_fail_with_near_names (cli, table, name, error);
 }
 
 static gboolean
-judge (const EmberTable *table, double budget, GArray *verdicts, GError **error)
+judge (EmberCli *cli, const EmberTable *table, double budget, GArray *verdicts, GError **error)
 {
   const EmberScaling *scaling = &table->scaling;
   guint n_verdicts = gated_functions != NULL ? g_strv_length (gated_functions) : 1;
@@ -71,7 +73,8 @@ judge (const EmberTable *table, double budget, GArray *verdicts, GError **error)
       Verdict verdict = { gated_functions != NULL ? gated_functions[i] : NULL,
                           ember_scaling_compare (scaling, scaling->before.total, scaling->after.total) };
 
-      if (verdict.function != NULL && !compare_function (table, verdict.function, &verdict.change, error))
+      if (verdict.function != NULL
+          && !compare_function (cli, table, verdict.function, &verdict.change, error))
         return FALSE;
 
       verdict.is_exceeded =
@@ -193,7 +196,7 @@ run (EmberCli *cli, GError **error)
     return FALSE;
   if (!load_both_sides (cli, error) || !ember_listing_init (&listing, cli, error))
     return FALSE;
-  if (budget_text != NULL && !judge (listing.table, budget, verdicts, error))
+  if (budget_text != NULL && !judge (cli, listing.table, budget, verdicts, error))
     return FALSE;
 
   for (guint i = 0; i < verdicts->len; i++)
@@ -201,7 +204,7 @@ run (EmberCli *cli, GError **error)
       announce (cli, &g_array_index (verdicts, Verdict, i));
 
   if (picture != NULL)
-    return ember_export_write (picture, cli->request, cli->answer, cli->output, cli->job, error);
+    return ember_cli_write_export (cli, picture, error);
 
   if (cli->format == EMBER_REPORT_JSON)
     write_json (&listing, verdicts, cli->output);

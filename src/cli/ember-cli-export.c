@@ -39,7 +39,7 @@ run (EmberCli *cli, GError **error)
     cli->request->no_compare = TRUE;
 
   return ember_cli_open_export (cli, format, error) && ember_cli_answer (cli, error)
-         && ember_export_write (format, cli->request, cli->answer, cli->output, cli->job, error);
+         && ember_cli_write_export (cli, format, error);
 }
 
 const EmberCliCommand ember_cli_export = {

@@ -101,7 +101,7 @@ run (EmberCli *cli, GError **error)
 
   row = ember_table_find (table, request->function);
   if (row == EMBER_NONE)
-    return ember_fail_with_near_names (table, request->function, error);
+    return ember_fail_with_near_names (cli, table, request->function, error);
 
   return compares ? compare_calls (cli, error) : report (cli, table, row, error);
 }

@@ -255,9 +255,8 @@ run (EmberCli *cli, GError **error)
   graph = cli->answer->graph;
   if (!ember_export_check_features (graph->profile, EMBER_FEATURE_STACKS, error))
     return FALSE;
-  if (graph->is_pruned)
-    ember_cli_say (_ ("warning: %s"), _ ("The tree is too large, so its lightest paths stop short."));
 
+  ember_cli_warn_if_pruned (cli);
   rows = collect_rows (graph, min_share);
   n_left_out = rows->len - MIN (rows->len, limit);
   g_array_set_size (rows, rows->len - n_left_out);

@@ -3,18 +3,19 @@
 #include "ember-cli.h"
 
 #include <glib/gi18n.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "ember-escape.h"
 #include "ember-location.h"
 #include "ember-option-value.h"
+#include "ember-posix.h"
 #include "ember-progress.h"
 #include "ember-units.h"
 
 void
 ember_cli_clear (EmberCli *self)
 {
+  g_clear_pointer (&self->suggestions, g_strfreev);
   g_clear_pointer (&self->answer, ember_answer_free);
   g_clear_pointer (&self->base_analyzer, ember_analyzer_unref);
   g_clear_pointer (&self->analyzer, ember_analyzer_unref);
@@ -170,18 +171,43 @@ ember_cli_answer (EmberCli *self, GError **error)
 }
 
 void
+ember_cli_warn_if_pruned (const EmberCli *self)
+{
+  if (self->answer->graph->is_pruned)
+    ember_cli_say (_ ("warning: %s"), _ ("The tree is too large, so its lightest paths stop short."));
+}
+
+gboolean
+ember_cli_write_export (EmberCli *self, const EmberExportFormat *format, GError **error)
+{
+  if (format->flags & EMBER_EXPORT_BOTTOM_UP)
+    ember_cli_warn_if_pruned (self);
+
+  return ember_export_write (format, self->request, self->answer, self->output, self->job, error);
+}
+
+/* Not through stdio, where a closed pipe would end the program before it has cleaned up. */
+void
+ember_cli_say_after (const char *prefix, const char *text)
+{
+  g_autoptr (GString) line = g_string_new (prefix);
+
+  ember_append_printable (line, text, "");
+  g_string_append_c (line, '\n');
+  ember_write_all (STDERR_FILENO, line->str, line->len, NULL);
+}
+
+void
 ember_cli_say (const char *format, ...)
 {
   g_autofree char *message = NULL;
-  g_autoptr (GString) line = g_string_new ("emberline-cli: ");
   va_list arguments;
 
   va_start (arguments, format);
   message = g_strdup_vprintf (format, arguments);
   va_end (arguments);
 
-  ember_append_printable (line, message, "\n");
-  fprintf (stderr, "%s\n", line->str);
+  ember_cli_say_after ("emberline-cli: ", message);
 }
 
 void

@@ -31,6 +31,7 @@ typedef struct
   char *location;  /* of the output; NULL for standard output */
   EmberExitStatus status;
   gboolean reports_warnings; /* where the user sees them, so standard error need not repeat them */
+  GStrv suggestions;         /* listed below the message of a failure; or NULL */
 
   /* Set by ember_cli_open_report(), ember_cli_load() and ember_cli_answer(). */
   EmberReportFormat format;
@@ -60,8 +61,8 @@ extern const EmberCliCommand ember_cli_export;
 extern const EmberCliCommand ember_cli_function;
 extern const EmberCliCommand ember_cli_diff;
 
-/* Stands in for the `stackprof` command. @argv begins with that word. Returns the exit status. */
-int ember_cli_stackprof (int argc, char **argv);
+/* Stands in for the `stackprof` command. @argv begins with that word. */
+gboolean ember_cli_stackprof (int argc, char **argv, EmberJob *job, GError **error);
 
 void ember_cli_clear (EmberCli *self);
 
@@ -80,10 +81,16 @@ gboolean ember_cli_load (EmberCli *self, GError **error);
 /* Loads, unless that is done, and answers the request. */
 gboolean ember_cli_answer (EmberCli *self, GError **error);
 
-/* A line on standard error, after the program's name. */
+/* For output that shows the answer's graph itself, which can be cut short if it is bottom-up. */
+void ember_cli_warn_if_pruned (const EmberCli *self);
+
+gboolean ember_cli_write_export (EmberCli *self, const EmberExportFormat *format, GError **error);
+
+/* One line on standard error, after @prefix or after the program's name. */
+void ember_cli_say_after (const char *prefix, const char *text);
 void ember_cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
-/* A line of a text report. Neither this nor the above passes on control characters. */
+/* A line of a text report. Neither this nor those above pass on control characters. */
 void ember_cli_print_line (EmberCli *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* "metric", "unit" and "total", with which each JSON report on a graph begins. */

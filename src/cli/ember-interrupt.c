@@ -5,6 +5,8 @@
 #include <semaphore.h>
 #include <signal.h>
 
+#include "ember-scratch.h"
+
 #define GRACE_US (2 * G_TIME_SPAN_SECOND)
 
 static volatile sig_atomic_t caught_signal;
@@ -55,6 +57,10 @@ ember_interrupt_watch (void)
 void
 ember_interrupt_deliver (void)
 {
-  if (caught_signal != 0)
-    raise (caught_signal);
+  if (caught_signal == 0)
+    return;
+
+  /* Work that is stuck, as in a write to a full pipe, still holds its folders. */
+  ember_scratch_remove_all ();
+  raise (caught_signal);
 }

@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-error.h"
-
 #define MAX_SUGGESTIONS 8
 #define MAX_COMPARED_BYTES 64
 #define MAX_MISTAKES 2
@@ -66,16 +64,14 @@ collect_near_names (const EmberTable *table, const char *name)
 }
 
 gboolean
-ember_fail_with_near_names (const EmberTable *table, const char *name, GError **error)
+ember_fail_with_near_names (EmberCli *cli, const EmberTable *table, const char *name, GError **error)
 {
   g_autoptr (GPtrArray) names = collect_near_names (table, name);
-  g_autofree char *list = NULL;
 
   if (names->len == 0)
     return ember_fail (error, EMBER_ERROR_USAGE, _ ("No function “%s” was found"), name);
 
   g_ptr_array_add (names, NULL);
-  list = g_strjoinv ("\n  ", (GStrv) names->pdata);
-  return ember_fail (error, EMBER_ERROR_USAGE, _ ("No function “%s” was found. These are close:\n  %s"), name,
-                     list);
+  cli->suggestions = g_strdupv ((GStrv) names->pdata);
+  return ember_fail (error, EMBER_ERROR_USAGE, _ ("No function “%s” was found. These are close:"), name);
 }

@@ -2,8 +2,9 @@
 
 #pragma once
 
-#include "ember-table.h"
+#include "ember-cli.h"
 
-/* Says, as an EMBER_ERROR_USAGE, that @table has no @name, and which of its names come closest. Returns
- * FALSE. */
-gboolean ember_fail_with_near_names (const EmberTable *table, const char *name, GError **error);
+/* Says, as an EMBER_ERROR_USAGE, that @table has no @name, and makes the names that come closest the
+ * suggestions of @cli. Returns FALSE. */
+gboolean ember_fail_with_near_names (EmberCli *cli, const EmberTable *table, const char *name,
+                                     GError **error);

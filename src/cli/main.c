@@ -8,6 +8,7 @@
 #include "config.h"
 #include "ember-cli.h"
 #include "ember-interrupt.h"
+#include "ember-prefix.h"
 
 static const EmberCliCommand *const commands[] = {
   &ember_cli_info, &ember_cli_table, &ember_cli_tree, &ember_cli_export, &ember_cli_function, &ember_cli_diff,
@@ -22,9 +23,7 @@ set_up_locale (void)
   if (g_str_equal (nl_langinfo (CODESET), "ANSI_X3.4-1968"))
     setlocale (LC_CTYPE, "C.UTF-8");
 
-  bindtextdomain (GETTEXT_PACKAGE, EMBER_LOCALEDIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  ember_prefix_bind_translations ();
 }
 
 static EmberExitStatus
@@ -41,7 +40,7 @@ report_failure (const GError *error)
 static EmberExitStatus
 print_text (const char *text)
 {
-  g_autoptr (EmberOutput) output = ember_output_new_for_stdout ();
+  g_autoptr (EmberOutput) output = ember_output_new_for_location ("-", NULL, NULL);
   g_autoptr (GError) error = NULL;
 
   ember_output_puts (output, text);
@@ -108,9 +107,9 @@ new_context (const EmberCliCommand *command, EmberCli *cli, gboolean *wants_help
 }
 
 static EmberExitStatus
-run_command (const EmberCliCommand *command, int argc, char **argv)
+run_command (const EmberCliCommand *command, int argc, char **argv, EmberJob *job)
 {
-  g_auto (EmberCli) cli = { ember_request_new (), ember_job_new (ember_interrupt_watch ()) };
+  g_auto (EmberCli) cli = { ember_request_new (), ember_job_ref (job) };
   g_autofree char *program = g_strconcat ("emberline-cli ", command->name, NULL);
   gboolean wants_help = FALSE;
   g_autoptr (GOptionContext) context = new_context (command, &cli, &wants_help);
@@ -133,10 +132,13 @@ run_command (const EmberCliCommand *command, int argc, char **argv)
 
   if (cli.request->files == NULL)
     cli.request->files = g_new0 (char *, 1);
-  if (!command->run (&cli, &error) || !ember_job_check (cli.job, &error)
-      || !ember_output_finish (cli.output, &error))
-    return report_failure (error);
+  if (command->run (&cli, &error) && ember_job_check (job, &error)
+      && ember_output_finish (cli.output, &error))
+    return cli.status;
 
+  cli.status = report_failure (error);
+  for (gsize i = 0; cli.suggestions != NULL && cli.suggestions[i] != NULL; i++)
+    ember_cli_say_after ("  ", cli.suggestions[i]);
   return cli.status;
 }
 
@@ -157,24 +159,32 @@ run_without_command (const char *word)
   return EMBER_EXIT_USAGE;
 }
 
+/* @argv begins with the command's name, if there is one. */
+static EmberExitStatus
+run (int argc, char **argv, EmberJob *job)
+{
+  g_autoptr (GError) error = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (g_strcmp0 (argv[0], commands[i]->name) == 0)
+      return run_command (commands[i], argc, argv, job);
+
+  if (g_strcmp0 (argv[0], "stackprof") == 0)
+    return ember_cli_stackprof (argc, argv, job, &error) ? EMBER_EXIT_DONE : report_failure (error);
+
+  return run_without_command (argv[0]);
+}
+
 int
 main (int argc, char **argv)
 {
-  const char *word = argc > 1 ? argv[1] : NULL;
+  g_autoptr (EmberJob) job = NULL;
+  EmberExitStatus status;
 
   set_up_locale ();
+  job = ember_job_new (ember_interrupt_watch ());
+  status = run (argc - 1, argv + 1, job);
+  ember_interrupt_deliver ();
 
-  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    if (g_strcmp0 (word, commands[i]->name) == 0)
-      {
-        EmberExitStatus status = run_command (commands[i], argc - 1, argv + 1);
-
-        ember_interrupt_deliver ();
-        return status;
-      }
-
-  if (g_strcmp0 (word, "stackprof") == 0)
-    return ember_cli_stackprof (argc - 1, argv + 1);
-
-  return run_without_command (word);
+  return status;
 }

@@ -2,6 +2,8 @@
 
 #include "ember-escape.h"
 
+#include "ember-text.h"
+
 /* The bytes of the character at @text; 0 for a control character, a stray byte or the end. */
 static gsize
 measure_printable (const char *text)
@@ -12,7 +14,7 @@ measure_printable (const char *text)
     return g_ascii_isprint (*text) ? 1 : 0;
 
   character = g_utf8_get_char_validated (text, -1);
-  if (!g_unichar_validate (character) || g_unichar_iscntrl (character))
+  if (!g_unichar_validate (character) || ember_text_is_control (character))
     return 0;
 
   return g_utf8_next_char (text) - text;
@@ -58,9 +60,12 @@ ember_dup_printable (const char *text)
 void
 ember_write_printable (EmberOutput *output, const char *text)
 {
-  g_autofree char *printable = ember_dup_printable (text);
+  const char *rest = skip_printable (text);
+  g_autofree char *printable = *rest != '\0' ? ember_dup_printable (rest) : NULL;
 
-  ember_output_puts (output, printable);
+  ember_output_write (output, text, rest - text);
+  if (printable != NULL)
+    ember_output_puts (output, printable);
 }
 
 static gboolean

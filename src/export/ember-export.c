@@ -7,7 +7,7 @@
 #include "ember-option-value.h"
 #include "ember-rows.h"
 
-#define PICTURE_FLAGS (EMBER_EXPORT_PICTURE | EMBER_EXPORT_COMPARES)
+#define PICTURE_FLAGS (EMBER_EXPORT_PICTURE | EMBER_EXPORT_COMPARES | EMBER_EXPORT_BOTTOM_UP)
 #define PICTURE_PARTS (EMBER_REQUEST_ROWS | EMBER_REQUEST_VIEW | EMBER_REQUEST_PICTURE)
 
 static gboolean
@@ -30,9 +30,10 @@ static const EmberExportFormat formats[] = {
   { "pdf", N_ ("PDF document"), "pdf", PICTURE_FLAGS | EMBER_EXPORT_BINARY, EMBER_FEATURE_STACKS,
     PICTURE_PARTS, ember_write_pdf },
   { "csv", N_ ("Table as CSV"), "csv", EMBER_EXPORT_COMPARES, 0, EMBER_REQUEST_ROWS, write_csv },
-  { "folded", N_ ("Folded stacks"), "folded", 0, EMBER_FEATURE_STACKS, 0, ember_write_folded, "collapsed" },
-  { "hotcold", N_ ("Hot/cold stacks"), "hotcold", EMBER_EXPORT_NEEDS_STATES, EMBER_FEATURE_STACKS, 0,
-    ember_write_hotcold },
+  { "folded", N_ ("Folded stacks"), "folded", EMBER_EXPORT_BOTTOM_UP, EMBER_FEATURE_STACKS, 0,
+    ember_write_folded, "collapsed" },
+  { "hotcold", N_ ("Hot/cold stacks"), "hotcold", EMBER_EXPORT_BOTTOM_UP | EMBER_EXPORT_NEEDS_STATES,
+    EMBER_FEATURE_STACKS, 0, ember_write_hotcold },
   { "callgrind", N_ ("Callgrind profile"), "callgrind", 0, 0, 0, ember_write_callgrind },
   { "graphviz", N_ ("Graphviz call graph"), "dot", 0, 0, EMBER_REQUEST_GRAPHVIZ, ember_write_graphviz, "gv" },
   { "pprof", N_ ("pprof profile"), "pb.gz", EMBER_EXPORT_BINARY, EMBER_FEATURE_STACKS, 0, ember_write_pprof,

@@ -15,6 +15,7 @@ typedef enum
   EMBER_EXPORT_BINARY = 1 << 1,       /* not for a terminal */
   EMBER_EXPORT_COMPARES = 1 << 2,     /* shows a comparison; the others write the request's side of one */
   EMBER_EXPORT_NEEDS_STATES = 1 << 3, /* a metric of time that is known to be on or off the CPU */
+  EMBER_EXPORT_BOTTOM_UP = 1 << 4,    /* is turned over by a bottom-up query */
 } EmberExportFlags;
 
 typedef struct _EmberExport EmberExport;

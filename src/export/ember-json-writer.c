@@ -2,6 +2,8 @@
 
 #include "ember-json-writer.h"
 
+#include "ember-text.h"
+
 #define MAX_DEPTH_WITH_LINES 2
 
 static void
@@ -72,7 +74,7 @@ ember_json_end_array (EmberJsonWriter *self)
   end_container (self, ']');
 }
 
-/* JSON allows DEL and the C1 controls as they are, but a terminal would obey them. */
+/* JSON allows the controls beyond C0 as they are, but a terminal would obey them. */
 static void
 write_escaped (EmberOutput *output, const char *text)
 {
@@ -81,7 +83,7 @@ write_escaped (EmberOutput *output, const char *text)
   for (; *text != '\0'; text = g_utf8_next_char (text))
     {
       gunichar character = (guchar) *text < 0x80 ? (gunichar) *text : g_utf8_get_char (text);
-      gboolean is_control = character < 0x20 || (character >= 0x7f && character < 0xa0);
+      gboolean is_control = ember_text_is_control (character);
 
       if (!is_control && character != '"' && character != '\\')
         continue;

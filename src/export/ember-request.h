@@ -115,7 +115,4 @@ ember_request_compares_calls (const EmberRequest *self)
   return self->slowest > 0 || self->has_band;
 }
 
-/* "5%" or "0.5%" as a share of 1. The percent sign is required, since "0.05" could mean either. */
-gboolean ember_parse_share (const char *text, double *share, GError **error);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberRequest, ember_request_free)

@@ -2,14 +2,8 @@
 
 #include "ember-source.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <limits.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "ember-error.h"
 
 /* V8 names files by URL, and a profile from Windows has backslashes. */
 static char *
@@ -34,8 +28,8 @@ locate_tail (const char *tail, const char *const *roots)
   return NULL;
 }
 
-char *
-ember_source_file_locate (const char *name, const char *const *roots)
+static char *
+locate (const char *name, const char *const *roots)
 {
   g_autofree char *path = dup_as_path (name);
   char *found = NULL;
@@ -54,74 +48,31 @@ ember_source_file_locate (const char *name, const char *const *roots)
   return found;
 }
 
-static gboolean
-fail_from_errno (GError **error)
+/* An input reads no more than its stated size, which is 0 for the endless "regular" files of /proc. */
+EmberInput *
+ember_source_file_open (const char *path, EmberJob *job, GError **error)
 {
-  int code = errno;
+  g_autoptr (EmberInput) input = ember_input_new_for_path (path, path, job, error);
 
-  g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (code), g_strerror (code));
-  return FALSE;
-}
+  if (input == NULL)
+    return NULL;
 
-/* Reads no more than the file's stated size, which is 0 for the endless "regular" files of /proc. */
-static gboolean
-read_regular (int fd, GString *bytes, GError **error)
-{
-  struct stat status;
-  gsize size = 0;
+  if (ember_input_is_folder (input))
+    ember_fail (error, EMBER_ERROR_UNSUPPORTED, _ ("This is not a regular file"));
+  else if (ember_input_get_size (input) > EMBER_SOURCE_MAX_BYTES)
+    ember_fail (error, EMBER_ERROR_LIMIT, _ ("A source file may be no larger than %u MiB"),
+                EMBER_SOURCE_MAX_BYTES >> 20);
+  else
+    return g_steal_pointer (&input);
 
-  if (fstat (fd, &status) != 0)
-    return fail_from_errno (error);
-  if (!S_ISREG (status.st_mode))
-    return ember_fail (error, EMBER_ERROR_UNSUPPORTED, _ ("This is not a regular file"));
-  if (status.st_size > EMBER_SOURCE_MAX_BYTES)
-    return ember_fail (error, EMBER_ERROR_LIMIT, _ ("A source file may be no larger than %u MiB"),
-                       EMBER_SOURCE_MAX_BYTES >> 20);
-
-  g_string_set_size (bytes, status.st_size);
-  while (size < bytes->len)
-    {
-      gssize n_read = read (fd, bytes->str + size, bytes->len - size);
-
-      if (n_read == 0)
-        break;
-      if (n_read < 0 && errno != EINTR)
-        return fail_from_errno (error);
-      size += MAX (n_read, 0);
-    }
-
-  g_string_truncate (bytes, size);
-  return TRUE;
-}
-
-static gboolean
-read_path (const char *path, GString *bytes, GError **error)
-{
-  /* The path may have become a pipe since it was located, and opening one would wait. */
-  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
-  gboolean is_read;
-
-  if (fd < 0)
-    return fail_from_errno (error);
-
-  is_read = read_regular (fd, bytes, error);
-  close (fd);
-  return is_read;
+  return NULL;
 }
 
 static char *
-decode (const GString *bytes)
+unify_line_ends (char *text)
 {
-  gsize mark_size = g_str_has_prefix (bytes->str, "\xef\xbb\xbf") ? 3 : 0;
-  char *text = NULL;
-  char *kept;
+  char *kept = text;
 
-  if (g_str_has_prefix (bytes->str, "\xff\xfe") || g_str_has_prefix (bytes->str, "\xfe\xff"))
-    text = g_convert (bytes->str, bytes->len, "UTF-8", "UTF-16", NULL, NULL, NULL);
-  if (text == NULL)
-    text = g_utf8_make_valid (bytes->str + mark_size, bytes->len - mark_size);
-
-  kept = text;
   for (const char *at = text; *at != '\0'; at++)
     if (at[0] != '\r' || at[1] != '\n')
       *kept++ = *at == '\r' ? '\n' : *at;
@@ -130,12 +81,30 @@ decode (const GString *bytes)
   return text;
 }
 
+static char *
+read_text (const char *path, GError **error)
+{
+  g_autoptr (EmberJob) job = ember_job_new (NULL);
+  g_autoptr (EmberInput) input = ember_source_file_open (path, job, error);
+  g_autoptr (EmberReader) reader = NULL;
+  gsize size;
+
+  if (input == NULL)
+    return NULL;
+
+  reader = ember_reader_as_text (ember_input_open_part (input, 0, EMBER_SOURCE_MAX_BYTES));
+  size = ember_reader_fill (reader, G_MAXSIZE);
+  if (!ember_job_check (job, error))
+    return NULL;
+
+  return unify_line_ends (g_utf8_make_valid ((const char *) reader->next, size));
+}
+
 EmberSourceFile *
 ember_source_file_read (const char *name, const char *const *roots, GError **error)
 {
-  g_autofree char *path = ember_source_file_locate (name, roots);
-  g_autoptr (GString) bytes = g_string_new (NULL);
-  EmberSourceFile *self;
+  g_autofree char *path = locate (name, roots);
+  char *text;
 
   if (path == NULL)
     {
@@ -143,7 +112,8 @@ ember_source_file_read (const char *name, const char *const *roots, GError **err
       return NULL;
     }
 
-  if (!read_path (path, bytes, error))
+  text = read_text (path, error);
+  if (text == NULL)
     {
       g_autofree char *shown = g_filename_display_name (path);
 
@@ -151,10 +121,7 @@ ember_source_file_read (const char *name, const char *const *roots, GError **err
       return NULL;
     }
 
-  self = g_new (EmberSourceFile, 1);
-  self->path = g_steal_pointer (&path);
-  self->text = decode (bytes);
-  return self;
+  return g_memdup2 (&(EmberSourceFile){ g_steal_pointer (&path), text }, sizeof (EmberSourceFile));
 }
 
 void

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include <gio/gio.h>
+#include "ember-input.h"
 
 #define EMBER_SOURCE_MAX_BYTES (16U << 20)
 
@@ -15,11 +15,11 @@ typedef struct
   char *text; /* valid UTF-8 without a byte order mark; lines end in "\n" alone */
 } EmberSourceFile;
 
-/* @name itself if that is a regular file; else the longest tail of it that is one under any of @roots, which
- * may be NULL. NULL if there is none. */
-char *ember_source_file_locate (const char *name, const char *const *roots);
+/* The file at @path, for a caller that wants its bytes as they are. Errors do not name it. */
+EmberInput *ember_source_file_open (const char *path, EmberJob *job, GError **error);
 
-/* Locates and reads. G_IO_ERROR_NOT_FOUND is the cue to ask for a source folder. */
+/* Reads @name itself if that is a regular file; else the longest tail of it that is one under any of @roots,
+ * which may be NULL. G_IO_ERROR_NOT_FOUND is the cue to ask for a source folder. */
 EmberSourceFile *ember_source_file_read (const char *name, const char *const *roots, GError **error);
 void ember_source_file_free (EmberSourceFile *self);
 

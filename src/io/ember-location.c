@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <glib/gi18n.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -81,9 +82,8 @@ ember_location_get_descriptor (const char *location)
   return -1;
 }
 
-/* The caller's own spelling, because GFile drops "link/.." without looking at the link. */
-static char *
-dup_local_path (const char *location)
+char *
+ember_location_dup_path (const char *location)
 {
   g_autoptr (GFile) file = NULL;
 
@@ -95,47 +95,63 @@ dup_local_path (const char *location)
 }
 
 static gboolean
-is_file (const char *path, const struct stat *wanted)
+is_same_file (const struct stat *a, const struct stat *b)
 {
-  struct stat status;
-
-  return stat (path, &status) == 0 && status.st_dev == wanted->st_dev && status.st_ino == wanted->st_ino;
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
 static gboolean
 has_ancestor (const char *path, const struct stat *folder)
 {
   g_autofree char *rest = realpath (path, NULL);
+  struct stat status;
 
   for (char *slash; rest != NULL && (slash = strrchr (rest, '/')) != NULL; *slash = '\0')
     {
       slash[1] = '\0';
-      if (is_file (rest, folder))
+      if (stat (rest, &status) == 0 && is_same_file (&status, folder))
         return TRUE;
     }
 
   return FALSE;
 }
 
+/* Follows links, as a load does, and gives up where a load would. */
+static gboolean
+leads_to (const char *path, const struct stat *file)
+{
+  FTS *walk = fts_open ((char *[]){ (char *) path, NULL }, FTS_LOGICAL | FTS_NOCHDIR, NULL);
+  gboolean is_found = FALSE;
+  guint n_entries = 0;
+
+  if (walk == NULL)
+    return FALSE;
+
+  for (const FTSENT *entry;
+       !is_found && n_entries <= EMBER_MAX_SCRATCH_ENTRIES && (entry = fts_read (walk)) != NULL;)
+    {
+      n_entries += entry->fts_info != FTS_DP;
+      is_found = entry->fts_info == FTS_F && is_same_file (entry->fts_statp, file);
+    }
+
+  fts_close (walk);
+  return is_found;
+}
+
 static gboolean
 path_contains (const char *path, const char *other)
 {
-  g_autofree char *other_folder = g_path_get_dirname (other);
-  struct stat status;
+  struct stat status, other_status;
 
-  if (stat (path, &status) != 0 || !g_file_test (other, G_FILE_TEST_IS_REGULAR))
-    return FALSE;
-
-  /* A link inside the folder makes its target a part of it. */
-  return is_file (other, &status) || has_ancestor (other, &status) || is_file (other_folder, &status)
-         || has_ancestor (other_folder, &status);
+  return stat (path, &status) == 0 && stat (other, &other_status) == 0 && S_ISREG (other_status.st_mode)
+         && (has_ancestor (other, &status) || leads_to (path, &other_status));
 }
 
 gboolean
 ember_location_contains (const char *location, const char *other)
 {
-  g_autofree char *path = dup_local_path (location);
-  g_autofree char *other_path = dup_local_path (other);
+  g_autofree char *path = ember_location_dup_path (location);
+  g_autofree char *other_path = ember_location_dup_path (other);
   g_autoptr (GFile) file = ember_location_to_file (location);
   g_autoptr (GFile) other_file = ember_location_to_file (other);
 
@@ -294,7 +310,7 @@ is_pipe (const char *path)
 static EmberInput *
 open_named (const char *location, const char *name, EmberJob *job, GError **error)
 {
-  g_autofree char *path = dup_local_path (location);
+  g_autofree char *path = ember_location_dup_path (location);
   g_autoptr (EmberScratch) scratch = NULL;
 
   if (path != NULL && !is_pipe (path))

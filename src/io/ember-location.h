@@ -16,8 +16,12 @@ char *ember_location_dup_name (const char *location);
 /* Unlike g_file_new_for_commandline_arg(), this takes "run:1.trace" for a path. */
 GFile *ember_location_to_file (const char *location);
 
+/* Where it is on this machine, or NULL. A path keeps its spelling: GFile drops "link/.." without looking at
+ * the link, and so can mean another file. */
+char *ember_location_dup_path (const char *location);
+
 /* The descriptor that "-", "/dev/stdout", "/dev/fd/63" and their like stand for, or -1. */
 int ember_location_get_descriptor (const char *location);
 
-/* Whether @other is an existing file that is @location, by any name, or lies inside it. */
+/* Whether @other is an existing file that is @location, by any name, or that it holds or links to. */
 gboolean ember_location_contains (const char *location, const char *other);

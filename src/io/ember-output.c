@@ -3,7 +3,6 @@
 #include "ember-output.h"
 
 #include <glib/gi18n.h>
-#include <unistd.h>
 
 #include "ember-location.h"
 #include "ember-sink.h"
@@ -31,12 +30,6 @@ output_new (EmberSink *sink, const char *name)
   self->pending = g_string_sized_new (BUFFER_SIZE);
 
   return self;
-}
-
-EmberOutput *
-ember_output_new_for_stdout (void)
-{
-  return output_new (ember_sink_new_for_descriptor (STDOUT_FILENO), _ ("standard output"));
 }
 
 EmberOutput *
@@ -69,14 +62,12 @@ ember_output_new_for_location (const char *location, const char *const *inputs, 
   gboolean is_stdout = g_str_equal (location, "-");
   const char *target = is_stdout ? "/dev/stdout" : location;
   g_autofree char *name = is_stdout ? g_strdup (_ ("standard output")) : ember_location_dup_name (target);
-  g_autoptr (GFile) file = ember_location_to_file (target);
-  int fd = ember_location_get_descriptor (target);
   EmberSink *sink;
 
   if (!check_spares_inputs (target, name, inputs, error))
     return NULL;
 
-  sink = fd >= 0 ? ember_sink_new_for_descriptor (fd) : ember_sink_new_for_file (file, error);
+  sink = ember_sink_new (target, error);
   if (sink != NULL)
     return output_new (sink, name);
 

@@ -14,7 +14,6 @@ typedef struct _EmberOutput EmberOutput;
  * devices and pipes are written directly. Refuses, with EMBER_ERROR_USAGE, to overwrite one of the locations
  * in @inputs (which may be NULL), or a file inside one. Errors name the location. */
 EmberOutput *ember_output_new_for_location (const char *location, const char *const *inputs, GError **error);
-EmberOutput *ember_output_new_for_stdout (void);
 EmberOutput *ember_output_new_for_memory (void);
 void ember_output_free (EmberOutput *self);
 

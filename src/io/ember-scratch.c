@@ -22,6 +22,9 @@ struct _EmberScratch
   guint n_entries;
 };
 
+G_LOCK_DEFINE_STATIC (living);
+static GSList *living;
+
 EmberScratch *
 ember_scratch_new (EmberJob *job, GError **error)
 {
@@ -34,6 +37,10 @@ ember_scratch_new (EmberJob *job, GError **error)
   self = g_atomic_rc_box_new0 (EmberScratch);
   self->job = ember_job_ref (job);
   self->path = path;
+
+  G_LOCK (living);
+  living = g_slist_prepend (living, self);
+  G_UNLOCK (living);
 
   return self;
 }
@@ -52,11 +59,30 @@ remove_cb (const char *path, const struct stat *status, int type, struct FTW *pl
 }
 
 static void
+remove_folder_cb (gpointer scratch, gpointer user_data)
+{
+  nftw (ember_scratch_get_path (scratch), remove_cb, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+void
+ember_scratch_remove_all (void)
+{
+  G_LOCK (living);
+  g_slist_foreach (living, remove_folder_cb, NULL);
+  G_UNLOCK (living);
+}
+
+static void
 scratch_clear (gpointer data)
 {
   EmberScratch *self = data;
 
-  nftw (self->path, remove_cb, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  remove_folder_cb (self, NULL);
+
+  G_LOCK (living);
+  living = g_slist_remove (living, self);
+  G_UNLOCK (living);
+
   ember_job_unref (self->job);
   g_free (self->path);
 }
@@ -86,7 +112,7 @@ ember_scratch_is_safe_entry (const char *entry)
 }
 
 static gboolean
-name_failure (EmberScratch *self, GError **error)
+name_failure (GError **error)
 {
   g_autofree char *folder = g_filename_display_name (g_get_tmp_dir ());
 
@@ -96,10 +122,10 @@ name_failure (EmberScratch *self, GError **error)
 }
 
 static gboolean
-fail_errno (EmberScratch *self, GError **error)
+fail_errno (GError **error)
 {
   ember_fail_errno (error, errno);
-  return name_failure (self, error);
+  return name_failure (error);
 }
 
 static gboolean
@@ -126,11 +152,13 @@ ember_scratch_add_folder (EmberScratch *self, const char *entry, GError **error)
   if (!check_entry (entry, error))
     return FALSE;
 
-  for (guint depth = 0; rest.length > 0; depth++)
+  for (guint depth = 0; rest.length > 0;)
     {
       EmberSlice part = ember_slice_take_field (&rest, '/');
 
-      if (depth == EMBER_MAX_SCRATCH_DEPTH)
+      if (part.length == 0 || ember_slice_equal (part, "."))
+        continue;
+      if (depth++ > EMBER_MAX_SCRATCH_DEPTH)
         return ember_fail (error, EMBER_ERROR_LIMIT, _ ("Its folders nest deeper than the limit of %u"),
                            EMBER_MAX_SCRATCH_DEPTH);
 
@@ -138,9 +166,9 @@ ember_scratch_add_folder (EmberScratch *self, const char *entry, GError **error)
       if (mkdir (path->str, 0700) != 0)
         {
           if (errno != EEXIST)
-            return fail_errno (self, error);
+            return fail_errno (error);
         }
-      else if (!count_entry (self, error))
+      else if (depth > 1 && !count_entry (self, error))
         return FALSE;
     }
 
@@ -156,7 +184,7 @@ copy_content (EmberScratch *self, EmberReader *content, int fd, GError **error)
       if (!ember_job_reserve (self->job, self->size))
         break;
       if (!ember_write_all (fd, ember_reader_take (content, size), size, error))
-        return name_failure (self, error);
+        return name_failure (error);
     }
 
   return ember_job_check (self->job, error);
@@ -176,7 +204,7 @@ ember_scratch_add_file (EmberScratch *self, const char *entry, EmberReader *cont
 
   fd = open (path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
   if (fd < 0)
-    return fail_errno (self, error);
+    return fail_errno (error);
 
   copied = copy_content (self, content, fd, error);
   close (fd);

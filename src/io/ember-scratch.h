@@ -8,7 +8,8 @@
 
 #include "ember-reader.h"
 
-/* Past these, adding fails with EMBER_ERROR_LIMIT. */
+/* Past these, adding fails with EMBER_ERROR_LIMIT. A folder at the top stands for an archive or a copy, and
+ * counts toward neither. */
 #define EMBER_MAX_SCRATCH_ENTRIES 100000U
 #define EMBER_MAX_SCRATCH_DEPTH 64U
 
@@ -18,6 +19,9 @@ EmberScratch *ember_scratch_new (EmberJob *job, GError **error);
 EmberScratch *ember_scratch_ref (EmberScratch *self);
 void ember_scratch_unref (EmberScratch *self);
 const char *ember_scratch_get_path (EmberScratch *self);
+
+/* Removes the folders that are still in use, for a process that is about to die. */
+void ember_scratch_remove_all (void);
 
 /* Whether @entry stays inside: it has no ".." part. A leading slash means nothing. */
 gboolean ember_scratch_is_safe_entry (const char *entry);

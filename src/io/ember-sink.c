@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "ember-location.h"
 #include "ember-posix.h"
 
 #define MAX_LINKS 40
@@ -108,12 +109,6 @@ local_new (int fd, gboolean owns_fd)
 
   *self = (LocalSink){ .sink = { local_write, local_commit, local_free }, .fd = fd, .owns_fd = owns_fd };
   return self;
-}
-
-EmberSink *
-ember_sink_new_for_descriptor (int fd)
-{
-  return &local_new (fd, FALSE)->sink;
 }
 
 /* Unlike realpath(), this also follows a link to a file that is yet to be made. */
@@ -220,9 +215,14 @@ remote_new (GFile *file, GError **error)
 }
 
 EmberSink *
-ember_sink_new_for_file (GFile *file, GError **error)
+ember_sink_new (const char *location, GError **error)
 {
-  const char *path = g_file_is_native (file) ? g_file_peek_path (file) : NULL;
+  g_autoptr (GFile) file = ember_location_to_file (location);
+  g_autofree char *path = g_file_is_native (file) ? ember_location_dup_path (location) : NULL;
+  int fd = ember_location_get_descriptor (location);
+
+  if (fd >= 0)
+    return &local_new (fd, FALSE)->sink;
 
   return path != NULL ? local_new_for_path (path, error) : remote_new (file, error);
 }

@@ -14,6 +14,5 @@ struct _EmberSink
   void (*free) (EmberSink *self); /* discards what was not committed */
 };
 
-/* Borrows @fd. */
-EmberSink *ember_sink_new_for_descriptor (int fd);
-EmberSink *ember_sink_new_for_file (GFile *file, GError **error);
+/* A descriptor, such as "/dev/stdout", is borrowed. */
+EmberSink *ember_sink_new (const char *location, GError **error);

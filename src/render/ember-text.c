@@ -13,22 +13,7 @@ make_visible (gunichar character)
   if (character < ' ')
     return FIRST_CONTROL_PICTURE + character;
 
-  switch (g_unichar_type (character))
-    {
-    case G_UNICODE_CONTROL:
-    case G_UNICODE_LINE_SEPARATOR:
-    case G_UNICODE_PARAGRAPH_SEPARATOR:
-      return REPLACEMENT_CHARACTER;
-    default:
-      break;
-    }
-
-  /* XML has no place for the first two; the others would reverse the text around them. */
-  if (character == 0xfffe || character == 0xffff || (character >= 0x202a && character <= 0x202e)
-      || (character >= 0x2066 && character <= 0x2069))
-    return REPLACEMENT_CHARACTER;
-
-  return character;
+  return ember_text_is_control (character) ? REPLACEMENT_CHARACTER : character;
 }
 
 void

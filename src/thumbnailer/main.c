@@ -3,11 +3,11 @@
 /* Draws a profile's flame graph as its icon. File managers run this unasked on whatever a folder holds, so it
  * gives up early: a file without a thumbnail keeps the icon of its type. */
 
-#include "config.h"
-
 #include "ember-analyzer.h"
+#include "ember-escape.h"
 #include "ember-load.h"
 #include "ember-picture.h"
+#include "ember-prefix.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -89,7 +89,7 @@ make_thumbnail (const char *input, const char *location, guint size_px, GError *
   if (graph == NULL)
     return FALSE;
 
-  image = ember_picture_draw_thumbnail (&(EmberPicture){ .graph = graph }, size_px, error);
+  image = ember_picture_draw_thumbnail (&(EmberPicture){ .graph = graph, .job = job }, size_px, error);
   if (image == NULL)
     return FALSE;
 
@@ -105,9 +105,7 @@ main (int argc, char **argv)
   guint64 size_px;
 
   setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, EMBER_LOCALEDIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  ember_prefix_bind_translations ();
 
   if (argc != 4)
     {
@@ -118,7 +116,9 @@ main (int argc, char **argv)
   if (!g_ascii_string_to_unsigned (argv[3], 10, 1, MAX_SIZE_PX, &size_px, &error)
       || !make_thumbnail (argv[1], argv[2], (guint) size_px, &error))
     {
-      g_printerr ("emberline-thumbnailer: %s\n", error->message);
+      g_autofree char *message = ember_dup_printable (error->message);
+
+      g_printerr ("emberline-thumbnailer: %s\n", message);
       return EXIT_FAILURE;
     }
 

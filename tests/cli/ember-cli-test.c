@@ -39,11 +39,19 @@ ember_cli_test_init (int *argc, char ***argv)
   g_free (ember_test_write ("old.folded", "main;parse 200\nmain;draw 700\nmain;gone 10\nmain 90\n", -1));
   g_free (
       ember_test_write ("new.folded", "main;parse 300\nmain;parse;lex 100\nmain;draw 560\nmain 90\n", -1));
-  g_free (ember_test_write ("odd.json",
-                            "[{\"ph\":\"X\",\"name\":\"-\\u001b[2J\\u009b\\\"\\\\\\n\",\"ts\":0,\"dur\":9},"
-                            "{\"ph\":\"X\",\"name\":\"=línea\",\"ts\":1,\"dur\":1.5},"
-                            "{\"ph\":\"M\",\"name\":\"thread_name\",\"args\":{\"name\":\"\\u001b]0;x\"}}]",
-                            -1));
+  g_free (ember_test_write (
+      "odd.json",
+      "[{\"ph\":\"X\",\"name\":\"-\\u001b[2J\\u009b\\u202e\\\"\\\\\\nforged\",\"ts\":0,\"dur\":9},"
+      "{\"ph\":\"X\",\"name\":\"=línea\",\"ts\":1,\"dur\":1.5},"
+      "{\"ph\":\"M\",\"name\":\"thread_name\",\"args\":{\"name\":\"\\u001b]0;x\"}}]",
+      -1));
+  g_free (ember_test_write (
+      "odd.dump",
+      "{\"mode\":\"cpu\",\"samples\":2,\"raw\":[1,1,1,2,1,2,1],\"frames\":{"
+      "\"1\":{\"name\":\"main\",\"file\":\"\\u001b[2J\\nforged\",\"samples\":1,\"total_samples\":2,"
+      "\"edges\":{\"2\":1},\"lines\":{\"1\":[2,1]}},"
+      "\"2\":{\"name\":\"\\u001b[2J\\u009b\\u202e\\nforged\",\"samples\":1,\"total_samples\":1}}}",
+      -1));
 }
 
 char *

@@ -12,7 +12,8 @@
  *
  *   old.folded, new.folded  1,000 and 1,050 samples: parse goes from 200 to 400, draw from 700 to 560
  *   calls.json              two threads; "handle" runs 20 times for 10 µs, but once waits 90 µs in "lock"
- *   odd.json                names that mean something to a terminal, JSON or a spreadsheet */
+ *   odd.json                names that mean something to a terminal, JSON or a spreadsheet
+ *   odd.dump                such names in a StackProf dump */
 void ember_cli_test_init (int *argc, char ***argv);
 
 /* Runs @script, in which `cli` is the program, and checks its exit status. Returns its standard output. */

@@ -1,3 +1,5 @@
 foreach name : ['cli-conduct', 'cli-reports']
-  test_programs += {name: {'sources': files('test-' + name + '.c', 'ember-cli-test.c'), 'dependencies': json_glib_dep}}
+  test_programs += {
+    name: {'sources': files('test-' + name + '.c', 'ember-cli-test.c'), 'dependencies': [export_dep, json_glib_dep]},
+  }
 endforeach

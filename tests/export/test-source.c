@@ -39,7 +39,9 @@ test_encodings (void)
 {
   g_autofree char *marked = ember_test_write ("marked", "\357\273\277a\r\nb\351\0c\r", 11);
   g_autofree char *wide = ember_test_write ("wide", "\377\376a\0\r\0\n\0\351\0", 10);
+  g_autofree char *latin1 = ember_test_write ("latin1", "caf\351", -1);
 
+  assert_text (latin1, NULL, "café");
   assert_text (marked, NULL, "a\nb\357\277\275\357\277\275c\n");
   assert_text (wide, NULL, "a\né");
 }
@@ -64,9 +66,11 @@ test_only_regular_files (void)
 static void
 test_size_limit (void)
 {
-  g_autofree char *path = ember_test_write ("huge", "", 0);
+  g_autofree char *most = g_strnfill (EMBER_SOURCE_MAX_BYTES, 'x');
+  g_autofree char *path = ember_test_write ("huge", most, -1);
   g_autoptr (GError) error = NULL;
 
+  assert_text (path, NULL, most);
   g_assert_cmpint (truncate (path, EMBER_SOURCE_MAX_BYTES + 1), ==, 0);
   g_assert_null (ember_source_file_read (path, NULL, &error));
   g_assert_error (error, EMBER_ERROR, EMBER_ERROR_LIMIT);

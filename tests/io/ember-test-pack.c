@@ -25,6 +25,11 @@ write_entry (struct archive *archive, const EmberTestEntry *entry)
     size = entry->size > 0 ? entry->size : strlen (entry->content);
   if (type == AE_IFLNK)
     archive_entry_set_symlink (header, entry->content);
+  if (type == EMBER_TEST_HARD_LINK)
+    {
+      archive_entry_set_hardlink (header, entry->content);
+      type = AE_IFREG;
+    }
 
   archive_entry_set_pathname (header, entry->name);
   archive_entry_set_mode (header, type | 0700);

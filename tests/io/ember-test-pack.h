@@ -6,6 +6,9 @@
 
 #include "ember-test.h"
 
+/* A type of entry, beside those of <sys/stat.h>. */
+#define EMBER_TEST_HARD_LINK ((mode_t) 1)
+
 typedef struct
 {
   const char *name;

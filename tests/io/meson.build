@@ -10,6 +10,7 @@ test_programs += {
   'slice': {'sources': files('test-slice.c')},
   'reader': {'sources': files('test-reader.c')},
   'input': {'sources': files('test-input.c'), 'dependencies': pack_dep},
+  'archive': {'sources': files('test-archive.c'), 'dependencies': pack_dep},
   'location': {'sources': [files('test-location.c'), io_test_resources], 'dependencies': pack_dep},
   'output': {'sources': files('test-output.c'), 'dependencies': pack_dep},
 }

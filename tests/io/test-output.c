@@ -231,6 +231,46 @@ test_spares_inputs (void)
   g_assert_true (save (fresh, folder, "new", NULL));
 }
 
+/* GFile takes each of these for the input. The system does not. */
+static void
+test_odd_spellings (void)
+{
+  static const char *const spellings[] = { "spell/data/", "spell/data/.", "spell/missing/../data" };
+  g_autofree char *input = ember_test_write ("spell/data", "trace", -1);
+  g_autofree char *elsewhere = ember_test_write ("elsewhere/data", "old", -1);
+  g_autofree char *door = ember_test_dup_scratch ("spell/door");
+  g_autofree char *through_door = g_strconcat (door, "/../data", NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (spellings); i++)
+    {
+      g_autofree char *location = ember_test_dup_scratch (spellings[i]);
+
+      g_assert_false (save (location, input, "new", NULL));
+    }
+
+  g_free (ember_test_write ("elsewhere/room/file", "", -1));
+  g_assert_no_errno (symlink ("../elsewhere/room", door));
+  g_assert_true (save (through_door, input, "new", NULL));
+  assert_file (elsewhere, "new", "data room");
+  assert_file (input, "trace", "data door");
+}
+
+static void
+test_spares_linked_inputs (void)
+{
+  g_autofree char *target = ember_test_write ("linked/store/data", "trace", -1);
+  g_autofree char *other = ember_test_write ("linked/other", "old", -1);
+  g_autofree char *plain = ember_test_write ("linked/runs/plain", "trace", -1);
+  g_autofree char *folder = g_path_get_dirname (plain);
+  g_autofree char *link = g_build_filename (folder, "latest", NULL);
+  g_autofree char *loop = g_build_filename (folder, "loop", NULL);
+
+  g_assert_no_errno (symlink ("../store", link));
+  g_assert_no_errno (symlink (".", loop));
+  assert_spared (target, folder);
+  g_assert_true (save (other, folder, "new", NULL));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -245,5 +285,7 @@ main (int argc, char **argv)
   g_test_add_func ("/output/closed-pipe", test_closed_pipe);
   g_test_add_func ("/output/redirected-descriptor", test_redirected_descriptor);
   g_test_add_func ("/output/spares-inputs", test_spares_inputs);
+  g_test_add_func ("/output/odd-spellings", test_odd_spellings);
+  g_test_add_func ("/output/spares-linked-inputs", test_spares_linked_inputs);
   return g_test_run ();
 }

@@ -58,7 +58,7 @@ copy_scalar (EmberJson *json, JsonBuilder *builder)
 
       json_builder_add_string_value (builder, text);
     }
-  else if (type == EMBER_JSON_NUMBER && ember_json_read_integer (json, &number))
+  else if (type == EMBER_JSON_NUMBER && ember_json_read_scaled (json, 0, &number))
     json_builder_add_int_value (builder, number);
   else
     {

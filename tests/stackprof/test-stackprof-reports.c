@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "ember-source.h"
 #include "ember-test.h"
 
 static const char *const gem_cases[] = {
@@ -32,10 +33,7 @@ static const char *const gem_cases[] = {
 static int
 run_script (const char *script, const char *path, char **out, char **err)
 {
-  const char *argv[] = {
-    "sh", "-c", script, g_test_get_filename (G_TEST_BUILT, "..", "src", "cli", "emberline-cli", NULL),
-    path, NULL
-  };
+  const char *argv[] = { "sh", "-c", script, EMBER_TEST_CLI, path, NULL };
   g_autoptr (GError) error = NULL;
   int status = 0;
 
@@ -192,12 +190,39 @@ test_cycle (void)
   g_assert_cmpstr (out, ==, "{\"metadata\":[\"#<Array>\"],\"frames\":{}}\n");
 }
 
-static void
-test_names (void)
+/* A dump whose one method is in the file at @path. */
+static char *
+write_dump_for_source (const char *path)
 {
-  g_autofree char *path =
-      write_json ("{'mode':'cpu','samples':1,'frames':{'1':{'name':'a\\u001b[2J\\'b','file':'/dev/zero',"
-                  "'samples':1,'total_samples':1}}}");
+  g_autofree char *json =
+      g_strdup_printf ("{'mode':'cpu','samples':1,'frames':{'1':{'name':'a\\'b','file':'%s',"
+                       "'samples':1,'total_samples':1}}}",
+                       path);
+
+  return write_json (json);
+}
+
+static void
+test_refused_sources (void)
+{
+  g_autofree char *huge = ember_test_write ("huge.rb", "def a\n", -1);
+  const char *const sources[] = { "/dev/zero", "/", huge };
+
+  g_assert_no_errno (truncate (huge, EMBER_SOURCE_MAX_BYTES + 1));
+  for (gsize i = 0; i < G_N_ELEMENTS (sources); i++)
+    {
+      g_autofree char *path = write_dump_for_source (sources[i]);
+      g_autofree char *out = report ("--method a \"$1\"", path);
+
+      assert_contains (out, "SOURCE UNAVAILABLE");
+    }
+}
+
+static void
+test_escapes (void)
+{
+  g_autofree char *source = ember_test_write ("odd.rb", "a\033[2J\n", -1);
+  g_autofree char *path = write_dump_for_source (source);
   g_autofree char *piped = report ("--method a \"$1\"", path);
   g_autofree char *dot = report ("--graphviz \"$1\"", path);
   g_autoptr (GString) shown = g_string_new (NULL);
@@ -206,9 +231,8 @@ test_names (void)
   char buffer[256];
   gssize size;
 
-  assert_contains (piped, "a\033[2J\"b");
-  assert_contains (piped, "SOURCE UNAVAILABLE");
-  assert_contains (dot, "[2J\\\"b\\n");
+  assert_contains (piped, "| a\033[2J\n");
+  assert_contains (dot, "a\\\"b\\n");
 
   if (terminal < 0)
     {
@@ -218,7 +242,7 @@ test_names (void)
 
   g_assert_no_errno (grantpt (terminal));
   g_assert_no_errno (unlockpt (terminal));
-  script = g_strdup_printf ("\"$0\" stackprof \"$1\" > %s", ptsname (terminal));
+  script = g_strdup_printf ("\"$0\" stackprof --method a \"$1\" > %s", ptsname (terminal));
   g_assert_cmpint (run_script (script, path, NULL, NULL), ==, 0);
 
   while (strstr (shown->str, "[2J") == NULL && (size = read (terminal, buffer, sizeof buffer)) > 0)
@@ -271,7 +295,8 @@ main (int argc, char **argv)
   g_test_add_func ("/stackprof/reports/merge-keeps-raw", test_merge_keeps_raw);
   g_test_add_func ("/stackprof/reports/debug", test_debug);
   g_test_add_func ("/stackprof/reports/cycle", test_cycle);
-  g_test_add_func ("/stackprof/reports/names", test_names);
+  g_test_add_func ("/stackprof/reports/refused-sources", test_refused_sources);
+  g_test_add_func ("/stackprof/reports/escapes", test_escapes);
   g_test_add_func ("/stackprof/reports/failures", test_failures);
 
   return g_test_run ();

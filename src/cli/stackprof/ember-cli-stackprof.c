@@ -261,14 +261,17 @@ read_dump (EmberInput *input, EmberJob *job, GError **error)
 }
 
 static gboolean
-run (Command *self, GError **error)
+run (Command *self, EmberJob *job, GError **error)
 {
-  g_autoptr (EmberJob) job = ember_job_new (NULL);
   g_autoptr (GPtrArray) dumps = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_stackprof_dump_free);
-  g_autoptr (EmberOutput) output = ember_output_new_for_stdout ();
+  g_autoptr (EmberOutput) output =
+      ember_output_new_for_location ("-", (const char *const *) self->locations, error);
   g_autoptr (EmberStackprofDump) merged = NULL;
   g_autoptr (EmberInput) input = NULL;
   EmberStackprofReport report = self->report;
+
+  if (output == NULL)
+    return FALSE;
 
   for (gsize i = 0; self->locations[i] != NULL; i++)
     {
@@ -294,8 +297,8 @@ run (Command *self, GError **error)
   report.output = output;
   report.is_terminal = isatty (STDOUT_FILENO);
 
-  return self->format->print (&report, error) && ember_output_finish (output, error)
-         && ember_job_check (job, error);
+  return self->format->print (&report, error) && ember_job_check (job, error)
+         && ember_output_finish (output, error);
 }
 
 static void
@@ -312,10 +315,9 @@ command_clear (Command *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Command, command_clear)
 
-int
-ember_cli_stackprof (int argc, char **argv)
+gboolean
+ember_cli_stackprof (int argc, char **argv, EmberJob *job, GError **error)
 {
-  g_autoptr (GError) error = NULL;
   g_auto (Command) command = {
     .format = &formats[0],
     .report.node_fraction = DEFAULT_NODE_FRACTION,
@@ -326,9 +328,5 @@ ember_cli_stackprof (int argc, char **argv)
   };
 
   g_set_prgname ("emberline-cli stackprof");
-  if (parse_arguments (&command, argc, argv, &error) && run (&command, &error))
-    return EMBER_EXIT_DONE;
-
-  ember_cli_say ("%s", error->message);
-  return g_error_matches (error, EMBER_ERROR, EMBER_ERROR_USAGE) ? EMBER_EXIT_USAGE : EMBER_EXIT_FAILED;
+  return parse_arguments (&command, argc, argv, error) && run (&command, job, error);
 }

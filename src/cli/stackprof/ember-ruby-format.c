@@ -4,7 +4,10 @@
 
 #include <math.h>
 
+#include "ember-text.h"
+
 #define NEARLY_A_TIE 1e-10
+#define REPLACEMENT_CHARACTER 0xfffd
 
 static EmberNumeral
 make_numeral (const char *text)
@@ -118,16 +121,19 @@ ember_ruby_dup_json (const char *text, gsize length)
 
   for (gsize i = 0, size; i < length; i += MAX (size, 1))
     {
-      size = get_wide_size (text + i, length - i);
+      gunichar character = (guchar) text[i];
 
-      if (size > 0)
-        g_string_append_len (string, text + i, size);
-      else if (append_escape (string, text[i], "\"\\\b\t\n\f\r", "\"\\btnfr"))
+      size = get_wide_size (text + i, length - i);
+      if (character >= 0x80)
+        character = size > 0 ? g_utf8_get_char (text + i) : REPLACEMENT_CHARACTER;
+
+      if (append_escape (string, text[i], "\"\\\b\t\n\f\r", "\"\\btnfr"))
         continue;
-      else if ((guchar) text[i] < ' ')
-        g_string_append_printf (string, "\\u%04x", (guchar) text[i]);
+
+      if (ember_text_is_control (character))
+        g_string_append_printf (string, "\\u%04x", character);
       else
-        g_string_append_unichar (string, (guchar) text[i] < 0x80 ? text[i] : 0xfffd);
+        g_string_append_unichar (string, character);
     }
 
   return g_string_free (g_string_append_c (string, '"'), FALSE);

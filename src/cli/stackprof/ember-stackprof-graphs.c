@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "ember-escape.h"
 #include "ember-stackprof-report.h"
 
 static void
@@ -59,9 +60,10 @@ ember_stackprof_print_callgrind (EmberStackprofReport *self, GError **error)
 static void
 put_dot_text (EmberStackprofReport *self, const char *before, const char *text, const char *after)
 {
+  g_autofree char *printable = ember_dup_printable (text);
   g_autoptr (GString) escaped = g_string_new (NULL);
 
-  for (const char *next = text; *next != '\0'; next++)
+  for (const char *next = printable; *next != '\0'; next++)
     {
       if (*next == '"' || *next == '\\')
         g_string_append_c (escaped, '\\');

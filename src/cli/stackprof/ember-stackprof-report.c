@@ -5,25 +5,10 @@
 #include "ember-escape.h"
 
 void
-ember_stackprof_write (EmberStackprofReport *self, const char *text, gsize length)
-{
-  if (self->is_terminal)
-    {
-      g_autofree char *terminated = g_strndup (text, length);
-      g_autoptr (GString) printable = g_string_new (NULL);
-
-      ember_append_printable (printable, terminated, "\t");
-      ember_output_puts (self->output, printable->str);
-    }
-  else
-    ember_output_write (self->output, text, length);
-}
-
-void
 ember_stackprof_put (EmberStackprofReport *self, const char *before, const char *text, const char *after)
 {
   ember_output_puts (self->output, before);
-  ember_stackprof_write (self, text, strlen (text));
+  ember_write_printable (self->output, text);
   ember_output_puts (self->output, after);
 }
 

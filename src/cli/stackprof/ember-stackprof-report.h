@@ -42,8 +42,7 @@ EmberStackprofPrintFunc ember_stackprof_print_json;
 EmberStackprofPrintFunc ember_stackprof_print_debug;
 EmberStackprofPrintFunc ember_stackprof_print_dump;
 
-/* Text from a file: as it is, or harmless on a terminal. The second puts it between two pieces of layout. */
-void ember_stackprof_write (EmberStackprofReport *self, const char *text, gsize length);
+/* Text from a dump, with its control characters spelled out, between two pieces of layout. */
 void ember_stackprof_put (EmberStackprofReport *self, const char *before, const char *text,
                           const char *after);
 

@@ -2,6 +2,8 @@
 
 /* The reports for people to read: --text, --files, --file and --method. */
 
+#include "ember-escape.h"
+#include "ember-source.h"
 #include "ember-stackprof-report.h"
 
 #define RULE "==================================\n"
@@ -215,18 +217,29 @@ print_gutter (EmberStackprofReport *self, const GArray *lines, guint *position, 
   ember_output_printf (self->output, "| % 5ld  | ", (glong) number);
 }
 
-/* A dump can name any path, and a device or a pipe might never end. */
-static EmberInput *
-open_source (EmberStackprofReport *self, const char *path)
+/* Source goes to a file or a pipe byte for byte, whatever its encoding. */
+static void
+put_code (EmberStackprofReport *self, EmberSlice code)
 {
-  return g_file_test (path, G_FILE_TEST_IS_REGULAR) ? ember_input_new_for_path (path, path, self->job, NULL)
-                                                    : NULL;
+  g_autofree char *line = NULL;
+  g_autoptr (GString) printable = NULL;
+
+  if (!self->is_terminal)
+    {
+      ember_output_write (self->output, code.text, code.length);
+      return;
+    }
+
+  line = ember_slice_dup (code);
+  printable = g_string_new (NULL);
+  ember_append_printable (printable, line, "\t");
+  ember_output_puts (self->output, printable->str);
 }
 
 static void
 print_listing (EmberStackprofReport *self, Source *source, gint64 first, gint64 last)
 {
-  g_autoptr (EmberInput) input = open_source (self, source->path);
+  g_autoptr (EmberInput) input = ember_source_file_open (source->path, self->job, NULL);
   g_autoptr (EmberReader) reader = NULL;
   guint position = 0;
   EmberSlice rest;
@@ -251,7 +264,7 @@ print_listing (EmberStackprofReport *self, Source *source, gint64 first, gint64 
 
       code.length -= ember_slice_has_suffix (code, "\r");
       print_gutter (self, source->lines, &position, number);
-      ember_stackprof_write (self, code.text, code.length);
+      put_code (self, code);
       ember_output_write (self->output, code.text + code.length, rest.text - code.text - code.length);
     }
 }

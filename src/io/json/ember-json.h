@@ -197,10 +197,4 @@ ember_json_read_string (EmberJson *self, EmberSlice *text)
   return ember_json_read_any_string (self, text);
 }
 
-static inline gboolean
-ember_json_read_integer (EmberJson *self, gint64 *value)
-{
-  return ember_json_read_scaled (self, 0, value);
-}
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberJson, ember_json_free)
