@@ -49,6 +49,7 @@ describe (OwnedPicture *self, const EmberRequest *request, const EmberAnswer *an
   self->title = request->title;
   self->width_px = request->width_px;
   self->scale = request->scale;
+  self->job = job;
   if (search != NULL)
     self->matches = ember_matches_new (search, answer->graph->profile);
 

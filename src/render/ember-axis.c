@@ -68,11 +68,8 @@ ember_axis_get_ticks (const EmberAxis *self, double digit_width_px)
 }
 
 char *
-ember_ticks_format (const EmberTicks *self, guint index)
+ember_ticks_add_unit (const EmberTicks *self, const char *number)
 {
-  g_autofree char *number = g_strdup_printf (
-      "%.*Lf", (int) self->decimals, (long double) ember_ticks_get_time (self, index) / self->unit_ns);
-
   switch (self->unit_ns)
     {
     case 1:
@@ -84,6 +81,15 @@ ember_ticks_format (const EmberTicks *self, guint index)
     default:
       return g_strdup_printf (_ ("%s s"), number);
     }
+}
+
+char *
+ember_ticks_format (const EmberTicks *self, guint index)
+{
+  g_autofree char *number = g_strdup_printf (
+      "%.*Lf", (int) self->decimals, (long double) ember_ticks_get_time (self, index) / self->unit_ns);
+
+  return ember_ticks_add_unit (self, number);
 }
 
 static long double

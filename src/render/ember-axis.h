@@ -29,6 +29,7 @@ typedef struct
 /* As many ticks as leave room for their labels, in a font whose digits are @digit_width_px wide. */
 EmberTicks ember_axis_get_ticks (const EmberAxis *self, double digit_width_px);
 char *ember_ticks_format (const EmberTicks *self, guint index);
+char *ember_ticks_add_unit (const EmberTicks *self, const char *number);
 
 /* The instant at a pixel; that can lie outside the range. */
 gint64 ember_axis_get_time (const EmberAxis *self, double x_px);

@@ -43,7 +43,8 @@ typedef struct
   const char *tooltip; /* only a box has one; its first line is the name */
   const char *mark;    /* stands before the name, or is NULL */
   EmberEmphasis emphasis;
-  gboolean is_many; /* it stands for frames that are too narrow to draw */
+  gboolean is_many;     /* it stands for frames that are too narrow to draw */
+  gboolean is_nameless; /* what it is called is no name from the profile, so no search matches it */
 } EmberGroup;
 
 typedef struct _EmberCanvas EmberCanvas;

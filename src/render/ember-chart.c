@@ -194,6 +194,11 @@ draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
     {
       EmberBox exact = get_exact_box (self, box);
 
+      /* A zoom would magnify the part of a pixel by which the drawn box is off. */
+      rect = ember_chart_get_rect (chart, exact.range, 0, 0);
+      tile.group.x = self->area.x + rect.x;
+      tile.group.width = rect.width;
+
       ember_describe_chart_box (g_string_truncate (self->tooltip, 0), self->outline, &exact);
       tile.group.tooltip = self->tooltip->str;
     }

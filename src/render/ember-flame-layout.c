@@ -11,16 +11,24 @@ typedef struct
   const char *name;
 } Child;
 
+typedef struct
+{
+  EmberRemainder remainder;
+  double min_size;      /* its frames are the children below this */
+  double matched_share; /* NAN until it is asked for */
+} Narrow;
+
 struct _EmberFlameLayout
 {
   EmberCallgraph *graph;
   guint32 zoom;
   EmberOrder order;
   double min_box_px;
-  GArray *boxes;      /* EmberFlameBox, row after row */
-  GArray *row_starts; /* guint: each row's first box, and then the number of boxes */
-  GArray *remainders; /* EmberRemainder */
-  GArray *children;   /* Child: scratch */
+  GArray *boxes;         /* EmberFlameBox, row after row */
+  GArray *row_starts;    /* guint: each row's first box, and then the number of boxes */
+  GArray *narrows;       /* Narrow, by a box's `remainder` */
+  GArray *children;      /* Child: scratch */
+  EmberMatches *matches; /* what the matched shares are of */
   gboolean is_complete;
 };
 
@@ -34,6 +42,12 @@ static guint
 get_row_start (const EmberFlameLayout *self, guint32 row)
 {
   return g_array_index (self->row_starts, guint, row);
+}
+
+static double
+get_size (const EmberCallgraph *graph, guint32 node)
+{
+  return fabs ((double) ember_callgraph_get_total (graph, node));
 }
 
 static int
@@ -94,7 +108,7 @@ gather_children (EmberFlameLayout *self, guint32 parent, double min_size, EmberR
 static void
 add_children (EmberFlameLayout *self, EmberFlameBox parent)
 {
-  double whole = fabs ((double) ember_callgraph_get_total (self->graph, parent.node));
+  double whole = get_size (self->graph, parent.node);
   double min_share = self->min_box_px / parent.width;
   EmberRemainder remainder;
   double sum = gather_children (self, parent.node, whole * min_share, &remainder);
@@ -128,9 +142,9 @@ add_children (EmberFlameLayout *self, EmberFlameBox parent)
   if (remainder.count > 0 && box.width >= self->min_box_px)
     {
       box.node = parent.node;
-      box.remainder = self->remainders->len;
+      box.remainder = self->narrows->len;
       g_array_append_val (self->boxes, box);
-      g_array_append_val (self->remainders, remainder);
+      g_array_append_vals (self->narrows, &(Narrow){ remainder, whole * min_share, NAN }, 1);
     }
 }
 
@@ -166,7 +180,7 @@ ember_flame_layout_new (EmberCallgraph *graph, guint32 zoom, EmberOrder order, d
     .min_box_px = min_box_px,
     .boxes = g_array_new (FALSE, FALSE, sizeof (EmberFlameBox)),
     .row_starts = g_array_new (FALSE, FALSE, sizeof (guint)),
-    .remainders = g_array_new (FALSE, FALSE, sizeof (EmberRemainder)),
+    .narrows = g_array_new (FALSE, FALSE, sizeof (Narrow)),
     .children = g_array_new (FALSE, FALSE, sizeof (Child)),
   };
 
@@ -187,8 +201,9 @@ ember_flame_layout_free (EmberFlameLayout *self)
   ember_callgraph_unref (self->graph);
   g_array_unref (self->boxes);
   g_array_unref (self->row_starts);
-  g_array_unref (self->remainders);
+  g_array_unref (self->narrows);
   g_array_unref (self->children);
+  g_clear_pointer (&self->matches, ember_matches_unref);
   g_free (self);
 }
 
@@ -262,8 +277,66 @@ ember_flame_layout_find (EmberFlameLayout *self, guint32 node)
 const EmberRemainder *
 ember_flame_layout_get_remainder (const EmberFlameLayout *self, const EmberFlameBox *box)
 {
-  return box->remainder != EMBER_NONE ? &g_array_index (self->remainders, EmberRemainder, box->remainder)
+  return box->remainder != EMBER_NONE ? &g_array_index (self->narrows, Narrow, box->remainder).remainder
                                       : NULL;
+}
+
+/* The size of the outermost matches from @top on. */
+static double
+weigh_matches (const EmberCallgraph *graph, guint32 top, const EmberMatches *matches)
+{
+  EmberWalk walk = { top };
+  double sum = 0;
+
+  do
+    if (!walk.leaving && ember_matches_has (matches, graph->nodes[walk.node].label))
+      {
+        sum += get_size (graph, walk.node);
+        walk.leaving = TRUE;
+      }
+  while (!(walk.node == top && walk.leaving) && ember_callgraph_walk (graph, &walk));
+
+  return sum;
+}
+
+static double
+find_matched_share (const EmberFlameLayout *self, guint32 parent, double min_size)
+{
+  const EmberNode *nodes = self->graph->nodes;
+  double whole = 0;
+  double matched = 0;
+
+  for (guint32 node = nodes[parent].first_child; node != 0; node = nodes[node].next_sibling)
+    {
+      double size = get_size (self->graph, node);
+
+      if (size < min_size)
+        {
+          whole += size;
+          matched += fmin (weigh_matches (self->graph, node, self->matches), size);
+        }
+    }
+
+  return matched / whole;
+}
+
+double
+ember_flame_layout_get_matched_share (EmberFlameLayout *self, const EmberFlameBox *box, EmberMatches *matches)
+{
+  Narrow *narrow = &g_array_index (self->narrows, Narrow, box->remainder);
+
+  if (matches != self->matches)
+    {
+      g_clear_pointer (&self->matches, ember_matches_unref);
+      self->matches = ember_matches_ref (matches);
+      for (guint i = 0; i < self->narrows->len; i++)
+        g_array_index (self->narrows, Narrow, i).matched_share = NAN;
+    }
+
+  if (isnan (narrow->matched_share))
+    narrow->matched_share = find_matched_share (self, box->node, narrow->min_size);
+
+  return narrow->matched_share;
 }
 
 static guint32

@@ -7,7 +7,7 @@
 
 #pragma once
 
-#include "ember-callgraph.h"
+#include "ember-search.h"
 #include "ember-step.h"
 #include "ember-view-options.h"
 
@@ -52,6 +52,11 @@ const EmberFlameBox *ember_flame_layout_find (EmberFlameLayout *self, guint32 no
 /* NULL for the box of a frame. */
 const EmberRemainder *ember_flame_layout_get_remainder (const EmberFlameLayout *self,
                                                         const EmberFlameBox *box);
+
+/* For a box of narrow frames: the share of it, from 0 to 1, that has a match in or above those frames. The
+ * answer is kept until @matches changes. */
+double ember_flame_layout_get_matched_share (EmberFlameLayout *self, const EmberFlameBox *box,
+                                             EmberMatches *matches);
 
 /* The drawn frame next to @node, or EMBER_NONE; of children, the widest. From a node that is not drawn, any
  * step leads to the nearest ancestor that is. */

@@ -49,6 +49,7 @@ color_by_change (const EmberFlame *self, guint32 node, const EmberPalette *palet
 static guint
 split_by_state (const EmberWeight *total, const EmberGroup *group, EmberStretch *stretches)
 {
+  double width_px = ember_tile_get_body_size (group->width);
   double whole = 0;
   double x = group->x;
   guint count = 0;
@@ -59,7 +60,7 @@ split_by_state (const EmberWeight *total, const EmberGroup *group, EmberStretch 
   for (EmberState state = 0; state < EMBER_N_STATES; state++)
     if (total->by_state[state] != 0)
       {
-        double end = x + group->width * fabs ((double) total->by_state[state]) / whole;
+        double end = x + width_px * fabs ((double) total->by_state[state]) / whole;
 
         stretches[count++] = (EmberStretch){ x, end, state };
         x = end;
@@ -68,14 +69,19 @@ split_by_state (const EmberWeight *total, const EmberGroup *group, EmberStretch 
   return count;
 }
 
+static gboolean
+is_frame (const EmberFlameBox *box)
+{
+  return box->remainder == EMBER_NONE && box->node != EMBER_ROOT_NODE;
+}
+
 static EmberEmphasis
 get_emphasis (const Drawing *drawing, const EmberFlameBox *box)
 {
   const EmberFlame *flame = drawing->flame;
   const EmberNode *node = &flame->graph->nodes[box->node];
-  gboolean is_frame = box->remainder == EMBER_NONE && box->node != EMBER_ROOT_NODE;
 
-  if (is_frame && ember_matches_has (flame->matches, node->label))
+  if (is_frame (box) && ember_matches_has (flame->matches, node->label))
     return EMBER_EMPHASIS_MATCH;
 
   if (node->depth < flame->graph->nodes[ember_flame_layout_get_zoom (drawing->layout)].depth)
@@ -139,7 +145,7 @@ draw_box (const Drawing *drawing, const EmberFlameBox *box, double y)
   g_autofree char *text = NULL;
   EmberTile tile = {
     .group = { drawing->x + box->x, box->width, .emphasis = get_emphasis (drawing, box),
-               .is_many = remainder != NULL },
+               .is_many = remainder != NULL, .is_nameless = !is_frame (box) },
     .y = y,
     .color = drawing->canvas->palette->neutral_box,
     .stretches = stretches,
@@ -150,6 +156,8 @@ draw_box (const Drawing *drawing, const EmberFlameBox *box, double y)
     {
       text = is_wide ? ember_describe_count_of_narrow (remainder->count) : NULL;
       tile.label = text;
+      if (flame->matches != NULL)
+        tile.matched_share = ember_flame_layout_get_matched_share (drawing->layout, box, flame->matches);
     }
   else
     {

@@ -16,9 +16,9 @@ typedef struct
   EmberCallgraph *graph;
   EmberComparison *comparison; /* NULL, or one whose graph on that side is `graph` */
   EmberSide side;
-  const EmberMatches *matches; /* NULL, or of the graph's profile */
-  EmberStringId marked;        /* the label of the selected function, or EMBER_NONE */
-  guint32 selected;            /* a node, or EMBER_NONE */
+  EmberMatches *matches; /* NULL, or of the graph's profile */
+  EmberStringId marked;  /* the label of the selected function, or EMBER_NONE */
+  guint32 selected;      /* a node, or EMBER_NONE */
 } EmberFlame;
 
 /* Draws the rows that meet @area. The root stands on its lower edge, or in an icicle hangs from the upper,

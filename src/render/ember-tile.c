@@ -58,6 +58,14 @@ draw_body (const EmberTile *self, EmberCanvas *canvas, EmberRect rest)
   fill_up_to (self, canvas, &rest, G_MAXDOUBLE, self->color, FALSE);
 }
 
+/* However small it is, it shows. */
+static void
+draw_matched_part (const EmberTile *self, EmberCanvas *canvas, EmberRect rect)
+{
+  rect.width = MAX (rect.width * self->matched_share, MIN (rect.width, 1));
+  ember_canvas_fill (canvas, rect, canvas->palette->match_box, 1);
+}
+
 /* Cut at its end, a long name would show nothing but its package. */
 static char *
 make_label (const EmberTile *self, EmberCanvas *canvas, EmberFont font, double width_px)
@@ -114,19 +122,23 @@ draw_border (const EmberTile *self, EmberCanvas *canvas, EmberRect rect)
   ember_canvas_fill (canvas, (EmberRect){ rect.x, rect.y + rect.height - 1, rect.width, line_px }, color, 1);
 }
 
+double
+ember_tile_get_body_size (double size_px)
+{
+  return size_px >= MIN_GAPPED_PX ? size_px - 1 : size_px;
+}
+
 void
 ember_tile_draw (const EmberTile *self, EmberCanvas *canvas)
 {
-  EmberRect rect = { self->group.x, self->y, self->group.width, canvas->row_px };
-
-  if (rect.width >= MIN_GAPPED_PX)
-    rect.width--;
-  if (rect.height >= MIN_GAPPED_PX)
-    rect.height--;
+  EmberRect rect = { self->group.x, self->y, ember_tile_get_body_size (self->group.width),
+                     ember_tile_get_body_size (canvas->row_px) };
 
   ember_canvas_begin_group (canvas, &self->group);
   draw_body (self, canvas, rect);
 
+  if (self->matched_share > 0)
+    draw_matched_part (self, canvas, rect);
   if (self->border != EMBER_BORDER_NONE)
     draw_border (self, canvas, rect);
   if (self->label != NULL && rect.width >= MIN_LABELLED_PX)

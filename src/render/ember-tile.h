@@ -31,9 +31,13 @@ typedef struct
   EmberColor color;
   const EmberStretch *stretches; /* from left to right; those beyond the tile are ignored */
   guint n_stretches;
-  const char *label; /* may be NULL */
-  const char *note;  /* at the right end, if there is room; may be NULL */
+  double matched_share; /* of the width: how much of what it stands for a search matches */
+  const char *label;    /* may be NULL */
+  const char *note;     /* at the right end, if there is room; may be NULL */
   EmberBorder border;
 } EmberTile;
+
+/* What is left of a width, or a height, beside the gap to the next tile. */
+double ember_tile_get_body_size (double size_px);
 
 void ember_tile_draw (const EmberTile *self, EmberCanvas *canvas);

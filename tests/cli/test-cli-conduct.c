@@ -3,6 +3,9 @@
 /* How the program behaves among others: exit statuses, outputs, terminals and locales. */
 
 #include "ember-cli-test.h"
+#include "ember-export.h"
+
+#define RIGHT_TO_LEFT_OVERRIDE ((const char[]){ (char) 0xe2, (char) 0x80, (char) 0xae, 0 })
 
 /* script(1) runs the program on a terminal. */
 #define ON_TERMINAL(arguments) "CLI=$0 script -qec '\"$CLI\" " arguments "' /dev/null </dev/null"
@@ -59,14 +62,106 @@ test_outputs (void)
       0, "seq -f 'f%gx 1' 20000 | { cli table - -f json; echo status $? >&2; } | true", "(?s)pipe.*status 1");
 }
 
+static void
+test_inputs_by_other_names (void)
+{
+  static const struct
+  {
+    const char *script;
+    int status;
+  } cases[] = {
+    { "cli export in -f svg -o soft", 2 },
+    { "cli export soft -f svg -o in", 2 },
+    { "cli export in -f svg -o hard", 2 },
+    { "cli export - -f svg -o in <in", 2 },
+    { "cli export runs -f svg -o in", 2 },
+    { "cli export ../old.folded --base in -f svg -o in", 2 },
+    { "cli export ../old.folded --symbols in -f svg -o in", 2 },
+    { "cli export in -f svg -o in/", 1 },
+    { "cli export in -f svg -o missing/../in", 1 },
+    { "cli table in >>in", 2 },
+    { "cli stackprof in >>in", 2 },
+  };
+
+  g_free (ember_cli_test_run (
+      0, "mkdir -p names/runs; cd names; cp ../odd.dump in; ln -s in soft; ln in hard; ln -s ../in runs",
+      NULL));
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *script = g_strconcat ("cd names; ", cases[i].script, NULL);
+
+      ember_cli_test_assert_message (cases[i].status, script, "overwrite|Cannot write");
+      g_free (ember_cli_test_run (0, "cmp names/in odd.dump", NULL));
+    }
+}
+
+/* A limit on the size of files stands in for a full disk. */
+static void
+test_every_export_fails_whole (void)
+{
+  g_free (ember_test_write ("cpu.json", "[{\"ph\":\"X\",\"name\":\"a\",\"ts\":0,\"dur\":9,\"tdur\":6}]", -1));
+  g_free (ember_test_write ("full/out", "old\n", -1));
+  for (const EmberExportFormat *format = ember_export_get_formats (); format->id != NULL; format++)
+    {
+      g_autofree char *script = g_strdup_printf (
+          "(ulimit -f 0; cli export cpu.json -f %s -o full/out 2>&1; echo $?); cat full/*; ls -A full",
+          format->id);
+
+      ember_cli_test_assert_output (script, "\\A.*Cannot write to full/out.*\n1\nold\nout\n\\z");
+    }
+}
+
+static void
+test_image_within_budget (void)
+{
+  ember_cli_test_assert_message (
+      1, "cli export old.folded -f png -o big.png --width 4000 --scale 8 --max-memory 100M", "memory");
+}
+
 /* The signal comes while standard input is being copied to a scratch folder. */
 static void
 test_interrupt (void)
 {
-  ember_cli_test_assert_output (
-      "mkdir tmp out; mkfifo pipe; TMPDIR=tmp \"$0\" table - -o out/t.csv <pipe & "
-      "exec 3>pipe; seq -f 'f%gx 1' 100000 >&3; kill $!; wait $!; echo $?; find tmp out",
-      "\\A143\ntmp\nout\n\\z");
+  static const char *const commands[] = { "table -o out/t.csv", "stackprof" };
+
+  g_free (ember_cli_test_run (0, "mkdir tmp out; mkfifo pipe", NULL));
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      g_autofree char *script = g_strdup_printf ("TMPDIR=tmp \"$0\" %s - <pipe & exec 3>pipe; seq -f 'f%%gx "
+                                                 "1' 100000 >&3; kill $!; wait $!; echo $?; find tmp out",
+                                                 commands[i]);
+
+      ember_cli_test_assert_output (script, "\\A143\ntmp\nout\n\\z");
+    }
+}
+
+/* The signal comes while the program holds its copy of the input, and waits for a reader that has stopped. */
+static void
+test_interrupt_when_stuck (void)
+{
+  ember_cli_test_assert_output ("mkdir stuck; mkfifo slow; printf '{\"frames\":{},\"metadata\":[%s]}' "
+                                "\"$(seq -s, 100000)\" >long.dump; "
+                                "TMPDIR=stuck \"$0\" stackprof --json - <long.dump >slow & exec 3<slow; head "
+                                "-c 1 <&3; kill $!; wait $!; echo $?; find stuck",
+                                "\\A\\{143\nstuck\n\\z");
+}
+
+/* Each of the odd names has an escape, and a line break before "forged". */
+static void
+assert_stays_text (const char *command, const char *file)
+{
+  g_autofree char *script = g_strdup_printf ("LC_ALL=C cli %s %s 2>&1; true", command, file);
+  g_autofree char *output = ember_cli_test_run (0, script, NULL);
+
+  g_test_message ("%s", script);
+  g_assert_true (g_regex_match_simple ("1b|\\\\e|␛", output, 0, 0));
+  g_assert_null (strchr (output, '\033'));
+  g_assert_null (strstr (output, "\302\233"));
+  g_assert_null (strstr (output, RIGHT_TO_LEFT_OVERRIDE));
+
+  /* A cell of CSV holds a line break within quotes. */
+  if (strstr (command, "csv") == NULL)
+    g_assert_null (strstr (output, "\nforged"));
 }
 
 static void
@@ -80,9 +175,14 @@ test_names_stay_text (void)
     "table -f json",
     "tree",
     "tree -f csv",
+    "tree -f json",
     "function =línea",
+    "function =línea -f json",
     "function 2J",
     "diff odd.json",
+    "diff --fail-above 1% --function 2J odd.json",
+    "export -f svg",
+    "export -f svg --view chart",
     "export -f folded",
     "export -f callgrind",
     "export -f graphviz",
@@ -91,20 +191,52 @@ test_names_stay_text (void)
     "table --thread none",
   };
   g_autoptr (JsonNode) root = ember_cli_test_run_json (0, "cli table odd.json -f json");
+  g_autofree char *name = g_strdup_printf ("-\033[2J\302\233%s\"\\\nforged", RIGHT_TO_LEFT_OVERRIDE);
   JsonObject *row =
       json_array_get_object_element (json_object_get_array_member (json_node_get_object (root), "rows"), 0);
 
-  g_assert_cmpstr (json_object_get_string_member (row, "name"), ==, "-\033[2J\302\233\"\\\n");
-
+  g_assert_cmpstr (json_object_get_string_member (row, "name"), ==, name);
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    {
-      g_autofree char *script = g_strdup_printf ("LC_ALL=C cli %s odd.json 2>&1; true", commands[i]);
-      g_autofree char *output = ember_cli_test_run (0, script, NULL);
+    assert_stays_text (commands[i], "odd.json");
+}
 
-      g_assert_nonnull (strstr (output, "1b"));
-      g_assert_null (strchr (output, '\033'));
-      g_assert_null (strstr (output, "\302\233"));
-    }
+static void
+test_stackprof_names_stay_text (void)
+{
+  static const char *const commands[] = {
+    "stackprof --text",       "stackprof --files",    "stackprof --method .",
+    "stackprof --callgrind",  "stackprof --graphviz", "stackprof --stackcollapse",
+    "stackprof --flamegraph", "stackprof --json",     "stackprof --debug",
+    "function main",
+  };
+  g_autoptr (JsonNode) root = ember_cli_test_run_json (0, "cli stackprof --json odd.dump");
+
+  ember_cli_test_assert_json (root, "$.samples", "2");
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    assert_stays_text (commands[i], "odd.dump");
+}
+
+static void
+test_paths_stay_text (void)
+{
+  static const char *const commands[][2] = {
+    { "info", "paths/*ed" },
+    { "info", "paths" },
+    { "table", "paths" },
+    { "table", "paths/*.txt" },
+    { "table old.folded -o", "\"$(printf %s paths/*ed)/out\"" },
+    { "table paths/*ed -o", "paths/*ed" },
+    { "export -f svg", "paths/*ed" },
+    { "export -f callgrind", "paths/*ed" },
+    { "export -f graphviz", "paths/*ed" },
+    { "stackprof", "paths/*ed" },
+    { "", "paths/*ed" },
+  };
+
+  g_free (ember_test_write ("paths/\033[2J\nforged", "main;work 1\n", -1));
+  g_free (ember_test_write ("paths/\033[2J\nforged.txt", "No stacks here.\n", -1));
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    assert_stays_text (commands[i][0], commands[i][1]);
 }
 
 static void
@@ -232,7 +364,13 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/usage", test_usage);
   g_test_add_func ("/cli/unreadable", test_unreadable);
   g_test_add_func ("/cli/outputs", test_outputs);
+  g_test_add_func ("/cli/inputs-by-other-names", test_inputs_by_other_names);
+  g_test_add_func ("/cli/every-export-fails-whole", test_every_export_fails_whole);
+  g_test_add_func ("/cli/image-within-budget", test_image_within_budget);
   g_test_add_func ("/cli/interrupt", test_interrupt);
+  g_test_add_func ("/cli/interrupt-when-stuck", test_interrupt_when_stuck);
+  g_test_add_func ("/cli/stackprof-names-stay-text", test_stackprof_names_stay_text);
+  g_test_add_func ("/cli/paths-stay-text", test_paths_stay_text);
   g_test_add_func ("/cli/names-stay-text", test_names_stay_text);
   g_test_add_func ("/cli/terminal", test_terminal);
   g_test_add_func ("/cli/decimal-comma", test_decimal_comma);

@@ -57,6 +57,7 @@ test_rows (void)
   g_assert_cmpuint (depth, ==, 0);
 
   g_assert_false (ember_lanes_fit (lanes, &chart.axis, 2, 100));
+  g_assert_false (ember_lanes_fit (lanes, &chart.axis, 100, 1));
   g_assert_true (ember_lanes_fit (lanes, &chart.axis, 100, 100));
   g_assert_cmpuint (lanes->n_rows, ==, 5);
 

@@ -176,6 +176,53 @@ test_qualified_names (void)
     g_assert_cmpstr (ember_text_skip_qualifiers (cases[i][0]), ==, cases[i][1]);
 }
 
+static void
+assert_matched_up_to (EmberFlame *flame, EmberFlameLayout *layout, const char *text, double end_px)
+{
+  g_autoptr (EmberSearch) search = ember_search_new (text, EMBER_SEARCH_TEXT, NULL);
+  g_autoptr (EmberMatches) matches = ember_matches_new (search, flame->graph->profile);
+  g_autoptr (EmberTestCanvas) canvas = ember_test_canvas_new ();
+  EmberColor match = canvas->canvas.palette->match_box;
+
+  flame->matches = matches;
+  ember_flame_draw (flame, layout, &canvas->canvas, area, 0);
+  flame->matches = NULL;
+
+  g_assert_cmpint (ember_test_canvas_get_color (canvas, end_px - 0.5, 15) == match, ==, end_px > 600);
+  g_assert_cmphex (ember_test_canvas_get_color (canvas, end_px + 0.5, 15), !=, match);
+}
+
+/* The narrow frames lie from 600 to 1000, and a quarter of them call "lock". */
+static void
+test_search_in_narrow_frames (void)
+{
+  g_autoptr (GString) folded = g_string_new ("wide;lock 3000\n");
+  g_autoptr (EmberCallgraph) graph = NULL;
+  g_autoptr (EmberFlameLayout) layout = NULL;
+  EmberFlame flame;
+
+  for (guint i = 0; i < 2000; i++)
+    g_string_append_printf (folded, "narrow%u%s 1\n", i, i % 4 == 0 ? ";lock;unlock" : "");
+
+  graph = run (ember_test_load_data (folded->str, -1));
+  flame = make_flame (graph, EMBER_VIEW_FLAME);
+  layout = ember_flame_layout_new (graph, 0, EMBER_ORDER_HEAVIEST, area.width, 1);
+
+  assert_matched_up_to (&flame, layout, "lock", 700);
+  assert_matched_up_to (&flame, layout, "narrow1999", 601);
+  assert_matched_up_to (&flame, layout, "nothing", 600);
+}
+
+static void
+test_thread_names (void)
+{
+  g_autofree char *with_id = ember_describe_thread (&(EmberThread){ .id = "12", .name = "Thread 12" });
+  g_autofree char *without = ember_describe_thread (&(EmberThread){ .id = "2", .name = "pool-12" });
+
+  g_assert_cmpstr (with_id, ==, "Thread 12");
+  g_assert_cmpstr (without, ==, "pool-12 (2)");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -187,5 +234,7 @@ main (int argc, char **argv)
   g_test_add_func ("/flame/search-and-selection", test_search_and_selection);
   g_test_add_func ("/flame/comparison", test_comparison);
   g_test_add_func ("/flame/qualified-names", test_qualified_names);
+  g_test_add_func ("/flame/search-in-narrow-frames", test_search_in_narrow_frames);
+  g_test_add_func ("/flame/thread-names", test_thread_names);
   return g_test_run ();
 }

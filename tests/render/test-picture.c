@@ -206,36 +206,75 @@ test_formats (void)
 }
 
 static EmberCallgraph *
-make_tower (guint depth)
+make_towers (guint count, guint depth)
 {
   g_autoptr (GString) folded = g_string_new (NULL);
 
-  for (guint i = 1; i < depth; i++)
-    g_string_append (folded, "f;");
+  for (guint tower = 0; tower < count; tower++)
+    {
+      g_string_append_printf (folded, "base%u;", tower);
+      for (guint i = 2; i < depth; i++)
+        g_string_append (folded, "f;");
+      g_string_append (folded, "leaf 1\n");
+    }
 
-  return run (ember_test_load_data (g_string_append (folded, "leaf 1\n")->str, -1), NULL);
+  return run (ember_test_load_data (folded->str, -1), NULL);
 }
 
 static void
-test_limits (void)
+assert_written (const EmberPicture *picture, EmberPictureFormat format)
 {
-  g_autoptr (EmberCallgraph) deep = make_tower (4000);
-  g_autoptr (EmberCallgraph) too_deep = make_tower (EMBER_PICTURE_MAX_ROWS);
-  g_auto (Svg) svg = read_svg (&(EmberPicture){ .graph = deep });
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GBytes) bytes = write_picture (picture, format, &error);
 
-  assert_holds (svg.texts, "\nleaf\n");
-  assert_refused (&(EmberPicture){ .graph = deep }, EMBER_PICTURE_PNG, EMBER_ERROR_LIMIT);
+  g_assert_no_error (error);
+  g_assert_cmpuint (g_bytes_get_size (bytes), >, 0);
+}
+
+static void
+test_width_and_scale (void)
+{
+  g_autoptr (EmberCallgraph) graph = make_towers (1, 2);
+
+  assert_written (&(EmberPicture){ .graph = graph, .width_px = 200, .scale = 8 }, EMBER_PICTURE_PNG);
+  assert_written (&(EmberPicture){ .graph = graph, .width_px = 32767, .scale = 0.25 }, EMBER_PICTURE_PNG);
+  assert_refused (&(EmberPicture){ .graph = graph, .width_px = 199 }, EMBER_PICTURE_SVG, EMBER_ERROR_USAGE);
+  assert_refused (&(EmberPicture){ .graph = graph, .width_px = 32768 }, EMBER_PICTURE_PDF, EMBER_ERROR_USAGE);
+  assert_refused (&(EmberPicture){ .graph = graph, .scale = 0.24 }, EMBER_PICTURE_PNG, EMBER_ERROR_USAGE);
+  assert_refused (&(EmberPicture){ .graph = graph, .scale = 8.01 }, EMBER_PICTURE_PNG, EMBER_ERROR_USAGE);
+  assert_refused (&(EmberPicture){ .graph = graph, .scale = NAN }, EMBER_PICTURE_PNG, EMBER_ERROR_USAGE);
+}
+
+static void
+test_image_size (void)
+{
+  g_autoptr (EmberCallgraph) low = make_towers (1, 2);
+  g_autoptr (EmberCallgraph) high = make_towers (1, 1000);
+  g_autoptr (EmberCallgraph) too_high = make_towers (1, 4000);
+
+  assert_refused (&(EmberPicture){ .graph = low, .width_px = 16384, .scale = 2 }, EMBER_PICTURE_PNG,
+                  EMBER_ERROR_LIMIT);
+  assert_refused (&(EmberPicture){ .graph = high, .width_px = 30000 }, EMBER_PICTURE_PNG, EMBER_ERROR_LIMIT);
+  assert_refused (&(EmberPicture){ .graph = too_high }, EMBER_PICTURE_PNG, EMBER_ERROR_LIMIT);
+}
+
+/* The root has a row too. */
+static void
+test_rows_and_boxes (void)
+{
+  g_autoptr (EmberCallgraph) deepest = make_towers (1, EMBER_PICTURE_MAX_ROWS - 1);
+  g_autoptr (EmberCallgraph) too_deep = make_towers (1, EMBER_PICTURE_MAX_ROWS);
+  g_autoptr (EmberCallgraph) crowded = make_towers (100, EMBER_PICTURE_MAX_BOXES / 100);
+
+  assert_written (&(EmberPicture){ .graph = deepest }, EMBER_PICTURE_SVG);
   assert_refused (&(EmberPicture){ .graph = too_deep }, EMBER_PICTURE_SVG, EMBER_ERROR_LIMIT);
-  assert_refused (&(EmberPicture){ .graph = deep, .width_px = 10 }, EMBER_PICTURE_SVG, EMBER_ERROR_USAGE);
-  assert_refused (&(EmberPicture){ .graph = deep, .width_px = G_MAXUINT }, EMBER_PICTURE_PDF,
-                  EMBER_ERROR_USAGE);
-  assert_refused (&(EmberPicture){ .graph = deep, .scale = NAN }, EMBER_PICTURE_PNG, EMBER_ERROR_USAGE);
+  assert_refused (&(EmberPicture){ .graph = crowded }, EMBER_PICTURE_SVG, EMBER_ERROR_LIMIT);
 }
 
 static void
 test_full_disk (void)
 {
-  g_autoptr (EmberCallgraph) graph = make_tower (500);
+  g_autoptr (EmberCallgraph) graph = make_towers (1, 500);
 
   for (EmberPictureFormat format = EMBER_PICTURE_PNG; format <= EMBER_PICTURE_PDF; format++)
     {
@@ -259,7 +298,9 @@ main (int argc, char **argv)
   g_test_add_func ("/picture/long-text", test_long_text);
   g_test_add_func ("/picture/image", test_image);
   g_test_add_func ("/picture/formats", test_formats);
-  g_test_add_func ("/picture/limits", test_limits);
+  g_test_add_func ("/picture/limits/width-and-scale", test_width_and_scale);
+  g_test_add_func ("/picture/limits/image-size", test_image_size);
+  g_test_add_func ("/picture/limits/rows-and-boxes", test_rows_and_boxes);
   g_test_add_func ("/picture/full-disk", test_full_disk);
   return g_test_run ();
 }

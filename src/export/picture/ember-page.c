@@ -250,6 +250,12 @@ ember_page_get_controls (const EmberPage *self)
   return (EmberRect){ MARGIN_PX + self->plot.width - width_px, MARGIN_PX / 2.0, width_px, TITLE_HEIGHT_PX };
 }
 
+const EmberAxis *
+ember_page_get_axis (const EmberPage *self)
+{
+  return self->lanes != NULL ? &self->chart.axis : NULL;
+}
+
 void
 ember_page_draw (const EmberPage *self)
 {

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "ember-axis.h"
 #include "ember-canvas.h"
 #include "ember-picture.h"
 
@@ -20,6 +21,9 @@ guint ember_page_get_height (const EmberPage *self);
 /* Where the boxes are, and the room beside the title that an interactive canvas has for its controls. */
 EmberRect ember_page_get_plot (const EmberPage *self);
 EmberRect ember_page_get_controls (const EmberPage *self);
+
+/* The time axis of a chart; NULL for a graph. */
+const EmberAxis *ember_page_get_axis (const EmberPage *self);
 
 void ember_page_draw (const EmberPage *self);
 

@@ -62,19 +62,28 @@ draw_page (const EmberPage *page, EmberCairoCanvas *canvas, cairo_surface_t *sur
   return check_status (ember_cairo_canvas_end (canvas), error);
 }
 
-static cairo_surface_t *
-make_image (double width_px, double height_px, GError **error)
+static gboolean
+check_image_size (double width_px, double height_px, EmberJob *job, GError **error)
 {
-  if (MAX (width_px, height_px) <= EMBER_PICTURE_MAX_SIDE_PX
-      && width_px * height_px <= EMBER_PICTURE_MAX_PIXELS)
-    return cairo_image_surface_create (CAIRO_FORMAT_ARGB32, (int) width_px, (int) height_px);
+  if (MAX (width_px, height_px) > EMBER_PICTURE_MAX_SIDE_PX
+      || width_px * height_px > EMBER_PICTURE_MAX_PIXELS)
+    return ember_fail (
+        error, EMBER_ERROR_LIMIT,
+        _ ("The image would be %.0f × %.0f pixels, but can have at most %d on a side and %d million in all. "
+           "Choose a smaller width or scale, or SVG or PDF."),
+        width_px, height_px, EMBER_PICTURE_MAX_SIDE_PX, EMBER_PICTURE_MAX_PIXELS / 1000000);
 
-  ember_fail (
-      error, EMBER_ERROR_LIMIT,
-      _ ("The image would be %.0f × %.0f pixels, but can have at most %d on a side and %d million in all. "
-         "Choose a smaller width or scale, or SVG or PDF."),
-      width_px, height_px, EMBER_PICTURE_MAX_SIDE_PX, EMBER_PICTURE_MAX_PIXELS / 1000000);
-  return NULL;
+  return ember_job_reserve (job, (guint64) (width_px * height_px) * sizeof (guint32))
+         || ember_job_check (job, error);
+}
+
+static cairo_surface_t *
+make_image (double width_px, double height_px, EmberJob *job, GError **error)
+{
+  if (!check_image_size (width_px, height_px, job, error))
+    return NULL;
+
+  return cairo_image_surface_create (CAIRO_FORMAT_ARGB32, (int) width_px, (int) height_px);
 }
 
 cairo_surface_t *
@@ -98,7 +107,7 @@ ember_picture_draw_image (const EmberPicture *self, GError **error)
     return NULL;
 
   image = make_image (round (ember_page_get_width (page) * scale),
-                      round (ember_page_get_height (page) * scale), error);
+                      round (ember_page_get_height (page) * scale), self->job, error);
   if (image == NULL)
     return NULL;
 
@@ -111,7 +120,7 @@ ember_picture_draw_thumbnail (const EmberPicture *self, guint size_px, GError **
 {
   g_autoptr (EmberCairoCanvas) canvas =
       ember_cairo_canvas_new (NULL, NULL, ember_palette_get (self->options.theme));
-  g_autoptr (Surface) image = make_image (size_px, size_px, error);
+  g_autoptr (Surface) image = make_image (size_px, size_px, self->job, error);
   gboolean is_drawn;
   cairo_status_t status;
 

@@ -52,6 +52,7 @@ typedef struct
   const char *title;     /* by default, the names of the profile's inputs */
   guint width_px;        /* the height follows from the depth */
   double scale;          /* device pixels for each of those, in an image; by default 1 */
+  EmberJob *job;         /* whose memory budget an image must fit */
 } EmberPicture;
 
 /* A width or scale out of bounds is an EMBER_ERROR_USAGE, as is a profile without stacks; a picture that

@@ -7,6 +7,7 @@
 #include "ember-text.h"
 
 #include <glib/gi18n.h>
+#include <langinfo.h>
 #include <math.h>
 
 #define SCRIPT_RESOURCE "/org/emberline/Emberline/picture/ember-svg.js"
@@ -107,21 +108,29 @@ open_rect (Svg *self, EmberRect rect)
   put_number (self, "height", rect.height, 1);
 }
 
+/* The script needs to know what to hatch once it is wide enough, and what a new search takes away. */
+static const char *
+get_part_class (const EmberPalette *palette, EmberColor color)
+{
+  for (EmberState state = EMBER_STATE_WAIT_CPU; state < EMBER_N_STATES; state++)
+    if (color == palette->state_boxes[state])
+      return "cold";
+
+  return color == palette->match_box ? "found" : NULL;
+}
+
 static void
 fill (EmberCanvas *canvas, EmberRect rect, EmberColor color, double alpha)
 {
   Svg *self = (Svg *) canvas;
+  const char *part_class = self->is_in_box ? get_part_class (canvas->palette, color) : NULL;
 
   open_rect (self, rect);
   put_fill (self, color);
   if (alpha < 1)
     put_number (self, "fill-opacity", alpha, 2);
-
-  /* The script needs to know what to hatch once it is wide enough. */
-  for (EmberState state = EMBER_STATE_WAIT_CPU; self->is_in_box && state < EMBER_N_STATES; state++)
-    if (color == canvas->palette->state_boxes[state])
-      put (self, " class=\"cold\"");
-
+  if (part_class != NULL)
+    put_text_attribute (self, "class", part_class);
   put (self, "/>");
 }
 
@@ -224,6 +233,7 @@ begin_group (EmberCanvas *canvas, const EmberGroup *group)
   if (self->is_in_box)
     {
       put (self, group->is_many ? " class=\"box many" : " class=\"box");
+      put (self, group->is_nameless ? " nameless" : "");
       put (self, emphasis_classes[group->emphasis]);
       put (self, "\"");
     }
@@ -269,12 +279,16 @@ put_style (Svg *self)
       ".miss rect, .ancestor rect { fill-opacity: .45 }\n"
       ".match rect { fill: #%06x; fill-opacity: 1 }\n"
       ".match .hatch { fill: url(#stripes) }\n"
+      ".box .found { fill-opacity: 1 }\n"
+      ".searched .found { display: none }\n"
+      ".ticks rect { fill: #%06x }\n"
+      ".ticks text { fill: #%06x }\n"
       ".live .box { cursor: pointer }\n"
       ".live .box:hover { opacity: .8 }\n"
       ".controls { color: #%06x; color-scheme: %s }\n"
       "</style>\n",
-      palette->background, TITLE_FONT_PX, palette->match_box, palette->foreground,
-      palette->background < palette->foreground ? "dark" : "light");
+      palette->background, TITLE_FONT_PX, palette->match_box, palette->grid, palette->dim_foreground,
+      palette->foreground, palette->background < palette->foreground ? "dark" : "light");
 }
 
 static void
@@ -295,6 +309,22 @@ put_head (Svg *self, const EmberPage *page)
   put_style (self);
 }
 
+/* What the script needs to mark the axis of a zoomed chart. */
+static void
+put_axis (Svg *self, const EmberAxis *axis, EmberRect plot)
+{
+  EmberTicks ticks = ember_axis_get_ticks (axis, FONT_PX);
+  g_autofree char *label = ember_ticks_add_unit (&ticks, "%s");
+  g_autofree char *point = g_utf8_make_valid (nl_langinfo (RADIXCHAR), -1);
+
+  ember_output_printf (self->output, " data-start-ns=\"%ld\" data-end-ns=\"%ld\" data-unit-ns=\"%ld\"",
+                       (glong) axis->range.start_ns, (glong) axis->range.end_ns, (glong) ticks.unit_ns);
+  put_text_attribute (self, "data-tick", label);
+  put_text_attribute (self, "data-point", point);
+  put_number (self, "data-top", plot.y, 0);
+  put_number (self, "data-height", plot.height, 0);
+}
+
 /* The script is the same in every picture. What it needs to know is in attributes, where it is only text. */
 static void
 put_script (Svg *self, const EmberPage *page)
@@ -313,6 +343,8 @@ put_script (Svg *self, const EmberPage *page)
   put_text_attribute (self, "data-search", _ ("Search"));
   put_text_attribute (self, "data-reset", _ ("Reset Zoom"));
   put_text_attribute (self, "data-matched", _ ("Matched: %s"));
+  if (ember_page_get_axis (page) != NULL)
+    put_axis (self, ember_page_get_axis (page), plot);
   put (self, "><![CDATA[\n");
   ember_output_write (self->output, g_bytes_get_data (script, NULL), g_bytes_get_size (script));
   put (self, "]]></script>\n");

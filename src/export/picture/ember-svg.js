@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Zoom and search for a picture. Each group says which part of the width it covers, so a zoom is one linear
- * map that knows nothing of stacks or of time. Names are only ever read and written as text. */
+ * map that knows nothing of stacks. Names are only ever read and written as text. */
 
 (() => {
   'use strict';
@@ -11,16 +11,20 @@
   const PADDING = 4;
   const MIN_GAPPED = 3;
   const MIN_LABELLED = 26;
+  const ROW = 18;
+  const BASELINE = 12;
+  const TICK_SPACING = 32;
 
   const settings = document.currentScript.dataset;
   const root = document.currentScript.ownerSVGElement;
   const left = Number(settings.left);
   const right = Number(settings.right);
-  const isChart = root.querySelector('g[data-width="0"]') !== null;
+  const isChart = settings.startNs !== undefined;
   const ruler = document.createElementNS(HTML, 'canvas').getContext('2d');
   const number = (element, name) => Number(element.getAttribute(name));
 
   let groups = null;
+  let ticks = [];
 
   function create(namespace, tag, attributes, parent) {
     const element = document.createElementNS(namespace, tag);
@@ -35,7 +39,9 @@
     const x = Number(element.dataset.x);
     const width = Number(element.dataset.width);
     const name = element.querySelector('title')?.textContent.split('\n')[0];
-    const stretch = name !== undefined && width >= MIN_GAPPED ? width / (width - 1) : 1;
+
+    /* In a graph the parts share what the gap leaves of a box. In a chart they are at their times. */
+    const stretch = !isChart && width >= MIN_GAPPED ? width / (width - 1) : 1;
     const parts = rects.map((rect) => {
       const start = x + (number(rect, 'x') - x) * stretch;
 
@@ -44,7 +50,7 @@
 
     if (name !== undefined && parts.length > 0) {
       parts[0].start = x;
-      parts.at(-1).end = x + width;
+      parts.findLast((part) => !part.rect.classList.contains('found')).end = x + width;
     }
 
     const top = rects.length > 0 ? number(rects[0], 'y') : 0;
@@ -116,7 +122,7 @@
     }
 
     if (group.name !== undefined && edge - start >= MIN_LABELLED) {
-      const label = create(SVG, 'text', { x: start + PADDING, y: group.top + 12 }, group.element);
+      const label = create(SVG, 'text', { x: start + PADDING, y: group.top + BASELINE }, group.element);
 
       label.textContent = fitName(group.element.dataset.mark ?? '', group.name, edge - start - 1.5 * PADDING);
       copies.push(label);
@@ -127,7 +133,8 @@
   function zoomGroup(group, target, map) {
     const { element, x, width } = group;
     const slack = target.width * 1e-3;
-    const isOutside = x + width <= target.x + slack || x >= target.x + target.width - slack;
+    const isTick = width === 0;
+    const isOutside = isTick || x + width <= target.x + slack || x >= target.x + target.width - slack;
     const isAncestor = group.name !== undefined && width > target.width + slack;
 
     element.style.display = isOutside ? 'none' : '';
@@ -140,11 +147,6 @@
     if (isOutside)
       return;
 
-    if (width === 0) {
-      element.setAttribute('transform', `translate(${map(x) - x})`);
-      return;
-    }
-
     group.copies = copyShapes(group, map);
     group.shapes.forEach((shape) => shape.remove());
     element.append(...group.copies);
@@ -152,13 +154,52 @@
 
   function restoreGroup(group) {
     group.element.style.display = '';
-    group.element.removeAttribute('transform');
     group.element.classList.toggle('ancestor', group.wasAncestor);
 
     if (group.shapes.length > 0 && !group.shapes[0].isConnected) {
       group.copies.forEach((copy) => copy.remove());
       group.element.append(...group.shapes);
     }
+  }
+
+  function formatTime(time, step) {
+    const decimals = Math.max(settings.unitNs.length - String(step).length, 0);
+
+    return settings.tick.replace('%s', (time / settings.unitNs).toFixed(decimals).replace('.', settings.point));
+  }
+
+  /* As in the picture itself: 1, 2 or 5 times a power of ten, with room for each label. */
+  function chooseStep(end, pixelsPerNs) {
+    for (let power = 1; ; power *= 10) {
+      const step = [power, 2 * power, 5 * power].find((candidate) =>
+        candidate * pixelsPerNs >= ruler.measureText(formatTime(end, candidate)).width + TICK_SPACING);
+
+      if (step !== undefined)
+        return step;
+    }
+  }
+
+  /* The picture's own ticks are too far apart for a zoom. Returns the grid and the axis that replace them. */
+  function drawTicks(target) {
+    const nsPerPixel = (settings.endNs - settings.startNs) / (right - left);
+    const start = Number(settings.startNs) + (target.x - left) * nsPerPixel;
+    const length = target.width * nsPerPixel;
+    const step = chooseStep(start + length, (right - left) / length);
+    const top = Number(settings.top);
+    const grid = create(SVG, 'g', { class: 'ticks', 'fill-opacity': 0.6 }, root);
+    const axis = create(SVG, 'g', { class: 'ticks' }, root);
+
+    root.querySelector('g[data-x]').before(grid);
+    for (let offset = (step - start % step) % step; offset < length; offset += step) {
+      const x = left + offset * (right - left) / length;
+      const label = formatTime(start + offset, step);
+
+      create(SVG, 'rect', { x, y: top, width: 1, height: settings.height }, grid);
+      create(SVG, 'rect', { x, y: top, width: 1, height: ROW }, axis);
+      if (x + PADDING + ruler.measureText(label).width <= right)
+        create(SVG, 'text', { x: x + PADDING, y: top + BASELINE + 1 }, axis).textContent = label;
+    }
+    return [grid, axis];
   }
 
   function zoom(target) {
@@ -170,6 +211,9 @@
       if (isZoomed)
         zoomGroup(group, target, map);
     }
+
+    ticks.forEach((element) => element.remove());
+    ticks = isZoomed && isChart ? drawTicks(target) : [];
     reset.hidden = !isZoomed;
   }
 
@@ -201,14 +245,15 @@
   function search(text) {
     const test = makeTest(text);
     const boxes = [...getGroups().values()].filter((group) => group.name !== undefined);
-    const isMany = (box) => box.element.classList.contains('many');
-    const matches = new Set(boxes.filter((box) => text !== '' && !isMany(box) && test(box.name)));
-    const share = `${boxes.some(isMany) ? '≥ ' : ''}${(100 * measureShare([...matches])).toFixed(1)}%`;
+    const is = (box, kind) => box.element.classList.contains(kind);
+    const matches = new Set(boxes.filter((box) => text !== '' && !is(box, 'nameless') && test(box.name)));
+    const share = `${boxes.some((box) => is(box, 'many')) ? '≥ ' : ''}${(100 * measureShare([...matches])).toFixed(1)}%`;
 
     for (const box of boxes) {
       box.element.classList.toggle('match', matches.has(box));
       box.element.classList.toggle('miss', text !== '' && !matches.has(box));
     }
+    root.classList.add('searched');
     result.textContent = text === '' ? '' : settings.matched.replace('%s', share);
   }
 
