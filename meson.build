@@ -52,7 +52,6 @@ base_dep = declare_dependency(
   include_directories: '.',
   dependencies: [dependency('gio-2.0', version: '>= 2.74'), cc.find_library('m')],
 )
-json_glib_dep = dependency('json-glib-1.0')
 
 subdir('src')
 subdir('data')

@@ -1,3 +1,5 @@
+json_glib_dep = dependency('json-glib-1.0')
+
 test_env = environment({
   'G_DEBUG': 'gc-friendly,fatal-warnings',
   'G_SLICE': 'always-malloc',
