@@ -26,6 +26,7 @@ void ember_fuzz_add_options (const EmberFuzzTarget *target, GPtrArray *seeds);
 
 void ember_fuzz_add_files (const EmberFuzzTarget *target, GPtrArray *seeds);
 void ember_fuzz_add_folders (const EmberFuzzTarget *target, GPtrArray *seeds);
+void ember_fuzz_add_ctf_traces (const EmberFuzzTarget *target, GPtrArray *seeds);
 void ember_fuzz_add_ctf_records (const EmberFuzzTarget *target, GPtrArray *seeds);
 void ember_fuzz_add_containers (const EmberFuzzTarget *target, GPtrArray *seeds);
 void ember_fuzz_add_symbols (const EmberFuzzTarget *target, GPtrArray *seeds);

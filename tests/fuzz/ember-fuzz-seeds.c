@@ -81,6 +81,12 @@ ember_fuzz_add_folders (const EmberFuzzTarget *target, GPtrArray *seeds)
       }
 }
 
+void
+ember_fuzz_add_ctf_traces (const EmberFuzzTarget *target, GPtrArray *seeds)
+{
+  ember_fuzz_add_folders (&(EmberFuzzTarget){ "ctf" }, seeds);
+}
+
 /* No fixture has a kernel trace, so a record of each of the kernel's kinds in turn follows each call. */
 static void
 add_kernel_record (GString *records, EmberCtfRecord record, guint position)

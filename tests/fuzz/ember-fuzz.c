@@ -6,6 +6,7 @@
 
 #include "ember-ctf-calls.h"
 #include "ember-ctf-feed.h"
+#include "ember-ctf-packets.h"
 #include "ember-formats.h"
 #include "ember-memory.h"
 #include "ember-perf-repair.h"
@@ -121,6 +122,27 @@ run_folder (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **
   return input != NULL && run_input (input, &options, bytes, job, error);
 }
 
+/* Starting the decoder takes far longer than all else, so two targets leave it out. This one ends before it.
+ */
+static gboolean
+run_ctf_packets (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+{
+  g_autoptr (EmberScratch) scratch = unpack_bundle (bytes, job);
+  g_autoptr (EmberInput) input = ember_input_new_for_scratch (scratch, "trace", "input", job, error);
+  g_autoptr (EmberBuilder) builder = ember_builder_new (job);
+  g_autofree char *folder = NULL;
+  EmberCtfPackets packets = { 0 };
+
+  if (input == NULL)
+    return FALSE;
+
+  folder = ember_ctf_packets_check (&packets, builder, input, error);
+  g_assert_cmpuint (packets.n_bytes, <=, g_bytes_get_size (bytes));
+  ember_ctf_packets_clear (&packets);
+
+  return folder != NULL;
+}
+
 static void
 read_ctf_records (EmberInput *input, EmberBuilder *builder, EmberSymbolizer *symbolizer)
 {
@@ -144,8 +166,7 @@ read_ctf_records (EmberInput *input, EmberBuilder *builder, EmberSymbolizer *sym
   ember_ctf_kernel_free (kernel);
 }
 
-/* Starting the decoder takes far longer than all else, so this stands in for it with a bundle of its output
- * and a listing from nm. */
+/* This one begins after the decoder, with a bundle of its output and a listing from nm. */
 static gboolean
 run_ctf_records (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
 {
@@ -211,6 +232,7 @@ ember_fuzz_get_targets (void)
     { "android", run_forced, ember_fuzz_add_files },
     { "cpuprofile", run_forced, ember_fuzz_add_files },
     { "ctf", run_folder, ember_fuzz_add_folders },
+    { "ctf-packets", run_ctf_packets, ember_fuzz_add_ctf_traces },
     { "ctf-records", run_ctf_records, ember_fuzz_add_ctf_records },
     { "detect", run_detected, ember_fuzz_add_containers },
     { "erlang", run_forced, ember_fuzz_add_files },
