@@ -31,7 +31,7 @@ ember_prefix_dup_path (const char *installed, const char *built)
 
   if (program == NULL)
     return g_strdup (installed);
-  if (built != NULL && g_str_has_prefix (program, EMBER_BUILD_FOLDER "/"))
+  if (g_str_has_prefix (program, EMBER_BUILD_FOLDER "/"))
     return g_build_filename (EMBER_BUILD_FOLDER, built, NULL);
 
   moved = find_near (program, installed);
@@ -41,7 +41,7 @@ ember_prefix_dup_path (const char *installed, const char *built)
 void
 ember_prefix_bind_translations (void)
 {
-  g_autofree char *folder = ember_prefix_dup_path (EMBER_LOCALEDIR, NULL);
+  g_autofree char *folder = ember_prefix_dup_path (EMBER_LOCALEDIR, "po");
 
   bindtextdomain (GETTEXT_PACKAGE, folder);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");

@@ -8,8 +8,8 @@
 #include <glib.h>
 
 /* @installed is the absolute path that the build was configured with, and @built the same file's path within
- * the build folder, or NULL if it has none. The result need not exist. */
+ * the build folder. The result need not exist. */
 char *ember_prefix_dup_path (const char *installed, const char *built);
 
-/* Makes the installed translations those of the program. Call it after setlocale(). */
+/* Makes Emberline's translations those of the program. Call it after setlocale(). */
 void ember_prefix_bind_translations (void);
