@@ -143,7 +143,8 @@ enter_folder (Discovery *self, EmberInput *folder, guint n_archives, GError **er
 static gboolean
 examine_folder (Discovery *self, EmberInput *folder, guint n_archives, GError **error)
 {
-  const EmberLoader *loader = self->forced != NULL ? self->forced : ember_formats_detect (folder, NULL);
+  const EmberLoader *loader =
+      self->forced != NULL ? self->forced : ember_formats_detect (folder, FALSE, NULL);
 
   if (loader != NULL && (self->forced == NULL || ember_formats_matches (loader, folder)))
     return add_source (self, folder, loader);
@@ -182,11 +183,10 @@ examine_file (Discovery *self, EmberInput *file, GError **error)
   const EmberLoader *loader = self->forced;
 
   if (loader == NULL)
-    loader = file == self->named ? ember_formats_detect (file, error)
-                                 : ember_formats_detect_strictly (file, error);
+    loader = ember_formats_detect (file, file != self->named, error);
   else if (ember_input_get_head (file).length == 0)
     return ember_fail (error, EMBER_ERROR_EMPTY, _ ("The file is empty"));
-  else if (loader->reads_folders && !ember_formats_matches (loader, file))
+  else if (loader->shape == EMBER_SHAPE_FOLDER && !ember_formats_matches (loader, file))
     return ember_fail (error, EMBER_ERROR_UNKNOWN_FORMAT,
                        _ ("This is a file, but the format “%s” is a folder"), loader->id);
 
@@ -315,7 +315,7 @@ search (Discovery *self, EmberInput *input, GError **error)
 
   if (self->sources->len > first)
     list_contents (self, first);
-  else if (self->forced != NULL && self->forced->reads_folders && ember_input_is_folder (input))
+  else if (self->forced != NULL && self->forced->shape == EMBER_SHAPE_FOLDER && ember_input_is_folder (input))
     add_source (self, input, self->forced); /* It can say best what the folder lacks. */
   else if (self->refusal != NULL)
     g_propagate_error (error, g_steal_pointer (&self->refusal));

@@ -4,34 +4,15 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-cursor.h"
+#include "ember-protobuf.h"
 
-/* Protobuf tags: a field's number times 8, plus its wire type. */
-#define PERFETTO_PACKET (1 << 3 | 2)
-#define PERFETTO_TIMESTAMP (8 << 3)
-#define PERFETTO_SEQUENCE_ID (10 << 3)
-
-/* FALSE unless @packet is protobuf. */
-static gboolean
-scan_packet (EmberCursor packet, gboolean *is_stamped)
+/* Numbers of fields in Perfetto's protobuf. */
+enum
 {
-  while (ember_cursor_get_remaining (&packet) > 0)
-    {
-      guint64 tag = ember_cursor_read_leb128 (&packet, FALSE);
-
-      *is_stamped |= tag == PERFETTO_TIMESTAMP || tag == PERFETTO_SEQUENCE_ID;
-      if (tag % 8 == 0)
-        ember_cursor_read_leb128 (&packet, FALSE);
-      else if (tag % 8 == 2)
-        ember_cursor_take (&packet, ember_cursor_read_leb128 (&packet, FALSE));
-      else if (tag % 8 == 1 || tag % 8 == 5)
-        ember_cursor_take (&packet, tag % 8 == 1 ? 8 : 4);
-      else
-        return FALSE;
-    }
-
-  return !packet.overrun;
-}
+  TRACE_PACKET = 1,
+  PACKET_TIMESTAMP = 8,
+  PACKET_SEQUENCE_ID = 10,
+};
 
 /* It has no magic number, but it is nothing but packets. */
 static gboolean
@@ -39,16 +20,19 @@ is_perfetto (EmberSlice head)
 {
   EmberCursor trace = ember_cursor_over (head.text, head.length);
   gboolean is_stamped = FALSE;
+  EmberProtobufField field;
 
-  while (ember_cursor_get_remaining (&trace) > 0)
+  while (ember_protobuf_read_field (&trace, &field))
     {
-      EmberSlice packet;
+      EmberCursor packet = ember_cursor_over (field.bytes.text, field.bytes.length);
 
-      if (ember_cursor_read_byte (&trace) != PERFETTO_PACKET)
+      if (field.number != TRACE_PACKET || !field.has_bytes)
         return FALSE;
 
-      packet = ember_cursor_take_slice (&trace, ember_cursor_read_leb128 (&trace, FALSE));
-      if (!scan_packet (ember_cursor_over (packet.text, packet.length), &is_stamped))
+      while (ember_protobuf_read_field (&packet, &field))
+        is_stamped |=
+            !field.has_bytes && (field.number == PACKET_TIMESTAMP || field.number == PACKET_SEQUENCE_ID);
+      if (packet.overrun)
         return FALSE;
     }
 

@@ -44,11 +44,9 @@ ask (const EmberLoader *const *loaders, EmberInput *input, gboolean is_strict)
   gboolean is_folder = ember_input_is_folder (input);
   EmberProbe probe = { .input = input, .is_strict = is_strict };
 
-  while (*loaders != NULL && !((!is_folder || (*loaders)->reads_folders) && (*loaders)->detect (&probe)))
+  while (*loaders != NULL
+         && !((!is_folder || (*loaders)->shape != EMBER_SHAPE_FILE) && (*loaders)->detect (&probe)))
     loaders++;
-
-  if (probe.json_outline != NULL)
-    probe.free_json_outline (probe.json_outline);
 
   return *loaders;
 }
@@ -70,6 +68,18 @@ explain_json (EmberInput *input, GError **error)
                 _ ("Unknown format: this is JSON, but no profile that Emberline reads"));
 }
 
+/* Further down, a line that looks like JSON says nothing: source code has those. */
+static gboolean
+begins_as_json (EmberSlice head)
+{
+  gsize start = 0;
+
+  while (start < head.length && g_ascii_isspace (head.text[start]))
+    start++;
+
+  return ember_json_document_find_start (head) == (gssize) start;
+}
+
 static void
 explain_unknown (EmberInput *input, GError **error)
 {
@@ -77,15 +87,15 @@ explain_unknown (EmberInput *input, GError **error)
     ember_fail (error, EMBER_ERROR_UNKNOWN_FORMAT, _ ("This folder holds no trace that Emberline knows"));
   else if (ember_input_get_head (input).length == 0)
     ember_fail (error, EMBER_ERROR_EMPTY, _ ("The file is empty"));
-  else if (ember_json_document_find_start (ember_input_get_text_head (input)) >= 0)
+  else if (begins_as_json (ember_input_get_text_head (input)))
     explain_json (input, error);
   else
     ember_fail (error, EMBER_ERROR_UNKNOWN_FORMAT,
                 _ ("Unknown format: this is no profile that Emberline reads"));
 }
 
-static const EmberLoader *
-detect (EmberInput *input, gboolean is_strict, GError **error)
+const EmberLoader *
+ember_formats_detect (EmberInput *input, gboolean is_strict, GError **error)
 {
   const EmberLoader *loader;
 
@@ -98,16 +108,4 @@ detect (EmberInput *input, gboolean is_strict, GError **error)
     explain_unknown (input, error);
 
   return loader;
-}
-
-const EmberLoader *
-ember_formats_detect (EmberInput *input, GError **error)
-{
-  return detect (input, FALSE, error);
-}
-
-const EmberLoader *
-ember_formats_detect_strictly (EmberInput *input, GError **error)
-{
-  return detect (input, TRUE, error);
 }

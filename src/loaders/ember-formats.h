@@ -10,10 +10,8 @@ const EmberLoader *const *ember_formats_get_all (void);
 /* By id or variant. An unknown name is a usage error that lists the known ones. */
 const EmberLoader *ember_formats_find (const char *name, GError **error);
 
-/* If no loader knows the input, the error says what it is instead, as far as that can be told. */
-const EmberLoader *ember_formats_detect (EmberInput *input, GError **error);
-
-/* The same for a file that the user has not named: see EmberProbe. */
-const EmberLoader *ember_formats_detect_strictly (EmberInput *input, GError **error);
+/* If no loader knows the input, the error says what it is instead, as far as that can be told. For
+ * @is_strict, see EmberProbe. */
+const EmberLoader *ember_formats_detect (EmberInput *input, gboolean is_strict, GError **error);
 
 gboolean ember_formats_matches (const EmberLoader *loader, EmberInput *input);

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-damage.h"
 #include "ember-discover.h"
 #include "ember-formats.h"
 #include "ember-location.h"
@@ -37,10 +38,8 @@ warn_of_damage (EmberBuilder *builder, GPtrArray *part)
       EmberInput *input = g_ptr_array_index (part, i);
       const char *damage = ember_input_get_damage (input);
 
-      if (damage != NULL && part->len > 1)
-        ember_builder_warn (builder, "%s: %s", ember_input_get_name (input), damage);
-      else if (damage != NULL)
-        ember_builder_warn (builder, "%s", damage);
+      if (damage != NULL)
+        ember_warn_about (builder, part->len > 1 ? ember_input_get_name (input) : NULL, damage);
     }
 }
 

@@ -6,9 +6,9 @@
 
 #include "ember-loader.h"
 
-/* @locations are paths or URIs, or "-" for standard input; several open as one profile, and so does
- * all that a folder or an archive holds. An error begins with
- * the name of the input at fault. @options and @job may be NULL. */
+/* @locations are paths or URIs, or "-" for standard input; several open as one profile, and so does all that
+ * a folder or an archive holds. An error begins with the name of the input at fault. @options and @job may be
+ * NULL. */
 EmberProfile *ember_load (const char *const *locations, const EmberLoadOptions *options, EmberJob *job,
                           GError **error);
 

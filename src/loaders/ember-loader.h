@@ -18,16 +18,23 @@ typedef struct
 {
   EmberInput *input;
   gboolean is_strict; /* it was merely found in a folder or archive, so a faint resemblance is not enough */
-  gpointer json_outline; /* shared by the JSON formats, so that the file is skimmed once */
-  GDestroyNotify free_json_outline;
+  const char *json_format; /* see ember_json_detect(); kept here so that the file is skimmed once */
 } EmberProbe;
+
+/* What a profile of a format is. */
+typedef enum
+{
+  EMBER_SHAPE_FILE,   /* the loader is only ever given files */
+  EMBER_SHAPE_FOLDER, /* it is given a file only if it has detected that as a part of the folder */
+  EMBER_SHAPE_EITHER,
+} EmberShape;
 
 typedef struct
 {
   const char *id;              /* for --input-format */
   const char *label;           /* untranslated */
   const char *const *variants; /* more names for --input-format, each forcing one reading; or NULL */
-  gboolean reads_folders;      /* otherwise it is only ever given files */
+  EmberShape shape;
 
   /* Goes by content. Loaders are asked in the order of the table, and the first to say yes gets the input. */
   gboolean (*detect) (EmberProbe *probe);

@@ -4,7 +4,7 @@ loader_deps = [io_dep]
 loader_includes = ['.']
 
 # Shared by several formats.
-foreach folder : ['symbols', 'json']
+foreach folder : ['common', 'symbols', 'json']
   subdir(folder)
   loader_includes += folder
 endforeach

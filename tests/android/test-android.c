@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-test.h"
+#include "../load/ember-test-loading.h"
 
 enum
 {
@@ -31,20 +31,13 @@ typedef struct
 } Record;
 
 static void
-put (GString *file, guint64 value, gsize size)
-{
-  for (gsize i = 0; i < size; i++)
-    g_string_append_c (file, (char) (value >> 8 * i));
-}
-
-static void
 put_header (GString *file, guint version, guint record_size)
 {
   g_string_append (file, "SLOW");
-  put (file, version, 2);
-  put (file, 18, 2);
-  put (file, 0, 8);
-  put (file, record_size, 2);
+  ember_test_put_le (file, version, 2);
+  ember_test_put_le (file, 18, 2);
+  ember_test_put_le (file, 0, 8);
+  ember_test_put_le (file, record_size, 2);
 }
 
 static GString *
@@ -58,10 +51,10 @@ make_classic (const char *settings, const Record *records, gsize n_records)
 
   for (gsize i = 0; i < n_records; i++)
     {
-      put (file, records[i].thread, 2);
-      put (file, records[i].word, 4);
-      put (file, records[i].time_us, 4);
-      put (file, records[i].wall_us, dual ? 4 : 0);
+      ember_test_put_le (file, records[i].thread, 2);
+      ember_test_put_le (file, records[i].word, 4);
+      ember_test_put_le (file, records[i].time_us, 4);
+      ember_test_put_le (file, records[i].wall_us, dual ? 4 : 0);
     }
 
   return file;
@@ -158,7 +151,7 @@ test_overflow_and_cut (void)
   g_autoptr (EmberProfile) profile = ember_test_load_data (file->str, file->len - 1);
 
   ember_assert_folded (profile, NULL, "org.shop.App.main 4000\norg.shop.App.main;Io.read 30000\n");
-  g_assert_true (ember_test_has_warning (profile, "cut short"));
+  ember_assert_cut_after (profile, file->len - 14);
   g_assert_true (ember_test_has_warning (profile, "overflowed"));
 }
 
@@ -179,12 +172,9 @@ test_bad_headers (void)
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (GString) file = g_string_new (NULL);
-      g_autoptr (GError) error = NULL;
 
       put_header (file, cases[i].version, cases[i].record_size);
-      g_assert_null (ember_test_try_load_data (file->str, file->len, &error));
-      g_assert_error (error, EMBER_ERROR, (int) cases[i].code);
-      g_assert_nonnull (strstr (error->message, cases[i].cause));
+      ember_assert_refused (file->str, file->len, cases[i].code, cases[i].cause);
     }
 }
 
@@ -210,9 +200,8 @@ static gint64
 total_fixture (const char *layout, const char *options)
 {
   g_autoptr (EmberProfile) profile = ember_test_load (get_fixture (layout));
-  g_autoptr (EmberTable) table = ember_test_table (profile, options);
 
-  return table->total;
+  return ember_test_get_total (profile, options);
 }
 
 /* The fixtures are one synthetic run. A step of it lasts 1 µs, or 40 ns in the layouts that are finer. */

@@ -16,6 +16,7 @@ test_negative_deltas (void)
   ember_assert_folded (profile, NULL, "a 2000000\na;b 3000000\n");
   ember_assert_folded (profile, "--metric samples", "a 2\na;b 2\nc 2\n");
   ember_assert_folded (profile, "--range 1ms:2ms", "a;b 1000000\n");
+  g_assert_cmpuint (profile->repairs[EMBER_REPAIR_TIME_RAISED], >, 0);
 }
 
 static void

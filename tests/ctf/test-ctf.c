@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-test.h"
+#include "../load/ember-test-loading.h"
 
 /* Every field is 64 bits wide, so that a stream is a list of numbers. */
 #define METADATA                                                                                             \
@@ -56,13 +56,6 @@ save_metadata (const char *name, const char *context)
   g_free (save (name, text->str, -1));
 }
 
-static void
-put (GString *stream, guint64 value)
-{
-  value = GUINT64_TO_LE (value);
-  g_string_append_len (stream, (const char *) &value, sizeof value);
-}
-
 /* @script has events of thread 7 such as "10 + 0xa", with commas between: a time, a letter, the fields. */
 static void
 save_stream (const char *name, const char *script)
@@ -70,8 +63,8 @@ save_stream (const char *name, const char *script)
   g_autoptr (GString) stream = g_string_new (NULL);
   g_auto (GStrv) lines = g_strsplit (script, ", ", -1);
 
-  put (stream, 0);
-  put (stream, 0);
+  ember_test_put_le (stream, 0, 8);
+  ember_test_put_le (stream, 0, 8);
 
   for (gsize i = 0; lines[i] != NULL; i++)
     {
@@ -81,12 +74,12 @@ save_stream (const char *name, const char *script)
       while (id < G_N_ELEMENTS (events) && events[id].letter != words[1][0])
         id++;
 
-      put (stream, g_ascii_strtoull (words[0], NULL, 10));
-      put (stream, id);
-      put (stream, 7);
+      ember_test_put_le (stream, g_ascii_strtoull (words[0], NULL, 10), 8);
+      ember_test_put_le (stream, id, 8);
+      ember_test_put_le (stream, 7, 8);
       for (char **field = words + 2; *field != NULL; field++)
         if (g_ascii_isdigit (**field))
-          put (stream, g_ascii_strtoull (*field, NULL, 0));
+          ember_test_put_le (stream, g_ascii_strtoull (*field, NULL, 0), 8);
         else
           g_string_append_len (stream, *field, strlen (*field) + 1);
     }
@@ -135,11 +128,9 @@ static void
 test_recorded (gconstpointer path)
 {
   g_autoptr (EmberProfile) profile = load_recorded (ember_test_get_source (path));
-  g_autofree char *expected = NULL;
+  g_autoptr (GString) expected = ember_test_read_fixture ("ctf/fixtures/late-start.folded");
 
-  g_assert_true (
-      g_file_get_contents (ember_test_get_source ("ctf/fixtures/late-start.folded"), &expected, NULL, NULL));
-  ember_assert_folded (profile, NULL, expected);
+  ember_assert_folded (profile, NULL, expected->str);
   g_assert_cmpuint (profile->warnings->len, ==, 0);
   g_assert_cmpuint (profile->n_threads, ==, 1);
   g_assert_cmpstr (profile->threads[0].name, ==, "demo");
@@ -164,18 +155,15 @@ test_cut_stream (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     {
-      g_autofree char *path =
-          g_build_filename (ember_test_get_source ("ctf/fixtures/late-start"), names[i], NULL);
-      g_autofree char *bytes = NULL;
-      gsize size;
+      g_autofree char *relative = g_build_filename ("ctf/fixtures/late-start", names[i], NULL);
+      g_autoptr (GString) file = ember_test_read_fixture (relative);
 
-      g_assert_true (g_file_get_contents (path, &bytes, &size, NULL));
-      g_free (save (names[i], bytes, i > 0 ? size / 2 + 3 : size));
+      g_free (save (names[i], file->str, i > 0 ? file->len / 2 + 3 : file->len));
     }
 
   g_free (save ("calls_2", "\xc1\x1f", -1));
   cut = load_recorded (folder);
-  g_assert_true (ember_test_has_warning (cut, "calls_0 is cut short"));
+  g_assert_true (ember_test_has_warning (cut, "calls_0: The file is cut short"));
   g_assert_cmpint (cut->start_ns, ==, whole->start_ns);
   g_assert_cmpuint (cut->n_rows, >, whole->n_rows / 4);
   g_assert_cmpuint (cut->n_rows, <, whole->n_rows);
@@ -243,8 +231,6 @@ static void
 test_states (void)
 {
   g_autoptr (EmberProfile) profile = NULL;
-  g_autoptr (EmberCallgraph) graph = NULL;
-  g_autofree char *folded = NULL;
 
   save_metadata ("kernel/metadata", "unused");
   save_stream ("kernel/sched_0",
@@ -252,10 +238,8 @@ test_states (void)
                "43 ), 44 S 7 0x100 9, 45 (, 46 S 9 1 7");
   profile = load_script ("10 + 0xa, 54 - 0xa", NULL);
 
-  graph = ember_test_run (profile, NULL);
-  folded = ember_test_fold_by_state (graph);
-  g_assert_cmpstr (folded, ==,
-                   "0xa;blocked 16\n0xa;interrupted 7\n0xa;running 11\n0xa;syscall 4\n0xa;wait_cpu 6\n");
+  ember_assert_states (profile,
+                       "0xa;blocked 16\n0xa;interrupted 7\n0xa;running 11\n0xa;syscall 4\n0xa;wait_cpu 6\n");
   ember_assert_folded (profile, "--metric cpu", "0xa 22\n");
 }
 
@@ -265,20 +249,17 @@ assert_refused (EmberError code, const char *text)
   g_autoptr (GError) error = NULL;
 
   g_assert_null (try_load (NULL, &error));
-  g_assert_error (error, EMBER_ERROR, (int) code);
-  g_assert_nonnull (strstr (error->message, text));
+  ember_assert_failure (error, code, text);
 }
 
 static void
 test_cut_metadata (void)
 {
-  g_autofree char *bytes = NULL;
+  g_autoptr (GString) whole = ember_test_read_fixture ("ctf/fixtures/late-start/metadata");
 
-  g_assert_true (
-      g_file_get_contents (ember_test_get_source ("ctf/fixtures/late-start/metadata"), &bytes, NULL, NULL));
-  g_free (save ("metadata", bytes, 5000));
+  g_free (save ("metadata", whole->str, 5000));
   save_stream ("stream", "10 + 0xa, 20 - 0xa");
-  assert_refused (EMBER_ERROR_DAMAGED, "metadata: The trace is cut short");
+  assert_refused (EMBER_ERROR_DAMAGED, "metadata: The file is cut short or damaged after 5000 bytes");
 }
 
 static void

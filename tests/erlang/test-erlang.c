@@ -2,17 +2,10 @@
 
 #include <stdlib.h>
 
+#include "../load/ember-test-loading.h"
 #include "ember-erlang-term.h"
-#include "ember-test.h"
 
 #define put_literal(out, bytes) g_string_append_len (out, bytes, sizeof (bytes) - 1)
-
-static void
-put_u32 (GString *out, guint32 value)
-{
-  value = GUINT32_TO_BE (value);
-  g_string_append_len (out, (const char *) &value, sizeof value);
-}
 
 static void
 put_head (GString *out, EmberTermTag tag, guint8 size)
@@ -61,15 +54,15 @@ put_event (GString *out, guint32 pid, guint32 time_ns, const char *tag, const ch
   put_head (term, EMBER_TERM_SMALL_TUPLE, message != NULL ? 6 : 5);
   put_atom (term, "trace_ts");
   put_atom (g_string_append_c (term, EMBER_TERM_PID), "node@host");
-  put_u32 (term, pid);
+  ember_test_put_be (term, pid, 4);
   put_literal (term, "\0\0\0\0\0\0\0\0");
   put_atom (term, tag);
   put_function (term, function);
   if (message != NULL)
     g_string_append_len (term, message->str, message->len);
-  put_u32 (g_string_append_c (term, EMBER_TERM_INTEGER), time_ns);
+  ember_test_put_be (g_string_append_c (term, EMBER_TERM_INTEGER), time_ns, 4);
 
-  put_u32 (g_string_append_c (out, 0), term->len);
+  ember_test_put_be (g_string_append_c (out, 0), term->len, 4);
   g_string_append_len (out, term->str, term->len);
 }
 
@@ -207,7 +200,7 @@ assert_dump (const char *dump, const char *expected)
   g_autoptr (GString) message = g_string_new ("m");
   g_autoptr (EmberProfile) profile = NULL;
 
-  put_u32 (message, strlen (dump));
+  ember_test_put_be (message, strlen (dump), 4);
   put_event (trace, 85, 0, "call", "leaf", g_string_append (message, dump));
   put_event (trace, 85, 1, "exit", "-", NULL);
   profile = ember_test_load_data (trace->str, trace->len);
@@ -322,7 +315,8 @@ test_damage (void)
   g_autoptr (EmberProfile) malformed = NULL;
 
   assert_stacks (cut, NULL, "a 1\na;b 2\n");
-  g_assert_true (ember_test_has_warning (cut, "cut short"));
+  g_assert_true (ember_test_has_warning (cut, "cut short after"));
+  ember_assert_refused (trace->str, 30, EMBER_ERROR_DAMAGED, "after 0 bytes");
 
   trace->str[trace->len - 5] = '?';
   malformed = ember_test_load_data (trace->str, trace->len);
@@ -334,11 +328,8 @@ static void
 test_untimed (void)
 {
   static const char trace[] = "\0\0\0\0\13\x83h\2w\5tracej";
-  g_autoptr (GError) error = NULL;
 
-  g_assert_null (ember_test_try_load_data (trace, sizeof trace - 1, &error));
-  g_assert_error (error, EMBER_ERROR, EMBER_ERROR_EMPTY);
-  g_assert_nonnull (strstr (error->message, "timestamp"));
+  ember_assert_refused (trace, sizeof trace - 1, EMBER_ERROR_EMPTY, "timestamp");
 }
 
 /* The expected stacks are those of eflame2 and of eTpf's tpFlame. */
@@ -354,10 +345,9 @@ test_recorded (void)
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (EmberProfile) profile = ember_test_load (ember_test_get_source (cases[i][0]));
-      g_autofree char *expected = NULL;
+      g_autoptr (GString) expected = ember_test_read_fixture (cases[i][1]);
 
-      g_assert_true (g_file_get_contents (ember_test_get_source (cases[i][1]), &expected, NULL, NULL));
-      ember_assert_folded (profile, NULL, expected);
+      ember_assert_folded (profile, NULL, expected->str);
     }
 }
 
@@ -379,13 +369,9 @@ test_other_tracers (void)
 static void
 test_cut_etpf (void)
 {
-  g_autofree char *data = NULL;
-  g_autoptr (EmberProfile) profile = NULL;
-  gsize size;
+  g_autoptr (GString) file = ember_test_read_fixture ("erlang/fixtures/etpf-flat.tzip");
+  g_autoptr (EmberProfile) profile = ember_test_load_data (file->str, file->len - 10);
 
-  g_assert_true (
-      g_file_get_contents (ember_test_get_source ("erlang/fixtures/etpf-flat.tzip"), &data, &size, NULL));
-  profile = ember_test_load_data (data, size - 10);
   g_assert_true (ember_test_has_warning (profile, "cut short"));
   g_assert_cmpuint (profile->n_rows, >, 150);
 }

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-test.h"
+#include "../load/ember-test-loading.h"
+
+#define LETTER "Dear all,\nsee page 3\nThanks\n"
+#define EIGHT_DIFFERENCES "a 1 2\na 1 2\na 1 2\na 1 2\na 1 2\na 1 2\na 1 2\na 1 2\n"
 
 typedef struct
 {
@@ -19,6 +22,11 @@ static const Case cases[] = {
   { "brackets", "[unknown];{main} 2\n", "folded-plain", NULL, "[unknown];{main} 2\n" },
   { "as-saved", "\xef\xbb\xbfme@box:~$ head -n 20\r\n# n: 100\r\n\r\n #<A>.b\t7 \r\n", "folded-plain", NULL,
     "#<A>.b 7\n" },
+  { "root-prompt", "[root@box src]# offcputime -f 10\na 1\n", "folded-plain", NULL, "a 1\n" },
+  { "other-prompts", "(env) me@mac ~ % spy -d 5\nPS C:\\My Code> spy -d 5\na 1\n", "folded-plain", NULL,
+    "a 1\n" },
+  { "no-prompts", "Main$ 20\nf@plt;A$ b 2\nA#b c 1\n", "folded-plain", NULL,
+    "A#b c 1\nMain$ 20\nf@plt;A$ b 2\n" },
   { "suffixes", "f_[j];g_[0] 1\nf_[i];g_[0] 2\n", "folded-plain", NULL, "f;g_[0] 3\n" },
   { "after", "a;b 1 20\na 5 0\n", "differential", NULL, "a;b 20\n" },
   { "before", "a;b 1 20\na 5 0\n", "differential", "--metric before", "a 5\na;b 1\n" },
@@ -93,15 +101,14 @@ static void
 test_warnings (void)
 {
   g_autoptr (EmberProfile) untidy = ember_test_load (ember_test_get_source ("folded/fixtures/untidy.folded"));
-  g_autoptr (EmberProfile) prose = ember_test_load_data ("Dear all,\nsee page 3\nThanks\n", -1);
-  g_autoptr (EmberProfile) cut_record = ember_test_load_data (" a\noncpu:1 ms:1\n b\n", -1);
-  g_autoptr (EmberProfile) cut_column =
-      ember_test_load_data ("a 1 2\nb 1 2\nc 1 2\nd 1 2\ne 1 2\nf 1 2\ng 1 2\nh 1 2\ni 1", -1);
+  g_autofree char *letter = ember_test_write ("letter", LETTER, -1);
+  g_autoptr (EmberProfile) prose =
+      ember_load ((const char *[]){ letter, NULL }, &(EmberLoadOptions){ "folded" }, NULL, NULL);
+  g_autoptr (EmberProfile) close_call = ember_test_load_data ("Run 1\n" EIGHT_DIFFERENCES, -1);
 
   g_assert_true (ember_test_has_warning (untidy, "3 lines"));
   g_assert_true (ember_test_has_warning (prose, "Most lines"));
-  g_assert_true (ember_test_has_warning (cut_record, "cut short"));
-  g_assert_true (ember_test_has_warning (cut_column, "but line 9"));
+  g_assert_true (ember_test_has_warning (close_call, "but line 1"));
 }
 
 static void
@@ -113,6 +120,8 @@ test_refusals (void)
     EmberError code;
   } refusals[] = {
     { "main;parse\n", EMBER_ERROR_UNKNOWN_FORMAT },
+    { LETTER, EMBER_ERROR_UNKNOWN_FORMAT },
+    { "a\nb\nc\nd\ne\nf\ng\nh\ni\nj\nk\nexit 0\n", EMBER_ERROR_UNKNOWN_FORMAT },
     { "{\n  \"answer\": 42\n}\n", EMBER_ERROR_UNKNOWN_FORMAT },
     { "\x01\x02\x03\x04 junk 1\n", EMBER_ERROR_UNKNOWN_FORMAT },
     { "a 99999999999999999999\n", EMBER_ERROR_LIMIT },
@@ -120,19 +129,14 @@ test_refusals (void)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (refusals); i++)
-    {
-      g_autoptr (GError) error = NULL;
-
-      g_assert_null (ember_test_try_load_data (refusals[i].text, -1, &error));
-      g_assert_error (error, EMBER_ERROR, (int) refusals[i].code);
-    }
+    ember_assert_refused (refusals[i].text, -1, refusals[i].code, "");
 }
 
 static void
 test_notes_in_folder (void)
 {
   g_autofree char *stacks = ember_test_write ("run/stacks", "a;b 2\n", -1);
-  g_autofree char *notes = ember_test_write ("run/notes", "Dear all,\nsee page 3\nThanks\n", -1);
+  g_autofree char *notes = ember_test_write ("run/notes", "Dear all,\nsee page 3\n", -1);
   g_autofree char *folder = g_path_get_dirname (stacks);
   g_autoptr (EmberProfile) profile = ember_test_load (folder);
 
@@ -151,6 +155,38 @@ test_million_frames (void)
 
   profile = ember_test_load_data (g_string_append (text, " 1\n")->str, -1);
   g_assert_cmpuint (profile->stacks[profile->n_stacks - 1].depth, ==, depth);
+}
+
+static void
+test_cut (void)
+{
+  /* What is whole, what follows it, and the stacks. */
+  static const char *const cuts[][3] = {
+    { "a;b 2\n", "a;c", "a;b 2\n" },
+    { " a\noncpu:1 ms:1\n", " b\n", "a 1000000\n" },
+    { EIGHT_DIFFERENCES, "b 1", "a 16\n" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cuts); i++)
+    {
+      g_autofree char *text = g_strconcat (cuts[i][0], cuts[i][1], NULL);
+      g_autoptr (EmberProfile) profile = ember_test_load_data (text, -1);
+
+      ember_assert_folded (profile, NULL, cuts[i][2]);
+      ember_assert_cut_after (profile, strlen (cuts[i][0]));
+    }
+}
+
+/* A gzip stream of one stored block, which ends within the weight 1234. */
+static void
+test_cut_weight (void)
+{
+  static const char packed[] = "\x1f\x8b\x08\0\0\0\0\0\0\3\1\x0b\0\xf4\xff"
+                               "a 1\nb 12";
+  g_autoptr (EmberProfile) profile = ember_test_load_data (packed, sizeof packed - 1);
+
+  ember_assert_folded (profile, NULL, "a 1\n");
+  ember_assert_cut_after (profile, 4);
 }
 
 int
@@ -172,6 +208,8 @@ main (int argc, char **argv)
   g_test_add_func ("/folded/refusals", test_refusals);
   g_test_add_func ("/folded/notes-in-folder", test_notes_in_folder);
   g_test_add_func ("/folded/million-frames", test_million_frames);
+  g_test_add_func ("/folded/cut", test_cut);
+  g_test_add_func ("/folded/cut-weight", test_cut_weight);
 
   return g_test_run ();
 }

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include <sys/resource.h>
+
 #include "../json/ember-test-json.h"
 #include "ember-gecko-location.h"
+#include "ember-memory.h"
 
 #define OLD_PROCESSED(samples)                                                                               \
   "{'meta':{'interval':1},'threads':[{'stringArray':['a','b'],'funcTable':{'name':[0,1]},'frameTable':{'"    \
@@ -102,6 +105,29 @@ test_locations (void)
     }
 }
 
+/* The last row would have every column filled up to it. */
+static void
+test_late_columns (void)
+{
+  g_autoptr (GString) text = g_string_new ("{\"meta\":{},\"threads\":[{\"samples\":{\"data\":[");
+  g_autoptr (EmberJob) job = ember_job_new (NULL);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = NULL;
+  struct rusage before, after;
+
+  for (guint i = 0; i < 2000000; i++)
+    g_string_append (text, "[],");
+  g_string_append (text, "[0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]]}}]}");
+  path = ember_test_write ("late.json", text->str, -1);
+
+  ember_job_set_memory_budget (job, ember_memory_get_used () + (32 << 20));
+  g_assert_no_errno (getrusage (RUSAGE_SELF, &before));
+  g_assert_null (ember_load ((const char *[]){ path, NULL }, NULL, job, &error));
+  g_assert_no_errno (getrusage (RUSAGE_SELF, &after));
+  g_assert_error (error, EMBER_ERROR, EMBER_ERROR_LIMIT);
+  g_assert_cmpint (after.ru_maxrss - before.ru_maxrss, <, 200 << 10);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -112,5 +138,6 @@ main (int argc, char **argv)
   g_test_add_func ("/gecko/wrapped", test_wrapped);
   g_test_add_func ("/gecko/damage", test_damage);
   g_test_add_func ("/gecko/locations", test_locations);
+  g_test_add_func ("/gecko/late-columns", test_late_columns);
   return g_test_run ();
 }

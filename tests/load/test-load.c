@@ -1,20 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "ember-memory.h"
+#include "ember-test-loading.h"
 #include "ember-test-pack.h"
 
-#define assert_refused(data, code, cause) check_refusal (data, sizeof (data) - 1, code, cause)
-
-static void
-check_refusal (gconstpointer data, gsize size, EmberError code, const char *cause)
-{
-  g_autoptr (GError) error = NULL;
-
-  g_assert_null (ember_test_try_load_data (data, size, &error));
-  g_assert_error (error, EMBER_ERROR, (int) code);
-  if (strstr (error->message, cause) == NULL)
-    g_assert_cmpstr (error->message, ==, cause);
-}
+#define assert_refused(data, code, cause) ember_assert_refused (data, sizeof (data) - 1, code, cause)
 
 static void
 test_merge (void)
@@ -55,8 +45,7 @@ test_forced_format (void)
   g_autoptr (GError) wrong = NULL;
 
   g_assert_null (ember_load (locations, &(EmberLoadOptions){ .input_format = "nonsense" }, NULL, &unknown));
-  g_assert_error (unknown, EMBER_ERROR, EMBER_ERROR_USAGE);
-  g_assert_nonnull (strstr (unknown->message, "erlang"));
+  ember_assert_failure (unknown, EMBER_ERROR_USAGE, "erlang");
   g_assert_null (ember_load (locations, &(EmberLoadOptions){ .input_format = "erlang" }, NULL, &wrong));
   g_assert_error (wrong, EMBER_ERROR, EMBER_ERROR_UNKNOWN_FORMAT);
 }
@@ -69,6 +58,7 @@ test_unknown (void)
                   "ELF\2\1\1\0",
                   EMBER_ERROR_UNKNOWN_FORMAT, "Unknown format");
   assert_refused ("{\"name\": \"left-pad\", \"version\": 1}", EMBER_ERROR_UNKNOWN_FORMAT, "JSON");
+  assert_refused ("int a[][2] = {\n  { \"x\" },\n};\n", EMBER_ERROR_UNKNOWN_FORMAT, "this is no profile");
   assert_refused ("{\"name\": [1, 2}", EMBER_ERROR_DAMAGED, "JSON");
   assert_refused ("\x1f\x8b\x08\0\0\0", EMBER_ERROR_DAMAGED, "gzip");
 }
@@ -122,8 +112,7 @@ check_bomb (gconstpointer start, gsize start_size)
 
   ember_job_set_memory_budget (job, ember_memory_get_used () + (32 << 20));
   g_assert_null (ember_load ((const char *[]){ path, NULL }, NULL, job, &error));
-  g_assert_error (error, EMBER_ERROR, EMBER_ERROR_LIMIT);
-  g_assert_nonnull (strstr (error->message, "memory budget"));
+  ember_assert_failure (error, EMBER_ERROR_LIMIT, "memory budget");
 }
 
 static void

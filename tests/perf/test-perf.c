@@ -2,7 +2,7 @@
 
 #include <glib/gstdio.h>
 
-#include "ember-test.h"
+#include "../load/ember-test-loading.h"
 
 #define SAMPLE "app 7 1.000000: 10 cycles:\n\t1 leaf (/app)\n\t2 main (/app)\n\n"
 
@@ -86,10 +86,8 @@ test_off_cpu (void)
                             "app 7 0.000000064: PERF_RECORD_SWITCH IN\n"
                             "app 7 0.000000070: PERF_RECORD_SWITCH OUT\n",
                             -1);
-  g_autoptr (EmberCallgraph) graph = ember_test_run (profile, NULL);
-  g_autofree char *folded = ember_test_fold_by_state (graph);
 
-  g_assert_cmpstr (folded, ==, "[unknown];wait_cpu 4\nsleep;blocked 30\nspin;running 9\n");
+  ember_assert_states (profile, "[unknown];wait_cpu 4\nsleep;blocked 30\nspin;running 9\n");
   ember_assert_folded (profile, "--range 0ns:21ns", "sleep 10\n");
   ember_assert_folded (profile, "--metric samples", "spin 1\n");
   g_assert_cmpuint (profile->warnings->len, ==, 0);
@@ -130,13 +128,14 @@ static void
 test_warnings (void)
 {
   static const char *const texts[][2] = {
-    { SAMPLE "app 7 2.0: 10 cycles:\n\t1 leaf (/app)\n\t2 ma", "cut short" },
+
     { SAMPLE "\t2 main (/app)\n", "1 frame was skipped" },
     { SAMPLE "app 7 2.0: PERF_RECORD_LOST lost 9\n", "lost events" },
     { SAMPLE "app 7 2.0: 1 context-switches:\n", "--show-switch-events" },
     { SAMPLE "app 7 2.0: PERF_RECORD_SWITCH IN\n", "cpu-clock" },
   };
 
+  ember_assert_refused (SAMPLE, strlen (SAMPLE) - 5, EMBER_ERROR_DAMAGED, "cut short");
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     {
       g_autoptr (EmberProfile) profile = ember_test_load_data (texts[i][0], -1);
@@ -179,14 +178,6 @@ test_late_latin1 (void)
   ember_assert_folded (profile, "--thread 8", "café 1\n");
 }
 
-static gint64
-get_total (EmberProfile *profile, const char *options)
-{
-  g_autoptr (EmberTable) table = ember_test_table (profile, options);
-
-  return table->total;
-}
-
 /* Names depend on the machine, but weights do not. */
 static void
 test_data (void)
@@ -203,9 +194,10 @@ test_data (void)
 
   text = load_fixture ("hotcold-fp.txt.gz");
   data = load_fixture ("hotcold-fp.perf.data.gz");
-  g_assert_cmpint (get_total (text, "--state off"), >, 0);
-  g_assert_cmpint (get_total (data, "--state off"), ==, get_total (text, "--state off"));
-  g_assert_cmpint (get_total (data, "--state on"), ==, get_total (text, "--state on"));
+  g_assert_cmpint (ember_test_get_total (text, "--state off"), >, 0);
+  g_assert_cmpint (ember_test_get_total (data, "--state off"), ==,
+                   ember_test_get_total (text, "--state off"));
+  g_assert_cmpint (ember_test_get_total (data, "--state on"), ==, ember_test_get_total (text, "--state on"));
 }
 
 static void
@@ -214,8 +206,10 @@ test_cut_data (void)
   g_autofree char *perf = g_find_program_in_path ("perf");
   g_autoptr (EmberInput) input = ember_input_new_for_path (
       ember_test_get_source ("perf/fixtures/hotcold-fp.perf.data.gz"), "", NULL, NULL);
-  EmberSlice data = ember_input_get_head (input);
-  g_autoptr (EmberProfile) profile = NULL;
+  g_autoptr (EmberReader) reader = ember_input_open (input);
+  gsize size = ember_reader_fill (reader, G_MAXINT);
+  g_autoptr (EmberProfile) in_records = NULL;
+  g_autoptr (EmberProfile) in_features = NULL;
 
   if (perf == NULL)
     {
@@ -223,9 +217,13 @@ test_cut_data (void)
       return;
     }
 
-  profile = ember_test_load_data (data.text, data.length / 2 + 1);
-  g_assert_cmpint (get_total (profile, "--state off"), >, 0);
-  g_assert_true (ember_test_has_warning (profile, "cut short"));
+  in_records = ember_test_load_data (reader->next, size / 2 + 1);
+  in_features = ember_test_load_data (reader->next, size - size / 14);
+  g_assert_cmpint (ember_test_get_total (in_records, "--state off"), >, 0);
+  g_assert_cmpint (ember_test_get_total (in_features, "--state off"), >,
+                   ember_test_get_total (in_records, "--state off"));
+  g_assert_true (ember_test_has_warning (in_records, "cut short"));
+  g_assert_true (ember_test_has_warning (in_features, "cut short"));
 }
 
 /* Loads a perf.data file with @script as the only perf there is; with NULL, there is none. */
@@ -256,8 +254,7 @@ test_perf_fails (void)
       load_with_perf ("test -f \"$3\" && echo '" SAMPLE "'; exit 1", NULL, NULL);
 
   g_assert_null (load_with_perf (NULL, NULL, &missing));
-  g_assert_error (missing, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED);
-  g_assert_nonnull (strstr (missing->message, "perf script --ns"));
+  ember_assert_failure (missing, EMBER_ERROR_UNSUPPORTED, "perf script --ns");
 
   g_assert_null (load_with_perf ("echo incompatible file format >&2; exit 1", NULL, &failed));
   g_assert_nonnull (strstr (failed->message, "incompatible file format"));
@@ -291,6 +288,42 @@ test_cancel (void)
   g_thread_join (thread);
 }
 
+/* A cut between two frames cannot be told from a file that ends without a blank line. */
+static void
+test_every_cut (gconstpointer sample)
+{
+  g_autofree char *text = g_strconcat (sample, sample, NULL);
+  gsize size = strlen (sample);
+
+  for (gsize kept = size + 1; kept < 2 * size; kept++)
+    {
+      g_autoptr (EmberProfile) profile = ember_test_load_data (text, kept);
+
+      if (text[kept - 1] == '\n' || text[kept - 1] == ')')
+        continue;
+
+      ember_assert_cut_after (profile, size);
+      g_assert_cmpint (ember_test_get_total (profile, "--metric samples"), ==, 1);
+    }
+}
+
+static void
+test_forced (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (EmberProfile) profile = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = NULL;
+
+  for (guint i = 0; i < 1000; i++)
+    g_string_append (text, "What the program printed\n");
+  path = ember_test_write ("log", g_string_append (text, SAMPLE)->str, -1);
+
+  profile = ember_load ((const char *[]){ path, NULL }, &(EmberLoadOptions){ "perf" }, NULL, &error);
+  g_assert_no_error (error);
+  ember_assert_folded (profile, NULL, "main;leaf 10\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -313,6 +346,9 @@ main (int argc, char **argv)
   g_test_add_func ("/perf/data/cut", test_cut_data);
   g_test_add_func ("/perf/data/perf-fails", test_perf_fails);
   g_test_add_func ("/perf/data/cancel", test_cancel);
+  g_test_add_data_func ("/perf/cut/call-chains", SAMPLE, test_every_cut);
+  g_test_add_data_func ("/perf/cut/one-line", "app 7 1.0: 10 cycles: 1f leaf (/app)\n", test_every_cut);
+  g_test_add_func ("/perf/forced", test_forced);
 
   return g_test_run ();
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-test.h"
+#include "../load/ember-test-loading.h"
 
 /* A field of bytes, all of which are written out here: tags, and integers below 128. */
 #define PUT(file, number, ...)                                                                               \
@@ -113,10 +113,8 @@ test_damage (void)
 {
   g_autoptr (GString) file = make_tables ();
   g_autoptr (EmberProfile) profile = NULL;
-  g_autoptr (GError) error = NULL;
 
-  g_assert_null (ember_test_try_load_data (file->str, file->len, &error));
-  g_assert_error (error, EMBER_ERROR, EMBER_ERROR_EMPTY);
+  ember_assert_refused (file->str, file->len, EMBER_ERROR_EMPTY, "no samples");
 
   PUT (file, SAMPLE, INTEGER (1, 99), BYTES (2, 2), 1, 1);
   PUT (file, SAMPLE, INTEGER (1, 50), BYTES (2, 1), 1);
@@ -126,6 +124,7 @@ test_damage (void)
   ember_assert_folded (profile, NULL, "[unknown] 1000000\n");
   g_assert_true (ember_test_has_warning (profile, "does not hold"));
   g_assert_true (ember_test_has_warning (profile, "1 damaged sample"));
+  g_assert_cmpuint (profile->repairs[EMBER_REPAIR_DROPPED], ==, 1);
   g_assert_true (ember_test_has_warning (profile, "cut short"));
 }
 
@@ -148,14 +147,9 @@ test_go (void)
 static void
 test_cut_before_names (void)
 {
-  g_autofree char *data = NULL;
-  g_autoptr (GError) error = NULL;
-  gsize size;
+  g_autoptr (GString) file = ember_test_read_fixture ("pprof/fixtures/go-cpu-plain.pb");
 
-  g_assert_true (
-      g_file_get_contents (ember_test_get_source ("pprof/fixtures/go-cpu-plain.pb"), &data, &size, NULL));
-  g_assert_null (ember_test_try_load_data (data, size / 2, &error));
-  g_assert_error (error, EMBER_ERROR, EMBER_ERROR_DAMAGED);
+  ember_assert_refused (file->str, file->len / 2, EMBER_ERROR_DAMAGED, "cut short");
 }
 
 int

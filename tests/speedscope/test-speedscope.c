@@ -49,6 +49,16 @@ test_other_units (void)
 }
 
 static void
+test_events_beside_fractions (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_json (
+      SAMPLED "'unit':'none','samples':[[0]],'weights':[0.5]},"
+              "{'type':'evented','unit':'none','endValue':7,'events':[{'type':'O','frame':2,'at':1}]}]}");
+
+  ember_assert_folded (profile, NULL, "a 0.5\nb 6\n");
+}
+
+static void
 test_repairs (void)
 {
   g_autoptr (EmberProfile) profile = ember_test_load_json (
@@ -84,6 +94,7 @@ main (int argc, char **argv)
   g_test_add_func ("/speedscope/evented", test_evented);
   g_test_add_func ("/speedscope/sampled", test_sampled);
   g_test_add_func ("/speedscope/other-units", test_other_units);
+  g_test_add_func ("/speedscope/events-beside-fractions", test_events_beside_fractions);
   g_test_add_func ("/speedscope/repairs", test_repairs);
   g_test_add_func ("/speedscope/refusals", test_refusals);
   return g_test_run ();

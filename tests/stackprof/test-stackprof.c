@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "../json/ember-test-json.h"
+#include "../load/ember-test-loading.h"
 #include "ember-edges.h"
 #include "ember-marshal.h"
-#include "ember-test.h"
 
 #define FRAMES                                                                                               \
   "'frames':{'10':{'name':'main','file':'a.rb','line':1,'total_samples':3,'samples':1,'edges':{'20':2},"     \
@@ -20,22 +21,6 @@ static char *
 dup_json (const char *text)
 {
   return g_strdelimit (g_strdup (text), "'", '"');
-}
-
-static EmberProfile *
-try_load (const char *text, GError **error)
-{
-  g_autofree char *json = dup_json (text);
-
-  return ember_test_try_load_data (json, -1, error);
-}
-
-static EmberProfile *
-load (const char *text)
-{
-  g_autofree char *json = dup_json (text);
-
-  return ember_test_load_data (json, -1);
 }
 
 static EmberProfile *
@@ -72,7 +57,7 @@ find_frame (const EmberProfile *profile, const char *name, guint32 line)
 static void
 test_wall (void)
 {
-  g_autoptr (EmberProfile) profile = load (DUMP ("wall", RAW DELTAS));
+  g_autoptr (EmberProfile) profile = ember_test_load_json (DUMP ("wall", RAW DELTAS));
 
   ember_assert_folded (profile, NULL, "main 150000\nmain;work 400000\n");
   ember_assert_folded (profile, "--metric samples", ALL_SAMPLES);
@@ -91,7 +76,7 @@ static void
 test_timestamps (void)
 {
   g_autoptr (EmberProfile) profile =
-      load (DUMP ("cpu", RAW DELTAS ",'raw_sample_timestamps':[5000,6000,7000,9000]"));
+      ember_test_load_json (DUMP ("cpu", RAW DELTAS ",'raw_sample_timestamps':[5000,6000,7000,9000]"));
 
   g_assert_cmpint (profile->end_ns - profile->start_ns, ==, 4000000);
   g_assert_cmpint (profile->metrics[0].flags, ==, EMBER_METRIC_ON_CPU);
@@ -101,8 +86,8 @@ test_timestamps (void)
 static void
 test_untimed (void)
 {
-  g_autoptr (EmberProfile) wall = load (DUMP ("wall", RAW));
-  g_autoptr (EmberProfile) objects = load (DUMP ("object", ",'raw':[1,10,1000000000000]"));
+  g_autoptr (EmberProfile) wall = ember_test_load_json (DUMP ("wall", RAW));
+  g_autoptr (EmberProfile) objects = ember_test_load_json (DUMP ("object", ",'raw':[1,10,1000000000000]"));
 
   g_assert_false (ember_profile_has (wall, EMBER_FEATURE_TIMELINE));
   g_assert_nonnull (ember_profile_get_advice (wall, EMBER_FEATURE_TIMELINE));
@@ -115,7 +100,8 @@ test_untimed (void)
 static void
 test_raw_lines (void)
 {
-  g_autoptr (EmberProfile) profile = load (DUMP ("wall", RAW ",'raw_lines':[2,2,6,2,1,0,1,1,3,1]"));
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_json (DUMP ("wall", RAW ",'raw_lines':[2,2,6,2,1,0,1,1,3,1]"));
 
   ember_assert_folded (profile, "--metric samples", ALL_SAMPLES);
   g_assert_nonnull (find_frame (profile, "main", 2));
@@ -127,7 +113,7 @@ test_raw_lines (void)
 static void
 test_without_raw (void)
 {
-  g_autoptr (EmberProfile) profile = load (DUMP ("wall", ""));
+  g_autoptr (EmberProfile) profile = ember_test_load_json (DUMP ("wall", ""));
   g_autoptr (EmberCallgraph) graph = ember_test_run (profile, "--metric samples");
   g_autoptr (GArray) edges = ember_edges_collect (graph, "work");
 
@@ -152,6 +138,7 @@ test_merge (void)
   assert_row (totals, "--metric samples", "main", 2, 6);
   g_assert_true (ember_test_has_warning (totals, "only totals"));
   ember_assert_folded (idle, "--metric samples", ALL_SAMPLES);
+  g_assert_cmpint (ember_test_get_total (idle, "--metric wall"), ==, 400000);
 
   g_assert_null (try_merge (DUMP ("wall", RAW), DUMP ("cpu", RAW), &error));
   g_assert_error (error, EMBER_ERROR, EMBER_ERROR_MISMATCH);
@@ -181,20 +168,19 @@ test_refusals (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autoptr (GError) error = NULL;
-
       g_test_message ("Case %" G_GSIZE_FORMAT, i);
-      g_assert_null (try_load (cases[i].text, &error));
-      g_assert_error (error, EMBER_ERROR, (int) cases[i].code);
+      ember_assert_json_refused (cases[i].text, cases[i].code, "");
     }
 }
 
 static void
 test_salvage (void)
 {
-  g_autoptr (EmberProfile) cut = load ("{'mode':'object','samples':4," FRAMES ",'raw':[2,10,20,2,1,1,1");
-  g_autoptr (EmberProfile) mismatched = load (DUMP ("wall", RAW ",'raw_timestamp_deltas':[1]"));
-  g_autoptr (EmberProfile) doubled = load (DUMP ("wall", RAW) "\n" DUMP ("wall", RAW));
+  g_autoptr (EmberProfile) cut =
+      ember_test_load_json ("{'mode':'object','samples':4," FRAMES ",'raw':[2,10,20,2,1,1,1");
+  g_autoptr (EmberProfile) mismatched =
+      ember_test_load_json (DUMP ("wall", RAW ",'raw_timestamp_deltas':[1]"));
+  g_autoptr (EmberProfile) doubled = ember_test_load_json (DUMP ("wall", RAW) "\n" DUMP ("wall", RAW));
 
   ember_assert_folded (cut, NULL, "main;work 2\n");
   g_assert_true (ember_test_has_warning (cut, "2 of 4"));
@@ -224,23 +210,20 @@ test_marshal (void)
 static void
 test_every_cut (void)
 {
-  g_autofree char *data = NULL;
+  g_autoptr (GString) file = ember_test_read_fixture ("stackprof/fixtures/shop.dump");
   guint n_salvaged = 0;
-  gsize size;
 
-  g_assert_true (
-      g_file_get_contents (ember_test_get_source ("stackprof/fixtures/shop.dump"), &data, &size, NULL));
-  for (gsize cut = strlen (EMBER_MARSHAL_MAGIC); cut < size; cut++)
+  for (gsize cut = strlen (EMBER_MARSHAL_MAGIC); cut < file->len; cut++)
     {
       g_autoptr (GError) error = NULL;
-      g_autoptr (EmberProfile) profile = ember_test_try_load_data (data, cut, &error);
+      g_autoptr (EmberProfile) profile = ember_test_try_load_data (file->str, cut, &error);
 
       g_assert_true (profile != NULL ? ember_test_has_warning (profile, "ends too soon")
                                      : strstr (error->message, "ends too soon") != NULL);
       n_salvaged += profile != NULL;
     }
 
-  g_assert_cmpuint (n_salvaged, >, size / 2);
+  g_assert_cmpuint (n_salvaged, >, file->len / 2);
 }
 
 static void

@@ -2,7 +2,7 @@
 
 #include <glib/gstdio.h>
 
-#include "ember-test.h"
+#include "../load/ember-test-loading.h"
 
 #define TASKS "SESS timestamp=0.0 pid=7 sid=a exename=\"/gone/my app\"\nTASK timestamp=0.0 tid=7 pid=7\n"
 
@@ -26,21 +26,20 @@ enum
 
 typedef struct
 {
-  GByteArray *bytes; /* of the file that is being put together */
+  GString *bytes; /* of the file that is being put together */
   gboolean is_big_endian;
 } Fixture;
 
 static void
 put (Fixture *self, guint64 value, guint size)
 {
-  for (guint i = 0; i < size; i++)
-    g_byte_array_append (self->bytes, &(guint8){ value >> 8 * (self->is_big_endian ? size - 1 - i : i) }, 1);
+  (self->is_big_endian ? ember_test_put_be : ember_test_put_le) (self->bytes, value, size);
 }
 
 static void
 put_text (Fixture *self, const char *text)
 {
-  g_byte_array_append (self->bytes, (const guint8 *) text, strlen (text));
+  g_string_append (self->bytes, text);
 }
 
 static void
@@ -72,8 +71,8 @@ save (Fixture *self, const char *name)
 {
   g_autofree char *entry = dup_entry (name);
 
-  g_free (ember_test_write (entry, self->bytes->data, self->bytes->len));
-  g_byte_array_set_size (self->bytes, 0);
+  g_free (ember_test_write (entry, self->bytes->str, self->bytes->len));
+  g_string_truncate (self->bytes, 0);
 }
 
 static void
@@ -101,7 +100,7 @@ save_info (Fixture *self, const char *items)
 static void
 set_up (Fixture *self, gconstpointer is_big_endian)
 {
-  self->bytes = g_byte_array_new ();
+  self->bytes = g_string_new (NULL);
   self->is_big_endian = is_big_endian != NULL;
 
   save_info (self, "exename:/gone/my app\n");
@@ -114,7 +113,7 @@ set_up (Fixture *self, gconstpointer is_big_endian)
 static void
 tear_down (Fixture *self, gconstpointer data)
 {
-  g_byte_array_unref (self->bytes);
+  g_string_free (self->bytes, TRUE);
 }
 
 static char *
@@ -153,11 +152,9 @@ static void
 test_recorded (gconstpointer path)
 {
   g_autoptr (EmberProfile) profile = ember_test_load (ember_test_get_source (path));
-  g_autofree char *expected = NULL;
+  g_autoptr (GString) expected = ember_test_read_fixture ("uftrace/fixtures/auto-args.folded");
 
-  g_assert_true (g_file_get_contents (ember_test_get_source ("uftrace/fixtures/auto-args.folded"), &expected,
-                                      NULL, NULL));
-  ember_assert_folded (profile, NULL, expected);
+  ember_assert_folded (profile, NULL, expected->str);
   g_assert_cmpuint (profile->warnings->len, ==, 0);
   g_assert_cmpuint (profile->n_threads, ==, 4);
   g_assert_cmpstr (profile->threads[3].name, ==, "demo-math");
@@ -192,8 +189,6 @@ static void
 test_states (Fixture *self, gconstpointer data)
 {
   g_autoptr (EmberProfile) profile = NULL;
-  g_autoptr (EmberCallgraph) graph = NULL;
-  g_autofree char *folded = NULL;
 
   put_switch (self, 15, 0);
   put_switch (self, 20, 0x2000);
@@ -206,9 +201,7 @@ test_states (Fixture *self, gconstpointer data)
   put_record (self, 30, EXIT, 0, MAIN);
   profile = load (self);
 
-  graph = ember_test_run (profile, NULL);
-  folded = ember_test_fold_by_state (graph);
-  g_assert_cmpstr (folded, ==, "main;blocked 8\nmain;running 9\nmain;wait_cpu 3\n");
+  ember_assert_states (profile, "main;blocked 8\nmain;running 9\nmain;wait_cpu 3\n");
   ember_assert_folded (profile, "--metric cpu", "main 9\n");
 }
 
@@ -283,7 +276,9 @@ test_payloads (Fixture *self, gconstpointer data)
 static void
 test_damage (Fixture *self, gconstpointer data)
 {
-  static const char *const tails[][2] = { { "half", "cut short" }, { "not a record, no", "damaged" } };
+  static const char *const tails[][2] = { { "half", "7.dat: The file is cut short after 48 bytes" },
+                                          { "not a record, no",
+                                            "7.dat: The file is damaged after 48 bytes" } };
 
   for (gsize i = 0; i < G_N_ELEMENTS (tails); i++)
     {
@@ -296,7 +291,7 @@ test_damage (Fixture *self, gconstpointer data)
       profile = load (self);
 
       ember_assert_folded (profile, NULL, "main 5\n");
-      g_assert_true (ember_test_has_warning (profile, "first 48 bytes of 7.dat"));
+
       g_assert_true (ember_test_has_warning (profile, tails[i][1]));
       g_assert_true (ember_test_has_warning (profile, "lost 42 records"));
     }
@@ -350,6 +345,34 @@ test_no_records (Fixture *self, gconstpointer data)
   g_assert_error (error, EMBER_ERROR, EMBER_ERROR_EMPTY);
 }
 
+static void
+test_time_like_gzip (Fixture *self, gconstpointer data)
+{
+  g_autoptr (EmberProfile) profile = NULL;
+
+  put_record (self, 0x088b1f, ENTRY, 0, MAIN);
+  put_record (self, 0x088b1f + 5, EXIT, 0, MAIN);
+  profile = load (self);
+
+  ember_assert_folded (profile, NULL, "main 5\n");
+  g_assert_cmpuint (profile->warnings->len, ==, 0);
+}
+
+static void
+test_unknown_arguments (Fixture *self, gconstpointer data)
+{
+  g_autoptr (EmberProfile) profile = NULL;
+
+  put_record (self, 10, ENTRY, 0, MAIN);
+  put_record (self, 15, ENTRY | MORE, 1, PARSE);
+  put (self, 0, 8);
+  profile = load (self);
+
+  ember_assert_folded (profile, NULL, "main 5\n");
+  g_assert_true (ember_test_has_warning (profile, "after 32 bytes"));
+  g_assert_true (ember_test_has_warning (profile, "arguments is unknown"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -368,6 +391,8 @@ main (int argc, char **argv)
   g_test_add ("/uftrace/missing-symbols", Fixture, NULL, set_up, test_missing_symbols, tear_down);
   g_test_add ("/uftrace/unlisted-thread", Fixture, NULL, set_up, test_unlisted_thread, tear_down);
   g_test_add ("/uftrace/no-records", Fixture, NULL, set_up, test_no_records, tear_down);
+  g_test_add ("/uftrace/time-like-gzip", Fixture, NULL, set_up, test_time_like_gzip, tear_down);
+  g_test_add ("/uftrace/unknown-arguments", Fixture, NULL, set_up, test_unknown_arguments, tear_down);
 
   return g_test_run ();
 }

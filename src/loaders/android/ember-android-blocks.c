@@ -5,14 +5,13 @@
 #include <glib/gi18n.h>
 
 #include "ember-cursor.h"
+#include "ember-numbers.h"
 
 #define HEADER_SIZE 32
 #define NS_PER_SECOND 1000000000
 
 /* Not a frequency, but a sign that the only clock is the thread's CPU time, in nanoseconds. */
 #define FREQUENCY_THREAD_CPU 1
-
-__extension__ typedef __int128 Wide;
 
 typedef enum
 {
@@ -54,7 +53,7 @@ typedef struct
 {
   EmberAndroidAction action;
   guint64 method;
-  Wide time_ns;
+  EmberInt128 time_ns;
 } Event;
 
 /* The body is valid until the reader moves. */
@@ -122,14 +121,14 @@ decode_timed_event (const Blocks *self, EmberCursor *cursor, Sums *sums)
   return (Event){
     .action = sums->method & EMBER_ANDROID_ACTION_MASK,
     .method = sums->method & ~EMBER_ANDROID_ACTION_MASK,
-    .time_ns = (Wide) sums->time * self->unit_ns,
+    .time_ns = (EmberInt128) sums->time * self->unit_ns,
   };
 }
 
-static Wide
+static EmberInt128
 ticks_to_ns (const Blocks *self, guint64 ticks)
 {
-  Wide scaled = ((Wide) ticks - self->start_ticks) * NS_PER_SECOND;
+  EmberInt128 scaled = ((EmberInt128) ticks - self->start_ticks) * NS_PER_SECOND;
 
   if (self->frequency_hz == FREQUENCY_THREAD_CPU)
     return ticks;
@@ -169,7 +168,7 @@ read_events (Blocks *self, const Packet *packet)
                                             : decode_ticked_event (self, &cursor, &sums);
 
       if (cursor.overrun || event.time_ns > EMBER_MAX_MAGNITUDE || event.time_ns < -EMBER_MAX_MAGNITUDE
-          || (Wide) sums.cpu * self->unit_ns > EMBER_MAX_MAGNITUDE)
+          || (EmberInt128) sums.cpu * self->unit_ns > EMBER_MAX_MAGNITUDE)
         return FALSE;
 
       if (event.action == EMBER_ANDROID_UNUSED)
@@ -205,9 +204,9 @@ read_packets (Blocks *self, EmberReader *reader)
       break;
 
   if (packet.kind == PACKET_DAMAGED || packet.kind == PACKET_EVENTS)
-    ember_android_trace_warn_damaged (self->trace, packet.offset);
+    self->trace->damage = (EmberDamage){ EMBER_DAMAGE_GARBLED, packet.offset };
   else if (packet.kind == PACKET_CUT || !ember_android_key_is_complete (key))
-    ember_android_trace_warn_cut (self->trace, packet.offset);
+    self->trace->damage = (EmberDamage){ EMBER_DAMAGE_CUT_SHORT, packet.offset };
 }
 
 static EmberAndroidClock

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-numbers.h"
+
 typedef enum
 {
   SECTION_OTHER,
@@ -206,8 +208,8 @@ add_described_frame (EmberBuilder *builder, const char *description)
 
   frame.module = ember_builder_add_string (builder, package.text, package.length);
   frame.file = add_source_path (builder, package, file);
-  if (ember_slice_to_unsigned (rest, 10, &line) && line <= G_MAXUINT32)
-    frame.first_line = line;
+  if (ember_slice_to_unsigned (rest, 10, &line))
+    frame.first_line = ember_to_line (line);
 
   g_string_append_len (g_string_append_c (name, '.'), method.text, method.length);
   frame.name = ember_builder_add_string (builder, name->str, name->len);

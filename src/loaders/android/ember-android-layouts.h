@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* The readers of a method trace's binary part. Each begins after the magic number and the version, and reads
- * to the end of the file. Only a header that cannot be used is an error; later damage is a warning. */
+ * to the end of the file. Only a header that cannot be used is an error; later damage is noted in @trace. */
 
 #pragma once
 

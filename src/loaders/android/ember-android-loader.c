@@ -91,9 +91,7 @@ android_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *
     return FALSE;
 
   if (trace->threads->len == 0 && ember_reader_fill (reader, 1) > 0)
-    return ember_fail (error, EMBER_ERROR_DAMAGED,
-                       _ ("The trace is cut short or damaged near byte %lu, before its first event"),
-                       (gulong) ember_reader_get_offset (reader));
+    return ember_damage_fail (trace->damage, NULL, error);
   if (trace->threads->len == 0)
     return ember_fail (error, EMBER_ERROR_EMPTY,
                        _ ("The trace holds no events. It may have been copied before the recording stopped"));

@@ -269,13 +269,13 @@ read_note (Records *self)
 
   if (kind < NOTE_METHOD || kind > NOTE_SUMMARY)
     {
-      ember_android_trace_warn_damaged (self->trace, offset);
+      self->trace->damage = (EmberDamage){ EMBER_DAMAGE_GARBLED, offset };
       return FALSE;
     }
 
   if (!take_text (self->reader, kind == NOTE_METHOD ? 5 : 7, kind == NOTE_SUMMARY ? 4 : 2, &header, &text))
     {
-      ember_android_trace_warn_cut (self->trace, offset);
+      self->trace->damage = (EmberDamage){ EMBER_DAMAGE_CUT_SHORT, offset };
       return FALSE;
     }
 
@@ -313,7 +313,7 @@ read_body (Records *self)
     }
 
   if (ember_reader_get_available (reader) > 0 || !ember_android_key_is_complete (self->trace->key))
-    ember_android_trace_warn_cut (self->trace, ember_reader_get_offset (reader));
+    self->trace->damage = (EmberDamage){ EMBER_DAMAGE_CUT_SHORT, ember_reader_get_offset (reader) };
 }
 
 gboolean

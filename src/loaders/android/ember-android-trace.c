@@ -4,6 +4,18 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-timing.h"
+
+static const struct
+{
+  const char *name;
+  EmberTiming timing;
+} clocks[] = {
+  [EMBER_ANDROID_CLOCK_WALL] = { "wall", EMBER_TIMING_WALL },
+  [EMBER_ANDROID_CLOCK_THREAD_CPU] = { "thread-cpu", EMBER_TIMING_THREAD_CPU },
+  [EMBER_ANDROID_CLOCK_DUAL] = { "dual", EMBER_TIMING_DUAL },
+};
+
 EmberAndroidTrace *
 ember_android_trace_new (EmberBuilder *builder)
 {
@@ -46,57 +58,15 @@ ember_android_trace_ensure_thread (EmberAndroidTrace *self, guint32 id)
   return thread;
 }
 
-void
-ember_android_trace_warn_cut (EmberAndroidTrace *self, guint64 offset)
-{
-  ember_builder_warn (self->builder, _ ("The trace is cut short. Its first %lu bytes were read."),
-                      (gulong) offset);
-}
-
-void
-ember_android_trace_warn_damaged (EmberAndroidTrace *self, guint64 offset)
-{
-  ember_builder_warn (self->builder,
-                      _ ("The trace is damaged at byte %lu. Only what comes before that was read."),
-                      (gulong) offset);
-}
-
 static void
-measure (EmberAndroidTrace *self, const char *name, EmberMetricFlags flags, EmberSourceKind kind)
-{
-  guint32 metric = ember_builder_add_metric (self->builder, name, EMBER_UNIT_NANOSECONDS, flags);
-
-  for (guint i = 0; i < self->threads->len; i++)
-    ember_call_writer_measure (((EmberAndroidThread *) self->threads->pdata[i])->writer, metric, kind);
-}
-
-static void
-add_metrics (EmberAndroidTrace *self)
+describe_clock (EmberAndroidTrace *self)
 {
   const char *advice = _ ("Record with both the wall clock and the thread’s CPU clock: "
                           "“am profile start --clock-type dual”.");
-  const char *clock;
 
-  if (self->clock == EMBER_ANDROID_CLOCK_DUAL)
-    {
-      clock = "dual";
-      measure (self, "wall", EMBER_METRIC_STATES, EMBER_SOURCE_ELAPSED_SPLIT);
-      measure (self, "cpu", EMBER_METRIC_ON_CPU, EMBER_SOURCE_COLUMN);
-    }
-  else if (self->clock == EMBER_ANDROID_CLOCK_THREAD_CPU)
-    {
-      clock = "thread-cpu";
-      measure (self, "cpu", EMBER_METRIC_ON_CPU, EMBER_SOURCE_ELAPSED);
-      ember_builder_advise (self->builder, EMBER_FEATURE_TIMELINE, advice);
-    }
-  else
-    {
-      clock = "wall";
-      measure (self, "wall", 0, EMBER_SOURCE_ELAPSED);
-    }
-
+  ember_builder_advise (self->builder, EMBER_FEATURE_TIMELINE, advice);
   ember_builder_advise (self->builder, EMBER_FEATURE_STATES, advice);
-  ember_builder_add_fact (self->builder, "clock", _ ("Clock"), "%s", clock);
+  ember_builder_add_fact (self->builder, "clock", _ ("Clock"), "%s", clocks[self->clock].name);
 }
 
 static void
@@ -107,15 +77,15 @@ close_thread (EmberAndroidTrace *self, EmberAndroidThread *thread)
   ember_builder_set_thread_process (self->builder, thread->index,
                                     ember_android_key_get_setting (self->key, "pid"), NULL);
 
-  if (self->clock == EMBER_ANDROID_CLOCK_THREAD_CPU)
-    ember_call_writer_set_private_clock (thread->writer);
+  ember_timing_apply (clocks[self->clock].timing, self->builder, thread->writer);
   ember_call_writer_close (thread->writer, ember_android_key_resolve, self->key);
 }
 
 void
 ember_android_trace_finish (EmberAndroidTrace *self)
 {
-  add_metrics (self);
+  ember_damage_warn (self->damage, self->builder, NULL);
+  describe_clock (self);
   for (guint i = 0; i < self->threads->len; i++)
     close_thread (self, g_ptr_array_index (self->threads, i));
 

@@ -6,6 +6,7 @@
 
 #include "ember-android-key.h"
 #include "ember-call-writer.h"
+#include "ember-damage.h"
 
 /* An event has its action in the low bits of another field. */
 #define EMBER_ANDROID_ACTION_BITS 2
@@ -39,15 +40,12 @@ typedef struct
   GPtrArray *threads;
   GHashTable *threads_by_id;
   guint64 n_dropped;
+  EmberDamage damage;
 } EmberAndroidTrace;
 
 EmberAndroidTrace *ember_android_trace_new (EmberBuilder *builder);
 void ember_android_trace_free (EmberAndroidTrace *self);
 EmberAndroidThread *ember_android_trace_ensure_thread (EmberAndroidTrace *self, guint32 id);
-
-/* Warns that the bytes from @offset on are not read: because they end too soon, or make no sense. */
-void ember_android_trace_warn_cut (EmberAndroidTrace *self, guint64 offset);
-void ember_android_trace_warn_damaged (EmberAndroidTrace *self, guint64 offset);
 
 /* Names what was read, and hands it to the builder. */
 void ember_android_trace_finish (EmberAndroidTrace *self);

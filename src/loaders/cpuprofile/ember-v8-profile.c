@@ -2,6 +2,8 @@
 
 #include "ember-v8-profile.h"
 
+#include "ember-numbers.h"
+
 #define US_TO_NS 3
 
 EmberV8Profile *
@@ -55,7 +57,7 @@ read_frame_member (EmberV8Profile *self, EmberJson *json, EmberSlice key, EmberV
   else if (ember_slice_equal (key, "url"))
     node->url = ember_strings_get (self->strings, ember_json_intern (json, self->strings));
   else if (ember_slice_equal (key, "lineNumber"))
-    node->line = ember_json_to_line (ember_json_read_bounded (json, 0) + (1 - first_line));
+    node->line = ember_to_line (ember_json_read_bounded (json, 0) + (1 - first_line));
   else
     ember_json_skip (json);
 }

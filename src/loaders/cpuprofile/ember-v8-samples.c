@@ -7,6 +7,7 @@
 #include "ember-sample-writer.h"
 #include "ember-stack-table.h"
 #include "ember-trie.h"
+#include "ember-words.h"
 
 #define ROOT_NAME "(root)"
 #define IDLE_NAME "(idle)"
@@ -38,14 +39,12 @@ find_node (const Tree *self, gint64 id)
 static char *
 dup_name (const EmberV8Node *node)
 {
-  const char *slash = strrchr (node->url, '/');
-
   if (*node->name != '\0')
     return g_strdup (node->name);
   if (*node->url == '\0')
     return g_strdup ("(anonymous)");
 
-  return g_strdup_printf ("(anonymous %s:%u)", slash != NULL ? slash + 1 : node->url, node->line);
+  return g_strdup_printf ("(anonymous %s:%u)", ember_path_get_file_name (node->url), node->line);
 }
 
 static EmberCategory
@@ -181,6 +180,7 @@ ember_v8_resolve_samples (const EmberV8Profile *profile, EmberBuilder *builder, 
   GArray *samples = g_array_new (FALSE, FALSE, sizeof (EmberV8Sample));
   gint64 clock_ns = profile->start_ns != EMBER_JSON_MISSING ? profile->start_ns : 0;
   EmberV8Sample sample = { .time_ns = G_MININT64 };
+  guint64 n_raised = 0;
   Tree tree;
 
   if (!ember_job_reserve (ember_builder_get_job (builder), profile->sample_ids->len * sizeof sample))
@@ -196,6 +196,7 @@ ember_v8_resolve_samples (const EmberV8Profile *profile, EmberBuilder *builder, 
         continue;
 
       clock_ns = time_ns;
+      n_raised += time_ns < sample.time_ns;
       sample.time_ns = MAX (sample.time_ns, time_ns);
       sample.stack = resolve_node (&tree, node);
       sample.state = get_state (&tree, node);
@@ -203,6 +204,7 @@ ember_v8_resolve_samples (const EmberV8Profile *profile, EmberBuilder *builder, 
     }
 
   tree_finish (&tree);
+  ember_builder_count_repairs (builder, EMBER_REPAIR_TIME_RAISED, n_raised);
   *n_unresolved += profile->sample_ids->len - samples->len;
   return samples;
 }

@@ -3,6 +3,7 @@
 #include "ember-ctf-calls.h"
 
 #include "ember-ctf-process.h"
+#include "ember-timing.h"
 
 /* The kernel's limit, with the NUL. */
 #define THREAD_NAME_SIZE 17
@@ -202,29 +203,18 @@ name_thread (EmberCtfCalls *self, const Thread *thread)
                                       main_thread != NULL ? main_thread->name : NULL);
 }
 
-static void
-measure (EmberCtfCalls *self, const char *name, EmberMetricFlags flags, EmberSourceKind kind)
-{
-  guint32 metric = ember_builder_add_metric (self->builder, name, EMBER_UNIT_NANOSECONDS, flags);
-
-  for (guint i = 0; i < self->threads->len; i++)
-    ember_call_writer_measure (((Thread *) g_ptr_array_index (self->threads, i))->writer, metric, kind);
-}
-
 void
 ember_ctf_calls_finish (EmberCtfCalls *self)
 {
-  gboolean has_states = ember_ctf_kernel_has_switches (self->kernel);
-
-  measure (self, "wall", has_states ? EMBER_METRIC_STATES : 0, EMBER_SOURCE_ELAPSED);
-  if (has_states)
-    measure (self, "cpu", EMBER_METRIC_ON_CPU, EMBER_SOURCE_ELAPSED_ON_CPU);
+  EmberTiming timing =
+      ember_ctf_kernel_has_switches (self->kernel) ? EMBER_TIMING_SCHEDULED : EMBER_TIMING_WALL;
 
   for (guint i = 0; i < self->threads->len; i++)
     {
       const Thread *thread = g_ptr_array_index (self->threads, i);
 
       name_thread (self, thread);
+      ember_timing_apply (timing, self->builder, thread->writer);
       ember_call_writer_close (thread->writer, resolve_cb, self);
     }
 

@@ -8,6 +8,7 @@
 
 #include "ember-ctf-folders.h"
 #include "ember-cursor.h"
+#include "ember-damage.h"
 
 /* No header and context that LTTng writes is longer. */
 #define MAX_HEADER_SIZE 84
@@ -128,8 +129,8 @@ check_metadata (EmberInput *input, GError **error)
         break;
 
       if (!ember_reader_skip (reader, content_size - METADATA_HEADER_SIZE))
-        return ember_fail (error, EMBER_ERROR_DAMAGED, "metadata: %s",
-                           _ ("The trace is cut short in its data header"));
+        return ember_damage_fail ((EmberDamage){ EMBER_DAMAGE_CUT_SHORT, ember_reader_get_offset (reader) },
+                                  "metadata", error);
       ember_reader_skip (reader, size - content_size);
     }
 
@@ -232,8 +233,8 @@ ember_ctf_packets_check (EmberCtfPackets *self, EmberBuilder *builder, EmberInpu
 
       needs_mending |= !is_whole (&file);
       if (!is_whole (&file))
-        ember_builder_warn (builder, _ ("%s is cut short or damaged. Only its first %lu bytes were read."),
-                            ember_input_get_name (input), (gulong) file.n_kept);
+        ember_damage_warn ((EmberDamage){ EMBER_DAMAGE_EITHER, file.n_kept }, builder,
+                           ember_input_get_name (input));
     }
 
   return needs_mending ? copy_trace (self, ember_builder_get_job (builder), files, error)

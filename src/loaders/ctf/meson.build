@@ -31,5 +31,5 @@ loader_sources += files(
   'ember-ctf-kernel.c',
   'ember-ctf-packets.c',
   'ember-ctf-process.c',
-  'ember-ctf.c',
+  'ember-ctf-loader.c',
 )

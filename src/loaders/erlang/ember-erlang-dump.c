@@ -2,35 +2,27 @@
 
 #include "ember-erlang-dump.h"
 
+#include "ember-words.h"
+
 #define GEN_FSM "GEN-FSM"
-
-static gboolean
-take_prefix (EmberSlice *text, const char *prefix)
-{
-  if (!ember_slice_has_prefix (*text, prefix))
-    return FALSE;
-
-  *text = ember_slice_between (text->text + strlen (prefix), text->text + text->length);
-  return TRUE;
-}
 
 /* "CP: ADDRESS (TEXT)" or "0xSLOT Return addr ADDRESS (TEXT)". Only the start of a line counts: the values of
  * variables can look like frames. */
 static gboolean
 split_frame_line (EmberSlice line, EmberSlice *address, EmberSlice *text)
 {
-  if (take_prefix (&line, "0x"))
+  if (ember_take_prefix (&line, "0x"))
     {
       ember_slice_take_field (&line, ' ');
-      if (!take_prefix (&line, "Return addr "))
+      if (!ember_take_prefix (&line, "Return addr "))
         return FALSE;
     }
-  else if (!take_prefix (&line, "CP: "))
+  else if (!ember_take_prefix (&line, "CP: "))
     return FALSE;
 
   *address = ember_slice_take_field (&line, ' ');
   *text = line;
-  return take_prefix (text, "(");
+  return ember_take_prefix (text, "(");
 }
 
 /* "module:function/arity + offset)", and not, say, "<terminate process normally>)". */

@@ -2,6 +2,8 @@
 
 #include "ember-erlang-names.h"
 
+#include "ember-numbers.h"
+
 /* The first byte of a spelling. */
 #define SPELLED_AS_TERM 't'
 #define SPELLED_IN_DUMP 'd'
@@ -224,7 +226,7 @@ ember_erlang_names_read_place (EmberErlangNames *self, EmberCursor *term, EmberE
       get_details (self, function)->file = file;
     }
 
-  return ember_term_read_integer (term, &line) && line == (guint32) line ? line : 0;
+  return ember_term_read_integer (term, &line) ? ember_to_line (line) : 0;
 }
 
 const char *

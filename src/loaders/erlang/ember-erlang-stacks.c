@@ -2,6 +2,8 @@
 
 #include "ember-erlang-stacks.h"
 
+#include "ember-numbers.h"
+
 #define EVENTS_PER_POLL 65536
 
 typedef struct
@@ -177,10 +179,8 @@ forget_to (EmberErlangStacks *self, guint32 depth)
     {
       CallSite *site = find_site (self, get_entry (self, i)->call);
 
-      /* The builder refuses a sum this large. */
-      if (site != NULL && --site->n_open == 0
-          && __builtin_add_overflow (site->total_ns, self->time_ns - site->since_ns, &site->total_ns))
-        site->total_ns = G_MAXINT64;
+      if (site != NULL && --site->n_open == 0)
+        site->total_ns = ember_saturating_add (site->total_ns, self->time_ns - site->since_ns);
     }
 
   pop_to (self, depth);

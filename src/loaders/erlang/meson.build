@@ -5,6 +5,6 @@ loader_sources += files(
   'ember-erlang-records.c',
   'ember-erlang-stacks.c',
   'ember-erlang-term.c',
-  'ember-erlang.c',
+  'ember-erlang-loader.c',
 )
 loader_deps += dependency('zlib')

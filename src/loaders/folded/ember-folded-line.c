@@ -2,41 +2,16 @@
 
 #include "ember-folded-line.h"
 
+#include "ember-words.h"
+
 /* A prompt is among so many first lines. */
 #define MAX_PROMPT_LINE 3
-
-static gsize
-count_digits (EmberSlice text)
-{
-  gsize count = 0;
-
-  while (count < text.length && g_ascii_isdigit (text.text[count]))
-    count++;
-
-  return count;
-}
-
-static EmberSlice
-skip (EmberSlice text, gsize count)
-{
-  return (EmberSlice){ text.text + count, text.length - count };
-}
-
-static gboolean
-is_integer (EmberSlice word)
-{
-  return word.length > 0 && count_digits (word) == word.length;
-}
 
 static gboolean
 is_number (EmberSlice word)
 {
-  gsize n_whole = count_digits (word);
-
-  if (n_whole == 0 || n_whole == word.length)
-    return n_whole > 0;
-
-  return word.text[n_whole] == '.' && n_whole + 1 + count_digits (skip (word, n_whole + 1)) == word.length;
+  return ember_is_digits (ember_slice_take_field (&word, '.'))
+         && (word.length == 0 || ember_is_digits (word));
 }
 
 static gboolean
@@ -44,20 +19,8 @@ is_address (EmberSlice word)
 {
   guint64 value;
 
-  return is_integer (word)
+  return ember_is_digits (word)
          || (ember_slice_has_prefix (word, "0x") && ember_slice_to_unsigned (word, 16, &value));
-}
-
-static EmberSlice
-take_first_word (EmberSlice *text)
-{
-  EmberSlice word = { text->text, 0 };
-
-  while (word.length < text->length && !ember_is_blank (word.text[word.length]))
-    word.length++;
-
-  *text = ember_slice_trim (skip (*text, word.length));
-  return word;
 }
 
 static EmberSlice
@@ -69,19 +32,9 @@ take_last_word (EmberSlice *text)
   while (start > 0 && !ember_is_blank (text->text[start - 1]))
     start--;
 
-  word = skip (*text, start);
+  word = (EmberSlice){ text->text + start, text->length - start };
   *text = ember_slice_trim ((EmberSlice){ text->text, start });
   return word;
-}
-
-static gboolean
-take_label (EmberSlice *word, const char *label)
-{
-  if (!ember_slice_has_prefix (*word, label))
-    return FALSE;
-
-  *word = skip (*word, strlen (label));
-  return TRUE;
 }
 
 static gboolean
@@ -96,14 +49,14 @@ static gboolean
 split_off_thread (EmberFoldedLine *self)
 {
   EmberSlice rest = self->stack;
-  EmberSlice thread = take_first_word (&rest);
-  EmberSlice process = take_first_word (&rest);
+  EmberSlice thread = ember_take_word (&rest);
+  EmberSlice process = ember_take_word (&rest);
 
   while (rest.length > 0)
     {
-      EmberSlice tid = take_first_word (&rest);
+      EmberSlice tid = ember_take_word (&rest);
 
-      if (rest.length > 0 && is_integer (tid) && is_integer (process) && is_address (thread))
+      if (rest.length > 0 && ember_is_digits (tid) && ember_is_digits (process) && is_address (thread))
         {
           self->stack = ember_slice_trim (ember_slice_between (self->stack.text, thread.text));
           self->thread = thread;
@@ -125,22 +78,22 @@ parse_trailer (EmberFoldedLine *self, EmberSlice text)
   EmberSlice flag, tid;
 
   self->weight = take_last_word (&text);
-  if (!take_label (&self->weight, "ms:") || !is_number (self->weight))
+  if (!ember_take_prefix (&self->weight, "ms:") || !is_number (self->weight))
     return FALSE;
 
   flag = take_last_word (&text);
-  if (!take_label (&flag, "oncpu:") || !parse_flag (self, flag))
+  if (!ember_take_prefix (&flag, "oncpu:") || !parse_flag (self, flag))
     return FALSE;
   if (text.length == 0)
     return TRUE;
 
-  self->thread = take_first_word (&text);
-  self->process = take_first_word (&text);
-  tid = take_first_word (&text);
+  self->thread = ember_take_word (&text);
+  self->process = ember_take_word (&text);
+  tid = ember_take_word (&text);
   self->thread_name = text;
 
-  return take_label (&self->thread, "thread:") && take_label (&self->process, "pid:")
-         && take_label (&tid, "tid:") && take_label (&self->thread_name, "name:");
+  return ember_take_prefix (&self->thread, "thread:") && ember_take_prefix (&self->process, "pid:")
+         && ember_take_prefix (&tid, "tid:") && ember_take_prefix (&self->thread_name, "name:");
 }
 
 gboolean
@@ -175,16 +128,29 @@ is_comment (EmberSlice line)
   return line.text[0] == '#' && (line.length == 1 || ember_is_blank (line.text[1]));
 }
 
-/* As in "me@host:~$ head -n 20", which would pass for a stack. A Scala object, "Main$ 20", is one. */
+/* As in "me@host:~$ head -n 20" or "[root@host /]# profile -f 30", which would pass for stacks. A Scala
+ * object, "Main$ 20", is one. */
 static gboolean
 is_prompt (EmberSlice line)
 {
-  EmberSlice first = take_first_word (&line);
+  gboolean is_powershell = ember_slice_has_prefix (line, "PS ");
+  gboolean names_host = FALSE;
 
-  return ember_slice_has_suffix (first, "$") && memchr (first.text, ';', first.length) == NULL
-         && memchr (first.text, ',', first.length) == NULL && line.length > 0
-         && (first.length == 1 || memchr (first.text, '@', first.length) != NULL)
-         && !g_ascii_isdigit (*line.text);
+  for (const char *start = line.text; line.length > 0;)
+    {
+      EmberSlice word = ember_take_word (&line);
+
+      if (memchr (word.text, ';', word.length) != NULL || memchr (word.text, ',', word.length) != NULL)
+        return FALSE;
+
+      names_host |= memchr (word.text, '@', word.length) != NULL;
+      if (is_powershell
+              ? ember_slice_has_suffix (word, ">")
+              : ember_ends_as_prompt (word) && (names_host || ember_slice_get_end (word) == start + 1))
+        return line.length > 0 && !g_ascii_isdigit (*line.text);
+    }
+
+  return FALSE;
 }
 
 gboolean
@@ -221,7 +187,7 @@ is_dtrace_chatter (EmberSlice line)
 {
   EmberSlice rest = line;
 
-  take_first_word (&rest);
+  ember_take_word (&rest);
   return rest.length > 0 && memchr (line.text, '`', line.length) == NULL
          && memmem (line.text, line.length, "+0x", strlen ("+0x")) == NULL;
 }

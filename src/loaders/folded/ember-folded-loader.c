@@ -4,10 +4,12 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-damage.h"
 #include "ember-folded-rows.h"
 #include "ember-folded-stacks.h"
 #include "ember-folded-survey.h"
 #include "ember-loader.h"
+#include "ember-words.h"
 
 static const char *const variant_names[EMBER_FOLDED_N_VARIANTS + 1] = {
   [EMBER_FOLDED_PLAIN] = "folded-plain",    [EMBER_FOLDED_DIFFERENTIAL] = "differential",
@@ -18,12 +20,15 @@ static const char *const variant_names[EMBER_FOLDED_N_VARIANTS + 1] = {
 typedef struct
 {
   EmberBuilder *builder;
+  EmberInput *input;
   EmberFoldedVariant variant;
   EmberReader *reader;
   EmberFoldedStacks *stacks;
   EmberFoldedRows *rows;
   gulong n_skipped;
   gulong first_skipped_line;
+  guint64 n_read; /* bytes, up to the end of the last whole record */
+  gboolean is_cut;
 } Load;
 
 static gboolean
@@ -52,11 +57,20 @@ skip_line (Load *self)
 static gboolean
 add_row (Load *self, EmberStackId stack, const EmberFoldedLine *line, GError **error)
 {
+  self->n_read = ember_reader_get_offset (self->reader);
   if (stack == EMBER_STACK_EMPTY || ember_folded_rows_add (self->rows, stack, line))
     return TRUE;
 
   return ember_fail (error, EMBER_ERROR_LIMIT, _ ("The weight on line %lu is too large"),
                      (gulong) ember_reader_get_line_number (self->reader));
+}
+
+/* A file may end without a line feed. But where damage is known, the last weight may have lost digits. */
+static gboolean
+parse_whole_line (Load *self, EmberSlice text, EmberFoldedLine *line)
+{
+  return ember_folded_line_parse (line, self->variant, text)
+         && !(ember_folded_is_line_open (self->reader) && ember_input_get_damage (self->input) != NULL);
 }
 
 static gboolean
@@ -66,10 +80,17 @@ read_lines (Load *self, GError **error)
   EmberSlice text;
 
   while (ember_folded_read_line (self->reader, &text))
-    if (!ember_folded_line_parse (&line, self->variant, text))
-      skip_line (self);
-    else if (!add_row (self, ember_folded_stacks_add (self->stacks, line.stack), &line, error))
-      return FALSE;
+    {
+      if (parse_whole_line (self, text, &line))
+        {
+          if (!add_row (self, ember_folded_stacks_add (self->stacks, line.stack), &line, error))
+            return FALSE;
+        }
+      else if (ember_folded_is_line_open (self->reader) && !ember_ends_as_prompt (text))
+        self->is_cut = TRUE;
+      else
+        skip_line (self);
+    }
 
   return TRUE;
 }
@@ -97,7 +118,7 @@ read_dtrace_records (Load *self, GError **error)
     {
       EmberSlice name = ember_folded_get_dtrace_frame (text);
 
-      if (ember_folded_line_parse (&trailer, EMBER_FOLDED_DTRACE, text))
+      if (parse_whole_line (self, text, &trailer))
         {
           if (!add_row (self, take_stack (self, frames), &trailer, error))
             return FALSE;
@@ -110,10 +131,7 @@ read_dtrace_records (Load *self, GError **error)
         }
     }
 
-  if (frames->len > 0)
-    ember_builder_warn (self->builder,
-                        _ ("The file is cut short at line %lu. Its last stack has no time, and is left out."),
-                        (gulong) ember_reader_get_line_number (self->reader));
+  self->is_cut = frames->len > 0;
   return TRUE;
 }
 
@@ -128,6 +146,8 @@ summarize (Load *self)
                         _ ("Folded stacks do not tell running from waiting. Open a perf recording made with "
                            "--switch-events, or hot/cold stacks."));
 
+  if (self->is_cut)
+    ember_damage_warn ((EmberDamage){ EMBER_DAMAGE_CUT_SHORT, self->n_read }, self->builder, NULL);
   if (self->n_skipped > 0)
     ember_builder_warn (self->builder,
                         ngettext ("%lu line is no stack with a weight, and was skipped: line %lu.",
@@ -147,7 +167,9 @@ folded_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *o
   g_autoptr (EmberReader) reader = ember_input_open_text (input);
   g_autoptr (EmberFoldedStacks) stacks = ember_folded_stacks_new (builder, variant >= EMBER_FOLDED_HOTCOLD);
   g_autoptr (EmberFoldedRows) rows = ember_folded_rows_new (builder, variant);
-  Load load = { .builder = builder, .variant = variant, .reader = reader, .stacks = stacks, .rows = rows };
+  Load load = {
+    .builder = builder, .input = input, .variant = variant, .reader = reader, .stacks = stacks, .rows = rows
+  };
 
   if (!(variant == EMBER_FOLDED_DTRACE ? read_dtrace_records (&load, error) : read_lines (&load, error)))
     return FALSE;

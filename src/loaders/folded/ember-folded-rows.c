@@ -4,16 +4,15 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-numbers.h"
 #include "ember-sample-writer.h"
 
 #define MAX_DECIMALS 9
 #define BILLION 1000000000
-#define NS_DECIMALS_OF_MS 6
+#define NS_PER_MS 1000000
 
 /* Decimals are dropped until the sum is this far within the limit, which leaves room to merge files. */
 #define HEADROOM 256
-
-__extension__ typedef __int128 Wide;
 
 typedef struct
 {
@@ -31,7 +30,7 @@ struct _EmberFoldedRows
   guint n_columns;
   EmberSlab rows;
   gsize n_rows;
-  Wide sum; /* in billionths */
+  EmberInt128 sum; /* in billionths */
   guint n_decimals;
   GPtrArray *writers;
   GHashTable *writer_of_thread;
@@ -105,9 +104,9 @@ parse_weight (EmberFoldedRows *self, EmberSlice number, Row *row, guint column)
 
   row->billionths[column] = billionths;
   self->n_decimals = MAX (self->n_decimals, MIN (number.length, MAX_DECIMALS));
-  self->sum += (Wide) row->whole[column] * BILLION + billionths;
+  self->sum += (EmberInt128) row->whole[column] * BILLION + billionths;
 
-  return !self->is_time || row->whole[column] < EMBER_MAX_MAGNITUDE / 1000000;
+  return !self->is_time || row->whole[column] < EMBER_MAX_MAGNITUDE / NS_PER_MS;
 }
 
 gboolean
@@ -125,24 +124,15 @@ ember_folded_rows_add (EmberFoldedRows *self, EmberStackId stack, const EmberFol
   return TRUE;
 }
 
-static guint32
-power_of_ten (guint exponent)
-{
-  guint32 power = 1;
-
-  while (exponent-- > 0)
-    power *= 10;
-
-  return power;
-}
-
+/* Gives @step as well: so many billionths are one in the last of those decimals. */
 static guint
-choose_decimals (EmberFoldedRows *self)
+choose_decimals (EmberFoldedRows *self, guint32 *step)
 {
-  guint n_decimals = self->n_decimals;
+  guint n_decimals = MAX_DECIMALS;
 
-  while (n_decimals > 0
-         && self->sum / power_of_ten (MAX_DECIMALS - n_decimals) > EMBER_MAX_MAGNITUDE / HEADROOM)
+  for (*step = 1; n_decimals > self->n_decimals
+                  || (n_decimals > 0 && self->sum / *step > EMBER_MAX_MAGNITUDE / HEADROOM);
+       *step *= 10)
     n_decimals--;
 
   if (n_decimals < self->n_decimals)
@@ -171,9 +161,9 @@ add_metric (EmberFoldedRows *self, const char *name, EmberUnit unit, EmberMetric
 void
 ember_folded_rows_write (EmberFoldedRows *self)
 {
-  guint n_decimals = self->is_time ? NS_DECIMALS_OF_MS : choose_decimals (self);
-  guint32 one = power_of_ten (n_decimals);
-  guint32 step = BILLION / one;
+  guint32 step = BILLION / NS_PER_MS;
+  guint n_decimals = self->is_time ? 0 : choose_decimals (self, &step);
+  guint32 one = BILLION / step;
 
   if (self->is_time)
     add_metric (self, "wall", EMBER_UNIT_NANOSECONDS, EMBER_METRIC_STATES, 0);
@@ -188,8 +178,8 @@ ember_folded_rows_write (EmberFoldedRows *self)
       gint64 weights[G_N_ELEMENTS (row->whole)];
 
       for (gsize column = 0; column < G_N_ELEMENTS (weights); column++)
-        weights[column] =
-            MIN ((Wide) row->whole[column] * one + (row->billionths[column] + step / 2) / step, G_MAXINT64);
+        weights[column] = ember_saturate ((EmberInt128) row->whole[column] * one
+                                          + (row->billionths[column] + step / 2) / step);
 
       ember_sample_writer_add (g_ptr_array_index (self->writers, row->writer), 0, row->stack,
                                row->off_cpu ? EMBER_STATE_OFF_CPU : EMBER_STATE_RUNNING, weights);

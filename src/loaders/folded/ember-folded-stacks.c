@@ -3,6 +3,7 @@
 #include "ember-folded-stacks.h"
 
 #include "ember-folded-line.h"
+#include "ember-words.h"
 
 /* A start of the previous stack's text, up to and with a separator. */
 typedef struct
@@ -63,12 +64,8 @@ take_category (EmberSlice *name)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (annotations); i++)
-    if (ember_slice_has_suffix (*name, annotations[i].suffix)
-        && name->length > strlen (annotations[i].suffix))
-      {
-        name->length -= strlen (annotations[i].suffix);
-        return annotations[i].category;
-      }
+    if (name->length > strlen (annotations[i].suffix) && ember_take_suffix (name, annotations[i].suffix))
+      return annotations[i].category;
 
   return ember_slice_equal (*name, "-") || ember_slice_equal (*name, "--") ? EMBER_CATEGORY_MARKER
                                                                            : EMBER_CATEGORY_CODE;

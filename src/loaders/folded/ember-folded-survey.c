@@ -4,11 +4,15 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-words.h"
+
 /* One byte in nine of compressed or random data is a control character. Text gets by with far fewer. */
 #define BYTES_PER_CONTROL 64
 
 /* So many lines with two numbers, against a single one without, are no accident. */
 #define CLOSE_CALL_LINES 8
+
+#define MAX_TITLE_LINES 10
 
 typedef struct
 {
@@ -73,8 +77,9 @@ ember_folded_recognize (EmberInput *input, gboolean is_strict)
 {
   EmberSlice head = ember_input_get_text_head (input);
   g_autoptr (EmberReader) reader = NULL;
-  guint n_lines = 0;
   guint n_data = 0;
+  guint n_above = 0; /* other lines, above the first stack and after it */
+  guint n_among = 0;
   EmberSlice line;
 
   if (is_binary (head) || is_json (head))
@@ -87,11 +92,17 @@ ember_folded_recognize (EmberInput *input, gboolean is_strict)
       if (is_trailer (line))
         return TRUE;
 
-      n_lines++;
-      n_data += is_data (line);
+      if (is_data (line))
+        n_data++;
+      else if (n_data == 0)
+        n_above++;
+      else
+        n_among += !ember_is_digits (line) && !ember_folded_is_line_open (reader);
     }
 
-  return n_data > (is_strict ? n_lines / 2 : 0);
+  if (is_strict || n_above > MAX_TITLE_LINES)
+    n_among += n_above;
+  return n_data > n_among;
 }
 
 static void
@@ -116,6 +127,16 @@ survey_data_line (Survey *self, EmberSlice text, guint64 line_number)
   self->all_threads = self->all_threads && ember_folded_line_parse (&line, EMBER_FOLDED_THREADS, text);
 }
 
+/* A last line that has lost its second number must not change how all the others are read. */
+static gboolean
+is_cut_column (const Survey *self, const EmberReader *reader, EmberSlice text)
+{
+  EmberFoldedLine line;
+
+  return ember_folded_is_line_open (reader) && self->n_single == 0 && self->n_double >= CLOSE_CALL_LINES
+         && !ember_folded_line_parse (&line, EMBER_FOLDED_DIFFERENTIAL, text);
+}
+
 EmberFoldedVariant
 ember_folded_survey (EmberInput *input, EmberBuilder *builder)
 {
@@ -126,7 +147,7 @@ ember_folded_survey (EmberInput *input, EmberBuilder *builder)
   /* DTrace ends its first record well within the head. After that, nothing can outweigh plain lines. */
   while ((survey.n_single < 2 || ember_reader_get_offset (reader) < EMBER_INPUT_HEAD_SIZE)
          && ember_folded_read_line (reader, &line))
-    if (is_data (line))
+    if (is_data (line) && !is_cut_column (&survey, reader, line))
       survey_data_line (&survey, line, ember_reader_get_line_number (reader));
     else if (is_trailer (line))
       return EMBER_FOLDED_DTRACE;

@@ -8,7 +8,8 @@
 #include "ember-folded-line.h"
 #include "ember-input.h"
 
-/* Whether the input begins like text that holds stacks. One such line is enough, unless @is_strict. */
+/* Whether most of the first lines are stacks: any text has some line that ends in a number. Unless
+ * @is_strict, a title above them does not count. */
 gboolean ember_folded_recognize (EmberInput *input, gboolean is_strict);
 
 /* One variant for the whole file: by itself, "thread 4100 6" could be either of two. Warns of a close call.

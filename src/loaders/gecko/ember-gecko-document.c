@@ -64,15 +64,15 @@ static void
 read_tables_member (EmberGeckoDocument *self, EmberJson *json, EmberSlice key, EmberGeckoTables *tables)
 {
   if (ember_slice_equal (key, "stackTable"))
-    ember_gecko_table_read (&tables->stacks, json);
+    ember_gecko_table_read (&tables->stacks, json, self->job);
   else if (ember_slice_equal (key, "frameTable"))
-    ember_gecko_table_read (&tables->frames, json);
+    ember_gecko_table_read (&tables->frames, json, self->job);
   else if (ember_slice_equal (key, "funcTable"))
-    ember_gecko_table_read (&tables->funcs, json);
+    ember_gecko_table_read (&tables->funcs, json, self->job);
   else if (ember_slice_equal (key, "resourceTable"))
-    ember_gecko_table_read (&tables->resources, json);
+    ember_gecko_table_read (&tables->resources, json, self->job);
   else if (ember_slice_equal (key, "sources"))
-    ember_gecko_table_read (&tables->sources, json);
+    ember_gecko_table_read (&tables->sources, json, self->job);
   else if (ember_slice_equal (key, "stringTable") || ember_slice_equal (key, "stringArray"))
     read_strings (self, json, tables);
   else
@@ -95,7 +95,7 @@ read_thread (EmberGeckoDocument *self, EmberJson *json)
     else if (ember_slice_equal (key, "processName"))
       ember_json_replace_text (json, &thread->process_name);
     else if (ember_slice_equal (key, "samples"))
-      ember_gecko_table_read (&thread->samples, json);
+      ember_gecko_table_read (&thread->samples, json, self->job);
     else
       read_tables_member (self, json, key, &thread->tables);
 
@@ -229,12 +229,13 @@ enter_next_child (EmberGeckoDocument *self, EmberJson *json, EmberGeckoProcess *
 }
 
 EmberGeckoDocument *
-ember_gecko_document_new (EmberJson *json)
+ember_gecko_document_new (EmberJson *json, EmberJob *job)
 {
   EmberGeckoDocument *self = g_new (EmberGeckoDocument, 1);
   EmberGeckoProcess *process;
   EmberSlice key;
 
+  self->job = job;
   self->strings = ember_strings_new ();
   self->processes = g_ptr_array_new_with_free_func (process_free);
 

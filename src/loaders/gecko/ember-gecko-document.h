@@ -52,11 +52,12 @@ struct _EmberGeckoProcess
 
 typedef struct
 {
+  EmberJob *job;
   EmberStrings *strings;
   GPtrArray *processes; /* EmberGeckoProcess, a parent before its children */
 } EmberGeckoDocument;
 
-EmberGeckoDocument *ember_gecko_document_new (EmberJson *json);
+EmberGeckoDocument *ember_gecko_document_new (EmberJson *json, EmberJob *job);
 void ember_gecko_document_free (EmberGeckoDocument *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberGeckoDocument, ember_gecko_document_free)

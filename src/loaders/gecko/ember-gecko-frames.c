@@ -3,6 +3,8 @@
 #include "ember-gecko-frames.h"
 
 #include "ember-gecko-location.h"
+#include "ember-numbers.h"
+#include "ember-words.h"
 
 typedef struct
 {
@@ -25,7 +27,7 @@ get_string (const Resolver *self, guint32 index)
 {
   EmberStringId id = has_string (self, index) ? g_array_index (self->strings, EmberStringId, index) : 0;
 
-  return (EmberSlice){ ember_strings_get (self->text, id), ember_strings_get_length (self->text, id) };
+  return ember_strings_get_slice (self->text, id);
 }
 
 static EmberStringId
@@ -43,7 +45,7 @@ add_cell (const Resolver *self, const EmberGeckoTable *table, EmberGeckoColumn c
 static guint32
 get_line (const EmberGeckoTable *table, EmberGeckoColumn column, guint32 row)
 {
-  return ember_json_to_line (ember_gecko_table_get_index (table, column, row));
+  return ember_to_line (ember_gecko_table_get_index (table, column, row));
 }
 
 static gboolean
@@ -115,8 +117,6 @@ add_frame (const Resolver *self, guint32 row)
   if (!(func != EMBER_NONE ? describe_func (self, func, &frame) : describe_location (self, location, &frame)))
     return EMBER_NONE;
 
-  if (frame.name == 0)
-    frame.name = ember_builder_add_string (self->builder, "[unknown]", -1);
   frame.category = get_category (self, row, ember_builder_get_string (self->builder, frame.name));
 
   return ember_builder_add_frame (self->builder, &frame);

@@ -2,18 +2,11 @@
 
 #include "ember-gecko-location.h"
 
+#include "ember-numbers.h"
+#include "ember-words.h"
+
 /* Names may hold anything, so the string is taken apart from its end. Each function here changes @text only
  * if it succeeds. */
-
-static gboolean
-chop_suffix (EmberSlice *text, const char *suffix)
-{
-  if (!ember_slice_has_suffix (*text, suffix))
-    return FALSE;
-
-  text->length -= strlen (suffix);
-  return TRUE;
-}
 
 /* Takes off @lead and the digits after it. Something must be left. */
 static gboolean
@@ -27,10 +20,10 @@ chop_number (EmberSlice *text, const char *lead, guint32 *number)
     rest.length--;
 
   digits = ember_slice_between (rest.text + rest.length, text->text + text->length);
-  if (digits.length == 0 || !chop_suffix (&rest, lead) || rest.length == 0)
+  if (digits.length == 0 || !ember_take_suffix (&rest, lead) || rest.length == 0)
     return FALSE;
 
-  *number = ember_slice_to_unsigned (digits, 10, &value) && value <= G_MAXINT32 ? value : 0;
+  *number = ember_slice_to_unsigned (digits, 10, &value) ? ember_to_line (value) : 0;
   *text = rest;
   return TRUE;
 }
@@ -68,7 +61,7 @@ chop_source (EmberSlice *text, EmberGeckoLocation *location)
   EmberSlice rest = *text;
   guint32 line;
 
-  if (!chop_suffix (&rest, ")") || !chop_position (&rest, &line)
+  if (!ember_take_suffix (&rest, ")") || !chop_position (&rest, &line)
       || !chop_after (&rest, " (", &location->file))
     return FALSE;
 
@@ -87,7 +80,7 @@ parse_native (EmberSlice text, EmberGeckoLocation *result)
   if (!chop_number (&text, " + ", &offset))
     chop_source (&text, &location);
 
-  if (!chop_suffix (&text, ")") || !chop_after (&text, " (in ", &location.module)
+  if (!ember_take_suffix (&text, ")") || !chop_after (&text, " (in ", &location.module)
       || memchr (location.module.text, ')', location.module.length) != NULL)
     return FALSE;
 
@@ -103,7 +96,7 @@ parse_script (EmberSlice text, EmberGeckoLocation *location)
   EmberSlice rest = text;
   guint32 source;
 
-  if (chop_suffix (&rest, "]") && chop_number (&rest, "[", &source))
+  if (ember_take_suffix (&rest, "]") && chop_number (&rest, "[", &source))
     text = rest;
 
   if (chop_source (&text, location))

@@ -4,6 +4,7 @@
 
 /* The widest real table has a quarter of this. */
 #define MAX_POSITIONS 32
+#define FILLERS_UNCHECKED 4096
 
 static const char *const column_names[EMBER_GECKO_N_COLUMNS] = {
   [EMBER_GECKO_CATEGORY] = "category",
@@ -31,6 +32,7 @@ static const char *const column_names[EMBER_GECKO_N_COLUMNS] = {
 /* The first layout, until both of its halves are read. */
 typedef struct
 {
+  EmberJob *job;
   GArray *cells[MAX_POSITIONS];
   guint positions[EMBER_GECKO_N_COLUMNS]; /* from 1; 0 if the schema lacks the column */
   guint n_rows;
@@ -88,6 +90,11 @@ read_row (Rows *rows, EmberJson *json)
         continue;
 
       cells = ensure_column (&rows->cells[position]);
+      /* One cell can need a filler for each of any number of short rows. */
+      if (rows->n_rows - cells->len > FILLERS_UNCHECKED
+          && !ember_job_reserve (rows->job, (rows->n_rows - cells->len) * sizeof missing))
+        continue;
+
       while (cells->len < rows->n_rows)
         g_array_append_vals (cells, &missing, 1);
       g_array_append_val (cells, value);
@@ -147,9 +154,9 @@ read_column (EmberGeckoTable *self, EmberJson *json, EmberGeckoColumn column)
 }
 
 void
-ember_gecko_table_read (EmberGeckoTable *self, EmberJson *json)
+ember_gecko_table_read (EmberGeckoTable *self, EmberJson *json, EmberJob *job)
 {
-  Rows rows = { 0 };
+  Rows rows = { .job = job };
   EmberSlice key;
 
   ember_gecko_table_clear (self);

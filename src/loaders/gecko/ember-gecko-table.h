@@ -54,7 +54,7 @@ typedef struct
 } EmberGeckoTable;
 
 /* Replaces the content. */
-void ember_gecko_table_read (EmberGeckoTable *self, EmberJson *json);
+void ember_gecko_table_read (EmberGeckoTable *self, EmberJson *json, EmberJob *job);
 void ember_gecko_table_clear (EmberGeckoTable *self);
 
 /* EMBER_JSON_MISSING for null, and for any place outside the table. */

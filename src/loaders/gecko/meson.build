@@ -3,5 +3,5 @@ loader_sources += files(
   'ember-gecko-frames.c',
   'ember-gecko-location.c',
   'ember-gecko-table.c',
-  'ember-gecko.c',
+  'ember-gecko-loader.c',
 )

@@ -88,11 +88,8 @@ skim (EmberInput *input)
 gboolean
 ember_json_detect (EmberProbe *probe, const char *id)
 {
-  if (probe->json_outline == NULL)
-    {
-      probe->json_outline = g_strdup (skim (probe->input));
-      probe->free_json_outline = g_free;
-    }
+  if (probe->json_format == NULL)
+    probe->json_format = skim (probe->input);
 
-  return g_str_equal (probe->json_outline, id);
+  return g_str_equal (probe->json_format, id);
 }

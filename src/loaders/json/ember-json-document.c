@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-damage.h"
+
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static const char *
@@ -96,8 +98,7 @@ ember_json_document_finish (EmberJson *json, EmberBuilder *builder, gboolean sal
     return ember_json_check (json, error);
 
   if (status == EMBER_JSON_CUT_SHORT)
-    ember_builder_warn (builder, _ ("The file is cut short after %lu bytes. What came before is shown."),
-                        offset);
+    ember_damage_warn ((EmberDamage){ EMBER_DAMAGE_CUT_SHORT, offset }, builder, NULL);
   else if (status == EMBER_JSON_MALFORMED)
     ember_builder_warn (builder, _ ("The JSON is malformed at byte %lu. What came before is shown."), offset);
   else if (goes_on)

@@ -51,12 +51,5 @@ ember_json_read_bounded (EmberJson *json, int shift)
 /* Appends an array of such numbers to @column, which holds gint64. */
 void ember_json_read_column (EmberJson *json, int shift, GArray *column);
 
-/* The line number for a frame: 0 unless @number can be one. */
-static inline guint32
-ember_json_to_line (gint64 number)
-{
-  return number > 0 && number <= G_MAXINT32 ? number : 0;
-}
-
 /* Frees *@text, and sets it to a copy of a string or a number, or to NULL for anything else. */
 void ember_json_replace_text (EmberJson *json, char **text);

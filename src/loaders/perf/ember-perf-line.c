@@ -2,7 +2,8 @@
 
 #include "ember-perf-line.h"
 
-#include "ember-limits.h"
+#include "ember-numbers.h"
+#include "ember-words.h"
 
 #define NS_DECIMALS_OF_SECOND 9
 
@@ -13,53 +14,11 @@ typedef struct
   EmberSlice second_last;
 } Lead;
 
-static inline const char *
-get_end (EmberSlice text)
-{
-  return text.text + text.length;
-}
-
-static inline EmberSlice
-take_word (EmberSlice *text)
-{
-  const char *end = get_end (*text);
-  const char *start = text->text;
-  const char *next;
-
-  while (start < end && ember_is_blank (*start))
-    start++;
-  for (next = start; next < end && !ember_is_blank (*next);)
-    next++;
-
-  *text = ember_slice_between (next, end);
-  return ember_slice_between (start, next);
-}
-
-static inline gboolean
-take_suffix (EmberSlice *text, const char *suffix)
-{
-  if (!ember_slice_has_suffix (*text, suffix))
-    return FALSE;
-
-  text->length -= strlen (suffix);
-  return TRUE;
-}
-
 static gboolean
 consists_of (EmberSlice text, const char *characters)
 {
   for (gsize i = 0; i < text.length; i++)
     if (text.text[i] == '\0' || strchr (characters, text.text[i]) == NULL)
-      return FALSE;
-
-  return text.length > 0;
-}
-
-static inline gboolean
-is_digits (EmberSlice text)
-{
-  for (gsize i = 0; i < text.length; i++)
-    if (text.text[i] < '0' || text.text[i] > '9')
       return FALSE;
 
   return text.length > 0;
@@ -78,7 +37,7 @@ parse_id (EmberSlice word, gint32 *id)
 static gboolean
 is_cpu (EmberSlice word)
 {
-  return word.length > 2 && word.text[0] == '[' && get_end (word)[-1] == ']'
+  return word.length > 2 && word.text[0] == '[' && ember_slice_get_end (word)[-1] == ']'
          && consists_of ((EmberSlice){ word.text + 1, word.length - 2 }, "-0123456789");
 }
 
@@ -100,13 +59,13 @@ parse_thread (EmberPerfHeader *self, EmberSlice line, Lead lead)
 static gboolean
 is_time (EmberSlice word)
 {
-  return is_digits (ember_slice_take_field (&word, '.')) && is_digits (word);
+  return ember_is_digits (ember_slice_take_field (&word, '.')) && ember_is_digits (word);
 }
 
 static EmberPerfKind
 classify_record (EmberSlice name, EmberSlice rest)
 {
-  EmberSlice direction = take_word (&rest);
+  EmberSlice direction = ember_take_word (&rest);
 
   if (ember_slice_has_prefix (name, "PERF_RECORD_LOST"))
     return EMBER_PERF_LOST;
@@ -117,26 +76,27 @@ classify_record (EmberSlice name, EmberSlice rest)
   if (!ember_slice_equal (direction, "OUT"))
     return EMBER_PERF_OTHER_RECORD;
 
-  return ember_slice_equal (take_word (&rest), "preempt") ? EMBER_PERF_PREEMPTED : EMBER_PERF_SWITCH_OUT;
+  return ember_slice_equal (ember_take_word (&rest), "preempt") ? EMBER_PERF_PREEMPTED
+                                                                : EMBER_PERF_SWITCH_OUT;
 }
 
 /* What follows the time. With `-F`, even the event can be left out. */
 static gboolean
 parse_event (EmberPerfHeader *self, EmberSlice rest)
 {
-  EmberSlice word = take_word (&rest);
+  EmberSlice word = ember_take_word (&rest);
   guint64 period;
 
   if (ember_slice_to_unsigned (word, 10, &period))
     {
-      self->period = (gint64) MIN (period, G_MAXINT64);
-      word = take_word (&rest);
+      self->period = ember_saturate (period);
+      word = ember_take_word (&rest);
     }
 
   self->event = word;
   self->rest = rest;
   if (!ember_slice_has_prefix (word, "PERF_RECORD_"))
-    return word.length == 0 || take_suffix (&self->event, ":");
+    return word.length == 0 || ember_take_suffix (&self->event, ":");
 
   self->kind = classify_record (word, rest);
   return TRUE;
@@ -155,10 +115,10 @@ ember_perf_header_parse (EmberPerfHeader *self, EmberSlice line)
 
   while (rest.length > 0)
     {
-      EmberSlice word = take_word (&rest);
+      EmberSlice word = ember_take_word (&rest);
       EmberSlice field = word;
 
-      if (take_suffix (&field, ":") && parse_thread (self, line, lead))
+      if (ember_take_suffix (&field, ":") && parse_thread (self, line, lead))
         {
           if (is_time (field))
             {
@@ -206,7 +166,7 @@ take_module (EmberSlice *text)
   if (depth > 0 || (start > 0 && !ember_is_blank (text->text[start - 1])))
     return module;
 
-  module = ember_slice_between (text->text + start + 1, get_end (*text) - 1);
+  module = ember_slice_between (text->text + start + 1, ember_slice_get_end (*text) - 1);
   *text = ember_slice_trim ((EmberSlice){ text->text, start });
   return module;
 }
@@ -216,16 +176,16 @@ drop_offset (EmberSlice symbol)
 {
   EmberSlice name = symbol;
 
-  while (name.length > 0 && g_ascii_isxdigit (get_end (name)[-1]))
+  while (name.length > 0 && g_ascii_isxdigit (ember_slice_get_end (name)[-1]))
     name.length--;
 
-  return name.length < symbol.length && take_suffix (&name, "+0x") ? name : symbol;
+  return name.length < symbol.length && ember_take_suffix (&name, "+0x") ? name : symbol;
 }
 
 gboolean
 ember_perf_frame_parse (EmberPerfFrame *self, EmberSlice line)
 {
-  if (!ember_slice_to_unsigned (take_word (&line), 16, &self->address))
+  if (!ember_slice_to_unsigned (ember_take_word (&line), 16, &self->address))
     return FALSE;
 
   line = ember_slice_trim (line);
@@ -242,18 +202,18 @@ ember_perf_source_parse (EmberPerfSource *self, EmberSlice line)
   guint64 number;
 
   line = ember_slice_trim (line);
-  *self = (EmberPerfSource){ .file = { line.text, 0 }, .inlined = take_suffix (&line, " (inlined)") };
+  *self = (EmberPerfSource){ .file = { line.text, 0 }, .inlined = ember_take_suffix (&line, " (inlined)") };
 
   colon = memrchr (line.text, ':', line.length);
   if (colon == NULL
-      || !ember_slice_to_unsigned (ember_slice_between (colon + 1, get_end (line)), 10, &number))
+      || !ember_slice_to_unsigned (ember_slice_between (colon + 1, ember_slice_get_end (line)), 10, &number))
     return self->inlined;
 
   self->file = ember_slice_between (line.text, colon);
   if (ember_slice_equal (self->file, "??"))
     self->file.length = 0;
-  if (self->file.length > 0 && number <= G_MAXUINT32)
-    self->line = number;
+  if (self->file.length > 0)
+    self->line = ember_to_line (number);
 
   return TRUE;
 }
@@ -263,7 +223,8 @@ drop_modifiers (EmberSlice name)
 {
   const char *colon = memrchr (name.text, ':', name.length);
 
-  if (colon == NULL || !consists_of (ember_slice_between (colon + 1, get_end (name)), "ukhIGHpPSDWeb"))
+  if (colon == NULL
+      || !consists_of (ember_slice_between (colon + 1, ember_slice_get_end (name)), "ukhIGHpPSDWeb"))
     return name;
 
   return ember_slice_between (name.text, colon);

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-damage.h"
 #include "ember-loader.h"
 #include "ember-parallel.h"
 #include "ember-perf-recording.h"
@@ -145,9 +146,8 @@ read_data (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *opt
     return NULL;
 
   if (ember_perf_script_get_cut_offset (script) > 0)
-    ember_builder_warn (
-        builder, _ ("The recording is cut short or was never finished. Its first %lu bytes were read."),
-        (gulong) ember_perf_script_get_cut_offset (script));
+    ember_damage_warn ((EmberDamage){ EMBER_DAMAGE_CUT_SHORT, ember_perf_script_get_cut_offset (script) },
+                       builder, NULL);
 
   parts = read_stream (ember_perf_script_get_output (script));
   if (ember_perf_script_finish (script, &failure))
@@ -198,10 +198,20 @@ add_facts (EmberBuilder *builder, EmberSlice comments)
     }
 }
 
+static EmberDamage
+find_cut (GPtrArray *parts)
+{
+  guint64 offset = G_MAXUINT64;
+
+  for (guint i = 0; i < parts->len; i++)
+    offset = MIN (offset, ((EmberPerfPart *) g_ptr_array_index (parts, i))->cut_offset);
+
+  return (EmberDamage){ offset != G_MAXUINT64 ? EMBER_DAMAGE_CUT_SHORT : EMBER_DAMAGE_NONE, offset };
+}
+
 static void
 warn_of_damage (EmberBuilder *builder, GPtrArray *parts)
 {
-  guint64 cut_offset = G_MAXUINT64;
   gulong n_losses = 0;
   gulong n_strays = 0;
 
@@ -209,14 +219,11 @@ warn_of_damage (EmberBuilder *builder, GPtrArray *parts)
     {
       const EmberPerfPart *part = g_ptr_array_index (parts, i);
 
-      cut_offset = MIN (cut_offset, part->cut_offset);
       n_losses += part->n_losses;
       n_strays += part->n_strays;
     }
 
-  if (cut_offset != G_MAXUINT64)
-    ember_builder_warn (builder, _ ("The file is cut short within a sample. Its first %lu bytes were read."),
-                        (gulong) cut_offset);
+  ember_damage_warn (find_cut (parts), builder, NULL);
   if (n_losses > 0)
     ember_builder_warn (builder,
                         ngettext ("perf lost events in %lu place. Record with a larger buffer (-m).",
@@ -236,13 +243,18 @@ perf_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *opt
 {
   g_autoptr (GPtrArray) parts =
       ember_perf_is_data (input) ? read_data (builder, input, options, error) : read_text (input);
-  const GString *comments;
+  const EmberPerfPart *first;
 
-  if (parts == NULL || !ember_perf_add_recording (builder, parts, error))
+  if (parts == NULL)
     return FALSE;
 
-  comments = ((EmberPerfPart *) g_ptr_array_index (parts, 0))->comments;
-  add_facts (builder, (EmberSlice){ comments->str, comments->len });
+  first = g_ptr_array_index (parts, 0);
+  if (first->records->len == 0 && first->cut_offset != G_MAXUINT64)
+    return ember_damage_fail (find_cut (parts), NULL, error);
+  if (!ember_perf_add_recording (builder, parts, error))
+    return FALSE;
+
+  add_facts (builder, (EmberSlice){ first->comments->str, first->comments->len });
   warn_of_damage (builder, parts);
 
   ember_builder_advise (builder, EMBER_FEATURE_TIMELINE, _ ("Run “perf script” with the field “time”."));
@@ -257,7 +269,7 @@ perf_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *opt
 const EmberLoader ember_perf_loader = {
   .id = "perf",
   .label = N_ ("Linux perf recording"),
-  .reads_folders = TRUE,
+  .shape = EMBER_SHAPE_EITHER,
   .detect = perf_detect,
   .load = perf_load,
 };

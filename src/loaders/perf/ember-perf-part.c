@@ -2,6 +2,8 @@
 
 #include "ember-perf-part.h"
 
+#include "ember-words.h"
+
 typedef struct
 {
   EmberPerfPart *part;
@@ -152,19 +154,43 @@ read_other_line (Scan *self, EmberSlice line)
     }
 }
 
-/* Whether the file's last line, which lacks its line feed, is only the start of one. */
 static gboolean
-is_unfinished (Scan *self, EmberSlice line)
+is_in_call_chain (const Scan *self)
+{
+  return self->in_sample && !self->has_header_frame;
+}
+
+/* If the file's last line, which lacks its line feed, is only the start of one, drops what it belongs to. */
+static gboolean
+drop_unfinished (Scan *self, EmberSlice line, guint64 offset)
 {
   EmberPerfSource source;
   EmberPerfHeader header;
+  gboolean is_cut;
 
   line = ember_slice_trim (line);
-  if (ember_perf_header_parse (&header, line))
-    return header.event.length == 0;
+  if (ember_slice_has_suffix (line, ")"))
+    return FALSE;
 
-  return self->in_sample && self->has_modules && !ember_slice_has_suffix (line, ")")
-         && !ember_slice_has_suffix (line, "]") && !ember_perf_source_parse (&source, line);
+  if (ember_perf_header_parse (&header, line))
+    is_cut = header.event.length == 0
+             || (header.kind == EMBER_PERF_SAMPLE && (self->has_modules || self->has_header_frame));
+  else if (self->in_sample && (ember_slice_has_suffix (line, "]") || ember_perf_source_parse (&source, line)))
+    is_cut = FALSE;
+  else if (is_in_call_chain (self) && self->has_modules)
+    {
+      /* A stack that has lost its root would be drawn in the wrong place. */
+      self->in_sample = FALSE;
+      offset = self->sample_offset;
+      is_cut = TRUE;
+    }
+  else /* It began a header, unless it is a comment or a shell's prompt. */
+    is_cut = self->is_aligned && !is_in_call_chain (self) && line.length > 0 && line.text[0] != '#'
+             && !ember_ends_as_prompt (line);
+
+  if (is_cut)
+    self->part->cut_offset = offset;
+  return is_cut;
 }
 
 /* FALSE at the first header that belongs to the next part. */
@@ -197,18 +223,9 @@ ember_perf_part_read (EmberPerfPart *self, EmberReader *reader, guint64 base_off
   EmberSlice line;
 
   for (; ember_reader_read_line (reader, &line); offset = base_offset + ember_reader_get_offset (reader))
-    {
-      /* A stack that has lost its root would be drawn in the wrong place. */
-      if (G_UNLIKELY (reader->next[-1] != '\n') && is_unfinished (&scan, line))
-        {
-          self->cut_offset = scan.in_sample ? scan.sample_offset : offset;
-          scan.in_sample = FALSE;
-          break;
-        }
-
-      if (!read_line (&scan, line, offset, end_offset))
-        break;
-    }
+    if ((G_UNLIKELY (reader->next[-1] != '\n') && drop_unfinished (&scan, line, offset))
+        || !read_line (&scan, line, offset, end_offset))
+      break;
 
   end_sample (&scan);
   ember_slab_clear (&scan.keys);
@@ -217,12 +234,6 @@ ember_perf_part_read (EmberPerfPart *self, EmberReader *reader, guint64 base_off
 gboolean
 ember_perf_part_is_utf8 (const EmberPerfPart *self)
 {
-  const EmberStrings *tables[] = { self->comms, self->frame_lines, self->source_lines };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
-    for (EmberStringId id = 0; id < ember_strings_get_count (tables[i]); id++)
-      if (!g_utf8_validate (ember_strings_get (tables[i], id), -1, NULL))
-        return FALSE;
-
-  return TRUE;
+  return ember_strings_are_utf8 (self->comms) && ember_strings_are_utf8 (self->frame_lines)
+         && ember_strings_are_utf8 (self->source_lines);
 }

@@ -4,8 +4,10 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-numbers.h"
 #include "ember-perf-events.h"
 #include "ember-perf-stacks.h"
+#include "ember-words.h"
 
 #define POLL_EVERY_RECORDS 4096
 
@@ -100,8 +102,7 @@ adopt_records (Recording *self, EmberPerfPart *part)
 
       if (events[text] == 0)
         {
-          EmberSlice name = { ember_strings_get (part->events, text),
-                              ember_strings_get_length (part->events, text) };
+          EmberSlice name = ember_strings_get_slice (part->events, text);
 
           events[text] = ember_perf_events_add (self->events, name, record->period != EMBER_PERF_ABSENT) + 1;
         }
@@ -180,7 +181,7 @@ compare_times (gconstpointer a, gconstpointer b)
   const EmberPerfRecord *left = *(EmberPerfRecord *const *) a;
   const EmberPerfRecord *right = *(EmberPerfRecord *const *) b;
 
-  return (left->time_ns > right->time_ns) - (left->time_ns < right->time_ns);
+  return EMBER_COMPARE (left->time_ns, right->time_ns);
 }
 
 /* A thread is off the CPU from a switch out to the next switch in, in the stack sampled as it left. */

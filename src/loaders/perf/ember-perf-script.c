@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-child.h"
 #include "ember-perf-repair.h"
 #include "ember-scratch.h"
 
@@ -21,12 +22,6 @@ struct _EmberPerfScript
   EmberReader *output;
   guint64 cut_offset;
 };
-
-typedef struct
-{
-  EmberStream stream;
-  EmberPerfScript *script;
-} OutputStream;
 
 static gboolean
 has_magic (EmberInput *input)
@@ -47,26 +42,6 @@ ember_perf_is_data (EmberInput *input)
 
   child = ember_input_new_child (input, "data", NULL);
   return child != NULL && has_magic (child);
-}
-
-static gsize
-output_read (EmberStream *stream, guint8 *buffer, gsize size)
-{
-  EmberPerfScript *self = ((OutputStream *) stream)->script;
-  GError *error = NULL;
-  gssize got = g_input_stream_read (g_subprocess_get_stdout_pipe (self->process), buffer, size,
-                                    ember_job_get_cancellable (self->job), &error);
-
-  if (got < 0)
-    ember_job_take_error (self->job, error);
-
-  return MAX (got, 0);
-}
-
-static void
-output_free (EmberStream *stream)
-{
-  g_free (stream);
 }
 
 static char *
@@ -160,7 +135,6 @@ ember_perf_script_start (EmberInput *input, const char *const *symbols, EmberJob
   g_autofree char *program = find_perf (error);
   g_autofree char *placed = NULL;
   g_autofree char *path = NULL;
-  OutputStream *stream;
 
   self->job = job;
   self->scratch = program != NULL ? ember_scratch_new (job, error) : NULL;
@@ -173,9 +147,7 @@ ember_perf_script_start (EmberInput *input, const char *const *symbols, EmberJob
   if (path == NULL || !spawn (self, program, path, find_folder (symbols), error))
     return NULL;
 
-  stream = g_new (OutputStream, 1);
-  *stream = (OutputStream){ { output_read, output_free }, self };
-  self->output = ember_reader_new (&stream->stream, job);
+  self->output = ember_child_open_output (self->process, job);
 
   return g_steal_pointer (&self);
 }
@@ -183,9 +155,6 @@ ember_perf_script_start (EmberInput *input, const char *const *symbols, EmberJob
 void
 ember_perf_script_free (EmberPerfScript *self)
 {
-  if (self->process != NULL)
-    g_subprocess_force_exit (self->process);
-
   g_clear_pointer (&self->output, ember_reader_free);
   g_clear_object (&self->process);
   g_clear_pointer (&self->scratch, ember_scratch_unref);

@@ -2,7 +2,8 @@
 
 #include "ember-perf-stacks.h"
 
-#include "ember-perf-module.h"
+#include "ember-mapping.h"
+#include "ember-words.h"
 
 /* On 64-bit Linux the kernel has the top of the address space. perf writes -1 for a frame that it lost. */
 #define FIRST_KERNEL_ADDRESS G_GUINT64_CONSTANT (0xffff000000000000)
@@ -13,12 +14,6 @@ typedef struct
   EmberStringId module;
 } Place;
 
-static EmberSlice
-get_text (const EmberStrings *strings, EmberStringId id)
-{
-  return (EmberSlice){ ember_strings_get (strings, id), ember_strings_get_length (strings, id) };
-}
-
 static EmberFrame
 describe (EmberBuilder *builder, const EmberPerfPart *part, guint64 key, EmberStringId caller_module)
 {
@@ -26,11 +21,11 @@ describe (EmberBuilder *builder, const EmberPerfPart *part, guint64 key, EmberSt
   EmberPerfFrame text;
   EmberFrame frame = { .category = EMBER_CATEGORY_INLINED };
 
-  ember_perf_frame_parse (&text, get_text (part->frame_lines, (guint32) key));
-  ember_perf_source_parse (&source, get_text (part->source_lines, key >> 32));
+  ember_perf_frame_parse (&text, ember_strings_get_slice (part->frame_lines, (guint32) key));
+  ember_perf_source_parse (&source, ember_strings_get_slice (part->source_lines, key >> 32));
 
   if (!ember_slice_equal (text.module, "inlined"))
-    frame = ember_perf_module_describe (builder, text.module);
+    frame = ember_mapping_describe (builder, text.module);
 
   if (source.inlined)
     frame.category = EMBER_CATEGORY_INLINED;
@@ -39,7 +34,7 @@ describe (EmberBuilder *builder, const EmberPerfPart *part, guint64 key, EmberSt
     frame.category = EMBER_CATEGORY_KERNEL;
 
   if (text.symbol.length == 0 || ember_slice_equal (text.symbol, "[unknown]"))
-    frame.name = ember_perf_module_name_unknown (builder, frame.module);
+    frame.name = ember_mapping_name_unknown (builder, frame.module);
   else
     frame.name = ember_builder_add_string (builder, text.symbol.text, text.symbol.length);
 

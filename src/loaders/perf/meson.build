@@ -2,7 +2,6 @@ loader_sources += files(
   'ember-perf-events.c',
   'ember-perf-line.c',
   'ember-perf-loader.c',
-  'ember-perf-module.c',
   'ember-perf-part.c',
   'ember-perf-recording.c',
   'ember-perf-repair.c',

@@ -4,7 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-damage.h"
 #include "ember-loader.h"
+#include "ember-numbers.h"
 #include "ember-pprof-stacks.h"
 #include "ember-sample-writer.h"
 
@@ -56,8 +58,8 @@ dup_string (Load *self, guint64 index)
 static guint64
 get_type_field (Load *self, guint type, guint number)
 {
-  return ember_pprof_get_integer (ember_pprof_message_get (self->message, EMBER_PPROF_SAMPLE_TYPE, type),
-                                  number);
+  return ember_protobuf_get_integer (ember_pprof_message_get (self->message, EMBER_PPROF_SAMPLE_TYPE, type),
+                                     number);
 }
 
 static const Unit *
@@ -154,11 +156,9 @@ add_sample (Load *self, EmberStackId stack, const GArray *values)
 {
   gint64 weights[EMBER_MAX_METRICS];
 
-  /* The builder refuses a weight this large. */
   for (guint type = 0; type < self->n_types; type++)
-    if (__builtin_mul_overflow (g_array_index (values, gint64, type), self->factors[type],
-                                &weights[self->columns[type]]))
-      weights[self->columns[type]] = G_MAXINT64;
+    weights[self->columns[type]] =
+        ember_saturating_multiply (g_array_index (values, gint64, type), self->factors[type]);
 
   ember_sample_writer_add (self->writer, 0, stack, EMBER_STATE_RUNNING, weights);
 }
@@ -182,8 +182,8 @@ add_samples (Load *self, GError **error)
           && !ember_job_reserve (job, sample.length * 2 * sizeof (guint64)))
         break;
 
-      if (ember_pprof_get_integers (sample, SAMPLE_VALUE, values) && values->len == self->n_types
-          && ember_pprof_get_integers (sample, SAMPLE_LOCATION, locations))
+      if (ember_protobuf_get_integers (sample, SAMPLE_VALUE, values) && values->len == self->n_types
+          && ember_protobuf_get_integers (sample, SAMPLE_LOCATION, locations))
         add_sample (self, ember_pprof_stacks_add (stacks, locations), values);
       else
         n_skipped++;
@@ -193,6 +193,7 @@ add_samples (Load *self, GError **error)
     return ember_fail (error, EMBER_ERROR_DAMAGED,
                        _ ("The profile is damaged: no sample has one value for each sample type"));
 
+  ember_builder_count_repairs (self->builder, EMBER_REPAIR_DROPPED, n_skipped);
   if (n_skipped > 0)
     ember_builder_warn (
         self->builder,
@@ -230,7 +231,7 @@ add_facts (Load *self)
   glong duration_ns = (glong) ember_pprof_message_get_integer (self->message, EMBER_PPROF_DURATION_NS);
   glong period = (glong) ember_pprof_message_get_integer (self->message, EMBER_PPROF_PERIOD);
   EmberSlice period_type = ember_pprof_message_get (self->message, EMBER_PPROF_PERIOD_TYPE, 0);
-  g_autofree char *period_unit = dup_string (self, ember_pprof_get_integer (period_type, VALUE_TYPE_UNIT));
+  g_autofree char *period_unit = dup_string (self, ember_protobuf_get_integer (period_type, VALUE_TYPE_UNIT));
   g_autoptr (GDateTime) time = g_date_time_new_from_unix_utc (time_ns / NS_PER_SECOND);
   g_autofree char *date = g_date_time_format_iso8601 (time);
 
@@ -279,8 +280,7 @@ check_message (Load *self, gsize size, GError **error)
                        _ ("The profile has no samples: nothing of its kind happened while it was recorded"));
 
   if (n_read < size)
-    ember_builder_warn (self->builder,
-                        _ ("The profile is cut short or damaged. Its first %lu bytes were read."), n_read);
+    ember_damage_warn ((EmberDamage){ EMBER_DAMAGE_EITHER, n_read }, self->builder, NULL);
   return TRUE;
 }
 

@@ -4,83 +4,6 @@
 
 #define POLL_EVERY_FIELDS 65536
 
-enum
-{
-  WIRE_VARINT = 0,
-  WIRE_FIXED64 = 1,
-  WIRE_BYTES = 2,
-  WIRE_FIXED32 = 5,
-};
-
-gboolean
-ember_pprof_read_field (EmberCursor *message, EmberPprofField *field)
-{
-  const char *start;
-  guint64 tag;
-  guint wire;
-
-  if (ember_cursor_get_remaining (message) == 0)
-    return FALSE;
-
-  tag = ember_cursor_read_leb128 (message, FALSE);
-  wire = tag & 7;
-  start = (const char *) message->next;
-  *field = (EmberPprofField){ .number = tag >> 3, .has_bytes = wire == WIRE_BYTES, .bytes = { start, 0 } };
-
-  if (wire == WIRE_VARINT)
-    {
-      field->value = ember_cursor_read_leb128 (message, FALSE);
-      field->bytes = ember_slice_between (start, (const char *) message->next);
-    }
-  else if (wire == WIRE_BYTES)
-    field->bytes = ember_cursor_take_slice (message, ember_cursor_read_leb128 (message, FALSE));
-  else if (wire == WIRE_FIXED64 || wire == WIRE_FIXED32)
-    field->value = ember_cursor_read_le (message, wire == WIRE_FIXED64 ? 8 : 4);
-  else
-    message->overrun = TRUE;
-
-  message->overrun |= field->number == 0;
-  return !message->overrun;
-}
-
-guint64
-ember_pprof_get_integer (EmberSlice message, guint number)
-{
-  EmberCursor cursor = ember_cursor_over (message.text, message.length);
-  EmberPprofField field;
-  guint64 value = 0;
-
-  while (ember_pprof_read_field (&cursor, &field))
-    if (field.number == number)
-      value = field.value;
-
-  return value;
-}
-
-gboolean
-ember_pprof_get_integers (EmberSlice message, guint number, GArray *values)
-{
-  EmberCursor cursor = ember_cursor_over (message.text, message.length);
-  EmberPprofField field;
-
-  g_array_set_size (values, 0);
-  while (ember_pprof_read_field (&cursor, &field))
-    {
-      EmberCursor packed = ember_cursor_over (field.bytes.text, field.bytes.length);
-
-      while (field.number == number && ember_cursor_get_remaining (&packed) > 0)
-        {
-          guint64 value = ember_cursor_read_leb128 (&packed, FALSE);
-
-          g_array_append_val (values, value);
-        }
-
-      cursor.overrun |= packed.overrun;
-    }
-
-  return !cursor.overrun;
-}
-
 static gboolean
 holds_message (guint64 number)
 {
@@ -88,7 +11,7 @@ holds_message (guint64 number)
 }
 
 static gboolean
-has_right_type (const EmberPprofField *field)
+has_right_type (const EmberProtobufField *field)
 {
   if (field->number == EMBER_PPROF_COMMENT || field->number >= EMBER_PPROF_N_FIELDS)
     return TRUE;
@@ -98,13 +21,13 @@ has_right_type (const EmberPprofField *field)
 
 /* A sample type has two integers and nothing else, which tells it from the packets of a Perfetto trace. */
 static gboolean
-is_well_formed (const EmberPprofField *outer)
+is_well_formed (const EmberProtobufField *outer)
 {
   EmberCursor cursor = ember_cursor_over (outer->bytes.text, outer->bytes.length);
   guint64 last_number = outer->number == EMBER_PPROF_SAMPLE_TYPE ? 3 : EMBER_PPROF_N_FIELDS;
-  EmberPprofField field;
+  EmberProtobufField field;
 
-  while (ember_pprof_read_field (&cursor, &field))
+  while (ember_protobuf_read_field (&cursor, &field))
     if (field.number > last_number || (outer->number == EMBER_PPROF_SAMPLE_TYPE && field.has_bytes))
       return FALSE;
 
@@ -120,9 +43,9 @@ ember_pprof_recognize (EmberSlice head)
   gboolean has_sample_type = FALSE;
   guint n_messages = 0;
   guint n_strings = 0;
-  EmberPprofField field;
+  EmberProtobufField field;
 
-  while (ember_pprof_read_field (&cursor, &field))
+  while (ember_protobuf_read_field (&cursor, &field))
     {
       if (!has_right_type (&field) || (holds_message (field.number) && !is_well_formed (&field)))
         return FALSE;
@@ -141,12 +64,12 @@ ember_pprof_message_new (EmberSlice bytes, EmberJob *job)
 {
   EmberPprofMessage *self = g_new0 (EmberPprofMessage, 1);
   EmberCursor cursor = ember_cursor_over (bytes.text, bytes.length);
-  EmberPprofField field;
+  EmberProtobufField field;
 
   for (gsize i = 0; i < EMBER_PPROF_N_FIELDS; i++)
     self->fields[i] = g_array_new (FALSE, FALSE, sizeof (EmberSlice));
 
-  for (gsize count = 1; ember_pprof_read_field (&cursor, &field) && has_right_type (&field); count++)
+  for (gsize count = 1; ember_protobuf_read_field (&cursor, &field) && has_right_type (&field); count++)
     {
       if (count % POLL_EVERY_FIELDS == 0 && !ember_job_poll (job))
         break;

@@ -6,8 +6,8 @@
 
 #pragma once
 
-#include "ember-cursor.h"
 #include "ember-job.h"
+#include "ember-protobuf.h"
 
 typedef enum
 {
@@ -25,23 +25,6 @@ typedef enum
   EMBER_PPROF_DEFAULT_SAMPLE_TYPE,
   EMBER_PPROF_N_FIELDS
 } EmberPprofFieldNumber;
-
-typedef struct
-{
-  guint64 number;
-  gboolean has_bytes;
-  guint64 value;    /* unless it has bytes */
-  EmberSlice bytes; /* of the value, if it is a varint: so one integer reads like a packed run of them */
-} EmberPprofField;
-
-/* FALSE at the end of @message, or with `overrun` set where it is cut short or is no protobuf. */
-gboolean ember_pprof_read_field (EmberCursor *message, EmberPprofField *field);
-
-/* The last integer in @message with that number, or 0. */
-guint64 ember_pprof_get_integer (EmberSlice message, guint number);
-
-/* Replaces @values, an array of guint64, with a repeated field. FALSE if @message is malformed. */
-gboolean ember_pprof_get_integers (EmberSlice message, guint number, GArray *values);
 
 /* Whether @head, which may end anywhere, is the start of a profile. */
 gboolean ember_pprof_recognize (EmberSlice head);

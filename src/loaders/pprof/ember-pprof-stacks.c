@@ -2,7 +2,8 @@
 
 #include "ember-pprof-stacks.h"
 
-#include "ember-perf-module.h"
+#include "ember-mapping.h"
+#include "ember-numbers.h"
 #include "ember-trie.h"
 
 #define POLL_EVERY_ITEMS 4096
@@ -90,7 +91,7 @@ follow (EmberPprofStacks *self, const Table *table, guint64 id)
 static EmberStringId
 add_string (EmberPprofStacks *self, EmberSlice message, guint number)
 {
-  guint64 index = ember_pprof_get_integer (message, number);
+  guint64 index = ember_protobuf_get_integer (message, number);
   EmberSlice text = ember_pprof_message_get (self->message, EMBER_PPROF_STRING, index);
 
   if (index >= ember_pprof_message_count (self->message, EMBER_PPROF_STRING))
@@ -107,27 +108,25 @@ add_string (EmberPprofStacks *self, EmberSlice message, guint number)
 static guint32
 get_line (EmberSlice message, guint number)
 {
-  guint64 line = ember_pprof_get_integer (message, number);
-
-  return line <= G_MAXINT32 ? line : 0;
+  return ember_to_line (ember_protobuf_get_integer (message, number));
 }
 
 /* The frame is that of code in the mapping that has no symbol. */
 static void
 add_mapping (EmberPprofStacks *self, EmberSlice mapping)
 {
-  guint64 path = ember_pprof_get_integer (mapping, MAPPING_FILE);
+  guint64 path = ember_protobuf_get_integer (mapping, MAPPING_FILE);
 
   if (table_find (&self->modules, path) == 0)
     {
-      EmberFrame frame = ember_perf_module_describe (
+      EmberFrame frame = ember_mapping_describe (
           self->builder, ember_pprof_message_get (self->message, EMBER_PPROF_STRING, path));
 
-      frame.name = ember_perf_module_name_unknown (self->builder, frame.module);
+      frame.name = ember_mapping_name_unknown (self->builder, frame.module);
       table_add (&self->modules, path, &frame);
     }
 
-  table_add (&self->mappings, ember_pprof_get_integer (mapping, FIELD_ID),
+  table_add (&self->mappings, ember_protobuf_get_integer (mapping, FIELD_ID),
              &g_array_index (self->modules.values, EmberFrame, table_find (&self->modules, path)));
 }
 
@@ -157,13 +156,13 @@ add_function (EmberPprofStacks *self, EmberSlice function)
   if (is_go_collector (ember_builder_get_string (self->builder, frame.name)))
     frame.category = EMBER_CATEGORY_GC;
 
-  table_add (&self->functions, ember_pprof_get_integer (function, FIELD_ID), &frame);
+  table_add (&self->functions, ember_protobuf_get_integer (function, FIELD_ID), &frame);
 }
 
 static EmberFrame
 describe_line (EmberPprofStacks *self, EmberSlice line, const EmberFrame *mapping)
 {
-  guint32 function = follow (self, &self->functions, ember_pprof_get_integer (line, LINE_FUNCTION));
+  guint32 function = follow (self, &self->functions, ember_protobuf_get_integer (line, LINE_FUNCTION));
   EmberFrame frame = g_array_index (self->functions.values, EmberFrame, function);
 
   frame.module = mapping->module;
@@ -188,14 +187,14 @@ append_frame (EmberPprofStacks *self, const EmberFrame *frame)
 static void
 add_location (EmberPprofStacks *self, EmberSlice location)
 {
-  guint32 index = table_find (&self->mappings, ember_pprof_get_integer (location, LOCATION_MAPPING));
+  guint32 index = table_find (&self->mappings, ember_protobuf_get_integer (location, LOCATION_MAPPING));
   const EmberFrame *mapping = &g_array_index (self->mappings.values, EmberFrame, index);
   EmberCursor cursor = ember_cursor_over (location.text, location.length);
   Location run = { .first = self->frames->len };
   EmberFrame frame = *mapping;
-  EmberPprofField field;
+  EmberProtobufField field;
 
-  while (ember_pprof_read_field (&cursor, &field))
+  while (ember_protobuf_read_field (&cursor, &field))
     {
       if (field.number != LOCATION_LINE || !field.has_bytes)
         continue;
@@ -208,7 +207,7 @@ add_location (EmberPprofStacks *self, EmberSlice location)
 
   append_frame (self, &frame);
   run.count = self->frames->len - run.first;
-  table_add (&self->locations, ember_pprof_get_integer (location, FIELD_ID), &run);
+  table_add (&self->locations, ember_protobuf_get_integer (location, FIELD_ID), &run);
 }
 
 static void

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-numbers.h"
+
 #define ONE_IN_DECIMALS 1000000
 
 const EmberSpeedscopeUnit *
@@ -112,13 +114,10 @@ read_frame (EmberJson *json, EmberBuilder *builder)
         else if (ember_slice_equal (key, "file"))
           frame.file = read_string (json, builder);
         else if (ember_slice_equal (key, "line"))
-          frame.line = ember_json_to_line (ember_json_read_bounded (json, 0));
+          frame.line = ember_to_line (ember_json_read_bounded (json, 0));
         else
           ember_json_skip (json);
     }
-
-  if (frame.name == 0)
-    frame.name = ember_builder_add_string (builder, "[unknown]", -1);
 
   return ember_builder_add_frame (builder, &frame);
 }

@@ -1,1 +1,1 @@
-loader_sources += files('ember-speedscope-outline.c', 'ember-speedscope.c')
+loader_sources += files('ember-speedscope-outline.c', 'ember-speedscope-loader.c')

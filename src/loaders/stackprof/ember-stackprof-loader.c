@@ -5,9 +5,11 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-damage.h"
 #include "ember-json-detect.h"
 #include "ember-loader.h"
 #include "ember-marshal.h"
+#include "ember-numbers.h"
 #include "ember-sample-writer.h"
 #include "ember-stackprof-dump.h"
 #include "ember-trie.h"
@@ -61,29 +63,6 @@ get_input_name (Load *self, guint index)
   return ember_input_get_name (g_ptr_array_index (self->inputs, index));
 }
 
-/* What does not fit is past the builder's limits too, so the builder refuses it. */
-static gint64
-multiply (gint64 a, gint64 b)
-{
-  gint64 product;
-
-  return __builtin_mul_overflow (a, b, &product) ? G_MAXINT64 : product;
-}
-
-static gint64
-add (gint64 a, gint64 b)
-{
-  gint64 sum;
-
-  return __builtin_add_overflow (a, b, &sum) ? G_MAXINT64 : sum;
-}
-
-static guint32
-to_line (gint64 number)
-{
-  return number > 0 && number <= G_MAXINT32 ? number : 0;
-}
-
 static EmberStringId
 add_string (Load *self, const char *text)
 {
@@ -106,7 +85,7 @@ convert_frame (Load *self, const EmberStackprofFrame *frame)
   return (EmberFrame){
     .name = add_string (self, frame->name),
     .file = g_str_equal (frame->file, "<cfunc>") ? 0 : add_string (self, frame->file),
-    .first_line = to_line (frame->line),
+    .first_line = ember_to_line (frame->line),
     .category = g_strv_contains (collector, frame->name) ? EMBER_CATEGORY_GC : EMBER_CATEGORY_CODE,
   };
 }
@@ -139,7 +118,7 @@ add_stack (Part *self, const EmberStackprofRun *run)
   for (guint32 i = 0; i < run->depth; i++)
     {
       Level *level = &g_array_index (self->levels, Level, i);
-      guint32 line = self->load->has_raw_lines ? to_line (run->lines[i]) : 0;
+      guint32 line = self->load->has_raw_lines ? ember_to_line (run->lines[i]) : 0;
 
       if (i >= n_shared || level->frame != run->frames[i] || level->line != line)
         {
@@ -175,7 +154,8 @@ add_timed_samples (Part *self, EmberSampleWriter *writer)
   if (load->time_metric != EMBER_NONE && weighs_deltas (dump))
     ember_sample_writer_add_column (writer, load->time_metric);
   else if (load->time_metric != EMBER_NONE)
-    ember_sample_writer_measure_constant (writer, load->time_metric, multiply (dump->interval, 1000));
+    ember_sample_writer_measure_constant (writer, load->time_metric,
+                                          ember_saturating_multiply (dump->interval, 1000));
 
   for (guint i = 0; i < dump->runs->len; i++)
     {
@@ -185,13 +165,14 @@ add_timed_samples (Part *self, EmberSampleWriter *writer)
       for (gint64 n = 0; n < run->repeats; n++, sample++)
         {
           gint64 delta_us = dump->deltas_us != NULL ? MAX (dump->deltas_us[sample], 0) : 0;
-          gint64 weight = multiply (delta_us, 1000);
+          gint64 weight = ember_saturating_multiply (delta_us, 1000);
 
           if (sample % POLL_EVERY_SAMPLES == 0 && !ember_job_poll (ember_builder_get_job (load->builder)))
             return;
 
-          time_us = uses_timestamps ? dump->timestamps_us[sample] : add (time_us, delta_us);
-          ember_sample_writer_add (writer, multiply (time_us, 1000), stack, EMBER_STATE_RUNNING, &weight);
+          time_us = uses_timestamps ? dump->timestamps_us[sample] : ember_saturating_add (time_us, delta_us);
+          ember_sample_writer_add (writer, ember_saturating_multiply (time_us, 1000), stack,
+                                   EMBER_STATE_RUNNING, &weight);
         }
     }
 }
@@ -208,7 +189,9 @@ add_untimed_samples (Part *self, EmberSampleWriter *writer)
   for (guint i = 0; i < dump->runs->len; i++)
     {
       const EmberStackprofRun *run = &g_array_index (dump->runs, EmberStackprofRun, i);
-      gint64 weights[] = { run->repeats, multiply (run->repeats, multiply (dump->interval, 1000)) };
+      gint64 weights[] = { run->repeats,
+                           ember_saturating_multiply (run->repeats,
+                                                      ember_saturating_multiply (dump->interval, 1000)) };
 
       if (run->repeats > 0)
         ember_sample_writer_add (writer, 0, add_stack (self, run), EMBER_STATE_RUNNING, weights);
@@ -252,7 +235,7 @@ count_lines (Part *self, guint index)
     {
       const EmberStackprofLine *line = &g_array_index (frame->lines, EmberStackprofLine, i);
 
-      if (to_line (line->number) != 0 && self->frames[index].file != 0)
+      if (ember_to_line (line->number) != 0 && self->frames[index].file != 0)
         ember_builder_count_line (self->load->builder, get_frame_id (self, index, 0), line->number,
                                   line->self, line->total);
     }
@@ -338,10 +321,11 @@ get_sample_duration_ns (Load *self)
 
       n_samples += dump->n_raw_samples;
       for (gint64 j = 0; j < dump->n_raw_samples; j++)
-        sum_us = add (sum_us, MAX (dump->deltas_us[j], 0));
+        sum_us = ember_saturating_add (sum_us, MAX (dump->deltas_us[j], 0));
     }
 
-  return n_samples > 0 ? multiply (sum_us, 1000) / n_samples : multiply (self->interval, 1000);
+  return n_samples > 0 ? ember_saturating_multiply (sum_us, 1000) / n_samples
+                       : ember_saturating_multiply (self->interval, 1000);
 }
 
 static gboolean
@@ -351,8 +335,12 @@ knows_durations (Load *self)
     return self->interval != 0;
 
   for (guint i = 0; i < self->dumps->len; i++)
-    if (get_dump (self, i)->interval == 0 && !weighs_deltas (get_dump (self, i)))
-      return FALSE;
+    {
+      const EmberStackprofDump *dump = get_dump (self, i);
+
+      if (dump->frames->len > 0 && dump->interval == 0 && !weighs_deltas (dump))
+        return FALSE;
+    }
 
   return TRUE;
 }
@@ -401,9 +389,9 @@ add_summary (Load *self)
 
       if (dump->interval != 0)
         add_interval (builder, dump);
-      samples = add (samples, dump->samples);
-      gc_samples = add (gc_samples, dump->gc_samples);
-      missed_samples = add (missed_samples, dump->missed_samples);
+      samples = ember_saturating_add (samples, dump->samples);
+      gc_samples = ember_saturating_add (gc_samples, dump->gc_samples);
+      missed_samples = ember_saturating_add (missed_samples, dump->missed_samples);
     }
 
   if (MAX (MAX (samples, gc_samples), missed_samples) > EMBER_MAX_MAGNITUDE)
@@ -444,8 +432,8 @@ read_dump (Load *self, EmberInput *input, GError **error)
                        get_dump (self, 0)->mode);
 
   for (guint i = 0; i < dump->warnings->len; i++)
-    ember_builder_warn (self->builder, "%s%s%s", self->inputs->len > 1 ? name : "",
-                        self->inputs->len > 1 ? ": " : "", (const char *) dump->warnings->pdata[i]);
+    ember_warn_about (self->builder, self->inputs->len > 1 ? name : NULL,
+                      g_ptr_array_index (dump->warnings, i));
 
   return TRUE;
 }

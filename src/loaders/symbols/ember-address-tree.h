@@ -6,10 +6,12 @@
 
 #include <glib.h>
 
+#include "ember-numbers.h"
+
 static inline int
 ember_address_compare (gconstpointer a, gconstpointer b)
 {
-  return (GPOINTER_TO_SIZE (a) > GPOINTER_TO_SIZE (b)) - (GPOINTER_TO_SIZE (a) < GPOINTER_TO_SIZE (b));
+  return EMBER_COMPARE (GPOINTER_TO_SIZE (a), GPOINTER_TO_SIZE (b));
 }
 
 static inline GTree *

@@ -2,20 +2,10 @@
 
 #include "ember-nm.h"
 
+#include "ember-words.h"
+
 /* nm's types for code, and uftrace's for an entry of the PLT. */
 #define CODE_TYPES "TtWwP"
-
-static EmberSlice
-take_word (EmberSlice *line)
-{
-  EmberSlice word = { line->text, 0 };
-
-  while (word.length < line->length && !ember_is_blank (word.text[word.length]))
-    word.length++;
-
-  *line = ember_slice_trim ((EmberSlice){ word.text + word.length, line->length - word.length });
-  return word;
-}
 
 static void
 add_line (EmberSymbolTable *table, EmberSlice line)
@@ -24,12 +14,12 @@ add_line (EmberSymbolTable *table, EmberSlice line)
   guint64 size = 0;
   EmberSlice type;
 
-  if (!ember_slice_to_unsigned (take_word (&line), 16, &address))
+  if (!ember_slice_to_unsigned (ember_take_word (&line), 16, &address))
     return;
 
-  type = take_word (&line);
+  type = ember_take_word (&line);
   if (type.length > 1 && ember_slice_to_unsigned (type, 16, &size))
-    type = take_word (&line);
+    type = ember_take_word (&line);
   if (type.length != 1 || line.length == 0)
     return;
 

@@ -6,16 +6,9 @@
 
 #include "ember-input.h"
 #include "ember-nm.h"
+#include "ember-words.h"
 
 #define DEBUG_FILE_FOLDER "/usr/lib/debug/.build-id"
-
-const char *
-ember_path_get_file_name (const char *path)
-{
-  const char *slash = strrchr (path, '/');
-
-  return slash != NULL ? slash + 1 : path;
-}
 
 static void
 listing_free (gpointer data)

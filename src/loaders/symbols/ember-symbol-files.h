@@ -31,7 +31,4 @@ void ember_symbol_files_free (EmberSymbolFiles *self);
  * is then empty), the file at @path. */
 EmberElf *ember_symbol_files_pair (EmberSymbolFiles *self, const char *path, const char *build_id);
 
-/* What follows the last slash. */
-const char *ember_path_get_file_name (const char *path);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberSymbolFiles, ember_symbol_files_free)

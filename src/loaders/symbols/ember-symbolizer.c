@@ -6,6 +6,7 @@
 
 #include "ember-demangle.h"
 #include "ember-symbol-files.h"
+#include "ember-words.h"
 
 struct _EmberModule
 {

@@ -2,7 +2,6 @@ loader_sources += files(
   'ember-demangle.c',
   'ember-dwarf.c',
   'ember-elf.c',
-  'ember-folder.c',
   'ember-nm.c',
   'ember-symbol-files.c',
   'ember-symbol-table.c',

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-numbers.h"
 #include "ember-trace-pairing.h"
 
 /* How deep a stack is searched to show that an end belongs to no call. */
@@ -15,8 +16,6 @@
 
 /* CPU time is complete if calls without it take at most one part in so many of the thread's time. */
 #define CPU_GAP_RATIO 100
-
-__extension__ typedef __int128 Wide;
 
 static gboolean
 may_be_open (const EmberStringId *names, gsize depth, EmberStringId name)
@@ -138,8 +137,9 @@ push_level (Sweep *self, gint64 end_ns, guint32 index)
 static void
 spend_cpu (EmberCallWriter *writer, SelfTime *left, gint64 length_ns)
 {
-  gint64 share_ns =
-      length_ns < left->wall_ns ? (gint64) ((Wide) left->cpu_ns * length_ns / left->wall_ns) : left->cpu_ns;
+  gint64 share_ns = length_ns < left->wall_ns
+                        ? (gint64) ((EmberInt128) left->cpu_ns * length_ns / left->wall_ns)
+                        : left->cpu_ns;
 
   ember_call_writer_add_cpu (writer, share_ns);
   left->wall_ns -= length_ns;
@@ -248,18 +248,20 @@ measure_cpu (const EmberTraceCalls *calls, EmberTraceCallsSummary *summary)
 {
   SelfTime *self_times = g_new0 (SelfTime, calls->n_calls);
   const gint64 *cpu_ns = calls->cpu_ns.data;
+  gboolean has_cpu = FALSE;
   gint64 total_ns = 0;
   gint64 gap_ns = 0;
 
   sweep (calls, NULL, self_times);
   for (gsize i = 0; i < calls->n_calls; i++)
     {
-      summary->has_cpu |= cpu_ns[i] >= 0;
+      has_cpu |= cpu_ns[i] >= 0;
       total_ns += self_times[i].wall_ns;
       gap_ns += cpu_ns[i] < 0 ? self_times[i].wall_ns : 0;
     }
 
-  summary->cpu_is_complete = summary->has_cpu && gap_ns <= total_ns / CPU_GAP_RATIO;
+  if (has_cpu)
+    summary->timing = gap_ns <= total_ns / CPU_GAP_RATIO ? EMBER_TIMING_DUAL : EMBER_TIMING_PARTLY_DUAL;
   return self_times;
 }
 

@@ -5,14 +5,13 @@
 
 #pragma once
 
-#include "ember-call-writer.h"
+#include "ember-timing.h"
 #include "ember-trace-log.h"
 
 typedef struct
 {
-  gboolean has_length;      /* some call takes time */
-  gboolean has_cpu;         /* some call says how much CPU time it used */
-  gboolean cpu_is_complete; /* so nearly all do that the rest of their time can count as waiting */
+  gboolean has_length; /* some call takes time */
+  EmberTiming timing;
 } EmberTraceCallsSummary;
 
 /* Consumes @log; the writer's keys are its names. Threads can be written in parallel. */

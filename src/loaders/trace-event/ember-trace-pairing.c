@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-numbers.h"
 #include "ember-trie.h"
 
 #define MAX_CALLS (1U << EMBER_TRACE_CALL_INDEX_BITS)
@@ -210,7 +211,7 @@ compare_events (gconstpointer a, gconstpointer b)
   const EmberTraceEvent *left = a;
   const EmberTraceEvent *right = b;
 
-  return (left->time_ns > right->time_ns) - (left->time_ns < right->time_ns);
+  return EMBER_COMPARE (left->time_ns, right->time_ns);
 }
 
 /* Edges go in by time; the sort is stable, so file order settles ties. */

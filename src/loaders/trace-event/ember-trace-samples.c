@@ -2,9 +2,8 @@
 
 #include "ember-trace-samples.h"
 
+#include "ember-numbers.h"
 #include "ember-stack-table.h"
-
-#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
 /* The samples of one V8 profile. */
 typedef struct
@@ -47,10 +46,10 @@ compare_pieces (gconstpointer a, gconstpointer b, gpointer trace)
 {
   const EmberTracePiece *left = a;
   const EmberTracePiece *right = b;
-  int by_key = COMPARE (get_profile_key (trace, left), get_profile_key (trace, right));
-  int by_time = COMPARE (left->time_ns, right->time_ns);
+  int by_key = EMBER_COMPARE (get_profile_key (trace, left), get_profile_key (trace, right));
+  int by_time = EMBER_COMPARE (left->time_ns, right->time_ns);
 
-  return by_key != 0 ? by_key : by_time != 0 ? by_time : COMPARE (left->kind, right->kind);
+  return by_key != 0 ? by_key : by_time != 0 ? by_time : EMBER_COMPARE (left->kind, right->kind);
 }
 
 /* Appends to the piece at @first the chunks that continue it, and returns the index after them. A profile
@@ -80,7 +79,7 @@ join_chunks (EmberTrace *self, guint first)
 static int
 compare_recordings (gconstpointer a, gconstpointer b)
 {
-  return COMPARE (((const Recording *) a)->start_ns, ((const Recording *) b)->start_ns);
+  return EMBER_COMPARE (((const Recording *) a)->start_ns, ((const Recording *) b)->start_ns);
 }
 
 /* Node runs two samplers at once, so a profile that begins during an earlier one of its thread is dropped. */
@@ -160,7 +159,7 @@ add_table_samples (EmberTrace *self, EmberBuilder *builder, GPtrArray *by_thread
 static int
 compare_samples (gconstpointer a, gconstpointer b)
 {
-  return COMPARE (((const EmberV8Sample *) a)->time_ns, ((const EmberV8Sample *) b)->time_ns);
+  return EMBER_COMPARE (((const EmberV8Sample *) a)->time_ns, ((const EmberV8Sample *) b)->time_ns);
 }
 
 GPtrArray *

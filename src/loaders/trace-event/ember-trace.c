@@ -127,9 +127,6 @@ ember_trace_absorb (EmberTrace *self, EmberTrace *later)
 EmberFrameId
 ember_trace_add_frame (const EmberTrace *self, EmberBuilder *builder, EmberStringId name)
 {
-  if (name == 0)
-    return ember_builder_add_named_frame (builder, "[unknown]", -1);
-
   return ember_builder_add_named_frame (builder, ember_strings_get (self->strings, name),
                                         ember_strings_get_length (self->strings, name));
 }

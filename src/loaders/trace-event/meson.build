@@ -1,6 +1,6 @@
 loader_sources += files(
   'ember-trace-calls.c',
-  'ember-trace-event.c',
+  'ember-trace-event-loader.c',
   'ember-trace-log.c',
   'ember-trace-pairing.c',
   'ember-trace-parse.c',

@@ -2,8 +2,6 @@
 
 #include "ember-uftrace-calls.h"
 
-#include <glib/gi18n.h>
-
 /* A record is a time and a word of these fields. */
 #define RECORD_SIZE 16
 #define TYPE_MASK 0x03
@@ -203,10 +201,9 @@ skip_payload (Decoder *self, const guint32 *items, guint n_items)
 }
 
 static gboolean
-stop (Decoder *self, guint64 offset, const char *cause)
+stop (Decoder *self, EmberDamageKind kind, guint64 offset)
 {
-  self->calls->damage = g_strdup_printf (_ ("Only the first %lu bytes of %u.dat were read: %s."),
-                                         (gulong) offset, self->calls->task->tid, cause);
+  self->calls->damage = (EmberDamage){ kind, offset };
   return FALSE;
 }
 
@@ -221,13 +218,12 @@ read_record (Decoder *self)
   gboolean is_whole;
 
   if (record == NULL)
-    return ember_reader_get_available (self->reader) > 0
-           && stop (self, offset, _ ("it is cut short inside a record"));
+    return offset < ember_input_get_size (self->calls->input) && stop (self, EMBER_DAMAGE_CUT_SHORT, offset);
 
   time_ns = ember_uftrace_load (self->info, record, 8);
   word = ember_uftrace_load (self->info, record + 8, 8);
   if ((word & MAGIC_MASK) != MAGIC || time_ns > EMBER_MAX_MAGNITUDE)
-    return stop (self, offset, _ ("what follows is damaged"));
+    return stop (self, EMBER_DAMAGE_GARBLED, offset);
 
   if ((word & TYPE_MASK) <= TYPE_EXIT)
     add_call (self, time_ns, word);
@@ -243,21 +239,21 @@ read_record (Decoder *self)
     {
       const GArray *layout = get_layout (self, word);
 
-      if (layout->len == 0)
-        return stop (
-            self, offset + RECORD_SIZE,
-            _ ("the size of a function’s arguments is unknown, as when its .sym or .dbg file is missing"));
+      self->calls->lacks_layout = layout->len == 0;
+      if (self->calls->lacks_layout)
+        return stop (self, EMBER_DAMAGE_GARBLED, offset + RECORD_SIZE);
       is_whole = skip_payload (self, &g_array_index (layout, guint32, 0), layout->len);
     }
 
-  return is_whole || stop (self, offset + RECORD_SIZE, _ ("it is cut short inside a record"));
+  return is_whole || stop (self, EMBER_DAMAGE_CUT_SHORT, offset + RECORD_SIZE);
 }
 
 void
 ember_uftrace_calls_read (EmberUftraceCalls *self, const EmberUftraceInfo *info,
                           EmberUftraceArguments *arguments)
 {
-  g_autoptr (EmberReader) reader = ember_input_open (self->input);
+  /* As stored: the file begins with a time, which can look like the magic number of a compression. */
+  g_autoptr (EmberReader) reader = ember_input_open_part (self->input, 0, G_MAXUINT64);
   g_autoptr (GHashTable) entries = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
   g_autoptr (GHashTable) exits = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
   Decoder decoder = { self, info, arguments, reader, { entries, exits }, .depths = { -1 } };

@@ -5,19 +5,22 @@
 #pragma once
 
 #include "ember-call-writer.h"
+#include "ember-damage.h"
 #include "ember-uftrace-arguments.h"
 
 typedef struct
 {
   const EmberUftraceTask *task;
   EmberInput *input;
+  char *file_name;
   EmberCallWriter *writer;
 
   /* What reading found. */
   guint64 n_events;
   guint64 n_dropped; /* exits that matched nothing */
   guint64 n_lost;    /* by uftrace */
-  char *damage;      /* a sentence, if the file could not be read to its end */
+  EmberDamage damage;
+  gboolean lacks_layout; /* the damage is that a function's arguments cannot be skipped */
 } EmberUftraceCalls;
 
 /* Feeds the writer. Threads can be read in parallel. */

@@ -3,7 +3,8 @@
 #include "ember-uftrace-modules.h"
 
 #include "ember-nm.h"
-#include "ember-symbol-files.h"
+#include "ember-numbers.h"
+#include "ember-words.h"
 
 #define MAP_BUILD_ID " build-id:"
 #define HEADER_BUILD_ID "# build-id: "
@@ -115,11 +116,8 @@ dup_header_build_id (EmberInput *input)
     {
       EmberSlice line = ember_slice_take_field (&head, '\n');
 
-      if (ember_slice_has_prefix (line, HEADER_BUILD_ID))
-        {
-          ember_slice_take_field (&line, ':');
-          return ember_slice_dup (ember_slice_trim (line));
-        }
+      if (ember_take_prefix (&line, HEADER_BUILD_ID))
+        return ember_slice_dup (ember_slice_trim (line));
     }
 
   return NULL;
@@ -140,7 +138,7 @@ read_debug_detail (EmberUftraceModules *self, EmberUftraceFunction *function, Em
   if (ember_slice_equal (tag, "L:")
       && ember_slice_to_unsigned (ember_slice_take_field (&value, ' '), 10, &line))
     {
-      function->line = MIN (line, G_MAXUINT32);
+      function->line = ember_to_line (line);
       function->file = keep_text (self, value);
     }
   else if (ember_slice_equal (tag, "A:") && ember_slice_has_prefix (value, "@"))

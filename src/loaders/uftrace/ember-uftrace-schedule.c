@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-numbers.h"
+
 /* A record is a header (type, flags, size), a body, and a trailer (pid, tid, time). */
 #define HEADER_SIZE 8
 #define TRAILER_SIZE 16
@@ -115,7 +117,7 @@ compare_switches (gconstpointer a, gconstpointer b)
   const EmberUftraceSwitch *left = a;
   const EmberUftraceSwitch *right = b;
 
-  return (left->time_ns > right->time_ns) - (left->time_ns < right->time_ns);
+  return EMBER_COMPARE (left->time_ns, right->time_ns);
 }
 
 /* A wait lasts until the next switch in. Where the recording has none, its length is unknown. */

@@ -2,7 +2,8 @@
 
 #include "ember-uftrace-tasks.h"
 
-#include "ember-symbol-files.h"
+#include "ember-numbers.h"
+#include "ember-words.h"
 
 /* A line such as `TASK timestamp=1.5 tid=7 pid=7`. Lines come in the order in which uftrace heard of them,
  * which need not be that of time. */
@@ -101,7 +102,7 @@ compare_lines (gconstpointer a, gconstpointer b)
   const Line *left = a;
   const Line *right = b;
 
-  return (left->time_ns > right->time_ns) - (left->time_ns < right->time_ns);
+  return EMBER_COMPARE (left->time_ns, right->time_ns);
 }
 
 static GArray *

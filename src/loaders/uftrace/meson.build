@@ -5,5 +5,5 @@ loader_sources += files(
   'ember-uftrace-modules.c',
   'ember-uftrace-schedule.c',
   'ember-uftrace-tasks.c',
-  'ember-uftrace.c',
+  'ember-uftrace-loader.c',
 )

@@ -15,7 +15,8 @@ typedef struct
   EmberBuilder *builder;
   EmberJson *json;
   const EmberSpeedscopeOutline *outline;
-  guint32 *n_open; /* by frame index, so that a stray close need not search the stack */
+  guint32 *n_open;        /* by frame index, so that a stray close need not search the stack */
+  guint fractional_units; /* a bit for each EmberUnit in which some weight has decimals */
   guint64 n_written;
   guint64 n_unresolved;
 
@@ -37,12 +38,27 @@ is_timed (const Load *self)
   return self->unit->unit == EMBER_UNIT_NANOSECONDS;
 }
 
+/* Events take the decimals of the samples that share their metric. */
+static int
+get_scale (const Load *self)
+{
+  return !is_timed (self) && (self->fractional_units & 1U << self->unit->unit) != 0
+             ? EMBER_SPEEDSCOPE_DECIMALS
+             : 0;
+}
+
+static int
+get_shift (const Load *self)
+{
+  return self->unit->shift + get_scale (self);
+}
+
 static gint64
 parse_value (const Load *self, const char *text, gint64 fallback)
 {
   gint64 value;
 
-  if (text == NULL || !ember_slice_to_scaled ((EmberSlice){ text, strlen (text) }, self->unit->shift, &value))
+  if (text == NULL || !ember_slice_to_scaled ((EmberSlice){ text, strlen (text) }, get_shift (self), &value))
     return fallback;
 
   return value;
@@ -126,12 +142,13 @@ read_stacks (Load *self, GArray *stacks, GError **error)
 }
 
 static gboolean
-write_samples (Load *self, const GArray *stacks, const GArray *weights, guint scale, GError **error)
+write_samples (Load *self, const GArray *stacks, const GArray *weights, GError **error)
 {
   EmberSampleWriter *writer = ember_sample_writer_new (self->builder, add_thread (self), is_timed (self));
   gint64 time_ns = parse_value (self, self->header->start_value, 0);
 
-  ember_sample_writer_raise_scale (writer, ember_sample_writer_add_column (writer, add_metric (self)), scale);
+  ember_sample_writer_raise_scale (writer, ember_sample_writer_add_column (writer, add_metric (self)),
+                                   get_scale (self));
   ember_sample_writer_measure_constant (
       writer, ember_builder_add_metric (self->builder, "samples", EMBER_UNIT_COUNT, 0), 1);
 
@@ -161,12 +178,11 @@ read_sampled (Load *self, GError **error)
 {
   g_autoptr (GArray) stacks = g_array_new (FALSE, FALSE, sizeof (EmberStackId));
   g_autoptr (GArray) weights = g_array_new (FALSE, FALSE, sizeof (gint64));
-  int scale = !is_timed (self) && self->header->has_fractions ? EMBER_SPEEDSCOPE_DECIMALS : 0;
   EmberSlice key;
 
   while (ember_json_next_key (self->json, &key))
     if (ember_slice_equal (key, "weights"))
-      ember_json_read_column (self->json, self->unit->shift + scale, weights);
+      ember_json_read_column (self->json, get_shift (self), weights);
     else if (!ember_slice_equal (key, "samples"))
       ember_json_skip (self->json);
     else if (!read_stacks (self, stacks, error))
@@ -177,7 +193,7 @@ read_sampled (Load *self, GError **error)
                        _ ("In profile %u, the numbers of samples (%u) and of weights (%u) differ"),
                        self->index, stacks->len, weights->len);
 
-  return write_samples (self, stacks, weights, scale, error);
+  return write_samples (self, stacks, weights, error);
 }
 
 typedef struct
@@ -199,7 +215,7 @@ read_event (Load *self)
         if (ember_slice_equal (key, "frame"))
           event.frame = ember_json_read_bounded (self->json, 0);
         else if (ember_slice_equal (key, "at"))
-          event.at = ember_json_read_bounded (self->json, self->unit->shift);
+          event.at = ember_json_read_bounded (self->json, get_shift (self));
         else if (!ember_slice_equal (key, "type"))
           ember_json_skip (self->json);
         else if (ember_json_read_string (self->json, &type) && type.length == 1)
@@ -330,13 +346,36 @@ read_profiles (Load *self, GError **error)
   return TRUE;
 }
 
+static guint
+find_fractional_units (const GArray *headers)
+{
+  guint units = 0;
+
+  for (guint i = 0; i < headers->len; i++)
+    {
+      const EmberSpeedscopeHeader *header = &g_array_index (headers, EmberSpeedscopeHeader, i);
+      const EmberSpeedscopeUnit *unit = ember_speedscope_find_unit (header->unit);
+
+      if (unit != NULL && header->has_fractions && g_strcmp0 (header->type, "sampled") == 0)
+        units |= 1U << unit->unit;
+    }
+
+  return units;
+}
+
 static gboolean
 load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options, GError **error)
 {
   g_autoptr (EmberSpeedscopeOutline) outline = ember_speedscope_outline_new (input, builder);
   g_autoptr (EmberJson) json = ember_json_document_open (input);
   g_autofree guint32 *n_open = g_new0 (guint32, outline->frames->len);
-  Load self = { .builder = builder, .json = json, .outline = outline, .n_open = n_open };
+  Load self = {
+    .builder = builder,
+    .json = json,
+    .outline = outline,
+    .n_open = n_open,
+    .fractional_units = find_fractional_units (outline->headers),
+  };
   EmberSlice key;
 
   if (ember_json_enter_object (json))

@@ -233,6 +233,7 @@ summarize (Session *self)
     ember_builder_add_fact (self->builder, "kernel_events", _ ("Kernel events"), "%lu",
                             self->n_kernel_events);
 
+  ember_builder_count_repairs (self->builder, EMBER_REPAIR_DROPPED, self->n_without_thread);
   warn_of_losses (self);
   if (self->n_kernel_events > 0 && !ember_ctf_kernel_has_met_watched (self->kernel))
     ember_builder_warn (
@@ -290,7 +291,7 @@ load_set (EmberBuilder *builder, GPtrArray *inputs, const EmberLoadOptions *opti
 const EmberLoader ember_ctf_loader = {
   .id = "ctf",
   .label = N_ ("LTTng trace"),
-  .reads_folders = TRUE,
+  .shape = EMBER_SHAPE_FOLDER,
   .detect = detect,
   .load_set = load_set,
 };

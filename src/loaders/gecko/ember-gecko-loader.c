@@ -7,12 +7,10 @@
 
 #include "ember-gecko-frames.h"
 #include "ember-json-detect.h"
+#include "ember-numbers.h"
 #include "ember-sample-writer.h"
 
-#define OUT_OF_RANGE (EMBER_MAX_MAGNITUDE + 1)
 #define MAX_WEIGHTS 3
-
-__extension__ typedef __int128 Wide;
 
 typedef struct
 {
@@ -42,24 +40,18 @@ detect (EmberProbe *probe)
   return ember_json_detect (probe, "gecko");
 }
 
-/* The builder refuses what is out of range, and says so. */
-static gint64
-clamp (Wide value)
-{
-  return CLAMP (value, -OUT_OF_RANGE, OUT_OF_RANGE);
-}
-
 static gint64
 weigh (const Weight *weight, const EmberGeckoTable *samples, guint32 row)
 {
   gint64 cell = ember_gecko_table_get (samples, weight->column, row);
-  Wide product = (Wide) (cell != EMBER_JSON_MISSING ? cell : weight->fallback) * weight->factor;
+  EmberInt128 product = (EmberInt128) (cell != EMBER_JSON_MISSING ? cell : weight->fallback) * weight->factor;
 
   /* The first sample's CPU time reaches back to before the recording. */
   if (weight->column == EMBER_GECKO_CPU_DELTA && row == 0)
     return 0;
 
-  return clamp ((product + (product < 0 ? -EMBER_GECKO_ONE : EMBER_GECKO_ONE) / 2) / EMBER_GECKO_ONE);
+  return ember_saturate ((product + (product < 0 ? -EMBER_GECKO_ONE : EMBER_GECKO_ONE) / 2)
+                         / EMBER_GECKO_ONE);
 }
 
 static guint
@@ -115,7 +107,7 @@ step_time (const EmberGeckoTable *samples, guint32 row, gint64 *clock_ns)
   if (time_ns == EMBER_JSON_MISSING && delta_ns == EMBER_JSON_MISSING)
     return FALSE;
 
-  *clock_ns = time_ns != EMBER_JSON_MISSING ? time_ns : clamp ((Wide) *clock_ns + delta_ns);
+  *clock_ns = time_ns != EMBER_JSON_MISSING ? time_ns : ember_saturating_add (*clock_ns, delta_ns);
   return TRUE;
 }
 
@@ -146,8 +138,8 @@ write_thread (Load *self, const EmberGeckoThread *thread, EmberStackTable *stack
 
       for (guint i = 0; i < n_weights; i++)
         values[i] = weigh (&weights[i], samples, row);
-      ember_sample_writer_add (writer, clamp ((Wide) clock_ns + self->offset_ns), stack, EMBER_STATE_RUNNING,
-                               values);
+      ember_sample_writer_add (writer, ember_saturating_add (clock_ns, self->offset_ns), stack,
+                               EMBER_STATE_RUNNING, values);
       self->n_written += stack != EMBER_STACK_EMPTY;
     }
 }
@@ -209,7 +201,7 @@ static gboolean
 load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options, GError **error)
 {
   g_autoptr (EmberJson) json = ember_json_document_open (input);
-  g_autoptr (EmberGeckoDocument) document = ember_gecko_document_new (json);
+  g_autoptr (EmberGeckoDocument) document = ember_gecko_document_new (json, ember_builder_get_job (builder));
   Load self = { .builder = builder, .document = document };
 
   for (guint i = 0; i < document->processes->len && ember_job_poll (ember_builder_get_job (builder)); i++)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What the path of a mapping on Linux says about the code in it. pprof profiles have such paths too. */
+/* What the path of a mapping on Linux says about the code in it. */
 
 #pragma once
 
@@ -8,7 +8,7 @@
 #include "ember-slice.h"
 
 /* A frame with the module and category of @path, which may be empty. It has no name. */
-EmberFrame ember_perf_module_describe (EmberBuilder *builder, EmberSlice path);
+EmberFrame ember_mapping_describe (EmberBuilder *builder, EmberSlice path);
 
 /* The name for code without a symbol: "[libc.so.6]", or "[unknown]" if @module is 0. */
-EmberStringId ember_perf_module_name_unknown (EmberBuilder *builder, EmberStringId module);
+EmberStringId ember_mapping_name_unknown (EmberBuilder *builder, EmberStringId module);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-perf-module.h"
+#include "ember-mapping.h"
 
-#define DELETED_SUFFIX " (deleted)"
+#include "ember-words.h"
 
 static EmberCategory
 classify (EmberSlice name)
@@ -29,13 +29,12 @@ classify (EmberSlice name)
 }
 
 EmberFrame
-ember_perf_module_describe (EmberBuilder *builder, EmberSlice path)
+ember_mapping_describe (EmberBuilder *builder, EmberSlice path)
 {
   const char *slash = memrchr (path.text, '/', path.length);
   EmberSlice name = slash != NULL ? ember_slice_between (slash + 1, path.text + path.length) : path;
 
-  if (ember_slice_has_suffix (name, DELETED_SUFFIX))
-    name.length -= strlen (DELETED_SUFFIX);
+  ember_take_suffix (&name, " (deleted)");
   if (ember_slice_equal (name, "[unknown]"))
     name.length = 0;
 
@@ -46,7 +45,7 @@ ember_perf_module_describe (EmberBuilder *builder, EmberSlice path)
 }
 
 EmberStringId
-ember_perf_module_name_unknown (EmberBuilder *builder, EmberStringId module)
+ember_mapping_name_unknown (EmberBuilder *builder, EmberStringId module)
 {
   const char *name = module != 0 ? ember_builder_get_string (builder, module) : "unknown";
   g_autofree char *bracketed = NULL;

@@ -6,7 +6,9 @@
 
 #include "ember-folder.h"
 #include "ember-loader.h"
+#include "ember-numbers.h"
 #include "ember-parallel.h"
+#include "ember-timing.h"
 #include "ember-uftrace-calls.h"
 #include "ember-uftrace-schedule.h"
 
@@ -21,6 +23,9 @@ typedef struct
   EmberUftraceArguments *arguments;
   GPtrArray *threads; /* EmberUftraceCalls */
   GPtrArray *queue;   /* the same, largest first, so that the workers end together */
+  guint64 n_events;
+  gulong n_lost;
+  const EmberUftraceCalls *damaged; /* any one thread that is */
 } Recording;
 
 static void
@@ -29,7 +34,7 @@ calls_free (gpointer data)
   EmberUftraceCalls *calls = data;
 
   ember_input_unref (calls->input);
-  g_free (calls->damage);
+  g_free (calls->file_name);
   g_free (calls);
 }
 
@@ -85,7 +90,8 @@ add_thread (Recording *self, const EmberUftraceTask *task)
   ember_job_expect (ember_builder_get_job (self->builder), ember_input_get_size (input));
 
   calls = g_new (EmberUftraceCalls, 1);
-  *calls = (EmberUftraceCalls){ task, input, ember_call_writer_new (self->builder, thread) };
+  *calls = (EmberUftraceCalls){ task, input, g_steal_pointer (&file_name),
+                                ember_call_writer_new (self->builder, thread) };
   g_ptr_array_add (self->threads, calls);
   g_ptr_array_add (self->queue, calls);
 }
@@ -114,7 +120,7 @@ compare_sizes (gconstpointer a, gconstpointer b)
   guint64 left = ember_input_get_size ((*(EmberUftraceCalls *const *) a)->input);
   guint64 right = ember_input_get_size ((*(EmberUftraceCalls *const *) b)->input);
 
-  return (left < right) - (left > right);
+  return EMBER_COMPARE (right, left);
 }
 
 static void
@@ -139,61 +145,54 @@ read_threads (Recording *self)
 }
 
 static void
-measure (Recording *self, const char *name, EmberMetricFlags flags, EmberSourceKind kind)
+close_threads (Recording *self, EmberTiming timing)
 {
-  guint32 metric = ember_builder_add_metric (self->builder, name, EMBER_UNIT_NANOSECONDS, flags);
-
-  for (guint i = 0; i < self->threads->len; i++)
-    ember_call_writer_measure (((EmberUftraceCalls *) g_ptr_array_index (self->threads, i))->writer, metric,
-                               kind);
-}
-
-static gboolean
-close_threads (Recording *self, GError **error)
-{
-  const char *damage = NULL;
-  guint64 n_events = 0;
-  gulong n_lost = 0;
-
   for (guint i = 0; i < self->threads->len; i++)
     {
       EmberUftraceCalls *calls = g_ptr_array_index (self->threads, i);
 
+      ember_timing_apply (timing, self->builder, calls->writer);
       ember_uftrace_calls_close (calls, self->modules);
       ember_builder_count_repairs (self->builder, EMBER_REPAIR_DROPPED, calls->n_dropped);
-      n_events += calls->n_events;
-      n_lost += calls->n_lost;
-
-      if (calls->damage != NULL)
-        {
-          damage = calls->damage;
-          ember_builder_warn (self->builder, "%s", damage);
-        }
+      ember_damage_warn (calls->damage, self->builder, calls->file_name);
+      if (calls->lacks_layout)
+        ember_warn_about (
+            self->builder, calls->file_name,
+            _ ("The size of a function’s arguments is unknown, as when its .sym or .dbg file is missing."));
+      if (calls->damage.kind != EMBER_DAMAGE_NONE)
+        self->damaged = calls;
+      self->n_events += calls->n_events;
+      self->n_lost += calls->n_lost;
     }
+}
 
+static gboolean
+check_for_calls (Recording *self, GError **error)
+{
+  if (self->n_events > 0)
+    return TRUE;
   if (self->tasks.tasks->len == 0)
     return ember_fail (error, EMBER_ERROR_EMPTY,
                        _ ("This uftrace recording has no function calls: task.txt lists no thread"));
-  if (n_events == 0 && damage != NULL)
-    return ember_fail (error, EMBER_ERROR_DAMAGED, "%s", damage);
-  if (n_events == 0)
-    return ember_fail (
-        error, EMBER_ERROR_EMPTY,
-        _ ("This uftrace recording has no function calls: its .dat files are missing or empty. "
-           "Build the program with -pg, or record it with “-P .”"));
+  if (self->damaged != NULL)
+    return ember_damage_fail (self->damaged->damage, self->damaged->file_name, error);
 
-  if (n_lost > 0)
+  return ember_fail (error, EMBER_ERROR_EMPTY,
+                     _ ("This uftrace recording has no function calls: its .dat files are missing or empty. "
+                        "Build the program with -pg, or record it with “-P .”"));
+}
+
+static void
+warn_of_lost_records (Recording *self)
+{
+  if (self->n_lost > 0)
     ember_builder_warn (
         self->builder,
         ngettext (
             "uftrace lost %lu record, so some calls are missing or too long. Record with a larger --buffer.",
             "uftrace lost %lu records, so some calls are missing or too long. Record with a larger --buffer.",
-            n_lost),
-        n_lost);
-
-  ember_builder_add_fact (self->builder, "function_events", _ ("Entries and exits"), "%lu",
-                          (gulong) n_events);
-  return TRUE;
+            self->n_lost),
+        self->n_lost);
 }
 
 static void
@@ -211,6 +210,8 @@ summarize (Recording *self)
     { "uftrace_version", "recorder_version", N_ ("Recorder version") },
   };
 
+  ember_builder_add_fact (self->builder, "function_events", _ ("Entries and exits"), "%lu",
+                          (gulong) self->n_events);
   for (gsize i = 0; i < G_N_ELEMENTS (facts); i++)
     {
       const char *value = ember_uftrace_info_get (&self->info, facts[i].key);
@@ -219,6 +220,7 @@ summarize (Recording *self)
         ember_builder_add_fact (self->builder, facts[i].id, _ (facts[i].label), "%s", value);
     }
 
+  warn_of_lost_records (self);
   warn_of_unlisted_threads (self);
   if (self->info.has_kernel_calls)
     ember_builder_warn (self->builder, _ ("The kernel functions in this recording are not shown."));
@@ -250,11 +252,8 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
   has_states = ember_uftrace_read_schedule (builder, self.folder, &self.info, &self.tasks);
   read_threads (&self);
 
-  measure (&self, "wall", has_states ? EMBER_METRIC_STATES : 0, EMBER_SOURCE_ELAPSED);
-  if (has_states)
-    measure (&self, "cpu", EMBER_METRIC_ON_CPU, EMBER_SOURCE_ELAPSED_ON_CPU);
-
-  if (!close_threads (&self, error))
+  close_threads (&self, has_states ? EMBER_TIMING_SCHEDULED : EMBER_TIMING_WALL);
+  if (!check_for_calls (&self, error))
     return FALSE;
 
   summarize (&self);
@@ -264,7 +263,7 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
 const EmberLoader ember_uftrace_loader = {
   .id = "uftrace",
   .label = N_ ("uftrace recording"),
-  .reads_folders = TRUE,
+  .shape = EMBER_SHAPE_FOLDER,
   .detect = detect,
   .load = load,
 };

@@ -5,8 +5,10 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-damage.h"
 #include "ember-erlang-stacks.h"
 #include "ember-loader.h"
+#include "ember-numbers.h"
 
 typedef struct
 {
@@ -40,7 +42,8 @@ typedef struct
   guint64 n_dropped;
   guint64 n_untimed;
   guint64 n_malformed;
-  char *fault; /* the first one, with the name of its piece */
+  EmberDamage damage; /* the first */
+  EmberInput *damaged;
 } Trace;
 
 static void
@@ -70,7 +73,6 @@ trace_clear (Trace *self)
   g_ptr_array_unref (self->processes);
   ember_strings_free (self->pids);
   g_ptr_array_unref (self->by_pid);
-  g_free (self->fault);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Trace, trace_clear)
@@ -98,7 +100,7 @@ compare_pieces (gconstpointer a, gconstpointer b)
 {
   const Piece *left = a, *right = b;
 
-  return (left->first_ns > right->first_ns) - (left->first_ns < right->first_ns);
+  return EMBER_COMPARE (left->first_ns, right->first_ns);
 }
 
 /* Names say nothing about the order: the numbers of a wrap set go round, and a ".bak" is the older part. */
@@ -192,19 +194,31 @@ add_gap (Trace *self, guint32 n_dropped)
   self->n_dropped += n_dropped;
 }
 
-/* Takes @sentence. */
-static void
-report_fault (Trace *self, const Piece *piece, char *sentence)
+/* NULL if it needs none, being the only piece. */
+static const char *
+get_piece_name (Trace *self, const Piece *piece)
 {
-  char *named = g_strdup_printf ("%s: %s", ember_input_get_name (piece->input), sentence);
+  return self->pieces->len > 1 ? ember_input_get_name (piece->input) : NULL;
+}
 
-  ember_builder_warn (self->builder, "%s", self->pieces->len > 1 ? named : sentence);
-  g_free (sentence);
+static void
+note_damage (Trace *self, const Piece *piece, EmberDamage damage)
+{
+  if (self->damaged != NULL)
+    return;
 
-  if (self->fault == NULL)
-    self->fault = named;
-  else
-    g_free (named);
+  self->damage = damage;
+  self->damaged = piece->input;
+}
+
+static void
+warn_of_malformed (Trace *self, const Piece *piece, guint64 offset)
+{
+  g_autofree char *sentence =
+      g_strdup_printf (_ ("Malformed events are left out; the first is at byte %lu."), (gulong) offset);
+
+  ember_warn_about (self->builder, get_piece_name (self, piece), sentence);
+  note_damage (self, piece, (EmberDamage){ EMBER_DAMAGE_GARBLED, offset });
 }
 
 static void
@@ -225,9 +239,7 @@ add_term (Trace *self, const Piece *piece, const EmberErlangRecord *record)
       break;
     case EMBER_ERLANG_MESSAGE_MALFORMED:
       if (self->n_malformed++ == 0)
-        report_fault (self, piece,
-                      g_strdup_printf (_ ("Malformed events are left out; the first is at byte %lu."),
-                                       (gulong) record->offset));
+        warn_of_malformed (self, piece, record->offset);
       break;
     case EMBER_ERLANG_MESSAGE_OTHER:
       break;
@@ -241,6 +253,7 @@ read_piece (Trace *self, const Piece *piece)
       ember_erlang_records_new (piece->container, ember_input_open (piece->input), self->job);
   EmberErlangRecordKind kind;
   EmberErlangRecord record;
+  EmberDamage damage;
 
   while ((kind = ember_erlang_records_next (records, &record)) < EMBER_ERLANG_RECORD_END)
     if (kind == EMBER_ERLANG_RECORD_TERM)
@@ -248,14 +261,14 @@ read_piece (Trace *self, const Piece *piece)
     else
       add_gap (self, record.n_dropped);
 
-  if (kind == EMBER_ERLANG_RECORD_CUT_SHORT)
-    report_fault (self, piece,
-                  g_strdup_printf (_ ("The trace is cut short; its first %lu bytes were read."),
-                                   (gulong) record.offset));
-  else if (kind == EMBER_ERLANG_RECORD_DAMAGED)
-    report_fault (
-        self, piece,
-        g_strdup_printf (_ ("The trace is damaged; its first %lu bytes were read."), (gulong) record.offset));
+  if (kind == EMBER_ERLANG_RECORD_END)
+    return;
+
+  damage =
+      (EmberDamage){ kind == EMBER_ERLANG_RECORD_CUT_SHORT ? EMBER_DAMAGE_CUT_SHORT : EMBER_DAMAGE_GARBLED,
+                     record.offset };
+  ember_damage_warn (damage, self->builder, get_piece_name (self, piece));
+  note_damage (self, piece, damage);
 }
 
 static guint64
@@ -281,8 +294,8 @@ check_content (Trace *self, GError **error)
   if (self->n_untimed > 0)
     return ember_fail (error, EMBER_ERROR_EMPTY,
                        _ ("%s: The events have no times: the trace flag “timestamp” was missing"), name);
-  if (self->fault != NULL)
-    return ember_fail (error, EMBER_ERROR_DAMAGED, "%s", self->fault);
+  if (self->damaged != NULL)
+    return ember_damage_fail (self->damage, ember_input_get_name (self->damaged), error);
 
   return ember_fail (error, EMBER_ERROR_EMPTY,
                      _ ("%s: The trace holds no calls: it needs the trace flag “call” and a trace pattern"),
@@ -355,7 +368,7 @@ summarize (Trace *self)
   ember_builder_add_fact (builder, "stack_source", _ ("Stacks"), "%s", describe_stacks (self));
   ember_builder_add_fact (builder, "garbage_collections", _ ("Garbage collections"), "%lu",
                           (gulong) self->n_events[EMBER_ERLANG_GC_START]);
-  ember_builder_count_repairs (builder, EMBER_REPAIR_DROPPED, self->n_malformed);
+  ember_builder_count_repairs (builder, EMBER_REPAIR_DROPPED, self->n_malformed + self->n_untimed);
 
   ember_builder_advise (builder, EMBER_FEATURE_STATES,
                         _ ("Add the trace flag “running” to see where processes wait."));

@@ -10,6 +10,7 @@
 #include "ember-trace-parse.h"
 #include "ember-trace-parts.h"
 #include "ember-trace-samples.h"
+#include "ember-words.h"
 
 /* A thread that has something to show. */
 typedef struct
@@ -59,16 +60,6 @@ read_document (EmberTrace *trace, EmberInput *input, EmberJson **json)
     }
 }
 
-static gboolean
-is_all_utf8 (const EmberStrings *strings)
-{
-  for (guint32 i = 0; i < ember_strings_get_count (strings); i++)
-    if (!g_utf8_validate (ember_strings_get (strings, i), -1, NULL))
-      return FALSE;
-
-  return TRUE;
-}
-
 /* Only the stored bytes can be read in parallel. If they turn out to need decoding, they are read again. */
 static EmberTrace *
 read_trace (EmberInput *input, EmberJson **json)
@@ -79,7 +70,7 @@ read_trace (EmberInput *input, EmberJson **json)
   if (*json != NULL)
     {
       read_document (trace, input, json);
-      if (is_all_utf8 (trace->strings))
+      if (ember_strings_are_utf8 (trace->strings))
         return trace;
 
       ember_json_free (*json);
@@ -152,16 +143,7 @@ resolve_name_cb (guint64 name, gpointer user_data)
 static void
 close_calls (Load *self, const Lane *lane)
 {
-  gboolean splits = lane->calls.cpu_is_complete;
-  guint32 wall = ember_builder_add_metric (self->builder, "wall", EMBER_UNIT_NANOSECONDS,
-                                           splits ? EMBER_METRIC_STATES : 0);
-
-  ember_call_writer_measure (lane->writer, wall, splits ? EMBER_SOURCE_ELAPSED_SPLIT : EMBER_SOURCE_ELAPSED);
-  if (lane->calls.has_cpu)
-    ember_call_writer_measure (
-        lane->writer,
-        ember_builder_add_metric (self->builder, "cpu", EMBER_UNIT_NANOSECONDS, EMBER_METRIC_ON_CPU),
-        EMBER_SOURCE_COLUMN);
+  ember_timing_apply (lane->calls.timing, self->builder, lane->writer);
   ember_call_writer_close (lane->writer, resolve_name_cb, self);
 }
 

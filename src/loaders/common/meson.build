@@ -1,0 +1,9 @@
+loader_sources += files(
+  'ember-child.c',
+  'ember-damage.c',
+  'ember-folder.c',
+  'ember-mapping.c',
+  'ember-protobuf.c',
+  'ember-stack-table.c',
+  'ember-timing.c',
+)
