@@ -2,13 +2,19 @@
 <!-- SPDX-License-Identifier: GPL-3.0-or-later -->
 <gresources>
   <gresource prefix="/org/emberline/Emberline">
+    <file>ember-callers-page.ui</file>
     <file>ember-chips.ui</file>
+    <file>ember-durations-page.ui</file>
     <file>ember-export-dialog.ui</file>
+    <file>ember-function-panel.ui</file>
     <file>ember-graph-pane.ui</file>
     <file>ember-notices.ui</file>
     <file>ember-query-bar.ui</file>
     <file>ember-search-bar.ui</file>
+    <file>ember-source-page.ui</file>
     <file>ember-summary-dialog.ui</file>
+    <file>ember-table-pane.ui</file>
+    <file>ember-timeline-pane.ui</file>
     <file>ember-welcome.ui</file>
     <file>ember-window.ui</file>
     <file>ember-workspace.ui</file>

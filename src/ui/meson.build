@@ -13,53 +13,32 @@ toolkit_dep = declare_dependency(
   ],
 )
 
-# The folders of the panes add to these.
+# Each folder adds its own to these.
 ui_deps = [toolkit_dep, export_dep]
-ui_sources = files(
-  'ember-application.c',
-  'ember-chips.c',
-  'ember-chooser.c',
-  'ember-command-line.c',
-  'ember-data.c',
-  'ember-export-dialog.c',
-  'ember-graph-pane.c',
-  'ember-launch.c',
-  'ember-leak-check.c',
-  'ember-manual.c',
-  'ember-menus.c',
-  'ember-notices.c',
-  'ember-pane.c',
-  'ember-query-bar.c',
-  'ember-search-bar.c',
-  'ember-settings.c',
-  'ember-shortcuts.c',
-  'ember-summary-dialog.c',
-  'ember-welcome.c',
-  'ember-window-actions.c',
-  'ember-window-export.c',
-  'ember-window-files.c',
-  'ember-window-help.c',
-  'ember-window-view.c',
-  'ember-window.c',
-  'ember-workspace.c',
-  'state/ember-baseline.c',
-  'state/ember-document.c',
-  'state/ember-opener.c',
-  'state/ember-result.c',
-  'state/ember-view-place.c',
-  'state/ember-view-query.c',
-  'state/ember-view-request.c',
-  'state/ember-view-work.c',
-  'state/ember-view.c',
-  'state/ember-worker.c',
-)
-ui_sources += gnome.compile_resources('ember-resources', 'emberline.gresource.xml', c_name: 'ember')
-ui_includes = ['.', 'state', 'graph']
+ui_sources = files('ember-data.c')
 
-foreach folder : ['graph', 'timeline', 'table', 'panel']
+ui_folders = [
+  'state', # what a window shows, and the threads that work it out; no widgets
+  'common', # what the panes share
+  'timeline',
+  'graph',
+  'table',
+  'panel',
+  'dialogs',
+  'window', # the frame around the panes, and all its actions
+  'app',
+]
+foreach folder : ui_folders
   subdir(folder)
-  ui_includes += folder
 endforeach
+
+ui_includes = ['.'] + ui_folders
+ui_sources += gnome.compile_resources(
+  'ember-resources',
+  'emberline.gresource.xml',
+  source_dir: ui_includes,
+  c_name: 'ember',
+)
 
 ui_lib = static_library('ember-ui', ui_sources, include_directories: ui_includes, dependencies: ui_deps)
 

@@ -3,6 +3,7 @@ ui_sources += files(
   'ember-flame-chart-input.c',
   'ember-flame-chart.c',
   'ember-flame-graph.c',
+  'ember-graph-pane.c',
   'ember-legend-view.c',
   'ember-plot.c',
   'ember-screen.c',

@@ -11,4 +11,3 @@ ui_sources += files(
   'ember-source-page.c',
   'ember-subject.c',
 )
-ui_sources += gnome.compile_resources('panel-resources', 'panel.gresource.xml', c_name: 'ember_panel')

@@ -1,5 +1,4 @@
 ui_sources += files(
-  'ember-bar.c',
   'ember-cell.c',
   'ember-column-choice.c',
   'ember-grid.c',
@@ -7,4 +6,3 @@ ui_sources += files(
   'ember-listing.c',
   'ember-table-pane.c',
 )
-ui_sources += gnome.compile_resources('table-resources', 'table.gresource.xml', c_name: 'ember_table')

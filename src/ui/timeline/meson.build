@@ -7,4 +7,3 @@ ui_sources += files(
   'ember-timeline-pointer.c',
   'ember-timeline.c',
 )
-ui_sources += gnome.compile_resources('timeline-resources', 'timeline.gresource.xml', c_name: 'ember_timeline')

@@ -1,6 +1,0 @@
-<?xml version="1.0" encoding="UTF-8"?>
-<gresources>
-  <gresource prefix="/org/emberline/Emberline">
-    <file preprocess="xml-stripblanks">ember-timeline-pane.ui</file>
-  </gresource>
-</gresources>

@@ -1,0 +1,15 @@
+ui_sources += files(
+  'ember-chips.c',
+  'ember-launch.c',
+  'ember-notices.c',
+  'ember-query-bar.c',
+  'ember-search-bar.c',
+  'ember-welcome.c',
+  'ember-window-actions.c',
+  'ember-window-export.c',
+  'ember-window-files.c',
+  'ember-window-help.c',
+  'ember-window-view.c',
+  'ember-window.c',
+  'ember-workspace.c',
+)
