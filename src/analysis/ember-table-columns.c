@@ -65,12 +65,6 @@ is_compared (EmberColumn column)
 }
 
 static gboolean
-is_change (EmberColumn column)
-{
-  return column == EMBER_COLUMN_CHANGE || column == EMBER_COLUMN_TOTAL_CHANGE;
-}
-
-static gboolean
 is_state (EmberColumn column)
 {
   return column >= EMBER_COLUMN_RUNNING && column <= EMBER_COLUMN_BLOCKED;
@@ -129,7 +123,7 @@ get_compared (const EmberTable *self, guint32 row, EmberColumn column)
 {
   EmberChange change = ember_table_get_change (self, row, column >= EMBER_COLUMN_TOTAL_BEFORE);
 
-  if (is_change (column))
+  if (ember_column_is_change (column))
     return change.change;
 
   return column == EMBER_COLUMN_BEFORE || column == EMBER_COLUMN_TOTAL_BEFORE ? change.before : change.after;
@@ -188,7 +182,7 @@ ember_table_format_cell (const EmberTable *self, guint32 row, EmberColumn column
   if (isnan (value))
     return g_strdup ("");
   if (is_compared (column))
-    return ember_scaling_format (&self->scaling, value, is_change (column));
+    return ember_scaling_format (&self->scaling, value, ember_column_is_change (column));
   if (column == EMBER_COLUMN_CALLS)
     return ember_format_count (self->rows[row].calls.count);
 
@@ -272,7 +266,7 @@ ember_table_sort (const EmberTable *self, guint32 *rows, guint32 n_rows, EmberCo
     {
       long double value = ember_table_get_value (self, rows[i], column);
 
-      keys[i] = (SortKey){ is_change (column) ? fabsl (value) : value,
+      keys[i] = (SortKey){ ember_column_is_change (column) ? fabsl (value) : value,
                            ember_column_is_text (column) ? get_text (self, rows[i], column) : NULL, rows[i] };
     }
 

@@ -115,4 +115,10 @@ ember_column_is_text (EmberColumn column)
   return column == EMBER_COLUMN_NAME || column == EMBER_COLUMN_GROUP;
 }
 
+static inline gboolean
+ember_column_is_change (EmberColumn column)
+{
+  return column == EMBER_COLUMN_CHANGE || column == EMBER_COLUMN_TOTAL_CHANGE;
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberTable, ember_table_unref)

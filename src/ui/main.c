@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include <glib-unix.h>
-#include <glib/gi18n.h>
 #include <locale.h>
 
 #include "config.h"
 #include "ember-application.h"
 #include "ember-command-line.h"
+#include "ember-prefix.h"
 #include "ember-worker.h"
 
 /* Only once, so that a second signal ends the process at once. */
@@ -28,9 +28,7 @@ main (int argc, char **argv)
   int status;
 
   setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, EMBER_LOCALEDIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  ember_prefix_bind_translations ();
 
   /* Help and mistakes need neither a display nor the running instance. */
   line = ember_command_line_parse ((const char *const *) argv, NULL, TRUE, &error);

@@ -15,7 +15,7 @@ toolkit_dep = declare_dependency(
 
 # Each folder adds its own to these.
 ui_deps = [toolkit_dep, export_dep]
-ui_sources = files('ember-data.c')
+ui_sources = []
 
 ui_folders = [
   'state', # what a window shows, and the threads that work it out; no widgets
@@ -32,25 +32,24 @@ foreach folder : ui_folders
   subdir(folder)
 endforeach
 
-ui_includes = ['.'] + ui_folders
 ui_sources += gnome.compile_resources(
   'ember-resources',
   'emberline.gresource.xml',
-  source_dir: ui_includes,
+  source_dir: ui_folders,
   c_name: 'ember',
 )
 
-ui_lib = static_library('ember-ui', ui_sources, include_directories: ui_includes, dependencies: ui_deps)
+ui_lib = static_library('ember-ui', ui_sources, include_directories: ui_folders, dependencies: ui_deps)
 
 # Linked whole, because resources register themselves and nothing refers to them.
-ui_dep = declare_dependency(link_whole: ui_lib, include_directories: ui_includes, dependencies: ui_deps)
+ui_dep = declare_dependency(link_whole: ui_lib, include_directories: ui_folders, dependencies: ui_deps)
 
 schemas = gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
 schemas_dir = meson.current_build_dir()
 install_data(app_id + '.gschema.xml', install_dir: get_option('datadir') / 'glib-2.0' / 'schemas')
 gnome.post_install(glib_compile_schemas: true)
 
-# In the build folder the program finds its data beside itself.
+# The program finds these here while it runs from the build folder.
 app_data = files('../../data/sample/shop.c', '../../data/sample/shop.tar.xz', '../../docs/window.md')
 beside_app = [schemas]
 foreach file : app_data

@@ -97,18 +97,67 @@ ember_ui_show (GtkWidget *child, int width_px, int height_px)
   return window;
 }
 
+static void
+forget_cb (gpointer alive, GObject *widget)
+{
+  g_hash_table_remove (alive, widget);
+}
+
+static gboolean
+has_no_parent (gpointer widget, gpointer value, gpointer user_data)
+{
+  return gtk_widget_get_parent (widget) == NULL;
+}
+
+static const char *
+get_outermost_type (GHashTable *widgets)
+{
+  return G_OBJECT_TYPE_NAME (g_hash_table_find (widgets, has_no_parent, NULL));
+}
+
 void
 ember_ui_close (GtkWindow *window)
 {
-  g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &window);
+  g_autoptr (GHashTable) alive = g_hash_table_new (NULL, NULL);
+  GtkWidget *root = GTK_WIDGET (window);
+
+  /* Not the tooltip, which is the display's. */
+  for (GtkWidget *widget = root; widget != NULL; widget = ember_ui_get_next (root, widget))
+    if (!g_str_equal (G_OBJECT_TYPE_NAME (gtk_widget_get_native (widget)), "GtkTooltipWindow"))
+      {
+        g_hash_table_add (alive, widget);
+        g_object_weak_ref (G_OBJECT (widget), forget_cb, alive);
+      }
+
   gtk_window_destroy (window);
-  ember_ui_wait_until (window == NULL);
+  for (gint64 began_us = g_get_monotonic_time (); g_hash_table_size (alive) > 0;)
+    ember_ui_wait_step (began_us, get_outermost_type (alive));
   ember_ui_wait_idle ();
 }
 
-/* Depth first. */
-static GtkWidget *
-get_next (GtkWidget *root, GtkWidget *widget)
+GtkWindow *
+ember_ui_show_pane (GType type, const char *script, int width_px, int height_px, EmberView **view)
+{
+  g_autoptr (EmberProfile) profile = ember_test_profile_from_script (script);
+  GtkWindow *window;
+
+  *view = ember_view_new ();
+  window = ember_ui_show (g_object_new (type, "view", *view, NULL), width_px, height_px);
+  ember_ui_open_profile (*view, profile, NULL);
+  ember_ui_wait_painted (GTK_WIDGET (window));
+
+  return window;
+}
+
+void
+ember_ui_close_pane (GtkWindow *window, EmberView *view)
+{
+  ember_ui_close (window);
+  g_assert_finalize_object (view);
+}
+
+GtkWidget *
+ember_ui_get_next (GtkWidget *root, GtkWidget *widget)
 {
   if (gtk_widget_get_first_child (widget) != NULL)
     return gtk_widget_get_first_child (widget);
@@ -125,22 +174,26 @@ ember_ui_find (gpointer root, GType type)
   GtkWidget *widget = root;
 
   while (widget != NULL && !G_TYPE_CHECK_INSTANCE_TYPE (widget, type))
-    widget = get_next (root, widget);
+    widget = ember_ui_get_next (root, widget);
 
   return widget;
+}
+
+const char *
+ember_ui_get_text (GtkWidget *widget)
+{
+  if (GTK_IS_LABEL (widget))
+    return gtk_label_get_text (GTK_LABEL (widget));
+
+  return GTK_IS_INSCRIPTION (widget) ? gtk_inscription_get_text (GTK_INSCRIPTION (widget)) : NULL;
 }
 
 GtkWidget *
 ember_ui_find_text (gpointer root, const char *text)
 {
-  for (GtkWidget *widget = root; widget != NULL; widget = get_next (root, widget))
+  for (GtkWidget *widget = root; widget != NULL; widget = ember_ui_get_next (root, widget))
     {
-      const char *shown = NULL;
-
-      if (GTK_IS_LABEL (widget))
-        shown = gtk_label_get_text (GTK_LABEL (widget));
-      else if (GTK_IS_INSCRIPTION (widget))
-        shown = gtk_inscription_get_text (GTK_INSCRIPTION (widget));
+      const char *shown = ember_ui_get_text (widget);
 
       if (shown != NULL && gtk_widget_get_mapped (widget) && strstr (shown, text) != NULL)
         return widget;
@@ -197,7 +250,48 @@ ember_ui_click (GtkWidget *widget, double x, double y, guint button)
 }
 
 void
+ember_ui_click_on (GtkWidget *widget)
+{
+  ember_ui_click (widget, gtk_widget_get_width (widget) / 2.0, gtk_widget_get_height (widget) / 2.0,
+                  GDK_BUTTON_PRIMARY);
+}
+
+void
 ember_ui_press_keys (const char *keys)
 {
   ember_ui_xdotool ("key %s", keys);
+}
+
+void
+ember_ui_keep_result_cb (GObject *source, GAsyncResult *result, gpointer kept)
+{
+  *(GAsyncResult **) kept = g_object_ref (result);
+}
+
+char *
+ember_ui_dup_clipboard (void)
+{
+  GdkClipboard *clipboard = gdk_display_get_clipboard (gdk_display_get_default ());
+  g_autoptr (GAsyncResult) result = NULL;
+
+  gdk_clipboard_read_text_async (clipboard, NULL, ember_ui_keep_result_cb, &result);
+  ember_ui_wait_until (result != NULL);
+
+  return gdk_clipboard_read_text_finish (clipboard, result, NULL);
+}
+
+void
+ember_ui_assert_signals (GtSignalLogger *logger, const char *expected)
+{
+  g_autoptr (GString) seen = g_string_new (NULL);
+  char *name;
+
+  while (gt_signal_logger_pop_emission (logger, NULL, NULL, &name, NULL))
+    {
+      g_string_append_printf (seen, "%s%s", seen->len > 0 ? " " : "", name);
+      g_free (name);
+    }
+
+  g_string_replace (seen, "-changed", "", 0);
+  g_assert_cmpstr (seen->str, ==, expected);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <adwaita.h>
+#include <libglib-testing/signal-logger.h>
 
 #include "ember-test.h"
 #include "ember-view.h"
@@ -37,8 +38,18 @@ void ember_ui_open_profile (EmberView *view, EmberProfile *profile, const char *
 GtkWindow *ember_ui_show (GtkWidget *child, int width_px, int height_px);
 void ember_ui_focus_window (GtkWindow *window);
 
-/* Destroys @window, and asserts that it is finalized. */
+/* Destroys @window, and asserts that it is finalized with all its widgets. */
 void ember_ui_close (GtkWindow *window);
+
+/* A window around a pane of that type, whose new @view has the profile of @script open. Closing it also
+ * asserts that the view is finalized. */
+GtkWindow *ember_ui_show_pane (GType type, const char *script, int width_px, int height_px, EmberView **view);
+void ember_ui_close_pane (GtkWindow *window, EmberView *view);
+
+/* What follows @widget under @root, depth first; or NULL. */
+GtkWidget *ember_ui_get_next (GtkWidget *root, GtkWidget *widget);
+/* The text of a label or an inscription; else NULL. */
+const char *ember_ui_get_text (GtkWidget *widget);
 
 /* The first widget of that type under @root; the first mapped label that contains @text. Or NULL. */
 gpointer ember_ui_find (gpointer root, GType type);
@@ -48,6 +59,15 @@ GtkWidget *ember_ui_find_text (gpointer root, const char *text);
 void ember_ui_xdotool (const char *format, ...) G_GNUC_PRINTF (1, 2);
 void ember_ui_move_pointer (GtkWidget *widget, double x, double y);
 void ember_ui_click (GtkWidget *widget, double x, double y, guint button);
+void ember_ui_click_on (GtkWidget *widget);
 
 /* Keys as xdotool names them, such as "ctrl+f Escape". */
 void ember_ui_press_keys (const char *keys);
+
+/* Puts a reference to @result where @kept points. */
+void ember_ui_keep_result_cb (GObject *source, GAsyncResult *result, gpointer kept);
+
+char *ember_ui_dup_clipboard (void);
+
+/* Takes the signals logged so far, which are to be @expected: their names without "-changed", and spaces. */
+void ember_ui_assert_signals (GtSignalLogger *logger, const char *expected);

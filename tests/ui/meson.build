@@ -1,33 +1,27 @@
+glib_testing_dep = dependency('glib-testing-0', include_type: 'system')
+
 ui_support_lib = static_library(
   'ember-ui-test',
   'ember-ui-test.c',
   'ember-window-test.c',
-  dependencies: [support_dep, ui_dep.partial_dependency(includes: true), ui_deps],
+  dependencies: [support_dep, ui_dep.partial_dependency(includes: true), ui_deps, glib_testing_dep],
 )
 
 ui_support_dep = declare_dependency(
   link_with: ui_support_lib,
   include_directories: '.',
   compile_args: '-DEMBER_TEST_APP="@0@"'.format(app.full_path()),
-  dependencies: [support_dep, ui_dep, dependency('gtk4-x11', include_type: 'system')],
+  dependencies: [support_dep, ui_dep, glib_testing_dep, dependency('gtk4-x11', include_type: 'system')],
 )
-glib_testing_dep = dependency('glib-testing-0', include_type: 'system')
-
-beside_tests = []
-foreach file : app_data
-  beside_tests += fs.copyfile(file)
-endforeach
-
-ui_test_env = test_env
-ui_test_env.set('GSETTINGS_SCHEMA_DIR', schemas_dir)
 
 # The folders of the panes add to this, as to test_programs.
 ui_test_programs = {
   'accessibility': {'sources': files('test-accessibility.c')},
   'endurance': {'sources': files('test-endurance.c'), 'timeout': 600},
   'files': {'sources': files('test-files.c')},
-  'launch': {'sources': files('test-launch.c'), 'dependencies': glib_testing_dep},
-  'view': {'sources': files('test-view.c'), 'dependencies': glib_testing_dep},
+  'launch': {'sources': files('test-launch.c')},
+  'names': {'sources': files('test-names.c')},
+  'view': {'sources': files('test-view.c')},
   'window': {'sources': files('test-window.c')},
 }
 
@@ -42,10 +36,10 @@ foreach name, program : ui_test_programs
     args: executable(
       'test-' + name,
       program['sources'],
-      dependencies: [ui_support_dep, program.get('dependencies', [])],
+      dependencies: ui_support_dep,
     ),
-    env: ui_test_env,
-    depends: [app, beside_tests, cli],
+    env: test_env,
+    depends: [app, cli],
     protocol: 'tap',
     suite: 'ui',
     timeout: program.get('timeout', 240),

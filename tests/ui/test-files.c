@@ -179,7 +179,8 @@ test_reload (void)
   ember_ui_close (GTK_WINDOW (window));
 }
 
-static void export(EmberWindow *window, const char *format, const char *path)
+static void
+export_as (EmberWindow *window, const char *format, const char *path)
 {
   g_autoptr (EmberRequest) options = ember_request_new ();
 
@@ -199,7 +200,7 @@ test_export (void)
 
   ember_view_set_range (ember_window_get_view (window), (EmberRange){ 0, 1000000 });
   ember_window_test_settle (window);
-  export(window, "folded", folded);
+  export_as (window, "folded", folded);
   ember_ui_wait_until (ember_ui_find_text (window, "Exported part.folded"));
   {
     g_autoptr (EmberProfile) part = ember_test_load (folded);
@@ -208,15 +209,54 @@ test_export (void)
   }
 
   ember_window_test_activate (window, "mode::chart");
-  export(window, "png", png);
+  export_as (window, "png", png);
   ember_ui_wait_until (ember_ui_find_text (window, "Exported <a>.png"));
   g_assert_nonnull (ember_ui_find_text (window, "Show in Folder"));
   g_assert_nonnull (gdk_pixbuf_get_file_info (png, &width_px, NULL));
   g_assert_cmpint (width_px, ==, 1000);
 
-  export(window, "csv", path);
+  export_as (window, "csv", path);
   ember_ui_wait_until (ember_ui_find_text (window, path));
   ember_profile_unref (ember_test_load (path));
+
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+static void
+test_export_spares_the_baseline (void)
+{
+  g_autofree char *path = ember_window_test_write_trace ("after.json", 10, 400);
+  g_autofree char *base = ember_window_test_write_trace ("before.json", 10, 100);
+  g_autoptr (EmberCommandLine) line = ember_command_line_parse (
+      (const char *[]){ "emberline", path, "--base", base, "--view", "chart", NULL }, NULL, FALSE, NULL);
+  EmberWindow *window = ember_window_test_new (NULL);
+
+  ember_window_open_request (window, line->request);
+  ember_window_test_settle (window);
+
+  /* A chart shows no comparison. */
+  export_as (window, "svg", base);
+  ember_window_test_settle (window);
+  ember_profile_unref (ember_test_load (base));
+  g_assert_nonnull (ember_ui_find_text (window, base));
+
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+static void
+test_shrinks_and_vanishes (void)
+{
+  g_autofree char *path = ember_window_test_write_trace ("fleeting.json", 1000, 200);
+  EmberWindow *window = ember_window_test_new (path);
+
+  g_assert_no_errno (truncate (path, 0));
+  ember_view_set_range (ember_window_get_view (window), (EmberRange){ 0, 1000000 });
+  g_assert_cmpint (ember_window_test_settle (window)->table->total, ==, 2000000);
+
+  g_assert_no_errno (unlink (path));
+  ember_window_test_activate (window, "reload");
+  g_assert_cmpint (ember_window_test_settle (window)->table->total, ==, 2000000);
+  g_assert_nonnull (ember_ui_find_text (window, path));
 
   ember_ui_close (GTK_WINDOW (window));
 }
@@ -231,7 +271,7 @@ test_interrupted_export (void)
   g_autoptr (EmberProfile) written = NULL;
   g_autoptr (EmberProfile) left = NULL;
 
-  export(window, "trace-event", out);
+  export_as (window, "trace-event", out);
   ember_window_open (window, (const char *[]){ other, NULL });
   ember_window_test_settle (window);
   written = ember_test_load (out);
@@ -240,7 +280,7 @@ test_interrupted_export (void)
   /* Whether it got through or not, the file is whole. */
   ember_window_open (window, (const char *[]){ path, NULL });
   ember_window_test_settle (window);
-  export(window, "trace-event", out);
+  export_as (window, "trace-event", out);
   ember_ui_close (GTK_WINDOW (window));
   left = ember_test_load (out);
   g_assert_cmpuint (left->n_rows, ==, written->n_rows);
@@ -328,6 +368,8 @@ main (int argc, char **argv)
   g_test_add_func ("/files/interrupted-load", test_interrupted_load);
   g_test_add_func ("/files/reload", test_reload);
   g_test_add_func ("/files/export", test_export);
+  g_test_add_func ("/files/export-spares-the-baseline", test_export_spares_the_baseline);
+  g_test_add_func ("/files/shrinks-and-vanishes", test_shrinks_and_vanishes);
   g_test_add_func ("/files/interrupted-export", test_interrupted_export);
   g_test_add_func ("/files/opens-on-a-view", test_opens_on_a_view);
   g_test_add_func ("/files/one-instance", test_one_instance);

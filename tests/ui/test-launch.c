@@ -25,12 +25,6 @@ serve (GtDBusQueue *queue, gpointer user_data)
 }
 
 static void
-keep_result_cb (GObject *source, GAsyncResult *result, gpointer kept)
-{
-  *(GAsyncResult **) kept = g_object_ref (result);
-}
-
-static void
 test_show_in_folder (void)
 {
   g_autoptr (GtDBusQueue) queue = gt_dbus_queue_new ();
@@ -44,8 +38,8 @@ test_show_in_folder (void)
   g_assert_cmpuint (gt_dbus_queue_export_object (queue, PATH, node->interfaces[0], NULL), !=, 0);
   gt_dbus_queue_set_server_func (queue, serve, NULL);
 
-  ember_launch_show_in_folder (gt_dbus_queue_get_client_connection (queue), file, NULL, keep_result_cb,
-                               &result);
+  ember_launch_show_in_folder (gt_dbus_queue_get_client_connection (queue), file, NULL,
+                               ember_ui_keep_result_cb, &result);
   ember_ui_wait_until (result != NULL);
   ember_launch_finish (result, &error);
   g_assert_no_error (error);

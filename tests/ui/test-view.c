@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include <libglib-testing/signal-logger.h>
-
 #include "ember-ui-test.h"
 #include "ember-view-request.h"
 #include "ember-worker.h"
@@ -38,23 +36,6 @@ tear_down (Fixture *fixture, gconstpointer data)
   ember_ui_wait_idle ();
 }
 
-/* Takes the signals logged so far, which are to be @expected, without their "-changed". */
-static void
-assert_signals (Fixture *fixture, const char *expected)
-{
-  g_autoptr (GString) seen = g_string_new (NULL);
-  char *name;
-
-  while (gt_signal_logger_pop_emission (fixture->logger, NULL, NULL, &name, NULL))
-    {
-      g_string_append_printf (seen, "%s%s", seen->len > 0 ? " " : "", name);
-      g_free (name);
-    }
-
-  g_string_replace (seen, "-changed", "", 0);
-  g_assert_cmpstr (seen->str, ==, expected);
-}
-
 static const EmberResult *
 settle (EmberView *view)
 {
@@ -69,10 +50,10 @@ test_signal_order (Fixture *fixture, gconstpointer data)
   g_autoptr (EmberProfile) other = ember_test_profile_from_script ("0+other 7-");
 
   ember_view_set_range (fixture->view, (EmberRange){ 10, 40 });
-  assert_signals (fixture, "query history");
+  ember_ui_assert_signals (fixture->logger, "query history");
   g_assert_cmpint (ember_view_get_result (fixture->view)->table->total, ==, 200);
   g_assert_cmpint (settle (fixture->view)->table->total, ==, 60);
-  assert_signals (fixture, "result");
+  ember_ui_assert_signals (fixture->logger, "result");
 
   ember_view_set_range (fixture->view, (EmberRange){ 10, 40 });
   ember_view_select (fixture->view, NULL, NULL);
@@ -81,8 +62,9 @@ test_signal_order (Fixture *fixture, gconstpointer data)
   gt_signal_logger_assert_no_emissions (fixture->logger);
 
   ember_ui_open_profile (fixture->view, other, NULL);
-  assert_signals (
-      fixture, "document outline query baseline search result mode visible zoom selection history outline");
+  ember_ui_assert_signals (
+      fixture->logger,
+      "document outline query baseline search result mode visible zoom selection history outline");
   g_assert_false (ember_view_can_go_back (fixture->view));
 }
 
@@ -92,11 +74,11 @@ test_drag (Fixture *fixture, gconstpointer data)
   ember_view_begin_drag (fixture->view);
   for (gint64 end_ns = 1; end_ns <= 3; end_ns++)
     ember_view_set_range (fixture->view, (EmberRange){ 0, end_ns });
-  assert_signals (fixture, "query history query query");
+  ember_ui_assert_signals (fixture->logger, "query history query query");
 
   /* The first was running, and of the others only the last waited. */
   g_assert_cmpint (settle (fixture->view)->table->total, ==, 6);
-  assert_signals (fixture, "result result");
+  ember_ui_assert_signals (fixture->logger, "result result");
   ember_view_end_drag (fixture->view);
 
   ember_view_go_back (fixture->view);
@@ -142,7 +124,7 @@ test_search (Fixture *fixture, gconstpointer data)
   ember_view_set_search (fixture->view, search);
   g_assert_cmpint (settle (fixture->view)->matched_weight, ==, 65);
   g_assert_true (settle (fixture->view)->table == before->table);
-  assert_signals (fixture, "search result");
+  ember_ui_assert_signals (fixture->logger, "search result");
 
   ember_view_set_chosen_threads (fixture->view, (const guint8[]){ FALSE, TRUE });
   g_assert_cmpint (settle (fixture->view)->matched_weight, ==, 40);
@@ -195,6 +177,20 @@ test_failure (Fixture *fixture, gconstpointer data)
   g_assert_nonnull (strstr (message, "bogus"));
   g_assert_null (ember_view_get_query (fixture->view)->metric);
   g_assert_false (ember_view_can_go_back (fixture->view));
+}
+
+static void
+test_memory_budget (Fixture *fixture, gconstpointer data)
+{
+  g_autofree char *message = NULL;
+
+  g_signal_connect_swapped (fixture->view, "failed", G_CALLBACK (failed_cb), &message);
+  ember_workers_set_memory_budget (1);
+  ember_view_set_range (fixture->view, (EmberRange){ 10, 40 });
+  ember_workers_set_memory_budget (0);
+
+  g_assert_cmpint (settle (fixture->view)->table->total, ==, 200);
+  g_assert_nonnull (strstr (message, "--max-memory"));
 }
 
 static void
@@ -252,6 +248,7 @@ main (int argc, char **argv)
   g_test_add ("/view/search", Fixture, NULL, set_up, test_search, tear_down);
   g_test_add ("/view/baseline", Fixture, NULL, set_up, test_baseline, tear_down);
   g_test_add ("/view/failure", Fixture, NULL, set_up, test_failure, tear_down);
+  g_test_add ("/view/memory-budget", Fixture, NULL, set_up, test_memory_budget, tear_down);
   g_test_add ("/view/emptied-while-asking", Fixture, NULL, set_up, test_emptied_while_asking, tear_down);
   g_test_add_func ("/worker/freed", test_worker_freed);
 

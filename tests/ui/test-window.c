@@ -2,6 +2,7 @@
 
 /* The real window, used with a real pointer and keyboard. */
 
+#include "ember-flame-chart.h"
 #include "ember-flame-graph.h"
 #include "ember-table-pane.h"
 #include "ember-timeline-pane.h"
@@ -26,28 +27,8 @@ set_up (Fixture *fixture, gconstpointer data)
 static void
 tear_down (Fixture *fixture, gconstpointer data)
 {
-  g_object_ref (fixture->view);
-  ember_ui_close (GTK_WINDOW (fixture->window));
-  g_assert_finalize_object (fixture->view);
+  ember_ui_close_pane (GTK_WINDOW (fixture->window), g_object_ref (fixture->view));
   g_free (fixture->path);
-}
-
-static void
-keep_result_cb (GObject *source, GAsyncResult *result, gpointer kept)
-{
-  *(GAsyncResult **) kept = g_object_ref (result);
-}
-
-static char *
-dup_clipboard (Fixture *fixture)
-{
-  GdkClipboard *clipboard = gtk_widget_get_clipboard (GTK_WIDGET (fixture->window));
-  g_autoptr (GAsyncResult) result = NULL;
-
-  gdk_clipboard_read_text_async (clipboard, NULL, keep_result_cb, &result);
-  ember_ui_wait_until (result != NULL);
-
-  return gdk_clipboard_read_text_finish (clipboard, result, NULL);
 }
 
 static void
@@ -105,26 +86,52 @@ test_drag (Fixture *fixture, gconstpointer data)
   g_assert_true (ember_range_is_all (ember_window_test_settle (fixture->window)->question.query->range));
 }
 
-/* Without the fixture: GTK 4.8 never lets go of a widget that was hidden under a grab, and so of its view. */
 static void
-test_replaced_in_mid_drag (void)
+test_chart_drag (Fixture *fixture, gconstpointer data)
 {
-  g_autofree char *path = ember_window_test_write_trace ("drag.json", 100, 200);
-  EmberWindow *window = ember_window_test_new (path);
-  GtkWidget *timeline = ember_ui_find (window, EMBER_TYPE_TIMELINE_PANE);
+  GtkWidget *chart = ember_ui_find (fixture->window, EMBER_TYPE_FLAME_CHART);
+
+  ember_window_test_activate (fixture->window, "mode::chart");
+  ember_window_test_settle (fixture->window);
+  ember_ui_move_pointer (chart, 100, 5);
+  ember_ui_xdotool ("mousedown 1");
+  for (int x = 300; x <= 900; x += 300)
+    ember_ui_move_pointer (chart, x, 5);
+  ember_ui_xdotool ("mouseup 1");
+
+  /* As on the timeline, it can take in the last instant, and is one step. */
+  g_assert_cmpint (ember_view_get_query (fixture->view)->range.start_ns, >, 0);
+  g_assert_cmpint (ember_view_get_query (fixture->view)->range.end_ns, ==, EMBER_RANGE_OPEN_END);
+  g_assert_false (ember_view_is_dragging (fixture->view));
+  ember_view_go_back (fixture->view);
+  g_assert_true (ember_range_is_all (ember_view_get_query (fixture->view)->range));
+
+  /* It ends when the chart goes. */
+  ember_ui_move_pointer (chart, 100, 5);
+  ember_ui_xdotool ("mousedown 1");
+  ember_ui_move_pointer (chart, 300, 5);
+  ember_window_test_activate (fixture->window, "mode::flame");
+  g_assert_false (ember_view_is_dragging (fixture->view));
+  ember_ui_xdotool ("mouseup 1");
+}
+
+static void
+test_replaced_in_mid_drag (Fixture *fixture, gconstpointer data)
+{
+  GtkWidget *timeline = ember_ui_find (fixture->window, EMBER_TYPE_TIMELINE_PANE);
   g_autofree char *other = ember_test_write ("other.folded", "a;b 3\n", -1);
   double y = gtk_widget_get_height (timeline) - 10;
 
   ember_ui_move_pointer (timeline, 300, y);
   ember_ui_xdotool ("mousedown 1");
   ember_ui_move_pointer (timeline, 500, y);
-  ember_window_open (window, (const char *[]){ other, NULL });
-  ember_window_test_settle (window);
+
+  ember_window_open (fixture->window, (const char *[]){ other, NULL });
+  ember_window_test_settle (fixture->window);
   ember_ui_xdotool ("mousemove_relative 50 0 mouseup 1");
 
-  g_assert_cmpint (ember_window_test_settle (window)->table->total, ==, 3);
-  g_assert_true (ember_range_is_all (ember_view_get_query (ember_window_get_view (window))->range));
-  ember_ui_close (GTK_WINDOW (window));
+  g_assert_cmpint (ember_window_test_settle (fixture->window)->table->total, ==, 3);
+  g_assert_true (ember_range_is_all (ember_view_get_query (fixture->view)->range));
 }
 
 static void
@@ -233,7 +240,7 @@ test_copy_as_command (Fixture *fixture, gconstpointer data)
   ember_view_set_range (fixture->view, (EmberRange){ 90000000, 100000000 });
   ember_window_test_settle (fixture->window);
   ember_ui_press_keys ("ctrl+shift+c");
-  command = dup_clipboard (fixture);
+  command = ember_ui_dup_clipboard ();
   g_assert_true (g_str_has_prefix (command, "emberline-cli diff "));
 
   line =
@@ -280,7 +287,8 @@ main (int argc, char **argv)
 
   g_test_add ("/window/opens-on-the-answer", Fixture, NULL, set_up, test_opens_on_the_answer, tear_down);
   g_test_add ("/window/drag", Fixture, NULL, set_up, test_drag, tear_down);
-  g_test_add_func ("/window/replaced-in-mid-drag", test_replaced_in_mid_drag);
+  g_test_add ("/window/chart-drag", Fixture, NULL, set_up, test_chart_drag, tear_down);
+  g_test_add ("/window/replaced-in-mid-drag", Fixture, NULL, set_up, test_replaced_in_mid_drag, tear_down);
   g_test_add_func ("/window/closed-in-mid-drag", test_closed_in_mid_drag);
   g_test_add ("/window/dividers", Fixture, NULL, set_up, test_dividers, tear_down);
   g_test_add ("/window/search", Fixture, NULL, set_up, test_search, tear_down);

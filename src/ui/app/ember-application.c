@@ -10,6 +10,7 @@
 #include "ember-settings.h"
 #include "ember-shortcuts.h"
 #include "ember-window.h"
+#include "ember-worker.h"
 
 struct _EmberApplication
 {
@@ -38,19 +39,8 @@ present_empty_window (GApplication *application)
 static void
 remember_source_roots (GStrv roots)
 {
-  g_auto (GStrv) known = g_settings_get_strv (ember_settings_get (), "source-roots");
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) all = NULL;
-
-  for (guint i = 0; roots[i] != NULL; i++)
-    if (g_utf8_validate (roots[i], -1, NULL))
-      g_strv_builder_add (builder, roots[i]);
-  for (guint i = 0; known[i] != NULL; i++)
-    if (!g_strv_contains ((const char *const *) roots, known[i]))
-      g_strv_builder_add (builder, known[i]);
-
-  all = g_strv_builder_end (builder);
-  g_settings_set_strv (ember_settings_get (), "source-roots", (const char *const *) all);
+  for (guint i = g_strv_length (roots); i-- > 0;)
+    ember_settings_add_source_root (roots[i]);
 }
 
 static void
@@ -79,6 +69,8 @@ ember_application_command_line (GApplication *application, GApplicationCommandLi
       return EMBER_EXIT_USAGE;
     }
 
+  if (line->request->max_memory_bytes > 0)
+    ember_workers_set_memory_budget (line->request->max_memory_bytes);
   if (line->request->source_roots != NULL)
     remember_source_roots (line->request->source_roots);
 

@@ -78,5 +78,5 @@ ember_command_line_needs_own_process (const EmberCommandLine *self)
     if (ember_location_get_descriptor (inputs[i]) >= 0)
       return TRUE;
 
-  return FALSE;
+  return self->request->max_memory_bytes > 0;
 }

@@ -18,7 +18,8 @@ EmberCommandLine *ember_command_line_parse (const char *const *arguments, const 
                                             gboolean prints_help, GError **error);
 void ember_command_line_free (EmberCommandLine *self);
 
-/* Whether it names a pipe or another descriptor, which only the process that was started can read. */
+/* Whether it names a pipe or another descriptor, which only the process that was started can read; or a
+ * memory budget, which holds for a whole process. */
 gboolean ember_command_line_needs_own_process (const EmberCommandLine *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberCommandLine, ember_command_line_free)

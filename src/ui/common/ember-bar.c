@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "ember-style.h"
+#include "ember-paint.h"
 
 #define BAR_OPACITY 0.3
 #define INSET_PX 3
@@ -106,27 +106,18 @@ ember_inscription_take_text (GtkInscription *inscription, char *text)
 }
 
 static void
-paint_part (GtkWidget *widget, GtkSnapshot *snapshot, EmberColor shade, double from_px, double to_px)
-{
-  GdkRGBA color = ember_style_to_rgba (shade, BAR_OPACITY);
-
-  if (to_px > from_px)
-    gtk_snapshot_append_color (
-        snapshot, &color,
-        &GRAPHENE_RECT_INIT (from_px, 1, to_px - from_px, gtk_widget_get_height (widget) - 2));
-}
-
-static void
 ember_bar_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   EmberBar *self = EMBER_BAR (widget);
-  const EmberPalette *palette = ember_style_get_palette ();
+  const EmberPalette *palette = ember_paint_get_palette ();
   double end_px = round (self->share * gtk_widget_get_width (widget));
   double warm_px = round (end_px * (1 - self->cool_share));
+  double height_px = gtk_widget_get_height (widget) - 2;
 
-  paint_part (widget, snapshot,
-              self->is_plain ? palette->dim_foreground : palette->states[EMBER_STATE_RUNNING], 0, warm_px);
-  paint_part (widget, snapshot, palette->states[EMBER_STATE_OFF_CPU], warm_px, end_px);
+  ember_paint_fill (snapshot, self->is_plain ? palette->dim_foreground : palette->states[EMBER_STATE_RUNNING],
+                    BAR_OPACITY, 0, 1, warm_px, height_px);
+  ember_paint_fill (snapshot, palette->states[EMBER_STATE_OFF_CPU], BAR_OPACITY, warm_px, 1, end_px - warm_px,
+                    height_px);
 
   GTK_WIDGET_CLASS (ember_bar_parent_class)->snapshot (widget, snapshot);
 }

@@ -2,7 +2,10 @@
 
 #include "ember-menus.h"
 
+#include "ember-text.h"
+
 #define POPOVER_KEY "ember-popover"
+#define MAX_LABEL_BYTES 80
 
 /* A widget has one context menu at a time. It outlives its closing, as its action runs after that. */
 static void
@@ -54,8 +57,10 @@ ember_menu_popup_for_selection (GtkWidget *widget, GMenuModel *extra, double x, 
 void
 ember_menu_append_text (GMenu *menu, const char *text, const char *action, const char *target)
 {
-  g_autoptr (GString) label = g_string_new (text);
+  g_autoptr (GString) label = g_string_new (NULL);
   g_autoptr (GMenuItem) item = NULL;
+
+  ember_text_append_line (label, text, MAX_LABEL_BYTES);
 
   /* A single one would mark a mnemonic. */
   g_string_replace (label, "_", "__", 0);

@@ -3,24 +3,19 @@
 #include "ember-settings.h"
 
 #include "config.h"
-#include "ember-data.h"
 #include "ember-location.h"
+#include "ember-prefix.h"
 
 #define MAX_RECENT_FILES 8
+#define MAX_SOURCE_ROOTS 20
 
 /* The desktop does not search the build folder, nor every prefix. */
 static GSettingsSchema *
 find_own_schema (void)
 {
-  g_autofree char *path = ember_data_dup_path ("glib-2.0/schemas/gschemas.compiled");
-  g_autofree char *folder = NULL;
-  g_autoptr (GSettingsSchemaSource) source = NULL;
-
-  if (path == NULL || g_getenv ("GSETTINGS_SCHEMA_DIR") != NULL)
-    return NULL;
-
-  folder = g_path_get_dirname (path);
-  source = g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
+  g_autofree char *folder = ember_prefix_dup_path (EMBER_DATADIR "/glib-2.0/schemas", "src/ui");
+  g_autoptr (GSettingsSchemaSource) source =
+      g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
 
   return source != NULL ? g_settings_schema_source_lookup (source, EMBER_APP_ID, FALSE) : NULL;
 }
@@ -40,24 +35,32 @@ ember_settings_get (void)
   return settings;
 }
 
+/* Takes @item off the list, and with @add puts it first. */
+static void
+edit_list (const char *key, const char *item, gboolean add, guint max_items)
+{
+  g_auto (GStrv) old = g_settings_get_strv (ember_settings_get (), key);
+  g_autofree const char **items = g_new0 (const char *, max_items + 1);
+  guint n_items = 0;
+
+  if (add)
+    items[n_items++] = item;
+  for (guint i = 0; old[i] != NULL && n_items < max_items; i++)
+    if (!g_str_equal (old[i], item))
+      items[n_items++] = old[i];
+
+  if (!g_strv_equal (items, (const char *const *) old))
+    g_settings_set_strv (ember_settings_get (), key, items);
+}
+
 /* They are kept as URIs, since a setting must be UTF-8 and a path need not be. */
 static void
 edit_recent (const char *location, gboolean add)
 {
   g_autoptr (GFile) file = ember_location_to_file (location);
   g_autofree char *uri = g_file_get_uri (file);
-  g_auto (GStrv) old = g_settings_get_strv (ember_settings_get (), "recent-files");
-  const char *uris[MAX_RECENT_FILES + 1] = { NULL };
-  guint n_uris = 0;
 
-  if (add)
-    uris[n_uris++] = uri;
-  for (guint i = 0; old[i] != NULL && n_uris < MAX_RECENT_FILES; i++)
-    if (!g_str_equal (old[i], uri))
-      uris[n_uris++] = old[i];
-
-  if (!g_strv_equal (uris, (const char *const *) old))
-    g_settings_set_strv (ember_settings_get (), "recent-files", uris);
+  edit_list ("recent-files", uri, add, MAX_RECENT_FILES);
 }
 
 void
@@ -70,4 +73,11 @@ void
 ember_settings_remove_recent (const char *location)
 {
   edit_recent (location, FALSE);
+}
+
+void
+ember_settings_add_source_root (const char *folder)
+{
+  if (g_utf8_validate (folder, -1, NULL))
+    edit_list ("source-roots", folder, TRUE, MAX_SOURCE_ROOTS);
 }

@@ -12,3 +12,6 @@ GSettings *ember_settings_get (void);
 /* Moves @location to the front of the recent files, or takes it off them. */
 void ember_settings_add_recent (const char *location);
 void ember_settings_remove_recent (const char *location);
+
+/* Moves @folder to the front of those in which sources are looked for. */
+void ember_settings_add_source_root (const char *folder);

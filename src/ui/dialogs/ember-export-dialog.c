@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-chooser.h"
+#include "ember-plain.h"
 #include "ember-settings.h"
 
 struct _EmberExportDialog
@@ -91,7 +92,7 @@ format_changed_cb (EmberExportDialog *self)
       && ember_view_get_mode (self->view) == EMBER_VIEW_CHART)
     ember_export_check_features (result->plain->profile, EMBER_FEATURE_TIMELINE, &error);
 
-  gtk_label_set_text (self->remark, error != NULL ? error->message : describe_format (format, result));
+  ember_plain_set_lines (self->remark, error != NULL ? error->message : describe_format (format, result));
   gtk_widget_set_css_classes (GTK_WIDGET (self->remark),
                               (const char *[]){ error != NULL ? "error" : "dim-label", NULL });
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "dialog.choose-file", error == NULL);

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-plain.h"
 #include "ember-summary.h"
 
 /* Of each list; a trace can lack the symbols of thousands of modules. */
@@ -25,16 +26,18 @@ G_DEFINE_FINAL_TYPE (EmberSummaryDialog, ember_summary_dialog, ADW_TYPE_WINDOW)
 static void
 add_row (AdwPreferencesGroup *group, const char *label, const char *value)
 {
+  g_autofree char *title = ember_plain_dup_line (label != NULL ? label : "");
+  g_autofree char *text = ember_plain_dup_lines (value);
   GtkBox *box = g_object_new (GTK_TYPE_BOX, "spacing", 18, "css-classes",
                               (const char *[]){ "summary-line", NULL }, NULL);
 
   if (label != NULL)
     gtk_box_append (box,
-                    g_object_new (GTK_TYPE_LABEL, "label", label, "xalign", 0.0, "yalign", 0.0, "wrap", TRUE,
+                    g_object_new (GTK_TYPE_LABEL, "label", title, "xalign", 0.0, "yalign", 0.0, "wrap", TRUE,
                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", 20, "max-width-chars", 20,
                                   "css-classes", (const char *[]){ "dim-label", NULL }, NULL));
 
-  gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", value, "xalign", 0.0, "yalign", 0.0, "hexpand",
+  gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "yalign", 0.0, "hexpand",
                                      TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines",
                                      MAX_LINES, "ellipsize", PANGO_ELLIPSIZE_END, "selectable", TRUE,
                                      "can-focus", FALSE, NULL));

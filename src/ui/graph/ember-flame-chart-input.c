@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "ember-controller.h"
+
 #define WHEEL_ZOOM 1.4
 #define KEY_ZOOM 2.0
 #define PAN_SHARE 0.125
@@ -88,6 +90,8 @@ drag_update_cb (EmberFlameChart *self, double dx, double dy, GtkGestureDrag *ges
       self->is_dragging = TRUE;
       gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
       gtk_widget_set_cursor_from_name (GTK_WIDGET (self), self->drag_selects ? "col-resize" : "grabbing");
+      if (self->drag_selects)
+        g_signal_emit_by_name (self, "range-drag", TRUE);
     }
 
   if (self->drag_selects)
@@ -106,6 +110,9 @@ drag_update_cb (EmberFlameChart *self, double dx, double dy, GtkGestureDrag *ges
 static void
 drag_end_cb (EmberFlameChart *self)
 {
+  if (self->is_dragging && self->drag_selects)
+    g_signal_emit_by_name (self, "range-drag", FALSE);
+
   self->is_dragging = FALSE;
   gtk_widget_set_cursor (GTK_WIDGET (self), NULL);
 }
@@ -130,21 +137,16 @@ pinch_cb (EmberFlameChart *self, double scale, GtkGesture *gesture)
 void
 ember_flame_chart_add_input (EmberFlameChart *self)
 {
-  GtkEventController *scroll = gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
-  GtkGesture *drag = gtk_gesture_drag_new ();
-  GtkGesture *pinch = gtk_gesture_zoom_new ();
+  GtkGesture *drag =
+      ember_controller_add (self, gtk_gesture_drag_new (), "drag-begin", G_CALLBACK (drag_begin_cb));
+  GtkGesture *pinch =
+      ember_controller_add (self, gtk_gesture_zoom_new (), "begin", G_CALLBACK (pinch_begin_cb));
 
-  g_signal_connect_swapped (scroll, "scroll", G_CALLBACK (scroll_cb), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), scroll);
-
-  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (drag_begin_cb), self);
   g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (drag_update_cb), self);
   g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (drag_end_cb), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drag));
-
-  g_signal_connect_swapped (pinch, "begin", G_CALLBACK (pinch_begin_cb), self);
   g_signal_connect_swapped (pinch, "scale-changed", G_CALLBACK (pinch_cb), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (pinch));
+  ember_controller_add (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES),
+                        "scroll", G_CALLBACK (scroll_cb));
 }
 
 /* Keys zoom around the selected call if it is in sight, else around the pointer, else around the middle. */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "ember-describe.h"
+#include "ember-equal.h"
 #include "ember-flame-chart-private.h"
 
 #include <glib/gi18n.h>
@@ -99,14 +100,13 @@ ember_flame_chart_set_outline (EmberFlameChart *self, EmberOutline *outline)
 void
 ember_flame_chart_set_threads (EmberFlameChart *self, const guint8 *chosen)
 {
-  gsize n_threads = self->outline != NULL ? ember_outline_get_profile (self->outline)->n_threads : 0;
+  const EmberProfile *profile = self->outline != NULL ? ember_outline_get_profile (self->outline) : NULL;
 
-  if (chosen == NULL || self->chosen == NULL ? chosen == self->chosen
-                                             : memcmp (chosen, self->chosen, n_threads) == 0)
+  if (profile == NULL || ember_chosen_threads_equal (chosen, self->chosen, profile))
     return;
 
   g_free (self->chosen);
-  self->chosen = g_memdup2 (chosen, n_threads);
+  self->chosen = g_memdup2 (chosen, profile->n_threads);
   if (self->chart.selected != NULL && self->chosen != NULL && !self->chosen[self->selected_call.thread])
     store_selection (self, self->selected_name, NULL);
 
@@ -150,7 +150,6 @@ ember_flame_chart_set_selected_range (EmberFlameChart *self, EmberRange range)
 void
 ember_flame_chart_select_range (EmberFlameChart *self, EmberRange range)
 {
-  ember_flame_chart_set_selected_range (self, range);
   g_signal_emit_by_name (self, "range-selected", range.start_ns, range.end_ns);
 }
 
@@ -484,6 +483,7 @@ ember_flame_chart_class_init (EmberFlameChartClass *klass)
 
   g_signal_new ("range-selected", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2, G_TYPE_INT64,
                 G_TYPE_INT64);
+  g_signal_new ("range-drag", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
   g_signal_new ("visible-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("search-finished", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                 G_TYPE_BOOLEAN);

@@ -7,6 +7,7 @@
  *
  *   selected ()                                      a call was selected or found, or the selection cleared
  *   range-selected (gint64 start_ns, gint64 end_ns)  Select This Call's Range, or a drag with Shift
+ *   range-drag (gboolean has_begun)                  before and after the ranges of one drag
  *   context-menu (double x, double y)                for the selected call, at that point of the widget
  *   visible-changed ()                               after a zoom or a pan
  *   search-finished (gboolean found)

@@ -3,6 +3,7 @@
 #include "ember-flame-graph.h"
 
 #include "ember-describe.h"
+#include "ember-equal.h"
 #include "ember-flame.h"
 #include "ember-worker.h"
 
@@ -34,12 +35,6 @@ struct _EmberFlameGraph
 G_DEFINE_FINAL_TYPE (EmberFlameGraph, ember_flame_graph, EMBER_TYPE_PLOT)
 
 static guint zoomed_signal;
-
-static gboolean
-paths_equal (const char *const *a, const char *const *b)
-{
-  return a == NULL || b == NULL ? a == b : g_strv_equal (a, b);
-}
 
 static void
 replace_path (GStrv *path, GStrv new_path)
@@ -115,20 +110,14 @@ find_selection (EmberFlameGraph *self)
   ember_plot_redraw (EMBER_PLOT (self));
 }
 
+/* The graph and its matches are set one after the other. */
 static void
 fit_matches (EmberFlameGraph *self)
 {
-  EmberCallgraph *graph = self->flame.graph;
+  gboolean fits = self->matches != NULL && self->flame.graph != NULL
+                  && self->matches->profile == self->flame.graph->profile;
 
-  if (self->matches != NULL && graph != NULL && self->matches->profile != graph->profile)
-    {
-      EmberMatches *own = ember_matches_new (self->matches->search, graph->profile);
-
-      ember_clear_later (&self->matches, ember_matches_unref);
-      self->matches = own;
-    }
-
-  self->flame.matches = self->matches;
+  self->flame.matches = fits ? self->matches : NULL;
 }
 
 /* Takes both references. */
@@ -140,9 +129,6 @@ show (EmberFlameGraph *self, EmberCallgraph *graph, EmberComparison *comparison)
   ember_clear_later (&self->flame.comparison, ember_comparison_unref);
   self->flame.graph = graph;
   self->flame.comparison = comparison;
-
-  if (graph == NULL)
-    ember_clear_later (&self->matches, ember_matches_unref);
 
   fit_matches (self);
   find_selection (self);
@@ -187,8 +173,7 @@ ember_flame_graph_set_options (EmberFlameGraph *self, const EmberViewOptions *op
 void
 ember_flame_graph_set_matches (EmberFlameGraph *self, EmberMatches *matches)
 {
-  if (matches == NULL ? self->matches == NULL
-                      : self->matches != NULL && self->matches->search == matches->search)
+  if (matches == self->matches)
     return;
 
   ember_clear_later (&self->matches, ember_matches_unref);
@@ -229,7 +214,7 @@ ember_flame_graph_set_selection (EmberFlameGraph *self, const char *name, const 
 
   if (g_strcmp0 (name, self->selected_name) == 0
       && (path == NULL ? name == NULL || self->flame.selected != EMBER_NONE
-                       : paths_equal (path, (const char *const *) self->selected_path)))
+                       : ember_paths_equal (path, (const char *const *) self->selected_path)))
     return;
 
   if (name != NULL && path == NULL && graph != NULL)
@@ -285,7 +270,7 @@ ember_flame_graph_set_zoom_path (EmberFlameGraph *self, const char *const *path)
   if (path != NULL && path[0] == NULL)
     path = NULL;
 
-  if (paths_equal (path, (const char *const *) self->zoom_path))
+  if (ember_paths_equal (path, (const char *const *) self->zoom_path))
     return;
 
   replace_path (&self->zoom_path, g_strdupv ((GStrv) path));
@@ -316,7 +301,7 @@ zoom_to (EmberFlameGraph *self, guint32 node)
 {
   g_auto (GStrv) path = node != EMBER_ROOT_NODE ? ember_callgraph_dup_path (self->flame.graph, node) : NULL;
 
-  if (paths_equal ((const char *const *) path, (const char *const *) self->zoom_path))
+  if (ember_paths_equal ((const char *const *) path, (const char *const *) self->zoom_path))
     return;
 
   ember_flame_graph_set_zoom_path (self, (const char *const *) path);

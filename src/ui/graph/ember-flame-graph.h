@@ -34,7 +34,7 @@ EmberCallgraph *ember_flame_graph_get_graph (EmberFlameGraph *self);
 /* The theme is ignored: the widget follows the application's. */
 void ember_flame_graph_set_options (EmberFlameGraph *self, const EmberViewOptions *options);
 
-/* @matches may be NULL, and may be of either side of a comparison. */
+/* @matches may be NULL, and count only while they are of the drawn graph's profile. */
 void ember_flame_graph_set_matches (EmberFlameGraph *self, EmberMatches *matches);
 
 /* Marks all frames of @name, and selects the one at @path, or else the widest. Both may be NULL. */

@@ -211,7 +211,16 @@ graph_zoomed_cb (EmberGraphPane *self)
 static void
 chart_range_cb (EmberGraphPane *self, gint64 start_ns, gint64 end_ns)
 {
-  ember_view_set_range (ember_pane_get_view (self), (EmberRange){ start_ns, end_ns });
+  ember_view_set_range_between (ember_pane_get_view (self), start_ns, end_ns);
+}
+
+static void
+chart_drag_cb (EmberGraphPane *self, gboolean has_begun)
+{
+  if (has_begun)
+    ember_view_begin_drag (ember_pane_get_view (self));
+  else
+    ember_view_end_drag (ember_pane_get_view (self));
 }
 
 static void
@@ -345,6 +354,7 @@ ember_graph_pane_class_init (EmberGraphPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberGraphPane, note_text);
   gtk_widget_class_bind_template_child (widget_class, EmberGraphPane, graph_menu);
   gtk_widget_class_bind_template_child (widget_class, EmberGraphPane, chart_menu);
+  gtk_widget_class_bind_template_callback (widget_class, chart_drag_cb);
   gtk_widget_class_bind_template_callback (widget_class, chart_moved_cb);
   gtk_widget_class_bind_template_callback (widget_class, chart_range_cb);
   gtk_widget_class_bind_template_callback (widget_class, chart_searched_cb);

@@ -3,8 +3,9 @@
 #include "ember-legend-view.h"
 
 #include "ember-legend.h"
+#include "ember-paint.h"
+#include "ember-plain.h"
 #include "ember-screen.h"
-#include "ember-style.h"
 #include "ember-worker.h"
 
 #include <glib/gi18n.h>
@@ -67,7 +68,7 @@ refresh (EmberLegendView *self)
   g_autoptr (GArray) old = g_steal_pointer (&self->legend);
   g_autoptr (GString) words = g_string_new (NULL);
 
-  self->options.theme = ember_style_get_theme ();
+  self->options.theme = ember_paint_get_theme ();
   if (self->graph != NULL && self->options.view == EMBER_VIEW_CHART)
     self->legend = ember_legend_new_for_chart (&self->options, self->graph->profile, self->graph->states);
   else if (self->graph != NULL)
@@ -183,10 +184,8 @@ ember_legend_view_query_tooltip (GtkWidget *widget, int x, int y, gboolean keybo
   for (guint i = 0; i < count_entries (self->legend); i++)
     {
       const EmberLegendEntry *entry = get_entry (self->legend, i);
-      g_autofree char *label = g_markup_escape_text (entry->label, -1);
 
-      g_string_append_printf (markup, "%s<span color=\"#%06x\">■</span> %s", i > 0 ? "\n" : "",
-                              entry->colors[entry->n_colors - 1], label);
+      ember_plain_append_swatch (markup, "\n", entry->colors[entry->n_colors - 1], entry->label);
     }
 
   gtk_tooltip_set_markup (tooltip, markup->str);

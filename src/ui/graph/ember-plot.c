@@ -2,8 +2,9 @@
 
 #include "ember-plot.h"
 
+#include "ember-controller.h"
+#include "ember-paint.h"
 #include "ember-screen.h"
-#include "ember-style.h"
 
 #include <math.h>
 
@@ -341,23 +342,11 @@ draw_cb (GtkWidget *widget, EmberCanvas *canvas, EmberRect area)
 }
 
 static void
-append_focus_ring (GtkSnapshot *snapshot, const graphene_rect_t *bounds, EmberColor color)
-{
-  GdkRGBA rgba = { ember_color_get_channel (color, 0), ember_color_get_channel (color, 1),
-                   ember_color_get_channel (color, 2), FOCUS_ALPHA };
-
-  gtk_snapshot_append_border (snapshot, &(GskRoundedRect){ *bounds }, (float[]){ 2, 2, 2, 2 },
-                              (GdkRGBA[]){ rgba, rgba, rgba, rgba });
-}
-
-static void
 ember_plot_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   EmberPlot *self = EMBER_PLOT (widget);
   EmberPlotPrivate *priv = ember_plot_get_instance_private (self);
   const EmberRect *hover = &priv->hover;
-  const EmberPalette *palette = ember_style_get_palette ();
-  float shade = ember_color_get_channel (palette->label, 0);
   graphene_rect_t bounds = { .size = priv->size };
 
   if (priv->texture == NULL)
@@ -370,12 +359,11 @@ ember_plot_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     gtk_snapshot_append_texture (snapshot, priv->texture, &bounds);
 
   if (hover->width > 0)
-    gtk_snapshot_append_color (snapshot, &(GdkRGBA){ shade, shade, shade, HOVER_ALPHA },
-                               &GRAPHENE_RECT_INIT (round (hover->x), hover->y,
-                                                    MAX (round (hover->width) - 1, 1), hover->height - 1));
+    ember_paint_fill (snapshot, ember_paint_get_palette ()->label, HOVER_ALPHA, round (hover->x), hover->y,
+                      MAX (round (hover->width) - 1, 1), hover->height - 1);
 
   if (gtk_widget_has_visible_focus (widget))
-    append_focus_ring (snapshot, &bounds, palette->selection);
+    ember_paint_focus_ring (snapshot, FOCUS_ALPHA, &bounds, 0);
 }
 
 static void
@@ -510,23 +498,18 @@ ember_plot_class_init (EmberPlotClass *klass)
 static void
 add_controllers (GtkWidget *widget)
 {
-  GtkEventController *motion = gtk_event_controller_motion_new ();
-  GtkGesture *click = gtk_gesture_click_new ();
-  GtkGesture *long_press = gtk_gesture_long_press_new ();
+  GtkEventController *motion =
+      ember_controller_add (widget, gtk_event_controller_motion_new (), "motion", G_CALLBACK (motion_cb));
+  GtkGestureSingle *click =
+      ember_controller_add (widget, gtk_gesture_click_new (), "pressed", G_CALLBACK (pressed_cb));
+  GtkGestureSingle *long_press =
+      ember_controller_add (widget, gtk_gesture_long_press_new (), "pressed", G_CALLBACK (long_pressed_cb));
 
   g_signal_connect_swapped (motion, "enter", G_CALLBACK (motion_cb), widget);
-  g_signal_connect_swapped (motion, "motion", G_CALLBACK (motion_cb), widget);
   g_signal_connect_swapped (motion, "leave", G_CALLBACK (leave_cb), widget);
-  gtk_widget_add_controller (widget, motion);
-
-  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
-  g_signal_connect_swapped (click, "pressed", G_CALLBACK (pressed_cb), widget);
   g_signal_connect_swapped (click, "released", G_CALLBACK (released_cb), widget);
-  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (click));
-
-  gtk_gesture_single_set_touch_only (GTK_GESTURE_SINGLE (long_press), TRUE);
-  g_signal_connect_swapped (long_press, "pressed", G_CALLBACK (long_pressed_cb), widget);
-  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (long_press));
+  gtk_gesture_single_set_button (click, 0);
+  gtk_gesture_single_set_touch_only (long_press, TRUE);
 }
 
 static void

@@ -2,7 +2,7 @@
 
 #include "ember-screen.h"
 
-#include "ember-style.h"
+#include "ember-paint.h"
 
 #define FONT_SCALE 0.85
 
@@ -22,7 +22,7 @@ ember_screen_make_canvas (GtkWidget *widget)
 
   /* Names and time run from the left in every language. */
   pango_context_set_base_dir (context, PANGO_DIRECTION_LTR);
-  canvas = ember_cairo_canvas_new (context, font, ember_style_get_palette ());
+  canvas = ember_cairo_canvas_new (context, font, ember_paint_get_palette ());
   g_object_unref (context);
 
   return canvas;
@@ -50,19 +50,17 @@ ember_screen_draw (GtkWidget *widget, EmberCairoCanvas *canvas, EmberDrawFunc dr
   int width = gtk_widget_get_width (widget);
   int height = gtk_widget_get_height (widget);
   cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width * scale, height * scale);
-  gsize stride = cairo_image_surface_get_stride (image);
-  g_autoptr (GBytes) pixels =
-      g_bytes_new_with_free_func (cairo_image_surface_get_data (image), stride * height * scale,
-                                  (GDestroyNotify) cairo_surface_destroy, image);
 
-  if (g_bytes_get_size (pixels) == 0)
-    return NULL;
+  if (cairo_image_surface_get_data (image) == NULL)
+    {
+      cairo_surface_destroy (image);
+      return NULL;
+    }
 
   cairo_surface_set_device_scale (image, scale, scale);
   ember_cairo_canvas_begin (canvas, image);
   draw (widget, ember_cairo_canvas_get_canvas (canvas), (EmberRect){ 0, 0, width, height });
   ember_cairo_canvas_end (canvas);
-  cairo_surface_flush (image);
 
-  return gdk_memory_texture_new (width * scale, height * scale, GDK_MEMORY_DEFAULT, pixels, stride);
+  return ember_paint_make_texture (image);
 }

@@ -7,6 +7,7 @@
 
 #include "ember-histogram.h"
 #include "ember-link-list.h"
+#include "ember-plain.h"
 #include "ember-units.h"
 
 #define SLOWEST_SHARE 0.05
@@ -130,7 +131,7 @@ show_note (EmberDurationsPage *self, const EmberProfile *profile, const GError *
           ? g_strjoin (" ", error->message, ember_profile_get_advice (profile, EMBER_FEATURE_CALLS), NULL)
           : g_strdup (_ ("There are no calls of it in this range."));
 
-  gtk_label_set_text (self->note, note);
+  ember_plain_set_lines (self->note, note);
 }
 
 static gpointer

@@ -6,6 +6,7 @@
 
 #include "ember-callers-page.h"
 #include "ember-durations-page.h"
+#include "ember-plain.h"
 #include "ember-source-page.h"
 
 struct _EmberFunctionPanel
@@ -20,13 +21,6 @@ struct _EmberFunctionPanel
 };
 
 G_DEFINE_FINAL_TYPE (EmberFunctionPanel, ember_function_panel, EMBER_TYPE_PANE)
-
-static void
-append_part (GString *text, const char *part)
-{
-  if (*part != '\0')
-    g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", part);
-}
 
 static const char *
 get_last_component (const EmberProfile *profile, EmberStringId path)
@@ -45,29 +39,18 @@ describe_place (const EmberSubject *subject)
   GString *text = g_string_new (subject->is_selected ? "" : _ ("Heaviest by itself"));
 
   if (subject->row.frame == EMBER_FRAME_NONE)
-    append_part (text, _ ("Not in this view"));
+    ember_plain_append_part (text, _ ("Not in this view"));
   else if (subject->result->question.query->by == EMBER_BY_FUNCTION)
     {
-      append_part (text,
-                   frame->category != EMBER_CATEGORY_CODE ? ember_category_get_label (frame->category) : "");
-      append_part (text, get_last_component (profile, frame->module));
-      append_part (text, get_last_component (profile, frame->file));
+      ember_plain_append_part (
+          text, frame->category != EMBER_CATEGORY_CODE ? ember_category_get_label (frame->category) : "");
+      ember_plain_append_part (text, get_last_component (profile, frame->module));
+      ember_plain_append_part (text, get_last_component (profile, frame->file));
       if (frame->file != 0 && frame->first_line > 0)
         g_string_append_printf (text, ":%u", frame->first_line);
     }
 
   return g_string_free (text, FALSE);
-}
-
-/* A label asks for a new layout even when its text stays. */
-static void
-set_text (GtkLabel *label, const char *text)
-{
-  if (g_str_equal (gtk_label_get_text (label), text))
-    return;
-
-  gtk_label_set_text (label, text);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (label), text);
 }
 
 static void
@@ -81,8 +64,8 @@ update_heading (EmberFunctionPanel *self)
   if (subject == NULL)
     return;
 
-  set_text (self->name_label, subject->name);
-  set_text (self->place_label, place);
+  ember_plain_set_line (self->name_label, subject->name);
+  ember_plain_set_line (self->place_label, place);
 }
 
 static void

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "ember-style.h"
+#include "ember-paint.h"
 #include "ember-units.h"
 
 #define PADDING_PX 4
@@ -38,17 +38,6 @@ heat_free (gpointer data)
   g_free (heat);
 }
 
-static int
-measure_text (PangoLayout *layout, const char *text)
-{
-  int width_px;
-
-  pango_layout_set_text (layout, text, -1);
-  pango_layout_get_pixel_size (layout, &width_px, NULL);
-
-  return width_px;
-}
-
 void
 ember_heat_gutter_show (EmberHeatGutter *self, const EmberLines *lines, guint32 first_line, guint32 last_line)
 {
@@ -58,7 +47,7 @@ ember_heat_gutter_show (EmberHeatGutter *self, const EmberLines *lines, guint32 
 
   g_hash_table_remove_all (self->heats);
   self->first_line = first_line;
-  self->number_px = measure_text (layout, last_number) + 3 * PADDING_PX;
+  self->number_px = ember_paint_measure (layout, last_number) + 3 * PADDING_PX;
   self->figure_px = 0;
 
   for (guint i = 0; i < lines->lines->len; i++)
@@ -75,9 +64,9 @@ ember_heat_gutter_show (EmberHeatGutter *self, const EmberLines *lines, guint32 
         CLAMP ((double) line->total / heaviest, 0, 1),
       };
 
-      self->figure_px =
-          MAX (self->figure_px,
-               MAX (measure_text (layout, heat.total), measure_text (layout, heat.self)) + 2 * PADDING_PX);
+      self->figure_px = MAX (self->figure_px, MAX (ember_paint_measure (layout, heat.total),
+                                                   ember_paint_measure (layout, heat.self))
+                                                  + 2 * PADDING_PX);
       g_hash_table_insert (self->heats, GUINT_TO_POINTER (line->line), g_memdup2 (&heat, sizeof heat));
     }
 
@@ -89,13 +78,7 @@ static void
 show_text (GtkSnapshot *snapshot, PangoLayout *layout, const char *text, EmberColor color, int right_px,
            int y)
 {
-  GdkRGBA rgba = ember_style_to_rgba (color, 1);
-
-  gtk_snapshot_save (snapshot);
-  gtk_snapshot_translate (snapshot,
-                          &GRAPHENE_POINT_INIT (right_px - PADDING_PX - measure_text (layout, text), y));
-  gtk_snapshot_append_layout (snapshot, layout, &rgba);
-  gtk_snapshot_restore (snapshot);
+  ember_paint_layout (snapshot, layout, color, right_px - PADDING_PX - ember_paint_measure (layout, text), y);
 }
 
 static void
@@ -103,7 +86,7 @@ ember_heat_gutter_snapshot_line (GtkSourceGutterRenderer *renderer, GtkSnapshot 
                                  GtkSourceGutterLines *lines, guint line)
 {
   EmberHeatGutter *self = EMBER_HEAT_GUTTER (renderer);
-  const EmberPalette *palette = ember_style_get_palette ();
+  const EmberPalette *palette = ember_paint_get_palette ();
   const Heat *heat = g_hash_table_lookup (self->heats, GUINT_TO_POINTER (self->first_line + line));
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), NULL);
   g_autofree char *number = g_strdup_printf ("%u", self->first_line + line);
@@ -120,11 +103,8 @@ ember_heat_gutter_snapshot_line (GtkSourceGutterRenderer *renderer, GtkSnapshot 
 
   if (heat != NULL)
     {
-      GdkRGBA color =
-          ember_style_to_rgba (palette->states[EMBER_STATE_RUNNING], 0.08 + 0.47 * sqrt (heat->heat));
-
-      gtk_snapshot_append_color (snapshot, &color,
-                                 &GRAPHENE_RECT_INIT (0, y, 2 * self->figure_px, height_px));
+      ember_paint_fill (snapshot, palette->states[EMBER_STATE_RUNNING], 0.08 + 0.47 * sqrt (heat->heat), 0, y,
+                        2 * self->figure_px, height_px);
       show_text (snapshot, layout, heat->total, palette->foreground, self->figure_px, y);
       show_text (snapshot, layout, heat->self, palette->foreground, 2 * self->figure_px, y);
     }

@@ -5,7 +5,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "ember-style.h"
+#include "ember-controller.h"
+#include "ember-paint.h"
 #include "ember-units.h"
 
 #define HEIGHT_PX 64
@@ -108,6 +109,13 @@ drag_update_cb (EmberHistogram *self, double offset_x, double offset_y, GtkGestu
     set_brush (self, find_bin (self, start_x), find_bin (self, start_x + offset_x));
 }
 
+static void
+drag_end_cb (EmberHistogram *self)
+{
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    emit_brushed (self);
+}
+
 /* The first key begins at the slow end, which is the one of interest. */
 static void
 move_action (GtkWidget *widget, const char *name, GVariant *step)
@@ -133,26 +141,19 @@ query_tooltip_cb (EmberHistogram *self, int x, int y, gboolean by_keyboard, GtkT
   return text != NULL;
 }
 
-static void
-fill (GtkSnapshot *snapshot, EmberColor color, double alpha, graphene_rect_t bounds)
-{
-  GdkRGBA rgba = ember_style_to_rgba (color, alpha);
-
-  gtk_snapshot_append_color (snapshot, &rgba, &bounds);
-}
-
 /* Heights go by the square root, so that a few slow calls show beside a million quick ones. */
 static void
 ember_histogram_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   EmberHistogram *self = EMBER_HISTOGRAM (widget);
-  const EmberPalette *palette = ember_style_get_palette ();
+  const EmberPalette *palette = ember_paint_get_palette ();
   double width_px = gtk_widget_get_width (widget);
   double height_px = gtk_widget_get_height (widget);
   guint64 most = 1;
 
-  fill (snapshot, gtk_widget_has_visible_focus (widget) ? palette->selection : palette->foreground,
-        gtk_widget_has_visible_focus (widget) ? 0.15 : 0.05, GRAPHENE_RECT_INIT (0, 0, width_px, height_px));
+  ember_paint_fill (snapshot,
+                    gtk_widget_has_visible_focus (widget) ? palette->selection : palette->foreground,
+                    gtk_widget_has_visible_focus (widget) ? 0.15 : 0.05, 0, 0, width_px, height_px);
   for (int i = 0; i < self->n_bins; i++)
     most = MAX (most, self->bins[i].count);
 
@@ -165,10 +166,10 @@ ember_histogram_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       double bar_px = round (MAX (sqrt ((double) self->bins[i].count / most) * height_px, LOWEST_BAR_PX));
 
       if (is_brushed)
-        fill (snapshot, palette->selection, 0.25, GRAPHENE_RECT_INIT (left, 0, bin_px, height_px));
+        ember_paint_fill (snapshot, palette->selection, 0.25, left, 0, bin_px, height_px);
       if (self->bins[i].count > 0)
-        fill (snapshot, is_brushed ? palette->selection : palette->dim_foreground, 1,
-              GRAPHENE_RECT_INIT (left, height_px - bar_px, MAX (bin_px - 1, 1), bar_px));
+        ember_paint_fill (snapshot, is_brushed ? palette->selection : palette->dim_foreground, 1, left,
+                          height_px - bar_px, MAX (bin_px - 1, 1), bar_px);
     }
 }
 
@@ -199,7 +200,8 @@ static void
 ember_histogram_init (EmberHistogram *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
-  GtkGesture *drag = gtk_gesture_drag_new ();
+  GtkGesture *drag =
+      ember_controller_add (self, gtk_gesture_drag_new (), "drag-begin", G_CALLBACK (drag_begin_cb));
 
   gtk_widget_set_size_request (widget, -1, HEIGHT_PX);
   gtk_widget_set_focusable (widget, TRUE);
@@ -210,8 +212,6 @@ ember_histogram_init (EmberHistogram *self)
 
   g_signal_connect (self, "query-tooltip", G_CALLBACK (query_tooltip_cb), NULL);
   g_signal_connect (self, "state-flags-changed", G_CALLBACK (gtk_widget_queue_draw), NULL);
-  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (drag_begin_cb), self);
   g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (drag_update_cb), self);
-  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (emit_brushed), self);
-  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (drag));
+  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (drag_end_cb), self);
 }

@@ -3,6 +3,7 @@
 #include "ember-link-list.h"
 
 #include "ember-bar.h"
+#include "ember-plain.h"
 #include "ember-units.h"
 
 typedef struct
@@ -12,6 +13,7 @@ typedef struct
   GtkInscription *name;
   GtkInscription *figure;
   GtkInscription *share;
+  char *exact_name;
 } Line;
 
 struct _EmberLinkList
@@ -24,6 +26,12 @@ struct _EmberLinkList
 G_DEFINE_FINAL_TYPE (EmberLinkList, ember_link_list, GTK_TYPE_BOX)
 
 static guint activated_signal;
+
+static void
+line_clear (gpointer line)
+{
+  g_free (((Line *) line)->exact_name);
+}
 
 static void
 clicked_cb (EmberLinkList *self, GtkWidget *button)
@@ -65,11 +73,14 @@ ember_link_list_set_count (EmberLinkList *self, guint count)
 void
 ember_link_list_set_line (EmberLinkList *self, guint line, const char *name, char *figure, double share)
 {
-  const Line *widgets = &g_array_index (self->lines, Line, line);
+  Line *widgets = &g_array_index (self->lines, Line, line);
   char *percentage = ember_format_share (share, 1);
-  g_autofree char *spoken = g_strjoin (", ", name, figure, percentage, NULL);
+  g_autofree char *shown = ember_plain_dup_line (name);
+  g_autofree char *spoken = g_strjoin (", ", shown, figure, percentage, NULL);
 
-  gtk_inscription_set_text (widgets->name, name);
+  g_free (widgets->exact_name);
+  widgets->exact_name = g_strdup (name);
+  gtk_inscription_set_text (widgets->name, shown);
   ember_inscription_take_text (widgets->figure, figure);
   ember_inscription_take_text (widgets->share, percentage);
   ember_bar_set_shares (widgets->bar, share, 0);
@@ -80,7 +91,7 @@ ember_link_list_set_line (EmberLinkList *self, guint line, const char *name, cha
 const char *
 ember_link_list_get_name (EmberLinkList *self, guint line)
 {
-  return gtk_inscription_get_text (g_array_index (self->lines, Line, line).name);
+  return g_array_index (self->lines, Line, line).exact_name;
 }
 
 static void
@@ -104,5 +115,6 @@ static void
 ember_link_list_init (EmberLinkList *self)
 {
   self->lines = g_array_new (FALSE, FALSE, sizeof (Line));
+  g_array_set_clear_func (self->lines, line_clear);
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
 }

@@ -5,11 +5,12 @@
 #include <glib/gi18n.h>
 
 #include "ember-annotation.h"
+#include "ember-chooser.h"
 #include "ember-heat-gutter.h"
+#include "ember-plain.h"
 #include "ember-settings.h"
 
 #define ROOTS_KEY "source-roots"
-#define MAX_ROOTS 20
 
 /* A profile does not say where a function ends. */
 #define LINES_AFTER_LAST_COUNTED 3
@@ -28,7 +29,6 @@ struct _EmberSourcePage
   GtkTextView *source_view;
 
   EmberHeatGutter *gutter;
-  GtkNativeDialog *chooser;
   char *shown_text;
   char *shown_name;
 };
@@ -39,6 +39,12 @@ static GtkSourceBuffer *
 get_buffer (EmberSourcePage *self)
 {
   return GTK_SOURCE_BUFFER (gtk_text_view_get_buffer (self->source_view));
+}
+
+static GtkSourceGutter *
+get_left_gutter (EmberSourcePage *self)
+{
+  return gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self->source_view), GTK_TEXT_WINDOW_LEFT);
 }
 
 static void
@@ -103,12 +109,13 @@ show_source (EmberSourcePage *self, const EmberSubject *subject, const EmberAnno
                                             : (guint64) annotation->first_line + LINES_WITHOUT_COUNTS;
   guint32 first_line = is_cut ? annotation->first_line : 1;
   guint32 last_line = is_cut ? MIN (after, G_MAXUINT32) : G_MAXUINT32;
+  g_autofree char *file = ember_plain_dup_line (annotation->file);
   g_autofree char *text = dup_lines (annotation->source->text, first_line, &last_line);
   guint32 focus_line = annotation->hot_line > 0 ? annotation->hot_line : annotation->first_line;
 
   gtk_widget_set_visible (GTK_WIDGET (self->whole_button), can_cut);
   gtk_label_set_text (self->caption, choose_caption (annotation, subject->result->question.query));
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption), annotation->file);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption), file);
   ember_heat_gutter_show (self->gutter, annotation->lines, first_line, last_line);
 
   if (g_strcmp0 (text, self->shown_text) == 0 && g_strcmp0 (subject->name, self->shown_name) == 0)
@@ -166,7 +173,7 @@ annotate_done_cb (gpointer owner, gconstpointer input, gpointer output, const GE
 
   notice = annotation != NULL ? explain_absence (annotation, subject->result->plain->profile)
                               : g_strdup (error->message);
-  gtk_label_set_text (self->notice_label, notice);
+  ember_plain_set_lines (self->notice_label, notice);
   gtk_widget_set_visible (self->choose_button, annotation != NULL && annotation->file != NULL);
 }
 
@@ -195,58 +202,42 @@ ember_source_page_prepare (EmberPage *page, EmberSubject *subject)
 }
 
 static void
-remember_root (const char *folder)
+folder_chosen (gpointer window, const char *const *locations)
 {
-  g_auto (GStrv) old = g_settings_get_strv (ember_settings_get (), ROOTS_KEY);
-  g_autoptr (GPtrArray) roots = g_ptr_array_new ();
-
-  g_ptr_array_add (roots, (gpointer) folder);
-  for (gsize i = 0; old[i] != NULL && roots->len < MAX_ROOTS; i++)
-    if (!g_str_equal (old[i], folder))
-      g_ptr_array_add (roots, old[i]);
-  g_ptr_array_add (roots, NULL);
-
-  g_settings_set_strv (ember_settings_get (), ROOTS_KEY, (const char *const *) roots->pdata);
-}
-
-static void
-chosen_cb (EmberSourcePage *self, int response)
-{
-  g_autoptr (GtkNativeDialog) chooser = g_steal_pointer (&self->chooser);
-  g_autoptr (GFile) folder =
-      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser)) : NULL;
-  const char *path = folder != NULL ? g_file_peek_path (folder) : NULL;
-
-  if (path != NULL && g_utf8_validate (path, -1, NULL))
-    remember_root (path);
+  ember_settings_add_source_root (locations[0]);
 }
 
 static void
 choose_folder_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  EmberSourcePage *self = EMBER_SOURCE_PAGE (widget);
+  GtkFileChooser *chooser =
+      ember_chooser_new (GTK_WINDOW (gtk_widget_get_root (widget)), _ ("Choose Source Folder"),
+                         GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, folder_chosen);
 
-  if (self->chooser != NULL)
-    return;
-
-  self->chooser = GTK_NATIVE_DIALOG (
-      gtk_file_chooser_native_new (_ ("Choose Source Folder"), GTK_WINDOW (gtk_widget_get_root (widget)),
-                                   GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL, NULL));
-  g_signal_connect_object (self->chooser, "response", G_CALLBACK (chosen_cb), self, G_CONNECT_SWAPPED);
-  gtk_native_dialog_set_modal (self->chooser, TRUE);
-  gtk_native_dialog_show (self->chooser);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
+/* A source view is held by its renderers and, once painted, by its gutter, so it never goes by itself. */
 static void
 ember_source_page_dispose (GObject *object)
 {
   EmberSourcePage *self = EMBER_SOURCE_PAGE (object);
+  g_autoptr (GObject) source_view = NULL;
 
-  g_clear_object (&self->chooser);
+  if (self->gutter != NULL)
+    {
+      source_view = g_object_ref (G_OBJECT (self->source_view));
+      gtk_source_gutter_remove (get_left_gutter (self), GTK_SOURCE_GUTTER_RENDERER (self->gutter));
+      self->gutter = NULL;
+    }
+
   g_clear_pointer (&self->shown_text, g_free);
   g_clear_pointer (&self->shown_name, g_free);
 
   G_OBJECT_CLASS (ember_source_page_parent_class)->dispose (object);
+
+  if (source_view != NULL)
+    g_object_run_dispose (source_view);
 }
 
 static void
@@ -279,9 +270,7 @@ ember_source_page_init (EmberSourcePage *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 
   self->gutter = g_object_new (EMBER_TYPE_HEAT_GUTTER, NULL);
-  gtk_source_gutter_insert (
-      gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self->source_view), GTK_TEXT_WINDOW_LEFT),
-      GTK_SOURCE_GUTTER_RENDERER (self->gutter), 0);
+  gtk_source_gutter_insert (get_left_gutter (self), GTK_SOURCE_GUTTER_RENDERER (self->gutter), 0);
   gtk_source_buffer_set_highlight_matching_brackets (get_buffer (self), FALSE);
   gtk_widget_set_direction (GTK_WIDGET (self->source_view), GTK_TEXT_DIR_LTR);
 

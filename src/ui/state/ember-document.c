@@ -6,6 +6,19 @@
 
 #include "ember-load.h"
 #include "ember-location.h"
+#include "ember-text.h"
+
+char *
+ember_location_dup_title (const char *location)
+{
+  g_autofree char *full =
+      ember_location_dup_name (ember_location_get_descriptor (location) >= 0 ? "-" : location);
+  g_autofree char *name = g_path_get_basename (full);
+  GString *title = g_string_new (NULL);
+
+  ember_text_append_line (title, name, NAME_MAX);
+  return g_string_free (title, FALSE);
+}
 
 EmberOrigin *
 ember_origin_new (const char *const *locations)
@@ -24,7 +37,6 @@ ember_origin_copy (const EmberOrigin *self)
 
   copy->input_format = g_strdup (self->input_format);
   copy->symbols = g_strdupv (self->symbols);
-  copy->max_memory = self->max_memory;
 
   return copy;
 }
@@ -51,9 +63,7 @@ ember_origin_add_symbols (EmberOrigin *self, const char *path)
 char *
 ember_origin_dup_title (const EmberOrigin *self)
 {
-  const char *first = self->locations[0];
-  g_autofree char *full = ember_location_dup_name (ember_location_get_descriptor (first) >= 0 ? "-" : first);
-  g_autofree char *name = g_path_get_basename (full);
+  g_autofree char *name = ember_location_dup_title (self->locations[0]);
   guint n_more = g_strv_length (self->locations) - 1;
 
   if (n_more == 0)
@@ -76,12 +86,8 @@ EmberDocument *
 ember_document_load (const EmberOrigin *origin, EmberJob *job, GError **error)
 {
   EmberLoadOptions options = { origin->input_format, (const char *const *) origin->symbols };
-  g_autoptr (EmberProfile) profile = NULL;
-
-  if (origin->max_memory > 0)
-    ember_job_set_memory_budget (job, origin->max_memory);
-
-  profile = ember_load ((const char *const *) origin->locations, &options, job, error);
+  g_autoptr (EmberProfile) profile =
+      ember_load ((const char *const *) origin->locations, &options, job, error);
 
   return profile != NULL ? ember_document_new (origin, profile) : NULL;
 }

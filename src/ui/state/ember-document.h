@@ -13,8 +13,10 @@ typedef struct
   GStrv locations;    /* absolute paths or URIs; several are merged */
   char *input_format; /* or NULL */
   GStrv symbols;      /* or NULL */
-  guint64 max_memory; /* in bytes; 0 for the default */
 } EmberOrigin;
+
+/* The last part of its name, as one visible line. */
+char *ember_location_dup_title (const char *location);
 
 EmberOrigin *ember_origin_new (const char *const *locations);
 EmberOrigin *ember_origin_copy (const EmberOrigin *self);

@@ -71,8 +71,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberQuestion, ember_question_clear)
 static EmberOrigin *
 origin_new_requested (const EmberRequest *request, GStrv locations)
 {
-  return ember_origin_copy (
-      &(EmberOrigin){ locations, request->input_format, request->symbols, request->max_memory_bytes });
+  return ember_origin_copy (&(EmberOrigin){ locations, request->input_format, request->symbols });
 }
 
 static gboolean
@@ -179,7 +178,7 @@ show_as_requested (EmberOpener *self, const EmberRequest *request, EmberResult *
   ember_view_set_zoom (self->view, (const char *const *) request->zoom_path);
   if (options.view == EMBER_VIEW_CHART)
     ember_view_set_visible (self->view,
-                            ember_range_clamp (first->question.query->range, first->graph->profile));
+                            ember_range_clamp (first->question.query->range, first->plain->profile));
 }
 
 static void

@@ -5,6 +5,8 @@
 
 #include "ember-view-private.h"
 
+#include "ember-equal.h"
+
 #define MAX_HISTORY 200
 
 /* A call that is shown has this share of its length as room on either side. */
@@ -52,12 +54,6 @@ set_path (GStrv *field, const char *const *path)
   *field = copy;
 }
 
-static gboolean
-paths_equal (GStrv a, GStrv b)
-{
-  return a == NULL || b == NULL ? a == b : g_strv_equal ((const char *const *) a, (const char *const *) b);
-}
-
 static EmberChanged
 place_compare (const EmberPlace *a, const EmberPlace *b)
 {
@@ -75,10 +71,10 @@ place_compare (const EmberPlace *a, const EmberPlace *b)
     changed |= EMBER_CHANGED_MODE;
   if (!ember_range_equal (a->visible, b->visible))
     changed |= EMBER_CHANGED_VISIBLE;
-  if (!paths_equal (a->zoom, b->zoom))
+  if (!ember_paths_equal ((const char *const *) a->zoom, (const char *const *) b->zoom))
     changed |= EMBER_CHANGED_ZOOM;
   if (g_strcmp0 (a->selected_name, b->selected_name) != 0
-      || !paths_equal (a->selected_path, b->selected_path))
+      || !ember_paths_equal ((const char *const *) a->selected_path, (const char *const *) b->selected_path))
     changed |= EMBER_CHANGED_SELECTION;
 
   return changed;
@@ -290,22 +286,12 @@ ember_view_set_side (EmberView *self, EmberSide side)
   move_to (self, place);
 }
 
-static gboolean
-searches_equal (const EmberSearch *a, const EmberSearch *b)
-{
-  if (a == NULL || b == NULL)
-    return a == b;
-
-  return ember_search_get_kind (a) == ember_search_get_kind (b)
-         && g_str_equal (ember_search_get_text (a), ember_search_get_text (b));
-}
-
 void
 ember_view_set_search (EmberView *self, EmberSearch *search)
 {
   EmberPlace *place;
 
-  if (searches_equal (search, self->place.question.search))
+  if (ember_searches_equal (search, self->place.question.search))
     return;
 
   place = place_copy (&self->place);

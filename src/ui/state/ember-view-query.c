@@ -20,6 +20,23 @@ ember_view_set_range (EmberView *self, EmberRange range)
 }
 
 void
+ember_view_set_range_between (EmberView *self, gint64 a_ns, gint64 b_ns)
+{
+  const EmberProfile *profile = ember_view_get_profile (self);
+  gint64 duration_ns = profile != NULL ? profile->end_ns - profile->start_ns : 0;
+  EmberRange range = { CLAMP (MIN (a_ns, b_ns), 0, duration_ns), CLAMP (MAX (a_ns, b_ns), 0, duration_ns) };
+
+  if (range.start_ns == range.end_ns)
+    return;
+
+  /* A half-open range up to the last instant would leave out the last sample. */
+  if (range.end_ns == duration_ns)
+    range.end_ns = EMBER_RANGE_OPEN_END;
+
+  ember_view_set_range (self, range);
+}
+
+void
 ember_view_set_chosen_threads (EmberView *self, const guint8 *chosen)
 {
   g_autoptr (EmberQuery) query = copy_query (self);

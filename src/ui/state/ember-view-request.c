@@ -2,17 +2,7 @@
 
 #include "ember-view-request.h"
 
-void
-ember_request_set_origin (EmberRequest *request, const EmberOrigin *origin)
-{
-  g_strfreev (request->files);
-  g_free (request->input_format);
-  g_strfreev (request->symbols);
-  request->files = g_strdupv (origin->locations);
-  request->input_format = g_strdup (origin->input_format);
-  request->symbols = g_strdupv (origin->symbols);
-  request->max_memory_bytes = origin->max_memory;
-}
+#include "ember-worker.h"
 
 static void
 describe_calls (EmberRequest *request, const EmberBaseline *baseline)
@@ -70,10 +60,14 @@ dup_request (EmberView *self, gboolean with_comparison)
 {
   const EmberResult *result = ember_view_get_result (self);
   const EmberQuestion *question = &result->question;
+  const EmberOrigin *origin = question->document->origin;
   EmberRequest *request = ember_request_new ();
   EmberSort sort = ember_view_get_sort (self);
 
-  ember_request_set_origin (request, question->document->origin);
+  request->files = g_strdupv (origin->locations);
+  request->input_format = g_strdup (origin->input_format);
+  request->symbols = g_strdupv (origin->symbols);
+  request->max_memory_bytes = ember_workers_get_memory_budget ();
   ember_query_free (request->query);
   request->query = ember_query_copy (question->query);
   if (with_comparison)

@@ -7,12 +7,9 @@
 #include "ember-request.h"
 #include "ember-view.h"
 
-/* What is painted: the result's question, with the view's selection, zoom, order and looks. The view must
+/* What is painted: the result's question, with the view's zoom, order and looks. The view must
  * have a document. */
 EmberRequest *ember_view_dup_request (EmberView *self);
 
 /* The same for a picture: a flame chart's range is the visible one. */
 EmberRequest *ember_view_dup_picture_request (EmberView *self);
-
-/* Only the fields that say what to load. */
-void ember_request_set_origin (EmberRequest *request, const EmberOrigin *origin);

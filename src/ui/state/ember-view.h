@@ -59,6 +59,10 @@ void ember_view_set_graft (EmberView *self, gboolean graft);
 void ember_view_add_filter (EmberView *self, EmberFilterKind kind, const char *argument);
 void ember_view_remove_filter (EmberView *self, guint index);
 
+/* The range between two instants, in any order, as far as it lies within the profile; unless that is empty.
+ */
+void ember_view_set_range_between (EmberView *self, gint64 a_ns, gint64 b_ns);
+
 /* All changes between these make one step of the history, and a running query is left to finish. A new
  * document ends the drag; ending it twice is harmless. */
 void ember_view_begin_drag (EmberView *self);

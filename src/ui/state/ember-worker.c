@@ -27,6 +27,7 @@ typedef struct
 } Garbage;
 
 static int n_pending;
+static guint64 memory_budget_bytes;
 
 static void
 collect (gpointer data, gpointer user_data)
@@ -57,6 +58,18 @@ gboolean
 ember_workers_are_idle (void)
 {
   return g_atomic_int_get (&n_pending) == 0;
+}
+
+void
+ember_workers_set_memory_budget (guint64 bytes)
+{
+  memory_budget_bytes = bytes;
+}
+
+guint64
+ember_workers_get_memory_budget (void)
+{
+  return memory_budget_bytes;
 }
 
 static void
@@ -139,6 +152,8 @@ ember_worker_queue (EmberWorker *self, gpointer input)
   g_clear_pointer (&self->waiting, run_free);
   self->waiting = g_new (Run, 1);
   *self->waiting = (Run){ self, self->funcs, ember_job_new (cancellable), input };
+  if (memory_budget_bytes > 0)
+    ember_job_set_memory_budget (self->waiting->job, memory_budget_bytes);
   start_waiting (self);
 }
 

@@ -38,6 +38,10 @@ void ember_worker_cancel (EmberWorker *self);
 gboolean ember_worker_is_busy (const EmberWorker *self);
 double ember_worker_get_fraction (const EmberWorker *self);
 
+/* For all later jobs, as it is the size of the process that a job watches. 0 is the default budget. */
+void ember_workers_set_memory_budget (guint64 bytes);
+guint64 ember_workers_get_memory_budget (void);
+
 /* Calls @destroy on @data off the UI thread, as the last reference to something large takes long to drop.
  * Does nothing with NULL. */
 void ember_discard (gpointer data, GDestroyNotify destroy);

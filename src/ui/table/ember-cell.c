@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "ember-plain.h"
 #include "ember-units.h"
 
 #define CELL_KEY "ember-cell"
@@ -19,19 +20,13 @@ has_share (EmberColumn column)
   return column == EMBER_COLUMN_SELF || column == EMBER_COLUMN_TOTAL;
 }
 
-static gboolean
-is_change (EmberColumn column)
-{
-  return column == EMBER_COLUMN_CHANGE || column == EMBER_COLUMN_TOTAL_CHANGE;
-}
-
 guint
 ember_cell_count_digits (EmberColumn column)
 {
   if (has_share (column))
     return FIGURE_DIGITS + SHARE_DIGITS + 1;
 
-  return column == EMBER_COLUMN_CALLS || is_change (column) ? COUNT_DIGITS : FIGURE_DIGITS;
+  return column == EMBER_COLUMN_CALLS || ember_column_is_change (column) ? COUNT_DIGITS : FIGURE_DIGITS;
 }
 
 EmberCell *
@@ -117,6 +112,7 @@ void
 ember_cell_update (EmberCell *self, const EmberListing *listing)
 {
   guint line = gtk_list_item_get_position (self->item);
+  g_autofree char *text = NULL;
   guint32 row;
 
   self->is_stale = FALSE;
@@ -124,9 +120,9 @@ ember_cell_update (EmberCell *self, const EmberListing *listing)
     return;
 
   row = ember_listing_get_row (listing, line);
-  ember_inscription_take_text (self->text, is_change (self->column)
-                                               ? update_change (self, listing, row)
-                                               : ember_table_format_cell (listing->table, row, self->column));
+  text = ember_column_is_change (self->column) ? update_change (self, listing, row)
+                                               : ember_table_format_cell (listing->table, row, self->column);
+  ember_plain_set_inscription (self->text, text);
 
   if (self->expander != NULL)
     update_expander (self, listing, ember_listing_get_branch (listing, line));

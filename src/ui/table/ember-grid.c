@@ -3,7 +3,9 @@
 #include "ember-grid.h"
 
 #include "ember-cell.h"
+#include "ember-controller.h"
 #include "ember-lines-model.h"
+#include "ember-paint.h"
 #include "ember-worker.h"
 
 #define NAME_DIGITS 26
@@ -185,14 +187,13 @@ ember_grid_show_sort (EmberGrid *self, EmberColumn column, gboolean descending)
 static int
 measure_text (EmberGrid *self, const char *text, PangoWeight weight)
 {
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), NULL);
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-  int width_px;
 
   pango_attr_list_insert (attributes, pango_attr_weight_new (weight));
   pango_layout_set_attributes (layout, attributes);
-  pango_layout_get_pixel_size (layout, &width_px, NULL);
-  return width_px;
+
+  return ember_paint_measure (layout, text);
 }
 
 /* A fixed width spares GTK from measuring the cells. */
@@ -396,7 +397,8 @@ static void
 ember_grid_init (EmberGrid *self)
 {
   GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW (gtk_scrolled_window_new ());
-  GtkGesture *click = gtk_gesture_click_new ();
+  GtkGesture *click =
+      ember_controller_add (self, gtk_gesture_click_new (), "pressed", G_CALLBACK (pressed_cb));
 
   self->cells = g_hash_table_new (NULL, NULL);
   self->model = ember_lines_model_new ();
@@ -418,6 +420,4 @@ ember_grid_init (EmberGrid *self)
 
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
   gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (click), GTK_PHASE_CAPTURE);
-  g_signal_connect_swapped (click, "pressed", G_CALLBACK (pressed_cb), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
 }

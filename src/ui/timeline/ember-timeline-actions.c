@@ -65,26 +65,10 @@ ember_timeline_choose (EmberTimeline *self, guint32 lane, gboolean alone)
 }
 
 void
-ember_timeline_select (EmberTimeline *self, gint64 a_ns, gint64 b_ns)
-{
-  gint64 duration_ns = ember_timeline_get_duration (self);
-  EmberRange range = { CLAMP (MIN (a_ns, b_ns), 0, duration_ns), CLAMP (MAX (a_ns, b_ns), 0, duration_ns) };
-
-  if (range.start_ns == range.end_ns)
-    return;
-
-  /* A half-open range up to the last instant would leave out the last sample. */
-  if (range.end_ns == duration_ns)
-    range.end_ns = EMBER_RANGE_OPEN_END;
-
-  ember_view_set_range (self->view, range);
-}
-
-void
 ember_timeline_move_range (EmberTimeline *self, EmberRange range, gint64 distance_ns)
 {
   distance_ns = CLAMP (distance_ns, -range.start_ns, ember_timeline_get_duration (self) - range.end_ns);
-  ember_timeline_select (self, range.start_ns + distance_ns, range.end_ns + distance_ns);
+  ember_view_set_range_between (self->view, range.start_ns + distance_ns, range.end_ns + distance_ns);
 }
 
 gint64
@@ -142,12 +126,13 @@ move_edge_action (GtkWidget *widget, const char *name, GVariant *steps)
     {
       gint64 side_ns = distance_ns > 0 ? range.start_ns : range.end_ns;
 
-      ember_timeline_select (self, side_ns, side_ns + distance_ns);
+      ember_view_set_range_between (self->view, side_ns, side_ns + distance_ns);
     }
   else if (g_str_equal (name, "timeline.move-start"))
-    ember_timeline_select (self, MIN (range.start_ns + distance_ns, range.end_ns), range.end_ns);
+    ember_view_set_range_between (self->view, MIN (range.start_ns + distance_ns, range.end_ns), range.end_ns);
   else
-    ember_timeline_select (self, range.start_ns, MAX (range.end_ns + distance_ns, range.start_ns));
+    ember_view_set_range_between (self->view, range.start_ns,
+                                  MAX (range.end_ns + distance_ns, range.start_ns));
 }
 
 static void

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "ember-lane-picture.h"
+#include "ember-plain.h"
 #include "ember-units.h"
 
 #define PADDING_PX 6
@@ -24,42 +25,25 @@ typedef struct
   int height_px;
 } Painter;
 
-static void
-fill (const Painter *self, EmberColor color, double alpha, double x, double y, double width, double height)
-{
-  GdkRGBA rgba = ember_style_to_rgba (color, alpha);
-
-  if (width > 0 && height > 0)
-    gtk_snapshot_append_color (self->snapshot, &rgba, &GRAPHENE_RECT_INIT (x, y, width, height));
-}
-
 /* Returns the text's width. A negative @max_width_px leaves it whole. */
 static int
 set_text (const Painter *self, const char *text, int max_width_px)
 {
-  int width_px;
+  g_autofree char *line = ember_plain_dup_line (text);
 
   pango_layout_set_width (self->layout, max_width_px >= 0 ? max_width_px * PANGO_SCALE : -1);
-  pango_layout_set_text (self->layout, text, -1);
-  pango_layout_get_pixel_size (self->layout, &width_px, NULL);
-
-  return width_px;
+  return ember_paint_measure (self->layout, line);
 }
 
 /* In the middle of the row that begins at @y. */
 static void
 show_text (const Painter *self, EmberColor color, double x, double y)
 {
-  GdkRGBA rgba = ember_style_to_rgba (color, 1);
   int height_px;
 
   pango_layout_get_pixel_size (self->layout, NULL, &height_px);
-  gtk_snapshot_save (self->snapshot);
-  gtk_snapshot_translate (
-      self->snapshot,
-      &GRAPHENE_POINT_INIT (round (x), round (y + (self->geometry.row_px - height_px) / 2.0)));
-  gtk_snapshot_append_layout (self->snapshot, self->layout, &rgba);
-  gtk_snapshot_restore (self->snapshot);
+  ember_paint_layout (self->snapshot, self->layout, color, round (x),
+                      round (y + (self->geometry.row_px - height_px) / 2.0));
 }
 
 /* Never far outside the lanes, as a zoom can put an instant billions of pixels away. */
@@ -82,7 +66,8 @@ paint_axis (const Painter *self)
       g_autofree char *label = ember_ticks_format (&ticks, i);
       double x = get_x (self, ember_ticks_get_time (&ticks, i));
 
-      fill (self, self->palette->grid, 1, x, LANE_GAP_PX, 1, self->geometry.row_px - LANE_GAP_PX);
+      ember_paint_fill (self->snapshot, self->palette->grid, 1, x, LANE_GAP_PX, 1,
+                        self->geometry.row_px - LANE_GAP_PX);
       if (x + PADDING_PX + set_text (self, label, -1) <= self->width_px)
         show_text (self, self->palette->dim_foreground, x + PADDING_PX - LANE_GAP_PX, 0);
     }
@@ -164,8 +149,8 @@ paint_lane (const Painter *self, guint32 lane)
               bounds.origin.y - 1);
   gtk_snapshot_append_texture (self->snapshot, texture, &bounds);
   if (!is_chosen)
-    fill (self, self->palette->background, 1 - LEFT_OUT_OPACITY, bounds.origin.x, bounds.origin.y,
-          bounds.size.width, bounds.size.height);
+    ember_paint_fill (self->snapshot, self->palette->background, 1 - LEFT_OUT_OPACITY, bounds.origin.x,
+                      bounds.origin.y, bounds.size.width, bounds.size.height);
 }
 
 static void
@@ -182,7 +167,7 @@ paint_backdrop (const Painter *outer)
   guint32 first, end;
 
   self.snapshot = gtk_snapshot_new ();
-  fill (&self, self.palette->background, 1, 0, 0, self.width_px, self.height_px);
+  ember_paint_fill (self.snapshot, self.palette->background, 1, 0, 0, self.width_px, self.height_px);
   paint_axis (&self);
 
   clip_below_axis (&self);
@@ -203,7 +188,8 @@ paint_flag (const Painter *self, const char *text, double x, EmberColor backgrou
   if (x + width_px > self->width_px)
     x -= width_px - 1;
 
-  fill (self, background, 1, x, LANE_GAP_PX, width_px, self->geometry.row_px - 2 * LANE_GAP_PX);
+  ember_paint_fill (self->snapshot, background, 1, x, LANE_GAP_PX, width_px,
+                    self->geometry.row_px - 2 * LANE_GAP_PX);
   show_text (self, self->palette->background, x + PADDING_PX, 0);
 }
 
@@ -222,11 +208,12 @@ paint_baseline (const Painter *self)
   left = get_x (self, range.start_ns);
   right = get_x (self, range.end_ns);
 
-  fill (self, self->palette->foreground, 0.12, left, 0, right - left, self->height_px);
+  ember_paint_fill (self->snapshot, self->palette->foreground, 0.12, left, 0, right - left, self->height_px);
   for (int dash = 0; dash * 2 * dash_px < self->height_px; dash++)
     {
-      fill (self, self->palette->foreground, 1, left, dash * 2 * dash_px, 1, dash_px);
-      fill (self, self->palette->foreground, 1, right - 1, dash * 2 * dash_px, 1, dash_px);
+      ember_paint_fill (self->snapshot, self->palette->foreground, 1, left, dash * 2 * dash_px, 1, dash_px);
+      ember_paint_fill (self->snapshot, self->palette->foreground, 1, right - 1, dash * 2 * dash_px, 1,
+                        dash_px);
     }
 
   if (right > self->geometry.gutter_px && left < self->width_px - PADDING_PX)
@@ -244,14 +231,17 @@ paint_range (const Painter *self, EmberRange range)
   double right = MAX (get_x (self, range.end_ns), left + 1);
   double edges[] = { left, right };
 
-  fill (self, palette->background, OUTSIDE_VEIL, 0, row_px, left, self->height_px);
-  fill (self, palette->background, OUTSIDE_VEIL, right, row_px, self->width_px - right, self->height_px);
-  fill (self, palette->selection, 0.18, left, 0, right - left, row_px);
+  ember_paint_fill (self->snapshot, palette->background, OUTSIDE_VEIL, 0, row_px, left, self->height_px);
+  ember_paint_fill (self->snapshot, palette->background, OUTSIDE_VEIL, right, row_px, self->width_px - right,
+                    self->height_px);
+  ember_paint_fill (self->snapshot, palette->selection, 0.18, left, 0, right - left, row_px);
 
   for (gsize i = 0; i < G_N_ELEMENTS (edges); i++)
     {
-      fill (self, palette->selection, 1, edges[i] - edge_px / 2, 0, edge_px, self->height_px);
-      fill (self, palette->selection, 1, edges[i] - handle_px / 2, 0, handle_px, row_px - LANE_GAP_PX);
+      ember_paint_fill (self->snapshot, palette->selection, 1, edges[i] - edge_px / 2, 0, edge_px,
+                        self->height_px);
+      ember_paint_fill (self->snapshot, palette->selection, 1, edges[i] - handle_px / 2, 0, handle_px,
+                        row_px - LANE_GAP_PX);
     }
 }
 
@@ -267,24 +257,19 @@ paint_pointer (const Painter *self)
     return;
 
   time = ember_format_time (ember_axis_get_time (axis, x - self->geometry.gutter_px), pixel_ns);
-  fill (self, self->palette->foreground, 0.6, x, LANE_GAP_PX, 1, self->height_px);
+  ember_paint_fill (self->snapshot, self->palette->foreground, 0.6, x, LANE_GAP_PX, 1, self->height_px);
   paint_flag (self, time, x, self->palette->foreground);
 }
 
 static void
 paint_cursor (const Painter *self)
 {
-  GdkRGBA color = ember_style_to_rgba (self->palette->selection, 1);
-  GskRoundedRect outline;
+  const float radius_px = 4;
+  graphene_rect_t bounds = GRAPHENE_RECT_INIT (1, get_lane_top (self, self->timeline->cursor_lane),
+                                               self->geometry.gutter_px - 3, self->geometry.row_px - 1);
 
-  gsk_rounded_rect_init_from_rect (&outline,
-                                   &GRAPHENE_RECT_INIT (1, get_lane_top (self, self->timeline->cursor_lane),
-                                                        self->geometry.gutter_px - 3,
-                                                        self->geometry.row_px - 1),
-                                   4);
   clip_below_axis (self);
-  gtk_snapshot_append_border (self->snapshot, &outline, (float[]){ 2, 2, 2, 2 },
-                              (GdkRGBA[]){ color, color, color, color });
+  ember_paint_focus_ring (self->snapshot, 1, &bounds, radius_px);
   gtk_snapshot_pop (self->snapshot);
 }
 
@@ -316,7 +301,7 @@ ember_timeline_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   Painter painter = {
     self,
     snapshot,
-    ember_style_get_palette (),
+    ember_paint_get_palette (),
     ember_timeline_get_geometry (self),
     layout,
     gtk_widget_get_width (widget),
@@ -327,7 +312,6 @@ ember_timeline_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     return;
 
   pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_MIDDLE);
-  pango_layout_set_single_paragraph_mode (layout, TRUE);
   pango_layout_set_auto_dir (layout, FALSE);
 
   if (self->backdrop == NULL)

@@ -4,8 +4,11 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-plain.h"
 #include "ember-timeline-private.h"
 #include "ember-units.h"
+
+#define SWATCH_GAP "   "
 
 struct _EmberTimelinePane
 {
@@ -49,18 +52,9 @@ update_note (EmberTimelinePane *self)
 }
 
 static void
-append_swatch (GString *markup, EmberColor color, const char *label)
-{
-  g_autofree char *escaped = g_markup_escape_text (label, -1);
-
-  g_string_append_printf (markup, "%s<span color='#%06x'>■</span> %s", markup->len > 0 ? "   " : "", color,
-                          escaped);
-}
-
-static void
 update_legend (EmberTimelinePane *self)
 {
-  const EmberPalette *palette = ember_style_get_palette ();
+  const EmberPalette *palette = ember_paint_get_palette ();
   EmberSearch *marked = ember_timeline_get_marked (self->timeline);
   EmberProfile *profile = get_profile (self);
   g_autoptr (GString) markup = g_string_new (NULL);
@@ -71,15 +65,15 @@ update_legend (EmberTimelinePane *self)
       states |= profile->metrics[i].states;
 
   if (states == 0)
-    append_swatch (markup, palette->states[EMBER_STATE_RUNNING], _ ("Active"));
+    ember_plain_append_swatch (markup, SWATCH_GAP, palette->states[EMBER_STATE_RUNNING], _ ("Active"));
   for (EmberState state = 0; state < EMBER_N_STATES; state++)
     if (states & (1U << state))
-      append_swatch (markup, palette->states[state], ember_state_get_label (state));
+      ember_plain_append_swatch (markup, SWATCH_GAP, palette->states[state], ember_state_get_label (state));
 
   if (marked != NULL)
-    append_swatch (markup, palette->match,
-                   ember_search_get_kind (marked) == EMBER_SEARCH_NAME ? ember_search_get_text (marked)
-                                                                       : _ ("Matches"));
+    ember_plain_append_swatch (
+        markup, SWATCH_GAP, palette->match,
+        ember_search_get_kind (marked) == EMBER_SEARCH_NAME ? ember_search_get_text (marked) : _ ("Matches"));
 
   gtk_label_set_markup (self->legend, markup->str);
 }
@@ -203,7 +197,7 @@ apply_bounds_cb (EmberTimelinePane *self)
       return;
     }
 
-  ember_timeline_select (self->timeline, range.start_ns, range.end_ns);
+  ember_view_set_range_between (ember_pane_get_view (self), range.start_ns, range.end_ns);
   gtk_popover_popdown (self->bounds_popover);
 }
 

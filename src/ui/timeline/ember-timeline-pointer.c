@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "ember-controller.h"
+
 #define EDGE_REACH_PX 6
 #define DRAG_FROM_PX 3
 #define WHEEL_ZOOM_FACTOR 1.25
@@ -114,11 +116,11 @@ drag_update_cb (EmberTimeline *self, double offset_x, double offset_y, GtkGestur
     ember_timeline_move_range (self, self->gripped,
                                get_time (self, start_x + offset_x) - get_time (self, start_x));
   else if (self->grip == EMBER_GRIP_NEW_RANGE)
-    ember_timeline_select (self, get_time (self, start_x), get_time (self, start_x + offset_x));
+    ember_view_set_range_between (self->view, get_time (self, start_x), get_time (self, start_x + offset_x));
   else
-    ember_timeline_select (self,
-                           self->grip == EMBER_GRIP_START ? self->gripped.end_ns : self->gripped.start_ns,
-                           get_time (self, start_x + offset_x));
+    ember_view_set_range_between (
+        self->view, self->grip == EMBER_GRIP_START ? self->gripped.end_ns : self->gripped.start_ns,
+        get_time (self, start_x + offset_x));
 }
 
 /* A click on a thread's box, or with Ctrl, toggles it; one on its name chooses it alone. */
@@ -142,6 +144,14 @@ drag_end_cb (EmberTimeline *self, double offset_x, double offset_y, GtkGestureDr
     ember_view_set_range (self->view, EMBER_RANGE_ALL);
 
   gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+/* A press that is broken off is no click. */
+static void
+drag_cancel_cb (EmberTimeline *self)
+{
+  if (!self->has_moved)
+    self->grip = EMBER_GRIP_NONE;
 }
 
 static void
@@ -209,33 +219,26 @@ query_tooltip_cb (EmberTimeline *self, int x, int y, gboolean by_keyboard, GtkTo
   return TRUE;
 }
 
-static gpointer
-add_controller (EmberTimeline *self, gpointer controller, const char *signal, GCallback callback)
-{
-  gtk_widget_add_controller (GTK_WIDGET (self), controller);
-  g_signal_connect_swapped (controller, signal, callback, self);
-
-  return controller;
-}
-
 void
 ember_timeline_add_controllers (EmberTimeline *self)
 {
   GtkEventController *motion =
-      add_controller (self, gtk_event_controller_motion_new (), "motion", G_CALLBACK (motion_cb));
+      ember_controller_add (self, gtk_event_controller_motion_new (), "motion", G_CALLBACK (motion_cb));
   GtkGestureSingle *drag =
-      add_controller (self, gtk_gesture_drag_new (), "drag-begin", G_CALLBACK (drag_begin_cb));
-  GtkGesture *pinch = add_controller (self, gtk_gesture_zoom_new (), "begin", G_CALLBACK (pinch_begin_cb));
+      ember_controller_add (self, gtk_gesture_drag_new (), "drag-begin", G_CALLBACK (drag_begin_cb));
+  GtkGesture *pinch =
+      ember_controller_add (self, gtk_gesture_zoom_new (), "begin", G_CALLBACK (pinch_begin_cb));
 
   g_signal_connect_swapped (motion, "leave", G_CALLBACK (leave_cb), self);
   gtk_gesture_single_set_button (drag, 0);
   g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (drag_update_cb), self);
+  g_signal_connect_swapped (drag, "cancel", G_CALLBACK (drag_cancel_cb), self);
   g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (drag_end_cb), self);
   g_signal_connect_swapped (pinch, "scale-changed", G_CALLBACK (pinch_cb), self);
 
-  add_controller (self, gtk_gesture_click_new (), "pressed", G_CALLBACK (pressed_cb));
-  add_controller (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES), "scroll",
-                  G_CALLBACK (scroll_cb));
+  ember_controller_add (self, gtk_gesture_click_new (), "pressed", G_CALLBACK (pressed_cb));
+  ember_controller_add (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES),
+                        "scroll", G_CALLBACK (scroll_cb));
 
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
   g_signal_connect (self, "query-tooltip", G_CALLBACK (query_tooltip_cb), NULL);

@@ -2,8 +2,8 @@
 
 #pragma once
 
+#include "ember-paint.h"
 #include "ember-presence.h"
-#include "ember-style.h"
 #include "ember-timeline.h"
 #include "ember-worker.h"
 
@@ -75,9 +75,6 @@ void ember_timeline_pan (EmberTimeline *self, double distance_px);
 
 /* Adds the lane's thread to the chosen ones or takes it out; or with @alone chooses only it, or all again. */
 void ember_timeline_choose (EmberTimeline *self, guint32 lane, gboolean alone);
-
-/* The range between two instants, in any order, as far as it lies within the profile. */
-void ember_timeline_select (EmberTimeline *self, gint64 a_ns, gint64 b_ns);
 
 /* @range, moved by as much of @distance_ns as keeps it within the profile. */
 void ember_timeline_move_range (EmberTimeline *self, EmberRange range, gint64 distance_ns);

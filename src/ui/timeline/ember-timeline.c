@@ -4,7 +4,10 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-describe.h"
+#include "ember-equal.h"
 #include "ember-lane-picture.h"
+#include "ember-plain.h"
 #include "ember-units.h"
 
 #define GUTTER_DIGITS 24
@@ -102,11 +105,10 @@ ember_timeline_describe_lane (EmberTimeline *self, guint32 lane)
   guint32 index = ember_timeline_get_thread (self, lane);
   const EmberThread *thread = &get_profile (self)->threads[index];
   EmberRange range = { 0, ember_timeline_get_duration (self) };
-  GString *text = g_string_new (thread->name);
+  g_autofree char *name = ember_describe_thread (thread);
+  g_autoptr (GString) text = g_string_new (name);
   EmberWeight weight;
 
-  if (*thread->id != '\0' && strstr (thread->name, thread->id) == NULL)
-    g_string_append_printf (text, " (%s)", thread->id);
   if (*thread->process_id != '\0')
     {
       g_string_append_c (text, '\n');
@@ -126,7 +128,7 @@ ember_timeline_describe_lane (EmberTimeline *self, guint32 lane)
                                 time);
       }
 
-  return g_string_free (text, FALSE);
+  return ember_plain_dup_lines (text->str);
 }
 
 static void
@@ -217,16 +219,6 @@ update_lanes (EmberTimeline *self)
                                                  ember_lane_count_bins (axis.range, axis.width_px) }));
 }
 
-static gboolean
-searches_equal (const EmberSearch *a, const EmberSearch *b)
-{
-  if (a == NULL || b == NULL)
-    return a == b;
-
-  return ember_search_get_kind (a) == ember_search_get_kind (b)
-         && g_str_equal (ember_search_get_text (a), ember_search_get_text (b));
-}
-
 static void
 forget_presence (EmberTimeline *self)
 {
@@ -246,7 +238,7 @@ update_marked (EmberTimeline *self)
   else if (selected != NULL)
     marked = ember_search_new (selected, EMBER_SEARCH_NAME, NULL);
 
-  if (searches_equal (marked, self->marked) && ember_view_get_query (self->view)->by == self->marked_by)
+  if (ember_searches_equal (marked, self->marked) && ember_view_get_query (self->view)->by == self->marked_by)
     return;
 
   self->marked_by = ember_view_get_query (self->view)->by;
@@ -265,8 +257,7 @@ query_changed_cb (EmberTimeline *self)
 
   self->chosen =
       profile != NULL && query->threads != NULL ? ember_query_choose_threads (query, profile) : NULL;
-  if (old == NULL || self->chosen == NULL ? old != self->chosen
-                                          : memcmp (old, self->chosen, profile->n_threads) != 0)
+  if (!ember_chosen_threads_equal (old, self->chosen, profile))
     invalidate (self);
 
   update_description (self);

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-plain.h"
+
 #define MIN_CHIP_CHARS 14
 #define MAX_CHIP_CHARS 60
 
@@ -21,19 +23,19 @@ G_DEFINE_FINAL_TYPE (EmberChips, ember_chips, EMBER_TYPE_PANE)
 
 /* Returns the button that removes it. */
 static GtkActionable *
-add_chip (EmberChips *self, const char *text, const char *style)
+add_chip (EmberChips *self, const char *description, const char *style)
 {
+  g_autofree char *text = ember_plain_dup_line (description);
   g_autofree char *removal = g_strdup_printf (_ ("Remove “%s”"), text);
   GtkWidget *chip = g_object_new (GTK_TYPE_BOX, "css-classes", (const char *[]){ "chip", style, NULL }, NULL);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "tooltip-text",
                                     _ ("Remove"), "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, removal, -1);
-  gtk_box_append (GTK_BOX (chip),
-                  g_object_new (GTK_TYPE_LABEL, "label", text, "tooltip-text", text, "single-line-mode", TRUE,
-                                "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars",
-                                (int) MIN (g_utf8_strlen (text, -1) / 2, MIN_CHIP_CHARS), "max-width-chars",
-                                MAX_CHIP_CHARS, NULL));
+  gtk_box_append (GTK_BOX (chip), g_object_new (GTK_TYPE_LABEL, "label", text, "tooltip-text", text,
+                                                "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars",
+                                                (int) MIN (g_utf8_strlen (text, -1) / 2, MIN_CHIP_CHARS),
+                                                "max-width-chars", MAX_CHIP_CHARS, NULL));
   gtk_box_append (GTK_BOX (chip), button);
   gtk_box_append (self->box, chip);
 
@@ -45,8 +47,12 @@ get_remark (const EmberResult *result)
 {
   const EmberQuestion *question = &result->question;
 
-  if (result->comparison == NULL)
+  if (result->comparison_error != NULL)
     return result->comparison_error;
+  if (result->graph->is_pruned)
+    return _ ("The tree is too large, so its lightest paths stop short.");
+  if (result->comparison == NULL)
+    return NULL;
   if (question->side == EMBER_SIDE_BEFORE)
     return _ ("The graph has the shape of the baseline");
   if (!ember_query_equal (result->comparison->graphs[EMBER_SIDE_BEFORE]->query, question->query))
@@ -59,19 +65,23 @@ get_remark (const EmberResult *result)
 }
 
 static void
+update_visibility (EmberChips *self)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self),
+                          self->texts[0] != NULL || *gtk_label_get_text (self->remark) != '\0');
+}
+
+static void
 update_remark (EmberChips *self)
 {
   const EmberResult *result = ember_view_get_result (ember_pane_get_view (self));
   const char *remark = result != NULL ? get_remark (result) : NULL;
+  const char *style = result != NULL && result->comparison_error != NULL ? "error" : "dim-label";
 
-  if (g_str_equal (remark != NULL ? remark : "", gtk_label_get_text (self->remark)))
-    return;
-
-  gtk_label_set_text (self->remark, remark);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->remark), remark);
-  gtk_widget_set_css_classes (
-      GTK_WIDGET (self->remark),
-      (const char *[]){ remark != NULL && result->comparison == NULL ? "error" : "dim-label", NULL });
+  ember_plain_set_line (self->remark, remark != NULL ? remark : "");
+  if (!gtk_widget_has_css_class (GTK_WIDGET (self->remark), style))
+    gtk_widget_set_css_classes (GTK_WIDGET (self->remark), (const char *[]){ style, NULL });
+  update_visibility (self);
 }
 
 /* The filters in their order, and then the baseline. */
@@ -113,7 +123,7 @@ update_chips (EmberChips *self)
       gtk_actionable_set_action_name (button, i < n_filters ? "win.remove-filter" : "win.stop-comparing");
     }
 
-  gtk_widget_set_visible (GTK_WIDGET (self), self->texts[0] != NULL);
+  update_visibility (self);
 }
 
 static void

@@ -2,6 +2,8 @@
 
 #include "ember-notices.h"
 
+#include "ember-plain.h"
+
 struct _EmberNotices
 {
   AdwBin parent_instance;
@@ -46,7 +48,7 @@ ember_notices_set (EmberNotices *self, EmberNotice notice, const char *text)
   EmberNotice shown;
 
   g_free (self->texts[notice]);
-  self->texts[notice] = text != NULL ? g_utf8_make_valid (text, -1) : NULL;
+  self->texts[notice] = text != NULL ? ember_plain_dup_lines (text) : NULL;
 
   shown = get_shown (self);
   gtk_revealer_set_reveal_child (self->revealer, shown < EMBER_N_NOTICES);

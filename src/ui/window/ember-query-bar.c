@@ -6,6 +6,7 @@
 
 #include "ember-legend-view.h"
 #include "ember-menus.h"
+#include "ember-plain.h"
 
 struct _EmberQueryBar
 {
@@ -28,13 +29,6 @@ list_metrics (EmberQueryBar *self)
   for (guint32 i = 0; profile != NULL && i < profile->n_metrics; i++)
     ember_menu_append_text (self->metrics, ember_metric_get_label (&profile->metrics[i]), "win.metric",
                             profile->metrics[i].name);
-}
-
-static void
-append_part (GString *text, const char *part)
-{
-  if (part != NULL)
-    g_string_append_printf (text, " · %s", part);
 }
 
 /* The button's accessible label says what it chooses, so its description says what is chosen. */
@@ -62,14 +56,15 @@ update_labels (EmberQueryBar *self)
   if (metric == EMBER_NONE)
     return;
 
-  text = g_string_new (ember_metric_get_label (&profile->metrics[metric]));
-  append_part (text, cpu[query->cpu]);
+  text = g_string_new (NULL);
+  ember_plain_append_part (text, ember_metric_get_label (&profile->metrics[metric]));
+  ember_plain_append_part (text, cpu[query->cpu]);
   set_choice (self->metric_label, text->str);
 
   g_string_assign (text, query->bottom_up ? _ ("Bottom Up") : _ ("Top Down"));
-  append_part (text, by[query->by]);
-  append_part (text, grouping[query->grouping]);
-  append_part (text, query->graft ? _ ("Grafted") : NULL);
+  ember_plain_append_part (text, by[query->by]);
+  ember_plain_append_part (text, grouping[query->grouping]);
+  ember_plain_append_part (text, query->graft ? _ ("Grafted") : NULL);
   set_choice (self->shape_label, text->str);
 }
 

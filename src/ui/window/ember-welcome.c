@@ -3,7 +3,9 @@
 #include "ember-welcome.h"
 
 #include "config.h"
+#include "ember-document.h"
 #include "ember-location.h"
+#include "ember-plain.h"
 #include "ember-settings.h"
 
 /* More would not fit a small screen; the Open button's menu has the rest. */
@@ -24,8 +26,9 @@ static GtkWidget *
 row_new (const char *uri)
 {
   g_autofree char *full = ember_location_dup_name (uri);
-  g_autofree char *name = g_path_get_basename (full);
-  g_autofree char *folder = g_path_get_dirname (full);
+  g_autofree char *name = ember_location_dup_title (uri);
+  g_autofree char *parent = g_path_get_dirname (full);
+  g_autofree char *folder = ember_plain_dup_line (parent);
   g_autofree char *title = g_markup_escape_text (name, -1);
   g_autofree char *subtitle = g_markup_escape_text (folder, -1);
 

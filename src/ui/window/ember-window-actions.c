@@ -27,12 +27,19 @@ ember_window_get_selected_module (EmberWindow *self)
   return module != 0 ? ember_profile_get_string (profile, module) : NULL;
 }
 
+/* Filters match functions, so they are of no use with a name of another kind. */
+static gboolean
+names_functions (const EmberQuery *query)
+{
+  return query->by == EMBER_BY_FUNCTION || query->by == EMBER_BY_FRAME;
+}
+
 static EmberNeeds
 survey_selection (EmberWindow *self, const EmberQuery *query)
 {
   const char *const *path = ember_view_get_selected_path (self->view);
   gboolean is_group = path != NULL && path[1] == NULL && query->grouping != EMBER_GROUP_ALL;
-  gboolean is_function = !is_group && (query->by == EMBER_BY_FUNCTION || query->by == EMBER_BY_FRAME);
+  gboolean is_function = !is_group && names_functions (query);
 
   if (ember_view_get_selected_name (self->view) == NULL)
     return 0;
@@ -61,7 +68,8 @@ survey_document (EmberWindow *self)
          | when (ember_view_can_draw (self->view), EMBER_NEEDS_PICTURE)
          | when (!ember_range_is_all (question->query->range), EMBER_NEEDS_RANGE)
          | when (ember_profile_has (profile, EMBER_FEATURE_TIMELINE), EMBER_NEEDS_TIMELINE)
-         | when (question->search != NULL, EMBER_NEEDS_SEARCH | EMBER_NEEDS_SOUGHT)
+         | when (question->search != NULL, EMBER_NEEDS_SOUGHT)
+         | when (question->search != NULL && names_functions (question->query), EMBER_NEEDS_SEARCH)
          | when (baseline != NULL, EMBER_NEEDS_BASELINE)
          | when (baseline != NULL && baseline->kind != EMBER_BASELINE_CALLS, EMBER_NEEDS_TOTALS)
          | when (ember_opener_get_previous_run (self->opener) != NULL, EMBER_NEEDS_PREVIOUS_RUN)

@@ -10,7 +10,7 @@
 #include "ember-export-dialog.h"
 #include "ember-launch.h"
 #include "ember-location.h"
-#include "ember-style.h"
+#include "ember-paint.h"
 #include "ember-view-request.h"
 
 /* A quicker export shows no toast until it is done. */
@@ -62,20 +62,6 @@ dup_answer (const Export *export, EmberJob *job, GError **error)
   return answer->graph != NULL ? g_steal_pointer (&answer) : NULL;
 }
 
-static GdkTexture *
-texture_new_taking (cairo_surface_t *image)
-{
-  int height_px = cairo_image_surface_get_height (image);
-  gsize stride = cairo_image_surface_get_stride (image);
-  g_autoptr (GBytes) pixels =
-      g_bytes_new_with_free_func (cairo_image_surface_get_data (image), stride * height_px,
-                                  (GDestroyNotify) cairo_surface_destroy, image);
-
-  cairo_surface_flush (image);
-  return gdk_memory_texture_new (cairo_image_surface_get_width (image), height_px, GDK_MEMORY_DEFAULT, pixels,
-                                 stride);
-}
-
 static gpointer
 run_export (gpointer input, EmberJob *job, GError **error)
 {
@@ -93,7 +79,7 @@ run_export (gpointer input, EmberJob *job, GError **error)
     }
 
   image = ember_export_draw_image (export->request, answer, job, error);
-  return image != NULL ? texture_new_taking (image) : NULL;
+  return image != NULL ? ember_paint_make_texture (image) : NULL;
 }
 
 /* A toast has one button of its own, so the other sits in its title. */
@@ -102,7 +88,7 @@ offer_exported (EmberWindow *self, const char *location)
 {
   g_autoptr (GFile) file = ember_location_to_file (location);
   g_autofree char *uri = g_file_get_uri (file);
-  g_autofree char *name = g_filename_display_basename (location);
+  g_autofree char *name = ember_location_dup_title (location);
   g_autofree char *text = g_strdup_printf (_ ("Exported %s"), name);
   g_autoptr (GtkBuilder) builder =
       gtk_builder_new_from_resource ("/org/emberline/Emberline/exported-toast.ui");
@@ -174,6 +160,7 @@ void
 ember_window_export (EmberWindow *self, const EmberExportFormat *format, const EmberRequest *options,
                      const char *location)
 {
+  const EmberBaseline *baseline = ember_view_get_baseline (self->view);
   EmberRequest *request;
 
   if (ember_view_get_document (self->view) == NULL)
@@ -181,6 +168,10 @@ ember_window_export (EmberWindow *self, const EmberExportFormat *format, const E
 
   request = format->flags & EMBER_EXPORT_PICTURE ? ember_view_dup_picture_request (self->view)
                                                  : ember_view_dup_request (self->view);
+  /* They are not to be overwritten, even by an export that leaves the comparison out. */
+  if (baseline != NULL && baseline->document != NULL && request->base_files == NULL)
+    request->base_files = g_strdupv (baseline->document->origin->locations);
+
   request->view.theme = options->view.theme;
   request->width_px = options->width_px;
   request->scale = options->scale;
@@ -191,7 +182,8 @@ ember_window_export (EmberWindow *self, const EmberExportFormat *format, const E
   start_export (self, request, format, location);
 }
 
-static void export(EmberWindow *self, GVariant *parameter)
+static void
+show_export_dialog (EmberWindow *self, GVariant *parameter)
 {
   gtk_window_present (ember_export_dialog_new (self));
 }
@@ -208,7 +200,7 @@ copy_image (EmberWindow *self, GVariant *parameter)
 {
   EmberRequest *request = ember_view_dup_picture_request (self->view);
 
-  request->view.theme = ember_style_get_theme ();
+  request->view.theme = ember_paint_get_theme ();
   request->scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
   start_export (self, request, NULL, NULL);
 }
@@ -300,7 +292,7 @@ show_in_folder (EmberWindow *self, GVariant *parameter)
 }
 
 const EmberAction ember_window_export_actions[] = {
-  { "export", export, EMBER_NEEDS_DOCUMENT | EMBER_NEEDS_NO_EXPORT },
+  { "export", show_export_dialog, EMBER_NEEDS_DOCUMENT | EMBER_NEEDS_NO_EXPORT },
   { "cancel-export", cancel_export },
   { "copy-image", copy_image, EMBER_NEEDS_PICTURE | EMBER_NEEDS_NO_EXPORT },
   { "copy-name", copy_name, EMBER_NEEDS_SELECTION },

@@ -6,13 +6,12 @@
 
 #include <glib/gi18n.h>
 
+#include "config.h"
 #include "ember-chooser.h"
-#include "ember-data.h"
 #include "ember-location.h"
 #include "ember-menus.h"
+#include "ember-prefix.h"
 #include "ember-settings.h"
-
-#define SAMPLE_PATH "emberline/shop.tar.xz"
 
 static const EmberOrigin *
 get_origin (EmberWindow *self)
@@ -91,7 +90,6 @@ baseline_chosen (gpointer window, const char *const *locations)
     return;
 
   origin->symbols = g_strdupv (get_origin (self)->symbols);
-  origin->max_memory = get_origin (self)->max_memory;
   ember_opener_open_baseline (self->opener, origin);
 }
 
@@ -185,9 +183,10 @@ open_uri (EmberWindow *self, GVariant *parameter)
 static void
 open_sample (EmberWindow *self, GVariant *parameter)
 {
-  g_autofree char *path = ember_data_dup_path (SAMPLE_PATH);
+  g_autofree char *path =
+      ember_prefix_dup_path (EMBER_DATADIR "/emberline/shop.tar.xz", "src/ui/shop.tar.xz");
 
-  if (path != NULL)
+  if (g_file_test (path, G_FILE_TEST_EXISTS))
     ember_window_open (self, (const char *[]){ path, NULL });
   else
     ember_window_report (self, _ ("The sample is not installed."));
@@ -262,8 +261,7 @@ list_recent (EmberWindow *self)
   g_menu_remove_all (self->recent_menu);
   for (guint i = 0; uris[i] != NULL; i++)
     {
-      g_autofree char *full = ember_location_dup_name (uris[i]);
-      g_autofree char *name = g_path_get_basename (full);
+      g_autofree char *name = ember_location_dup_title (uris[i]);
 
       ember_menu_append_text (self->recent_menu, name, "win.open-uri", uris[i]);
     }

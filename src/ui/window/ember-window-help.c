@@ -6,12 +6,11 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-data.h"
+#include "config.h"
 #include "ember-manual.h"
+#include "ember-prefix.h"
 #include "ember-shortcuts.h"
 #include "ember-summary-dialog.h"
-
-#define MANUAL_PATH "doc/emberline/window.md"
 
 /* The caller unrefs the builder, which has a "dialog". */
 static GtkBuilder *
@@ -44,11 +43,12 @@ shortcuts (EmberWindow *self, GVariant *parameter)
 static void
 help (EmberWindow *self, GVariant *parameter)
 {
-  g_autofree char *path = ember_data_dup_path (MANUAL_PATH);
+  g_autofree char *path =
+      ember_prefix_dup_path (EMBER_DATADIR "/doc/emberline/window.md", "src/ui/window.md");
   g_autoptr (GtkBuilder) builder = NULL;
   g_autofree char *text = NULL;
 
-  if (path == NULL || !g_file_get_contents (path, &text, NULL, NULL))
+  if (!g_file_get_contents (path, &text, NULL, NULL))
     {
       ember_window_report (self, _ ("The manual is not installed."));
       return;

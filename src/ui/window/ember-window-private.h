@@ -64,7 +64,7 @@ typedef enum
   EMBER_NEEDS_BACK = 1 << 19,
   EMBER_NEEDS_FORWARD = 1 << 20,
   EMBER_NEEDS_NO_EXPORT = 1 << 21,
-  EMBER_NEEDS_SEARCH = 1 << 22,
+  EMBER_NEEDS_SEARCH = 1 << 22, /* among functions */
 } EmberNeeds;
 
 typedef struct

@@ -208,7 +208,9 @@ get_icicle (EmberWindow *self)
 static void
 focus (EmberWindow *self, GVariant *parameter)
 {
-  ember_view_add_filter (self->view, EMBER_FILTER_FOCUS, ember_view_get_selected_name (self->view));
+  g_autofree char *pattern = ember_pattern_for_name (ember_view_get_selected_name (self->view));
+
+  ember_view_add_filter (self->view, EMBER_FILTER_FOCUS, pattern);
 }
 
 static void

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-plain.h"
 #include "ember-settings.h"
 #include "ember-units.h"
 #include "ember-welcome.h"
@@ -29,7 +30,8 @@ ember_window_show_toast (EmberWindow *self, AdwToast *toast)
 void
 ember_window_tell (EmberWindow *self, const char *text)
 {
-  g_autofree char *markup = g_markup_escape_text (text, -1);
+  g_autofree char *line = ember_plain_dup_line (text);
+  g_autofree char *markup = g_markup_escape_text (line, -1);
 
   ember_window_show_toast (self, adw_toast_new (markup));
 }
@@ -178,13 +180,11 @@ opened_cb (EmberWindow *self)
 static void
 open_failed_cb (EmberWindow *self, const char *message)
 {
-  g_autofree char *text = g_utf8_make_valid (message, -1);
-
   self->has_failed = ember_view_get_document (self->view) == NULL;
   if (self->has_failed)
-    gtk_label_set_text (self->failure_label, text);
+    ember_plain_set_lines (self->failure_label, message);
   else
-    ember_window_report (self, text);
+    ember_window_report (self, message);
 }
 
 static void

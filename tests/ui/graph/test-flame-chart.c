@@ -3,8 +3,6 @@
 #include "ember-flame-chart.h"
 #include "ember-ui-test.h"
 
-#include <libglib-testing/signal-logger.h>
-
 /* From the top: the axis, the heading of "ui", main, draw; the heading of "io", poll, draw. */
 #define SCRIPT "@ui 0+main 1000+draw 2000- 6000+draw 9000- 10000- @io 2000+poll 4000+draw 4001- 5000-"
 

@@ -4,8 +4,6 @@
 #include "ember-legend-view.h"
 #include "ember-ui-test.h"
 
-#include <libglib-testing/signal-logger.h>
-
 /* Row 2: parse to 50% of the width, write to 75%. Row 3: lex to 30%, lock from 50% to 60%. */
 #define STACKS "main 25\nmain;parse 20\nmain;parse;lex 30\nmain;write 15\nmain;write;lock 10\n"
 
@@ -48,21 +46,6 @@ tear_down (Fixture *self, gconstpointer data)
 }
 
 static void
-assert_signals (Fixture *self, const char *expected)
-{
-  g_autoptr (GString) names = g_string_new (NULL);
-  char *name;
-
-  while (gt_signal_logger_pop_emission (self->signals, NULL, NULL, &name, NULL))
-    {
-      g_string_append_printf (names, "%s ", name);
-      g_free (name);
-    }
-
-  g_assert_cmpstr (g_strchomp (names->str), ==, expected);
-}
-
-static void
 point_at (Fixture *self, double share, guint row)
 {
   GtkWidget *widget = GTK_WIDGET (self->graph);
@@ -84,18 +67,18 @@ test_pointer (Fixture *self, gconstpointer data)
 {
   point_at (self, 0.7, 2);
   ember_ui_xdotool ("click --repeat 2 --delay 20 1");
-  assert_signals (self, "selected zoomed");
+  ember_ui_assert_signals (self->signals, "selected zoomed");
   g_assert_cmpstr (get_zoom_name (self), ==, "write");
 
   point_at (self, 0.2, 3);
   ember_ui_xdotool ("click 3");
-  assert_signals (self, "selected context-menu");
+  ember_ui_assert_signals (self->signals, "selected context-menu");
   g_assert_cmpstrv (ember_flame_graph_get_selected_path (self->graph),
                     ((const char *[]){ "main", "write", "lock", NULL }));
 
   point_at (self, 0.9, 3);
   ember_ui_xdotool ("click 1");
-  assert_signals (self, "selected");
+  ember_ui_assert_signals (self->signals, "selected");
   g_assert_null (ember_flame_graph_get_selected_name (self->graph));
 }
 
@@ -103,11 +86,11 @@ static void
 test_keys (Fixture *self, gconstpointer data)
 {
   ember_ui_press_keys ("Up Up Up Right Return Menu");
-  assert_signals (self, "selected selected selected selected zoomed context-menu");
+  ember_ui_assert_signals (self->signals, "selected selected selected selected zoomed context-menu");
   g_assert_cmpstr (get_zoom_name (self), ==, "write");
 
   ember_ui_press_keys ("Escape");
-  assert_signals (self, "zoomed");
+  ember_ui_assert_signals (self->signals, "zoomed");
   g_assert_cmpstr (ember_flame_graph_get_selected_name (self->graph), ==, "write");
 
   ember_flame_graph_set_options (self->graph, &(EmberViewOptions){ .icicle = TRUE });
@@ -137,7 +120,7 @@ test_place_outlives_the_graph (Fixture *self, gconstpointer data)
 
   ember_flame_graph_set_graph (self->graph, NULL);
   ember_ui_press_keys ("Up Return BackSpace Menu");
-  assert_signals (self, "");
+  ember_ui_assert_signals (self->signals, "");
 }
 
 static void

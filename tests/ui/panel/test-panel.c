@@ -21,19 +21,13 @@ typedef struct
 static void
 set_up (Fixture *self, gconstpointer unused)
 {
-  g_autoptr (EmberProfile) profile = ember_test_profile_from_script (SCRIPT);
-
-  self->view = ember_view_new ();
-  self->window = ember_ui_show (g_object_new (EMBER_TYPE_FUNCTION_PANEL, "view", self->view, NULL), 400, 800);
-  ember_ui_open_profile (self->view, profile, NULL);
+  self->window = ember_ui_show_pane (EMBER_TYPE_FUNCTION_PANEL, SCRIPT, 400, 800, &self->view);
 }
 
 static void
 tear_down (Fixture *self, gconstpointer unused)
 {
-  ember_ui_close (self->window);
-  ember_ui_wait_idle ();
-  g_assert_finalize_object (self->view);
+  ember_ui_close_pane (self->window, self->view);
 }
 
 static GtkWidget *
@@ -47,13 +41,6 @@ wait_for_text (Fixture *self, const char *text)
 }
 
 static void
-click (GtkWidget *widget)
-{
-  ember_ui_click (widget, gtk_widget_get_width (widget) / 2.0, gtk_widget_get_height (widget) / 2.0,
-                  GDK_BUTTON_PRIMARY);
-}
-
-static void
 test_links (Fixture *self, gconstpointer unused)
 {
   GtkWidget *callers = ember_ui_find (self->window, EMBER_TYPE_LINK_LIST);
@@ -61,7 +48,7 @@ test_links (Fixture *self, gconstpointer unused)
   wait_for_text (self, "1 Caller");
   g_assert_nonnull (ember_ui_find_text (self->window, "lock"));
 
-  click (gtk_widget_get_first_child (callers));
+  ember_ui_click_on (gtk_widget_get_first_child (callers));
   g_assert_cmpstr (ember_view_get_selected_name (self->view), ==, "get");
   wait_for_text (self, "2 Callers");
 
@@ -92,10 +79,10 @@ test_durations (Fixture *self, gconstpointer unused)
   GtkWidget *histogram = ember_ui_find (self->window, EMBER_TYPE_HISTOGRAM);
 
   ember_view_select (self->view, "get", NULL);
-  click (wait_for_text (self, "Durations"));
+  ember_ui_click_on (wait_for_text (self, "Durations"));
   wait_for_text (self, "3 Calls");
 
-  click (wait_for_text (self, "Explain the Slowest"));
+  ember_ui_click_on (wait_for_text (self, "Explain the Slowest"));
   assert_lock_explains (self);
 
   wait_for_text (self, "3 Calls");
@@ -104,10 +91,10 @@ test_durations (Fixture *self, gconstpointer unused)
   assert_lock_explains (self);
 
   ember_view_select (self->view, "get", (const char *[]){ "main", "get", NULL });
-  click (wait_for_text (self, "Only This Call Path"));
+  ember_ui_click_on (wait_for_text (self, "Only This Call Path"));
   wait_for_text (self, "2 Calls");
 
-  click (gtk_grid_get_child_at (ember_ui_find (self->window, GTK_TYPE_GRID), 1, 3));
+  ember_ui_click_on (gtk_grid_get_child_at (ember_ui_find (self->window, GTK_TYPE_GRID), 1, 3));
   g_assert_cmpint (ember_view_get_mode (self->view), ==, EMBER_VIEW_CHART);
   g_assert_cmpint (ember_view_get_visible (self->view).start_ns, <=, 20);
   g_assert_cmpint (ember_view_get_visible (self->view).end_ns, >=, 120);
@@ -146,7 +133,7 @@ test_source (Fixture *self, gconstpointer unused)
   g_autofree char *text = NULL;
 
   ember_ui_open_profile (self->view, profile, NULL);
-  click (wait_for_text (self, "Source"));
+  ember_ui_click_on (wait_for_text (self, "Source"));
   wait_for_text (self, "Its heaviest line is line 3.");
 
   g_settings_set_strv (ember_settings_get (), "source-roots", (const char *[]){ root, NULL });
@@ -154,7 +141,7 @@ test_source (Fixture *self, gconstpointer unused)
   g_object_get (buffer, "text", &text, NULL);
   g_assert_cmpstr (text, ==, "def spin\n  loop {}\nend");
 
-  click (wait_for_text (self, "Whole File"));
+  ember_ui_click_on (wait_for_text (self, "Whole File"));
   ember_ui_wait_until (gtk_text_buffer_get_line_count (buffer) == 4);
 }
 

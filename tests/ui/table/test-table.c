@@ -17,22 +17,15 @@ typedef struct
 static void
 set_up (Fixture *self, gconstpointer unused)
 {
-  g_autoptr (EmberProfile) profile = ember_test_profile_from_script (SCRIPT);
-
-  self->view = ember_view_new ();
-  self->window = ember_ui_show (g_object_new (EMBER_TYPE_TABLE_PANE, "view", self->view, NULL), 1200, 400);
+  self->window = ember_ui_show_pane (EMBER_TYPE_TABLE_PANE, SCRIPT, 1200, 400, &self->view);
   self->grid = ember_ui_find (self->window, EMBER_TYPE_GRID);
   self->column_view = ember_grid_get_column_view (self->grid);
-  ember_ui_open_profile (self->view, profile, NULL);
-  ember_ui_wait_painted (GTK_WIDGET (self->grid));
 }
 
 static void
 tear_down (Fixture *self, gconstpointer unused)
 {
-  ember_ui_close (self->window);
-  ember_ui_wait_idle ();
-  g_assert_finalize_object (self->view);
+  ember_ui_close_pane (self->window, self->view);
 }
 
 /* The text of each line's first cell, as the widgets have it, from the top. */
@@ -65,15 +58,6 @@ assert_names (Fixture *self, guint n_lines, const char *expected)
 }
 
 static void
-click_text (Fixture *self, const char *text)
-{
-  GtkWidget *label = ember_ui_find_text (self->window, text);
-
-  ember_ui_click (label, gtk_widget_get_width (label) / 2.0, gtk_widget_get_height (label) / 2.0,
-                  GDK_BUTTON_PRIMARY);
-}
-
-static void
 click_line (Fixture *self, guint line)
 {
   ember_ui_click (GTK_WIDGET (self->grid), 150, ember_grid_get_line_y (self->grid, line), GDK_BUTTON_PRIMARY);
@@ -86,11 +70,11 @@ test_sorting (Fixture *self, gconstpointer unused)
   g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 0, NULL);
 
   assert_names (self, 9, "fill alloc draw main parse ");
-  click_text (self, "Total");
+  ember_ui_click_on (ember_ui_find_text (self->window, "Total"));
   assert_names (self, 9, "main draw fill parse alloc ");
-  click_text (self, "Total");
+  ember_ui_click_on (ember_ui_find_text (self->window, "Total"));
   assert_names (self, 9, "alloc parse fill draw main ");
-  click_text (self, "Function");
+  ember_ui_click_on (ember_ui_find_text (self->window, "Function"));
   assert_names (self, 9, "alloc draw fill main parse ");
 }
 
@@ -116,7 +100,7 @@ test_follows_the_view (Fixture *self, gconstpointer unused)
 static void
 test_tree (Fixture *self, gconstpointer unused)
 {
-  click_text (self, "Call Tree");
+  ember_ui_click_on (ember_ui_find_text (self->window, "Call Tree"));
   assert_names (self, 9, "main draw fill alloc parse ");
 
   click_line (self, 1);
@@ -132,12 +116,6 @@ test_tree (Fixture *self, gconstpointer unused)
 }
 
 static void
-clipboard_read_cb (GObject *clipboard, GAsyncResult *result, gpointer text)
-{
-  *(char **) text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
-}
-
-static void
 test_copy (Fixture *self, gconstpointer unused)
 {
   g_autofree char *text = NULL;
@@ -145,9 +123,7 @@ test_copy (Fixture *self, gconstpointer unused)
 
   click_line (self, 0);
   ember_ui_press_keys ("shift+Down ctrl+c");
-  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (self->grid)), NULL, clipboard_read_cb,
-                                 &text);
-  ember_ui_wait_until (text != NULL);
+  text = ember_ui_dup_clipboard ();
 
   lines = g_strsplit (g_strchomp (text), "\n", -1);
   g_assert_cmpuint (g_strv_length (lines), ==, 3);
@@ -167,7 +143,7 @@ test_many_rows (Fixture *self, gconstpointer unused)
 
   ember_ui_open_profile (self->view, profile, NULL);
   assert_names (self, 2, "f500000 f499999 ");
-  click_text (self, "Function");
+  ember_ui_click_on (ember_ui_find_text (self->window, "Function"));
   assert_names (self, 3, "f1 f10 f100 ");
 }
 

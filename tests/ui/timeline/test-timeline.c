@@ -22,22 +22,15 @@ typedef struct
 static void
 set_up (Fixture *self, gconstpointer unused)
 {
-  g_autoptr (EmberProfile) profile = ember_test_profile_from_script (SCRIPT);
-
-  self->view = ember_view_new ();
-  self->window = ember_ui_show (g_object_new (EMBER_TYPE_TIMELINE_PANE, "view", self->view, NULL), 1000, 300);
+  self->window = ember_ui_show_pane (EMBER_TYPE_TIMELINE_PANE, SCRIPT, 1000, 300, &self->view);
   self->widget = ember_ui_find (self->window, EMBER_TYPE_TIMELINE);
   self->timeline = EMBER_TIMELINE (self->widget);
-  ember_ui_open_profile (self->view, profile, NULL);
-  ember_ui_wait_painted (self->widget);
 }
 
 static void
 tear_down (Fixture *self, gconstpointer unused)
 {
-  ember_ui_close (self->window);
-  ember_ui_wait_idle ();
-  g_assert_finalize_object (self->view);
+  ember_ui_close_pane (self->window, self->view);
 }
 
 static void

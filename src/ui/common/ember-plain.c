@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-plain.h"
+
+#include "ember-text.h"
+
+#define MAX_LINE_BYTES 1000
+#define MAX_LINES 24
+
+char *
+ember_plain_dup_line (const char *text)
+{
+  GString *line = g_string_new (NULL);
+
+  ember_text_append_line (line, text, MAX_LINE_BYTES);
+  return g_string_free (line, FALSE);
+}
+
+char *
+ember_plain_dup_lines (const char *text)
+{
+  g_auto (GStrv) lines = g_strsplit (text, "\n", MAX_LINES);
+
+  for (guint i = 0; lines[i] != NULL; i++)
+    {
+      g_autofree char *raw = lines[i];
+
+      lines[i] = ember_plain_dup_line (raw);
+    }
+
+  return g_strjoinv ("\n", lines);
+}
+
+void
+ember_plain_set_inscription (GtkInscription *inscription, const char *text)
+{
+  g_autofree char *line = ember_plain_dup_line (text);
+
+  gtk_inscription_set_text (inscription, line);
+}
+
+void
+ember_plain_set_line (GtkLabel *label, const char *text)
+{
+  g_autofree char *line = ember_plain_dup_line (text);
+
+  /* A label asks for a new layout even when its text stays, as it mostly does in a drag. */
+  if (g_str_equal (gtk_label_get_text (label), line))
+    return;
+
+  gtk_label_set_text (label, line);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (label), line);
+}
+
+void
+ember_plain_set_lines (GtkLabel *label, const char *text)
+{
+  g_autofree char *lines = ember_plain_dup_lines (text);
+
+  gtk_label_set_text (label, lines);
+}
+
+void
+ember_plain_append_part (GString *list, const char *part)
+{
+  if (part == NULL || *part == '\0')
+    return;
+
+  if (list->len > 0)
+    g_string_append (list, " · ");
+  ember_text_append_line (list, part, MAX_LINE_BYTES);
+}
+
+void
+ember_plain_append_swatch (GString *markup, const char *separator, EmberColor color, const char *label)
+{
+  g_autofree char *line = ember_plain_dup_line (label);
+  g_autofree char *escaped = g_markup_escape_text (line, -1);
+
+  g_string_append_printf (markup, "%s<span color='#%06x'>■</span> %s", markup->len > 0 ? separator : "",
+                          color, escaped);
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Names and messages come from strangers' files. These make them fit for a widget: valid UTF-8 of a length
+ * that Pango lays out at once, in which control characters show and cannot turn the text around. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "ember-color.h"
+
+/* One line; and a text that keeps its own line breaks. */
+char *ember_plain_dup_line (const char *text);
+char *ember_plain_dup_lines (const char *text);
+
+void ember_plain_set_inscription (GtkInscription *inscription, const char *text);
+/* For a label that is ellipsized: one line, which is also its tooltip. */
+void ember_plain_set_line (GtkLabel *label, const char *text);
+/* For a label that wraps. */
+void ember_plain_set_lines (GtkLabel *label, const char *text);
+
+/* Appends to a list that is joined by dots. @part may be NULL or empty. */
+void ember_plain_append_part (GString *list, const char *part);
+
+/* Appends a square of that color and @label, after @separator unless they come first. */
+void ember_plain_append_swatch (GString *markup, const char *separator, EmberColor color, const char *label);
