@@ -3,6 +3,7 @@
 #include "ember-edges.h"
 
 #include "ember-callgraph-private.h"
+#include "ember-numbers.h"
 
 typedef struct
 {
@@ -83,7 +84,7 @@ compare_edges (gconstpointer a, gconstpointer b, gpointer user_data)
 {
   const EmberEdge *left = a;
   const EmberEdge *right = b;
-  int order = (left->weight < right->weight) - (left->weight > right->weight);
+  int order = EMBER_COMPARE (right->weight, left->weight);
 
   if (order == 0)
     order = g_strcmp0 (ember_label_get_name (user_data, left->caller),

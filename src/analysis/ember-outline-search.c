@@ -5,6 +5,7 @@
 #include "ember-outline-private.h"
 
 #include "ember-label.h"
+#include "ember-numbers.h"
 #include "ember-parallel.h"
 
 #define ROWS_PER_POLL ((gsize) 1 << 16)
@@ -50,7 +51,7 @@ typedef struct
 static gboolean
 precedes (const Hunt *self, Place a, Place b)
 {
-  int order = (a.time_ns > b.time_ns) - (a.time_ns < b.time_ns);
+  int order = EMBER_COMPARE (a.time_ns, b.time_ns);
 
   if (order == 0)
     order = a.thread != b.thread ? (int) a.thread - (int) b.thread : (int) a.depth - (int) b.depth;

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "ember-numbers.h"
 #include "ember-parallel.h"
 
 typedef struct
@@ -69,7 +70,7 @@ compare_busy (gconstpointer a, gconstpointer b, gpointer user_data)
   gint64 left = lanes[*(const guint32 *) a].on_cpu_ns;
   gint64 right = lanes[*(const guint32 *) b].on_cpu_ns;
 
-  return (left < right) - (left > right);
+  return EMBER_COMPARE (right, left);
 }
 
 EmberOutline *

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "ember-numbers.h"
 #include "ember-units.h"
 
 #define PRINTED_DECIMALS 6
@@ -203,9 +204,8 @@ ember_table_print_cell (const EmberTable *self, guint32 row, EmberColumn column)
   if (column == EMBER_COLUMN_CALLS)
     return ember_print_decimal (value, 0);
 
-  /* Only calls have these, and the weights of calls have no decimal scale. */
   if (column == EMBER_COLUMN_MEAN || column == EMBER_COLUMN_STDDEV)
-    return ember_print_decimal (value,
+    return ember_print_decimal (value / powl (10, self->graph->metric->scale),
                                 self->graph->metric->unit == EMBER_UNIT_NANOSECONDS ? 0 : PRINTED_DECIMALS);
 
   return ember_print_weight (self->graph->metric, (gint64) value);
@@ -245,7 +245,7 @@ compare_keys (gconstpointer a, gconstpointer b, gpointer user_data)
   else if (isnan (left->value) || isnan (right->value))
     order = !!isnan (left->value) - !!isnan (right->value);
   else
-    order = ((left->value > right->value) - (left->value < right->value)) * sorting->direction;
+    order = EMBER_COMPARE (left->value, right->value) * sorting->direction;
 
   if (order == 0)
     order = compare_text (sorting->table->rows[left->row].name, sorting->table->rows[right->row].name);

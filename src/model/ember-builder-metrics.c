@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-__extension__ typedef __int128 Wide;
+#include "ember-numbers.h"
 
 /* Keeps the metrics that every part has. Returns the new index of each old one, or EMBER_NONE. */
 static guint32 *
@@ -65,10 +65,11 @@ renumber_sources (EmberBuilder *self, const guint32 *new_index)
     }
 }
 
-typedef void (*SourceFunc) (EmberDraft *draft, EmberDraftSource *source, EmberMetric *metric, Wide *sum);
+typedef void (*SourceFunc) (EmberDraft *draft, EmberDraftSource *source, EmberMetric *metric,
+                            EmberInt128 *sum);
 
 static void
-visit_sources (EmberBuilder *self, SourceFunc func, Wide *sums)
+visit_sources (EmberBuilder *self, SourceFunc func, EmberInt128 *sums)
 {
   for (guint i = 0; i < self->drafts->len; i++)
     {
@@ -85,25 +86,26 @@ visit_sources (EmberBuilder *self, SourceFunc func, Wide *sums)
 }
 
 static void
-describe_metric (EmberDraft *draft, EmberDraftSource *source, EmberMetric *metric, Wide *sum)
+describe_metric (EmberDraft *draft, EmberDraftSource *source, EmberMetric *metric, EmberInt128 *sum)
 {
   metric->has_calls |= draft->kind == EMBER_TRACK_CALLS;
   metric->states |= draft->states;
   if (source->kind == EMBER_SOURCE_ELAPSED_SPLIT)
     metric->states |= 1U << EMBER_STATE_OFF_CPU;
+  metric->scale = MAX (metric->scale, draft->time_scale);
   if (source->kind == EMBER_SOURCE_COLUMN)
     metric->scale =
         MAX (metric->scale, g_array_index (draft->columns, EmberDraftColumn, source->column).scale);
 }
 
-static Wide
-magnitude (Wide value)
+static EmberInt128
+magnitude (EmberInt128 value)
 {
   return value < 0 ? -value : value;
 }
 
 static void
-scale_and_sum (EmberDraft *draft, EmberDraftSource *source, EmberMetric *metric, Wide *sum)
+scale_and_sum (EmberDraft *draft, EmberDraftSource *source, EmberMetric *metric, EmberInt128 *sum)
 {
   EmberTrack track = ember_draft_view (draft);
 
@@ -122,23 +124,27 @@ scale_and_sum (EmberDraft *draft, EmberDraftSource *source, EmberMetric *metric,
           source->constant = G_MAXINT64;
       *sum += magnitude (source->constant) * track.n_rows;
     }
+  else if (draft->time_scale != metric->scale)
+    ember_job_fail (draft->job, EMBER_ERROR_MISMATCH,
+                    _ ("Cannot merge: “%s” has fractions in one file, and whole-numbered calls in another"),
+                    metric->name);
   else if (track.n_rows > 0)
     *sum += ember_track_get_time (&track, track.n_rows - 1) - ember_track_get_time (&track, 0);
 }
 
 /* The largest of the sums that the tables of counts can give rise to. */
-static Wide
+static EmberInt128
 sum_counts (const EmberCounts *counts)
 {
   const GArray *tables[] = { counts->functions, counts->lines };
-  Wide largest = 0;
+  EmberInt128 largest = 0;
 
   for (guint i = 0; i < counts->edges->len; i++)
     largest += magnitude (g_array_index (counts->edges, EmberEdgeCount, i).count);
 
   for (gsize t = 0; t < G_N_ELEMENTS (tables); t++)
     {
-      Wide sum = 0;
+      EmberInt128 sum = 0;
 
       for (guint i = 0; i < tables[t]->len; i++)
         sum += MAX (magnitude (g_array_index (tables[t], EmberCount, i).self),
@@ -154,8 +160,8 @@ ember_builder_settle_metrics (EmberBuilder *self)
 {
   g_autofree guint32 *new_index = keep_common_metrics (self);
   const EmberCounts *counts = &self->store->public.counts;
-  Wide counted = sum_counts (counts);
-  Wide sums[EMBER_MAX_METRICS] = { 0 };
+  EmberInt128 counted = sum_counts (counts);
+  EmberInt128 sums[EMBER_MAX_METRICS] = { 0 };
 
   renumber_sources (self, new_index);
   visit_sources (self, describe_metric, sums);

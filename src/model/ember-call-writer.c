@@ -44,9 +44,10 @@ ember_call_writer_measure (EmberCallWriter *self, guint32 metric, EmberSourceKin
 }
 
 void
-ember_call_writer_set_private_clock (EmberCallWriter *self)
+ember_call_writer_set_private_clock (EmberCallWriter *self, guint scale)
 {
   self->draft.on_timeline = FALSE;
+  self->draft.time_scale = scale;
 }
 
 guint32

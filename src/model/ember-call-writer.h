@@ -40,8 +40,8 @@ EmberCallWriter *ember_call_writer_new (EmberBuilder *builder, guint32 thread);
  * ember_call_writer_add_cpu()'s. */
 void ember_call_writer_measure (EmberCallWriter *self, guint32 metric, EmberSourceKind kind);
 
-/* The times are on a clock of the thread's own, such as its CPU time. */
-void ember_call_writer_set_private_clock (EmberCallWriter *self);
+/* The times are on a clock of the thread's own, such as its CPU time, in units of 10^-scale. */
+void ember_call_writer_set_private_clock (EmberCallWriter *self, guint scale);
 
 /* Ends the calls that are open, at the last event, and gives each key its frame. With no @resolve the keys
  * are frames already. Each writer must be closed, one at a time. */

@@ -33,7 +33,8 @@ typedef struct
   guint32 thread;
   gboolean on_timeline;
   gboolean unsorted;
-  guint states; /* a bit for each that was written */
+  guint time_scale; /* times are in units of 10^-time_scale */
+  guint states;     /* a bit for each that was written */
   EmberSlab row_slab;
   EmberSlab epochs;
   gsize n_epochs;

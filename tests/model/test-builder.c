@@ -94,6 +94,26 @@ test_merged_scales (void)
 }
 
 static void
+test_calls_beside_fractions (void)
+{
+  g_autoptr (EmberBuilder) builder = ember_builder_new (NULL);
+  g_autoptr (GError) error = NULL;
+  EmberCallWriter *writer;
+
+  add_part (builder, "weight", EMBER_UNIT_COUNT, 2, 25);
+  ember_builder_begin_part (builder, "calls", TRUE);
+  writer = ember_call_writer_new (builder, ember_builder_add_thread (builder, NULL, NULL));
+  ember_call_writer_measure (writer, ember_builder_add_metric (builder, "weight", EMBER_UNIT_COUNT, 0),
+                             EMBER_SOURCE_ELAPSED);
+  ember_call_writer_enter (writer, 0, ember_builder_add_named_frame (builder, "g", -1));
+  ember_call_writer_leave (writer, 3);
+  ember_call_writer_close (writer, NULL, NULL);
+
+  g_assert_null (ember_builder_finish (builder, &error));
+  g_assert_error (error, EMBER_ERROR, EMBER_ERROR_MISMATCH);
+}
+
+static void
 assert_refused (const char *metric, EmberUnit unit, gint64 weight, EmberError code)
 {
   g_autoptr (EmberBuilder) builder = ember_builder_new (NULL);
@@ -224,6 +244,7 @@ main (int argc, char **argv)
   g_test_add_func ("/builder/overlap", test_overlap);
   g_test_add_func ("/builder/cpu-column", test_cpu_column);
   g_test_add_func ("/builder/merged-scales", test_merged_scales);
+  g_test_add_func ("/builder/calls-beside-fractions", test_calls_beside_fractions);
   g_test_add_func ("/builder/refusals", test_refusals);
   g_test_add_func ("/builder/time-limit", test_time_limit);
   g_test_add_func ("/builder/timeline-limit", test_timeline_limit);

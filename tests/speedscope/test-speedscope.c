@@ -54,8 +54,11 @@ test_events_beside_fractions (void)
   g_autoptr (EmberProfile) profile = ember_test_load_json (
       SAMPLED "'unit':'none','samples':[[0]],'weights':[0.5]},"
               "{'type':'evented','unit':'none','endValue':7,'events':[{'type':'O','frame':2,'at':1}]}]}");
+  g_autoptr (EmberTable) table = ember_test_table (profile, NULL);
+  g_autofree char *mean = ember_table_print_cell (table, ember_table_find (table, "b"), EMBER_COLUMN_MEAN);
 
   ember_assert_folded (profile, NULL, "a 0.5\nb 6\n");
+  g_assert_cmpstr (mean, ==, "6");
 }
 
 static void

@@ -3,6 +3,7 @@
 #include "ember-stackprof-report.h"
 
 #include "ember-escape.h"
+#include "ember-numbers.h"
 
 void
 ember_stackprof_put (EmberStackprofReport *self, const char *before, const char *text, const char *after)
@@ -36,7 +37,7 @@ compare_ranks (gconstpointer a, gconstpointer b)
   const EmberStackprofRank *left = a;
   const EmberStackprofRank *right = b;
 
-  return (left->weight < right->weight) - (left->weight > right->weight);
+  return EMBER_COMPARE (right->weight, left->weight);
 }
 
 void

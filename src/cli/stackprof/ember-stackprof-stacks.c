@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-numbers.h"
 #include "ember-stackprof-report.h"
 
 /* A run at its place in the flame graph. */
@@ -56,7 +57,7 @@ compare_keys (EmberRubyValue left, EmberRubyValue right)
     return ember_ruby_is_text (&left) ? 1 : -1;
   if (ember_ruby_is_text (&left))
     return strcmp (left.text, right.text);
-  return (left.integer > right.integer) - (left.integer < right.integer);
+  return EMBER_COMPARE (left.integer, right.integer);
 }
 
 static int
@@ -69,7 +70,7 @@ compare_columns (gconstpointer a, gconstpointer b, gpointer dump)
   for (guint32 y = 0; order == 0 && y <= MIN (left->depth, right->depth); y++)
     order = compare_keys (get_sort_key (dump, left, y), get_sort_key (dump, right, y));
 
-  return order != 0 ? order : (left->depth > right->depth) - (left->depth < right->depth);
+  return order != 0 ? order : EMBER_COMPARE (left->depth, right->depth);
 }
 
 static GArray *

@@ -6,6 +6,8 @@
 #include "ember-source.h"
 #include "ember-stackprof-report.h"
 
+#include "ember-numbers.h"
+
 #define RULE "==================================\n"
 
 /* How many lines after its first are listed of a method that has no counts. */
@@ -126,7 +128,7 @@ compare_sources (gconstpointer a, gconstpointer b)
   const Source *left = *(Source *const *) a;
   const Source *right = *(Source *const *) b;
 
-  return (left->self < right->self) - (left->self > right->self);
+  return EMBER_COMPARE (right->self, left->self);
 }
 
 /* By self, the heaviest first. */
@@ -183,7 +185,7 @@ compare_lines (gconstpointer a, gconstpointer b)
   const EmberStackprofLine *left = a;
   const EmberStackprofLine *right = b;
 
-  return (left->number > right->number) - (left->number < right->number);
+  return EMBER_COMPARE (left->number, right->number);
 }
 
 /* Prints the counts of line @number, and moves @position in the sorted @lines past them. */

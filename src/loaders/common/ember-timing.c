@@ -30,5 +30,5 @@ ember_timing_apply (EmberTiming self, EmberBuilder *builder, EmberCallWriter *wr
   measure (builder, writer, "wall", timings[self].wall_flags, timings[self].wall);
   measure (builder, writer, "cpu", EMBER_METRIC_ON_CPU, timings[self].cpu);
   if (self == EMBER_TIMING_THREAD_CPU)
-    ember_call_writer_set_private_clock (writer);
+    ember_call_writer_set_private_clock (writer, 0);
 }

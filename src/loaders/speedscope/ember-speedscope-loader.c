@@ -272,7 +272,7 @@ read_events (Load *self, GError **error)
 
   ember_call_writer_measure (writer, add_metric (self), EMBER_SOURCE_ELAPSED);
   if (!is_timed (self))
-    ember_call_writer_set_private_clock (writer);
+    ember_call_writer_set_private_clock (writer, get_scale (self));
 
   while (ember_json_next_item (self->json))
     {
