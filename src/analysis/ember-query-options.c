@@ -7,7 +7,6 @@
 #include <glib/gi18n.h>
 
 #include "config.h"
-#include "ember-error.h"
 #include "ember-units.h"
 
 static const char *const cpu_words[] = { "any", "on", "off", NULL };
@@ -24,26 +23,13 @@ static const char *const filter_options[] = {
 };
 
 static gboolean
-find_word (const char *const *words, const char *word, guint *index)
-{
-  for (guint i = 0; words[i] != NULL; i++)
-    if (g_str_equal (words[i], word))
-      {
-        *index = i;
-        return TRUE;
-      }
-
-  return FALSE;
-}
-
-static gboolean
 choose_word (const char *const *words, const char *option, const char *word, guint *index, GError **error)
 {
-  g_autofree char *known = g_strjoinv (", ", (GStrv) words);
+  if (ember_parse_choice (word, words, index, error))
+    return TRUE;
 
-  return find_word (words, word, index)
-         || ember_fail (error, EMBER_ERROR_USAGE, _ ("%s does not take “%s”. It takes: %s"), option, word,
-                        known);
+  g_prefix_error (error, "%s: ", option);
+  return FALSE;
 }
 
 static gboolean
@@ -64,10 +50,10 @@ option_cb (const char *option, const char *argument, gpointer data, GError **err
     ember_query_add_thread (self, value);
   else if (g_str_equal (option, "--metric"))
     ember_query_set_metric (self, value);
-  else if (find_word (filter_options, option, &kind))
+  else if (ember_parse_choice (option, filter_options, &kind, NULL))
     ember_query_add_filter (self, kind, argument);
   else
-    return find_word (grouping_options, option, &self->grouping);
+    return ember_parse_choice (option, grouping_options, &self->grouping, error);
 
   return TRUE;
 }

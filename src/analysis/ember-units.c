@@ -248,3 +248,19 @@ ember_parse_range (const char *text, EmberRange *range, GError **error)
   *range = (EmberRange){ MIN (parsed.start_ns, parsed.end_ns), MAX (parsed.start_ns, parsed.end_ns) };
   return TRUE;
 }
+
+gboolean
+ember_parse_choice (const char *text, const char *const *choices, guint *index, GError **error)
+{
+  g_autofree char *list = NULL;
+
+  for (guint i = 0; choices[i] != NULL; i++)
+    if (g_str_equal (text, choices[i]))
+      {
+        *index = i;
+        return TRUE;
+      }
+
+  list = g_strjoinv (", ", (GStrv) choices);
+  return ember_fail (error, EMBER_ERROR_USAGE, _ ("“%s” is not one of: %s"), text, list);
+}

@@ -36,3 +36,9 @@ gboolean ember_parse_duration (const char *text, gint64 *ns, GError **error);
 /* "A:B"; either end may be left out, and reversed ends are swapped. */
 char *ember_print_range (EmberRange range);
 gboolean ember_parse_range (const char *text, EmberRange *range, GError **error);
+
+/* The position of @text among @choices, which end in NULL; or an EMBER_ERROR_USAGE that lists them. */
+gboolean ember_parse_choice (const char *text, const char *const *choices, guint *index, GError **error);
+
+/* "5%" or "0.5%" as a share of 1. The percent sign is required, since "0.05" could mean either. */
+gboolean ember_parse_share (const char *text, double *share, GError **error);

@@ -7,7 +7,6 @@
 
 #include "ember-escape.h"
 #include "ember-location.h"
-#include "ember-option-value.h"
 #include "ember-posix.h"
 #include "ember-progress.h"
 #include "ember-units.h"

@@ -4,8 +4,8 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-option-value.h"
 #include "ember-rows.h"
+#include "ember-units.h"
 
 #define PICTURE_FLAGS (EMBER_EXPORT_PICTURE | EMBER_EXPORT_COMPARES | EMBER_EXPORT_BOTTOM_UP)
 #define PICTURE_PARTS (EMBER_REQUEST_ROWS | EMBER_REQUEST_VIEW | EMBER_REQUEST_PICTURE)

@@ -9,22 +9,6 @@
 
 #define DECIMALS 12
 
-gboolean
-ember_parse_choice (const char *text, const char *const *choices, guint *index, GError **error)
-{
-  g_autofree char *list = NULL;
-
-  for (guint i = 0; choices[i] != NULL; i++)
-    if (g_str_equal (text, choices[i]))
-      {
-        *index = i;
-        return TRUE;
-      }
-
-  list = g_strjoinv (", ", (GStrv) choices);
-  return ember_fail (error, EMBER_ERROR_USAGE, _ ("“%s” is not one of: %s"), text, list);
-}
-
 /* Digits with at most one point, whatever the locale. Returns what follows them, or NULL. */
 static const char *
 read_decimal (const char *text, double *value)

@@ -7,6 +7,7 @@
 #include "config.h"
 #include "ember-option-value.h"
 #include "ember-request.h"
+#include "ember-units.h"
 
 /* Without a placeholder an option is a switch. With one, but neither a kind nor choices, it adds to a list.
  */

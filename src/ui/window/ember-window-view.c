@@ -6,8 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-option-value.h"
 #include "ember-settings.h"
+#include "ember-units.h"
 
 /* The states of the actions, by the values of their enums. */
 static const char *const cpu_ids[] = { "any", "on", "off", NULL };
