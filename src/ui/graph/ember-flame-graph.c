@@ -58,7 +58,7 @@ ember_flame_graph_arrange (EmberPlot *plot)
       self->layout = ember_flame_layout_new (self->flame.graph, self->zoom, self->flame.options.order,
                                              width_px, MIN_BOX_PX);
       self->layout_width_px = width_px;
-      ember_flame_layout_extend (self->layout, G_MAXUINT32, EAGER_BOXES);
+      ember_flame_layout_extend (self->layout, G_MAXUINT32, width_px > 0 ? EAGER_BOXES : 0);
     }
 
   return ember_flame_layout_get_n_rows (self->layout) * ember_plot_get_row_height (plot);

@@ -2,28 +2,15 @@
 
 #include "ember-subject.h"
 
-static const char *
-find_heaviest (const EmberTable *table)
-{
-  const EmberTableRow *heaviest = NULL;
-
-  for (guint32 i = 0; i < table->n_rows; i++)
-    if (heaviest == NULL
-        || ember_weight_get_sum (&table->rows[i].self) > ember_weight_get_sum (&heaviest->self))
-      heaviest = &table->rows[i];
-
-  return heaviest != NULL ? heaviest->name : NULL;
-}
-
 /* A function has a row in each group. A thread of its name is no part of it. */
 static void
-sum_rows (EmberSubject *self, const EmberTable *table)
+sum_rows (EmberSubject *self, const EmberTable *table, guint32 any_row)
 {
-  guint32 first = ember_table_find (table, self->name);
+  const EmberTableRow *any = &table->rows[any_row];
+  gboolean is_grouped = table->graph->group_depth > 0;
 
-  for (guint32 i = first; i < table->n_rows; i++)
-    if (table->rows[i].name == table->rows[first].name
-        && table->rows[i].is_group == table->rows[first].is_group)
+  for (guint32 i = is_grouped ? 0 : any_row; i < (is_grouped ? table->n_rows : any_row + 1); i++)
+    if (table->rows[i].name == any->name && table->rows[i].is_group == any->is_group)
       {
         self->row.frame = table->rows[i].frame;
         ember_weight_merge (&self->row.self, &table->rows[i].self);
@@ -39,15 +26,18 @@ ember_subject_new (EmberView *view)
   const char *name = ember_view_get_selected_name (view);
   const char *const *path = ember_view_get_selected_path (view);
   EmberSubject *self;
+  guint32 row;
 
   if (result == NULL || (name == NULL && result->plain_table->n_rows == 0))
     return NULL;
 
+  row = name != NULL ? ember_table_find (result->plain_table, name) : result->heaviest_row;
   self = g_new0 (EmberSubject, 1);
   self->result = ember_result_ref (result);
   self->is_selected = name != NULL;
-  self->row.name = self->name = g_strdup (name != NULL ? name : find_heaviest (result->plain_table));
-  sum_rows (self, result->plain_table);
+  self->row.name = self->name = g_strdup (name != NULL ? name : result->plain_table->rows[row].name);
+  if (row != EMBER_NONE)
+    sum_rows (self, result->plain_table, row);
 
   if (path != NULL && path[0] != NULL && !result->question.query->bottom_up
       && result->plain->nodes[ember_callgraph_find_path (result->plain, path)].depth

@@ -93,6 +93,19 @@ dup_matches (EmberSearch *search, EmberProfile *profile, const EmberResult *self
   return ember_matches_new (search, profile);
 }
 
+static guint32
+find_heaviest_row (const EmberTable *table)
+{
+  guint32 heaviest = EMBER_NONE;
+
+  for (guint32 i = 0; i < table->n_rows; i++)
+    if (heaviest == EMBER_NONE
+        || ember_weight_get_sum (&table->rows[i].self) > ember_weight_get_sum (&table->rows[heaviest].self))
+      heaviest = i;
+
+  return heaviest;
+}
+
 EmberResult *
 ember_result_new (const EmberQuestion *question, const EmberResult *previous, EmberJob *job, GError **error)
 {
@@ -108,6 +121,7 @@ ember_result_new (const EmberQuestion *question, const EmberResult *previous, Em
     return NULL;
 
   self->plain_table = is_same ? ember_table_ref (previous->plain_table) : ember_table_new (self->plain);
+  self->heaviest_row = is_same ? previous->heaviest_row : find_heaviest_row (self->plain_table);
   self->graph = self->comparison != NULL ? self->comparison->graphs[question->side] : self->plain;
   self->table = self->comparison != NULL ? self->comparison->table : self->plain_table;
 

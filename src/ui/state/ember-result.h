@@ -25,6 +25,7 @@ typedef struct
   /* A result that differs from the one before only in its search or side shares these with it. */
   EmberCallgraph *plain;       /* the query's own graph, whatever it is compared with */
   EmberTable *plain_table;     /* of that graph */
+  guint32 heaviest_row;        /* of that table, by self weight; EMBER_NONE if it is empty */
   EmberComparison *comparison; /* NULL without a baseline, and when comparison_error says why */
   char *comparison_error;
   EmberBand band; /* of EMBER_BASELINE_CALLS */

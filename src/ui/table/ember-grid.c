@@ -16,6 +16,11 @@
 /* The lines out of sight catch up, for screen readers, once results have stopped coming for this long. */
 #define CATCH_UP_MS 250
 
+/* GTK keeps widgets for about so many lines, in sight or not, and making them all at once takes half a
+ * second. So the model grows by a screenful at a time until it has that many. */
+#define LIVE_LINES 220
+#define LINES_PER_STEP 25
+
 typedef struct
 {
   EmberGrid *grid;
@@ -33,6 +38,7 @@ struct _EmberGrid
   EmberListing *listing;
   GHashTable *cells; /* EmberCell: those that are bound */
   guint catch_up_source;
+  guint grow_source;
 
   Column columns[EMBER_N_COLUMNS];
   guint32 shown_columns;
@@ -276,6 +282,46 @@ arrange_columns (EmberGrid *self, guint32 columns)
   self->is_arranging = FALSE;
 }
 
+static guint
+count_lines (EmberGrid *self)
+{
+  return self->listing != NULL ? self->listing->rows->len : 0;
+}
+
+/* Returns whether the model still lacks lines. */
+static gboolean
+grow (EmberGrid *self)
+{
+  guint count = g_list_model_get_n_items (G_LIST_MODEL (self->model));
+
+  count = MIN (count < LIVE_LINES ? count + LINES_PER_STEP : G_MAXUINT, count_lines (self));
+  ember_lines_model_set_count (self->model, count);
+
+  return count < count_lines (self);
+}
+
+static gboolean
+grow_cb (gpointer user_data)
+{
+  EmberGrid *self = user_data;
+
+  if (grow (self))
+    return G_SOURCE_CONTINUE;
+
+  self->grow_source = 0;
+  return G_SOURCE_REMOVE;
+}
+
+/* Returns whether there is such a line. */
+static gboolean
+grow_to (EmberGrid *self, guint line)
+{
+  if (line < count_lines (self) && line >= g_list_model_get_n_items (G_LIST_MODEL (self->model)))
+    ember_lines_model_set_count (self->model, count_lines (self));
+
+  return line < count_lines (self);
+}
+
 void
 ember_grid_show (EmberGrid *self, EmberListing *listing, guint32 columns)
 {
@@ -294,7 +340,8 @@ ember_grid_show (EmberGrid *self, EmberListing *listing, guint32 columns)
         self->columns[EMBER_COLUMN_NAME].widget,
         ember_column_get_title (EMBER_COLUMN_NAME, listing->table->graph->query->by));
 
-  ember_lines_model_set_count (self->model, listing != NULL ? listing->rows->len : 0);
+  if (grow (self) && self->grow_source == 0)
+    self->grow_source = g_idle_add (grow_cb, self);
   update_lines_in_sight (self);
 
   g_clear_handle_id (&self->catch_up_source, g_source_remove);
@@ -302,9 +349,18 @@ ember_grid_show (EmberGrid *self, EmberListing *listing, guint32 columns)
 }
 
 void
+ember_grid_select (EmberGrid *self, guint line)
+{
+  if (grow_to (self, line))
+    gtk_selection_model_select_item (GTK_SELECTION_MODEL (self->model), line, TRUE);
+  else
+    gtk_selection_model_unselect_all (GTK_SELECTION_MODEL (self->model));
+}
+
+void
 ember_grid_scroll_to (EmberGrid *self, guint line)
 {
-  if (line < g_list_model_get_n_items (G_LIST_MODEL (self->model)))
+  if (grow_to (self, line))
     gtk_widget_activate_action (gtk_widget_get_last_child (GTK_WIDGET (self->column_view)),
                                 "list.scroll-to-item", "u", line);
 }
@@ -360,6 +416,7 @@ ember_grid_dispose (GObject *object)
   EmberGrid *self = EMBER_GRID (object);
 
   g_clear_handle_id (&self->catch_up_source, g_source_remove);
+  g_clear_handle_id (&self->grow_source, g_source_remove);
   ember_clear_later (&self->listing, ember_listing_free);
   if (self->column_view != NULL)
     arrange_columns (self, 0);

@@ -25,6 +25,8 @@ const EmberListing *ember_grid_get_listing (EmberGrid *self);
 /* Only moves the arrow. */
 void ember_grid_show_sort (EmberGrid *self, EmberColumn column, gboolean descending);
 
+/* Selects only that line, or with EMBER_NONE none. */
+void ember_grid_select (EmberGrid *self, guint line);
 void ember_grid_scroll_to (EmberGrid *self, guint line);
 
 /* The middle of a line, in the grid; within the part that is shown. */

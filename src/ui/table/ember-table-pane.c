@@ -66,10 +66,7 @@ follow_selection (EmberTablePane *self)
                                : EMBER_NONE;
 
   self->is_following = TRUE;
-  if (line != EMBER_NONE)
-    gtk_selection_model_select_item (self->selection, line, TRUE);
-  else
-    gtk_selection_model_unselect_all (self->selection);
+  ember_grid_select (self->grid, line);
   self->is_following = FALSE;
 
   return line;
@@ -134,6 +131,12 @@ static const EmberWorkerFuncs list_funcs = {
   (GDestroyNotify) ember_listing_free,
 };
 
+static gboolean
+is_quick (EmberTablePane *self, const EmberResult *result)
+{
+  return result->table->n_rows <= QUICK_ROWS && (!shows_tree (self) || result->graph->n_nodes <= QUICK_NODES);
+}
+
 static void
 relist (EmberTablePane *self)
 {
@@ -146,8 +149,7 @@ relist (EmberTablePane *self)
   question.sort = get_sort (self, question.result->table);
   question.folds = shows_tree (self) ? self->folds : NULL;
 
-  if (question.result->table->n_rows > QUICK_ROWS
-      || (shows_tree (self) && question.result->graph->n_nodes > QUICK_NODES))
+  if (!is_quick (self, question.result))
     {
       ember_worker_queue (self->worker, ember_listing_question_copy (&question));
       return;
@@ -165,9 +167,13 @@ document_changed_cb (EmberTablePane *self)
 
   ember_worker_cancel (self->worker);
   g_hash_table_remove_all (self->folds);
-  self->is_following = TRUE;
-  ember_grid_show (self->grid, NULL, 0);
-  self->is_following = FALSE;
+  /* Where the next listing follows at once, the cells can stay for it. */
+  if (profile == NULL || !is_quick (self, ember_view_get_result (ember_pane_get_view (self))))
+    {
+      self->is_following = TRUE;
+      ember_grid_show (self->grid, NULL, 0);
+      self->is_following = FALSE;
+    }
 
   gtk_widget_set_sensitive (GTK_WIDGET (self->tree_button), has_stacks);
   if (!has_stacks)

@@ -131,20 +131,45 @@ test_copy (Fixture *self, gconstpointer unused)
   g_assert_true (g_str_has_prefix (lines[2], "alloc\t5\t5\t"));
 }
 
+static EmberProfile *
+load_functions (int count)
+{
+  g_autoptr (GString) folded = g_string_new (NULL);
+
+  for (int i = 1; i <= count; i++)
+    g_string_append_printf (folded, "f%d %d\n", i, i);
+
+  return ember_test_load_data (folded->str, (gssize) folded->len);
+}
+
 static void
 test_many_rows (Fixture *self, gconstpointer unused)
 {
-  g_autoptr (GString) folded = g_string_new (NULL);
-  g_autoptr (EmberProfile) profile = NULL;
-
-  for (int i = 1; i <= 500000; i++)
-    g_string_append_printf (folded, "f%d %d\n", i, i);
-  profile = ember_test_load_data (folded->str, (gssize) folded->len);
+  g_autoptr (EmberProfile) profile = load_functions (500000);
 
   ember_ui_open_profile (self->view, profile, NULL);
   assert_names (self, 2, "f500000 f499999 ");
   ember_ui_click_on (ember_ui_find_text (self->window, "Function"));
   assert_names (self, 3, "f1 f10 f100 ");
+  g_assert_cmpuint (g_list_model_get_n_items (G_LIST_MODEL (gtk_column_view_get_model (self->column_view))),
+                    ==, 500000);
+}
+
+static void
+test_lines_come_in_steps (Fixture *self, gconstpointer unused)
+{
+  GtkSelectionModel *lines = gtk_column_view_get_model (self->column_view);
+  g_autoptr (EmberProfile) profile = load_functions (1000);
+  g_autoptr (EmberResult) result = NULL;
+
+  ember_ui_open_profile (self->view, profile, NULL);
+  result = ember_result_ref (ember_view_get_result (self->view));
+  ember_view_open (self->view, NULL, FALSE);
+  ember_view_open (self->view, result, FALSE);
+  g_assert_cmpuint (g_list_model_get_n_items (G_LIST_MODEL (lines)), <, 200);
+
+  ember_view_select (self->view, "f1", NULL);
+  g_assert_true (gtk_selection_model_is_selected (lines, 999));
 }
 
 int
@@ -156,6 +181,7 @@ main (int argc, char **argv)
   g_test_add ("/table/follows-the-view", Fixture, NULL, set_up, test_follows_the_view, tear_down);
   g_test_add ("/table/tree", Fixture, NULL, set_up, test_tree, tear_down);
   g_test_add ("/table/copy", Fixture, NULL, set_up, test_copy, tear_down);
+  g_test_add ("/table/lines-come-in-steps", Fixture, NULL, set_up, test_lines_come_in_steps, tear_down);
   g_test_add ("/table/many-rows", Fixture, NULL, set_up, test_many_rows, tear_down);
 
   return g_test_run ();
