@@ -81,3 +81,33 @@ ember_paint_make_texture (cairo_surface_t *image)
   return gdk_memory_texture_new (cairo_image_surface_get_width (image), height_px, GDK_MEMORY_DEFAULT, pixels,
                                  stride);
 }
+
+GskRenderNode *
+ember_paint_make_node (GtkWidget *widget, cairo_surface_t *image, double x, double y)
+{
+  graphene_rect_t bounds;
+  GskRenderNode *node;
+  double scale;
+  cairo_t *cr;
+
+  cairo_surface_get_device_scale (image, &scale, NULL);
+  bounds = GRAPHENE_RECT_INIT (x, y, cairo_image_surface_get_width (image) / scale,
+                               cairo_image_surface_get_height (image) / scale);
+
+  if (!GSK_IS_CAIRO_RENDERER (gtk_native_get_renderer (gtk_widget_get_native (widget))))
+    {
+      g_autoptr (GdkTexture) texture = ember_paint_make_texture (image);
+
+      return gsk_texture_node_new (texture, &bounds);
+    }
+
+  /* In software, GTK 4.8 takes each pixel of a texture through floats for each frame. */
+  node = gsk_cairo_node_new (&bounds);
+  cr = gsk_cairo_node_get_draw_context (node);
+  cairo_set_source_surface (cr, image, x, y);
+  cairo_paint (cr);
+  cairo_destroy (cr);
+  cairo_surface_destroy (image);
+
+  return node;
+}

@@ -24,3 +24,6 @@ void ember_paint_layout (GtkSnapshot *snapshot, PangoLayout *layout, EmberColor 
 
 /* Takes @image, an ARGB image surface with at least one pixel. For any thread. */
 GdkTexture *ember_paint_make_texture (cairo_surface_t *image);
+
+/* Takes @image too, and places it at that point of @widget, at the image's device scale. */
+GskRenderNode *ember_paint_make_node (GtkWidget *widget, cairo_surface_t *image, double x, double y);

@@ -161,14 +161,12 @@ static void
 ember_legend_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   EmberLegendView *self = EMBER_LEGEND_VIEW (widget);
-  g_autoptr (GdkTexture) texture = NULL;
+  g_autoptr (GskRenderNode) drawing = NULL;
 
   get_canvas (self);
-  texture = ember_screen_draw (widget, self->canvas, draw_cb);
-  if (texture != NULL)
-    gtk_snapshot_append_texture (
-        snapshot, texture,
-        &GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget)));
+  drawing = ember_screen_draw (widget, self->canvas, draw_cb);
+  if (drawing != NULL)
+    gtk_snapshot_append_node (snapshot, drawing);
 }
 
 static gboolean

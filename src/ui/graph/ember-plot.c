@@ -23,8 +23,8 @@ typedef struct
   double scroll_px;
   gboolean bottom_up;
 
-  EmberCairoCanvas *canvas; /* made on demand, as is the texture */
-  GdkTexture *texture;
+  EmberCairoCanvas *canvas; /* made on demand, as is the drawing */
+  GskRenderNode *drawing;
   graphene_size_t size;
 
   gboolean has_pointer;
@@ -153,7 +153,7 @@ ember_plot_redraw (EmberPlot *self)
 {
   EmberPlotPrivate *priv = ember_plot_get_instance_private (self);
 
-  g_clear_object (&priv->texture);
+  g_clear_pointer (&priv->drawing, gsk_render_node_unref);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -349,14 +349,14 @@ ember_plot_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   const EmberRect *hover = &priv->hover;
   graphene_rect_t bounds = { .size = priv->size };
 
-  if (priv->texture == NULL)
+  if (priv->drawing == NULL)
     {
-      priv->texture = ember_screen_draw (widget, get_canvas (self), draw_cb);
+      priv->drawing = ember_screen_draw (widget, get_canvas (self), draw_cb);
       update_hover (self);
     }
 
-  if (priv->texture != NULL)
-    gtk_snapshot_append_texture (snapshot, priv->texture, &bounds);
+  if (priv->drawing != NULL)
+    gtk_snapshot_append_node (snapshot, priv->drawing);
 
   if (hover->width > 0)
     ember_paint_fill (snapshot, ember_paint_get_palette ()->label, HOVER_ALPHA, round (hover->x), hover->y,
@@ -459,7 +459,7 @@ ember_plot_dispose (GObject *object)
 
   set_vadjustment (EMBER_PLOT (object), NULL);
   g_clear_object (&priv->hadjustment);
-  g_clear_object (&priv->texture);
+  g_clear_pointer (&priv->drawing, gsk_render_node_unref);
   g_clear_object (&priv->tooltip);
   g_clear_pointer (&priv->canvas, ember_cairo_canvas_free);
 

@@ -43,7 +43,7 @@ ember_screen_watch (GtkWidget *widget, void (*changed) (GtkWidget *widget))
   g_signal_connect (widget, "realize", G_CALLBACK (changed), NULL);
 }
 
-GdkTexture *
+GskRenderNode *
 ember_screen_draw (GtkWidget *widget, EmberCairoCanvas *canvas, EmberDrawFunc draw)
 {
   int scale = gtk_widget_get_scale_factor (widget);
@@ -62,5 +62,5 @@ ember_screen_draw (GtkWidget *widget, EmberCairoCanvas *canvas, EmberDrawFunc dr
   draw (widget, ember_cairo_canvas_get_canvas (canvas), (EmberRect){ 0, 0, width, height });
   ember_cairo_canvas_end (canvas);
 
-  return ember_paint_make_texture (image);
+  return ember_paint_make_node (widget, image, 0, 0);
 }

@@ -17,4 +17,4 @@ EmberCairoCanvas *ember_screen_make_canvas (GtkWidget *widget);
 void ember_screen_watch (GtkWidget *widget, void (*changed) (GtkWidget *widget));
 
 /* What @draw draws, at the widget's size and scale, on a transparent ground. NULL if it has no size. */
-GdkTexture *ember_screen_draw (GtkWidget *widget, EmberCairoCanvas *canvas, EmberDrawFunc draw);
+GskRenderNode *ember_screen_draw (GtkWidget *widget, EmberCairoCanvas *canvas, EmberDrawFunc draw);

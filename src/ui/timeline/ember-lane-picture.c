@@ -52,19 +52,26 @@ paint_states (const Canvas *canvas, guint x, const EmberWeight *bin, double bin_
       paint_bar (canvas, x, to_height (canvas, top_ns / whole_ns), colors[state]);
 }
 
-GdkTexture *
+cairo_surface_t *
 ember_lane_picture_draw (const EmberLanePicture *self, guint32 thread)
 {
   const EmberPalette *palette = self->palette;
   gsize n_pixels = (gsize) self->width_px * self->height_px;
-  Canvas canvas = { g_new (guint32, n_pixels), self->width_px, self->height_px };
-  g_autoptr (GBytes) bytes = g_bytes_new_take (canvas.pixels, n_pixels * sizeof (guint32));
+  cairo_surface_t *image =
+      cairo_image_surface_create (CAIRO_FORMAT_ARGB32, (int) self->width_px, (int) self->height_px);
+  Canvas canvas = { (guint32 *) cairo_image_surface_get_data (image), self->width_px, self->height_px };
   guint n_bins = ember_lane_count_bins (self->range, self->width_px);
   double bin_ns = floor ((double) (self->range.end_ns - self->range.start_ns) / n_bins);
   g_autofree EmberWeight *bins = g_new (EmberWeight, n_bins);
   g_autofree float *shares = g_new0 (float, self->width_px);
   guint32 track = OPAQUE | ember_color_mix (palette->background, palette->foreground, TRACK_SHADE);
   EmberColor colors[EMBER_N_STATES];
+
+  if (canvas.pixels == NULL)
+    {
+      cairo_surface_destroy (image);
+      return NULL;
+    }
 
   for (guint state = 0; state < EMBER_N_STATES; state++)
     colors[state] =
@@ -84,6 +91,6 @@ ember_lane_picture_draw (const EmberLanePicture *self, guint32 thread)
                  palette->match);
     }
 
-  return gdk_memory_texture_new ((int) self->width_px, (int) self->height_px, GDK_MEMORY_DEFAULT, bytes,
-                                 self->width_px * sizeof (guint32));
+  cairo_surface_mark_dirty (image);
+  return image;
 }

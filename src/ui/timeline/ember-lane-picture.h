@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include <gtk/gtk.h>
+#include <cairo.h>
 
 #include "ember-palette.h"
 #include "ember-presence.h"
@@ -20,7 +20,8 @@ typedef struct
   guint height_px;
 } EmberLanePicture;
 
-GdkTexture *ember_lane_picture_draw (const EmberLanePicture *self, guint32 thread);
+/* An image surface; NULL if it is too large for one. */
+cairo_surface_t *ember_lane_picture_draw (const EmberLanePicture *self, guint32 thread);
 
 /* No part of a range is shorter than a nanosecond, so a short one has fewer than there are pixels. */
 static inline guint

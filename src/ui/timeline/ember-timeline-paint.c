@@ -143,11 +143,18 @@ paint_lane (const Painter *self, guint32 lane)
     bounds.size.width * scale,
     bounds.size.height * scale,
   };
-  g_autoptr (GdkTexture) texture = ember_lane_picture_draw (&picture, thread);
+  cairo_surface_t *image = ember_lane_picture_draw (&picture, thread);
+  g_autoptr (GskRenderNode) node = NULL;
+
+  if (image == NULL)
+    return;
+
+  cairo_surface_set_device_scale (image, scale, scale);
+  node = ember_paint_make_node (GTK_WIDGET (timeline), image, bounds.origin.x, bounds.origin.y);
 
   paint_name (self, &ember_view_get_profile (timeline->view)->threads[thread], is_chosen,
               bounds.origin.y - 1);
-  gtk_snapshot_append_texture (self->snapshot, texture, &bounds);
+  gtk_snapshot_append_node (self->snapshot, node);
   if (!is_chosen)
     ember_paint_fill (self->snapshot, self->palette->background, 1 - LEFT_OUT_OPACITY, bounds.origin.x,
                       bounds.origin.y, bounds.size.width, bounds.size.height);
