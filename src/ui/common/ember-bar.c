@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "ember-paint.h"
+#include "ember-plain.h"
 
 #define BAR_OPACITY 0.3
 #define INSET_PX 3
@@ -29,7 +30,10 @@ ember_bar_new (void)
 static gboolean
 name_tooltip_cb (GtkInscription *name, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
-  gtk_tooltip_set_text (tooltip, gtk_inscription_get_text (name));
+  const char *shown = gtk_inscription_get_text (name);
+  g_autofree char *text = ember_plain_dup_tooltip (shown != NULL ? shown : "");
+
+  gtk_tooltip_set_text (tooltip, text);
   return TRUE;
 }
 

@@ -6,6 +6,8 @@
 
 #define MAX_LINE_BYTES 1000
 #define MAX_LINES 24
+#define MAX_WORD_CHARS 60
+#define ZERO_WIDTH_SPACE 0x200b
 
 char *
 ember_plain_dup_line (const char *text)
@@ -31,6 +33,32 @@ ember_plain_dup_lines (const char *text)
   return g_strjoinv ("\n", lines);
 }
 
+char *
+ember_plain_dup_tooltip (const char *text)
+{
+  g_autofree char *lines = ember_plain_dup_lines (text);
+  GString *tooltip = g_string_new (NULL);
+  guint n_chars = 0;
+
+  for (const char *c = lines; *c != '\0'; c = g_utf8_next_char (c))
+    {
+      n_chars = g_ascii_isspace (*c) ? 0 : n_chars + 1;
+      g_string_append_unichar (tooltip, g_utf8_get_char (c));
+      if (n_chars > 0 && n_chars % MAX_WORD_CHARS == 0)
+        g_string_append_unichar (tooltip, ZERO_WIDTH_SPACE);
+    }
+
+  return g_string_free (tooltip, FALSE);
+}
+
+void
+ember_plain_set_tooltip (gpointer widget, const char *text)
+{
+  g_autofree char *tooltip = ember_plain_dup_tooltip (text);
+
+  gtk_widget_set_tooltip_text (widget, tooltip);
+}
+
 void
 ember_plain_set_inscription (GtkInscription *inscription, const char *text)
 {
@@ -49,7 +77,7 @@ ember_plain_set_line (GtkLabel *label, const char *text)
     return;
 
   gtk_label_set_text (label, line);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (label), line);
+  ember_plain_set_tooltip (label, line);
 }
 
 void

@@ -12,7 +12,10 @@
 /* One line; and a text that keeps its own line breaks. */
 char *ember_plain_dup_line (const char *text);
 char *ember_plain_dup_lines (const char *text);
+/* The same, with places to break long words at, as a tooltip wraps only between words. */
+char *ember_plain_dup_tooltip (const char *text);
 
+void ember_plain_set_tooltip (gpointer widget, const char *text);
 void ember_plain_set_inscription (GtkInscription *inscription, const char *text);
 /* For a label that is ellipsized: one line, which is also its tooltip. */
 void ember_plain_set_line (GtkLabel *label, const char *text);

@@ -113,7 +113,7 @@ show_distribution (EmberDurationsPage *self, const EmberSubject *subject, const 
   g_autofree char *p90 = ember_format_weight (calls->metric, calls->p90);
   g_autofree char *p99 = ember_format_weight (calls->metric, calls->p99);
   g_autofree char *percentiles =
-      g_markup_printf_escaped ("<b>p50</b> %s   <b>p90</b> %s   <b>p99</b> %s", p50, p90, p99);
+      g_markup_printf_escaped ("<b>p50</b>\u00a0%s   <b>p90</b>\u00a0%s   <b>p99</b>\u00a0%s", p50, p90, p99);
 
   gtk_label_set_text (self->count_label, count);
   ember_histogram_show (self->histogram, calls, is_compared ? &subject->result->band : NULL);

@@ -109,13 +109,12 @@ show_source (EmberSourcePage *self, const EmberSubject *subject, const EmberAnno
                                             : (guint64) annotation->first_line + LINES_WITHOUT_COUNTS;
   guint32 first_line = is_cut ? annotation->first_line : 1;
   guint32 last_line = is_cut ? MIN (after, G_MAXUINT32) : G_MAXUINT32;
-  g_autofree char *file = ember_plain_dup_line (annotation->file);
   g_autofree char *text = dup_lines (annotation->source->text, first_line, &last_line);
   guint32 focus_line = annotation->hot_line > 0 ? annotation->hot_line : annotation->first_line;
 
   gtk_widget_set_visible (GTK_WIDGET (self->whole_button), can_cut);
   gtk_label_set_text (self->caption, choose_caption (annotation, subject->result->question.query));
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption), file);
+  ember_plain_set_tooltip (self->caption, annotation->file);
   ember_heat_gutter_show (self->gutter, annotation->lines, first_line, last_line);
 
   if (g_strcmp0 (text, self->shown_text) == 0 && g_strcmp0 (subject->name, self->shown_name) == 0)

@@ -128,7 +128,7 @@ ember_timeline_describe_lane (EmberTimeline *self, guint32 lane)
                                 time);
       }
 
-  return ember_plain_dup_lines (text->str);
+  return ember_plain_dup_tooltip (text->str);
 }
 
 static void

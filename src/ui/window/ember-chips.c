@@ -26,13 +26,14 @@ static GtkActionable *
 add_chip (EmberChips *self, const char *description, const char *style)
 {
   g_autofree char *text = ember_plain_dup_line (description);
+  g_autofree char *tooltip = ember_plain_dup_tooltip (text);
   g_autofree char *removal = g_strdup_printf (_ ("Remove “%s”"), text);
   GtkWidget *chip = g_object_new (GTK_TYPE_BOX, "css-classes", (const char *[]){ "chip", style, NULL }, NULL);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "tooltip-text",
                                     _ ("Remove"), "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, removal, -1);
-  gtk_box_append (GTK_BOX (chip), g_object_new (GTK_TYPE_LABEL, "label", text, "tooltip-text", text,
+  gtk_box_append (GTK_BOX (chip), g_object_new (GTK_TYPE_LABEL, "label", text, "tooltip-text", tooltip,
                                                 "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars",
                                                 (int) MIN (g_utf8_strlen (text, -1) / 2, MIN_CHIP_CHARS),
                                                 "max-width-chars", MAX_CHIP_CHARS, NULL));

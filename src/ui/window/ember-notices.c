@@ -56,7 +56,7 @@ ember_notices_set (EmberNotices *self, EmberNotice notice, const char *text)
     return;
 
   gtk_label_set_text (self->label, self->texts[shown]);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->label), self->texts[shown]);
+  ember_plain_set_tooltip (self->label, self->texts[shown]);
   gtk_image_set_from_icon_name (self->icon, kinds[shown].icon_name);
   gtk_stack_set_visible_child_name (self->buttons, kinds[shown].buttons);
   gtk_widget_set_css_classes (self->bar, (const char *[]){ "notice", kinds[shown].style, NULL });
