@@ -53,7 +53,6 @@ choose_stacks (EmberCallsStore *self, const char *const *path, EmberJob *job)
 {
   const EmberProfile *profile = self->profile;
   EmberStringId label = ember_label_find (profile, self->name);
-  g_autoptr (EmberQuery) ungrouped = ember_query_copy (self->query);
   g_auto (EmberLedger) ledger = { 0 };
   g_auto (EmberTree) tree = { 0 };
   guint32 target;
@@ -66,12 +65,7 @@ choose_stacks (EmberCallsStore *self, const char *const *path, EmberJob *job)
       return TRUE;
     }
 
-  ember_ledger_init (&ledger, profile);
-  for (EmberStackId id = 0; id < profile->n_stacks; id++)
-    ember_ledger_append (&ledger, id)->tally = (EmberTally){ .self.by_state = { 1 }, .calls.count = 1 };
-
-  ungrouped->grouping = EMBER_GROUP_ALL;
-  if (!ember_shape (&tree, profile, ungrouped, &ledger, 1, job))
+  if (!ember_shape_stacks (&tree, &ledger, profile, self->query, job))
     return FALSE;
 
   target = path != NULL ? ember_tree_find_path (&tree, path) : EMBER_NONE;

@@ -71,9 +71,9 @@ open_boxes (Sketch *self, gsize row, gint64 time_ns, guint32 lasting)
   EmberStackId top = ember_strand_get_stack (self->strand, row);
   gint64 start_ns = to_offset (self, time_ns);
 
-  for (EmberStackId stack = top; stacks[stack].depth > MAX (self->depth, self->min_depth - 1);
-       stack = stacks[stack].parent)
-    if (stacks[stack].depth <= self->max_depth)
+  if (self->depth < self->max_depth)
+    for (EmberStackId stack = ember_strand_climb (self->strand, top, self->max_depth);
+         stacks[stack].depth > MAX (self->depth, self->min_depth - 1); stack = stacks[stack].parent)
       open_box (self, stack, start_ns, stacks[stack].depth > lasting);
 
   self->depth = stacks[top].depth;

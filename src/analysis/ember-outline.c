@@ -184,10 +184,8 @@ ember_outline_get_activity (const EmberOutline *self, guint32 thread, EmberRange
 EmberBox
 ember_outline_make_box (const EmberOutline *self, const EmberStrand *strand, gsize row, guint32 depth)
 {
-  EmberBox box = { .thread = strand->track->thread, .stack = ember_strand_get_stack (strand, row) };
-
-  while (strand->stacks[box.stack].depth > depth)
-    box.stack = strand->stacks[box.stack].parent;
+  EmberBox box = { .thread = strand->track->thread,
+                   .stack = ember_strand_climb (strand, ember_strand_get_stack (strand, row), depth) };
 
   ember_strand_find_ends (strand, row, depth, &box.range.start_ns, &box.range.end_ns);
   box.range.end_ns = MIN (box.range.end_ns, self->profile->end_ns) - self->profile->start_ns;

@@ -96,15 +96,6 @@ ember_query_set_chosen_threads (EmberQuery *self, const EmberProfile *profile, c
 }
 
 static gboolean
-lacks (const EmberProfile *profile, EmberFeature feature, const char *message, GError **error)
-{
-  const char *advice = ember_profile_get_advice (profile, feature);
-
-  return ember_fail (error, EMBER_ERROR_USAGE, "%s%s%s", message, advice != NULL ? " " : "",
-                     advice != NULL ? advice : "");
-}
-
-static gboolean
 check_metric (const EmberQuery *self, const EmberProfile *profile, GError **error)
 {
   g_autoptr (GString) known = NULL;
@@ -124,8 +115,8 @@ static gboolean
 check_range (const EmberQuery *self, const EmberProfile *profile, GError **error)
 {
   return ember_range_is_all (self->range) || ember_profile_has (profile, EMBER_FEATURE_TIMELINE)
-         || lacks (profile, EMBER_FEATURE_TIMELINE, _ ("This profile has no timeline, so it has no ranges."),
-                   error);
+         || ember_profile_fail_lacking (profile, EMBER_FEATURE_TIMELINE,
+                                        _ ("This profile has no timeline, so it has no ranges."), error);
 }
 
 static gboolean
@@ -139,16 +130,17 @@ check_cpu (const EmberQuery *self, const EmberProfile *profile, GError **error)
 
   message = g_strdup_printf (_ ("This profile does not tell which part of “%s” was on or off the CPU."),
                              metric->name);
-  return lacks (profile, EMBER_FEATURE_STATES, message, error);
+  return ember_profile_fail_lacking (profile, EMBER_FEATURE_STATES, message, error);
 }
 
 static gboolean
 check_graft (const EmberQuery *self, const EmberProfile *profile, GError **error)
 {
   return !self->graft || ember_profile_has (profile, EMBER_FEATURE_GRAFT)
-         || lacks (profile, EMBER_FEATURE_GRAFT,
-                   _ ("No thread of this profile has both calls and samples, so there is nothing to graft."),
-                   error);
+         || ember_profile_fail_lacking (
+             profile, EMBER_FEATURE_GRAFT,
+             _ ("No thread of this profile has both calls and samples, so there is nothing to graft."),
+             error);
 }
 
 static gboolean
@@ -156,8 +148,9 @@ check_stacks (const EmberQuery *self, const EmberProfile *profile, GError **erro
 {
   return (self->filters->len == 0 && self->grouping == EMBER_GROUP_ALL)
          || ember_profile_has (profile, EMBER_FEATURE_STACKS)
-         || lacks (profile, EMBER_FEATURE_STACKS,
-                   _ ("This profile has no stacks, so it cannot be filtered or grouped."), error);
+         || ember_profile_fail_lacking (
+             profile, EMBER_FEATURE_STACKS,
+             _ ("This profile has no stacks, so it cannot be filtered or grouped."), error);
 }
 
 static char *
@@ -186,7 +179,8 @@ check_threads (const EmberQuery *self, const EmberProfile *profile, GError **err
     return TRUE;
 
   if (!ember_profile_has (profile, EMBER_FEATURE_THREADS))
-    return lacks (profile, EMBER_FEATURE_THREADS, _ ("This profile does not tell threads apart."), error);
+    return ember_profile_fail_lacking (profile, EMBER_FEATURE_THREADS,
+                                       _ ("This profile does not tell threads apart."), error);
 
   while (!g_hash_table_contains (unmatched, *selector))
     selector++;

@@ -158,3 +158,20 @@ ember_shape (EmberTree *tree, const EmberProfile *profile, const EmberQuery *que
 
   return ember_job_poll (job);
 }
+
+gboolean
+ember_shape_stacks (EmberTree *tree, EmberLedger *ledger, const EmberProfile *profile,
+                    const EmberQuery *query, EmberJob *job)
+{
+  g_autoptr (EmberQuery) ungrouped = ember_query_copy (query);
+
+  ember_ledger_init (ledger, profile);
+  if (!ember_job_reserve (job, profile->n_stacks * sizeof (EmberEntry)))
+    return FALSE;
+
+  for (EmberStackId id = 0; id < profile->n_stacks; id++)
+    ember_ledger_append (ledger, id)->tally = (EmberTally){ .self.by_state = { 1 }, .calls.count = 1 };
+
+  ungrouped->grouping = EMBER_GROUP_ALL;
+  return ember_shape (tree, profile, ungrouped, ledger, 1, job);
+}

@@ -159,11 +159,13 @@ ember_strand_make_jumps (const EmberProfile *profile)
   return jumps;
 }
 
-static EmberStackId
-climb (const EmberStrand *self, EmberStackId stack, guint32 depth)
+EmberStackId
+ember_strand_climb (const EmberStrand *self, EmberStackId stack, guint32 depth)
 {
   while (self->stacks[stack].depth > depth)
-    stack = self->stacks[self->jumps[stack]].depth >= depth ? self->jumps[stack] : self->stacks[stack].parent;
+    stack = self->jumps != NULL && self->stacks[self->jumps[stack]].depth >= depth
+                ? self->jumps[stack]
+                : self->stacks[stack].parent;
 
   return stack;
 }
@@ -171,8 +173,8 @@ climb (const EmberStrand *self, EmberStackId stack, guint32 depth)
 static guint32
 count_common_frames (const EmberStrand *self, EmberStackId a, EmberStackId b)
 {
-  a = climb (self, a, self->stacks[b].depth);
-  b = climb (self, b, self->stacks[a].depth);
+  a = ember_strand_climb (self, a, self->stacks[b].depth);
+  b = ember_strand_climb (self, b, self->stacks[a].depth);
 
   while (a != b)
     {

@@ -35,6 +35,9 @@ gboolean ember_strand_init (EmberStrand *self, const EmberProfile *profile, cons
                             const EmberStackId *jumps, EmberJob *job);
 void ember_strand_clear (EmberStrand *self);
 
+/* The ancestor of @stack at @depth, or itself if it is no deeper. */
+EmberStackId ember_strand_climb (const EmberStrand *self, EmberStackId stack, guint32 depth);
+
 /* When the row's stretch ends: at the next row, or sooner for a sample. */
 gint64 ember_strand_get_end (const EmberStrand *self, gsize row);
 

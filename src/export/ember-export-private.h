@@ -14,12 +14,12 @@ struct _EmberExport
   EmberJob *job;
 };
 
-/* Whether a loop should take its @step: FALSE once the output or the job has failed. Those are reported for
- * the writer, which need only come to its end. */
+/* Whether a loop should take another step: FALSE once the output or the job has failed. Those are reported
+ * for the writer, which need only come to its end. */
 static inline gboolean
-ember_export_goes_on (const EmberExport *self, gsize step)
+ember_export_goes_on (const EmberExport *self)
 {
-  return !ember_output_has_failed (self->output) && (step % 1024 != 0 || ember_job_poll (self->job));
+  return !ember_output_has_failed (self->output) && ember_job_poll (self->job);
 }
 
 /* For a format that has only whole numbers: the metric's name, and its factor where it has fractions, as in

@@ -8,6 +8,7 @@
 #include "ember-units.h"
 
 #define PICTURE_FLAGS (EMBER_EXPORT_PICTURE | EMBER_EXPORT_COMPARES | EMBER_EXPORT_BOTTOM_UP)
+#define FOLDED_FLAGS (EMBER_EXPORT_BOTTOM_UP | EMBER_EXPORT_LISTS_STACKS)
 #define PICTURE_PARTS (EMBER_REQUEST_ROWS | EMBER_REQUEST_VIEW | EMBER_REQUEST_PICTURE)
 
 static gboolean
@@ -30,16 +31,16 @@ static const EmberExportFormat formats[] = {
   { "pdf", N_ ("PDF document"), "pdf", PICTURE_FLAGS | EMBER_EXPORT_BINARY, EMBER_FEATURE_STACKS,
     PICTURE_PARTS, ember_write_pdf },
   { "csv", N_ ("Table as CSV"), "csv", EMBER_EXPORT_COMPARES, 0, EMBER_REQUEST_ROWS, write_csv },
-  { "folded", N_ ("Folded stacks"), "folded", EMBER_EXPORT_BOTTOM_UP, EMBER_FEATURE_STACKS, 0,
-    ember_write_folded, "collapsed" },
-  { "hotcold", N_ ("Hot/cold stacks"), "hotcold", EMBER_EXPORT_BOTTOM_UP | EMBER_EXPORT_NEEDS_STATES,
+  { "folded", N_ ("Folded stacks"), "folded", FOLDED_FLAGS, EMBER_FEATURE_STACKS, 0, ember_write_folded,
+    "collapsed" },
+  { "hotcold", N_ ("Hot/cold stacks"), "hotcold", FOLDED_FLAGS | EMBER_EXPORT_NEEDS_STATES,
     EMBER_FEATURE_STACKS, 0, ember_write_hotcold },
   { "callgrind", N_ ("Callgrind profile"), "callgrind", 0, 0, 0, ember_write_callgrind },
   { "graphviz", N_ ("Graphviz call graph"), "dot", 0, 0, EMBER_REQUEST_GRAPHVIZ, ember_write_graphviz, "gv" },
-  { "pprof", N_ ("pprof profile"), "pb.gz", EMBER_EXPORT_BINARY, EMBER_FEATURE_STACKS, 0, ember_write_pprof,
-    "pprof" },
-  { "speedscope", N_ ("speedscope profile"), "speedscope.json", 0, EMBER_FEATURE_STACKS, 0,
-    ember_write_speedscope },
+  { "pprof", N_ ("pprof profile"), "pb.gz", EMBER_EXPORT_BINARY | EMBER_EXPORT_LISTS_STACKS,
+    EMBER_FEATURE_STACKS, 0, ember_write_pprof, "pprof" },
+  { "speedscope", N_ ("speedscope profile"), "speedscope.json", EMBER_EXPORT_LISTS_STACKS,
+    EMBER_FEATURE_STACKS, 0, ember_write_speedscope },
   { "trace-event", N_ ("Trace Event JSON"), "trace.json", 0, EMBER_FEATURE_TIMELINE, 0,
     ember_write_trace_event },
   { NULL },
@@ -83,26 +84,17 @@ ember_export_guess_format (const char *file_name)
   return NULL;
 }
 
-static gboolean
-fail_with_advice (const EmberProfile *profile, EmberFeature feature, const char *reason, GError **error)
-{
-  const char *advice = ember_profile_get_advice (profile, feature);
-
-  return ember_fail (error, EMBER_ERROR_USAGE, "%s%s%s", reason, advice != NULL ? " " : "",
-                     advice != NULL ? advice : "");
-}
-
 gboolean
 ember_export_check_features (const EmberProfile *profile, EmberFeature needs, GError **error)
 {
   EmberFeature missing = needs & ~profile->features;
 
   if (missing & EMBER_FEATURE_STACKS)
-    return fail_with_advice (profile, EMBER_FEATURE_STACKS,
-                             _ ("This needs stacks, and the profile has none."), error);
+    return ember_profile_fail_lacking (profile, EMBER_FEATURE_STACKS,
+                                       _ ("This needs stacks, and the profile has none."), error);
   if (missing & EMBER_FEATURE_TIMELINE)
-    return fail_with_advice (profile, EMBER_FEATURE_TIMELINE,
-                             _ ("This needs a timeline, and the profile has none."), error);
+    return ember_profile_fail_lacking (profile, EMBER_FEATURE_TIMELINE,
+                                       _ ("This needs a timeline, and the profile has none."), error);
 
   return TRUE;
 }
@@ -115,10 +107,32 @@ ember_export_check (const EmberExportFormat *format, const EmberCallgraph *graph
       metric->unit == EMBER_UNIT_NANOSECONDS && (metric->flags & (EMBER_METRIC_STATES | EMBER_METRIC_ON_CPU));
 
   if ((format->flags & EMBER_EXPORT_NEEDS_STATES) && !has_states)
-    return fail_with_advice (graph->profile, EMBER_FEATURE_STATES,
-                             _ ("This needs a metric that tells time on the CPU from time off it."), error);
+    return ember_profile_fail_lacking (graph->profile, EMBER_FEATURE_STATES,
+                                       _ ("This needs a metric that tells time on the CPU from time off it."),
+                                       error);
 
   return ember_export_check_features (graph->profile, format->needs, error);
+}
+
+static gboolean
+check_size (const EmberExportFormat *format, const EmberCallgraph *graph, GError **error)
+{
+  guint64 n_frames = 0;
+
+  if (!(format->flags & EMBER_EXPORT_LISTS_STACKS))
+    return TRUE;
+
+  if (graph->top_down != NULL && !(format->flags & EMBER_EXPORT_BOTTOM_UP))
+    graph = graph->top_down;
+  for (guint32 node = 1; node < graph->n_nodes; node++)
+    if (!ember_weight_is_zero (&graph->nodes[node].own->self))
+      n_frames += graph->nodes[node].depth;
+
+  return n_frames <= EMBER_EXPORT_MAX_LISTED_FRAMES
+         || ember_fail (error, EMBER_ERROR_LIMIT,
+                        _ ("The stacks have %lu frames in all, more than the limit of %u for this format. "
+                           "Choose a shorter range, or collapse recursion."),
+                        (gulong) n_frames, EMBER_EXPORT_MAX_LISTED_FRAMES);
 }
 
 gboolean
@@ -127,8 +141,8 @@ ember_export_write (const EmberExportFormat *format, const EmberRequest *request
 {
   const EmberExport export = { request, answer, output, job };
 
-  return ember_export_check (format, answer->graph, error) && format->write (&export, error)
-         && ember_job_check (job, error);
+  return ember_export_check (format, answer->graph, error) && check_size (format, answer->graph, error)
+         && format->write (&export, error) && ember_job_check (job, error);
 }
 
 gboolean

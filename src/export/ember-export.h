@@ -16,7 +16,11 @@ typedef enum
   EMBER_EXPORT_COMPARES = 1 << 2,     /* shows a comparison; the others write the request's side of one */
   EMBER_EXPORT_NEEDS_STATES = 1 << 3, /* a metric of time that is known to be on or off the CPU */
   EMBER_EXPORT_BOTTOM_UP = 1 << 4,    /* is turned over by a bottom-up query */
+  EMBER_EXPORT_LISTS_STACKS = 1 << 5, /* spells out each stack, so it can grow with the square of the depth */
 } EmberExportFlags;
+
+/* In all stacks together, of a format that lists them. */
+#define EMBER_EXPORT_MAX_LISTED_FRAMES (1U << 30)
 
 typedef struct _EmberExport EmberExport;
 

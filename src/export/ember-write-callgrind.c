@@ -314,7 +314,7 @@ ember_write_callgrind (const EmberExport *export, GError **error)
     return FALSE;
 
   write_header (&self, graph);
-  for (guint32 id = 1; id < self.trie.n_nodes && ember_export_goes_on (export, id); id++)
+  for (guint32 id = 1; id < self.trie.n_nodes && ember_export_goes_on (export); id++)
     if (self.trie.nodes[id].parent == 0)
       write_function (&self, id);
 

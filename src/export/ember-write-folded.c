@@ -76,9 +76,8 @@ write_stacks (const EmberExport *export, const Dialect *dialect, const char *pre
   const EmberCallgraph *graph = export->answer->graph;
   g_autoptr (GString) stack = g_string_new (prefix);
   g_autofree gsize *lengths = g_new (gsize, graph->max_depth + 1);
-  gsize step = 0;
 
-  for (EmberWalk walk = { 0 }; ember_callgraph_walk (graph, &walk) && ember_export_goes_on (export, step++);)
+  for (EmberWalk walk = { 0 }; ember_callgraph_walk (graph, &walk) && ember_export_goes_on (export);)
     {
       guint32 depth = graph->nodes[walk.node].depth;
 

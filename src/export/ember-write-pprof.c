@@ -236,7 +236,7 @@ write_profile (const EmberExport *export, const EmberCallgraph *graph)
   ember_output_begin_gzip (export->output);
   write_header (&self);
 
-  for (guint32 node = 1; node < graph->n_nodes && ember_export_goes_on (export, node); node++)
+  for (guint32 node = 1; node < graph->n_nodes && ember_export_goes_on (export); node++)
     for (EmberState state = 0; state < EMBER_N_STATES; state++)
       if (graph->nodes[node].own->self.by_state[state] != 0)
         write_sample (&self, node, state);

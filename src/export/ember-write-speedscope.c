@@ -33,11 +33,10 @@ static void
 write_samples (Writer *self, guint32 top, GArray *weights)
 {
   g_autoptr (GArray) stack = g_array_new (FALSE, FALSE, sizeof (guint32));
-  gsize step = 0;
 
   ember_json_begin_array (&self->json, "samples");
-  for (EmberWalk walk = { top }; ember_callgraph_walk (self->graph, &walk) && walk.node != top
-                                 && ember_export_goes_on (self->export, step++);)
+  for (EmberWalk walk = { top };
+       ember_callgraph_walk (self->graph, &walk) && walk.node != top && ember_export_goes_on (self->export);)
     {
       gint64 weight = ember_callgraph_get_self (self->graph, walk.node);
       guint32 frame = number_frame (self, walk.node);

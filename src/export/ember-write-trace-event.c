@@ -32,7 +32,6 @@ typedef struct
   guint8 *chosen;
   gboolean keeps_ids;
   GArray *entered; /* guint32 */
-  gsize n_steps;
 
   /* The thread being written. */
   gint64 pid;
@@ -299,7 +298,7 @@ write_thread (Writer *self, const EmberThread *thread)
       write_name (self, "thread_name", thread->name);
     }
 
-  while (open->len > 0 && ember_export_goes_on (self->export, self->n_steps++))
+  while (open->len > 0 && ember_export_goes_on (self->export))
     {
       guint next = 0;
 
@@ -324,7 +323,7 @@ write_samples (Writer *self, const EmberTrack *track, guint8 *is_used)
     return;
 
   begin_thread (self, track->thread);
-  for (; cursor.row < cursor.window.end && ember_export_goes_on (self->export, self->n_steps++); cursor.row++)
+  for (; cursor.row < cursor.window.end && ember_export_goes_on (self->export); cursor.row++)
     {
       guint32 node = find_node (self, track->rows[cursor.row]);
 
@@ -400,20 +399,6 @@ check_query (const Writer *self, GError **error)
          || ember_fail (error, EMBER_ERROR_USAGE, _ ("This metric has no place on the timeline"));
 }
 
-static gboolean
-shape_stacks (Writer *self)
-{
-  g_autoptr (EmberQuery) query = ember_query_copy (self->query);
-
-  /* Only a stack with some weight gets a node. */
-  ember_ledger_init (&self->ledger, self->profile);
-  for (EmberStackId stack = 0; stack < self->profile->n_stacks; stack++)
-    ember_ledger_append (&self->ledger, stack)->tally.self.by_state[EMBER_STATE_RUNNING] = 1;
-
-  query->grouping = EMBER_GROUP_ALL;
-  return ember_shape (&self->tree, self->profile, query, &self->ledger, 1, self->export->job);
-}
-
 gboolean
 ember_write_trace_event (const EmberExport *export, GError **error)
 {
@@ -431,7 +416,7 @@ ember_write_trace_event (const EmberExport *export, GError **error)
 
   if (!check_query (&self, error))
     return FALSE;
-  if (!shape_stacks (&self))
+  if (!ember_shape_stacks (&self.tree, &self.ledger, self.profile, self.query, export->job))
     return ember_job_check (export->job, error);
 
   ember_json_begin_object (&self.json, NULL);

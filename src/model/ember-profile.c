@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "ember-error.h"
+
 typedef struct
 {
   const char *id;
@@ -138,6 +140,15 @@ const char *
 ember_profile_get_advice (const EmberProfile *self, EmberFeature feature)
 {
   return ((const EmberProfileStore *) self)->advice[g_bit_nth_lsf (feature, -1)];
+}
+
+gboolean
+ember_profile_fail_lacking (const EmberProfile *self, EmberFeature feature, const char *reason,
+                            GError **error)
+{
+  g_autofree char *message = g_strjoin (" ", reason, ember_profile_get_advice (self, feature), NULL);
+
+  return ember_fail (error, EMBER_ERROR_USAGE, "%s", message);
 }
 
 const EmberTrack *

@@ -172,6 +172,10 @@ EmberStringId ember_profile_find_string (const EmberProfile *self, const char *t
 /* How to record so that the profile has @feature next time, or NULL. */
 const char *ember_profile_get_advice (const EmberProfile *self, EmberFeature feature);
 
+/* Returns FALSE, with an EMBER_ERROR_USAGE that gives @reason and then that advice. */
+gboolean ember_profile_fail_lacking (const EmberProfile *self, EmberFeature feature, const char *reason,
+                                     GError **error);
+
 /* The thread's track of that kind, or NULL; of several, the first. */
 const EmberTrack *ember_profile_find_track (const EmberProfile *self, guint32 thread, EmberTrackKind kind);
 

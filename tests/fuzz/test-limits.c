@@ -265,6 +265,33 @@ test_deep_calls (void)
   for (const char *next = output; *next != '\0'; next++)
     n_entries += next[0] == '"' && (next[1] == 'B' || next[1] == 'X') && next[2] == '"';
   g_assert_cmpuint (n_entries, ==, DEPTH);
+
+  /* Each level has time of its own, so these would list half a trillion frames. */
+  g_free (run_capped (LARGE_CAP, "export --format folded -o -", path, "frames in all"));
+  g_free (run_capped (LARGE_CAP, "export --format pprof -o -", path, "frames in all"));
+  g_free (run_capped (LARGE_CAP, "export --format speedscope -o -", path, "frames in all"));
+}
+
+/* Every pixel of the chart has a sample at the full depth. */
+static void
+test_deep_samples (void)
+{
+  g_autoptr (GString) text = g_string_new ("{\"startTime\":0,\"endTime\":4000,\"nodes\":[");
+  g_autofree char *path = NULL;
+
+  for (guint id = 1; id < DEPTH; id++)
+    g_string_append_printf (text, "{\"id\":%u,\"callFrame\":{\"functionName\":\"f\"},\"children\":[%u]},", id,
+                            id + 1);
+  g_string_append_printf (text, "{\"id\":%u,\"callFrame\":{}}],\"samples\":[", DEPTH);
+  for (guint i = 0; i < 2000; i++)
+    g_string_append_printf (text, "%u,2,", DEPTH);
+  g_string_append (text, "2],\"timeDeltas\":[");
+  for (guint i = 0; i < 4000; i++)
+    g_string_append (text, "1,");
+  g_string_append (text, "1]}");
+
+  path = ember_test_write ("deep", text->str, (gssize) text->len);
+  g_free (run_capped (LARGE_CAP, "export --view chart --width 4000 --format svg -o -", path, "boxes"));
 }
 
 int
@@ -281,6 +308,7 @@ main (int argc, char **argv)
   g_test_add_func ("/limits/overflow", test_overflow);
   g_test_add_func ("/limits/deep-stack", test_deep_stack);
   g_test_add_func ("/limits/deep-calls", test_deep_calls);
+  g_test_add_func ("/limits/deep-samples", test_deep_samples);
 
   return g_test_run ();
 }
