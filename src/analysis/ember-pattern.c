@@ -30,11 +30,12 @@ void
 ember_pattern_init (EmberPattern *self, const char *text, const EmberProfile *profile, gboolean whole)
 {
   g_autofree char *anchored = g_strdup_printf ("\\A(?:%s)\\z", text);
+  EmberStringId literal = ember_profile_find_string (profile, text);
 
   *self = (EmberPattern){
     .profile = profile,
-    .literal = ember_profile_find_string (profile, text),
-    .regex = g_regex_new (whole ? anchored : text, 0, 0, NULL),
+    .literal = literal,
+    .regex = whole && literal != EMBER_NONE ? NULL : g_regex_new (whole ? anchored : text, 0, 0, NULL),
     .verdicts = g_new0 (guint8, ember_strings_get_count (profile->strings)),
   };
 }

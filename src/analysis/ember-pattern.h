@@ -17,7 +17,8 @@ typedef struct
 /* A pattern must be a regular expression, or spell out a name that the profile has. */
 gboolean ember_pattern_check (const char *text, const EmberProfile *profile, GError **error);
 
-/* With @whole, the regular expression must match all of a string. */
+/* With @whole, a name that the profile has matches only itself, so that "valid?" is not also "valid"; any
+ * other text is a regular expression for all of a string. */
 void ember_pattern_init (EmberPattern *self, const char *text, const EmberProfile *profile, gboolean whole);
 void ember_pattern_clear (EmberPattern *self);
 gboolean ember_pattern_test (EmberPattern *self, EmberStringId string);

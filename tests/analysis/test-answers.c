@@ -115,6 +115,21 @@ test_slow_calls (void)
   g_assert_cmpfloat (slow->scaling.before.divisor, ==, 98);
 }
 
+/* As a regular expression, the name would also match its caller's. */
+static void
+test_name_is_no_pattern (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_profile_from_script ("0+valid 1+valid? 2- 3+valid? 9- 10-");
+  g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (profile);
+  g_autoptr (EmberQuery) query = ember_query_new ();
+  g_autoptr (EmberCalls) calls = ember_calls_new (analyzer, query, "valid?", NULL, NULL, NULL);
+  g_autoptr (EmberComparison) slow =
+      ember_calls_compare (calls, ember_calls_get_slowest_band (calls, 0.5), NULL, NULL);
+
+  g_assert_cmpuint (slow->table->n_rows, ==, 1);
+  ember_assert_folded (profile, "--focus valid?", "valid? 7\n");
+}
+
 /* The slowest 5% reach down to a duration that all other calls share. */
 static void
 test_slowest_with_ties (void)
@@ -241,6 +256,7 @@ main (int argc, char **argv)
   g_test_add_func ("/answers/self-takes-hidden-callees", test_self_takes_hidden_callees);
   g_test_add_func ("/answers/search", test_search);
   g_test_add_func ("/answers/next-match", test_next_match);
+  g_test_add_func ("/answers/name-is-no-pattern", test_name_is_no_pattern);
 
   return g_test_run ();
 }
