@@ -8,6 +8,7 @@
 #include "ember-timeline-pane.h"
 #include "ember-units.h"
 #include "ember-window-test.h"
+#include "ember-worker.h"
 
 typedef struct
 {
@@ -229,6 +230,19 @@ test_says_what_is_lacking (Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_no_room_for_the_chart (Fixture *fixture, gconstpointer data)
+{
+  g_autoptr (EmberResult) result = ember_result_ref (ember_view_get_result (fixture->view));
+
+  ember_workers_set_memory_budget (1);
+  ember_view_open (fixture->view, result, FALSE);
+  ember_workers_set_memory_budget (0);
+
+  ember_window_test_activate (fixture->window, "mode::chart");
+  ember_ui_wait_until (ember_ui_find_text (fixture->window, "No Room for the Flame Chart"));
+}
+
+static void
 test_copy_as_command (Fixture *fixture, gconstpointer data)
 {
   g_autofree char *command = NULL;
@@ -295,6 +309,7 @@ main (int argc, char **argv)
   g_test_add ("/window/filter-chip", Fixture, NULL, set_up, test_filter_chip, tear_down);
   g_test_add ("/window/context-menu", Fixture, NULL, set_up, test_context_menu, tear_down);
   g_test_add ("/window/says-what-is-lacking", Fixture, NULL, set_up, test_says_what_is_lacking, tear_down);
+  g_test_add ("/window/no-room-for-the-chart", Fixture, NULL, set_up, test_no_room_for_the_chart, tear_down);
   g_test_add ("/window/copy-as-command", Fixture, NULL, set_up, test_copy_as_command, tear_down);
   g_test_add ("/window/copy-as-image", Fixture, NULL, set_up, test_copy_as_image, tear_down);
   g_test_add ("/window/dialogs", Fixture, NULL, set_up, test_dialogs, tear_down);

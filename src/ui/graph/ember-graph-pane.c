@@ -71,11 +71,15 @@ choose_page (EmberGraphPane *self)
 
   if (result != NULL && !ember_view_can_draw (view))
     explain_lack (self, ember_view_get_profile (view));
-  else if (is_chart (self))
-    gtk_stack_set_visible_child_name (self->stack,
-                                      ember_view_get_outline (view) != NULL ? "chart" : "waiting");
-  else
+  else if (!is_chart (self))
     gtk_stack_set_visible_child_name (self->stack, "graph");
+  else if (ember_view_get_outline (view) != NULL)
+    gtk_stack_set_visible_child_name (self->stack, "chart");
+  else if (result == NULL || ember_view_is_outlining (view))
+    gtk_stack_set_visible_child_name (self->stack, "waiting");
+  else
+    show_note (self, _ ("No Room for the Flame Chart"), _ ("It needs more memory than the budget leaves."),
+               NULL);
 }
 
 static void

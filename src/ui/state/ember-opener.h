@@ -22,8 +22,8 @@ EmberOpener *ember_opener_new (EmberView *view);
 /* Opens on the view that @request describes. Of its looks, only those that are not the default count. */
 void ember_opener_open (EmberOpener *self, const EmberRequest *request);
 
-/* Replaces the document by @origin, keeping query, search, baseline, selection and zoom as far as they fit.
- */
+/* Replaces the document by @origin, keeping query, search, baseline, selection and zoom as far as
+ * they fit. */
 void ember_opener_reopen (EmberOpener *self, const EmberOrigin *origin);
 
 /* Makes @origin the view's baseline. */

@@ -52,8 +52,8 @@ compare_graphs (EmberResult *self, EmberJob *job, GError **error)
   return before != NULL ? ember_comparison_new (before, self->plain, question->compare_mode, error) : NULL;
 }
 
-/* A comparison that does not fit the query leaves the plain answer standing; only a failed job is an error.
- */
+/* A comparison that does not fit the query leaves the plain answer standing; only a failed job is an
+ * error. */
 static gboolean
 compare (EmberResult *self, const EmberResult *previous, EmberJob *job, GError **error)
 {

@@ -102,14 +102,12 @@ outline_done (gpointer owner, gconstpointer input, gpointer output, const GError
 {
   EmberView *self = owner;
 
-  if (error != NULL)
-    {
-      g_signal_emit_by_name (self, "failed", error->message);
-      return;
-    }
-
   self->outline = output;
-  ember_worker_queue (self->indexer, task_new (self, NULL));
+  if (error != NULL)
+    g_signal_emit_by_name (self, "failed", error->message);
+  else
+    ember_worker_queue (self->indexer, task_new (self, NULL));
+
   ember_view_emit (self, EMBER_CHANGED_OUTLINE);
 }
 
@@ -207,7 +205,13 @@ ember_view_ask (EmberView *self, gboolean cancel_running)
 }
 
 gboolean
+ember_view_is_outlining (EmberView *self)
+{
+  return ember_worker_is_busy (self->outliner);
+}
+
+gboolean
 ember_view_is_settled (EmberView *self)
 {
-  return !ember_worker_is_busy (self->asker) && !ember_worker_is_busy (self->outliner);
+  return !ember_worker_is_busy (self->asker) && !ember_view_is_outlining (self);
 }

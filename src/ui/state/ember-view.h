@@ -6,7 +6,7 @@
  * Signals, each emitted when the whole state is consistent:
  *   document-changed   forget all about the old one. The result, never NULL with a document, is already new;
  *                      every other signal but show-call follows
- *   outline-changed    the outline is built, or gone
+ *   outline-changed    the outline is built, or gone, or did not fit in memory
  *   query-changed      the wanted query; its result comes later
  *   baseline-changed   the baseline, the compare mode or the side; likewise
  *   search-changed     the search; likewise
@@ -39,6 +39,9 @@ EmberResult *ember_view_get_result (EmberView *self);
  * selection and the zoom stay only with @keep_place. */
 void ember_view_open (EmberView *self, EmberResult *first, gboolean keep_place);
 
+/* Whether the outline is on its way. */
+gboolean ember_view_is_outlining (EmberView *self);
+
 /* Whether the result answers the wanted question, and the outline is there if there is to be one. */
 gboolean ember_view_is_settled (EmberView *self);
 
@@ -59,8 +62,8 @@ void ember_view_set_graft (EmberView *self, gboolean graft);
 void ember_view_add_filter (EmberView *self, EmberFilterKind kind, const char *argument);
 void ember_view_remove_filter (EmberView *self, guint index);
 
-/* The range between two instants, in any order, as far as it lies within the profile; unless that is empty.
- */
+/* The range between two instants, in any order, as far as it lies within the profile; unless that is
+ * empty. */
 void ember_view_set_range_between (EmberView *self, gint64 a_ns, gint64 b_ns);
 
 /* All changes between these make one step of the history, and a running query is left to finish. A new
