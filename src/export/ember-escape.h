@@ -15,6 +15,6 @@ void ember_write_printable (EmberOutput *output, const char *text);
 /* A text cell of a CSV or TSV file. What a spreadsheet would take for a formula gets an apostrophe first. */
 void ember_write_cell (EmberOutput *output, const char *text, char separator);
 
-/* One word for a POSIX shell. Control characters need $'...', which a shell that lacks it reads harmlessly.
- */
+/* One word for a POSIX shell. Control characters need $'...', which a shell that lacks it reads
+ * harmlessly. */
 void ember_append_shell_word (GString *target, const char *word);

@@ -3,8 +3,8 @@
 /* Writes JSON as a stream, since json-glib would first build a tree of the whole document. The outer two
  * levels get a line for each item, so a table has a line for each row.
  *
- * @key names a member of an object, and is NULL elsewhere. Start with `EmberJsonWriter json = { output };`.
- */
+ * @key names a member of an object, and is NULL elsewhere. Start with `EmberJsonWriter json = {
+ * output };`. */
 
 #pragma once
 

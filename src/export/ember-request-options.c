@@ -9,8 +9,8 @@
 #include "ember-request.h"
 #include "ember-units.h"
 
-/* Without a placeholder an option is a switch. With one, but neither a kind nor choices, it adds to a list.
- */
+/* Without a placeholder an option is a switch. With one, but neither a kind nor choices, it adds to a
+ * list. */
 typedef struct
 {
   EmberRequestParts part;

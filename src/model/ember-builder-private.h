@@ -38,8 +38,8 @@ EmberDraft *ember_builder_add_draft (EmberBuilder *self, gsize size, EmberTrackK
 /* Whether @trie may get one more node. If not, @job has failed. */
 gboolean ember_builder_may_grow_trie (EmberJob *job, const EmberTrie *trie);
 
-/* Once all drafts are sealed. Fails the job if the parts have no metric in common, or a sum would overflow.
- */
+/* Once all drafts are sealed. Fails the job if the parts have no metric in common, or a sum would
+ * overflow. */
 void ember_builder_settle_metrics (EmberBuilder *self);
 
 static inline EmberDraft *

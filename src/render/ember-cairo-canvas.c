@@ -209,8 +209,8 @@ find_cut (PangoLayout *layout, double width_px)
   return MIN (pango_units_to_double (x), width_px);
 }
 
-/* Text is shaped once, at full length, and clipped: to ellipsize it anew for each width costs twice as much.
- */
+/* Text is shaped once, at full length, and clipped: to ellipsize it anew for each width costs twice as
+ * much. */
 static void
 write_text (EmberCanvas *canvas, EmberRect rect, const char *text, EmberFont font, EmberColor color)
 {

@@ -12,8 +12,8 @@
 void ember_describe_flame_box (GString *text, const EmberFlame *flame, guint32 node,
                                const EmberRemainder *remainder, GHashTable *memo);
 
-/* Most boxes of a sampled graph have the same figures as some other. A memo keeps their words, for one graph.
- */
+/* Most boxes of a sampled graph have the same figures as some other. A memo keeps their words, for one
+ * graph. */
 GHashTable *ember_describe_new_memo (void);
 
 /* @box should have its exact ends, unless it stands for many calls. */

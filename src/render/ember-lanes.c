@@ -207,8 +207,8 @@ ember_lanes_hit (const EmberLanes *self, const EmberLane *lane, guint32 depth, c
   if (depth == 0 || x < 0 || x >= axis->width_px)
     return FALSE;
 
-  /* Many calls can share a pixel. The pointer means the one that is drawn there, even if it misses its time.
-   */
+  /* Many calls can share a pixel. The pointer means the one that is drawn there, even if it misses its
+   * time. */
   ember_outline_get_boxes (self->outline, lane->thread, axis->range, axis->width_px, depth, depth, boxes);
   drawn = find_nearest (boxes, axis, x);
   if (drawn == NULL)

@@ -13,8 +13,8 @@
 #define ARGV(...) ((const char *[]){ __VA_ARGS__, NULL })
 #define DESKTOP_ID EMBER_APP_ID ".desktop"
 
-/* Prints the process of the window whose title matches $1. A search fails when any window closes meanwhile.
- */
+/* Prints the process of the window whose title matches $1. A search fails when any window closes
+ * meanwhile. */
 #define AWAIT_WINDOW                                                                                         \
   "timeout 60 sh -c 'until xdotool search --name \"$0\" getwindowpid; do sleep 0.1; done' \"$1\""
 

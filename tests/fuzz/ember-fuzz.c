@@ -122,8 +122,8 @@ run_folder (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **
   return input != NULL && run_input (input, &options, bytes, job, error);
 }
 
-/* Starting the decoder takes far longer than all else, so two targets leave it out. This one ends before it.
- */
+/* Starting the decoder takes far longer than all else, so two targets leave it out. This one ends
+ * before it. */
 static gboolean
 run_ctf_packets (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
 {

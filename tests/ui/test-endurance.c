@@ -11,8 +11,8 @@
 #define N_WARM_UPS 15
 #define N_OPENINGS 100
 
-/* Caches of fonts and styles still settle a little. One profile that leaked each time would be 50 times this.
- */
+/* Caches of fonts and styles still settle a little. One profile that leaked each time would be 50 times
+ * this. */
 #define MAX_GROWTH_BYTES (1 << 20)
 
 static const char *const actions[] = {

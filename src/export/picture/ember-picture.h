@@ -56,8 +56,8 @@ typedef struct
 } EmberPicture;
 
 /* A width or scale out of bounds is an EMBER_ERROR_USAGE, as is a profile without stacks; a picture that
- * would be too large is an EMBER_ERROR_LIMIT. The caller finishes @output, which reports a failure to write.
- */
+ * would be too large is an EMBER_ERROR_LIMIT. The caller finishes @output, which reports a failure to
+ * write. */
 gboolean ember_picture_write (const EmberPicture *self, EmberPictureFormat format, EmberOutput *output,
                               GError **error);
 

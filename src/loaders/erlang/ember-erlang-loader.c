@@ -126,8 +126,8 @@ arrange_pieces (Trace *self, GPtrArray *inputs, GError **error)
   return TRUE;
 }
 
-/* Each run of a program uses the same pids. Monotonic times are negative, and those of other clocks are not.
- */
+/* Each run of a program uses the same pids. Monotonic times are negative, and those of other clocks
+ * are not. */
 static gboolean
 can_continue (const Process *process, const Piece *piece, gint64 time_ns)
 {

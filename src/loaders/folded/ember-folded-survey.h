@@ -12,6 +12,6 @@
  * @is_strict, a title above them does not count. */
 gboolean ember_folded_recognize (EmberInput *input, gboolean is_strict);
 
-/* One variant for the whole file: by itself, "thread 4100 6" could be either of two. Warns of a close call.
- */
+/* One variant for the whole file: by itself, "thread 4100 6" could be either of two. Warns of a close
+ * call. */
 EmberFoldedVariant ember_folded_survey (EmberInput *input, EmberBuilder *builder);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* The protobuf of a pprof profile (profile.proto). Its fields come in any order and refer to each other, so
- * they are first sorted by kind, and decoded when they are needed. Everything borrows from the file's bytes.
- */
+ * they are first sorted by kind, and decoded when they are needed. Everything borrows from the file's
+ * bytes. */
 
 #pragma once
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The sampling profiles inside a trace: V8's, which come in pieces, and samples with a table of stack frames.
- */
+/* The sampling profiles inside a trace: V8's, which come in pieces, and samples with a table of stack
+ * frames. */
 
 #pragma once
 

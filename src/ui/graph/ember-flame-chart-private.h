@@ -35,8 +35,8 @@ void ember_flame_chart_move (EmberFlameChart *self, EmberRange visible);
 void ember_flame_chart_select_range (EmberFlameChart *self, EmberRange range);
 void ember_flame_chart_select (EmberFlameChart *self, const EmberBox *call);
 
-/* Pans and scrolls to the selected call. With @legibly it also zooms, if the call is too short or too long.
- */
+/* Pans and scrolls to the selected call. With @legibly it also zooms, if the call is too short or too
+ * long. */
 void ember_flame_chart_reveal_selection (EmberFlameChart *self, gboolean legibly);
 void ember_flame_chart_toggle_lane (EmberFlameChart *self, const EmberLane *lane);
 

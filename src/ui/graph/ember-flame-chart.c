@@ -8,8 +8,8 @@
 
 #define MIN_LEGIBLE_PX 40
 
-/* The shares of the width that a call gets when it is zoomed to, and when it is shown among its neighbours.
- */
+/* The shares of the width that a call gets when it is zoomed to, and when it is shown among its
+ * neighbours. */
 #define FILLING_SHARE 0.9
 #define SHOWN_SHARE 0.5
 

@@ -266,8 +266,8 @@ pressed_cb (EmberPlot *self, int n_press, double x, double y, GtkGesture *gestur
     }
 }
 
-/* A double click opens what its first click selected: that may have opened a panel, and so moved the boxes.
- */
+/* A double click opens what its first click selected: that may have opened a panel, and so moved the
+ * boxes. */
 static void
 released_cb (EmberPlot *self, int n_press, double x, double y, GtkGestureSingle *gesture)
 {

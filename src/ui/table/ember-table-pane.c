@@ -12,8 +12,8 @@
 #include "ember-units.h"
 #include "ember-worker.h"
 
-/* Up to here a listing takes a millisecond or two, and is made at once, so that it is painted with its graph.
- */
+/* Up to here a listing takes a millisecond or two, and is made at once, so that it is painted with its
+ * graph. */
 #define QUICK_ROWS 5000
 #define QUICK_NODES 100000
 
