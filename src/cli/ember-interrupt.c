@@ -9,7 +9,7 @@
 
 #define GRACE_US (2 * G_TIME_SPAN_SECOND)
 
-static volatile sig_atomic_t caught_signal;
+static _Atomic int caught_signal;
 static sem_t wakeup;
 
 static void
