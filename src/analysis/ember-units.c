@@ -195,7 +195,7 @@ parse_scaled (const char *number, gsize length, guint digits, gint64 *ns)
     }
 
   *ns = sum + (n_fraction > digits && fraction[digits] >= '5');
-  return TRUE;
+  return *ns / 10 < EMBER_MAX_MAGNITUDE / 10;
 }
 
 gboolean

@@ -3,11 +3,15 @@
 #include "ember-option-value.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "ember-request.h"
 #include "ember-units.h"
 
-#define DECIMALS 12
+/* Whatever is read must print as it was, for Copy as Command: so many decimals, and whole numbers that a
+ * double holds exactly. */
+#define DECIMALS 9
+#define MAX_EXACT 0x1p53
 
 /* Digits with at most one point, whatever the locale. Returns what follows them, or NULL. */
 static const char *
@@ -16,8 +20,8 @@ read_decimal (const char *text, double *value)
   gsize length = strspn (text, "0123456789.");
   char *end;
 
-  *value = g_ascii_strtod (text, &end);
-  return length > 0 && end == text + length && *value < 1e18 ? end : NULL;
+  *value = roundl (g_ascii_strtod (text, &end) * powl (10, DECIMALS)) / powl (10, DECIMALS);
+  return length > 0 && end == text + length && *value < MAX_EXACT ? end : NULL;
 }
 
 gboolean
@@ -97,7 +101,7 @@ parse_size (const char *text, gpointer field, GError **error)
       rest += rest[1] == 'i' ? 2 : 1;
     }
 
-  if (rest == NULL || (*rest != '\0' && !g_str_equal (rest, "B")) || bytes < 1 || bytes > (double) G_MAXINT64)
+  if (rest == NULL || (*rest != '\0' && !g_str_equal (rest, "B")) || bytes < 1 || bytes >= MAX_EXACT)
     return ember_fail (error, EMBER_ERROR_USAGE, _ ("“%s” is not a size such as 500M or 4G"), text);
 
   *(guint64 *) field = bytes;
