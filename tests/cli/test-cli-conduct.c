@@ -95,7 +95,7 @@ test_inputs_by_other_names (void)
     }
 }
 
-/* A limit on the size of files stands in for a full disk. */
+/* A limit on the size of files stands in for a full disk. A build for coverage must not write its counts. */
 static void
 test_every_export_fails_whole (void)
 {
@@ -104,6 +104,7 @@ test_every_export_fails_whole (void)
   for (const EmberExportFormat *format = ember_export_get_formats (); format->id != NULL; format++)
     {
       g_autofree char *script = g_strdup_printf (
+          "export GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null;"
           "(ulimit -f 0; cli export cpu.json -f %s -o full/out 2>&1; echo $?); cat full/*; ls -A full",
           format->id);
 
