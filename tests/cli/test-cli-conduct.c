@@ -95,7 +95,8 @@ test_inputs_by_other_names (void)
     }
 }
 
-/* A limit on the size of files stands in for a full disk. A build for coverage must not write its counts. */
+/* A limit on the size of files stands in for a full disk. A build for coverage then cannot write its counts,
+ * and says so. */
 static void
 test_every_export_fails_whole (void)
 {
@@ -103,12 +104,13 @@ test_every_export_fails_whole (void)
   g_free (ember_test_write ("full/out", "old\n", -1));
   for (const EmberExportFormat *format = ember_export_get_formats (); format->id != NULL; format++)
     {
-      g_autofree char *script = g_strdup_printf (
-          "export GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null;"
-          "(ulimit -f 0; cli export cpu.json -f %s -o full/out 2>&1; echo $?); cat full/*; ls -A full",
-          format->id);
+      g_autofree char *script =
+          g_strdup_printf ("(ulimit -f 0; export GCOV_PREFIX=/dev/null; "
+                           "cli export cpu.json -f %s -o full/out 2>&1; echo $?); cat full/*; ls -A full",
+                           format->id);
 
-      ember_cli_test_assert_output (script, "\\A.*Cannot write to full/out.*\n1\nold\nout\n\\z");
+      ember_cli_test_assert_output (script,
+                                    "\\A.*Cannot write to full/out.*\n(profiling:.*\n)*1\nold\nout\n\\z");
     }
 }
 
