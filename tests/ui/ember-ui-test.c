@@ -238,7 +238,8 @@ ember_ui_move_pointer (GtkWidget *widget, double x, double y)
   ember_ui_xdotool ("mousemove --window %lu %d %d", get_xid (widget), (int) (point.x + inset_x),
                     (int) (point.y + inset_y));
 
-  /* Motion is handed out with the next frame. */
+  /* Motion is handed out at the start of a frame, and one may be under way already. */
+  ember_ui_wait_painted (widget);
   ember_ui_wait_painted (widget);
 }
 
