@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* eslint-env node */
 
 /* Runs the script of exported SVG pictures in jsdom. The argument is emberline-cli. */
 
