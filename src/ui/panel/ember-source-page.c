@@ -216,27 +216,31 @@ choose_folder_action (GtkWidget *widget, const char *name, GVariant *parameter)
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
-/* A source view is held by its renderers and, once painted, by its gutter, so it never goes by itself. */
+/* A source view is held by its renderers, and by the lines that its gutter painted last. The gutter lets go
+ * of those only when it paints again, which without renderers is all that it does. */
+static void
+empty_gutter (EmberSourcePage *self)
+{
+  GtkWidget *gutter = GTK_WIDGET (get_left_gutter (self));
+  g_autoptr (GtkSnapshot) snapshot = gtk_snapshot_new ();
+
+  gtk_source_gutter_remove (GTK_SOURCE_GUTTER (gutter),
+                            GTK_SOURCE_GUTTER_RENDERER (g_steal_pointer (&self->gutter)));
+  GTK_WIDGET_GET_CLASS (gutter)->snapshot (gutter, snapshot);
+}
+
 static void
 ember_source_page_dispose (GObject *object)
 {
   EmberSourcePage *self = EMBER_SOURCE_PAGE (object);
-  g_autoptr (GObject) source_view = NULL;
 
   if (self->gutter != NULL)
-    {
-      source_view = g_object_ref (G_OBJECT (self->source_view));
-      gtk_source_gutter_remove (get_left_gutter (self), GTK_SOURCE_GUTTER_RENDERER (self->gutter));
-      self->gutter = NULL;
-    }
+    empty_gutter (self);
 
   g_clear_pointer (&self->shown_text, g_free);
   g_clear_pointer (&self->shown_name, g_free);
 
   G_OBJECT_CLASS (ember_source_page_parent_class)->dispose (object);
-
-  if (source_view != NULL)
-    g_object_run_dispose (source_view);
 }
 
 static void
