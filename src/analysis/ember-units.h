@@ -39,6 +39,3 @@ gboolean ember_parse_range (const char *text, EmberRange *range, GError **error)
 
 /* The position of @text among @choices, which end in NULL; or an EMBER_ERROR_USAGE that lists them. */
 gboolean ember_parse_choice (const char *text, const char *const *choices, guint *index, GError **error);
-
-/* "5%" or "0.5%" as a share of 1. The percent sign is required, since "0.05" could mean either. */
-gboolean ember_parse_share (const char *text, double *share, GError **error);

@@ -24,3 +24,6 @@ extern const EmberValueKind ember_value_part;   /* double, strictly between 0 an
 extern const EmberValueKind ember_value_range;  /* EmberRange */
 extern const EmberValueKind ember_value_band;   /* EmberBand */
 extern const EmberValueKind ember_value_column; /* EmberColumn */
+
+/* "5%" or "0.5%" as a share of 1. The percent sign is required, since "0.05" could mean either. */
+gboolean ember_parse_share (const char *text, double *share, GError **error);
