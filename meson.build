@@ -48,7 +48,7 @@ config.set_quoted('EMBER_LOCALEDIR', get_option('prefix') / get_option('localedi
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 configure_file(output: 'config.h', configuration: config)
 
-base_dep = declare_dependency(
+glib_dep = declare_dependency(
   include_directories: '.',
   dependencies: [dependency('gio-2.0', version: '>= 2.74'), cc.find_library('m')],
 )

@@ -1,40 +1,30 @@
+analysis_folders = [
+  'query', # what is asked, and its units
+  'graph', # the call graph that answers it
+  'table', # statistics by function, and comparisons
+  'calls', # the single calls of a function
+  'time', # what the timeline and the flame chart draw
+]
+
+# Each folder adds to this.
+analysis_sources = []
+
+# How rows are summed into a graph is private to this library and its tests.
+aggregate_includes = include_directories('aggregate')
+
+foreach folder : analysis_folders + 'aggregate'
+  subdir(folder)
+endforeach
+
 analysis_lib = static_library(
   'ember-analysis',
-  'ember-analyzer.c',
-  'ember-call-walk.c',
-  'ember-callgraph-invert.c',
-  'ember-callgraph.c',
-  'ember-calls-compare.c',
-  'ember-calls.c',
-  'ember-change.c',
-  'ember-comparison.c',
-  'ember-digest.c',
-  'ember-distribution.c',
-  'ember-edges.c',
-  'ember-filter.c',
-  'ember-gather.c',
-  'ember-gauge.c',
-  'ember-index.c',
-  'ember-ledger.c',
-  'ember-lines.c',
-  'ember-outline-boxes.c',
-  'ember-outline-search.c',
-  'ember-outline.c',
-  'ember-pattern.c',
-  'ember-query-check.c',
-  'ember-query-options.c',
-  'ember-query-text.c',
-  'ember-query.c',
-  'ember-scan.c',
-  'ember-search.c',
-  'ember-shape.c',
-  'ember-strand.c',
-  'ember-table-columns.c',
-  'ember-table.c',
-  'ember-tally.c',
-  'ember-tree.c',
-  'ember-units.c',
+  analysis_sources,
+  include_directories: [analysis_folders, aggregate_includes],
   dependencies: model_dep,
 )
 
-analysis_dep = declare_dependency(link_with: analysis_lib, include_directories: '.', dependencies: model_dep)
+analysis_dep = declare_dependency(
+  link_with: analysis_lib,
+  include_directories: analysis_folders,
+  dependencies: model_dep,
+)

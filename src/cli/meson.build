@@ -22,6 +22,6 @@ subdir('stackprof')
 cli = executable(
   'emberline-cli',
   cli_sources,
-  dependencies: [export_dep, json_scan_dep, stackprof_reports_dep],
+  dependencies: [export_dep, stackprof_reports_dep],
   install: true,
 )

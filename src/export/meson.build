@@ -1,14 +1,6 @@
 export_sources = files(
-  'ember-answer.c',
   'ember-command.c',
-  'ember-escape.c',
   'ember-export.c',
-  'ember-json-writer.c',
-  'ember-option-value.c',
-  'ember-request-options.c',
-  'ember-request.c',
-  'ember-rows.c',
-  'ember-source.c',
   'ember-summary.c',
   'ember-write-callgrind.c',
   'ember-write-folded.c',
@@ -18,15 +10,15 @@ export_sources = files(
   'ember-write-speedscope.c',
   'ember-write-trace-event.c',
 )
-export_deps = [loaders_dep, render_dep]
-export_includes = ['.', 'picture', '../analysis']
+export_deps = [session_dep, json_dep]
+export_includes = ['.', 'picture']
 
 subdir('picture')
 
 export_lib = static_library(
   'ember-export',
   export_sources,
-  include_directories: export_includes,
+  include_directories: [export_includes, aggregate_includes],
   dependencies: export_deps,
 )
 

@@ -8,6 +8,7 @@ io_lib = static_library(
   'ember-archive.c',
   'ember-codec.c',
   'ember-decompress.c',
+  'ember-escape.c',
   'ember-input.c',
   'ember-location.c',
   'ember-output.c',
@@ -18,8 +19,9 @@ io_lib = static_library(
   'ember-scratch.c',
   'ember-sink.c',
   'ember-slice.c',
+  'ember-source.c',
   dependencies: [
-    model_dep,
+    base_dep,
     cc.find_library('bz2', has_headers: 'bzlib.h'),
     dependency('libarchive'),
     dependency('liblz4'),
@@ -29,4 +31,4 @@ io_lib = static_library(
   ],
 )
 
-io_dep = declare_dependency(link_with: io_lib, include_directories: '.', dependencies: model_dep)
+io_dep = declare_dependency(link_with: io_lib, include_directories: '.', dependencies: base_dep)

@@ -1,6 +1,6 @@
 # Each folder adds to these. A format's folder defines `const EmberLoader ember_FOLDER_loader`.
 loader_sources = files('ember-discover.c', 'ember-foreign.c', 'ember-formats.c', 'ember-load.c')
-loader_deps = [io_dep]
+loader_deps = [io_dep, model_dep]
 loader_includes = ['.']
 
 # Shared by several formats.
@@ -51,4 +51,8 @@ loaders_lib = static_library(
   dependencies: loader_deps,
 )
 
-loaders_dep = declare_dependency(link_with: loaders_lib, include_directories: loader_includes, dependencies: io_dep)
+loaders_dep = declare_dependency(
+  link_with: loaders_lib,
+  include_directories: loader_includes,
+  dependencies: [io_dep, model_dep],
+)

@@ -6,16 +6,9 @@ model_lib = static_library(
   'ember-builder.c',
   'ember-call-writer.c',
   'ember-draft.c',
-  'ember-error.c',
-  'ember-job.c',
-  'ember-memory.c',
-  'ember-parallel.c',
   'ember-profile.c',
   'ember-sample-writer.c',
-  'ember-slab.c',
-  'ember-strings.c',
   'ember-track.c',
-  'ember-trie.c',
   dependencies: base_dep,
 )
 

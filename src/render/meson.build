@@ -12,7 +12,6 @@ render_lib = static_library(
   'ember-lanes.c',
   'ember-legend.c',
   'ember-palette.c',
-  'ember-text.c',
   'ember-tile.c',
   'ember-view-options.c',
   dependencies: render_deps,

@@ -1,5 +1,8 @@
 test_programs += {
   'answers': {'sources': files('test-answers.c')},
-  'properties': {'sources': files('ember-random-trace.c', 'test-properties.c')},
+  'properties': {
+    'sources': files('ember-random-trace.c', 'test-properties.c'),
+    'dependencies': declare_dependency(include_directories: aggregate_includes),
+  },
   'query': {'sources': files('test-query.c')},
 }

@@ -10,7 +10,7 @@ stackprof_reports_lib = static_library(
   'ember-stackprof-report.c',
   'ember-stackprof-stacks.c',
   'ember-stackprof-tables.c',
-  dependencies: [export_dep, json_scan_dep],
+  dependencies: export_dep,
 )
 
 stackprof_reports_dep = declare_dependency(

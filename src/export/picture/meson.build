@@ -6,4 +6,4 @@ export_sources += import('gnome').compile_resources(
   c_name: 'ember_picture',
 )
 
-export_deps += [render_dep, dependency('cairo-pdf'), dependency('cairo-png')]
+export_deps += [dependency('cairo-pdf'), dependency('cairo-png')]

@@ -5,7 +5,7 @@ ctf_decoder = executable(
   'decoder/ember-decoder-merge.c',
   'decoder/ember-decoder-output.c',
   'decoder/main.c',
-  dependencies: [base_dep, dependency('babeltrace2')],
+  dependencies: [glib_dep, dependency('babeltrace2')],
   install: true,
   install_dir: get_option('libexecdir'),
 )

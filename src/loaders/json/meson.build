@@ -1,2 +1,2 @@
 loader_sources += files('ember-json-detect.c', 'ember-json-document.c')
-loader_deps += json_scan_dep
+loader_deps += json_dep

@@ -1,6 +1,5 @@
 ui_sources += files(
   'ember-baseline.c',
-  'ember-document.c',
   'ember-opener.c',
   'ember-result.c',
   'ember-view-place.c',

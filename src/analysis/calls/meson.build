@@ -1,0 +1,6 @@
+analysis_sources += files(
+  'ember-call-walk.c',
+  'ember-calls-compare.c',
+  'ember-calls.c',
+  'ember-distribution.c',
+)

@@ -1,0 +1,8 @@
+analysis_sources += files(
+  'ember-analyzer.c',
+  'ember-callgraph-invert.c',
+  'ember-callgraph.c',
+  'ember-edges.c',
+  'ember-search.c',
+  'ember-tally.c',
+)

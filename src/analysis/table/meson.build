@@ -1,0 +1,7 @@
+analysis_sources += files(
+  'ember-change.c',
+  'ember-comparison.c',
+  'ember-lines.c',
+  'ember-table-columns.c',
+  'ember-table.c',
+)

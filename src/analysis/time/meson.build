@@ -1,0 +1,6 @@
+analysis_sources += files(
+  'ember-outline-boxes.c',
+  'ember-outline-search.c',
+  'ember-outline.c',
+  'ember-strand.c',
+)

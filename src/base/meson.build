@@ -1,0 +1,14 @@
+base_lib = static_library(
+  'ember-base',
+  'ember-error.c',
+  'ember-job.c',
+  'ember-memory.c',
+  'ember-parallel.c',
+  'ember-slab.c',
+  'ember-strings.c',
+  'ember-text.c',
+  'ember-trie.c',
+  dependencies: glib_dep,
+)
+
+base_dep = declare_dependency(link_with: base_lib, include_directories: '.', dependencies: glib_dep)
