@@ -3,3 +3,5 @@ foreach name : ['cli-conduct', 'cli-reports']
     name: {'sources': files('test-' + name + '.c', 'ember-cli-test.c'), 'dependencies': [export_dep, json_glib_dep]},
   }
 endforeach
+
+test_programs += {'stackprof-reports': {'sources': files('test-stackprof-reports.c'), 'dependencies': export_dep}}

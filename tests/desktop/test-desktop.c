@@ -27,20 +27,23 @@ typedef struct
 } Trace;
 
 static const Trace traces[] = {
-  { "buffered.trace", "application/x-android-method-trace", "android/fixtures/v3.trace" },
-  { "streamed.trace", "application/x-android-method-trace", "android/fixtures/stream.trace" },
-  { "node.cpuprofile", "application/x-v8-profile+json", "cpuprofile/fixtures/negative-deltas.cpuprofile" },
-  { "fprof.trace", "application/x-erlang-trace", "erlang/fixtures/dump-flat.trace.gz", "gunzip" },
-  { "dbg.trace", "application/x-erlang-trace", "erlang/fixtures/caller-line-otp29.trace.gz", "gunzip" },
-  { "etpf.tzip", "application/x-erlang-trace", "erlang/fixtures/etpf-flat.tzip" },
-  { "stacks.folded", "text/x-folded-stacks", "ctf/fixtures/late-start.folded" },
-  { "firefox.json", "application/x-gecko-profile+json", "gecko/fixtures/processed.json" },
-  { "perf.data", "application/x-perf-data", "perf/fixtures/hotcold-fp.perf.data.gz", "gunzip" },
-  { "block.pprof", "application/x-pprof", "pprof/fixtures/go-block.pb.gz" },
-  { "speedscope.json", "application/x-speedscope+json", "speedscope/fixtures/evented.json", "speedscope" },
-  { "ruby.dump", "application/x-stackprof", "stackprof/fixtures/shop.dump" },
-  { "ruby.json", "application/x-stackprof+json", "stackprof/fixtures/shop-b.json" },
-  { "chrome.json", "application/x-trace-event+json", "trace-event/fixtures/compass-graft.json" },
+  { "buffered.trace", "application/x-android-method-trace", "loaders/android/fixtures/v3.trace" },
+  { "streamed.trace", "application/x-android-method-trace", "loaders/android/fixtures/stream.trace" },
+  { "node.cpuprofile", "application/x-v8-profile+json",
+    "loaders/cpuprofile/fixtures/negative-deltas.cpuprofile" },
+  { "fprof.trace", "application/x-erlang-trace", "loaders/erlang/fixtures/dump-flat.trace.gz", "gunzip" },
+  { "dbg.trace", "application/x-erlang-trace", "loaders/erlang/fixtures/caller-line-otp29.trace.gz",
+    "gunzip" },
+  { "etpf.tzip", "application/x-erlang-trace", "loaders/erlang/fixtures/etpf-flat.tzip" },
+  { "stacks.folded", "text/x-folded-stacks", "loaders/ctf/fixtures/late-start.folded" },
+  { "firefox.json", "application/x-gecko-profile+json", "loaders/gecko/fixtures/processed.json" },
+  { "perf.data", "application/x-perf-data", "loaders/perf/fixtures/hotcold-fp.perf.data.gz", "gunzip" },
+  { "block.pprof", "application/x-pprof", "loaders/pprof/fixtures/go-block.pb.gz" },
+  { "speedscope.json", "application/x-speedscope+json", "loaders/speedscope/fixtures/evented.json",
+    "speedscope" },
+  { "ruby.dump", "application/x-stackprof", "loaders/stackprof/fixtures/shop.dump" },
+  { "ruby.json", "application/x-stackprof+json", "loaders/stackprof/fixtures/shop-b.json" },
+  { "chrome.json", "application/x-trace-event+json", "loaders/trace-event/fixtures/compass-graft.json" },
 };
 
 static char *stage;
@@ -241,7 +244,7 @@ test_open (void)
     return;
 
   /* What Open With does. */
-  run_gio ("launch", desktop_file, ember_test_get_source ("uftrace/fixtures/auto-args.data"));
+  run_gio ("launch", desktop_file, ember_test_get_source ("loaders/uftrace/fixtures/auto-args.data"));
   process = wait_for_window ("auto-args.data");
 
   for (gsize i = 0; i < G_N_ELEMENTS (traces); i++)
@@ -355,7 +358,7 @@ test_stands_alone (void)
                              "set -- '^shop.* Emberline$'; " AWAIT_WINDOW,
                              sample));
 
-  run_quietly (ARGV ("cp", "-r", ember_test_get_source ("ctf/fixtures/late-start"), ctf));
+  run_quietly (ARGV ("cp", "-r", ember_test_get_source ("loaders/ctf/fixtures/late-start"), ctf));
   summary = run_without_trees ("emberline-cli info \"$0\"", ctf);
   g_assert_nonnull (strstr (summary, "LTTng trace"));
 }

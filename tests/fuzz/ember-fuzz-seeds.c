@@ -15,9 +15,9 @@
 
 /* The entries of a folder under tests/, as EmberInput; none if it does not exist. */
 static GPtrArray *
-list_folder (const char *first, const char *second)
+list_folder (const char *area, const char *first, const char *second)
 {
-  g_autofree char *path = g_build_filename (EMBER_TEST_SOURCE_DIR, first, second, NULL);
+  g_autofree char *path = g_build_filename (EMBER_TEST_SOURCE_DIR, area, first, second, NULL);
   g_autoptr (EmberInput) folder = ember_input_new_for_path (path, second, NULL, NULL);
   g_auto (GStrv) names = folder != NULL ? ember_input_list (folder, NULL) : NULL;
   GPtrArray *entries = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_input_unref);
@@ -57,7 +57,7 @@ bundle_add_file (GString *bundle, EmberInput *input)
 void
 ember_fuzz_add_files (const EmberFuzzTarget *target, GPtrArray *seeds)
 {
-  g_autoptr (GPtrArray) entries = list_folder (target->name, "fixtures");
+  g_autoptr (GPtrArray) entries = list_folder ("loaders", target->name, "fixtures");
 
   for (guint i = 0; i < entries->len; i++)
     if (!ember_input_is_folder (entries->pdata[i]))
@@ -67,12 +67,13 @@ ember_fuzz_add_files (const EmberFuzzTarget *target, GPtrArray *seeds)
 void
 ember_fuzz_add_folders (const EmberFuzzTarget *target, GPtrArray *seeds)
 {
-  g_autoptr (GPtrArray) entries = list_folder (target->name, "fixtures");
+  g_autoptr (GPtrArray) entries = list_folder ("loaders", target->name, "fixtures");
 
   for (guint i = 0; i < entries->len; i++)
     if (ember_input_is_folder (entries->pdata[i]))
       {
-        g_autoptr (GPtrArray) files = list_folder (target->name, ember_input_get_name (entries->pdata[i]));
+        g_autoptr (GPtrArray) files =
+            list_folder ("loaders", target->name, ember_input_get_name (entries->pdata[i]));
         GString *bundle = g_string_new (NULL);
 
         for (guint j = 0; j < files->len; j++)
@@ -103,8 +104,8 @@ static GBytes *
 decode_ctf (const char *trace)
 {
   g_autoptr (GPtrArray) arguments = g_ptr_array_new ();
-  g_autoptr (EmberInput) listing =
-      ember_input_new_for_path (ember_test_get_source ("ctf/fixtures/demo.nm"), "demo.nm", NULL, NULL);
+  g_autoptr (EmberInput) listing = ember_input_new_for_path (
+      ember_test_get_source ("loaders/ctf/fixtures/demo.nm"), "demo.nm", NULL, NULL);
   g_autoptr (EmberReader) feed = NULL;
   g_autoptr (GString) records = g_string_new (NULL);
   GString *bundle = g_string_new (NULL);
@@ -132,7 +133,7 @@ decode_ctf (const char *trace)
 void
 ember_fuzz_add_ctf_records (const EmberFuzzTarget *target, GPtrArray *seeds)
 {
-  g_autoptr (GPtrArray) entries = list_folder ("ctf", "fixtures");
+  g_autoptr (GPtrArray) entries = list_folder ("loaders", "ctf", "fixtures");
 
   for (guint i = 0; i < entries->len; i++)
     if (ember_input_is_folder (entries->pdata[i]))
@@ -175,8 +176,8 @@ read_file (const char *path)
 void
 ember_fuzz_add_symbols (const EmberFuzzTarget *target, GPtrArray *seeds)
 {
-  g_ptr_array_add (seeds, read_file (ember_test_get_source ("ctf/fixtures/demo.nm")));
-  g_ptr_array_add (seeds, read_file (ember_test_get_source ("ctf/fixtures/libshape.nm")));
+  g_ptr_array_add (seeds, read_file (ember_test_get_source ("loaders/ctf/fixtures/demo.nm")));
+  g_ptr_array_add (seeds, read_file (ember_test_get_source ("loaders/ctf/fixtures/libshape.nm")));
   g_ptr_array_add (seeds, read_file (EMBER_FUZZ_LIBRARY));
 }
 
@@ -192,7 +193,7 @@ ember_fuzz_dup_seeds (const EmberFuzzTarget *target)
 GPtrArray *
 ember_fuzz_dup_findings (const EmberFuzzTarget *target)
 {
-  g_autoptr (GPtrArray) entries = list_folder ("fuzz/findings", target->name);
+  g_autoptr (GPtrArray) entries = list_folder ("fuzz", "findings", target->name);
   GPtrArray *findings = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
 
   for (guint i = 0; i < entries->len; i++)

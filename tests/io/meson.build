@@ -12,5 +12,7 @@ test_programs += {
   'input': {'sources': files('test-input.c'), 'dependencies': pack_dep},
   'archive': {'sources': files('test-archive.c'), 'dependencies': pack_dep},
   'location': {'sources': [files('test-location.c'), io_test_resources], 'dependencies': pack_dep},
+  'source': {'sources': files('test-source.c')},
+  'json': {'sources': files('json/test-json.c'), 'dependencies': [json_dep, json_glib_dep]},
   'output': {'sources': files('test-output.c'), 'dependencies': pack_dep},
 }

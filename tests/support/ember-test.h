@@ -12,7 +12,8 @@
 /* Starts GLib's test framework, and removes the scratch folder at exit. */
 void ember_test_init (int *argc, char ***argv);
 
-/* A path under the source's tests/ folder, such as "uftrace/fixtures/threads.data". Do not free it. */
+/* A path under the source's tests/ folder, such as "loaders/uftrace/fixtures/threads.data". Do not free it.
+ */
 const char *ember_test_get_source (const char *relative);
 
 /* A path in this run's scratch folder, and a file written there; a negative @size means strlen(). */

@@ -231,9 +231,9 @@ test_random_actions (void)
   EmberWindow *window = ember_window_test_new (NULL);
   Monkey monkey = { random, window, ember_window_get_view (window), paths };
 
-  add_fixtures (paths, "android/fixtures");
-  add_fixtures (paths, "stackprof/fixtures");
-  add_fixtures (paths, "uftrace/fixtures");
+  add_fixtures (paths, "loaders/android/fixtures");
+  add_fixtures (paths, "loaders/stackprof/fixtures");
+  add_fixtures (paths, "loaders/uftrace/fixtures");
   g_ptr_array_sort (paths, compare_paths);
   g_ptr_array_add (paths, ember_window_test_write_trace ("requests.json", 300, 200));
   g_ptr_array_add (paths, ember_test_write ("two-columns.folded", "a;b 3 5\na;c 2 0\na;<d> 0 4\n", -1));

@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include <sys/resource.h>
+
+#include "../json/ember-test-json.h"
+#include "ember-gecko-location.h"
+#include "ember-memory.h"
+
+#define OLD_PROCESSED(samples)                                                                               \
+  "{'meta':{'interval':1},'threads':[{'stringArray':['a','b'],'funcTable':{'name':[0,1]},'frameTable':{'"    \
+  "func':[0,1]},"                                                                                            \
+  "'stackTable':{'frame':[0,1,0],'prefix':[null,0,2]},'samples':{" samples "}}]}"
+
+static void
+test_gecko (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load (ember_test_get_source ("loaders/gecko/fixtures/gecko.json"));
+  const EmberFrame *draw = ember_test_find_frame (profile, "draw");
+  const EmberFrame *sweep = ember_test_find_frame (profile, "js::gc::sweep(int)");
+
+  ember_assert_folded (
+      profile, "--metric samples --thread 10",
+      "(root);(root scope) https://a.test/b.js 1\n(root);draw 1\n(root);draw;js::gc::sweep(int) 1\n");
+  ember_assert_folded (profile, "--metric cpu", "(root);draw;js::gc::sweep(int) 1500000\n");
+  ember_assert_folded (profile, "--metric wall --range 11500us:", "0x7f12 2000000\n");
+
+  g_assert_cmpstr (profile->threads[0].process_name, ==, "Parent");
+  g_assert_cmpstr (ember_profile_get_string (profile, draw->file), ==, "https://a.test/app.js");
+  g_assert_cmpuint (draw->first_line, ==, 10);
+  g_assert_cmpuint (draw->line, ==, 12);
+  g_assert_cmpint (draw->category, ==, EMBER_CATEGORY_JIT);
+  g_assert_cmpstr (ember_profile_get_string (profile, sweep->module), ==, "libxul.so");
+  g_assert_cmpint (sweep->category, ==, EMBER_CATEGORY_GC);
+}
+
+static void
+test_processed (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load (ember_test_get_source ("loaders/gecko/fixtures/processed.json"));
+  const EmberFrame *root = ember_test_find_frame (profile, "main");
+
+  ember_assert_folded (profile, "--metric samples", "main 1\nmain;hash (a.c:1) 3\nmain;sys_read 2\n");
+  ember_assert_folded (profile, "--metric wall --range 2ms:", "main;sys_read 1000000\n");
+  g_assert_cmpstr (ember_profile_get_string (profile, root->file), ==, "main.c");
+  g_assert_cmpstr (ember_profile_get_string (profile, root->module), ==, "app");
+  g_assert_cmpint (ember_test_find_frame (profile, "hash (a.c:1)")->category, ==, EMBER_CATEGORY_INLINED);
+  g_assert_cmpint (ember_test_find_frame (profile, "sys_read")->category, ==, EMBER_CATEGORY_KERNEL);
+}
+
+static void
+test_weight_types (void)
+{
+  g_autoptr (EmberProfile) traced = ember_test_load_json (
+      OLD_PROCESSED ("'stack':[1],'time':[0],'weight':[0.25],'weightType':'tracing-ms'"));
+  g_autoptr (EmberProfile) bytes =
+      ember_test_load_json (OLD_PROCESSED ("'stack':[1],'time':[0],'weight':[4096],'weightType':'bytes'"));
+
+  ember_assert_folded (traced, "--metric wall", "a;b 250000\n");
+  ember_assert_folded (bytes, "--metric bytes", "a;b 4096\n");
+}
+
+static void
+test_wrapped (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_json ("{'profile':" OLD_PROCESSED ("'stack':[0],'time':[0]") ",'fileType':'x'}");
+
+  ember_assert_folded (profile, NULL, "a 1000000\n");
+}
+
+static void
+test_damage (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_json (OLD_PROCESSED ("'stack':[0,2,3,1],'time':[0,1,2]"));
+
+  ember_assert_folded (profile, "--metric samples", "a 1\n");
+  g_assert_true (ember_test_has_warning (profile, "3 samples are left out"));
+  ember_assert_json_refused (OLD_PROCESSED ("'stack':[9],'time':[0]"), EMBER_ERROR_DAMAGED, "No sample");
+  ember_assert_json_refused (OLD_PROCESSED (""), EMBER_ERROR_EMPTY, "no samples");
+}
+
+static void
+test_locations (void)
+{
+  static const char *const cases[][2] = {
+    { "f(a (b)) (in x.so)", "f(a (b))||x.so|0" },
+    { "f (in x.so) (f.c:7)", "f|f.c|x.so|7" },
+    { "get (a) (b.js:3)", "get (a)|b.js||3" },
+    { "f (http://h:80/a.js:3:9)[2]", "f|http://h:80/a.js||3" },
+    { "label (around x)", "label (around x)|||0" },
+    { "items[3]", "items[3]|||0" },
+    { ":12", ":12|||0" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      EmberGeckoLocation at = ember_gecko_location_parse ((EmberSlice){ cases[i][0], strlen (cases[i][0]) });
+      g_autofree char *parts =
+          g_strdup_printf ("%.*s|%.*s|%.*s|%u", (int) at.name.length, at.name.text, (int) at.file.length,
+                           at.file.text, (int) at.module.length, at.module.text, at.line);
+
+      g_assert_cmpstr (parts, ==, cases[i][1]);
+    }
+}
+
+/* The last row would have every column filled up to it. */
+static void
+test_late_columns (void)
+{
+  g_autoptr (GString) text = g_string_new ("{\"meta\":{},\"threads\":[{\"samples\":{\"data\":[");
+  g_autoptr (EmberJob) job = ember_job_new (NULL);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = NULL;
+  struct rusage before, after;
+
+  for (guint i = 0; i < 2000000; i++)
+    g_string_append (text, "[],");
+  g_string_append (text, "[0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]]}}]}");
+  path = ember_test_write ("late.json", text->str, -1);
+
+  ember_job_set_memory_budget (job, ember_memory_get_used () + (32 << 20));
+  g_assert_no_errno (getrusage (RUSAGE_SELF, &before));
+  g_assert_null (ember_load ((const char *[]){ path, NULL }, NULL, job, &error));
+  g_assert_no_errno (getrusage (RUSAGE_SELF, &after));
+  g_assert_error (error, EMBER_ERROR, EMBER_ERROR_LIMIT);
+  g_assert_cmpint (after.ru_maxrss - before.ru_maxrss, <, 200 << 10);
+}
+
+int
+main (int argc, char **argv)
+{
+  ember_test_init (&argc, &argv);
+  g_test_add_func ("/gecko/gecko", test_gecko);
+  g_test_add_func ("/gecko/processed", test_processed);
+  g_test_add_func ("/gecko/weight-types", test_weight_types);
+  g_test_add_func ("/gecko/wrapped", test_wrapped);
+  g_test_add_func ("/gecko/damage", test_damage);
+  g_test_add_func ("/gecko/locations", test_locations);
+  g_test_add_func ("/gecko/late-columns", test_late_columns);
+  return g_test_run ();
+}

@@ -1,0 +1,354 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include <glib/gstdio.h>
+
+#include "../ember-test-loading.h"
+
+#define SAMPLE "app 7 1.000000: 10 cycles:\n\t1 leaf (/app)\n\t2 main (/app)\n\n"
+
+typedef struct
+{
+  const char *name;
+  const char *text;
+  const char *options;
+  const char *expected;
+} Case;
+
+static const Case cases[] = {
+  { "no-time", "node 31 [002] cpu-clock: \n   1f f (/tmp/node)\n", NULL, "f 1\n" },
+  { "no-event", "app 7 1.5:\n\t1 f (/app)\n", NULL, "f 1\n" },
+  { "unknown-thread", ":-1 -1/-1 [001] 1.5: 3 cycles:\n\t1 f (/app)\n", NULL, "f 3\n" },
+  { "tracepoint", "app 7 1.5: sched:sched_wakeup: comm=a (b)\n", NULL, "[unknown] 1\n" },
+  { "chain-after-frame", "app 7 1.5: 2 cycles: 1f x (/app)\n\t1 f (/app)\n", NULL, "f 2\n" },
+  { "deleted", "app 7 1.5: 2 cycles:\n\t1 [unknown] (/a b/lib.so (deleted))\n", NULL, "[lib.so] 2\n" },
+  { "title", "Run 3 follows:\n$ perf script\n" SAMPLE, NULL, "main;leaf 10\n" },
+  { "as-saved",
+    "\xef\xbb\xbf"
+    "app\t7\t1.5:\t2 cycles: \r\n  1 f (/app) \r\n2 g (/app)\r\n",
+    NULL, "g;f 2\n" },
+  { "renamed", SAMPLE "worker 7 2.0: 1 cycles:\n", "--by-thread",
+    "worker;[unknown] 1\nworker;main;leaf 10\n" },
+  { "process", "w 7/8 1.0: 1 cycles:\napp 7/7 2.0: 1 cycles:\n", "--by-process", "app;[unknown] 2\n" },
+  { "unordered", "app 7 2.0: 1 cycles:\n" SAMPLE, "--range 0s:1s", "main;leaf 10\n" },
+  { "made-up-time", SAMPLE "app 7 18446744069.414584: 5 offcpu-time:\n\t1 f (/app)\n", "--metric offcpu-time",
+    "f 5\n" },
+};
+
+static void
+test_case (gconstpointer data)
+{
+  const Case *self = data;
+  g_autoptr (EmberProfile) profile = ember_test_load_data (self->text, -1);
+
+  g_assert_cmpstr (profile->format_id, ==, "perf");
+  ember_assert_folded (profile, self->options, self->expected);
+}
+
+static EmberProfile *
+load_fixture (const char *name)
+{
+  g_autofree char *relative = g_strconcat ("loaders/perf/fixtures/", name, NULL);
+
+  return ember_test_load (ember_test_get_source (relative));
+}
+
+static void
+test_awkward_names (void)
+{
+  g_autoptr (EmberProfile) threads = load_fixture ("thread-names.txt");
+  g_autoptr (EmberProfile) symbols = load_fixture ("symbols.txt");
+  g_autoptr (EmberProfile) hybrid = load_fixture ("hybrid.txt");
+  g_autoptr (EmberProfile) missing = load_fixture ("missing-stacks.txt");
+
+  g_assert_cmpuint (threads->n_threads, ==, 4);
+  g_assert_cmpstr (threads->threads[1].name, ==, "GC Thread 3 12");
+  g_assert_cmpstr (threads->threads[3].name, ==, "#1 job: a;b");
+  g_assert_cmpuint (ember_profile_find_string (symbols, "(anonymous namespace)::run(void (*)(int))"), !=,
+                    EMBER_NONE);
+  ember_assert_folded (hybrid, "--metric cycles", "work 5300\n");
+  ember_assert_folded (hybrid, "--metric samples", "work 2\n");
+  ember_assert_folded (hybrid, "--metric instructions", "work 70000\n");
+  ember_assert_folded (missing, NULL,
+                       "[ld-2.35.so] 40\n[unknown] 6000\n[unknown];[kernel.kallsyms] 70000\nmain 500\n"
+                       "native_write_msr 3\n");
+}
+
+static void
+test_off_cpu (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_data ("app 7 0.000000010: PERF_RECORD_SWITCH IN\n"
+                            "app 7 0.000000020: 1 cs:\n\t1 sleep (/app)\n\n"
+                            "app 7 0.000000021: PERF_RECORD_SWITCH OUT\n"
+                            "app 7 0.000000051: PERF_RECORD_SWITCH IN\n"
+                            "app 7 0.000000055: 9 cpu-clock:u:\n\t2 spin (/app)\n\n"
+                            "app 7 0.000000060: PERF_RECORD_SWITCH OUT preempt\n"
+                            "app 7 0.000000064: PERF_RECORD_SWITCH IN\n"
+                            "app 7 0.000000070: PERF_RECORD_SWITCH OUT\n",
+                            -1);
+
+  ember_assert_states (profile, "[unknown];wait_cpu 4\nsleep;blocked 30\nspin;running 9\n");
+  ember_assert_folded (profile, "--range 0ns:21ns", "sleep 10\n");
+  ember_assert_folded (profile, "--metric samples", "spin 1\n");
+  g_assert_cmpuint (profile->warnings->len, ==, 0);
+}
+
+static void
+assert_frame (EmberProfile *profile, const char *name, EmberCategory category, const char *module, guint line)
+{
+  g_autoptr (EmberTable) table = ember_test_table (profile, NULL);
+  const EmberFrame *frame = &profile->frames[ember_test_get_row (table, name)->frame];
+
+  g_assert_cmpint (frame->category, ==, category);
+  g_assert_cmpstr (ember_profile_get_string (profile, frame->module), ==, module);
+  g_assert_cmpuint (frame->line, ==, line);
+}
+
+static void
+test_frames (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data ("# cmdline : perf record -g\n"
+                                                           "app 7 1.0: 1 cycles:\n"
+                                                           "\tffffffffc0001000 xfs_read+0x1 ([xfs])\n"
+                                                           "\t7f00 Shop.run (/tmp/perf-7.map)\n"
+                                                           "\t12 first (inlined)\n"
+                                                           "\t11 second+0x7a\n  add.h:35 (inlined)\n"
+                                                           "\t10 main+0x1 (/opt/app)\n  app.c:9\n",
+                                                           -1);
+
+  assert_frame (profile, "xfs_read", EMBER_CATEGORY_KERNEL, "[xfs]", 0);
+  assert_frame (profile, "Shop.run", EMBER_CATEGORY_JIT, "perf-7.map", 0);
+  assert_frame (profile, "first", EMBER_CATEGORY_INLINED, "app", 0);
+  assert_frame (profile, "second", EMBER_CATEGORY_INLINED, "app", 35);
+  assert_frame (profile, "main", EMBER_CATEGORY_CODE, "app", 9);
+  g_assert_cmpstr (ember_test_get_fact (profile, "command"), ==, "perf record -g");
+}
+
+static void
+test_warnings (void)
+{
+  static const char *const texts[][2] = {
+
+    { SAMPLE "\t2 main (/app)\n", "1 frame was skipped" },
+    { SAMPLE "app 7 2.0: PERF_RECORD_LOST lost 9\n", "lost events" },
+    { SAMPLE "app 7 2.0: 1 context-switches:\n", "--show-switch-events" },
+    { SAMPLE "app 7 2.0: PERF_RECORD_SWITCH IN\n", "cpu-clock" },
+  };
+
+  ember_assert_refused (SAMPLE, strlen (SAMPLE) - 5, EMBER_ERROR_DAMAGED, "cut short");
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      g_autoptr (EmberProfile) profile = ember_test_load_data (texts[i][0], -1);
+
+      ember_assert_folded (profile, NULL, "main;leaf 10\n");
+      g_assert_true (ember_test_has_warning (profile, texts[i][1]));
+    }
+}
+
+/* The padding moves the border between the parts over every byte of a sample. */
+static void
+test_parts (void)
+{
+  const guint n_samples = 40000;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < n_samples; i++)
+    g_string_append (text, SAMPLE);
+
+  for (gsize padding = 0; padding < strlen (SAMPLE); padding++)
+    {
+      g_autoptr (EmberProfile) profile = ember_test_load_data (g_string_append (text, "\n\n")->str, -1);
+
+      ember_assert_folded (profile, "--metric samples", "main;leaf 40000\n");
+      g_assert_cmpuint (profile->warnings->len, ==, 0);
+    }
+}
+
+static void
+test_late_latin1 (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (EmberProfile) profile = NULL;
+
+  while (text->len <= EMBER_INPUT_HEAD_SIZE)
+    g_string_append (text, SAMPLE);
+
+  profile =
+      ember_test_load_data (g_string_append (text, "app 8 2.0: 1 cycles:\n\t1 caf\xe9 (/app)\n")->str, -1);
+  ember_assert_folded (profile, "--thread 8", "café 1\n");
+}
+
+/* Names depend on the machine, but weights do not. */
+static void
+test_data (void)
+{
+  g_autofree char *perf = g_find_program_in_path ("perf");
+  g_autoptr (EmberProfile) text = NULL;
+  g_autoptr (EmberProfile) data = NULL;
+
+  if (perf == NULL)
+    {
+      g_test_skip ("perf is not installed");
+      return;
+    }
+
+  text = load_fixture ("hotcold-fp.txt.gz");
+  data = load_fixture ("hotcold-fp.perf.data.gz");
+  g_assert_cmpint (ember_test_get_total (text, "--state off"), >, 0);
+  g_assert_cmpint (ember_test_get_total (data, "--state off"), ==,
+                   ember_test_get_total (text, "--state off"));
+  g_assert_cmpint (ember_test_get_total (data, "--state on"), ==, ember_test_get_total (text, "--state on"));
+}
+
+static void
+test_cut_data (void)
+{
+  g_autofree char *perf = g_find_program_in_path ("perf");
+  g_autoptr (EmberInput) input = ember_input_new_for_path (
+      ember_test_get_source ("loaders/perf/fixtures/hotcold-fp.perf.data.gz"), "", NULL, NULL);
+  g_autoptr (EmberReader) reader = ember_input_open (input);
+  gsize size = ember_reader_fill (reader, G_MAXINT);
+  g_autoptr (EmberProfile) in_records = NULL;
+  g_autoptr (EmberProfile) in_features = NULL;
+
+  if (perf == NULL)
+    {
+      g_test_skip ("perf is not installed");
+      return;
+    }
+
+  in_records = ember_test_load_data (reader->next, size / 2 + 1);
+  in_features = ember_test_load_data (reader->next, size - size / 14);
+  g_assert_cmpint (ember_test_get_total (in_records, "--state off"), >, 0);
+  g_assert_cmpint (ember_test_get_total (in_features, "--state off"), >,
+                   ember_test_get_total (in_records, "--state off"));
+  g_assert_true (ember_test_has_warning (in_records, "cut short"));
+  g_assert_true (ember_test_has_warning (in_features, "cut short"));
+}
+
+/* Loads a perf.data file with @script as the only perf there is; with NULL, there is none. */
+static EmberProfile *
+load_with_perf (const char *script, EmberJob *job, GError **error)
+{
+  g_autofree char *data = ember_test_write ("a b; c.data", "PERFILE2", -1);
+  g_autofree char *text = g_strconcat ("#!/bin/sh\nPATH=/usr/bin:/bin\n", script, NULL);
+  g_autofree char *program = ember_test_write ("perf", text, -1);
+  g_autofree char *folder = g_path_get_dirname (program);
+  g_autofree char *old_path = g_strdup (g_getenv ("PATH"));
+  EmberProfile *profile;
+
+  g_assert_no_errno (g_chmod (program, script != NULL ? 0700 : 0600));
+  g_setenv ("PATH", folder, TRUE);
+  profile = ember_load ((const char *[]){ data, NULL }, NULL, job, error);
+  g_setenv ("PATH", old_path, TRUE);
+
+  return profile;
+}
+
+static void
+test_perf_fails (void)
+{
+  g_autoptr (GError) missing = NULL;
+  g_autoptr (GError) failed = NULL;
+  g_autoptr (EmberProfile) partial =
+      load_with_perf ("test -f \"$3\" && echo '" SAMPLE "'; exit 1", NULL, NULL);
+
+  g_assert_null (load_with_perf (NULL, NULL, &missing));
+  ember_assert_failure (missing, EMBER_ERROR_UNSUPPORTED, "perf script --ns");
+
+  g_assert_null (load_with_perf ("echo incompatible file format >&2; exit 1", NULL, &failed));
+  g_assert_nonnull (strstr (failed->message, "incompatible file format"));
+
+  ember_assert_folded (partial, NULL, "main;leaf 10\n");
+  g_assert_true (ember_test_has_warning (partial, "Only a part"));
+}
+
+static gpointer
+cancel_once_started (gpointer cancellable)
+{
+  g_autofree char *sign = ember_test_dup_scratch ("a b; c.data.started");
+
+  while (!g_file_test (sign, G_FILE_TEST_EXISTS))
+    g_usleep (1000);
+
+  g_cancellable_cancel (cancellable);
+  return NULL;
+}
+
+static void
+test_cancel (void)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (EmberJob) job = ember_job_new (cancellable);
+  g_autoptr (GError) error = NULL;
+  GThread *thread = g_thread_new ("cancel", cancel_once_started, cancellable);
+
+  g_assert_null (load_with_perf ("touch \"$3.started\"; exec sleep 1000", job, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_thread_join (thread);
+}
+
+/* A cut between two frames cannot be told from a file that ends without a blank line. */
+static void
+test_every_cut (gconstpointer sample)
+{
+  g_autofree char *text = g_strconcat (sample, sample, NULL);
+  gsize size = strlen (sample);
+
+  for (gsize kept = size + 1; kept < 2 * size; kept++)
+    {
+      g_autoptr (EmberProfile) profile = ember_test_load_data (text, kept);
+
+      if (text[kept - 1] == '\n' || text[kept - 1] == ')')
+        continue;
+
+      ember_assert_cut_after (profile, size);
+      g_assert_cmpint (ember_test_get_total (profile, "--metric samples"), ==, 1);
+    }
+}
+
+static void
+test_forced (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (EmberProfile) profile = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = NULL;
+
+  for (guint i = 0; i < 1000; i++)
+    g_string_append (text, "What the program printed\n");
+  path = ember_test_write ("log", g_string_append (text, SAMPLE)->str, -1);
+
+  profile = ember_load ((const char *[]){ path, NULL }, &(EmberLoadOptions){ "perf" }, NULL, &error);
+  g_assert_no_error (error);
+  ember_assert_folded (profile, NULL, "main;leaf 10\n");
+}
+
+int
+main (int argc, char **argv)
+{
+  ember_test_init (&argc, &argv);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *path = g_strconcat ("/perf/read/", cases[i].name, NULL);
+
+      g_test_add_data_func (path, &cases[i], test_case);
+    }
+
+  g_test_add_func ("/perf/awkward-names", test_awkward_names);
+  g_test_add_func ("/perf/off-cpu", test_off_cpu);
+  g_test_add_func ("/perf/frames", test_frames);
+  g_test_add_func ("/perf/warnings", test_warnings);
+  g_test_add_func ("/perf/parts", test_parts);
+  g_test_add_func ("/perf/late-latin1", test_late_latin1);
+  g_test_add_func ("/perf/data/real", test_data);
+  g_test_add_func ("/perf/data/cut", test_cut_data);
+  g_test_add_func ("/perf/data/perf-fails", test_perf_fails);
+  g_test_add_func ("/perf/data/cancel", test_cancel);
+  g_test_add_data_func ("/perf/cut/call-chains", SAMPLE, test_every_cut);
+  g_test_add_data_func ("/perf/cut/one-line", "app 7 1.0: 10 cycles: 1f leaf (/app)\n", test_every_cut);
+  g_test_add_func ("/perf/forced", test_forced);
+
+  return g_test_run ();
+}

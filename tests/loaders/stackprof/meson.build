@@ -1,0 +1,1 @@
+test_programs += {'stackprof': {'sources': files('test-stackprof.c')}}
