@@ -8,7 +8,7 @@
 
 #include "ember-analyzer.h"
 #include "ember-load.h"
-#include "ember-outline.h"
+#include "ember-time-index.h"
 #include "figures.h"
 
 #define SEED 1
@@ -55,7 +55,7 @@ measure_indexed (EmberProfile *profile, guint n_ranges)
   g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (profile);
   g_autoptr (EmberQuery) query = ember_query_new ();
   g_autoptr (EmberCallgraph) whole = NULL;
-  g_autoptr (EmberOutline) outline = NULL;
+  g_autoptr (EmberTimeIndex) time_index = NULL;
   gint64 began_us = g_get_monotonic_time ();
   struct rusage usage;
 
@@ -64,9 +64,9 @@ measure_indexed (EmberProfile *profile, guint n_ranges)
   bench_print ("nodes", whole->n_nodes);
 
   began_us = g_get_monotonic_time ();
-  outline = ember_outline_new (profile, NULL);
-  bench_print ("outline_ms", bench_get_ms_since (began_us));
-  bench_print ("outline_bytes", (double) ember_outline_get_size (outline));
+  time_index = ember_time_index_new (profile, NULL);
+  bench_print ("time_index_ms", bench_get_ms_since (began_us));
+  bench_print ("time_index_bytes", (double) ember_time_index_get_size (time_index));
 
   began_us = g_get_monotonic_time ();
   ember_analyzer_build_index (analyzer, query, NULL);

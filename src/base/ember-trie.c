@@ -12,7 +12,7 @@ ember_trie_init (EmberTrie *self)
 void
 ember_trie_clear (EmberTrie *self)
 {
-  ember_slab_clear (&self->slab);
+  ember_buffer_clear (&self->buffer);
   g_free (self->slots);
   *self = (EmberTrie){ 0 };
 }
@@ -20,7 +20,7 @@ ember_trie_clear (EmberTrie *self)
 guint32
 ember_trie_add_root (EmberTrie *self)
 {
-  self->nodes = ember_slab_ensure (&self->slab, ((gsize) self->n_nodes + 1) * sizeof (EmberTrieNode));
+  self->nodes = ember_buffer_ensure (&self->buffer, ((gsize) self->n_nodes + 1) * sizeof (EmberTrieNode));
   return self->n_nodes++;
 }
 

@@ -8,7 +8,7 @@
 
 #pragma once
 
-#include "ember-slab.h"
+#include "ember-buffer.h"
 
 #define EMBER_TRIE_MAX_CHAIN 6
 
@@ -27,7 +27,7 @@ typedef struct
   guint32 n_nodes;
 
   /*< private >*/
-  EmberSlab slab;
+  EmberBuffer buffer;
   guint32 *slots;
   guint32 mask;
   guint32 n_hashed;

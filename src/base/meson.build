@@ -4,7 +4,7 @@ base_lib = static_library(
   'ember-job.c',
   'ember-memory.c',
   'ember-parallel.c',
-  'ember-slab.c',
+  'ember-buffer.c',
   'ember-strings.c',
   'ember-text.c',
   'ember-trie.c',

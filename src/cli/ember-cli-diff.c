@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "ember-listing.h"
 #include "ember-near-names.h"
 #include "ember-option-value.h"
+#include "ember-row-report.h"
 #include "ember-units.h"
 
 /* "5%" is no exact double, and growth of exactly the budget must pass. */
@@ -124,15 +124,15 @@ put_verdict (const Verdict *verdict, const EmberScaling *scaling, EmberJsonWrite
 }
 
 static void
-write_json (const EmberListing *listing, const GArray *verdicts, EmberOutput *output)
+write_json (const EmberRowReport *report, const GArray *verdicts, EmberOutput *output)
 {
   EmberJsonWriter json = { output };
 
   ember_json_begin_object (&json, NULL);
-  ember_listing_put_json (listing, &json);
+  ember_row_report_put_json (report, &json);
   ember_json_begin_array (&json, "gate");
   for (guint i = 0; i < verdicts->len; i++)
-    put_verdict (&g_array_index (verdicts, Verdict, i), &listing->table->scaling, &json);
+    put_verdict (&g_array_index (verdicts, Verdict, i), &report->table->scaling, &json);
   ember_json_end_array (&json);
   ember_json_end_object (&json);
 }
@@ -186,7 +186,7 @@ run (EmberCli *cli, GError **error)
 {
   const EmberExportFormat *picture = find_picture_format (cli);
   g_autoptr (GArray) verdicts = g_array_new (FALSE, FALSE, sizeof (Verdict));
-  g_auto (EmberListing) listing = { 0 };
+  g_auto (EmberRowReport) report = { 0 };
   double budget = 0;
 
   if (!check_gate (cli->request, &budget, error) || !take_baseline_operand (cli, error))
@@ -194,9 +194,9 @@ run (EmberCli *cli, GError **error)
   if (!(picture != NULL ? ember_cli_open_export (cli, picture, error)
                         : ember_cli_open_report (cli, EMBER_REPORT_CSV, error)))
     return FALSE;
-  if (!load_both_sides (cli, error) || !ember_listing_init (&listing, cli, error))
+  if (!load_both_sides (cli, error) || !ember_row_report_init (&report, cli, error))
     return FALSE;
-  if (budget_text != NULL && !judge (cli, listing.table, budget, verdicts, error))
+  if (budget_text != NULL && !judge (cli, report.table, budget, verdicts, error))
     return FALSE;
 
   for (guint i = 0; i < verdicts->len; i++)
@@ -207,9 +207,9 @@ run (EmberCli *cli, GError **error)
     return ember_cli_write_export (cli, picture, error);
 
   if (cli->format == EMBER_REPORT_JSON)
-    write_json (&listing, verdicts, cli->output);
+    write_json (&report, verdicts, cli->output);
   else
-    ember_listing_write (&listing, cli);
+    ember_row_report_write (&report, cli);
   return TRUE;
 }
 
@@ -221,7 +221,7 @@ static const GOptionEntry entries[] = {
   { "ignore-noise", 0, 0, G_OPTION_ARG_NONE, &ignores_noise, N_ ("Let growth within sampling noise pass") },
   { "merge", 0, 0, G_OPTION_ARG_NONE, &merges,
     N_ ("Open the files as one profile, and compare parts of it") },
-  EMBER_LISTING_LIMIT_ENTRY,
+  EMBER_ROW_REPORT_LIMIT_ENTRY,
   G_OPTION_ENTRY_NULL,
 };
 

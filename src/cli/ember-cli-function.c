@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "ember-function-report.h"
-#include "ember-listing.h"
 #include "ember-near-names.h"
+#include "ember-row-report.h"
 #include "ember-units.h"
 
 static gboolean whole_file;
@@ -33,22 +33,22 @@ count_calls (const EmberTable *table, const EmberScalingSide *side)
 static gboolean
 compare_calls (EmberCli *cli, GError **error)
 {
-  g_auto (EmberListing) listing = { 0 };
+  g_auto (EmberRowReport) report = { 0 };
   EmberJsonWriter json = { cli->output };
   gint64 n_chosen, n_others;
 
-  if (!ember_listing_init (&listing, cli, error))
+  if (!ember_row_report_init (&report, cli, error))
     return FALSE;
 
-  n_chosen = count_calls (listing.table, &listing.table->scaling.after);
-  n_others = count_calls (listing.table, &listing.table->scaling.before);
+  n_chosen = count_calls (report.table, &report.table->scaling.after);
+  n_others = count_calls (report.table, &report.table->scaling.before);
 
   if (cli->format == EMBER_REPORT_JSON)
     {
       ember_json_begin_object (&json, NULL);
       ember_json_put_integer (&json, "calls_before", n_others);
       ember_json_put_integer (&json, "calls_after", n_chosen);
-      ember_listing_put_json (&listing, &json);
+      ember_row_report_put_json (&report, &json);
       ember_json_end_object (&json);
       return TRUE;
     }
@@ -57,7 +57,7 @@ compare_calls (EmberCli *cli, GError **error)
     ember_cli_print_line (cli,
                           _ ("Calls of %s: the chosen ones (after: %ld) against the others (before: %ld)"),
                           cli->request->function, (glong) n_chosen, (glong) n_others);
-  ember_listing_write (&listing, cli);
+  ember_row_report_write (&report, cli);
   return TRUE;
 }
 
@@ -108,7 +108,7 @@ run (EmberCli *cli, GError **error)
 
 static const GOptionEntry entries[] = {
   { "whole-file", 0, 0, G_OPTION_ARG_NONE, &whole_file, N_ ("Annotate all of the function’s source file") },
-  EMBER_LISTING_LIMIT_ENTRY,
+  EMBER_ROW_REPORT_LIMIT_ENTRY,
   G_OPTION_ENTRY_NULL,
 };
 

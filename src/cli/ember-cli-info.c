@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "ember-cli.h"
-#include "ember-grid.h"
-#include "ember-listing.h"
+#include "ember-row-report.h"
 #include "ember-summary.h"
+#include "ember-text-table.h"
 
 static const struct
 {
@@ -122,20 +122,20 @@ static void
 print_summary (EmberCli *cli, const EmberProfile *profile)
 {
   g_autoptr (GArray) lines = ember_summary_collect (profile);
-  g_autoptr (EmberGrid) grid = ember_grid_new ();
+  g_autoptr (EmberTextTable) text_table = ember_text_table_new ();
 
   for (guint i = 0; i < lines->len; i++)
     {
-      ember_grid_add_text (grid, g_array_index (lines, EmberSummaryLine, i).label);
-      ember_grid_add_text (grid, g_array_index (lines, EmberSummaryLine, i).value);
-      ember_grid_end_row (grid);
+      ember_text_table_add_text (text_table, g_array_index (lines, EmberSummaryLine, i).label);
+      ember_text_table_add_text (text_table, g_array_index (lines, EmberSummaryLine, i).value);
+      ember_text_table_end_row (text_table);
     }
 
   for (guint i = 0; i < profile->warnings->len; i++)
     {
-      ember_grid_add_text (grid, _ ("Warning"));
-      ember_grid_add_text (grid, g_ptr_array_index (profile->warnings, i));
-      ember_grid_end_row (grid);
+      ember_text_table_add_text (text_table, _ ("Warning"));
+      ember_text_table_add_text (text_table, g_ptr_array_index (profile->warnings, i));
+      ember_text_table_end_row (text_table);
     }
 
   for (gsize i = 0; i < G_N_ELEMENTS (features); i++)
@@ -145,41 +145,42 @@ print_summary (EmberCli *cli, const EmberProfile *profile)
       if (advice == NULL || ember_profile_has (profile, features[i].feature))
         continue;
 
-      ember_grid_add_text (grid, _ ("Advice"));
-      ember_grid_add_text (grid, advice);
-      ember_grid_end_row (grid);
+      ember_text_table_add_text (text_table, _ ("Advice"));
+      ember_text_table_add_text (text_table, advice);
+      ember_text_table_end_row (text_table);
     }
 
-  ember_grid_write (grid, cli->output);
+  ember_text_table_write (text_table, cli->output);
 }
 
 static void
 print_threads (EmberCli *cli, const EmberProfile *profile, guint limit)
 {
-  g_autoptr (EmberGrid) grid = ember_grid_new ();
+  g_autoptr (EmberTextTable) text_table = ember_text_table_new ();
   guint32 n_shown = MIN (profile->n_threads, limit);
   gboolean has_processes = FALSE;
 
   for (guint32 i = 0; i < n_shown; i++)
     has_processes |= *profile->threads[i].process_id != '\0';
 
-  ember_grid_add_number (grid, _ ("Thread"));
-  ember_grid_add_text (grid, _ ("Name"));
-  ember_grid_add_text (grid, has_processes ? _ ("Process") : "");
-  ember_grid_end_row (grid);
+  ember_text_table_add_number (text_table, _ ("Thread"));
+  ember_text_table_add_text (text_table, _ ("Name"));
+  ember_text_table_add_text (text_table, has_processes ? _ ("Process") : "");
+  ember_text_table_end_row (text_table);
 
   for (const EmberThread *thread = profile->threads; thread < profile->threads + n_shown; thread++)
     {
-      ember_grid_add_number (grid, thread->id);
-      ember_grid_add_text (grid, thread->name);
+      ember_text_table_add_number (text_table, thread->id);
+      ember_text_table_add_text (text_table, thread->name);
       if (*thread->process_id != '\0')
-        ember_grid_take_text (grid, g_strjoin (" ", thread->process_id, thread->process_name, NULL));
-      ember_grid_end_row (grid);
+        ember_text_table_take_text (text_table,
+                                    g_strjoin (" ", thread->process_id, thread->process_name, NULL));
+      ember_text_table_end_row (text_table);
     }
 
   ember_output_putc (cli->output, '\n');
-  ember_grid_write (grid, cli->output);
-  ember_listing_note_left_out (cli, profile->n_threads - n_shown);
+  ember_text_table_write (text_table, cli->output);
+  ember_row_report_note_left_out (cli, profile->n_threads - n_shown);
 }
 
 static gboolean
@@ -188,7 +189,8 @@ run (EmberCli *cli, GError **error)
   const EmberProfile *profile;
   guint limit;
 
-  if (!ember_cli_open_report (cli, EMBER_REPORT_JSON, error) || !ember_listing_get_limit (cli, &limit, error))
+  if (!ember_cli_open_report (cli, EMBER_REPORT_JSON, error)
+      || !ember_row_report_get_limit (cli, &limit, error))
     return FALSE;
 
   cli->reports_warnings = cli->format == EMBER_REPORT_TEXT && ember_cli_writes_to_terminal (cli);
@@ -208,7 +210,7 @@ run (EmberCli *cli, GError **error)
   return TRUE;
 }
 
-static const GOptionEntry entries[] = { EMBER_LISTING_LIMIT_ENTRY, G_OPTION_ENTRY_NULL };
+static const GOptionEntry entries[] = { EMBER_ROW_REPORT_LIMIT_ENTRY, G_OPTION_ENTRY_NULL };
 
 const EmberCliCommand ember_cli_info = {
   .name = "info",

@@ -2,22 +2,22 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-listing.h"
+#include "ember-row-report.h"
 
 static gboolean
 run (EmberCli *cli, GError **error)
 {
-  g_auto (EmberListing) listing = { 0 };
+  g_auto (EmberRowReport) report = { 0 };
 
   cli->request->no_compare = TRUE;
-  if (!ember_cli_open_report (cli, EMBER_REPORT_CSV, error) || !ember_listing_init (&listing, cli, error))
+  if (!ember_cli_open_report (cli, EMBER_REPORT_CSV, error) || !ember_row_report_init (&report, cli, error))
     return FALSE;
 
-  ember_listing_write (&listing, cli);
+  ember_row_report_write (&report, cli);
   return TRUE;
 }
 
-static const GOptionEntry entries[] = { EMBER_LISTING_LIMIT_ENTRY, G_OPTION_ENTRY_NULL };
+static const GOptionEntry entries[] = { EMBER_ROW_REPORT_LIMIT_ENTRY, G_OPTION_ENTRY_NULL };
 
 const EmberCliCommand ember_cli_table = {
   .name = "table",

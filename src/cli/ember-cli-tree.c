@@ -4,9 +4,9 @@
 #include <math.h>
 
 #include "ember-escape.h"
-#include "ember-grid.h"
-#include "ember-listing.h"
 #include "ember-option-value.h"
+#include "ember-row-report.h"
+#include "ember-text-table.h"
 #include "ember-units.h"
 
 /* Deeper rows show their depth as a number, since indenting them would take quadratic room. */
@@ -185,46 +185,47 @@ indent_name (const EmberCallgraph *graph, guint32 node)
 }
 
 static void
-add_row (EmberGrid *grid, const EmberCallgraph *graph, guint32 node)
+add_row (EmberTextTable *text_table, const EmberCallgraph *graph, guint32 node)
 {
   gint64 total = ember_callgraph_get_total (graph, node);
 
-  ember_grid_take_number (grid, ember_format_weight (graph->metric, total));
-  ember_grid_take_number (grid,
-                          ember_format_share (total, ember_callgraph_get_total (graph, EMBER_ROOT_NODE)));
-  ember_grid_take_number (grid, ember_format_weight (graph->metric, get_weight (graph, node, FIELD_SELF)));
+  ember_text_table_take_number (text_table, ember_format_weight (graph->metric, total));
+  ember_text_table_take_number (
+      text_table, ember_format_share (total, ember_callgraph_get_total (graph, EMBER_ROOT_NODE)));
+  ember_text_table_take_number (text_table,
+                                ember_format_weight (graph->metric, get_weight (graph, node, FIELD_SELF)));
   if (has_field (graph, FIELD_OFF_CPU))
-    ember_grid_take_number (grid,
-                            ember_format_weight (graph->metric, get_weight (graph, node, FIELD_OFF_CPU)));
+    ember_text_table_take_number (
+        text_table, ember_format_weight (graph->metric, get_weight (graph, node, FIELD_OFF_CPU)));
   if (has_field (graph, FIELD_CALLS))
-    ember_grid_take_number (grid, ember_format_count (graph->nodes[node].own->calls.count));
+    ember_text_table_take_number (text_table, ember_format_count (graph->nodes[node].own->calls.count));
 
-  ember_grid_take_text (grid, indent_name (graph, node));
-  ember_grid_end_row (grid);
+  ember_text_table_take_text (text_table, indent_name (graph, node));
+  ember_text_table_end_row (text_table);
 }
 
 static void
 write_text (EmberCli *cli, const EmberCallgraph *graph, const GArray *rows, guint n_left_out)
 {
-  g_autoptr (EmberGrid) grid = ember_grid_new ();
+  g_autoptr (EmberTextTable) text_table = ember_text_table_new ();
   EmberBy by = graph->query->by;
 
-  ember_grid_add_number (grid, ember_column_get_title (EMBER_COLUMN_TOTAL, by));
-  ember_grid_add_number (grid, "");
-  ember_grid_add_number (grid, ember_column_get_title (EMBER_COLUMN_SELF, by));
+  ember_text_table_add_number (text_table, ember_column_get_title (EMBER_COLUMN_TOTAL, by));
+  ember_text_table_add_number (text_table, "");
+  ember_text_table_add_number (text_table, ember_column_get_title (EMBER_COLUMN_SELF, by));
   for (Field field = FIELD_OFF_CPU; field < N_FIELDS; field++)
     if (has_field (graph, field))
-      ember_grid_add_number (grid, ember_column_get_title (columns[field], by));
-  ember_grid_add_text (grid, ember_column_get_title (EMBER_COLUMN_NAME, by));
-  ember_grid_end_row (grid);
+      ember_text_table_add_number (text_table, ember_column_get_title (columns[field], by));
+  ember_text_table_add_text (text_table, ember_column_get_title (EMBER_COLUMN_NAME, by));
+  ember_text_table_end_row (text_table);
 
   for (guint i = 0; i < rows->len; i++)
-    add_row (grid, graph, g_array_index (rows, Row, i).node);
+    add_row (text_table, graph, g_array_index (rows, Row, i).node);
 
   ember_cli_print_totals (cli, graph);
   ember_output_putc (cli->output, '\n');
-  ember_grid_write (grid, cli->output);
-  ember_listing_note_left_out (cli, n_left_out);
+  ember_text_table_write (text_table, cli->output);
+  ember_row_report_note_left_out (cli, n_left_out);
 }
 
 static gboolean
@@ -249,7 +250,7 @@ run (EmberCli *cli, GError **error)
 
   cli->request->no_compare = TRUE;
   if (!parse_bounds (&min_share, error) || !ember_cli_open_report (cli, EMBER_REPORT_CSV, error)
-      || !ember_listing_get_limit (cli, &limit, error) || !ember_cli_answer (cli, error))
+      || !ember_row_report_get_limit (cli, &limit, error) || !ember_cli_answer (cli, error))
     return FALSE;
 
   graph = cli->answer->graph;
@@ -274,7 +275,7 @@ static const GOptionEntry entries[] = {
   { "max-depth", 0, 0, G_OPTION_ARG_INT, &max_depth, N_ ("Stop at this depth"), "N" },
   { "min-share", 0, 0, G_OPTION_ARG_FILENAME, &min_share_text,
     N_ ("Leave out paths whose total is below this share"), "P%" },
-  EMBER_LISTING_LIMIT_ENTRY,
+  EMBER_ROW_REPORT_LIMIT_ENTRY,
   G_OPTION_ENTRY_NULL,
 };
 

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-label.h"
+#include "ember-node-name.h"
 #include "ember-progress.h"
 #include "ember-source.h"
 
@@ -16,7 +16,7 @@ gather_neighbors (EmberFunctionReport *self, const char *name)
 {
   const EmberCallgraph *graph = self->table->graph;
   g_autoptr (GArray) edges = ember_edges_collect (graph, name);
-  EmberStringId label = ember_callgraph_find_label (graph, name);
+  EmberStringId label = ember_callgraph_find_name (graph, name);
 
   self->callers = g_array_new (FALSE, FALSE, sizeof (EmberNeighbor));
   self->callees = g_array_new (FALSE, FALSE, sizeof (EmberNeighbor));
@@ -24,9 +24,9 @@ gather_neighbors (EmberFunctionReport *self, const char *name)
   for (guint i = 0; i < edges->len; i++)
     {
       const EmberEdge *edge = &g_array_index (edges, EmberEdge, i);
-      EmberNeighbor caller = { ember_label_get_name (graph->profile, edge->caller), edge->weight,
+      EmberNeighbor caller = { ember_node_name_get_text (graph->profile, edge->caller), edge->weight,
                                edge->calls };
-      EmberNeighbor callee = { ember_label_get_name (graph->profile, edge->callee), edge->weight,
+      EmberNeighbor callee = { ember_node_name_get_text (graph->profile, edge->callee), edge->weight,
                                edge->calls };
 
       if (edge->callee == label)

@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "ember-grid.h"
+#include "ember-text-table.h"
 #include "ember-units.h"
 
 #define BAR_WIDTH 40
@@ -18,34 +18,34 @@ get_metric (const EmberFunctionReport *self)
 }
 
 static void
-write_section (EmberCli *cli, const char *heading, const EmberGrid *grid)
+write_section (EmberCli *cli, const char *heading, const EmberTextTable *text_table)
 {
   ember_output_putc (cli->output, '\n');
   if (heading != NULL)
     ember_cli_print_line (cli, "%s", heading);
-  ember_grid_write (grid, cli->output);
+  ember_text_table_write (text_table, cli->output);
 }
 
 /* Each row begins with an empty cell, which indents it under its heading. */
 static void
-add_titles (EmberGrid *grid, const char *const *titles)
+add_titles (EmberTextTable *text_table, const char *const *titles)
 {
-  ember_grid_add_text (grid, "");
+  ember_text_table_add_text (text_table, "");
   for (gsize i = 0; titles[i] != NULL; i++)
-    ember_grid_add_number (grid, titles[i]);
+    ember_text_table_add_number (text_table, titles[i]);
 }
 
 static void
-add_weight (EmberGrid *grid, const EmberFunctionReport *self, long double weight)
+add_weight (EmberTextTable *text_table, const EmberFunctionReport *self, long double weight)
 {
-  ember_grid_take_number (grid,
-                          isnan (weight) ? g_strdup ("") : ember_format_weight (get_metric (self), weight));
+  ember_text_table_take_number (text_table, isnan (weight) ? g_strdup ("")
+                                                           : ember_format_weight (get_metric (self), weight));
 }
 
 static void
 print_weights (const EmberFunctionReport *self, EmberCli *cli)
 {
-  g_autoptr (EmberGrid) grid = ember_grid_new ();
+  g_autoptr (EmberTextTable) text_table = ember_text_table_new ();
 
   for (EmberColumn column = EMBER_COLUMN_SELF; column <= EMBER_COLUMN_CALLS; column++)
     {
@@ -55,21 +55,21 @@ print_weights (const EmberFunctionReport *self, EmberCli *cli)
       if (isnan (value) || (is_state && value == 0))
         continue;
 
-      ember_grid_add_text (grid, "");
-      ember_grid_add_text (grid, ember_column_get_title (column, EMBER_BY_FUNCTION));
-      ember_grid_take_number (grid, ember_table_format_cell (self->table, self->row, column));
+      ember_text_table_add_text (text_table, "");
+      ember_text_table_add_text (text_table, ember_column_get_title (column, EMBER_BY_FUNCTION));
+      ember_text_table_take_number (text_table, ember_table_format_cell (self->table, self->row, column));
       if (column != EMBER_COLUMN_CALLS)
-        ember_grid_take_number (grid, ember_format_share (value, self->table->total));
-      ember_grid_end_row (grid);
+        ember_text_table_take_number (text_table, ember_format_share (value, self->table->total));
+      ember_text_table_end_row (text_table);
     }
 
-  write_section (cli, NULL, grid);
+  write_section (cli, NULL, text_table);
 }
 
 static void
 print_neighbors (const EmberFunctionReport *self, EmberCli *cli, const char *heading, const GArray *neighbors)
 {
-  g_autoptr (EmberGrid) grid = ember_grid_new ();
+  g_autoptr (EmberTextTable) text_table = ember_text_table_new ();
   gint64 total = ember_weight_get_sum (&self->table->rows[self->row].total);
 
   for (guint i = 0; i < neighbors->len; i++)
@@ -77,29 +77,29 @@ print_neighbors (const EmberFunctionReport *self, EmberCli *cli, const char *hea
       const EmberNeighbor *neighbor = &g_array_index (neighbors, EmberNeighbor, i);
       g_autofree char *count = ember_format_count (neighbor->calls);
 
-      ember_grid_add_text (grid, "");
-      add_weight (grid, self, neighbor->weight);
-      ember_grid_take_number (grid, ember_format_share (neighbor->weight, total));
+      ember_text_table_add_text (text_table, "");
+      add_weight (text_table, self, neighbor->weight);
+      ember_text_table_take_number (text_table, ember_format_share (neighbor->weight, total));
       if (self->table->graph->has_calls)
-        ember_grid_take_number (grid,
-                                g_strdup_printf (ngettext ("%s call", "%s calls", neighbor->calls), count));
-      ember_grid_add_text (grid, neighbor->name);
-      ember_grid_end_row (grid);
+        ember_text_table_take_number (
+            text_table, g_strdup_printf (ngettext ("%s call", "%s calls", neighbor->calls), count));
+      ember_text_table_add_text (text_table, neighbor->name);
+      ember_text_table_end_row (text_table);
     }
 
   if (neighbors->len > 0)
-    write_section (cli, heading, grid);
+    write_section (cli, heading, text_table);
 }
 
 static void
 print_figures (const EmberFunctionReport *self, EmberCli *cli)
 {
   const char *labels[EMBER_N_FIGURES] = { _ ("Duration"), _ ("Self"), _ ("CPU") };
-  g_autoptr (EmberGrid) grid = ember_grid_new ();
+  g_autoptr (EmberTextTable) text_table = ember_text_table_new ();
 
-  add_titles (grid, (const char *[]){ "", _ ("Calls"), _ ("Total"), _ ("Min"), _ ("Max"), _ ("Mean"),
-                                      _ ("Deviation"), NULL });
-  ember_grid_end_row (grid);
+  add_titles (text_table, (const char *[]){ "", _ ("Calls"), _ ("Total"), _ ("Min"), _ ("Max"), _ ("Mean"),
+                                            _ ("Deviation"), NULL });
+  ember_text_table_end_row (text_table);
 
   for (EmberFigure figure = 0; figure < EMBER_N_FIGURES; figure++)
     {
@@ -108,20 +108,20 @@ print_figures (const EmberFunctionReport *self, EmberCli *cli)
       if (stats->count == 0)
         continue;
 
-      ember_grid_add_text (grid, "");
-      ember_grid_add_text (grid, labels[figure]);
-      ember_grid_take_number (grid, ember_format_count (stats->count));
-      add_weight (grid, self, stats->sum);
-      add_weight (grid, self, stats->min);
-      add_weight (grid, self, stats->max);
-      add_weight (grid, self, ember_durations_get_mean (stats));
-      add_weight (grid, self, ember_durations_get_deviation (stats));
-      ember_grid_end_row (grid);
+      ember_text_table_add_text (text_table, "");
+      ember_text_table_add_text (text_table, labels[figure]);
+      ember_text_table_take_number (text_table, ember_format_count (stats->count));
+      add_weight (text_table, self, stats->sum);
+      add_weight (text_table, self, stats->min);
+      add_weight (text_table, self, stats->max);
+      add_weight (text_table, self, ember_durations_get_mean (stats));
+      add_weight (text_table, self, ember_durations_get_deviation (stats));
+      ember_text_table_end_row (text_table);
     }
 
   write_section (
       cli, cli->request->call_path != NULL ? _ ("Statistics of the calls along the path") : _ ("Statistics"),
-      grid);
+      text_table);
 }
 
 /* A single slow call among thousands still gets a mark. */
@@ -135,7 +135,7 @@ static void
 print_histogram (const EmberFunctionReport *self, EmberCli *cli)
 {
   const EmberCalls *calls = self->calls;
-  g_autoptr (EmberGrid) grid = ember_grid_new ();
+  g_autoptr (EmberTextTable) text_table = ember_text_table_new ();
   g_autofree char *p50 = ember_format_weight (get_metric (self), calls->p50);
   g_autofree char *p90 = ember_format_weight (get_metric (self), calls->p90);
   g_autofree char *p99 = ember_format_weight (get_metric (self), calls->p99);
@@ -152,39 +152,39 @@ print_histogram (const EmberFunctionReport *self, EmberCli *cli)
       while (bin.count == 0 && i + 1 < calls->n_bins && calls->bins[i + 1].count == 0)
         bin.band.high = calls->bins[++i].band.high;
 
-      ember_grid_add_text (grid, "");
-      add_weight (grid, self, bin.band.low);
-      ember_grid_add_text (grid, "–");
-      add_weight (grid, self, bin.band.high);
-      ember_grid_take_number (grid, ember_format_count (bin.count));
-      ember_grid_take_text (grid, draw_bar (bin.count, max_count));
-      ember_grid_end_row (grid);
+      ember_text_table_add_text (text_table, "");
+      add_weight (text_table, self, bin.band.low);
+      ember_text_table_add_text (text_table, "–");
+      add_weight (text_table, self, bin.band.high);
+      ember_text_table_take_number (text_table, ember_format_count (bin.count));
+      ember_text_table_take_text (text_table, draw_bar (bin.count, max_count));
+      ember_text_table_end_row (text_table);
     }
 
-  write_section (cli, heading, grid);
+  write_section (cli, heading, text_table);
 }
 
 static void
 print_slowest (const EmberFunctionReport *self, EmberCli *cli)
 {
   const EmberProfile *profile = self->table->graph->profile;
-  g_autoptr (EmberGrid) grid = ember_grid_new ();
+  g_autoptr (EmberTextTable) text_table = ember_text_table_new ();
 
   for (const EmberCall *call = self->calls->slowest; call < self->calls->slowest + self->calls->n_slowest;
        call++)
     {
       g_autofree char *range = ember_print_range (call->range);
 
-      ember_grid_add_text (grid, "");
-      add_weight (grid, self, call->value);
+      ember_text_table_add_text (text_table, "");
+      add_weight (text_table, self, call->value);
       if (ember_profile_has (profile, EMBER_FEATURE_TIMELINE))
-        ember_grid_take_text (grid, g_strconcat ("--range ", range, NULL));
-      ember_grid_take_number (grid, ember_function_report_dup_thread (self, call));
-      ember_grid_add_text (grid, profile->threads[call->thread].name);
-      ember_grid_end_row (grid);
+        ember_text_table_take_text (text_table, g_strconcat ("--range ", range, NULL));
+      ember_text_table_take_number (text_table, ember_function_report_dup_thread (self, call));
+      ember_text_table_add_text (text_table, profile->threads[call->thread].name);
+      ember_text_table_end_row (text_table);
     }
 
-  write_section (cli, _ ("Slowest calls, with their threads"), grid);
+  write_section (cli, _ ("Slowest calls, with their threads"), text_table);
 }
 
 static char *
@@ -202,37 +202,38 @@ expand_tabs (const char *text)
 }
 
 static void
-add_line_weight (EmberGrid *grid, const EmberFunctionReport *self, gint64 weight)
+add_line_weight (EmberTextTable *text_table, const EmberFunctionReport *self, gint64 weight)
 {
-  ember_grid_take_number (grid,
-                          weight != 0 ? ember_format_weight (self->lines_metric, weight) : g_strdup (""));
-  ember_grid_take_number (grid, weight != 0 ? ember_format_share (weight, self->lines_total) : g_strdup (""));
+  ember_text_table_take_number (text_table, weight != 0 ? ember_format_weight (self->lines_metric, weight)
+                                                        : g_strdup (""));
+  ember_text_table_take_number (text_table,
+                                weight != 0 ? ember_format_share (weight, self->lines_total) : g_strdup (""));
 }
 
 static void
 print_source (const EmberFunctionReport *self, EmberCli *cli)
 {
-  g_autoptr (EmberGrid) grid = ember_grid_new ();
+  g_autoptr (EmberTextTable) text_table = ember_text_table_new ();
   g_autofree char *heading = g_strdup_printf (
       self->lines_are_whole_profile ? _ ("Lines of %s, over the whole profile") : _ ("Lines of %s"),
       self->source_path != NULL ? self->source_path : self->file);
 
-  add_titles (grid, (const char *[]){ _ ("Self"), "", _ ("Total"), "", _ ("Line"), NULL });
-  ember_grid_end_row (grid);
+  add_titles (text_table, (const char *[]){ _ ("Self"), "", _ ("Total"), "", _ ("Line"), NULL });
+  ember_text_table_end_row (text_table);
 
   for (guint i = 0; i < self->lines->len; i++)
     {
       const EmberReportLine *line = &g_array_index (self->lines, EmberReportLine, i);
 
-      ember_grid_add_text (grid, "");
-      add_line_weight (grid, self, line->self);
-      add_line_weight (grid, self, line->total);
-      ember_grid_take_number (grid, g_strdup_printf ("%u", line->number));
-      ember_grid_take_text (grid, expand_tabs (line->text));
-      ember_grid_end_row (grid);
+      ember_text_table_add_text (text_table, "");
+      add_line_weight (text_table, self, line->self);
+      add_line_weight (text_table, self, line->total);
+      ember_text_table_take_number (text_table, g_strdup_printf ("%u", line->number));
+      ember_text_table_take_text (text_table, expand_tabs (line->text));
+      ember_text_table_end_row (text_table);
     }
 
-  write_section (cli, heading, grid);
+  write_section (cli, heading, text_table);
 }
 
 static void

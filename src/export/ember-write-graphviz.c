@@ -31,7 +31,7 @@ typedef struct
 static EmberStringId
 get_label (const Writer *self, guint32 row)
 {
-  return ember_callgraph_find_label (self->table->graph, self->table->rows[row].name);
+  return ember_callgraph_find_name (self->table->graph, self->table->rows[row].name);
 }
 
 /* A backslash would begin an escape such as \N, and an ampersand an entity. */

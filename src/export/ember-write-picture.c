@@ -8,14 +8,14 @@
 
 #include "picture/ember-picture.h"
 
-/* A picture borrows all that it points to. This one owns its matches, outline and threads. */
+/* A picture borrows all that it points to. This one owns its matches, time index and threads. */
 typedef EmberPicture OwnedPicture;
 
 static void
 owned_picture_clear (OwnedPicture *self)
 {
   g_clear_pointer (&self->matches, ember_matches_unref);
-  g_clear_pointer (&self->outline, ember_outline_unref);
+  g_clear_pointer (&self->time_index, ember_time_index_unref);
   g_free ((guint8 *) self->threads);
 }
 
@@ -34,8 +34,8 @@ describe_chart (OwnedPicture *self, const EmberAnswer *answer, EmberJob *job, GE
   if (self->range.start_ns == self->range.end_ns && !ember_range_is_all (answer->graph->query->range))
     return ember_fail (error, EMBER_ERROR_USAGE, _ ("The range is empty, or lies outside the profile"));
 
-  self->outline =
-      answer->outline != NULL ? ember_outline_ref (answer->outline) : ember_outline_new (profile, job);
+  self->time_index = answer->time_index != NULL ? ember_time_index_ref (answer->time_index)
+                                                : ember_time_index_new (profile, job);
   return ember_job_check (job, error);
 }
 

@@ -20,7 +20,7 @@ typedef struct
 static guint32
 number_frame (Writer *self, guint32 node)
 {
-  guint32 *number = &self->frame_numbers[self->graph->nodes[node].label];
+  guint32 *number = &self->frame_numbers[self->graph->nodes[node].name_id];
 
   if (*number == 0)
     *number = g_array_append_val (self->frame_nodes, node)->len;

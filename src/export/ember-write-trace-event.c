@@ -7,16 +7,16 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-gauge.h"
+#include "ember-build-tree.h"
 #include "ember-json-writer.h"
-#include "ember-shape.h"
+#include "ember-row-weigher.h"
 #include "ember-units.h"
 
 typedef struct
 {
-  EmberGauge gauge;
-  EmberGauge cpu; /* its track is NULL where CPU time is unknown */
-  EmberWindow window;
+  EmberRowWeigher weigher;
+  EmberRowWeigher cpu; /* its track is NULL where CPU time is unknown */
+  EmberRowRange row_range;
   gsize row;
 } Cursor;
 
@@ -27,8 +27,8 @@ typedef struct
   const EmberQuery *query;
   guint32 metric;
   EmberJsonWriter json;
-  EmberTree tree;     /* the profile's stacks after the query's filters */
-  EmberLedger ledger; /* by stack: its node of that tree */
+  EmberTree tree;             /* the profile's stacks after the query's filters */
+  EmberStatsByStack by_stack; /* by stack: its node of that tree */
   guint8 *chosen;
   gboolean keeps_ids;
   GArray *entered; /* guint32 */
@@ -45,7 +45,7 @@ static void
 writer_clear (Writer *self)
 {
   ember_tree_clear (&self->tree);
-  ember_ledger_clear (&self->ledger);
+  ember_stats_by_stack_clear (&self->by_stack);
   g_array_unref (self->entered);
   g_free (self->chosen);
 }
@@ -125,7 +125,7 @@ write_name (Writer *self, const char *kind, const char *name)
 static const char *
 get_name (const Writer *self, guint32 node)
 {
-  return ember_label_get_name (self->profile, ember_tree_get_label (&self->tree, node));
+  return ember_node_name_get_text (self->profile, ember_tree_get_name_id (&self->tree, node));
 }
 
 static void
@@ -166,7 +166,7 @@ move_to (Writer *self, guint32 target)
 static guint32
 find_node (const Writer *self, EmberRow row)
 {
-  guint32 node = self->ledger.entries[ember_row_get_stack (row)].stack;
+  guint32 node = self->by_stack.entries[ember_row_get_stack (row)].stack;
   EmberCpuFilter other = ember_state_is_on_cpu (ember_row_get_state (row)) ? EMBER_CPU_OFF : EMBER_CPU_ON;
 
   return node == EMBER_NONE || self->query->cpu == other ? EMBER_ROOT_NODE : node;
@@ -175,7 +175,7 @@ find_node (const Writer *self, EmberRow row)
 static gint64
 get_start (const Cursor *cursor)
 {
-  return MAX (ember_track_get_time (cursor->gauge.track, cursor->row), cursor->window.start_ns);
+  return MAX (ember_track_get_time (cursor->weigher.track, cursor->row), cursor->row_range.start_ns);
 }
 
 static gint64
@@ -183,21 +183,21 @@ weigh_sample (const Cursor *cursor)
 {
   EmberWeight weight = { 0 };
 
-  return ember_gauge_weigh (&cursor->gauge, cursor->gauge.source.kind, cursor->row,
-                            ember_row_get_state (cursor->gauge.track->rows[cursor->row]), 0, &weight);
+  return ember_row_weigher_weigh (&cursor->weigher, cursor->weigher.source.kind, cursor->row,
+                                  ember_row_get_state (cursor->weigher.track->rows[cursor->row]), 0, &weight);
 }
 
 static gint64
 get_length (const Cursor *cursor)
 {
-  const EmberTrack *track = cursor->gauge.track;
+  const EmberTrack *track = cursor->weigher.track;
 
   if (track->kind == EMBER_TRACK_SAMPLES)
     return MAX (weigh_sample (cursor), 0);
   if (cursor->row + 1 == track->n_rows)
     return 0;
 
-  return MIN (ember_track_get_time (track, cursor->row + 1), cursor->window.end_ns) - get_start (cursor);
+  return MIN (ember_track_get_time (track, cursor->row + 1), cursor->row_range.end_ns) - get_start (cursor);
 }
 
 /* Stretches keep their length, and so their sums. One that would overlap the one before starts later, and a
@@ -205,13 +205,13 @@ get_length (const Cursor *cursor)
 static void
 write_stretch (Writer *self, const Cursor *cursor)
 {
-  const EmberTrack *track = cursor->gauge.track;
+  const EmberTrack *track = cursor->weigher.track;
   EmberRow row = track->rows[cursor->row];
   guint32 node = find_node (self, row);
   gint64 start_ns = get_start (cursor) - self->profile->start_ns;
   gint64 length_ns = get_length (cursor);
   gboolean joins = track->kind == EMBER_TRACK_SAMPLES && self->node != EMBER_ROOT_NODE;
-  gboolean begins_call = ember_row_get_op (row) == EMBER_OP_ENTER && cursor->row >= cursor->window.first;
+  gboolean begins_call = ember_row_get_op (row) == EMBER_OP_ENTER && cursor->row >= cursor->row_range.first;
   EmberWeight cpu = { 0 };
 
   if (node == EMBER_ROOT_NODE && track->kind != EMBER_TRACK_CALLS)
@@ -228,7 +228,7 @@ write_stretch (Writer *self, const Cursor *cursor)
   move_to (self, node);
   self->clock_ns += length_ns;
   if (cursor->cpu.track != NULL)
-    self->cpu_ns += ember_gauge_weigh_clipped (&cursor->cpu, &cursor->window, cursor->row, &cpu);
+    self->cpu_ns += ember_row_weigher_weigh_clipped (&cursor->cpu, &cursor->row_range, cursor->row, &cpu);
 }
 
 /* The query's own metric if that is of time and has @flags; else the first that is; or EMBER_NONE. */
@@ -255,12 +255,12 @@ cursor_init (Cursor *cursor, const Writer *self, const EmberTrack *track, guint3
   *cursor = (Cursor){ 0 };
   if (!self->chosen[track->thread] || !track->on_timeline || metric == EMBER_NONE
       || track->sources[self->metric].kind == EMBER_SOURCE_NONE
-      || !ember_gauge_init (&cursor->gauge, track, metric, EMBER_CPU_ANY)
-      || !ember_window_init (&cursor->window, self->profile, track, self->query->range))
+      || !ember_row_weigher_init (&cursor->weigher, track, metric, EMBER_CPU_ANY)
+      || !ember_row_range_init (&cursor->row_range, self->profile, track, self->query->range))
     return FALSE;
 
-  cursor->row = cursor->window.first - (track->kind != EMBER_TRACK_SAMPLES && cursor->window.first > 0);
-  return cursor->row < cursor->window.end;
+  cursor->row = cursor->row_range.first - (track->kind != EMBER_TRACK_SAMPLES && cursor->row_range.first > 0);
+  return cursor->row < cursor->row_range.end;
 }
 
 static GArray *
@@ -278,7 +278,7 @@ open_cursors (Writer *self, const EmberThread *thread)
         continue;
 
       if (track->kind == EMBER_TRACK_CALLS && cpu_metric != EMBER_NONE
-          && ember_gauge_init (&cursor.cpu, track, cpu_metric, EMBER_CPU_ANY))
+          && ember_row_weigher_init (&cursor.cpu, track, cpu_metric, EMBER_CPU_ANY))
         self->cpu_ns = 0;
       g_array_append_val (cursors, cursor);
     }
@@ -307,7 +307,7 @@ write_thread (Writer *self, const EmberThread *thread)
           next = i;
 
       write_stretch (self, &cursors[next]);
-      if (++cursors[next].row == cursors[next].window.end)
+      if (++cursors[next].row == cursors[next].row_range.end)
         g_array_remove_index (open, next);
     }
 
@@ -323,7 +323,7 @@ write_samples (Writer *self, const EmberTrack *track, guint8 *is_used)
     return;
 
   begin_thread (self, track->thread);
-  for (; cursor.row < cursor.window.end && ember_export_goes_on (self->export); cursor.row++)
+  for (; cursor.row < cursor.row_range.end && ember_export_goes_on (self->export); cursor.row++)
     {
       guint32 node = find_node (self, track->rows[cursor.row]);
 
@@ -416,7 +416,7 @@ ember_write_trace_event (const EmberExport *export, GError **error)
 
   if (!check_query (&self, error))
     return FALSE;
-  if (!ember_shape_stacks (&self.tree, &self.ledger, self.profile, self.query, export->job))
+  if (!ember_build_tree_of_stacks (&self.tree, &self.by_stack, self.profile, self.query, export->job))
     return ember_job_check (export->job, error);
 
   ember_json_begin_object (&self.json, NULL);

@@ -20,8 +20,8 @@ typedef struct
   EmberSink sink;
   int fd;
   gboolean owns_fd;
-  char *target; /* what the commit replaces; NULL if the bytes go straight to their place */
-  char *draft;  /* the name of the new file until then, if it has one */
+  char *target;    /* what the commit replaces; NULL if the bytes go straight to their place */
+  char *temporary; /* the name of the new file until then, if it has one */
 } LocalSink;
 
 typedef struct
@@ -31,7 +31,7 @@ typedef struct
 } RemoteSink;
 
 static char *
-pick_draft_name (const char *target)
+pick_temporary_name (const char *target)
 {
   g_autofree char *folder = g_path_get_dirname (target);
   g_autofree char *unique = g_uuid_string_random ();
@@ -39,9 +39,10 @@ pick_draft_name (const char *target)
   return g_strdup_printf ("%s/.emberline-%s", folder, unique);
 }
 
-/* Where the system can, the draft has no name, so that not even a killed process leaves it behind. */
+/* Where the system can, the temporary file has no name, so that not even a killed process leaves it behind.
+ */
 static int
-open_draft (LocalSink *self, mode_t mode)
+open_temporary (LocalSink *self, mode_t mode)
 {
   g_autofree char *folder = g_path_get_dirname (self->target);
   int fd = access ("/proc/self/fd", X_OK) == 0 ? open (folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode) : -1;
@@ -49,17 +50,17 @@ open_draft (LocalSink *self, mode_t mode)
   if (fd >= 0)
     return fd;
 
-  self->draft = pick_draft_name (self->target);
-  return open (self->draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+  self->temporary = pick_temporary_name (self->target);
+  return open (self->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
 }
 
 static gboolean
-name_draft (LocalSink *self)
+name_temporary (LocalSink *self)
 {
   g_autofree char *handle = g_strdup_printf ("/proc/self/fd/%d", self->fd);
 
-  self->draft = pick_draft_name (self->target);
-  return linkat (AT_FDCWD, handle, AT_FDCWD, self->draft, AT_SYMLINK_FOLLOW) == 0;
+  self->temporary = pick_temporary_name (self->target);
+  return linkat (AT_FDCWD, handle, AT_FDCWD, self->temporary, AT_SYMLINK_FOLLOW) == 0;
 }
 
 static gboolean
@@ -80,10 +81,10 @@ local_commit (EmberSink *sink, GError **error)
   if (fsync (self->fd) != 0 && errno != EINVAL && errno != ENOSYS && errno != EOPNOTSUPP)
     return ember_fail_errno (error, errno);
 
-  if ((self->draft == NULL && !name_draft (self)) || rename (self->draft, self->target) != 0)
+  if ((self->temporary == NULL && !name_temporary (self)) || rename (self->temporary, self->target) != 0)
     return ember_fail_errno (error, errno);
 
-  g_clear_pointer (&self->draft, g_free);
+  g_clear_pointer (&self->temporary, g_free);
   return TRUE;
 }
 
@@ -94,11 +95,11 @@ local_free (EmberSink *sink)
 
   if (self->owns_fd && self->fd >= 0)
     close (self->fd);
-  if (self->draft != NULL)
-    unlink (self->draft);
+  if (self->temporary != NULL)
+    unlink (self->temporary);
 
   g_free (self->target);
-  g_free (self->draft);
+  g_free (self->temporary);
   g_free (self);
 }
 
@@ -149,7 +150,7 @@ open_local (LocalSink *self, const char *path)
     }
 
   self->target = follow_links (path);
-  self->fd = open_draft (self, exists ? old.st_mode & 0777 : 0666);
+  self->fd = open_temporary (self, exists ? old.st_mode & 0777 : 0666);
   if (self->fd < 0)
     return FALSE;
 

@@ -9,57 +9,60 @@
 #include "ember-parallel.h"
 
 static void
-seal_draft (gsize item, guint worker, gpointer user_data)
+seal_track_builder (gsize item, guint worker, gpointer user_data)
 {
-  ember_draft_seal (ember_builder_get_draft (user_data, item));
+  ember_track_builder_seal (ember_builder_get_track (user_data, item));
 }
 
 static int
-compare_drafts (gconstpointer a, gconstpointer b)
+compare_track_builders (gconstpointer a, gconstpointer b)
 {
-  const EmberDraft *left = *(EmberDraft *const *) a;
-  const EmberDraft *right = *(EmberDraft *const *) b;
+  const EmberTrackBuilder *left = *(EmberTrackBuilder *const *) a;
+  const EmberTrackBuilder *right = *(EmberTrackBuilder *const *) b;
 
   return (int) left->thread - (int) right->thread;
 }
 
 static void
-seal_drafts (EmberBuilder *self)
+seal_track_builders (EmberBuilder *self)
 {
   EmberProfile *profile = &self->store->public;
 
-  g_ptr_array_sort (self->drafts, compare_drafts);
-  for (guint i = 0; i < self->drafts->len; i++)
-    profile->n_rows += ember_builder_get_draft (self, i)->n_rows;
+  g_ptr_array_sort (self->track_builders, compare_track_builders);
+  for (guint i = 0; i < self->track_builders->len; i++)
+    profile->n_rows += ember_builder_get_track (self, i)->n_rows;
 
-  ember_parallel_run (ember_parallel_get_width_for_rows (self->drafts->len, profile->n_rows),
-                      self->drafts->len, seal_draft, self);
+  ember_parallel_run (ember_parallel_get_width_for_rows (self->track_builders->len, profile->n_rows),
+                      self->track_builders->len, seal_track_builder, self);
 }
 
 static EmberTrack
-adopt_draft (EmberProfileStore *store, EmberDraft *draft)
+adopt_track_builder (EmberProfileStore *store, EmberTrackBuilder *track_builder)
 {
-  EmberTrack track = ember_draft_view (draft);
-  g_autofree const gint64 **columns = g_new0 (const gint64 *, draft->columns->len + 1);
+  EmberTrack track = ember_track_builder_view (track_builder);
+  g_autofree const gint64 **columns = g_new0 (const gint64 *, track_builder->columns->len + 1);
   gsize sources_size = store->metrics->len * sizeof (EmberSource);
-  EmberSlab source_slab = { 0 };
-  EmberSource *sources = ember_slab_ensure (&source_slab, sources_size);
+  EmberBuffer source_buffer = { 0 };
+  EmberSource *sources = ember_buffer_ensure (&source_buffer, sources_size);
 
-  for (guint i = 0; i < draft->columns->len; i++)
+  for (guint i = 0; i < track_builder->columns->len; i++)
     columns[i] = ember_profile_store_adopt (
-        store, &g_array_index (draft->columns, EmberDraftColumn, i).weights, track.n_rows * sizeof (gint64));
+        store, &g_array_index (track_builder->columns, EmberTrackBuilderColumn, i).weights,
+        track.n_rows * sizeof (gint64));
 
-  for (guint i = 0; i < draft->sources->len; i++)
+  for (guint i = 0; i < track_builder->sources->len; i++)
     {
-      const EmberDraftSource *source = &g_array_index (draft->sources, EmberDraftSource, i);
+      const EmberTrackBuilderSource *source =
+          &g_array_index (track_builder->sources, EmberTrackBuilderSource, i);
 
       sources[source->metric] = (EmberSource){ source->kind, columns[source->column], source->constant };
     }
 
-  track.rows = ember_profile_store_adopt (store, &draft->row_slab, track.n_rows * sizeof (EmberRow));
+  track.rows =
+      ember_profile_store_adopt (store, &track_builder->row_buffer, track.n_rows * sizeof (EmberRow));
   track.epochs =
-      ember_profile_store_adopt (store, &draft->epochs, (track.n_epochs + 1) * sizeof (EmberEpoch));
-  track.sources = ember_profile_store_adopt (store, &source_slab, sources_size);
+      ember_profile_store_adopt (store, &track_builder->epochs, (track.n_epochs + 1) * sizeof (EmberEpoch));
+  track.sources = ember_profile_store_adopt (store, &source_buffer, sources_size);
 
   return track;
 }
@@ -94,7 +97,7 @@ name_thread (EmberBuilder *self, EmberThread *thread)
   thread->process_frame = add_marker_frame (self, thread->process_name);
 }
 
-/* Drafts are in the order of their threads, so the threads that have rows close up in place. */
+/* Track builders are in the order of their threads, so the threads that have rows close up in place. */
 static void
 adopt_tracks (EmberBuilder *self)
 {
@@ -103,23 +106,23 @@ adopt_tracks (EmberBuilder *self)
   guint32 previous = EMBER_NONE;
   guint32 n_threads = 0;
 
-  for (guint i = 0; i < self->drafts->len; i++)
+  for (guint i = 0; i < self->track_builders->len; i++)
     {
-      EmberDraft *draft = ember_builder_get_draft (self, i);
+      EmberTrackBuilder *track_builder = ember_builder_get_track (self, i);
       EmberTrack track;
 
-      if (draft->n_rows == 0)
+      if (track_builder->n_rows == 0)
         continue;
 
-      if (draft->thread != previous)
+      if (track_builder->thread != previous)
         {
-          previous = draft->thread;
+          previous = track_builder->thread;
           threads[n_threads] = threads[previous];
           threads[n_threads].first_track = store->tracks->len;
           name_thread (self, &threads[n_threads++]);
         }
 
-      track = adopt_draft (store, draft);
+      track = adopt_track_builder (store, track_builder);
       track.thread = n_threads - 1;
       threads[track.thread].n_tracks++;
       g_array_append_val (store->tracks, track);
@@ -136,8 +139,8 @@ adopt_stacks (EmberBuilder *self)
 {
   EmberProfile *profile = &self->store->public;
   gsize size = self->stacks.n_nodes * sizeof (EmberStack);
-  EmberSlab slab = { 0 };
-  EmberStack *stacks = ember_slab_ensure (&slab, size);
+  EmberBuffer buffer = { 0 };
+  EmberStack *stacks = ember_buffer_ensure (&buffer, size);
 
   for (guint32 id = 1; id < self->stacks.n_nodes; id++)
     {
@@ -147,7 +150,7 @@ adopt_stacks (EmberBuilder *self)
     }
 
   profile->n_stacks = self->stacks.n_nodes;
-  profile->stacks = ember_profile_store_adopt (self->store, &slab, size);
+  profile->stacks = ember_profile_store_adopt (self->store, &buffer, size);
 }
 
 static EmberFeature
@@ -237,7 +240,7 @@ ember_builder_finish (EmberBuilder *self, GError **error)
   if (!ember_job_check (self->job, error))
     return NULL;
 
-  seal_drafts (self);
+  seal_track_builders (self);
   if (!ember_job_check (self->job, error) || !check_content (self, error))
     return NULL;
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Brings the weights of all drafts to common metrics and scales, and sees that their sums fit. */
+/* Brings the weights of all tracks to common metrics and scales, and sees that their sums fit. */
 
 #include "ember-builder-private.h"
 
@@ -50,13 +50,13 @@ keep_common_metrics (EmberBuilder *self)
 static void
 renumber_sources (EmberBuilder *self, const guint32 *new_index)
 {
-  for (guint i = 0; i < self->drafts->len; i++)
+  for (guint i = 0; i < self->track_builders->len; i++)
     {
-      GArray *sources = ember_builder_get_draft (self, i)->sources;
+      GArray *sources = ember_builder_get_track (self, i)->sources;
 
       for (guint j = sources->len; j-- > 0;)
         {
-          EmberDraftSource *source = &g_array_index (sources, EmberDraftSource, j);
+          EmberTrackBuilderSource *source = &g_array_index (sources, EmberTrackBuilderSource, j);
 
           source->metric = new_index[source->metric];
           if (source->metric == EMBER_NONE)
@@ -65,37 +65,39 @@ renumber_sources (EmberBuilder *self, const guint32 *new_index)
     }
 }
 
-typedef void (*SourceFunc) (EmberDraft *draft, EmberDraftSource *source, EmberMetric *metric,
-                            EmberInt128 *sum);
+typedef void (*SourceFunc) (EmberTrackBuilder *track_builder, EmberTrackBuilderSource *source,
+                            EmberMetric *metric, EmberInt128 *sum);
 
 static void
 visit_sources (EmberBuilder *self, SourceFunc func, EmberInt128 *sums)
 {
-  for (guint i = 0; i < self->drafts->len; i++)
+  for (guint i = 0; i < self->track_builders->len; i++)
     {
-      EmberDraft *draft = ember_builder_get_draft (self, i);
+      EmberTrackBuilder *track_builder = ember_builder_get_track (self, i);
 
-      for (guint j = 0; j < draft->sources->len; j++)
+      for (guint j = 0; j < track_builder->sources->len; j++)
         {
-          EmberDraftSource *source = &g_array_index (draft->sources, EmberDraftSource, j);
+          EmberTrackBuilderSource *source =
+              &g_array_index (track_builder->sources, EmberTrackBuilderSource, j);
 
-          func (draft, source, &g_array_index (self->store->metrics, EmberMetric, source->metric),
+          func (track_builder, source, &g_array_index (self->store->metrics, EmberMetric, source->metric),
                 &sums[source->metric]);
         }
     }
 }
 
 static void
-describe_metric (EmberDraft *draft, EmberDraftSource *source, EmberMetric *metric, EmberInt128 *sum)
+describe_metric (EmberTrackBuilder *track_builder, EmberTrackBuilderSource *source, EmberMetric *metric,
+                 EmberInt128 *sum)
 {
-  metric->has_calls |= draft->kind == EMBER_TRACK_CALLS;
-  metric->states |= draft->states;
+  metric->has_calls |= track_builder->kind == EMBER_TRACK_CALLS;
+  metric->states |= track_builder->states;
   if (source->kind == EMBER_SOURCE_ELAPSED_SPLIT)
     metric->states |= 1U << EMBER_STATE_OFF_CPU;
-  metric->scale = MAX (metric->scale, draft->time_scale);
+  metric->scale = MAX (metric->scale, track_builder->time_scale);
   if (source->kind == EMBER_SOURCE_COLUMN)
-    metric->scale =
-        MAX (metric->scale, g_array_index (draft->columns, EmberDraftColumn, source->column).scale);
+    metric->scale = MAX (
+        metric->scale, g_array_index (track_builder->columns, EmberTrackBuilderColumn, source->column).scale);
 }
 
 static EmberInt128
@@ -105,15 +107,16 @@ magnitude (EmberInt128 value)
 }
 
 static void
-scale_and_sum (EmberDraft *draft, EmberDraftSource *source, EmberMetric *metric, EmberInt128 *sum)
+scale_and_sum (EmberTrackBuilder *track_builder, EmberTrackBuilderSource *source, EmberMetric *metric,
+               EmberInt128 *sum)
 {
-  EmberTrack track = ember_draft_view (draft);
+  EmberTrack track = ember_track_builder_view (track_builder);
 
   if (source->kind == EMBER_SOURCE_COLUMN)
     {
-      const gint64 *weights = ember_draft_get_column (draft, source->column);
+      const gint64 *weights = ember_track_builder_get_column (track_builder, source->column);
 
-      ember_draft_raise_scale (draft, source->column, metric->scale);
+      ember_track_builder_raise_scale (track_builder, source->column, metric->scale);
       for (gsize i = 0; i < track.n_rows; i++)
         *sum += magnitude (weights[i]);
     }
@@ -124,8 +127,8 @@ scale_and_sum (EmberDraft *draft, EmberDraftSource *source, EmberMetric *metric,
           source->constant = G_MAXINT64;
       *sum += magnitude (source->constant) * track.n_rows;
     }
-  else if (draft->time_scale != metric->scale)
-    ember_job_fail (draft->job, EMBER_ERROR_MISMATCH,
+  else if (track_builder->time_scale != metric->scale)
+    ember_job_fail (track_builder->job, EMBER_ERROR_MISMATCH,
                     _ ("Cannot merge: “%s” has fractions in one file, and whole-numbered calls in another"),
                     metric->name);
   else if (track.n_rows > 0)

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "ember-builder.h"
-#include "ember-draft.h"
 #include "ember-profile-private.h"
+#include "ember-track-builder.h"
 #include "ember-trie.h"
 
 /* Which parts of a merged profile have a metric. */
@@ -23,7 +23,7 @@ struct _EmberBuilder
   GArray *named_frames;    /* by string: the frame that has only that name, or 0 */
   EmberTrie stacks;
   GArray *metric_uses;
-  GPtrArray *drafts;
+  GPtrArray *track_builders;
   gint64 first_ns;
   gint64 last_ns;
 
@@ -32,18 +32,19 @@ struct _EmberBuilder
   GMutex summary_lock;
 };
 
-/* The builder frees it. @size is that of the writer that begins with the draft. */
-EmberDraft *ember_builder_add_draft (EmberBuilder *self, gsize size, EmberTrackKind kind, guint32 thread);
+/* The builder frees it. @size is that of the writer that begins with the track builder. */
+EmberTrackBuilder *ember_builder_add_track (EmberBuilder *self, gsize size, EmberTrackKind kind,
+                                            guint32 thread);
 
 /* Whether @trie may get one more node. If not, @job has failed. */
 gboolean ember_builder_may_grow_trie (EmberJob *job, const EmberTrie *trie);
 
-/* Once all drafts are sealed. Fails the job if the parts have no metric in common, or a sum would
+/* Once all track builders are sealed. Fails the job if the parts have no metric in common, or a sum would
  * overflow. */
 void ember_builder_settle_metrics (EmberBuilder *self);
 
-static inline EmberDraft *
-ember_builder_get_draft (EmberBuilder *self, guint index)
+static inline EmberTrackBuilder *
+ember_builder_get_track (EmberBuilder *self, guint index)
 {
-  return g_ptr_array_index (self->drafts, index);
+  return g_ptr_array_index (self->track_builders, index);
 }

@@ -19,7 +19,7 @@ ember_builder_new (EmberJob *job)
   self->named_frames = g_array_new (FALSE, TRUE, sizeof (EmberFrameId));
   ember_trie_init (&self->stacks);
   self->metric_uses = g_array_new (FALSE, TRUE, sizeof (EmberMetricUse));
-  self->drafts = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_draft_free);
+  self->track_builders = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_track_builder_free);
   self->first_ns = G_MAXINT64;
   self->last_ns = G_MININT64;
   g_mutex_init (&self->summary_lock);
@@ -30,7 +30,7 @@ ember_builder_new (EmberJob *job)
 void
 ember_builder_free (EmberBuilder *self)
 {
-  g_ptr_array_unref (self->drafts);
+  g_ptr_array_unref (self->track_builders);
   g_array_unref (self->metric_uses);
   ember_trie_clear (&self->stacks);
   g_array_unref (self->named_frames);
@@ -232,18 +232,18 @@ ember_builder_set_thread_process (EmberBuilder *self, guint32 thread, const char
 void
 ember_builder_include_time (EmberBuilder *self, gint64 time_ns)
 {
-  time_ns = ember_draft_check_time (self->job, time_ns);
+  time_ns = ember_track_builder_check_time (self->job, time_ns);
   self->first_ns = MIN (self->first_ns, time_ns);
   self->last_ns = MAX (self->last_ns, time_ns);
 }
 
-EmberDraft *
-ember_builder_add_draft (EmberBuilder *self, gsize size, EmberTrackKind kind, guint32 thread)
+EmberTrackBuilder *
+ember_builder_add_track (EmberBuilder *self, gsize size, EmberTrackKind kind, guint32 thread)
 {
-  EmberDraft *draft = ember_draft_new (size, self->job, kind, thread);
+  EmberTrackBuilder *track_builder = ember_track_builder_new (size, self->job, kind, thread);
 
-  g_ptr_array_add (self->drafts, draft);
-  return draft;
+  g_ptr_array_add (self->track_builders, track_builder);
+  return track_builder;
 }
 
 void

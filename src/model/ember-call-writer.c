@@ -14,10 +14,10 @@ EmberCallWriter *
 ember_call_writer_new (EmberBuilder *builder, guint32 thread)
 {
   EmberCallWriter *self =
-      (EmberCallWriter *) ember_builder_add_draft (builder, sizeof *self, EMBER_TRACK_CALLS, thread);
+      (EmberCallWriter *) ember_builder_add_track (builder, sizeof *self, EMBER_TRACK_CALLS, thread);
 
-  self->draft.clear = writer_clear;
-  self->draft.states = 1U << EMBER_STATE_RUNNING;
+  self->track_builder.clear = writer_clear;
+  self->track_builder.states = 1U << EMBER_STATE_RUNNING;
   self->builder = builder;
   self->time_ns = G_MININT64;
   ember_trie_init (&self->calls);
@@ -29,7 +29,7 @@ static void
 ensure_cpu_column (EmberCallWriter *self)
 {
   if (!self->has_cpu_column)
-    ember_draft_add_column (&self->draft);
+    ember_track_builder_add_column (&self->track_builder);
   self->has_cpu_column = TRUE;
 }
 
@@ -40,20 +40,21 @@ ember_call_writer_measure (EmberCallWriter *self, guint32 metric, EmberSourceKin
 
   if (kind == EMBER_SOURCE_COLUMN || kind == EMBER_SOURCE_ELAPSED_SPLIT)
     ensure_cpu_column (self);
-  ember_draft_add_source (&self->draft, &(EmberDraftSource){ .metric = metric, .kind = kind });
+  ember_track_builder_add_source (&self->track_builder,
+                                  &(EmberTrackBuilderSource){ .metric = metric, .kind = kind });
 }
 
 void
 ember_call_writer_set_private_clock (EmberCallWriter *self, guint scale)
 {
-  self->draft.on_timeline = FALSE;
-  self->draft.time_scale = scale;
+  self->track_builder.on_timeline = FALSE;
+  self->track_builder.time_scale = scale;
 }
 
 guint32
 ember_call_writer_add_node (EmberCallWriter *self, guint64 key)
 {
-  if (!ember_builder_may_grow_trie (self->draft.job, &self->calls))
+  if (!ember_builder_may_grow_trie (self->track_builder.job, &self->calls))
     return self->top;
 
   return ember_trie_add (&self->calls, self->top, key);
@@ -115,7 +116,7 @@ ember_call_writer_leave_unentered (EmberCallWriter *self, gint64 time_ns, guint6
   time_ns = raise_time (self, time_ns);
   ember_call_writer_leave_to (self, time_ns, 0);
 
-  if (!ember_builder_may_grow_trie (self->draft.job, &self->calls))
+  if (!ember_builder_may_grow_trie (self->track_builder.job, &self->calls))
     return;
 
   self->root = self->top = ember_trie_add_root (&self->calls);
@@ -138,12 +139,13 @@ ember_call_writer_set_state (EmberCallWriter *self, gint64 time_ns, EmberState s
     return;
 
   self->state = state;
-  self->draft.states |= 1U << state;
-  if (self->draft.n_rows == 0)
+  self->track_builder.states |= 1U << state;
+  if (self->track_builder.n_rows == 0)
     return;
 
   self->time_ns = MAX (time_ns, self->time_ns);
-  ember_draft_append (&self->draft, self->time_ns, ember_row_pack (self->top, state, EMBER_OP_NONE));
+  ember_track_builder_append (&self->track_builder, self->time_ns,
+                              ember_row_pack (self->top, state, EMBER_OP_NONE));
 }
 
 void
@@ -155,7 +157,7 @@ ember_call_writer_add_cpu (EmberCallWriter *self, gint64 cpu_ns)
     return;
 
   ensure_cpu_column (self);
-  weight = &ember_draft_get_column (&self->draft, 0)[self->n_event_rows - 1];
+  weight = &ember_track_builder_get_column (&self->track_builder, 0)[self->n_event_rows - 1];
 
   /* The builder refuses a sum this large. */
   if (__builtin_add_overflow (*weight, cpu_ns, weight))
@@ -179,12 +181,12 @@ enter_unentered (EmberCallWriter *self)
 {
   guint32 node = 0;
 
-  if (self->n_unentered == 0 || !ember_draft_prepend (&self->draft, self->n_unentered))
+  if (self->n_unentered == 0 || !ember_track_builder_prepend (&self->track_builder, self->n_unentered))
     return;
 
   for (guint32 i = self->n_unentered; i-- > 0; node = self->calls.nodes[node].parent)
-    self->draft.rows[i].word =
-        ember_row_pack (node, ember_row_get_state (self->draft.rows[i]), EMBER_OP_ENTER);
+    self->track_builder.rows[i].word =
+        ember_row_pack (node, ember_row_get_state (self->track_builder.rows[i]), EMBER_OP_ENTER);
 }
 
 typedef struct
@@ -220,7 +222,7 @@ map_node (Resolver *resolver, guint32 id)
 {
   EmberCallWriter *self = resolver->writer;
   const EmberTrieNode *node = &self->calls.nodes[id];
-  guint32 *map = self->draft.stack_map;
+  guint32 *map = self->track_builder.stack_map;
 
   map[id] = ember_builder_add_stack (self->builder, map[node->parent], resolve_once (resolver, node->key));
 }
@@ -233,7 +235,7 @@ map_nodes (EmberCallWriter *self, EmberResolveFunc resolve, gpointer user_data)
   const EmberTrieNode *nodes = self->calls.nodes;
 
   ember_trie_init (&resolver.keys);
-  self->draft.stack_map = g_new0 (guint32, self->calls.n_nodes);
+  self->track_builder.stack_map = g_new0 (guint32, self->calls.n_nodes);
 
   /* Former roots are the only nodes that are older than their parents. */
   for (guint32 id = self->root; id-- > 0;)
@@ -250,15 +252,15 @@ map_nodes (EmberCallWriter *self, EmberResolveFunc resolve, gpointer user_data)
 void
 ember_call_writer_close (EmberCallWriter *self, EmberResolveFunc resolve, gpointer user_data)
 {
-  g_return_if_fail (self->draft.stack_map == NULL);
+  g_return_if_fail (self->track_builder.stack_map == NULL);
 
   ember_builder_count_repairs (self->builder, EMBER_REPAIR_NEVER_ENTERED, self->n_unentered);
   ember_builder_count_repairs (self->builder, EMBER_REPAIR_NEVER_LEFT, self->depth);
   ember_builder_count_repairs (self->builder, EMBER_REPAIR_TIME_RAISED, self->n_raised);
 
-  ember_draft_truncate (&self->draft, self->n_event_rows);
+  ember_track_builder_truncate (&self->track_builder, self->n_event_rows);
   if (self->n_event_rows > 0)
-    self->state = ember_row_get_state (self->draft.rows[self->n_event_rows - 1]);
+    self->state = ember_row_get_state (self->track_builder.rows[self->n_event_rows - 1]);
   self->time_ns = self->last_event_ns;
 
   ember_call_writer_leave_to (self, self->last_event_ns, 0);

@@ -9,13 +9,13 @@
 #pragma once
 
 #include "ember-builder.h"
-#include "ember-draft.h"
+#include "ember-track-builder.h"
 #include "ember-trie.h"
 
 typedef struct
 {
   /*< private >*/
-  EmberDraft draft;
+  EmberTrackBuilder track_builder;
   EmberBuilder *builder;
   EmberTrie calls;
   guint32 top;
@@ -81,9 +81,9 @@ ember_call_writer_emit (EmberCallWriter *self, gint64 time_ns, EmberOp op)
       self->n_raised++;
     }
 
-  ember_draft_append (&self->draft, time_ns, ember_row_pack (self->top, self->state, op));
+  ember_track_builder_append (&self->track_builder, time_ns, ember_row_pack (self->top, self->state, op));
   self->time_ns = self->last_event_ns = time_ns;
-  self->n_event_rows = self->draft.n_rows;
+  self->n_event_rows = self->track_builder.n_rows;
 }
 
 static inline void

@@ -17,14 +17,14 @@ typedef struct
   GArray *metrics;
   GArray *threads;
   GArray *tracks;
-  GArray *slabs; /* EmberSlab: stacks, and the rows, epochs, columns and sources of tracks */
+  GArray *buffers; /* EmberBuffer: stacks, and the rows, epochs, columns and sources of tracks */
   const char *advice[EMBER_N_FEATURES];
 } EmberProfileStore;
 
 EmberProfileStore *ember_profile_store_new (void);
 
-/* Takes over the first @size bytes of @slab, and returns where they now are. */
-gpointer ember_profile_store_adopt (EmberProfileStore *self, EmberSlab *slab, gsize size);
+/* Takes over the first @size bytes of @buffer, and returns where they now are. */
+gpointer ember_profile_store_adopt (EmberProfileStore *self, EmberBuffer *buffer, gsize size);
 
 /* A valid UTF-8 copy that lives as long as the profile. NULL becomes empty. */
 const char *ember_profile_store_keep (EmberProfileStore *self, const char *text);

@@ -48,8 +48,8 @@ ember_profile_store_new (void)
   self->metrics = g_array_new (FALSE, TRUE, sizeof (EmberMetric));
   self->threads = g_array_new (FALSE, TRUE, sizeof (EmberThread));
   self->tracks = g_array_new (FALSE, TRUE, sizeof (EmberTrack));
-  self->slabs = g_array_new (FALSE, TRUE, sizeof (EmberSlab));
-  g_array_set_clear_func (self->slabs, (GDestroyNotify) ember_slab_clear);
+  self->buffers = g_array_new (FALSE, TRUE, sizeof (EmberBuffer));
+  g_array_set_clear_func (self->buffers, (GDestroyNotify) ember_buffer_clear);
 
   self->public.strings = self->strings;
   self->public.counts.functions = g_array_new (FALSE, FALSE, sizeof (EmberCount));
@@ -76,7 +76,7 @@ store_clear (gpointer data)
   g_array_unref (self->metrics);
   g_array_unref (self->threads);
   g_array_unref (self->tracks);
-  g_array_unref (self->slabs);
+  g_array_unref (self->buffers);
   g_array_unref (self->public.counts.functions);
   g_array_unref (self->public.counts.edges);
   g_array_unref (self->public.counts.lines);
@@ -88,14 +88,14 @@ store_clear (gpointer data)
 }
 
 gpointer
-ember_profile_store_adopt (EmberProfileStore *self, EmberSlab *slab, gsize size)
+ember_profile_store_adopt (EmberProfileStore *self, EmberBuffer *buffer, gsize size)
 {
   gpointer data;
 
-  ember_slab_trim (slab, size);
-  data = slab->data;
-  g_array_append_val (self->slabs, *slab);
-  *slab = (EmberSlab){ 0 };
+  ember_buffer_trim (buffer, size);
+  data = buffer->data;
+  g_array_append_val (self->buffers, *buffer);
+  *buffer = (EmberBuffer){ 0 };
 
   return data;
 }

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "ember-slab.h"
+#include "ember-buffer.h"
 
 /* A path from the root in the profile's tree. A parent's id is below its children's. */
 typedef guint32 EmberStackId;

@@ -5,7 +5,7 @@ model_lib = static_library(
   'ember-builder-summary.c',
   'ember-builder.c',
   'ember-call-writer.c',
-  'ember-draft.c',
+  'ember-track-builder.c',
   'ember-profile.c',
   'ember-sample-writer.c',
   'ember-track.c',

@@ -16,7 +16,7 @@
 typedef struct
 {
   const EmberChart *chart;
-  const EmberOutline *outline;
+  const EmberTimeIndex *time_index;
   const EmberProfile *profile;
   EmberCanvas *canvas;
   EmberRect area;
@@ -87,7 +87,7 @@ find_stretches (Drawing *self, guint32 thread)
   g_autofree EmberWeight *bins = g_new0 (EmberWeight, n_bins);
   double bin_px = axis->width_px / n_bins;
 
-  ember_outline_get_activity (self->outline, thread, axis->range, n_bins, bins);
+  ember_time_index_get_activity (self->time_index, thread, axis->range, n_bins, bins);
   g_array_set_size (self->stretches, 0);
   g_array_set_size (self->cold, 0);
 
@@ -136,8 +136,8 @@ get_exact_box (const Drawing *self, const EmberBox *box)
   EmberBox exact;
 
   if (!box->is_many
-      && ember_outline_find_box (self->outline, box->thread, middle_ns,
-                                 self->profile->stacks[box->stack].depth, &exact)
+      && ember_time_index_find_box (self->time_index, box->thread, middle_ns,
+                                    self->profile->stacks[box->stack].depth, &exact)
       && exact.stack == box->stack)
     return exact;
 
@@ -199,7 +199,7 @@ draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
       tile.group.x = self->area.x + rect.x;
       tile.group.width = rect.width;
 
-      ember_describe_chart_box (g_string_truncate (self->tooltip, 0), self->outline, &exact);
+      ember_describe_chart_box (g_string_truncate (self->tooltip, 0), self->time_index, &exact);
       tile.group.tooltip = self->tooltip->str;
     }
 
@@ -253,8 +253,8 @@ draw_lane (Drawing *self, const EmberLane *lane, guint64 first_row, guint64 last
   find_stretches (self, lane->thread);
   g_array_set_size (self->boxes, 0);
   if (min_depth <= max_depth)
-    ember_outline_get_boxes (self->outline, lane->thread, axis->range, axis->width_px, min_depth, max_depth,
-                             self->boxes);
+    ember_time_index_get_boxes (self->time_index, lane->thread, axis->range, axis->width_px, min_depth,
+                                max_depth, self->boxes);
 
   for (guint i = 0; i < self->boxes->len; i++)
     draw_box (self, lane, &g_array_index (self->boxes, EmberBox, i));
@@ -327,9 +327,15 @@ ember_chart_draw (const EmberChart *self, EmberCanvas *canvas, EmberRect area, d
   g_autoptr (GArray) cold = g_array_new (FALSE, FALSE, sizeof (EmberStretch));
   g_autoptr (GString) tooltip = g_string_new (NULL);
   Drawing drawing = {
-    self,    lanes->outline, ember_outline_get_profile (lanes->outline),
-    canvas,  area,           scroll_px,
-    boxes,   stretches,      cold,
+    self,
+    lanes->time_index,
+    ember_time_index_get_profile (lanes->time_index),
+    canvas,
+    area,
+    scroll_px,
+    boxes,
+    stretches,
+    cold,
     tooltip,
   };
   EmberTicks ticks =

@@ -13,7 +13,7 @@ typedef struct
   const EmberLanes *lanes;
   EmberAxis axis; /* as wide as the area that is drawn */
   EmberColoring coloring;
-  const EmberMatches *matches; /* NULL, or of the outline's profile */
+  const EmberMatches *matches; /* NULL, or of the time index's profile */
   EmberStringId marked;        /* the name of the selected function, or EMBER_NONE */
   const EmberBox *selected;    /* may be NULL */
   EmberRange selected_range;   /* what lies outside is dimmed */

@@ -237,7 +237,7 @@ ember_describe_thread (const EmberThread *thread)
 }
 
 static void
-add_call (GString *text, const EmberOutline *outline, const EmberBox *box)
+add_call (GString *text, const EmberTimeIndex *time_index, const EmberBox *box)
 {
   static const EmberMetric elapsed = { .name = "wall", .unit = EMBER_UNIT_NANOSECONDS };
   gint64 length_ns = box->range.end_ns - box->range.start_ns;
@@ -248,17 +248,17 @@ add_call (GString *text, const EmberOutline *outline, const EmberBox *box)
   add_fact (text, _ ("Duration"), duration, NULL);
   add_fact (text, _ ("Start"), start, NULL);
 
-  if (length_ns > 0 && ember_profile_has (ember_outline_get_profile (outline), EMBER_FEATURE_STATES))
+  if (length_ns > 0 && ember_profile_has (ember_time_index_get_profile (time_index), EMBER_FEATURE_STATES))
     {
-      ember_outline_get_activity (outline, box->thread, box->range, 1, &states);
+      ember_time_index_get_activity (time_index, box->thread, box->range, 1, &states);
       add_states (text, &elapsed, &states);
     }
 }
 
 void
-ember_describe_chart_box (GString *text, const EmberOutline *outline, const EmberBox *box)
+ember_describe_chart_box (GString *text, const EmberTimeIndex *time_index, const EmberBox *box)
 {
-  const EmberProfile *profile = ember_outline_get_profile (outline);
+  const EmberProfile *profile = ember_time_index_get_profile (time_index);
   EmberFrameId frame = profile->stacks[box->stack].frame;
   g_autofree char *thread = ember_describe_thread (&profile->threads[box->thread]);
 
@@ -267,7 +267,7 @@ ember_describe_chart_box (GString *text, const EmberOutline *outline, const Embe
   if (box->is_many)
     g_string_append_printf (text, "\n%s", _ ("One of several calls that are too short to draw."));
   else
-    add_call (text, outline, box);
+    add_call (text, time_index, box);
 
   add_fact (text, _ ("Thread"), thread, NULL);
   add_place (text, profile, frame);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "ember-flame.h"
-#include "ember-outline.h"
+#include "ember-time-index.h"
 
 /* Of the narrow children of @node, unless @remainder is NULL. @memo may be NULL. */
 void ember_describe_flame_box (GString *text, const EmberFlame *flame, guint32 node,
@@ -17,7 +17,7 @@ void ember_describe_flame_box (GString *text, const EmberFlame *flame, guint32 n
 GHashTable *ember_describe_new_memo (void);
 
 /* @box should have its exact ends, unless it stands for many calls. */
-void ember_describe_chart_box (GString *text, const EmberOutline *outline, const EmberBox *box);
+void ember_describe_chart_box (GString *text, const EmberTimeIndex *time_index, const EmberBox *box);
 
 /* "12 narrow frames" */
 char *ember_describe_count_of_narrow (guint32 count);

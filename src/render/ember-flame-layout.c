@@ -289,7 +289,7 @@ weigh_matches (const EmberCallgraph *graph, guint32 top, const EmberMatches *mat
   double sum = 0;
 
   do
-    if (!walk.leaving && ember_matches_has (matches, graph->nodes[walk.node].label))
+    if (!walk.leaving && ember_matches_has (matches, graph->nodes[walk.node].name_id))
       {
         sum += get_size (graph, walk.node);
         walk.leaving = TRUE;

@@ -81,7 +81,7 @@ get_emphasis (const Drawing *drawing, const EmberFlameBox *box)
   const EmberFlame *flame = drawing->flame;
   const EmberNode *node = &flame->graph->nodes[box->node];
 
-  if (is_frame (box) && ember_matches_has (flame->matches, node->label))
+  if (is_frame (box) && ember_matches_has (flame->matches, node->name_id))
     return EMBER_EMPHASIS_MATCH;
 
   if (node->depth < flame->graph->nodes[ember_flame_layout_get_zoom (drawing->layout)].depth)
@@ -106,11 +106,11 @@ dress_frame (const EmberFlame *self, guint32 id, const EmberPalette *palette, Em
     }
   else if (id != EMBER_ROOT_NODE)
     tile->color = ember_palette_get_frame_box (palette, self->options.coloring, self->graph->profile,
-                                               node->frame, node->label);
+                                               node->frame, node->name_id);
 
   if (id == self->selected)
     tile->border = EMBER_BORDER_SELECTED;
-  else if (id != EMBER_ROOT_NODE && node->label == self->marked)
+  else if (id != EMBER_ROOT_NODE && node->name_id == self->marked)
     tile->border = EMBER_BORDER_MARKED;
 }
 

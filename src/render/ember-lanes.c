@@ -18,19 +18,19 @@ number_rows (EmberLanes *self)
 }
 
 EmberLanes *
-ember_lanes_new (EmberOutline *outline, const guint8 *chosen)
+ember_lanes_new (EmberTimeIndex *time_index, const guint8 *chosen)
 {
-  const guint32 *busiest = ember_outline_get_busiest (outline);
-  guint32 n_threads = ember_outline_get_profile (outline)->n_threads;
+  const guint32 *busiest = ember_time_index_get_busiest (time_index);
+  guint32 n_threads = ember_time_index_get_profile (time_index)->n_threads;
   EmberLanes *self = g_new0 (EmberLanes, 1);
 
-  self->outline = ember_outline_ref (outline);
+  self->time_index = ember_time_index_ref (time_index);
   self->lanes = g_new (EmberLane, n_threads);
 
   for (guint32 i = 0; i < n_threads; i++)
     if (chosen == NULL || chosen[busiest[i]])
       self->lanes[self->n_lanes++] =
-          (EmberLane){ busiest[i], ember_outline_get_max_depth (outline, busiest[i]) };
+          (EmberLane){ busiest[i], ember_time_index_get_max_depth (time_index, busiest[i]) };
 
   number_rows (self);
   return self;
@@ -39,7 +39,7 @@ ember_lanes_new (EmberOutline *outline, const guint8 *chosen)
 void
 ember_lanes_free (EmberLanes *self)
 {
-  ember_outline_unref (self->outline);
+  ember_time_index_unref (self->time_index);
   g_free (self->lanes);
   g_free (self);
 }
@@ -91,10 +91,10 @@ ember_lanes_fit (EmberLanes *self, const EmberAxis *axis, guint32 max_rows, guin
 
       for (guint32 asked = 0; depth == asked && asked < lane->depth; asked += FIT_STRIDE)
         {
-          ember_outline_get_boxes (self->outline, lane->thread, axis->range, axis->width_px, asked + 1,
-                                   asked + FIT_STRIDE, g_array_set_size (boxes, 0));
+          ember_time_index_get_boxes (self->time_index, lane->thread, axis->range, axis->width_px, asked + 1,
+                                      asked + FIT_STRIDE, g_array_set_size (boxes, 0));
           for (guint j = 0; j < boxes->len; j++)
-            depth = MAX (depth, ember_box_get_depth (&g_array_index (boxes, EmberBox, j), self->outline));
+            depth = MAX (depth, ember_box_get_depth (&g_array_index (boxes, EmberBox, j), self->time_index));
 
           n_boxes += boxes->len;
           if (n_rows + depth >= max_rows || n_boxes > max_boxes)
@@ -118,7 +118,7 @@ ember_lanes_find_states (const EmberLanes *self, EmberRange range)
     {
       EmberWeight weight = { 0 };
 
-      ember_outline_get_activity (self->outline, self->lanes[i].thread, range, 1, &weight);
+      ember_time_index_get_activity (self->time_index, self->lanes[i].thread, range, 1, &weight);
       for (EmberState state = 0; state < EMBER_N_STATES; state++)
         states |= (guint) (weight.by_state[state] > 0) << state;
     }
@@ -130,7 +130,7 @@ static gboolean
 search_track (const EmberLanes *self, const EmberTrack *track, guint32 depth, EmberRange range,
               gboolean first, EmberBox *box)
 {
-  const EmberProfile *profile = ember_outline_get_profile (self->outline);
+  const EmberProfile *profile = ember_time_index_get_profile (self->time_index);
   gsize start = MAX (ember_track_find_row (track, profile->start_ns + range.start_ns + 1), 1) - 1;
   gsize end = ember_track_find_row (track, profile->start_ns + range.end_ns);
 
@@ -142,7 +142,7 @@ search_track (const EmberLanes *self, const EmberTrack *track, guint32 depth, Em
         {
           gint64 time_ns = MAX (ember_track_get_time (track, row) - profile->start_ns, range.start_ns);
 
-          if (ember_outline_find_box (self->outline, track->thread, time_ns, depth, box))
+          if (ember_time_index_find_box (self->time_index, track->thread, time_ns, depth, box))
             return TRUE;
         }
     }
@@ -155,7 +155,7 @@ static gboolean
 find_outermost (const EmberLanes *self, guint32 thread, guint32 depth, EmberRange range, gboolean first,
                 EmberBox *box)
 {
-  const EmberProfile *profile = ember_outline_get_profile (self->outline);
+  const EmberProfile *profile = ember_time_index_get_profile (self->time_index);
   const EmberTrack *tracks = &profile->tracks[profile->threads[thread].first_track];
   gboolean found = FALSE;
 
@@ -209,12 +209,14 @@ ember_lanes_hit (const EmberLanes *self, const EmberLane *lane, guint32 depth, c
 
   /* Many calls can share a pixel. The pointer means the one that is drawn there, even if it misses its
    * time. */
-  ember_outline_get_boxes (self->outline, lane->thread, axis->range, axis->width_px, depth, depth, boxes);
+  ember_time_index_get_boxes (self->time_index, lane->thread, axis->range, axis->width_px, depth, depth,
+                              boxes);
   drawn = find_nearest (boxes, axis, x);
   if (drawn == NULL)
     return FALSE;
 
-  return (ember_outline_find_box (self->outline, lane->thread, ember_axis_get_time (axis, x), depth, box)
+  return (ember_time_index_find_box (self->time_index, lane->thread, ember_axis_get_time (axis, x), depth,
+                                     box)
           && box->stack == drawn->stack)
          || find_outermost (self, lane->thread, depth, drawn->range, TRUE, box);
 }
@@ -243,7 +245,7 @@ ember_lanes_step (const EmberLanes *self, const EmberBox *from, EmberStep step, 
 
   call = from->range;
   seen = (EmberRange){ MAX (call.start_ns, visible.start_ns), MIN (call.end_ns, visible.end_ns) };
-  depth = ember_box_get_depth (from, self->outline);
+  depth = ember_box_get_depth (from, self->time_index);
 
   switch (step)
     {
@@ -254,7 +256,7 @@ ember_lanes_step (const EmberLanes *self, const EmberBox *from, EmberStep step, 
                              TRUE, box);
     case EMBER_STEP_PARENT:
       return depth > 1 && !lane->is_folded
-                 ? ember_outline_find_box (self->outline, lane->thread, call.start_ns, depth - 1, box)
+                 ? ember_time_index_find_box (self->time_index, lane->thread, call.start_ns, depth - 1, box)
                  : enter_lane (self, lane - self->lanes - 1, -1, visible, box);
     default:
       return (!lane->is_folded

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "ember-axis.h"
-#include "ember-outline.h"
 #include "ember-step.h"
+#include "ember-time-index.h"
 
 typedef struct
 {
@@ -20,14 +20,14 @@ typedef struct
 /* Fields are for reading. */
 typedef struct
 {
-  EmberOutline *outline;
+  EmberTimeIndex *time_index;
   EmberLane *lanes; /* the busiest first */
   guint n_lanes;
   guint64 n_rows;
 } EmberLanes;
 
 /* For the @chosen threads; NULL for all. */
-EmberLanes *ember_lanes_new (EmberOutline *outline, const guint8 *chosen);
+EmberLanes *ember_lanes_new (EmberTimeIndex *time_index, const guint8 *chosen);
 void ember_lanes_free (EmberLanes *self);
 
 /* NULL beyond the last row, and for a thread that is not chosen. */
@@ -59,9 +59,9 @@ ember_lane_get_shown_depth (const EmberLane *self)
 }
 
 static inline guint32
-ember_box_get_depth (const EmberBox *box, const EmberOutline *outline)
+ember_box_get_depth (const EmberBox *box, const EmberTimeIndex *time_index)
 {
-  return ember_outline_get_profile (outline)->stacks[box->stack].depth;
+  return ember_time_index_get_profile (time_index)->stacks[box->stack].depth;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberLanes, ember_lanes_free)

@@ -101,7 +101,7 @@ ember_answer_new (const EmberRequest *request, EmberAnalyzer *analyzer, EmberAna
 void
 ember_answer_free (EmberAnswer *self)
 {
-  g_clear_pointer (&self->outline, ember_outline_unref);
+  g_clear_pointer (&self->time_index, ember_time_index_unref);
   g_clear_pointer (&self->comparison, ember_comparison_unref);
   g_clear_pointer (&self->graph, ember_callgraph_unref);
   g_clear_pointer (&self->analyzer, ember_analyzer_unref);

@@ -5,15 +5,15 @@
 
 #pragma once
 
-#include "ember-outline.h"
 #include "ember-request.h"
+#include "ember-time-index.h"
 
 typedef struct
 {
   EmberAnalyzer *analyzer;     /* of the graph's profile */
   EmberCallgraph *graph;       /* in a comparison, that of the request's side */
   EmberComparison *comparison; /* or NULL */
-  EmberOutline *outline;       /* of that profile if one is at hand; else NULL, and a chart makes its own */
+  EmberTimeIndex *time_index;  /* of that profile if one is at hand; else NULL, and a chart makes its own */
 } EmberAnswer;
 
 /* @base_analyzer is that of the request's base files, or NULL if it has none. Blocks. */

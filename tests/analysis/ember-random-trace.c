@@ -63,7 +63,7 @@ pass_time (Player *self)
 static void
 enter (Player *self)
 {
-  /* Deep calls have few names, so that stacks repeat and blocks get digests. */
+  /* Deep calls have few names, so that stacks repeat and blocks get summaries. */
   const char *name =
       ember_random_names[g_rand_int_range (self->rand, 0, self->depth < 2 ? EMBER_RANDOM_N_NAMES : 2)];
 

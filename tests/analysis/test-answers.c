@@ -3,8 +3,8 @@
 /* Comparisons, slow calls, and searches in graphs and over time. */
 
 #include "ember-calls.h"
-#include "ember-outline.h"
 #include "ember-test.h"
+#include "ember-time-index.h"
 
 static EmberComparison *
 compare (EmberProfile *before, EmberProfile *after, EmberCompareMode mode, GError **error)
@@ -214,13 +214,13 @@ test_search (void)
 }
 
 static char *
-list_matches (const EmberOutline *outline, const EmberMatches *matches, gboolean forward)
+list_matches (const EmberTimeIndex *time_index, const EmberMatches *matches, gboolean forward)
 {
   GString *list = g_string_new (NULL);
   EmberBox box = { .range.start_ns = forward ? 0 : 100 };
 
-  while (ember_outline_find_match (outline, matches, NULL, &(EmberBox){ box.thread, box.stack, box.range },
-                                   forward, NULL, &box))
+  while (ember_time_index_find_match (time_index, matches, NULL,
+                                      &(EmberBox){ box.thread, box.stack, box.range }, forward, NULL, &box))
     g_string_append_printf (list, "%u:%d-%d ", box.thread, (int) box.range.start_ns, (int) box.range.end_ns);
 
   return g_string_free (list, FALSE);
@@ -231,15 +231,15 @@ test_next_match (void)
 {
   g_autoptr (EmberProfile) profile =
       ember_test_profile_from_script ("@x 0+f 0+f 2- 3- 8+g 9+f 10- 11- @y 0+f 1- 5+f 20-");
-  g_autoptr (EmberOutline) outline = ember_outline_new (profile, NULL);
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL);
   g_autoptr (EmberSearch) search = ember_search_new ("f", EMBER_SEARCH_NAME, NULL);
   g_autoptr (EmberMatches) matches = ember_matches_new (search, profile);
-  g_autofree char *forward = list_matches (outline, matches, TRUE);
-  g_autofree char *backward = list_matches (outline, matches, FALSE);
+  g_autofree char *forward = list_matches (time_index, matches, TRUE);
+  g_autofree char *backward = list_matches (time_index, matches, FALSE);
 
   g_assert_cmpstr (forward, ==, "0:0-3 0:0-2 1:0-1 1:5-20 0:9-10 ");
   g_assert_cmpstr (backward, ==, "0:9-10 1:5-20 1:0-1 0:0-2 0:0-3 ");
-  g_assert_cmpuint (ember_outline_get_busiest (outline)[0], ==, 1);
+  g_assert_cmpuint (ember_time_index_get_busiest (time_index)[0], ==, 1);
 }
 
 int

@@ -2,10 +2,10 @@
 
 /* Queries on random traces and ranges, held against answers worked out call by call. */
 
+#include "ember-aggregate.h"
 #include "ember-calls.h"
-#include "ember-gather.h"
-#include "ember-outline.h"
 #include "ember-random-trace.h"
+#include "ember-time-index.h"
 
 #define N_SEEDS 6
 #define N_EVENTS 700
@@ -110,8 +110,8 @@ check_query (const EmberRandomTrace *trace, const EmberQuery *query)
 {
   guint32 metric = ember_query_find_metric (query, trace->profile);
   g_autoptr (EmberIndex) index = ember_index_new (trace->profile, metric, query->cpu, &tiny_blocks, NULL);
-  g_autoptr (EmberCallgraph) indexed = ember_gather (trace->profile, query, index, NULL);
-  g_autoptr (EmberCallgraph) rescanned = ember_gather (trace->profile, query, NULL, NULL);
+  g_autoptr (EmberCallgraph) indexed = ember_aggregate (trace->profile, query, index, NULL);
+  g_autoptr (EmberCallgraph) rescanned = ember_aggregate (trace->profile, query, NULL, NULL);
   g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (trace->profile);
   g_autofree char *indexed_stacks = ember_test_fold_by_state (indexed);
   g_autofree char *rescanned_stacks = ember_test_fold_by_state (rescanned);
@@ -157,7 +157,7 @@ test_ranges (gconstpointer seed)
 }
 
 static void
-check_activity (const EmberRandomTrace *trace, const EmberOutline *outline, const EmberMatches *matches,
+check_activity (const EmberRandomTrace *trace, const EmberTimeIndex *time_index, const EmberMatches *matches,
                 EmberRange range)
 {
   enum
@@ -165,12 +165,12 @@ check_activity (const EmberRandomTrace *trace, const EmberOutline *outline, cons
     N_BINS = 7
   };
   const guint32 thread = 1;
-  g_autofree gint64 *presence =
-      ember_outline_dup_presence (outline, matches, EMBER_BY_FUNCTION, &thread, 1, range, N_BINS, NULL);
+  g_autofree gint64 *density = ember_time_index_dup_match_density (time_index, matches, EMBER_BY_FUNCTION,
+                                                                   &thread, 1, range, N_BINS, NULL);
   gint64 length_ns = range.end_ns - range.start_ns;
   EmberWeight bins[N_BINS];
 
-  ember_outline_get_activity (outline, thread, range, N_BINS, bins);
+  ember_time_index_get_activity (time_index, thread, range, N_BINS, bins);
 
   for (guint bin = 0; bin < N_BINS; bin++)
     {
@@ -191,20 +191,20 @@ check_activity (const EmberRandomTrace *trace, const EmberOutline *outline, cons
         }
 
       g_assert_cmpmem (&bins[bin], sizeof bins[bin], &expected, sizeof expected);
-      g_assert_cmpint (presence[bin], ==, present_ns);
+      g_assert_cmpint (density[bin], ==, present_ns);
     }
 }
 
 /* A box several pixels wide is the call that is found in its middle, to a pixel or two. */
 static guint
-check_boxes (const EmberRandomTrace *trace, const EmberOutline *outline, EmberRange range)
+check_boxes (const EmberRandomTrace *trace, const EmberTimeIndex *time_index, EmberRange range)
 {
   const guint n_pixels = 60;
   gint64 pixel_ns = (range.end_ns - range.start_ns) / n_pixels + 1;
   g_autoptr (GArray) boxes = g_array_new (FALSE, FALSE, sizeof (EmberBox));
   guint n_checked = 0;
 
-  ember_outline_get_boxes (outline, 0, range, n_pixels, 1, G_MAXUINT32, boxes);
+  ember_time_index_get_boxes (time_index, 0, range, n_pixels, 1, G_MAXUINT32, boxes);
 
   for (guint i = 0; i < boxes->len; i++)
     {
@@ -217,8 +217,8 @@ check_boxes (const EmberRandomTrace *trace, const EmberOutline *outline, EmberRa
       if (box->is_many || box->range.end_ns - box->range.start_ns < 5 * pixel_ns)
         continue;
 
-      g_assert_true (ember_outline_find_box (outline, 0, (box->range.start_ns + box->range.end_ns) / 2,
-                                             trace->profile->stacks[box->stack].depth, &exact));
+      g_assert_true (ember_time_index_find_box (time_index, 0, (box->range.start_ns + box->range.end_ns) / 2,
+                                                trace->profile->stacks[box->stack].depth, &exact));
       g_assert_cmpuint (exact.stack, ==, box->stack);
       g_assert_cmpint (ABS (MAX (exact.range.start_ns, range.start_ns) - box->range.start_ns), <=, pixel_ns);
       g_assert_cmpint (ABS (MIN (exact.range.end_ns, range.end_ns) - box->range.end_ns), <=, 2 * pixel_ns);
@@ -229,11 +229,11 @@ check_boxes (const EmberRandomTrace *trace, const EmberOutline *outline, EmberRa
 }
 
 static void
-test_outline (gconstpointer seed)
+test_time_index (gconstpointer seed)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (GPOINTER_TO_UINT (seed));
   g_autoptr (EmberRandomTrace) trace = ember_random_trace_new (rand, 4 * N_EVENTS);
-  g_autoptr (EmberOutline) outline = ember_outline_new (trace->profile, NULL);
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (trace->profile, NULL);
   g_autoptr (EmberSearch) search = ember_search_new ("c", EMBER_SEARCH_NAME, NULL);
   g_autoptr (EmberMatches) matches = ember_matches_new (search, trace->profile);
   guint n_checked = 0;
@@ -242,8 +242,8 @@ test_outline (gconstpointer seed)
     {
       EmberRange range = ember_random_trace_pick_range (trace, rand);
 
-      check_activity (trace, outline, matches, range);
-      n_checked += check_boxes (trace, outline, range);
+      check_activity (trace, time_index, matches, range);
+      n_checked += check_boxes (trace, time_index, range);
     }
 
   g_assert_cmpuint (n_checked, >, 0);
@@ -257,10 +257,10 @@ main (int argc, char **argv)
   for (guint seed = 1; seed <= N_SEEDS; seed++)
     {
       g_autofree char *ranges = g_strdup_printf ("/properties/ranges/%u", seed);
-      g_autofree char *outline = g_strdup_printf ("/properties/outline/%u", seed);
+      g_autofree char *time_index = g_strdup_printf ("/properties/time-index/%u", seed);
 
       g_test_add_data_func (ranges, GUINT_TO_POINTER (seed), test_ranges);
-      g_test_add_data_func (outline, GUINT_TO_POINTER (seed), test_outline);
+      g_test_add_data_func (time_index, GUINT_TO_POINTER (seed), test_time_index);
     }
 
   return g_test_run ();

@@ -81,41 +81,42 @@ add_baseline (EmberRequest *request, const EmberProfile *profile, guint32 *dice)
 }
 
 static void
-use_search (const EmberOutline *outline, EmberRange range, guint32 *dice, EmberJob *job)
+use_search (const EmberTimeIndex *time_index, EmberRange range, guint32 *dice, EmberJob *job)
 {
-  EmberProfile *profile = ember_outline_get_profile (outline);
+  EmberProfile *profile = ember_time_index_get_profile (time_index);
   g_autoptr (EmberSearch) search = ember_search_new (pick_name (profile, dice), EMBER_SEARCH_NAME, NULL);
   g_autoptr (EmberMatches) matches = ember_matches_new (search, profile);
   EmberBox from = { .range.start_ns = range.end_ns / 2 };
   EmberBox box;
 
-  if (ember_outline_find_match (outline, matches, NULL, &from, ember_fuzz_pick (dice, 2), job, &box))
+  if (ember_time_index_find_match (time_index, matches, NULL, &from, ember_fuzz_pick (dice, 2), job, &box))
     g_assert_cmpint (box.range.start_ns, <=, box.range.end_ns);
 
-  g_free (ember_outline_dup_presence (outline, matches, EMBER_BY_FUNCTION,
-                                      ember_outline_get_busiest (outline), 1, range, N_PIXELS, job));
+  g_free (ember_time_index_dup_match_density (time_index, matches, EMBER_BY_FUNCTION,
+                                              ember_time_index_get_busiest (time_index), 1, range, N_PIXELS,
+                                              job));
 }
 
 static void
-use_outline (EmberProfile *profile, guint32 *dice, EmberJob *job)
+use_time_index (EmberProfile *profile, guint32 *dice, EmberJob *job)
 {
-  g_autoptr (EmberOutline) outline = ember_outline_new (profile, job);
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, job);
   g_autoptr (GArray) boxes = g_array_new (FALSE, FALSE, sizeof (EmberBox));
   EmberRange range = { 0, MAX (profile->end_ns - profile->start_ns, 1) };
   EmberWeight bins[N_PIXELS];
   EmberBox box;
 
-  for (guint32 i = 0; outline != NULL && i < MIN (profile->n_threads, MAX_THREADS_DRAWN); i++)
+  for (guint32 i = 0; time_index != NULL && i < MIN (profile->n_threads, MAX_THREADS_DRAWN); i++)
     {
-      guint32 thread = ember_outline_get_busiest (outline)[i];
+      guint32 thread = ember_time_index_get_busiest (time_index)[i];
 
-      ember_outline_get_activity (outline, thread, range, N_PIXELS, bins);
-      ember_outline_get_boxes (outline, thread, range, N_PIXELS, 1, 16, boxes);
-      ember_outline_find_box (outline, thread, range.end_ns / 2, 1, &box);
+      ember_time_index_get_activity (time_index, thread, range, N_PIXELS, bins);
+      ember_time_index_get_boxes (time_index, thread, range, N_PIXELS, 1, 16, boxes);
+      ember_time_index_find_box (time_index, thread, range.end_ns / 2, 1, &box);
     }
 
-  if (outline != NULL)
-    use_search (outline, range, dice, job);
+  if (time_index != NULL)
+    use_search (time_index, range, dice, job);
 }
 
 static void
@@ -204,7 +205,7 @@ ember_fuzz_use_profile (EmberProfile *profile, guint32 dice, EmberJob *job)
 
   check_text (profile);
   if (ember_profile_has (profile, EMBER_FEATURE_TIMELINE))
-    use_outline (profile, &dice, job);
+    use_time_index (profile, &dice, job);
 
   request = ember_request_new ();
   request->width_px = 400;

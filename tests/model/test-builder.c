@@ -218,18 +218,18 @@ test_wide_trie (void)
 }
 
 static void
-test_slab_growth (void)
+test_buffer_growth (void)
 {
   const gsize n_words = 3 << 20;
-  g_auto (EmberSlab) slab = { 0 };
+  g_auto (EmberBuffer) buffer = { 0 };
   guint64 sum = 0;
 
   for (gsize i = 0; i < n_words; i++)
-    ((guint32 *) ember_slab_ensure (&slab, (i + 1) * sizeof (guint32)))[i] += i;
+    ((guint32 *) ember_buffer_ensure (&buffer, (i + 1) * sizeof (guint32)))[i] += i;
 
-  ember_slab_trim (&slab, n_words * sizeof (guint32));
+  ember_buffer_trim (&buffer, n_words * sizeof (guint32));
   for (gsize i = 0; i < n_words; i++)
-    sum += ((guint32 *) slab.data)[i];
+    sum += ((guint32 *) buffer.data)[i];
 
   g_assert_cmpuint (sum, ==, n_words * (n_words - 1) / 2);
 }
@@ -251,7 +251,7 @@ main (int argc, char **argv)
   g_test_add_func ("/builder/metric-limit", test_metric_limit);
   g_test_add_func ("/builder/warning-limit", test_warning_limit);
   g_test_add_func ("/builder/wide-trie", test_wide_trie);
-  g_test_add_func ("/builder/slab-growth", test_slab_growth);
+  g_test_add_func ("/builder/buffer-growth", test_buffer_growth);
 
   return g_test_run ();
 }

@@ -12,9 +12,9 @@ static EmberLanes *
 make_lanes (const char *script)
 {
   g_autoptr (EmberProfile) profile = ember_test_profile_from_script (script);
-  g_autoptr (EmberOutline) outline = ember_outline_new (profile, NULL);
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL);
 
-  return ember_lanes_new (outline, NULL);
+  return ember_lanes_new (time_index, NULL);
 }
 
 static EmberChart
@@ -35,7 +35,7 @@ draw (const EmberChart *chart, double scroll_px)
 static const char *
 get_name (const EmberLanes *lanes, const EmberBox *box)
 {
-  const EmberProfile *profile = ember_outline_get_profile (lanes->outline);
+  const EmberProfile *profile = ember_time_index_get_profile (lanes->time_index);
 
   return ember_profile_get_frame_name (profile, profile->stacks[box->stack].frame);
 }
@@ -176,7 +176,7 @@ test_steps_miss_nothing (void)
     }
 
   lanes = make_lanes (script->str);
-  g_assert_true (ember_outline_find_box (lanes->outline, 0, starts_ns[0], 2, &box));
+  g_assert_true (ember_time_index_find_box (lanes->time_index, 0, starts_ns[0], 2, &box));
 
   for (guint i = 1; i < G_N_ELEMENTS (starts_ns); i++, box = next)
     {

@@ -118,7 +118,7 @@ test_search_and_selection (void)
   const EmberPalette *palette = plain->canvas.palette;
 
   flame.matches = matches;
-  flame.marked = ember_callgraph_find_label (graph, "lock");
+  flame.marked = ember_callgraph_find_name (graph, "lock");
   flame.selected = ember_callgraph_find_widest (graph, "lock");
   canvas = draw (&flame, 0);
 

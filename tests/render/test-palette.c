@@ -77,7 +77,7 @@ get_color (const char *folded, const char *name)
   const EmberNode *node = &graph->nodes[ember_callgraph_find_widest (graph, name)];
 
   return ember_palette_get_frame_box (ember_palette_get (EMBER_THEME_LIGHT), EMBER_COLORING_NAME, profile,
-                                      node->frame, node->label);
+                                      node->frame, node->name_id);
 }
 
 static void

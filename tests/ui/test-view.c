@@ -15,9 +15,9 @@ typedef struct
 static void
 set_up (Fixture *fixture, gconstpointer data)
 {
-  static const char *const signals[] = { "document-changed",  "outline-changed", "query-changed",
-                                         "baseline-changed",  "search-changed",  "result-changed",
-                                         "mode-changed",      "visible-changed", "zoom-changed",
+  static const char *const signals[] = { "document-changed",  "time-index-changed", "query-changed",
+                                         "baseline-changed",  "search-changed",     "result-changed",
+                                         "mode-changed",      "visible-changed",    "zoom-changed",
                                          "selection-changed", "history-changed" };
   g_autoptr (EmberProfile) profile = ember_test_profile_from_script (SCRIPT);
 
@@ -64,7 +64,7 @@ test_signal_order (Fixture *fixture, gconstpointer data)
   ember_ui_open_profile (fixture->view, other, NULL);
   ember_ui_assert_signals (
       fixture->logger,
-      "document outline query baseline search result mode visible zoom selection history outline");
+      "document time-index query baseline search result mode visible zoom selection history time-index");
   g_assert_false (ember_view_can_go_back (fixture->view));
 }
 

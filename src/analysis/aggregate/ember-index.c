@@ -2,13 +2,13 @@
 
 #include "ember-index.h"
 
-#include "ember-digest.h"
+#include "ember-block-summary.h"
 #include "ember-parallel.h"
 
 #define FAN_OUT 4
 #define ROWS_PER_POLL ((gsize) 1 << 18)
 
-/* Where stacks hardly repeat, a block this long settles for a digest twice as large. */
+/* Where stacks hardly repeat, a block this long settles for a summary twice as large. */
 #define STEPS_BEFORE_SETTLING 64
 
 static const EmberIndexTuning default_tuning = { .step_rows = 8192, .bytes_per_row = 1.5 };
@@ -16,7 +16,7 @@ static const EmberIndexTuning default_tuning = { .step_rows = 8192, .bytes_per_r
 typedef struct
 {
   GArray *bounds;    /* gsize: block i has the rows from bounds[i] up to bounds[i + 1] */
-  GPtrArray *levels; /* of GPtrArray: digest i of level l sums up FAN_OUT^l blocks, or is NULL */
+  GPtrArray *levels; /* of GPtrArray: summary i of level l sums up FAN_OUT^l blocks, or is NULL */
   gsize size;
 } TrackIndex;
 
@@ -32,15 +32,15 @@ get_bound (const TrackIndex *self, gsize block)
   return g_array_index (self->bounds, gsize, block);
 }
 
-static const EmberDigest *
-get_digest (const TrackIndex *self, guint level, gsize index)
+static const EmberBlockSummary *
+get_summary (const TrackIndex *self, guint level, gsize index)
 {
-  const GPtrArray *digests = level < self->levels->len ? g_ptr_array_index (self->levels, level) : NULL;
+  const GPtrArray *summaries = level < self->levels->len ? g_ptr_array_index (self->levels, level) : NULL;
 
-  return digests != NULL && index < digests->len ? g_ptr_array_index (digests, index) : NULL;
+  return summaries != NULL && index < summaries->len ? g_ptr_array_index (summaries, index) : NULL;
 }
 
-/* Replays the largest digests that make up the blocks, and returns their size. */
+/* Replays the largest summaries that make up the blocks, and returns their size. */
 static gsize
 replay_blocks (const TrackIndex *self, EmberScan *scan, gsize first, gsize end)
 {
@@ -48,19 +48,19 @@ replay_blocks (const TrackIndex *self, EmberScan *scan, gsize first, gsize end)
 
   while (first < end)
     {
-      const EmberDigest *best = get_digest (self, 0, first);
+      const EmberBlockSummary *best = get_summary (self, 0, first);
       gsize best_span = 1;
       guint level = 1;
 
       for (gsize span = FAN_OUT; first % span == 0 && first + span <= end; span *= FAN_OUT, level++)
-        if (get_digest (self, level, first / span) != NULL)
+        if (get_summary (self, level, first / span) != NULL)
           {
-            best = get_digest (self, level, first / span);
+            best = get_summary (self, level, first / span);
             best_span = span;
           }
 
-      ember_digest_replay (best, scan);
-      size += ember_digest_get_size (best);
+      ember_block_summary_replay (best, scan);
+      size += ember_block_summary_get_size (best);
       first += best_span;
     }
 
@@ -124,77 +124,78 @@ typedef struct
   guint32 metric;
   EmberCpuFilter cpu;
   const EmberIndexTuning *tuning;
-  EmberLedger *ledgers; /* by worker */
+  EmberStatsByStack *by_worker; /* by worker */
   EmberJob *job;
 } Build;
 
 static void
 restart (EmberScan *scan)
 {
-  ember_ledger_reset (scan->ledger);
+  ember_stats_by_stack_reset (scan->by_stack);
   scan->clock = 0;
-  scan->n_marks = scan->n_open = 0;
+  scan->n_unpaired = scan->n_open = 0;
 }
 
 static GPtrArray *
 add_level (TrackIndex *self)
 {
-  GPtrArray *digests = g_ptr_array_new_with_free_func (g_free);
+  GPtrArray *summaries = g_ptr_array_new_with_free_func (g_free);
 
-  g_ptr_array_add (self->levels, digests);
-  return digests;
+  g_ptr_array_add (self->levels, summaries);
+  return summaries;
 }
 
-/* Rows that never add up to a small enough digest stay without one. */
+/* Rows that never add up to a small enough summary stay without one. */
 static void
 build_blocks (TrackIndex *self, const Build *build, EmberScan *scan)
 {
   const EmberIndexTuning *tuning = build->tuning;
-  GPtrArray *digests = add_level (self);
+  GPtrArray *summaries = add_level (self);
   gsize first = 0;
 
   g_array_append_val (self->bounds, first);
 
-  for (gsize end = tuning->step_rows; end < scan->gauge.track->n_rows && ember_job_poll (build->job);
+  for (gsize end = tuning->step_rows; end < scan->weigher.track->n_rows && ember_job_poll (build->job);
        end += tuning->step_rows)
     {
       gboolean settles = end - first >= STEPS_BEFORE_SETTLING * tuning->step_rows;
 
       ember_scan_rows (scan, end - tuning->step_rows, end);
       ember_job_advance (build->job, tuning->step_rows);
-      if (ember_digest_estimate_size (scan) > (end - first) * tuning->bytes_per_row * (settles ? 2 : 1))
+      if (ember_block_summary_estimate_size (scan)
+          > (end - first) * tuning->bytes_per_row * (settles ? 2 : 1))
         continue;
 
-      g_ptr_array_add (digests, ember_digest_new (scan));
-      self->size += ember_digest_get_size (g_ptr_array_index (digests, digests->len - 1));
+      g_ptr_array_add (summaries, ember_block_summary_new (scan));
+      self->size += ember_block_summary_get_size (g_ptr_array_index (summaries, summaries->len - 1));
       g_array_append_val (self->bounds, end);
       first = end;
       restart (scan);
     }
 }
 
-/* A digest is kept only if it is at most half of those that it replaces, so all levels together are at most
+/* A summary is kept only if it is at most half of those that it replaces, so all levels together are at most
  * twice the first. */
 static void
 build_level (TrackIndex *self, EmberScan *scan, gsize span, EmberJob *job)
 {
-  GPtrArray *digests = add_level (self);
+  GPtrArray *summaries = add_level (self);
 
   for (gsize first = 0; first + span < self->bounds->len && ember_job_poll (job); first += span)
     {
-      g_autofree EmberDigest *digest = NULL;
+      g_autofree EmberBlockSummary *summary = NULL;
       gsize replaced;
 
       restart (scan);
       replaced = replay_blocks (self, scan, first, first + span);
-      digest = ember_digest_new (scan);
+      summary = ember_block_summary_new (scan);
 
-      if (ember_digest_get_size (digest) > replaced / 2)
-        g_clear_pointer (&digest, g_free);
+      if (ember_block_summary_get_size (summary) > replaced / 2)
+        g_clear_pointer (&summary, g_free);
       else
-        self->size += ember_digest_get_size (digest);
+        self->size += ember_block_summary_get_size (summary);
 
-      g_ptr_array_add (digests, g_steal_pointer (&digest));
+      g_ptr_array_add (summaries, g_steal_pointer (&summary));
     }
 }
 
@@ -205,16 +206,16 @@ build_track (gsize item, guint worker, gpointer user_data)
   const EmberTrack *track = &build->profile->tracks[item];
   TrackIndex *self = &build->index->tracks[item];
   g_auto (EmberScan) scan = { 0 };
-  EmberGauge gauge;
+  EmberRowWeigher weigher;
 
   if (track->n_rows <= build->tuning->step_rows
-      || !ember_gauge_init (&gauge, track, build->metric, build->cpu))
+      || !ember_row_weigher_init (&weigher, track, build->metric, build->cpu))
     return;
 
   self->bounds = g_array_new (FALSE, FALSE, sizeof (gsize));
   self->levels = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
 
-  ember_scan_init (&scan, &gauge, &build->ledgers[worker]);
+  ember_scan_init (&scan, &weigher, &build->by_worker[worker]);
   restart (&scan);
   build_blocks (self, build, &scan);
   for (gsize span = FAN_OUT; span < self->bounds->len; span *= FAN_OUT)
@@ -227,18 +228,18 @@ ember_index_new (const EmberProfile *profile, guint32 metric, EmberCpuFilter cpu
 {
   g_autoptr (EmberIndex) self = g_atomic_rc_box_new0 (EmberIndex);
   guint n_workers = ember_parallel_get_width (profile->n_tracks);
-  g_autofree EmberLedger *ledgers = g_new (EmberLedger, n_workers);
-  Build build = { self, profile, metric, cpu, tuning != NULL ? tuning : &default_tuning, ledgers, job };
+  g_autofree EmberStatsByStack *by_worker = g_new (EmberStatsByStack, n_workers);
+  Build build = { self, profile, metric, cpu, tuning != NULL ? tuning : &default_tuning, by_worker, job };
 
   self->tracks = g_new0 (TrackIndex, profile->n_tracks);
   self->n_tracks = profile->n_tracks;
   ember_job_expect (job, profile->n_rows);
 
   for (guint i = 0; i < n_workers; i++)
-    ember_ledger_init (&ledgers[i], profile);
+    ember_stats_by_stack_init (&by_worker[i], profile);
   ember_parallel_for (profile->n_tracks, build_track, &build);
   for (guint i = 0; i < n_workers; i++)
-    ember_ledger_clear (&ledgers[i]);
+    ember_stats_by_stack_clear (&by_worker[i]);
 
   return ember_job_poll (job) ? g_steal_pointer (&self) : NULL;
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The range index, for one metric under one CPU filter: digests of blocks of rows, and digests of digests. A
- * stretch of rows is then a few digests and two partial blocks, so its cost follows the number of distinct
- * stacks, not of events. Immutable and reference-counted. */
+/* The range index, for one metric under one CPU filter: summaries of blocks of rows, and summaries of
+ * summaries. A stretch of rows is then a few summaries and two partial blocks, so its cost follows the number
+ * of distinct stacks, not of events. Immutable and reference-counted. */
 
 #pragma once
 
@@ -14,7 +14,7 @@ typedef struct _EmberIndex EmberIndex;
 typedef struct
 {
   gsize step_rows;      /* a block is a whole number of these */
-  double bytes_per_row; /* a block grows until its digest is no larger than this */
+  double bytes_per_row; /* a block grows until its summary is no larger than this */
 } EmberIndexTuning;
 
 /* NULL if the job fails. Only tests pass a @tuning. */
@@ -24,7 +24,8 @@ EmberIndex *ember_index_ref (EmberIndex *self);
 void ember_index_unref (EmberIndex *self);
 gsize ember_index_get_size (const EmberIndex *self);
 
-/* ember_scan_rows() on the profile's track number @track, with digests in place of rows where there are any.
+/* ember_scan_rows() on the profile's track number @track, with summaries in place of rows where there are
+ * any.
  * @self may be NULL. Stops early if the job fails. */
 void ember_index_scan (const EmberIndex *self, guint32 track, EmberScan *scan, gsize first, gsize end,
                        EmberJob *job);

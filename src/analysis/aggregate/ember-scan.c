@@ -3,15 +3,15 @@
 #include "ember-scan.h"
 
 void
-ember_scan_init (EmberScan *self, const EmberGauge *gauge, EmberLedger *ledger)
+ember_scan_init (EmberScan *self, const EmberRowWeigher *weigher, EmberStatsByStack *by_stack)
 {
-  *self = (EmberScan){ .gauge = *gauge, .ledger = ledger };
+  *self = (EmberScan){ .weigher = *weigher, .by_stack = by_stack };
 }
 
 void
 ember_scan_clear (EmberScan *self)
 {
-  ember_slab_clear (&self->marks);
+  ember_buffer_clear (&self->unpaired);
 }
 
 static EmberStackId
@@ -20,32 +20,32 @@ stack_before (const EmberTrack *track, gsize row)
   return row > 0 ? ember_row_get_stack (track->rows[row - 1]) : EMBER_STACK_EMPTY;
 }
 
-/* @left is the tally of the stack before the row. */
+/* @left holds the stats of the stack before the row. */
 EMBER_ALWAYS_INLINE void
-apply_op (EmberScan *self, EmberOp op, gsize row, gint64 clock, EmberTally *left)
+apply_op (EmberScan *self, EmberOp op, gsize row, gint64 clock, EmberStackStats *left)
 {
-  EmberMark *marks = self->marks.data;
+  EmberUnpairedCall *unpaired = self->unpaired.data;
 
   if (op == EMBER_OP_LEAVE && G_LIKELY (self->n_open > 0))
     {
       self->n_open--;
-      ember_durations_add (&left->calls, clock - marks[--self->n_marks].clock);
+      ember_durations_add (&left->calls, clock - unpaired[--self->n_unpaired].clock);
     }
   else if (G_LIKELY (op != EMBER_OP_NONE))
     {
-      marks[self->n_marks++] = (EmberMark){ row, clock };
+      unpaired[self->n_unpaired++] = (EmberUnpairedCall){ row, clock };
       self->n_open = op == EMBER_OP_ENTER ? self->n_open + 1 : 0;
     }
 }
 
 void
-ember_scan_mark (EmberScan *self, gsize row, gint64 clock)
+ember_scan_pair_call (EmberScan *self, gsize row, gint64 clock)
 {
-  const EmberTrack *track = self->gauge.track;
+  const EmberTrack *track = self->weigher.track;
 
-  ember_slab_ensure (&self->marks, (self->n_marks + 1) * sizeof (EmberMark));
+  ember_buffer_ensure (&self->unpaired, (self->n_unpaired + 1) * sizeof (EmberUnpairedCall));
   apply_op (self, ember_row_get_op (track->rows[row]), row, clock,
-            ember_ledger_get (self->ledger, stack_before (track, row)));
+            ember_stats_by_stack_get (self->by_stack, stack_before (track, row)));
 }
 
 /* The hottest loop there is. It works on a copy of the scan, which the compiler can keep in registers, and
@@ -53,8 +53,9 @@ ember_scan_mark (EmberScan *self, gsize row, gint64 clock)
 EMBER_ALWAYS_INLINE void
 scan_steps (EmberScan *self, EmberSourceKind kind, gsize first, gsize end, gint64 last_length_ns)
 {
-  const EmberRow *rows = self->gauge.track->rows;
-  EmberTally *tally = ember_ledger_get (self->ledger, stack_before (self->gauge.track, first));
+  const EmberRow *rows = self->weigher.track->rows;
+  EmberStackStats *stats =
+      ember_stats_by_stack_get (self->by_stack, stack_before (self->weigher.track, first));
   EmberScan scan = *self;
 
   for (gsize row = first; row < end; row++)
@@ -62,10 +63,10 @@ scan_steps (EmberScan *self, EmberSourceKind kind, gsize first, gsize end, gint6
       EmberRow step = rows[row];
       gint64 length_ns = row + 1 < end ? rows[row + 1].time_low - step.time_low : last_length_ns;
 
-      apply_op (&scan, ember_row_get_op (step), row, scan.clock, tally);
-      tally = ember_ledger_get (scan.ledger, ember_row_get_stack (step));
-      scan.clock +=
-          ember_gauge_weigh (&scan.gauge, kind, row, ember_row_get_state (step), length_ns, &tally->self);
+      apply_op (&scan, ember_row_get_op (step), row, scan.clock, stats);
+      stats = ember_stats_by_stack_get (scan.by_stack, ember_row_get_stack (step));
+      scan.clock += ember_row_weigher_weigh (&scan.weigher, kind, row, ember_row_get_state (step), length_ns,
+                                             &stats->self);
     }
 
   *self = scan;
@@ -74,30 +75,31 @@ scan_steps (EmberScan *self, EmberSourceKind kind, gsize first, gsize end, gint6
 static void
 scan_batch (EmberScan *self, gsize first, gsize end, gint64 last_length_ns)
 {
-  ember_slab_ensure (&self->marks, (self->n_marks + end - first) * sizeof (EmberMark));
+  ember_buffer_ensure (&self->unpaired, (self->n_unpaired + end - first) * sizeof (EmberUnpairedCall));
 
-  if (self->gauge.source.kind == EMBER_SOURCE_ELAPSED)
+  if (self->weigher.source.kind == EMBER_SOURCE_ELAPSED)
     scan_steps (self, EMBER_SOURCE_ELAPSED, first, end, last_length_ns);
   else
-    scan_steps (self, self->gauge.source.kind, first, end, last_length_ns);
+    scan_steps (self, self->weigher.source.kind, first, end, last_length_ns);
 }
 
 static void
 scan_samples (EmberScan *self, gsize first, gsize end)
 {
-  const EmberRow *rows = self->gauge.track->rows;
+  const EmberRow *rows = self->weigher.track->rows;
 
   for (gsize row = first; row < end; row++)
-    ember_gauge_weigh (&self->gauge, self->gauge.source.kind, row, ember_row_get_state (rows[row]), 0,
-                       &ember_ledger_get (self->ledger, ember_row_get_stack (rows[row]))->self);
+    ember_row_weigher_weigh (
+        &self->weigher, self->weigher.source.kind, row, ember_row_get_state (rows[row]), 0,
+        &ember_stats_by_stack_get (self->by_stack, ember_row_get_stack (rows[row]))->self);
 }
 
 void
 ember_scan_rows (EmberScan *self, gsize first, gsize end)
 {
-  /* Room for a batch's marks is made before it, so a batch is short. */
+  /* Room for a batch's unpaired calls is made before it, so a batch is short. */
   const gsize batch_rows = 1024;
-  const EmberTrack *track = self->gauge.track;
+  const EmberTrack *track = self->weigher.track;
   const EmberEpoch *epoch = ember_track_get_epoch (track, first);
 
   if (track->kind == EMBER_TRACK_SAMPLES)
@@ -117,27 +119,28 @@ ember_scan_rows (EmberScan *self, gsize first, gsize end)
 }
 
 static void
-weigh_clipped (EmberScan *self, const EmberWindow *window, gsize row)
+weigh_clipped (EmberScan *self, const EmberRowRange *row_range, gsize row)
 {
-  EmberTally *tally = ember_ledger_get (self->ledger, ember_row_get_stack (self->gauge.track->rows[row]));
+  EmberStackStats *stats =
+      ember_stats_by_stack_get (self->by_stack, ember_row_get_stack (self->weigher.track->rows[row]));
 
-  self->clock += ember_gauge_weigh_clipped (&self->gauge, window, row, &tally->self);
+  self->clock += ember_row_weigher_weigh_clipped (&self->weigher, row_range, row, &stats->self);
 }
 
 void
-ember_scan_begin_window (EmberScan *self, const EmberWindow *window)
+ember_scan_begin_range (EmberScan *self, const EmberRowRange *row_range)
 {
-  if (window->first > 0)
-    weigh_clipped (self, window, window->first - 1);
+  if (row_range->first > 0)
+    weigh_clipped (self, row_range, row_range->first - 1);
 }
 
-/* In place of a clock: the call began before the window, so it counts from the window's start. */
-#define BEFORE_WINDOW (-1)
+/* In place of a clock: the call began before the row range, so it counts from the row range's start. */
+#define BEFORE_RANGE (-1)
 
 static gint64
 pop_clock (GArray *clocks)
 {
-  gint64 clock = BEFORE_WINDOW;
+  gint64 clock = BEFORE_RANGE;
 
   if (clocks->len > 0)
     {
@@ -151,43 +154,43 @@ pop_clock (GArray *clocks)
 static void
 count_call (EmberScan *self, EmberStackId stack, gint64 began, gint64 ended)
 {
-  ember_durations_add (&ember_ledger_get (self->ledger, stack)->calls, ended - MAX (began, 0));
+  ember_durations_add (&ember_stats_by_stack_get (self->by_stack, stack)->calls, ended - MAX (began, 0));
 }
 
-/* Pairs the remaining marks with the calls that were open before the window and those open after it. */
+/* Pairs the unpaired calls with the calls that were open before the row range and those open after it. */
 static void
-settle_marks (EmberScan *self, const EmberWindow *window, const EmberProfile *profile)
+pair_remaining (EmberScan *self, const EmberRowRange *row_range, const EmberProfile *profile)
 {
-  const EmberTrack *track = self->gauge.track;
+  const EmberTrack *track = self->weigher.track;
   g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (gint64));
   g_autoptr (GArray) lifted = g_array_new (FALSE, FALSE, sizeof (gint64));
 
-  for (gsize i = 0; i < self->n_marks; i++)
+  for (gsize i = 0; i < self->n_unpaired; i++)
     {
-      EmberMark mark = ((const EmberMark *) self->marks.data)[i];
-      EmberOp op = ember_row_get_op (track->rows[mark.row]);
-      gint64 began = op == EMBER_OP_ENTER ? mark.clock : pop_clock (op == EMBER_OP_PUT_BACK ? lifted : open);
+      EmberUnpairedCall call = ((const EmberUnpairedCall *) self->unpaired.data)[i];
+      EmberOp op = ember_row_get_op (track->rows[call.row]);
+      gint64 began = op == EMBER_OP_ENTER ? call.clock : pop_clock (op == EMBER_OP_PUT_BACK ? lifted : open);
 
       if (op != EMBER_OP_LEAVE)
         g_array_append_val (op == EMBER_OP_LIFT ? lifted : open, began);
-      else if (began != BEFORE_WINDOW || ember_track_get_time (track, mark.row) > window->start_ns)
-        count_call (self, stack_before (track, mark.row), began, mark.clock);
+      else if (began != BEFORE_RANGE || ember_track_get_time (track, call.row) > row_range->start_ns)
+        count_call (self, stack_before (track, call.row), began, call.clock);
     }
 
-  for (EmberStackId stack = stack_before (track, window->end); stack != EMBER_STACK_EMPTY;
+  for (EmberStackId stack = stack_before (track, row_range->end); stack != EMBER_STACK_EMPTY;
        stack = profile->stacks[stack].parent)
     count_call (self, stack, pop_clock (open), self->clock);
 }
 
 void
-ember_scan_end_window (EmberScan *self, const EmberWindow *window, const EmberProfile *profile)
+ember_scan_end_range (EmberScan *self, const EmberRowRange *row_range, const EmberProfile *profile)
 {
-  if (window->end > window->first)
+  if (row_range->end > row_range->first)
     {
-      ember_scan_mark (self, window->end - 1, self->clock);
-      weigh_clipped (self, window, window->end - 1);
+      ember_scan_pair_call (self, row_range->end - 1, self->clock);
+      weigh_clipped (self, row_range, row_range->end - 1);
     }
 
-  if (self->gauge.track->kind == EMBER_TRACK_CALLS)
-    settle_marks (self, window, profile);
+  if (self->weigher.track->kind == EMBER_TRACK_CALLS)
+    pair_remaining (self, row_range, profile);
 }

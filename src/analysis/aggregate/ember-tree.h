@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A tree of frames in the making, in which siblings with the same label are one node. */
+/* A tree of frames in the making, in which siblings with the same name are one node. */
 
 #pragma once
 
-#include "ember-label.h"
+#include "ember-node-name.h"
 #include "ember-trie.h"
 
 typedef struct
@@ -16,7 +16,7 @@ typedef struct
   EmberTrie trie; /* the same nodes, with their children */
 
   /*< private >*/
-  EmberSlab slab;
+  EmberBuffer buffer;
 } EmberTree;
 
 void ember_tree_init (EmberTree *self, const EmberProfile *profile, EmberBy by, gboolean grouped);
@@ -24,9 +24,9 @@ void ember_tree_clear (EmberTree *self);
 
 /* The child of @parent that stands for @frame; a new one if there is none. */
 guint32 ember_tree_descend (EmberTree *self, guint32 parent, EmberFrameId frame);
-EmberStringId ember_tree_get_label (const EmberTree *self, guint32 node);
+EmberStringId ember_tree_get_name_id (const EmberTree *self, guint32 node);
 
-/* The node at the end of the labels, or EMBER_NONE. */
+/* The node at the end of the names, or EMBER_NONE. */
 guint32 ember_tree_find_path (const EmberTree *self, const char *const *names);
 
 static inline gboolean

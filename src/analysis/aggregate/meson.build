@@ -1,11 +1,11 @@
 analysis_sources += files(
-  'ember-digest.c',
+  'ember-block-summary.c',
   'ember-filter.c',
-  'ember-gather.c',
-  'ember-gauge.c',
+  'ember-aggregate.c',
+  'ember-row-weigher.c',
   'ember-index.c',
-  'ember-ledger.c',
+  'ember-stats-by-stack.c',
   'ember-scan.c',
-  'ember-shape.c',
+  'ember-build-tree.c',
   'ember-tree.c',
 )

@@ -2,7 +2,7 @@
 
 #include "ember-call-walk.h"
 
-#include "ember-gauge.h"
+#include "ember-row-weigher.h"
 
 #define ROWS_PER_POLL ((gsize) 1 << 16)
 
@@ -12,8 +12,8 @@ typedef EmberWalkedCall OpenCall;
 typedef struct
 {
   EmberCallWalk *walk;
-  EmberGauge gauge;
-  EmberWindow window;
+  EmberRowWeigher weigher;
+  EmberRowRange row_range;
   GArray *open;   /* OpenCall: the followed ones, outermost first */
   GArray *lifted; /* OpenCall; a depth of 0 stands for one that is not followed */
   guint64 n_calls;
@@ -48,7 +48,7 @@ begin_call (Walker *self, guint32 depth, gint64 time_ns)
 {
   OpenCall call = {
     .number = self->n_calls++,
-    .call = { .thread = self->gauge.track->thread,
+    .call = { .thread = self->weigher.track->thread,
               .depth = depth,
               .range.start_ns = time_ns - self->walk->profile->start_ns },
     .figures = { [EMBER_FIGURE_DURATION] = self->clock, [EMBER_FIGURE_CPU] = self->cpu_clock },
@@ -119,16 +119,16 @@ apply_op (Walker *self, EmberRow row, gint64 time_ns)
     }
 }
 
-/* A negative @length_ns has the row clipped by the window. */
+/* A negative @length_ns has the row clipped by the row range. */
 static void
 spend (Walker *self, gsize index, gint64 length_ns)
 {
-  const EmberGauge *gauge = &self->gauge;
-  EmberRow row = gauge->track->rows[index];
+  const EmberRowWeigher *weigher = &self->weigher;
+  EmberRow row = weigher->track->rows[index];
   EmberWeight weight = { 0 };
-  gint64 sum = length_ns < 0 ? ember_gauge_weigh_clipped (gauge, &self->window, index, &weight)
-                             : ember_gauge_weigh (gauge, gauge->source.kind, index, ember_row_get_state (row),
-                                                  length_ns, &weight);
+  gint64 sum = length_ns < 0 ? ember_row_weigher_weigh_clipped (weigher, &self->row_range, index, &weight)
+                             : ember_row_weigher_weigh (weigher, weigher->source.kind, index,
+                                                        ember_row_get_state (row), length_ns, &weight);
 
   self->clock += sum;
   self->cpu_clock += ember_weight_get_on_cpu (&weight);
@@ -138,20 +138,20 @@ spend (Walker *self, gsize index, gint64 length_ns)
     self->walk->spend (self->walk, ember_row_get_stack (row), &weight);
 }
 
-/* A call that ends at the window's very start is outside it. Goes through the rows of that instant, and takes
- * the depths of such calls out of @earlier, which has one for each call open before it. */
+/* A call that ends at the row range's very start is outside it. Goes through the rows of that instant, and
+ * takes the depths of such calls out of @earlier, which has one for each call open before it. */
 static void
 drop_ended_calls (const Walker *self, guint8 *earlier)
 {
-  const EmberTrack *track = self->gauge.track;
+  const EmberTrack *track = self->weigher.track;
   g_autoptr (GArray) open = g_array_new (FALSE, TRUE, sizeof (guint32));
   g_autoptr (GArray) lifted = g_array_new (FALSE, TRUE, sizeof (guint32));
-  gsize end = ember_track_find_row (track, self->window.start_ns + 1);
+  gsize end = ember_track_find_row (track, self->row_range.start_ns + 1);
 
   for (guint32 depth = 1; depth <= self->depth; depth++)
     g_array_append_val (open, depth);
 
-  for (gsize row = self->window.first; row < end; row++)
+  for (gsize row = self->row_range.first; row < end; row++)
     {
       EmberOp op = ember_row_get_op (track->rows[row]);
       GArray *from = op == EMBER_OP_PUT_BACK ? lifted : open;
@@ -177,9 +177,9 @@ static void
 begin_earlier_calls (Walker *self)
 {
   const EmberStack *stacks = self->walk->profile->stacks;
-  gsize first = self->window.first;
+  gsize first = self->row_range.first;
   EmberStackId stack =
-      first > 0 ? ember_row_get_stack (self->gauge.track->rows[first - 1]) : EMBER_STACK_EMPTY;
+      first > 0 ? ember_row_get_stack (self->weigher.track->rows[first - 1]) : EMBER_STACK_EMPTY;
   g_autofree guint8 *earlier = g_new0 (guint8, (gsize) stacks[stack].depth + 1);
 
   self->depth = stacks[stack].depth;
@@ -189,21 +189,21 @@ begin_earlier_calls (Walker *self)
   drop_ended_calls (self, earlier);
   for (guint32 depth = 1; depth <= self->depth; depth++)
     if (earlier[depth])
-      begin_call (self, depth, self->window.start_ns);
+      begin_call (self, depth, self->row_range.start_ns);
 }
 
 static gboolean
 walk_track (Walker *self, EmberJob *job)
 {
-  const EmberTrack *track = self->gauge.track;
-  const EmberWindow *window = &self->window;
-  const EmberEpoch *epoch = ember_track_get_epoch (track, window->first);
+  const EmberTrack *track = self->weigher.track;
+  const EmberRowRange *row_range = &self->row_range;
+  const EmberEpoch *epoch = ember_track_get_epoch (track, row_range->first);
 
   begin_earlier_calls (self);
   if (self->open->len > 0)
-    spend (self, window->first - 1, -1);
+    spend (self, row_range->first - 1, -1);
 
-  for (gsize row = window->first; row < window->end; row++)
+  for (gsize row = row_range->first; row < row_range->end; row++)
     {
       gint64 time_ns = ember_track_step_time (track, &epoch, row);
 
@@ -217,11 +217,11 @@ walk_track (Walker *self, EmberJob *job)
       apply_op (self, track->rows[row], time_ns);
       if (self->open->len > 0)
         spend (self, row,
-               row + 1 < window->end ? ember_track_step_time (track, &epoch, row + 1) - time_ns : -1);
+               row + 1 < row_range->end ? ember_track_step_time (track, &epoch, row + 1) - time_ns : -1);
     }
 
   while (self->open->len > 0)
-    end_call (self, window->end_ns);
+    end_call (self, row_range->end_ns);
 
   return TRUE;
 }
@@ -239,8 +239,8 @@ ember_call_walk_run (EmberCallWalk *self, EmberJob *job)
 
   for (const EmberTrack *track = profile->tracks; track < profile->tracks + profile->n_tracks; track++)
     if (track->kind == EMBER_TRACK_CALLS && self->threads[track->thread]
-        && ember_gauge_init (&walker.gauge, track, metric, self->query->cpu)
-        && ember_window_init (&walker.window, profile, track, self->query->range)
+        && ember_row_weigher_init (&walker.weigher, track, metric, self->query->cpu)
+        && ember_row_range_init (&walker.row_range, profile, track, self->query->range)
         && !walk_track (&walker, job))
       return FALSE;
 

@@ -14,7 +14,7 @@ typedef struct
   EmberCallWalk walk;
   const gint64 *durations;
   EmberBand band;
-  EmberLedger ledgers[2]; /* these three are by EmberSide */
+  EmberStatsByStack by_worker[2]; /* these three are by EmberSide */
   guint64 n_open[2];
   guint64 n_calls[2];
 } Split;
@@ -49,15 +49,15 @@ static void
 split_spend_cb (EmberCallWalk *walk, EmberStackId stack, const EmberWeight *weight)
 {
   Split *self = (Split *) walk;
-  EmberLedger *ledger =
-      &self->ledgers[self->n_open[EMBER_SIDE_AFTER] > 0 ? EMBER_SIDE_AFTER : EMBER_SIDE_BEFORE];
+  EmberStatsByStack *by_stack =
+      &self->by_worker[self->n_open[EMBER_SIDE_AFTER] > 0 ? EMBER_SIDE_AFTER : EMBER_SIDE_BEFORE];
 
-  ember_weight_merge (&ember_ledger_get (ledger, stack)->self, weight);
+  ember_weight_merge (&ember_stats_by_stack_get (by_stack, stack)->self, weight);
 }
 
 /* Both sides start at the function, wherever it was called from. */
 static EmberCallgraph *
-make_side (const EmberCallsStore *self, EmberLedger *ledger, EmberJob *job)
+make_side (const EmberCallsStore *self, EmberStatsByStack *by_stack, EmberJob *job)
 {
   g_autoptr (EmberQuery) query = ember_query_copy (self->query);
   EmberCallgraph *graph;
@@ -66,7 +66,7 @@ make_side (const EmberCallsStore *self, EmberLedger *ledger, EmberJob *job)
   if (query->by == EMBER_BY_FUNCTION)
     ember_query_add_filter (query, EMBER_FILTER_FOCUS, self->name);
 
-  graph = ember_callgraph_new (self->profile, query, ledger, 1, job);
+  graph = ember_callgraph_new (self->profile, query, by_stack, 1, job);
   if (graph != NULL)
     graph->has_calls = FALSE;
 
@@ -84,15 +84,15 @@ ember_calls_compare (const EmberCalls *self, EmberBand band, EmberJob *job, GErr
   split.walk.begin = split_begin_cb;
   split.walk.end = split_end_cb;
   split.walk.spend = split_spend_cb;
-  ember_ledger_init (&split.ledgers[EMBER_SIDE_BEFORE], calls->profile);
-  ember_ledger_init (&split.ledgers[EMBER_SIDE_AFTER], calls->profile);
+  ember_stats_by_stack_init (&split.by_worker[EMBER_SIDE_BEFORE], calls->profile);
+  ember_stats_by_stack_init (&split.by_worker[EMBER_SIDE_AFTER], calls->profile);
 
   ember_call_walk_run (&split.walk, job);
-  before = make_side (calls, &split.ledgers[EMBER_SIDE_BEFORE], job);
-  after = make_side (calls, &split.ledgers[EMBER_SIDE_AFTER], job);
+  before = make_side (calls, &split.by_worker[EMBER_SIDE_BEFORE], job);
+  after = make_side (calls, &split.by_worker[EMBER_SIDE_AFTER], job);
 
-  ember_ledger_clear (&split.ledgers[EMBER_SIDE_BEFORE]);
-  ember_ledger_clear (&split.ledgers[EMBER_SIDE_AFTER]);
+  ember_stats_by_stack_clear (&split.by_worker[EMBER_SIDE_BEFORE]);
+  ember_stats_by_stack_clear (&split.by_worker[EMBER_SIDE_AFTER]);
 
   if (!ember_job_check (job, error))
     return NULL;

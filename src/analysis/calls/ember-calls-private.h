@@ -14,7 +14,7 @@ typedef struct
   char *name;
   guint8 *threads;
   guint8 *roles;
-  EmberSlab durations; /* by the number of the call */
+  EmberBuffer durations; /* by the number of the call */
 } EmberCallsStore;
 
 static inline EmberCallWalk

@@ -5,9 +5,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "ember-aggregate.h"
 #include "ember-callgraph-private.h"
 #include "ember-distribution.h"
-#include "ember-gather.h"
 
 static void
 calls_clear (gpointer data)
@@ -19,7 +19,7 @@ calls_clear (gpointer data)
   g_free (self->name);
   g_free (self->threads);
   g_free (self->roles);
-  ember_slab_clear (&self->durations);
+  ember_buffer_clear (&self->durations);
 }
 
 void
@@ -39,7 +39,7 @@ choose_group (EmberCallsStore *self, const char *const *path)
 
   for (guint32 i = 0; i < profile->n_threads; i++)
     {
-      EmberFrameId group = ember_gather_get_group (&profile->threads[i], self->query->grouping);
+      EmberFrameId group = ember_aggregate_get_group (&profile->threads[i], self->query->grouping);
 
       self->threads[i] &= g_str_equal (ember_profile_get_frame_name (profile, group), path[0]);
     }
@@ -52,30 +52,31 @@ static gboolean
 choose_stacks (EmberCallsStore *self, const char *const *path, EmberJob *job)
 {
   const EmberProfile *profile = self->profile;
-  EmberStringId label = ember_label_find (profile, self->name);
-  g_auto (EmberLedger) ledger = { 0 };
+  EmberStringId name_id = ember_node_name_find (profile, self->name);
+  g_auto (EmberStatsByStack) by_stack = { 0 };
   g_auto (EmberTree) tree = { 0 };
   guint32 target;
 
   if (path == NULL && self->query->filters->len == 0)
     {
       for (EmberStackId id = 1; id < profile->n_stacks; id++)
-        if (ember_label_of_frame (profile, profile->stacks[id].frame, self->query->by) == label)
+        if (ember_node_name_of_frame (profile, profile->stacks[id].frame, self->query->by) == name_id)
           self->roles[id] = EMBER_ROLE_FOLLOWED | EMBER_ROLE_SELF;
       return TRUE;
     }
 
-  if (!ember_shape_stacks (&tree, &ledger, profile, self->query, job))
+  if (!ember_build_tree_of_stacks (&tree, &by_stack, profile, self->query, job))
     return FALSE;
 
   target = path != NULL ? ember_tree_find_path (&tree, path) : EMBER_NONE;
   for (EmberStackId id = 1; id < profile->n_stacks; id++)
     {
-      guint32 node = ledger.entries[id].stack;
+      guint32 node = by_stack.entries[id].stack;
 
-      if (node != EMBER_NONE && (path != NULL ? node == target : ember_tree_get_label (&tree, node) == label))
+      if (node != EMBER_NONE
+          && (path != NULL ? node == target : ember_tree_get_name_id (&tree, node) == name_id))
         self->roles[id] =
-            EMBER_ROLE_SELF | (ledger.entries[id].tally.calls.count > 0 ? EMBER_ROLE_FOLLOWED : 0);
+            EMBER_ROLE_SELF | (by_stack.entries[id].stats.calls.count > 0 ? EMBER_ROLE_FOLLOWED : 0);
     }
 
   return TRUE;
@@ -121,7 +122,7 @@ census_end_cb (EmberCallWalk *walk, const EmberWalkedCall *walked)
 {
   Census *census = (Census *) walk;
   EmberCalls *calls = &census->calls->public;
-  gint64 *durations = ember_slab_ensure (&census->calls->durations, (walked->number + 1) * sizeof (gint64));
+  gint64 *durations = ember_buffer_ensure (&census->calls->durations, (walked->number + 1) * sizeof (gint64));
   EmberCall call = walked->call;
 
   call.value = durations[walked->number] = walked->figures[EMBER_FIGURE_DURATION];

@@ -2,8 +2,8 @@
 
 #include "ember-analyzer.h"
 
+#include "ember-aggregate.h"
 #include "ember-callgraph-private.h"
-#include "ember-gather.h"
 
 #define MAX_RECENT 10
 
@@ -173,7 +173,7 @@ run_top_down (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
   top_down->bottom_up = FALSE;
   graph = dup_cached (self, top_down);
 
-  return graph != NULL ? graph : remember (self, ember_gather (self->profile, top_down, index, job));
+  return graph != NULL ? graph : remember (self, ember_aggregate (self->profile, top_down, index, job));
 }
 
 static EmberCallgraph *

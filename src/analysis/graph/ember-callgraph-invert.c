@@ -22,7 +22,7 @@ typedef struct
 {
   const EmberCallgraph *graph;
   EmberTree tree;
-  EmberLedger ledger;
+  EmberStatsByStack by_stack;
   Walker *walkers;
   guint32 n_walkers;
   gboolean is_pruned;
@@ -39,7 +39,7 @@ start_walkers (Inversion *self)
   for (EmberWalk walk = { 0 }; ember_callgraph_walk (graph, &walk);)
     {
       const EmberNode *node = &graph->nodes[walk.node];
-      EmberEntry *entry;
+      EmberStackEntry *entry;
 
       if (walk.leaving)
         continue;
@@ -48,12 +48,12 @@ start_walkers (Inversion *self)
       if (ember_weight_is_zero (&node->own->self))
         continue;
 
-      entry = ember_ledger_append (&self->ledger, EMBER_STACK_EMPTY);
+      entry = ember_stats_by_stack_append (&self->by_stack, EMBER_STACK_EMPTY);
       entry->stack = base;
-      entry->tally.self = node->own->self;
+      entry->stats.self = node->own->self;
       n_frames += node->depth;
       if (node->depth > graph->group_depth)
-        self->walkers[self->n_walkers++] = (Walker){ self->ledger.n_entries - 1, walk.node };
+        self->walkers[self->n_walkers++] = (Walker){ self->by_stack.n_entries - 1, walk.node };
     }
 
   return n_frames;
@@ -71,10 +71,10 @@ add_level (Inversion *self, gint64 min_weight)
 
   for (Walker *walker = self->walkers; walker < self->walkers + self->n_walkers; walker++)
     {
-      EmberEntry *entry = &self->ledger.entries[walker->entry];
+      EmberStackEntry *entry = &self->by_stack.entries[walker->entry];
 
       entry->stack = ember_tree_descend (&self->tree, entry->stack, nodes[walker->next].frame);
-      weights[entry->stack - first_node] += ABS (ember_weight_get_sum (&entry->tally.self));
+      weights[entry->stack - first_node] += ABS (ember_weight_get_sum (&entry->stats.self));
       walker->next = nodes[walker->next].parent;
     }
 
@@ -85,7 +85,7 @@ add_level (Inversion *self, gint64 min_weight)
       if (nodes[walker.next].depth == self->graph->group_depth)
         continue;
 
-      if (weights[self->ledger.entries[walker.entry].stack - first_node] < min_weight)
+      if (weights[self->by_stack.entries[walker.entry].stack - first_node] < min_weight)
         self->is_pruned = TRUE;
       else
         self->walkers[n_kept++] = walker;
@@ -105,7 +105,7 @@ ember_callgraph_invert (EmberCallgraph *self, EmberJob *job)
 
   query->bottom_up = TRUE;
   ember_tree_init (&inversion.tree, self->profile, query->by, self->group_depth > 0);
-  ember_ledger_init (&inversion.ledger, self->profile);
+  ember_stats_by_stack_init (&inversion.by_stack, self->profile);
 
   if (start_walkers (&inversion) > EXACT_UP_TO_FRAMES)
     min_weight = ABS (ember_callgraph_get_total (self, EMBER_ROOT_NODE)) / LIGHTEST_SHARE;
@@ -115,7 +115,8 @@ ember_callgraph_invert (EmberCallgraph *self, EmberJob *job)
                                ? min_weight
                                : G_MAXINT64);
 
-  inverted = ember_callgraph_new_for_tree (self->profile, query, &inversion.tree, &inversion.ledger, 1, job);
+  inverted =
+      ember_callgraph_new_for_tree (self->profile, query, &inversion.tree, &inversion.by_stack, 1, job);
   if (inverted != NULL)
     {
       inverted->top_down = ember_callgraph_ref (self);
@@ -124,7 +125,7 @@ ember_callgraph_invert (EmberCallgraph *self, EmberJob *job)
     }
 
   ember_tree_clear (&inversion.tree);
-  ember_ledger_clear (&inversion.ledger);
+  ember_stats_by_stack_clear (&inversion.by_stack);
 
   return inverted;
 }

@@ -2,17 +2,17 @@
 
 #pragma once
 
+#include "ember-build-tree.h"
 #include "ember-callgraph.h"
-#include "ember-shape.h"
 
-/* These take the entries out of the ledgers, which must still be cleared. NULL if the job fails. */
-EmberCallgraph *ember_callgraph_new (EmberProfile *profile, const EmberQuery *query, EmberLedger *ledgers,
-                                     guint n_ledgers, EmberJob *job);
+/* These take the entries out of @by_worker, which must still be cleared. NULL if the job fails. */
+EmberCallgraph *ember_callgraph_new (EmberProfile *profile, const EmberQuery *query,
+                                     EmberStatsByStack *by_worker, guint n_workers, EmberJob *job);
 
 /* For entries whose `stack` is a node of @tree already. */
 EmberCallgraph *ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query,
-                                              const EmberTree *tree, EmberLedger *ledgers, guint n_ledgers,
-                                              EmberJob *job);
+                                              const EmberTree *tree, EmberStatsByStack *by_worker,
+                                              guint n_workers, EmberJob *job);
 
 /* The bottom-up graph of a top-down one. NULL if the job fails. */
 EmberCallgraph *ember_callgraph_invert (EmberCallgraph *self, EmberJob *job);

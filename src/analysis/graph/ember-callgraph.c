@@ -2,36 +2,36 @@
 
 #include "ember-callgraph-private.h"
 
-static const EmberTally no_tally;
+static const EmberStackStats no_stats;
 
 static void
-keep_slab (EmberCallgraph *self, EmberSlab *slab)
+keep_buffer (EmberCallgraph *self, EmberBuffer *buffer)
 {
-  g_array_append_val (self->slabs, *slab);
-  *slab = (EmberSlab){ 0 };
+  g_array_append_val (self->buffers, *buffer);
+  *buffer = (EmberBuffer){ 0 };
 }
 
-/* A node's tally is that of its first entry, and the others are merged into it. */
+/* A node's stats are those of its first entry, and the others are merged into it. */
 static void
-hang_entries (EmberNode *nodes, EmberLedger *ledger)
+hang_entries (EmberNode *nodes, EmberStatsByStack *by_stack)
 {
-  for (guint32 i = 0; i < ledger->n_entries; i++)
+  for (guint32 i = 0; i < by_stack->n_entries; i++)
     {
-      EmberEntry *entry = &ledger->entries[i];
+      EmberStackEntry *entry = &by_stack->entries[i];
       EmberNode *node;
 
       if (entry->stack == EMBER_NONE)
         continue;
 
       node = &nodes[entry->stack];
-      if (node->own == &no_tally)
+      if (node->own == &no_stats)
         {
-          node->own = &entry->tally;
+          node->own = &entry->stats;
           continue;
         }
 
-      ember_weight_merge (&((EmberTally *) node->own)->self, &entry->tally.self);
-      ember_durations_merge (&((EmberTally *) node->own)->calls, &entry->tally.calls);
+      ember_weight_merge (&((EmberStackStats *) node->own)->self, &entry->stats.self);
+      ember_durations_merge (&((EmberStackStats *) node->own)->calls, &entry->stats.calls);
     }
 }
 
@@ -59,10 +59,10 @@ sum_up (EmberCallgraph *self, EmberNode *nodes)
 
 EmberCallgraph *
 ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query, const EmberTree *tree,
-                              EmberLedger *ledgers, guint n_ledgers, EmberJob *job)
+                              EmberStatsByStack *by_worker, guint n_workers, EmberJob *job)
 {
   gsize size = tree->trie.n_nodes * sizeof (EmberNode);
-  EmberSlab slab = { 0 };
+  EmberBuffer buffer = { 0 };
   EmberCallgraph *self;
   EmberNode *nodes;
 
@@ -73,13 +73,13 @@ ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query, co
   self->profile = ember_profile_ref (profile);
   self->query = ember_query_copy (query);
   self->metric = &profile->metrics[ember_query_find_metric (query, profile)];
-  self->nodes = nodes = ember_slab_ensure (&slab, size);
+  self->nodes = nodes = ember_buffer_ensure (&buffer, size);
   self->n_nodes = tree->trie.n_nodes;
   self->group_depth = tree->grouped ? 1 : 0;
   self->has_calls = self->metric->has_calls;
-  self->slabs = g_array_new (FALSE, FALSE, sizeof (EmberSlab));
-  g_array_set_clear_func (self->slabs, (GDestroyNotify) ember_slab_clear);
-  keep_slab (self, &slab);
+  self->buffers = g_array_new (FALSE, FALSE, sizeof (EmberBuffer));
+  g_array_set_clear_func (self->buffers, (GDestroyNotify) ember_buffer_clear);
+  keep_buffer (self, &buffer);
 
   for (guint32 id = 0; id < self->n_nodes; id++)
     nodes[id] = (EmberNode){
@@ -87,18 +87,18 @@ ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query, co
       .first_child = tree->trie.nodes[id].last_child,
       .next_sibling = tree->trie.nodes[id].previous_sibling,
       .depth = tree->nodes[id].depth,
-      .label = ember_tree_get_label (tree, id),
+      .name_id = ember_tree_get_name_id (tree, id),
       .frame = tree->nodes[id].frame,
-      .own = &no_tally,
+      .own = &no_stats,
     };
 
-  for (guint i = 0; i < n_ledgers; i++)
+  for (guint i = 0; i < n_workers; i++)
     {
       /* The graph may stay in the cache for long, so the room to grow goes back. */
-      ember_slab_trim (&ledgers[i].slab, ledgers[i].n_entries * sizeof (EmberEntry));
-      ledgers[i].entries = ledgers[i].slab.data;
-      hang_entries (nodes, &ledgers[i]);
-      keep_slab (self, &ledgers[i].slab);
+      ember_buffer_trim (&by_worker[i].buffer, by_worker[i].n_entries * sizeof (EmberStackEntry));
+      by_worker[i].entries = by_worker[i].buffer.data;
+      hang_entries (nodes, &by_worker[i]);
+      keep_buffer (self, &by_worker[i].buffer);
     }
 
   sum_up (self, nodes);
@@ -106,15 +106,15 @@ ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query, co
 }
 
 EmberCallgraph *
-ember_callgraph_new (EmberProfile *profile, const EmberQuery *query, EmberLedger *ledgers, guint n_ledgers,
-                     EmberJob *job)
+ember_callgraph_new (EmberProfile *profile, const EmberQuery *query, EmberStatsByStack *by_worker,
+                     guint n_workers, EmberJob *job)
 {
   g_auto (EmberTree) tree = { 0 };
 
-  if (!ember_shape (&tree, profile, query, ledgers, n_ledgers, job))
+  if (!ember_build_tree (&tree, profile, query, by_worker, n_workers, job))
     return NULL;
 
-  return ember_callgraph_new_for_tree (profile, query, &tree, ledgers, n_ledgers, job);
+  return ember_callgraph_new_for_tree (profile, query, &tree, by_worker, n_workers, job);
 }
 
 EmberCallgraph *
@@ -129,7 +129,7 @@ callgraph_clear (gpointer data)
   EmberCallgraph *self = data;
 
   g_clear_pointer (&self->top_down, ember_callgraph_unref);
-  g_array_unref (self->slabs);
+  g_array_unref (self->buffers);
   ember_query_free (self->query);
   ember_profile_unref (self->profile);
 }
@@ -145,8 +145,8 @@ ember_callgraph_get_size (const EmberCallgraph *self)
 {
   gsize size = 0;
 
-  for (guint i = 0; i < self->slabs->len; i++)
-    size += g_array_index (self->slabs, EmberSlab, i).capacity;
+  for (guint i = 0; i < self->buffers->len; i++)
+    size += g_array_index (self->buffers, EmberBuffer, i).capacity;
 
   return size;
 }
@@ -154,13 +154,14 @@ ember_callgraph_get_size (const EmberCallgraph *self)
 const char *
 ember_callgraph_get_name (const EmberCallgraph *self, guint32 node)
 {
-  return node != EMBER_ROOT_NODE ? ember_label_get_name (self->profile, self->nodes[node].label) : "all";
+  return node != EMBER_ROOT_NODE ? ember_node_name_get_text (self->profile, self->nodes[node].name_id)
+                                 : "all";
 }
 
 EmberStringId
-ember_callgraph_find_label (const EmberCallgraph *self, const char *name)
+ember_callgraph_find_name (const EmberCallgraph *self, const char *name)
 {
-  return ember_label_find (self->profile, name);
+  return ember_node_name_find (self->profile, name);
 }
 
 GStrv
@@ -181,10 +182,10 @@ ember_callgraph_find_path (const EmberCallgraph *self, const char *const *names)
 
   for (gsize i = 0; names != NULL && names[i] != NULL; i++)
     {
-      EmberStringId label = ember_callgraph_find_label (self, names[i]);
+      EmberStringId name_id = ember_callgraph_find_name (self, names[i]);
       guint32 child = self->nodes[node].first_child;
 
-      while (child != 0 && self->nodes[child].label != label)
+      while (child != 0 && self->nodes[child].name_id != name_id)
         child = self->nodes[child].next_sibling;
       if (child == 0)
         break;
@@ -198,11 +199,11 @@ ember_callgraph_find_path (const EmberCallgraph *self, const char *const *names)
 guint32
 ember_callgraph_find_widest (const EmberCallgraph *self, const char *name)
 {
-  EmberStringId label = ember_callgraph_find_label (self, name);
+  EmberStringId name_id = ember_callgraph_find_name (self, name);
   guint32 widest = EMBER_NONE;
 
   for (guint32 node = 1; node < self->n_nodes; node++)
-    if (self->nodes[node].label == label
+    if (self->nodes[node].name_id == name_id
         && (widest == EMBER_NONE
             || ember_callgraph_get_total (self, node) > ember_callgraph_get_total (self, widest)))
       widest = node;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "ember-query.h"
-#include "ember-tally.h"
+#include "ember-stack-stats.h"
 
 /* Stands for everything; its total is the graph's. As a child or a sibling, it means "none". */
 #define EMBER_ROOT_NODE 0
@@ -19,9 +19,9 @@ typedef struct
   guint32 first_child;
   guint32 next_sibling;
   guint32 depth;
-  EmberStringId label; /* the function's name, or its file or module; 0 if that is unknown */
-  EmberFrameId frame;  /* one of the frames that were merged here */
-  const EmberTally *own;
+  EmberStringId name_id; /* the function's name, or its file or module; 0 if that is unknown */
+  EmberFrameId frame;    /* one of the frames that were merged here */
+  const EmberStackStats *own;
   EmberWeight total;
 } EmberNode;
 
@@ -44,7 +44,7 @@ struct _EmberCallgraph
   gboolean is_pruned;       /* it would have been too large, so its lightest paths stop short */
 
   /*< private >*/
-  GArray *slabs;
+  GArray *buffers;
 };
 
 EmberCallgraph *ember_callgraph_ref (EmberCallgraph *self);
@@ -61,8 +61,8 @@ guint32 ember_callgraph_find_path (const EmberCallgraph *self, const char *const
 /* The widest node of that name, or EMBER_NONE. */
 guint32 ember_callgraph_find_widest (const EmberCallgraph *self, const char *name);
 
-/* The label for @name in this graph, or EMBER_NONE. */
-EmberStringId ember_callgraph_find_label (const EmberCallgraph *self, const char *name);
+/* The id of @name in this graph, or EMBER_NONE. */
+EmberStringId ember_callgraph_find_name (const EmberCallgraph *self, const char *name);
 
 static inline gint64
 ember_callgraph_get_total (const EmberCallgraph *self, guint32 node)

@@ -42,7 +42,7 @@ collect_nodes (Collector *self, const EmberCallgraph *graph)
     {
       const EmberNode *node = &graph->nodes[walk.node];
       guint32 index = node->depth > graph->group_depth + 1
-                          ? ensure_edge (self, graph->nodes[node->parent].label, node->label)
+                          ? ensure_edge (self, graph->nodes[node->parent].name_id, node->name_id)
                           : EMBER_NONE;
       EmberEdge *edge;
 
@@ -70,8 +70,8 @@ collect_counts (Collector *self, const EmberCallgraph *graph)
   for (guint i = 0; i < profile->counts.edges->len && ember_callgraph_get_weight_per_count (graph) != 0; i++)
     {
       const EmberEdgeCount *count = &g_array_index (profile->counts.edges, EmberEdgeCount, i);
-      guint32 index = ensure_edge (self, ember_label_of_frame (profile, count->caller, graph->query->by),
-                                   ember_label_of_frame (profile, count->callee, graph->query->by));
+      guint32 index = ensure_edge (self, ember_node_name_of_frame (profile, count->caller, graph->query->by),
+                                   ember_node_name_of_frame (profile, count->callee, graph->query->by));
 
       if (index != EMBER_NONE)
         g_array_index (self->edges, EmberEdge, index).weight +=
@@ -87,11 +87,11 @@ compare_edges (gconstpointer a, gconstpointer b, gpointer user_data)
   int order = EMBER_COMPARE (right->weight, left->weight);
 
   if (order == 0)
-    order = g_strcmp0 (ember_label_get_name (user_data, left->caller),
-                       ember_label_get_name (user_data, right->caller));
+    order = g_strcmp0 (ember_node_name_get_text (user_data, left->caller),
+                       ember_node_name_get_text (user_data, right->caller));
   if (order == 0)
-    order = g_strcmp0 (ember_label_get_name (user_data, left->callee),
-                       ember_label_get_name (user_data, right->callee));
+    order = g_strcmp0 (ember_node_name_get_text (user_data, left->callee),
+                       ember_node_name_get_text (user_data, right->callee));
 
   return order;
 }
@@ -104,7 +104,7 @@ ember_edges_collect (const EmberCallgraph *graph, const char *name)
     .edges = g_array_new (FALSE, FALSE, sizeof (EmberEdge)),
     .on_stack = on_stack,
     .takes_all = name == NULL,
-    .wanted = name != NULL ? ember_callgraph_find_label (graph, name) : EMBER_NONE,
+    .wanted = name != NULL ? ember_callgraph_find_name (graph, name) : EMBER_NONE,
   };
 
   ember_trie_init (&collector.pairs);

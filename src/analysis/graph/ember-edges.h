@@ -8,7 +8,7 @@
 
 typedef struct
 {
-  EmberStringId caller; /* labels of the graph */
+  EmberStringId caller; /* names of the graph */
   EmberStringId callee;
   gint64 weight; /* of the stacks that hold the pair; each counts once, however deep it recurses */
   guint64 calls; /* 0 where unknown */

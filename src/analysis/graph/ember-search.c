@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "ember-error.h"
-#include "ember-label.h"
+#include "ember-node-name.h"
 
 struct _EmberSearch
 {
@@ -86,7 +86,7 @@ ember_matches_new (EmberSearch *search, EmberProfile *profile)
   self->profile = ember_profile_ref (profile);
   self->by_string = g_new (guint8, n_strings);
   for (EmberStringId id = 0; id < n_strings; id++)
-    self->by_string[id] = ember_search_test (search, ember_label_get_name (profile, id));
+    self->by_string[id] = ember_search_test (search, ember_node_name_get_text (profile, id));
 
   return self;
 }
@@ -127,7 +127,7 @@ ember_matches_weigh (const EmberMatches *self, const EmberCallgraph *graph)
     {
       const EmberNode *node = &graph->nodes[id];
 
-      covered[id] = covered[node->parent] || ember_matches_has (self, node->label);
+      covered[id] = covered[node->parent] || ember_matches_has (self, node->name_id);
       if (covered[id] && !covered[node->parent])
         weight += ember_weight_get_sum (&node->total);
     }

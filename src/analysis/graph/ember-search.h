@@ -38,9 +38,9 @@ void ember_matches_unref (EmberMatches *self);
 gint64 ember_matches_weigh (const EmberMatches *self, const EmberCallgraph *graph);
 
 static inline gboolean
-ember_matches_has (const EmberMatches *self, EmberStringId label)
+ember_matches_has (const EmberMatches *self, EmberStringId name_id)
 {
-  return self != NULL && self->by_string[label];
+  return self != NULL && self->by_string[name_id];
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberSearch, ember_search_unref)

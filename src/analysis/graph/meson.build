@@ -4,5 +4,5 @@ analysis_sources += files(
   'ember-callgraph.c',
   'ember-edges.c',
   'ember-search.c',
-  'ember-tally.c',
+  'ember-stack-stats.c',
 )

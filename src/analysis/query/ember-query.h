@@ -38,7 +38,8 @@ typedef enum
   EMBER_BY_FUNCTION,
   EMBER_BY_FILE,
   EMBER_BY_MODULE,
-  EMBER_BY_FRAME, /* nothing is merged, so each node keeps its file and line; labels are function names */
+  EMBER_BY_FRAME, /* nothing is merged, so each node keeps its file and line; nodes are named after functions
+                   */
 } EmberBy;
 
 /* A pattern matches the name that it spells out, and whatever it matches as an unanchored regular

@@ -14,13 +14,13 @@ new_unmatched (guint32 count)
   return memset (g_new (guint32, count), 0xff, count * sizeof (guint32));
 }
 
-/* The same nodes under the same ids, where a child can be found by its label. */
+/* The same nodes under the same ids, where a child can be found by its name. */
 static void
 index_children (EmberTrie *trie, const EmberCallgraph *graph)
 {
   ember_trie_init (trie);
   for (guint32 id = 1; id < graph->n_nodes; id++)
-    ember_trie_add (trie, graph->nodes[id].parent, graph->nodes[id].label);
+    ember_trie_add (trie, graph->nodes[id].parent, graph->nodes[id].name_id);
 }
 
 static void
@@ -28,7 +28,7 @@ match_nodes (EmberComparison *self)
 {
   const EmberCallgraph *before = self->graphs[EMBER_SIDE_BEFORE];
   const EmberCallgraph *after = self->graphs[EMBER_SIDE_AFTER];
-  g_autofree EmberStringId *labels = new_unmatched (ember_strings_get_count (after->profile->strings));
+  g_autofree EmberStringId *name_ids = new_unmatched (ember_strings_get_count (after->profile->strings));
   guint32 *of_after = self->counterparts[EMBER_SIDE_AFTER] = new_unmatched (after->n_nodes);
   guint32 *of_before = self->counterparts[EMBER_SIDE_BEFORE] = new_unmatched (before->n_nodes);
   g_auto (EmberTrie) children = { 0 };
@@ -44,10 +44,10 @@ match_nodes (EmberComparison *self)
       if (of_after[node->parent] == EMBER_NONE)
         continue;
 
-      if (labels[node->label] == EMBER_NONE)
-        labels[node->label] = ember_callgraph_find_label (before, ember_callgraph_get_name (after, id));
+      if (name_ids[node->name_id] == EMBER_NONE)
+        name_ids[node->name_id] = ember_callgraph_find_name (before, ember_callgraph_get_name (after, id));
 
-      match = ember_trie_find (&children, of_after[node->parent], labels[node->label]);
+      match = ember_trie_find (&children, of_after[node->parent], name_ids[node->name_id]);
       if (match != 0)
         {
           of_after[id] = match;

@@ -15,7 +15,7 @@ typedef struct
 typedef struct
 {
   GArray *rows;
-  Label *labels;
+  Label *name_ids;
   const char *group;
   guint32 group_start; /* rows before this belong to other groups */
 } Tabulator;
@@ -30,15 +30,15 @@ append_row (GArray *rows, const char *name, const char *group, EmberFrameId fram
 }
 
 static EmberTableRow *
-ensure_row (Tabulator *self, const EmberProfile *profile, EmberStringId label, EmberFrameId frame)
+ensure_row (Tabulator *self, const EmberProfile *profile, EmberStringId name_id, EmberFrameId frame)
 {
-  if (self->labels[label].row <= self->group_start)
+  if (self->name_ids[name_id].row <= self->group_start)
     {
-      append_row (self->rows, ember_label_get_name (profile, label), self->group, frame);
-      self->labels[label].row = self->rows->len;
+      append_row (self->rows, ember_node_name_get_text (profile, name_id), self->group, frame);
+      self->name_ids[name_id].row = self->rows->len;
     }
 
-  return &g_array_index (self->rows, EmberTableRow, self->labels[label].row - 1);
+  return &g_array_index (self->rows, EmberTableRow, self->name_ids[name_id].row - 1);
 }
 
 /* A thread is often named after its function, but has a row of its own. */
@@ -57,11 +57,11 @@ begin_group (Tabulator *self, const EmberCallgraph *graph, guint32 id)
 static void
 enter_node (Tabulator *self, const EmberCallgraph *graph, const EmberNode *node)
 {
-  EmberTableRow *row = ensure_row (self, graph->profile, node->label, node->frame);
+  EmberTableRow *row = ensure_row (self, graph->profile, node->name_id, node->frame);
 
   ember_weight_merge (&row->self, &node->own->self);
   ember_durations_merge (&row->calls, &node->own->calls);
-  if (self->labels[node->label].on_stack++ == 0)
+  if (self->name_ids[node->name_id].on_stack++ == 0)
     ember_weight_merge (&row->total, &node->total);
 }
 
@@ -78,7 +78,7 @@ tabulate_nodes (Tabulator *self, const EmberCallgraph *graph)
             begin_group (self, graph, walk.node);
         }
       else if (walk.leaving)
-        self->labels[node->label].on_stack--;
+        self->name_ids[node->name_id].on_stack--;
       else
         enter_node (self, graph, node);
     }
@@ -93,8 +93,8 @@ tabulate_counts (Tabulator *self, const EmberCallgraph *graph)
   for (guint i = 0; i < profile->counts.functions->len && weight != 0; i++)
     {
       const EmberCount *count = &g_array_index (profile->counts.functions, EmberCount, i);
-      EmberStringId label = ember_label_of_frame (profile, count->frame, graph->query->by);
-      EmberTableRow *row = ensure_row (self, profile, label, count->frame);
+      EmberStringId name_id = ember_node_name_of_frame (profile, count->frame, graph->query->by);
+      EmberTableRow *row = ensure_row (self, profile, name_id, count->frame);
 
       row->self.by_state[EMBER_STATE_RUNNING] += count->self * weight;
       row->total.by_state[EMBER_STATE_RUNNING] += count->total * weight;
@@ -119,8 +119,8 @@ EmberTable *
 ember_table_new (EmberCallgraph *graph)
 {
   const EmberCallgraph *top_down = ember_callgraph_get_top_down (graph);
-  g_autofree Label *labels = g_new0 (Label, ember_strings_get_count (graph->profile->strings));
-  Tabulator tabulator = { .rows = g_array_new (FALSE, FALSE, sizeof (EmberTableRow)), .labels = labels };
+  g_autofree Label *name_ids = g_new0 (Label, ember_strings_get_count (graph->profile->strings));
+  Tabulator tabulator = { .rows = g_array_new (FALSE, FALSE, sizeof (EmberTableRow)), .name_ids = name_ids };
 
   tabulate_nodes (&tabulator, top_down);
   tabulate_counts (&tabulator, top_down);
@@ -128,13 +128,13 @@ ember_table_new (EmberCallgraph *graph)
   return table_new (top_down, tabulator.rows);
 }
 
-/* The node of @rows that stands for the row's group and name, in the labels of @graph; 0 if it has no
+/* The node of @rows that stands for the row's group and name, in the names of @graph; 0 if it has no
  * such. */
 static guint32
 locate_row (EmberTrie *rows, const EmberCallgraph *graph, const EmberTableRow *row)
 {
-  EmberStringId group = row->group != NULL ? ember_callgraph_find_label (graph, row->group) : 0;
-  EmberStringId name = ember_callgraph_find_label (graph, row->name);
+  EmberStringId group = row->group != NULL ? ember_callgraph_find_name (graph, row->group) : 0;
+  EmberStringId name = ember_callgraph_find_name (graph, row->name);
 
   if (group == EMBER_NONE || name == EMBER_NONE)
     return 0;

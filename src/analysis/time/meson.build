@@ -1,6 +1,6 @@
 analysis_sources += files(
-  'ember-outline-boxes.c',
-  'ember-outline-search.c',
-  'ember-outline.c',
-  'ember-strand.c',
+  'ember-time-index-boxes.c',
+  'ember-time-index-search.c',
+  'ember-time-index.c',
+  'ember-track-time-index.c',
 )

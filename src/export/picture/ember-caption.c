@@ -193,7 +193,7 @@ GPtrArray *
 ember_caption_for_chart (const EmberPicture *picture, EmberRange range)
 {
   GPtrArray *phrases = g_ptr_array_new_with_free_func (g_free);
-  const EmberProfile *profile = ember_outline_get_profile (picture->outline);
+  const EmberProfile *profile = ember_time_index_get_profile (picture->time_index);
 
   add (phrases, "%s", _ ("Flame chart"));
   add_range (phrases, profile, range);

@@ -4,7 +4,7 @@
 
 #include "config.h"
 #include "ember-cairo-canvas.h"
-#include "ember-page.h"
+#include "ember-picture-layout.h"
 #include "ember-svg.h"
 #include "ember-text.h"
 
@@ -55,10 +55,10 @@ check_status (cairo_status_t status, GError **error)
 }
 
 static gboolean
-draw_page (const EmberPage *page, EmberCairoCanvas *canvas, cairo_surface_t *surface, GError **error)
+draw_page (const EmberPictureLayout *page, EmberCairoCanvas *canvas, cairo_surface_t *surface, GError **error)
 {
   ember_cairo_canvas_begin (canvas, surface);
-  ember_page_draw (page);
+  ember_picture_layout_draw (page);
   return check_status (ember_cairo_canvas_end (canvas), error);
 }
 
@@ -91,7 +91,7 @@ ember_picture_draw_image (const EmberPicture *self, GError **error)
 {
   double scale = self->scale != 0 ? self->scale : 1;
   g_autoptr (EmberCairoCanvas) canvas = NULL;
-  g_autoptr (EmberPage) page = NULL;
+  g_autoptr (EmberPictureLayout) page = NULL;
   g_autoptr (Surface) image = NULL;
 
   if (!(scale >= EMBER_PICTURE_MIN_SCALE && scale <= EMBER_PICTURE_MAX_SCALE))
@@ -102,12 +102,12 @@ ember_picture_draw_image (const EmberPicture *self, GError **error)
     }
 
   canvas = make_canvas (self);
-  page = ember_page_new (self, ember_cairo_canvas_get_canvas (canvas), error);
+  page = ember_picture_layout_new (self, ember_cairo_canvas_get_canvas (canvas), error);
   if (page == NULL)
     return NULL;
 
-  image = make_image (round (ember_page_get_width (page) * scale),
-                      round (ember_page_get_height (page) * scale), self->job, error);
+  image = make_image (round (ember_picture_layout_get_width (page) * scale),
+                      round (ember_picture_layout_get_height (page) * scale), self->job, error);
   if (image == NULL)
     return NULL;
 
@@ -128,7 +128,7 @@ ember_picture_draw_thumbnail (const EmberPicture *self, guint size_px, GError **
     return NULL;
 
   ember_cairo_canvas_begin (canvas, image);
-  is_drawn = ember_page_draw_bare (self, ember_cairo_canvas_get_canvas (canvas), size_px, error);
+  is_drawn = ember_picture_layout_draw_bare (self, ember_cairo_canvas_get_canvas (canvas), size_px, error);
   status = ember_cairo_canvas_end (canvas);
 
   return is_drawn && check_status (status, error) ? g_steal_pointer (&image) : NULL;
@@ -159,16 +159,18 @@ static gboolean
 write_pdf (const EmberPicture *self, EmberOutput *output, GError **error)
 {
   g_autoptr (EmberCairoCanvas) canvas = make_canvas (self);
-  g_autoptr (EmberPage) page = ember_page_new (self, ember_cairo_canvas_get_canvas (canvas), error);
+  g_autoptr (EmberPictureLayout) page =
+      ember_picture_layout_new (self, ember_cairo_canvas_get_canvas (canvas), error);
   g_autoptr (GString) title = g_string_new (NULL);
   g_autoptr (Surface) pdf = NULL;
 
   if (page == NULL)
     return FALSE;
 
-  pdf = cairo_pdf_surface_create_for_stream (write_cb, output, ember_page_get_width (page) * POINTS_PER_PX,
-                                             ember_page_get_height (page) * POINTS_PER_PX);
-  ember_text_append_line (title, ember_page_get_title (page), MAX_TITLE_BYTES);
+  pdf = cairo_pdf_surface_create_for_stream (write_cb, output,
+                                             ember_picture_layout_get_width (page) * POINTS_PER_PX,
+                                             ember_picture_layout_get_height (page) * POINTS_PER_PX);
+  ember_text_append_line (title, ember_picture_layout_get_title (page), MAX_TITLE_BYTES);
   cairo_pdf_surface_set_metadata (pdf, CAIRO_PDF_METADATA_TITLE, title->str);
   cairo_pdf_surface_set_metadata (pdf, CAIRO_PDF_METADATA_CREATOR, "Emberline " EMBER_VERSION);
   cairo_surface_set_device_scale (pdf, POINTS_PER_PX, POINTS_PER_PX);

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "ember-comparison.h"
-#include "ember-outline.h"
 #include "ember-output.h"
+#include "ember-time-index.h"
 #include "ember-view-options.h"
 
 #include <cairo.h>
@@ -44,7 +44,7 @@ typedef struct
   guint32 zoom;   /* the node that fills the width */
 
   /* For EMBER_VIEW_CHART. */
-  EmberOutline *outline;
+  EmberTimeIndex *time_index;
   const guint8 *threads; /* as ember_query_choose_threads() gives them; NULL for all */
   EmberRange range;      /* an empty one is the whole profile */
 

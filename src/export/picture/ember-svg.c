@@ -2,7 +2,7 @@
 
 #include "ember-svg.h"
 
-#include "ember-page.h"
+#include "ember-picture-layout.h"
 #include "ember-picture-resources.h"
 #include "ember-text.h"
 
@@ -292,10 +292,10 @@ put_style (Svg *self)
 }
 
 static void
-put_head (Svg *self, const EmberPage *page)
+put_head (Svg *self, const EmberPictureLayout *page)
 {
-  guint width = ember_page_get_width (page);
-  guint height = ember_page_get_height (page);
+  guint width = ember_picture_layout_get_width (page);
+  guint height = ember_picture_layout_get_height (page);
 
   ember_output_printf (
       self->output,
@@ -303,7 +303,8 @@ put_head (Svg *self, const EmberPage *page)
       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%u\" height=\"%u\" viewBox=\"0 0 %u %u\" "
       "font-family=\"Cantarell, sans-serif\" font-size=\"%d\" fill=\"#%06x\">\n<title>",
       width, height, width, height, FONT_PX, self->canvas.palette->label);
-  ember_text_append_line (g_string_truncate (self->line, 0), ember_page_get_title (page), MAX_TEXT_BYTES);
+  ember_text_append_line (g_string_truncate (self->line, 0), ember_picture_layout_get_title (page),
+                          MAX_TEXT_BYTES);
   put_escaped (self, self->line->str);
   put (self, "</title>\n");
   put_style (self);
@@ -327,12 +328,12 @@ put_axis (Svg *self, const EmberAxis *axis, EmberRect plot)
 
 /* The script is the same in every picture. What it needs to know is in attributes, where it is only text. */
 static void
-put_script (Svg *self, const EmberPage *page)
+put_script (Svg *self, const EmberPictureLayout *page)
 {
   g_autoptr (GBytes) script =
       g_resource_lookup_data (ember_picture_get_resource (), SCRIPT_RESOURCE, 0, NULL);
-  EmberRect plot = ember_page_get_plot (page);
-  EmberRect controls = ember_page_get_controls (page);
+  EmberRect plot = ember_picture_layout_get_plot (page);
+  EmberRect controls = ember_picture_layout_get_controls (page);
 
   put (self, "\n<script");
   put_number (self, "data-left", plot.x, 0);
@@ -343,8 +344,8 @@ put_script (Svg *self, const EmberPage *page)
   put_text_attribute (self, "data-search", _ ("Search"));
   put_text_attribute (self, "data-reset", _ ("Reset Zoom"));
   put_text_attribute (self, "data-matched", _ ("Matched: %s"));
-  if (ember_page_get_axis (page) != NULL)
-    put_axis (self, ember_page_get_axis (page), plot);
+  if (ember_picture_layout_get_axis (page) != NULL)
+    put_axis (self, ember_picture_layout_get_axis (page), plot);
   put (self, "><![CDATA[\n");
   ember_output_write (self->output, g_bytes_get_data (script, NULL), g_bytes_get_size (script));
   put (self, "]]></script>\n");
@@ -356,13 +357,13 @@ ember_svg_write (const EmberPicture *picture, EmberOutput *output, GError **erro
   static const EmberCanvasFuncs funcs = { fill, hatch, write_text, measure, begin_group, end_group };
   g_autoptr (GString) line = g_string_new (NULL);
   Svg self = { { &funcs, ember_palette_get (picture->options.theme), ROW_PX }, output, line };
-  g_autoptr (EmberPage) page = ember_page_new (picture, &self.canvas, error);
+  g_autoptr (EmberPictureLayout) page = ember_picture_layout_new (picture, &self.canvas, error);
 
   if (page == NULL)
     return FALSE;
 
   put_head (&self, page);
-  ember_page_draw (page);
+  ember_picture_layout_draw (page);
   put_script (&self, page);
   put (&self, "</svg>\n");
 

@@ -20,7 +20,7 @@ typedef struct
 typedef struct
 {
   EmberStringId pid;
-  EmberSlab events;
+  EmberBuffer events;
   gsize n_events;
   gint64 last_ns;
   const Piece *last_piece;
@@ -49,7 +49,7 @@ typedef struct
 static void
 process_free (gpointer data)
 {
-  ember_slab_clear (&((Process *) data)->events);
+  ember_buffer_clear (&((Process *) data)->events);
   g_free (data);
 }
 
@@ -163,7 +163,7 @@ find_process (Trace *self, const Piece *piece, const EmberErlangMessage *message
 static void
 append_event (Process *process, const EmberErlangEvent *event)
 {
-  EmberErlangEvent *events = ember_slab_ensure (&process->events, (process->n_events + 1) * sizeof *event);
+  EmberErlangEvent *events = ember_buffer_ensure (&process->events, (process->n_events + 1) * sizeof *event);
 
   events[process->n_events++] = *event;
 }
@@ -337,7 +337,7 @@ write_processes (Trace *self)
 
       ember_erlang_stacks_replay (stacks, add_thread (self, process), process->events.data,
                                   process->n_events);
-      ember_slab_clear (&process->events);
+      ember_buffer_clear (&process->events);
     }
 
   ember_erlang_stacks_count_lines (stacks);

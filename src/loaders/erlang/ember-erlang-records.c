@@ -5,8 +5,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include "ember-buffer.h"
 #include "ember-erlang-term.h"
-#include "ember-slab.h"
 
 #define DBG_OP_TERM 0
 #define DBG_OP_DROP 1
@@ -21,9 +21,9 @@ struct _EmberErlangRecords
 
   /* eTpf's current chunk, which lists its events newest first. */
   z_stream inflater;
-  EmberSlab chunk;
+  EmberBuffer chunk;
   guint64 chunk_offset;
-  EmberSlab starts; /* gsize: where each event begins, then where the last one ends */
+  EmberBuffer starts; /* gsize: where each event begins, then where the last one ends */
   gsize n_left;
 };
 
@@ -108,8 +108,8 @@ void
 ember_erlang_records_free (EmberErlangRecords *self)
 {
   inflateEnd (&self->inflater);
-  ember_slab_clear (&self->chunk);
-  ember_slab_clear (&self->starts);
+  ember_buffer_clear (&self->chunk);
+  ember_buffer_clear (&self->starts);
   ember_reader_free (self->reader);
   g_free (self);
 }
@@ -169,7 +169,7 @@ inflate_chunk (EmberErlangRecords *self)
   status = inflateReset (inflater);
   while (status == Z_OK && ember_job_poll (self->job))
     {
-      guint8 *chunk = ember_slab_ensure (&self->chunk, inflater->total_out + INFLATE_STEP);
+      guint8 *chunk = ember_buffer_ensure (&self->chunk, inflater->total_out + INFLATE_STEP);
 
       inflater->avail_in = ember_reader_fill (self->reader, 1);
       inflater->next_in = self->reader->next;
@@ -203,7 +203,7 @@ split_chunk (EmberErlangRecords *self)
   if (count > ember_cursor_get_remaining (&list) || !ember_job_reserve (self->job, count * sizeof *starts))
     return EMBER_ERLANG_RECORD_DAMAGED;
 
-  starts = ember_slab_ensure (&self->starts, (count + 1) * sizeof *starts);
+  starts = ember_buffer_ensure (&self->starts, (count + 1) * sizeof *starts);
   for (gsize i = 0; i <= count; i++)
     {
       starts[i] = list.next - (const guint8 *) self->chunk.data;

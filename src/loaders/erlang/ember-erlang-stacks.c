@@ -30,7 +30,7 @@ struct _EmberErlangStacks
   GArray *dump;    /* EmberErlangFunction, innermost first */
 
   /* Body recursion makes a stack as deep as a list is long, so it is never searched. */
-  EmberSlab entries; /* Entry, by depth from 1 */
+  EmberBuffer entries; /* Entry, by depth from 1 */
   guint32 depth;
   guint32 *topmost; /* by function: a depth, or 0 */
 
@@ -54,7 +54,7 @@ ember_erlang_stacks_new (EmberBuilder *builder, EmberErlangNames *names, guint32
   self->sites = g_new0 (CallSite, names->callers.n_nodes);
   self->dump = g_array_new (FALSE, FALSE, sizeof (EmberErlangFunction));
   self->topmost = g_new0 (guint32, ember_erlang_names_get_bound (names));
-  ember_slab_ensure (&self->entries, sizeof (Entry));
+  ember_buffer_ensure (&self->entries, sizeof (Entry));
 
   return self;
 }
@@ -65,7 +65,7 @@ ember_erlang_stacks_free (EmberErlangStacks *self)
   g_free (self->sites);
   g_array_unref (self->dump);
   g_free (self->topmost);
-  ember_slab_clear (&self->entries);
+  ember_buffer_clear (&self->entries);
   g_free (self);
 }
 
@@ -86,7 +86,7 @@ static void
 push (EmberErlangStacks *self, EmberErlangFunction function, EmberErlangEvent *call)
 {
   self->depth++;
-  ember_slab_ensure (&self->entries, ((gsize) self->depth + 1) * sizeof (Entry));
+  ember_buffer_ensure (&self->entries, ((gsize) self->depth + 1) * sizeof (Entry));
   *get_top (self) = (Entry){ call, function, self->topmost[function] };
   self->topmost[function] = self->depth;
 }

@@ -28,7 +28,7 @@ struct _EmberFoldedRows
   EmberBuilder *builder;
   gboolean is_time;
   guint n_columns;
-  EmberSlab rows;
+  EmberBuffer rows;
   gsize n_rows;
   EmberInt128 sum; /* in billionths */
   guint n_decimals;
@@ -53,7 +53,7 @@ ember_folded_rows_new (EmberBuilder *builder, EmberFoldedVariant variant)
 void
 ember_folded_rows_free (EmberFoldedRows *self)
 {
-  ember_slab_clear (&self->rows);
+  ember_buffer_clear (&self->rows);
   g_ptr_array_unref (self->writers);
   g_hash_table_unref (self->writer_of_thread);
   g_free (self);
@@ -119,7 +119,7 @@ ember_folded_rows_add (EmberFoldedRows *self, EmberStackId stack, const EmberFol
       || (self->n_columns > 1 && !parse_weight (self, line->before, &row, 1)))
     return FALSE;
 
-  rows = ember_slab_ensure (&self->rows, (self->n_rows + 1) * sizeof (Row));
+  rows = ember_buffer_ensure (&self->rows, (self->n_rows + 1) * sizeof (Row));
   rows[self->n_rows++] = row;
   return TRUE;
 }

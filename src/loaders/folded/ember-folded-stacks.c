@@ -21,7 +21,7 @@ struct _EmberFoldedStacks
 
   /* Neighbouring lines share most of their frames, whether they are sorted or in order of time. */
   GString *previous;
-  EmberSlab prefixes;
+  EmberBuffer prefixes;
   gsize n_prefixes;
 };
 
@@ -45,7 +45,7 @@ ember_folded_stacks_free (EmberFoldedStacks *self)
   ember_strings_free (self->texts);
   g_array_unref (self->frames);
   g_string_free (self->previous, TRUE);
-  ember_slab_clear (&self->prefixes);
+  ember_buffer_clear (&self->prefixes);
   g_free (self);
 }
 
@@ -164,7 +164,7 @@ ember_folded_stacks_add (EmberFoldedStacks *self, EmberSlice text)
       if (name.length == 0)
         continue;
 
-      prefixes = ember_slab_ensure (&self->prefixes, (self->n_prefixes + 1) * sizeof (Prefix));
+      prefixes = ember_buffer_ensure (&self->prefixes, (self->n_prefixes + 1) * sizeof (Prefix));
       prefixes[self->n_prefixes++] = prefix;
     }
 }

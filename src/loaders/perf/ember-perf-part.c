@@ -13,7 +13,7 @@ typedef struct
   gboolean in_sample;
   guint64 sample_offset;
   EmberPerfRecord sample;
-  EmberSlab keys; /* leaf first */
+  EmberBuffer keys; /* leaf first */
   gsize n_keys;
   gboolean has_header_frame; /* the only key is from the header, and a call chain replaces it */
 } Scan;
@@ -61,7 +61,7 @@ push_frame (Scan *self, EmberStringId line)
 
   self->n_keys -= self->has_header_frame;
   self->has_header_frame = FALSE;
-  keys = ember_slab_ensure (&self->keys, (self->n_keys + 1) * sizeof *keys);
+  keys = ember_buffer_ensure (&self->keys, (self->n_keys + 1) * sizeof *keys);
   keys[self->n_keys++] = line;
 }
 
@@ -228,7 +228,7 @@ ember_perf_part_read (EmberPerfPart *self, EmberReader *reader, guint64 base_off
       break;
 
   end_sample (&scan);
-  ember_slab_clear (&scan.keys);
+  ember_buffer_clear (&scan.keys);
 }
 
 gboolean

@@ -7,14 +7,14 @@
 #include "ember-call-writer.h"
 #include "ember-json-detect.h"
 #include "ember-sample-writer.h"
-#include "ember-speedscope-outline.h"
+#include "ember-speedscope-tables.h"
 #include "ember-stack-table.h"
 
 typedef struct
 {
   EmberBuilder *builder;
   EmberJson *json;
-  const EmberSpeedscopeOutline *outline;
+  const EmberSpeedscopeTables *tables;
   guint32 *n_open;        /* by frame index, so that a stray close need not search the stack */
   guint fractional_units; /* a bit for each EmberUnit in which some weight has decimals */
   guint64 n_written;
@@ -81,14 +81,14 @@ add_metric (Load *self)
 static gboolean
 is_frame (const Load *self, gint64 index)
 {
-  return index >= 0 && index < self->outline->frames->len;
+  return index >= 0 && index < self->tables->frames->len;
 }
 
 /* In a file that is cut short, the frame may just be among what is lost. */
 static gboolean
 excuse_missing_frame (Load *self, GError **error)
 {
-  return !self->outline->is_whole
+  return !self->tables->is_whole
          || ember_fail (
              error, EMBER_ERROR_DAMAGED,
              _ ("Before byte %lu, profile %u refers to a frame that is not in the table of frames"),
@@ -98,7 +98,7 @@ excuse_missing_frame (Load *self, GError **error)
 static EmberFrameId
 resolve_frame_cb (guint64 index, gpointer user_data)
 {
-  return g_array_index (((Load *) user_data)->outline->frames, EmberFrameId, index);
+  return g_array_index (((Load *) user_data)->tables->frames, EmberFrameId, index);
 }
 
 /* EMBER_NONE if it is no list of frames. */
@@ -331,7 +331,7 @@ read_profile (Load *self, GError **error)
 static gboolean
 read_profiles (Load *self, GError **error)
 {
-  const GArray *headers = self->outline->headers;
+  const GArray *headers = self->tables->headers;
 
   for (; ember_json_next_item (self->json); self->index++)
     {
@@ -366,15 +366,15 @@ find_fractional_units (const GArray *headers)
 static gboolean
 load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options, GError **error)
 {
-  g_autoptr (EmberSpeedscopeOutline) outline = ember_speedscope_outline_new (input, builder);
+  g_autoptr (EmberSpeedscopeTables) tables = ember_speedscope_tables_new (input, builder);
   g_autoptr (EmberJson) json = ember_json_document_open (input);
-  g_autofree guint32 *n_open = g_new0 (guint32, outline->frames->len);
+  g_autofree guint32 *n_open = g_new0 (guint32, tables->frames->len);
   Load self = {
     .builder = builder,
     .json = json,
-    .outline = outline,
+    .tables = tables,
     .n_open = n_open,
-    .fractional_units = find_fractional_units (outline->headers),
+    .fractional_units = find_fractional_units (tables->headers),
   };
   EmberSlice key;
 

@@ -36,9 +36,9 @@ typedef struct
 {
   EmberReader *reader;
   EmberRubyDocument *document;
-  GArray *open;      /* Open, the innermost last */
-  GArray *symbols;   /* guint32: by symbol number, the value */
-  EmberSlab objects; /* guint32: by object number, the value or PACKED | the integer */
+  GArray *open;        /* Open, the innermost last */
+  GArray *symbols;     /* guint32: by symbol number, the value */
+  EmberBuffer objects; /* guint32: by object number, the value or PACKED | the integer */
   gsize n_objects;
   GError *error;
 } Parser;
@@ -125,7 +125,7 @@ read_bytes (Parser *self)
 static inline void
 number_object (Parser *self, guint32 entry)
 {
-  guint32 *objects = ember_slab_ensure (&self->objects, (self->n_objects + 1) * sizeof entry);
+  guint32 *objects = ember_buffer_ensure (&self->objects, (self->n_objects + 1) * sizeof entry);
 
   objects[self->n_objects++] = entry;
 }
@@ -483,7 +483,7 @@ ember_marshal_read (EmberReader *reader, EmberRubyDocument *document, GError **e
 
   for (; (innermost = get_innermost (&parser)) != NULL; g_array_set_size (open, open->len - 1))
     ember_ruby_cut (document, innermost->index);
-  ember_slab_clear (&parser.objects);
+  ember_buffer_clear (&parser.objects);
 
   if (parser.error == NULL)
     return TRUE;

@@ -14,8 +14,8 @@ ember_ruby_document_new (void)
 void
 ember_ruby_document_free (EmberRubyDocument *self)
 {
-  ember_slab_clear (&self->value_slab);
-  ember_slab_clear (&self->integer_slab);
+  ember_buffer_clear (&self->value_buffer);
+  ember_buffer_clear (&self->integer_buffer);
   ember_strings_free (self->texts);
   g_free (self);
 }
@@ -23,7 +23,7 @@ ember_ruby_document_free (EmberRubyDocument *self)
 guint32
 ember_ruby_add (EmberRubyDocument *self, EmberRubyValue value)
 {
-  self->values = ember_slab_ensure (&self->value_slab, (self->n_values + (gsize) 1) * sizeof value);
+  self->values = ember_buffer_ensure (&self->value_buffer, (self->n_values + (gsize) 1) * sizeof value);
   self->values[self->n_values] = value;
   return self->n_values++;
 }

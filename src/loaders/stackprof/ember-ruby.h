@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "ember-slab.h"
+#include "ember-buffer.h"
 #include "ember-slice.h"
 #include "ember-strings.h"
 
@@ -56,8 +56,8 @@ typedef struct
   guint32 n_integers;
 
   /*< private >*/
-  EmberSlab value_slab;
-  EmberSlab integer_slab;
+  EmberBuffer value_buffer;
+  EmberBuffer integer_buffer;
   EmberStrings *texts;
 } EmberRubyDocument;
 
@@ -81,7 +81,8 @@ void ember_ruby_cut (EmberRubyDocument *self, guint32 index);
 static inline void
 ember_ruby_pack (EmberRubyDocument *self, gint64 integer)
 {
-  self->integers = ember_slab_ensure (&self->integer_slab, (self->n_integers + (gsize) 1) * sizeof integer);
+  self->integers =
+      ember_buffer_ensure (&self->integer_buffer, (self->n_integers + (gsize) 1) * sizeof integer);
   self->integers[self->n_integers++] = integer;
   self->values[self->n_values - 1].length++;
 }

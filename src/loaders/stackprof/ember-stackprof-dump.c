@@ -251,7 +251,7 @@ read_runs (Parser *self, const EmberRubyValue *raw)
 {
   EmberStackprofDump *dump = self->dump;
   Items items = get_items (self, raw);
-  guint32 *frames = ember_slab_ensure (&dump->run_frames, (items.n_left + 1) * sizeof *frames);
+  guint32 *frames = ember_buffer_ensure (&dump->run_frames, (items.n_left + 1) * sizeof *frames);
 
   dump->runs = g_array_new (FALSE, FALSE, sizeof (EmberStackprofRun));
   while (items.n_left > 0 && self->error == NULL)
@@ -446,6 +446,6 @@ ember_stackprof_dump_free (EmberStackprofDump *self)
   g_ptr_array_unref (self->warnings);
   g_array_unref (self->frames);
   g_clear_pointer (&self->runs, g_array_unref);
-  ember_slab_clear (&self->run_frames);
+  ember_buffer_clear (&self->run_frames);
   g_free (self);
 }

@@ -66,7 +66,7 @@ typedef struct
   const gint64 *deltas_us;     /* likewise */
 
   /*< private >*/
-  EmberSlab run_frames;
+  EmberBuffer run_frames;
 } EmberStackprofDump;
 
 /* Marshal or JSON. A file that is cut off behind its frames is read, with a warning. Errors and warnings do

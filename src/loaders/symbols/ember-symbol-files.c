@@ -13,7 +13,7 @@
 static void
 listing_free (gpointer data)
 {
-  EmberListing *listing = data;
+  EmberNmFile *listing = data;
 
   ember_symbol_table_free (listing->symbols);
   g_free (listing->file_name);
@@ -60,7 +60,7 @@ add_folder (EmberSymbolFiles *self, const char *top, EmberJob *job, GError **err
 static gboolean
 add_listing (EmberSymbolFiles *self, EmberInput *input, GError **error)
 {
-  EmberListing *listing = g_new (EmberListing, 1);
+  EmberNmFile *listing = g_new (EmberNmFile, 1);
 
   listing->file_name = g_path_get_basename (ember_input_get_name (input));
   listing->symbols = ember_nm_read (input);

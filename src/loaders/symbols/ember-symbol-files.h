@@ -11,12 +11,12 @@ typedef struct
 {
   char *file_name;
   EmberSymbolTable *symbols;
-} EmberListing;
+} EmberNmFile;
 
 typedef struct
 {
   GPtrArray *elves;    /* EmberElf */
-  GPtrArray *listings; /* EmberListing: the output of nm */
+  GPtrArray *listings; /* EmberNmFile: the output of nm */
 
   /*< private >*/
   GPtrArray *found; /* EmberElf that the user did not give */

@@ -139,7 +139,7 @@ match_in_fixed_programs (EmberSymbolizer *self, guint64 address)
 /* nm does not say which file it listed. A listing is taken to be of the library that it is named after, or
  * else of the program. */
 static gboolean
-listing_is_of (const EmberListing *listing, const EmberModule *module)
+listing_is_of (const EmberNmFile *listing, const EmberModule *module)
 {
   const char *file_name = ember_path_get_file_name (module->path);
   const char *extension = strstr (file_name, ".so");
@@ -157,7 +157,7 @@ find_in_listings (EmberSymbolizer *self, const EmberLocation *location)
 
   for (guint i = 0; i < self->files->listings->len && symbol == NULL; i++)
     {
-      const EmberListing *listing = g_ptr_array_index (self->files->listings, i);
+      const EmberNmFile *listing = g_ptr_array_index (self->files->listings, i);
 
       symbol = ember_symbol_table_find (listing->symbols, location->address, self->kind);
       if (symbol == NULL && location->module != NULL && listing_is_of (listing, location->module))

@@ -32,7 +32,7 @@ may_be_open (const EmberStringId *names, gsize depth, EmberStringId name)
 static gboolean
 is_plain (EmberTraceLog *log)
 {
-  g_auto (EmberSlab) stack = { 0 };
+  g_auto (EmberBuffer) stack = { 0 };
   EmberTraceLogIter iter = ember_trace_log_iterate (log, FALSE);
   gint64 earliest_ns = G_MININT64;
   EmberTraceEvent event;
@@ -40,7 +40,7 @@ is_plain (EmberTraceLog *log)
 
   while (ember_trace_log_next (&iter, &event))
     {
-      EmberStringId *names = ember_slab_ensure (&stack, (depth + 1) * sizeof *names);
+      EmberStringId *names = ember_buffer_ensure (&stack, (depth + 1) * sizeof *names);
 
       if (event.phase == EMBER_TRACE_COMPLETE || event.time_ns < earliest_ns)
         return FALSE;
@@ -112,7 +112,7 @@ typedef struct
   const EmberTraceCalls *calls;
   EmberCallWriter *writer;
   SelfTime *self_times; /* by the calls' index; NULL without CPU time */
-  EmberSlab levels;
+  EmberBuffer levels;
   guint32 depth;
   gint64 time_ns;
   guint64 n_lifts_left;
@@ -130,7 +130,7 @@ push_level (Sweep *self, gint64 end_ns, guint32 index)
 {
   gint64 under_ns = self->depth > 0 ? get_level (self, self->depth)->earliest_end_ns : G_MAXINT64;
 
-  ember_slab_ensure (&self->levels, (self->depth + 1) * sizeof (Level));
+  ember_buffer_ensure (&self->levels, (self->depth + 1) * sizeof (Level));
   *get_level (self, ++self->depth) = (Level){ end_ns, MIN (end_ns, under_ns), index };
 }
 
@@ -239,7 +239,7 @@ sweep (const EmberTraceCalls *calls, EmberCallWriter *writer, SelfTime *self_tim
     }
   leave_until (&self, calls->last_ns);
 
-  ember_slab_clear (&self.levels);
+  ember_buffer_clear (&self.levels);
   return self.n_shortened;
 }
 

@@ -15,7 +15,7 @@
 static void
 run_clear (gpointer data)
 {
-  ember_slab_clear (&((EmberTraceRun *) data)->bytes);
+  ember_buffer_clear (&((EmberTraceRun *) data)->bytes);
 }
 
 void
@@ -38,7 +38,7 @@ take_run (EmberTraceLog *self, EmberTraceRun *run)
       g_array_set_clear_func (self->runs, run_clear);
     }
 
-  ember_slab_trim (&run->bytes, run->size);
+  ember_buffer_trim (&run->bytes, run->size);
   g_array_append_val (self->runs, *run);
   *run = (EmberTraceRun){ 0 };
 }
@@ -78,7 +78,7 @@ void
 ember_trace_log_add (EmberTraceLog *self, const EmberTraceEvent *event)
 {
   EmberTraceRun *run = &self->current;
-  guint8 *start = ember_slab_ensure (&run->bytes, run->size + MAX_EVENT_SIZE);
+  guint8 *start = ember_buffer_ensure (&run->bytes, run->size + MAX_EVENT_SIZE);
   guint8 *next = start + run->size;
   gint64 step_ns = event->time_ns - run->last_ns;
 

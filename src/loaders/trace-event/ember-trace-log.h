@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "ember-slab.h"
+#include "ember-buffer.h"
 #include "ember-strings.h"
 
 typedef enum
@@ -27,7 +27,7 @@ typedef struct
 /* The events from one part of the file. */
 typedef struct
 {
-  EmberSlab bytes;
+  EmberBuffer bytes;
   gsize size;
   gint64 last_ns;
   const EmberStringId *names; /* turns the part's own ids into the log's; NULL if they are the same */

@@ -200,8 +200,8 @@ reserve (EmberTraceCalls *self, const Survey *survey, gboolean has_cpu, EmberJob
                           2 * (n_likely * sizeof (EmberTraceCall) + n_sorted * sizeof (EmberTraceEvent))))
     return FALSE;
 
-  ember_slab_ensure (&self->calls, survey->n_events * sizeof (EmberTraceCall));
-  ember_slab_ensure (&self->cpu_ns, has_cpu ? survey->n_events * sizeof (gint64) : 0);
+  ember_buffer_ensure (&self->calls, survey->n_events * sizeof (EmberTraceCall));
+  ember_buffer_ensure (&self->cpu_ns, has_cpu ? survey->n_events * sizeof (gint64) : 0);
   return TRUE;
 }
 
@@ -305,6 +305,6 @@ ember_trace_calls_init (EmberTraceCalls *self, EmberTraceLog *log, EmberBuilder 
 void
 ember_trace_calls_clear (EmberTraceCalls *self)
 {
-  ember_slab_clear (&self->calls);
-  ember_slab_clear (&self->cpu_ns);
+  ember_buffer_clear (&self->calls);
+  ember_buffer_clear (&self->cpu_ns);
 }

@@ -28,9 +28,9 @@ typedef struct
 
 typedef struct
 {
-  EmberSlab calls; /* EmberTraceCall, by start, outer ones first */
+  EmberBuffer calls; /* EmberTraceCall, by start, outer ones first */
   gsize n_calls;
-  EmberSlab cpu_ns; /* gint64, by `index`; -1 if unknown. Empty if no event has CPU time */
+  EmberBuffer cpu_ns; /* gint64, by `index`; -1 if unknown. Empty if no event has CPU time */
   gint64 first_ns;
   gint64 last_ns;
 } EmberTraceCalls;

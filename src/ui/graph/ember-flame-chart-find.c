@@ -6,7 +6,7 @@
 
 typedef struct
 {
-  EmberOutline *outline;
+  EmberTimeIndex *time_index;
   EmberMatches *matches; /* or NULL, to look for `name` */
   char *name;
   guint8 *chosen;
@@ -20,7 +20,7 @@ free_hunt (gpointer data)
 {
   Hunt *hunt = data;
 
-  ember_outline_unref (hunt->outline);
+  ember_time_index_unref (hunt->time_index);
   g_clear_pointer (&hunt->matches, ember_matches_unref);
   g_free (hunt->name);
   g_free (hunt->chosen);
@@ -36,7 +36,7 @@ dup_matches (const Hunt *hunt, GError **error)
     return ember_matches_ref (hunt->matches);
 
   search = ember_search_new (hunt->name, EMBER_SEARCH_NAME, error);
-  return search != NULL ? ember_matches_new (search, ember_outline_get_profile (hunt->outline)) : NULL;
+  return search != NULL ? ember_matches_new (search, ember_time_index_get_profile (hunt->time_index)) : NULL;
 }
 
 static gpointer
@@ -47,10 +47,10 @@ run_hunt (gpointer input, EmberJob *job, GError **error)
   EmberBox call;
 
   if (matches != NULL
-      && (ember_outline_find_match (hunt->outline, matches, hunt->chosen, &hunt->from, hunt->forward, job,
-                                    &call)
-          || ember_outline_find_match (hunt->outline, matches, hunt->chosen, &hunt->wrapped_from,
-                                       hunt->forward, job, &call)))
+      && (ember_time_index_find_match (hunt->time_index, matches, hunt->chosen, &hunt->from, hunt->forward,
+                                       job, &call)
+          || ember_time_index_find_match (hunt->time_index, matches, hunt->chosen, &hunt->wrapped_from,
+                                          hunt->forward, job, &call)))
     return g_memdup2 (&call, sizeof call);
 
   return NULL;
@@ -93,13 +93,13 @@ ember_flame_chart_find (EmberFlameChart *self, gboolean forward)
 {
   Hunt hunt = { .forward = forward };
 
-  if (self->outline == NULL || (self->chart.matches == NULL && self->selected_name == NULL))
+  if (self->time_index == NULL || (self->chart.matches == NULL && self->selected_name == NULL))
     return;
 
-  hunt.outline = ember_outline_ref (self->outline);
+  hunt.time_index = ember_time_index_ref (self->time_index);
   hunt.matches = self->chart.matches != NULL ? ember_matches_ref (self->matches) : NULL;
   hunt.name = g_strdup (self->selected_name);
-  hunt.chosen = g_memdup2 (self->chosen, ember_outline_get_profile (self->outline)->n_threads);
+  hunt.chosen = g_memdup2 (self->chosen, ember_time_index_get_profile (self->time_index)->n_threads);
   hunt.from =
       self->chart.selected != NULL ? self->selected_call : get_threshold (self->chart.axis.range, forward);
   hunt.wrapped_from = get_threshold ((EmberRange){ 0, ember_flame_chart_get_duration (self) }, forward);

@@ -81,7 +81,7 @@ drag_update_cb (EmberFlameChart *self, double dx, double dy, GtkGestureDrag *ges
 {
   double x;
 
-  if (self->outline == NULL
+  if (self->time_index == NULL
       || (!self->is_dragging && !gtk_drag_check_threshold (GTK_WIDGET (self), 0, 0, dx, dy)))
     return;
 

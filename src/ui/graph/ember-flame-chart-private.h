@@ -11,8 +11,8 @@ struct _EmberFlameChart
   EmberPlot parent_instance;
 
   EmberChart chart; /* points at the fields below */
-  EmberOutline *outline;
-  EmberLanes *lanes; /* NULL without an outline */
+  EmberTimeIndex *time_index;
+  EmberLanes *lanes; /* NULL without a time index */
   guint8 *chosen;
   EmberMatches *matches;
   char *selected_name;

@@ -18,7 +18,8 @@ G_DEFINE_FINAL_TYPE (EmberFlameChart, ember_flame_chart, EMBER_TYPE_PLOT)
 gint64
 ember_flame_chart_get_duration (EmberFlameChart *self)
 {
-  const EmberProfile *profile = self->outline != NULL ? ember_outline_get_profile (self->outline) : NULL;
+  const EmberProfile *profile =
+      self->time_index != NULL ? ember_time_index_get_profile (self->time_index) : NULL;
 
   return profile != NULL ? MAX (profile->end_ns - profile->start_ns, 1) : 1;
 }
@@ -28,7 +29,7 @@ update_actions (EmberFlameChart *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
   const EmberBox *call = self->chart.selected;
-  gboolean can_find = self->outline != NULL && (self->matches != NULL || self->selected_name != NULL);
+  gboolean can_find = self->time_index != NULL && (self->matches != NULL || self->selected_name != NULL);
 
   gtk_widget_action_set_enabled (widget, "chart.select-call-range",
                                  call != NULL && call->range.end_ns > call->range.start_ns);
@@ -45,8 +46,8 @@ store_selection (EmberFlameChart *self, const char *name, const EmberBox *call)
   g_free (self->selected_name);
   self->selected_name = copy;
   self->chart.marked = EMBER_NONE;
-  if (copy != NULL && self->outline != NULL)
-    self->chart.marked = ember_profile_find_string (ember_outline_get_profile (self->outline), copy);
+  if (copy != NULL && self->time_index != NULL)
+    self->chart.marked = ember_profile_find_string (ember_time_index_get_profile (self->time_index), copy);
 
   self->chart.selected = call != NULL ? &self->selected_call : NULL;
   if (call != NULL)
@@ -60,8 +61,8 @@ static void
 make_lanes (EmberFlameChart *self)
 {
   g_clear_pointer (&self->lanes, ember_lanes_free);
-  if (self->outline != NULL)
-    self->lanes = ember_lanes_new (self->outline, self->chosen);
+  if (self->time_index != NULL)
+    self->lanes = ember_lanes_new (self->time_index, self->chosen);
 
   self->chart.lanes = self->lanes;
   ember_worker_cancel (self->finder);
@@ -72,22 +73,22 @@ make_lanes (EmberFlameChart *self)
 static void
 fit_matches (EmberFlameChart *self)
 {
-  gboolean fits = self->matches != NULL && self->outline != NULL
-                  && self->matches->profile == ember_outline_get_profile (self->outline);
+  gboolean fits = self->matches != NULL && self->time_index != NULL
+                  && self->matches->profile == ember_time_index_get_profile (self->time_index);
 
   self->chart.matches = fits ? self->matches : NULL;
 }
 
 void
-ember_flame_chart_set_outline (EmberFlameChart *self, EmberOutline *outline)
+ember_flame_chart_set_time_index (EmberFlameChart *self, EmberTimeIndex *time_index)
 {
-  if (outline == self->outline)
+  if (time_index == self->time_index)
     return;
 
   g_clear_pointer (&self->lanes, ember_lanes_free);
   g_clear_pointer (&self->chosen, g_free);
-  ember_clear_later (&self->outline, ember_outline_unref);
-  self->outline = outline != NULL ? ember_outline_ref (outline) : NULL;
+  ember_clear_later (&self->time_index, ember_time_index_unref);
+  self->time_index = time_index != NULL ? ember_time_index_ref (time_index) : NULL;
   self->chart.axis.range = (EmberRange){ 0, ember_flame_chart_get_duration (self) };
   self->gesture_axis = self->chart.axis;
 
@@ -100,7 +101,8 @@ ember_flame_chart_set_outline (EmberFlameChart *self, EmberOutline *outline)
 void
 ember_flame_chart_set_threads (EmberFlameChart *self, const guint8 *chosen)
 {
-  const EmberProfile *profile = self->outline != NULL ? ember_outline_get_profile (self->outline) : NULL;
+  const EmberProfile *profile =
+      self->time_index != NULL ? ember_time_index_get_profile (self->time_index) : NULL;
 
   if (profile == NULL || ember_chosen_threads_equal (chosen, self->chosen, profile))
     return;
@@ -178,7 +180,7 @@ ember_flame_chart_get_selected_call (EmberFlameChart *self)
 static const char *
 get_stack_name (EmberFlameChart *self, EmberStackId stack)
 {
-  const EmberProfile *profile = ember_outline_get_profile (self->outline);
+  const EmberProfile *profile = ember_time_index_get_profile (self->time_index);
 
   return ember_profile_get_frame_name (profile, profile->stacks[stack].frame);
 }
@@ -192,7 +194,7 @@ ember_flame_chart_dup_selected_path (EmberFlameChart *self)
   if (self->chart.selected == NULL)
     return NULL;
 
-  stacks = ember_outline_get_profile (self->outline)->stacks;
+  stacks = ember_time_index_get_profile (self->time_index)->stacks;
   path = g_new0 (char *, stacks[self->selected_call.stack].depth + 1);
   for (EmberStackId stack = self->selected_call.stack; stack != EMBER_STACK_EMPTY;
        stack = stacks[stack].parent)
@@ -312,7 +314,7 @@ ember_flame_chart_reveal_selection (EmberFlameChart *self, gboolean legibly)
   if (legibly && lane != NULL && lane->is_folded)
     ember_flame_chart_toggle_lane (self, lane);
 
-  reveal_row (self, call.thread, ember_box_get_depth (&call, self->outline));
+  reveal_row (self, call.thread, ember_box_get_depth (&call, self->time_index));
   reveal_range (self, call.range, legibly);
 }
 
@@ -321,11 +323,11 @@ ember_flame_chart_show_call (EmberFlameChart *self, guint32 thread, guint32 dept
 {
   EmberBox call;
 
-  if (self->outline == NULL)
+  if (self->time_index == NULL)
     return;
 
   if (range.end_ns > range.start_ns
-      && ember_outline_find_box (self->outline, thread, range.start_ns, depth, &call))
+      && ember_time_index_find_box (self->time_index, thread, range.start_ns, depth, &call))
     {
       store_selection (self, get_stack_name (self, call.stack), &call);
       ember_plot_describe_selection (EMBER_PLOT (self));
@@ -390,12 +392,13 @@ locate_call (EmberFlameChart *self, const EmberBox *call, EmberRect *rect, GStri
   if (lane == NULL)
     return FALSE;
 
-  row = lane->first_row + MIN (ember_box_get_depth (call, self->outline), ember_lane_get_shown_depth (lane));
+  row =
+      lane->first_row + MIN (ember_box_get_depth (call, self->time_index), ember_lane_get_shown_depth (lane));
   *rect = ember_chart_get_rect (
       &self->chart, call->range,
       ember_chart_get_row_y (row, row_px, ember_plot_get_scroll (EMBER_PLOT (self))), row_px);
   if (description != NULL)
-    ember_describe_chart_box (description, self->outline, call);
+    ember_describe_chart_box (description, self->time_index, call);
 
   return TRUE;
 }
@@ -458,7 +461,7 @@ ember_flame_chart_finalize (GObject *object)
 
   ember_worker_free (self->finder);
   g_clear_pointer (&self->lanes, ember_lanes_free);
-  ember_clear_later (&self->outline, ember_outline_unref);
+  ember_clear_later (&self->time_index, ember_time_index_unref);
   ember_clear_later (&self->matches, ember_matches_unref);
   g_free (self->chosen);
   g_free (self->selected_name);

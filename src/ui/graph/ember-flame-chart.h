@@ -17,8 +17,8 @@
 
 #pragma once
 
-#include "ember-outline.h"
 #include "ember-plot.h"
+#include "ember-time-index.h"
 #include "ember-view-options.h"
 
 #define EMBER_TYPE_FLAME_CHART (ember_flame_chart_get_type ())
@@ -26,10 +26,10 @@ G_DECLARE_FINAL_TYPE (EmberFlameChart, ember_flame_chart, EMBER, FLAME_CHART, Em
 
 GtkWidget *ember_flame_chart_new (void);
 
-/* A new outline, which may be NULL, shows all its threads and all its time. */
-void ember_flame_chart_set_outline (EmberFlameChart *self, EmberOutline *outline);
+/* A new time index, which may be NULL, shows all its threads and all its time. */
+void ember_flame_chart_set_time_index (EmberFlameChart *self, EmberTimeIndex *time_index);
 
-/* As ember_query_choose_threads() gives them for the outline's profile; NULL for all. It is copied. */
+/* As ember_query_choose_threads() gives them for the time index's profile; NULL for all. It is copied. */
 void ember_flame_chart_set_threads (EmberFlameChart *self, const guint8 *chosen);
 
 /* Only the colouring counts. */

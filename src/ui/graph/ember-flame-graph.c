@@ -96,7 +96,7 @@ find_selection (EmberFlameGraph *self)
   flame->selected = flame->marked = EMBER_NONE;
 
   if (flame->graph != NULL && self->selected_name != NULL)
-    flame->marked = ember_callgraph_find_label (flame->graph, self->selected_name);
+    flame->marked = ember_callgraph_find_name (flame->graph, self->selected_name);
 
   if (flame->graph != NULL && self->selected_path != NULL)
     {

@@ -23,7 +23,7 @@ struct _EmberGraphPane
   gboolean has_waiting_find; /* for the matches */
   gboolean finds_forward;
   gboolean has_waiting_call;
-  EmberCall waiting_call; /* for the outline */
+  EmberCall waiting_call; /* for the time index */
 };
 
 G_DEFINE_FINAL_TYPE (EmberGraphPane, ember_graph_pane, EMBER_TYPE_PANE)
@@ -73,9 +73,9 @@ choose_page (EmberGraphPane *self)
     explain_lack (self, ember_view_get_profile (view));
   else if (!is_chart (self))
     gtk_stack_set_visible_child_name (self->stack, "graph");
-  else if (ember_view_get_outline (view) != NULL)
+  else if (ember_view_get_time_index (view) != NULL)
     gtk_stack_set_visible_child_name (self->stack, "chart");
-  else if (result == NULL || ember_view_is_outlining (view))
+  else if (result == NULL || ember_view_is_indexing_time (view))
     gtk_stack_set_visible_child_name (self->stack, "waiting");
   else
     show_note (self, _ ("No Room for the Flame Chart"), _ ("It needs more memory than the budget leaves."),
@@ -130,7 +130,7 @@ update_zoom (EmberGraphPane *self)
 static void
 update_visible (EmberGraphPane *self)
 {
-  if (ember_view_get_outline (ember_pane_get_view (self)) != NULL)
+  if (ember_view_get_time_index (ember_pane_get_view (self)) != NULL)
     ember_flame_chart_set_visible_range (self->chart, ember_view_get_visible (ember_pane_get_view (self)));
 }
 
@@ -141,7 +141,7 @@ update_chart_query (EmberGraphPane *self)
   const EmberQuery *query = ember_view_get_query (view);
   g_autofree guint8 *chosen = NULL;
 
-  if (ember_view_get_outline (view) == NULL)
+  if (ember_view_get_time_index (view) == NULL)
     return;
 
   chosen = ember_query_choose_threads (query, ember_view_get_profile (view));
@@ -174,7 +174,7 @@ static void
 show_call_cb (EmberGraphPane *self, const EmberCall *call)
 {
   self->waiting_call = *call;
-  self->has_waiting_call = ember_view_get_outline (ember_pane_get_view (self)) == NULL;
+  self->has_waiting_call = ember_view_get_time_index (ember_pane_get_view (self)) == NULL;
   if (self->has_waiting_call)
     return;
 
@@ -183,18 +183,18 @@ show_call_cb (EmberGraphPane *self, const EmberCall *call)
 }
 
 static void
-update_outline (EmberGraphPane *self)
+update_time_index (EmberGraphPane *self)
 {
-  EmberOutline *outline = ember_view_get_outline (ember_pane_get_view (self));
+  EmberTimeIndex *time_index = ember_view_get_time_index (ember_pane_get_view (self));
 
   self->has_waiting_find = FALSE;
-  ember_flame_chart_set_outline (self->chart, outline);
+  ember_flame_chart_set_time_index (self->chart, time_index);
   update_chart_query (self);
   update_visible (self);
   update_result (self);
   update_selection (self);
 
-  if (outline != NULL && self->has_waiting_call)
+  if (time_index != NULL && self->has_waiting_call)
     show_call_cb (self, &self->waiting_call);
   self->has_waiting_call = FALSE;
 }
@@ -258,13 +258,13 @@ comes_before (const EmberCallgraph *graph, guint32 a, guint32 b, gboolean forwar
 static guint32
 find_node (const EmberCallgraph *graph, const EmberMatches *matches, guint32 from, gboolean forward)
 {
-  gboolean has_start = from != EMBER_NONE && ember_matches_has (matches, graph->nodes[from].label);
+  gboolean has_start = from != EMBER_NONE && ember_matches_has (matches, graph->nodes[from].name_id);
   guint32 first = EMBER_NONE;
   guint32 next = EMBER_NONE;
 
   for (guint32 node = 1; node < graph->n_nodes; node++)
     {
-      if (!ember_matches_has (matches, graph->nodes[node].label)
+      if (!ember_matches_has (matches, graph->nodes[node].name_id)
           || ember_callgraph_get_total (graph, node) == 0)
         continue;
 
@@ -301,7 +301,7 @@ ember_graph_pane_find (EmberGraphPane *self, gboolean forward)
   if (self->has_waiting_find)
     return;
 
-  if (is_chart (self) && ember_view_get_outline (view) != NULL)
+  if (is_chart (self) && ember_view_get_time_index (view) != NULL)
     {
       ember_flame_chart_find (self->chart, forward);
       return;
@@ -330,7 +330,7 @@ ember_graph_pane_attach (EmberPane *pane)
 {
   EmberGraphPane *self = EMBER_GRAPH_PANE (pane);
 
-  ember_pane_observe (pane, "outline-changed", G_CALLBACK (update_outline));
+  ember_pane_observe (pane, "time-index-changed", G_CALLBACK (update_time_index));
   ember_pane_observe (pane, "query-changed", G_CALLBACK (update_chart_query));
   ember_pane_observe (pane, "result-changed", G_CALLBACK (update_result));
   ember_pane_observe (pane, "mode-changed", G_CALLBACK (update_options));

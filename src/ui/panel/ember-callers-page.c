@@ -6,8 +6,8 @@
 
 #include "ember-bar.h"
 #include "ember-edges.h"
-#include "ember-label.h"
 #include "ember-link-list.h"
+#include "ember-node-name.h"
 #include "ember-units.h"
 
 #define FEW_LINKS 8
@@ -32,7 +32,7 @@ enum
 
 struct _EmberCallersPage
 {
-  EmberPage parent_instance;
+  EmberPanelPage parent_instance;
 
   GtkBox *figures_box;
   GtkLabel *callers_label;
@@ -44,7 +44,7 @@ struct _EmberCallersPage
   Figure figures[N_FIGURES];
 };
 
-G_DEFINE_FINAL_TYPE (EmberCallersPage, ember_callers_page, EMBER_TYPE_PAGE)
+G_DEFINE_FINAL_TYPE (EmberCallersPage, ember_callers_page, EMBER_TYPE_PANEL_PAGE)
 
 static void
 show_weight (const Figure *figure, const EmberTable *table, gint64 on_cpu, gint64 off_cpu, gboolean is_known)
@@ -84,7 +84,7 @@ show_links (EmberLinkList *list, const EmberSubject *subject, const GArray *edge
             guint limit)
 {
   const EmberCallgraph *graph = subject->result->plain;
-  EmberStringId own = ember_callgraph_find_label (graph, subject->name);
+  EmberStringId own = ember_callgraph_find_name (graph, subject->name);
   double total = ember_weight_get_sum (&subject->row.total);
   g_autoptr (GPtrArray) side = g_ptr_array_new ();
 
@@ -99,7 +99,7 @@ show_links (EmberLinkList *list, const EmberSubject *subject, const GArray *edge
       const EmberEdge *edge = g_ptr_array_index (side, i);
 
       ember_link_list_set_line (
-          list, i, ember_label_get_name (graph->profile, of_callers ? edge->caller : edge->callee),
+          list, i, ember_node_name_get_text (graph->profile, of_callers ? edge->caller : edge->callee),
           ember_format_weight (graph->metric, edge->weight), total != 0 ? edge->weight / total : 0);
     }
 
@@ -163,7 +163,7 @@ ember_callers_page_class_init (EmberCallersPageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  EMBER_PAGE_CLASS (klass)->funcs = &edges_funcs;
+  EMBER_PANEL_PAGE_CLASS (klass)->funcs = &edges_funcs;
 
   g_type_ensure (EMBER_TYPE_LINK_LIST);
   gtk_widget_class_set_template_from_resource (widget_class,
@@ -175,7 +175,7 @@ ember_callers_page_class_init (EmberCallersPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberCallersPage, callees);
   gtk_widget_class_bind_template_child (widget_class, EmberCallersPage, more_button);
   gtk_widget_class_bind_template_callback (widget_class, link_cb);
-  gtk_widget_class_bind_template_callback (widget_class, ember_page_refresh);
+  gtk_widget_class_bind_template_callback (widget_class, ember_panel_page_refresh);
 }
 
 static void

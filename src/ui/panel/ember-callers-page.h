@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "ember-page.h"
+#include "ember-panel-page.h"
 
 #define EMBER_TYPE_CALLERS_PAGE (ember_callers_page_get_type ())
-G_DECLARE_FINAL_TYPE (EmberCallersPage, ember_callers_page, EMBER, CALLERS_PAGE, EmberPage)
+G_DECLARE_FINAL_TYPE (EmberCallersPage, ember_callers_page, EMBER, CALLERS_PAGE, EmberPanelPage)

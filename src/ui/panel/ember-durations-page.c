@@ -25,7 +25,7 @@ enum
 
 struct _EmberDurationsPage
 {
-  EmberPage parent_instance;
+  EmberPanelPage parent_instance;
 
   GtkWidget *details;
   GtkLabel *note;
@@ -45,7 +45,7 @@ struct _EmberDurationsPage
   EmberCall slowest_calls[EMBER_CALLS_N_SLOWEST];
 };
 
-G_DEFINE_FINAL_TYPE (EmberDurationsPage, ember_durations_page, EMBER_TYPE_PAGE)
+G_DEFINE_FINAL_TYPE (EmberDurationsPage, ember_durations_page, EMBER_TYPE_PANEL_PAGE)
 
 static void
 set_weight (gpointer label, const EmberMetric *metric, long double weight)
@@ -184,7 +184,7 @@ static const EmberWorkerFuncs calls_funcs = {
 };
 
 static void
-ember_durations_page_prepare (EmberPage *page, EmberSubject *subject)
+ember_durations_page_prepare (EmberPanelPage *page, EmberSubject *subject)
 {
   EmberDurationsPage *self = EMBER_DURATIONS_PAGE (page);
 
@@ -199,7 +199,7 @@ show_call (EmberDurationsPage *self, const EmberCall *call)
 {
   EmberView *view = ember_pane_get_view (self);
 
-  if (ember_view_get_outline (view) != NULL)
+  if (ember_view_get_time_index (view) != NULL)
     ember_view_show_call (view, call);
 }
 
@@ -279,9 +279,9 @@ ember_durations_page_class_init (EmberDurationsPageClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = ember_durations_page_finalize;
   EMBER_PANE_CLASS (klass)->attach = ember_durations_page_attach;
-  EMBER_PAGE_CLASS (klass)->funcs = &calls_funcs;
-  EMBER_PAGE_CLASS (klass)->reads_rows = TRUE;
-  EMBER_PAGE_CLASS (klass)->prepare = ember_durations_page_prepare;
+  EMBER_PANEL_PAGE_CLASS (klass)->funcs = &calls_funcs;
+  EMBER_PANEL_PAGE_CLASS (klass)->reads_rows = TRUE;
+  EMBER_PANEL_PAGE_CLASS (klass)->prepare = ember_durations_page_prepare;
 
   g_type_ensure (EMBER_TYPE_HISTOGRAM);
   g_type_ensure (EMBER_TYPE_LINK_LIST);
@@ -299,7 +299,7 @@ ember_durations_page_class_init (EmberDurationsPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberDurationsPage, slowest);
   gtk_widget_class_bind_template_callback (widget_class, brushed_cb);
   gtk_widget_class_bind_template_callback (widget_class, slowest_cb);
-  gtk_widget_class_bind_template_callback (widget_class, ember_page_refresh);
+  gtk_widget_class_bind_template_callback (widget_class, ember_panel_page_refresh);
 
   gtk_widget_class_install_action (widget_class, "durations.explain", NULL, explain_action);
 }

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "ember-page.h"
+#include "ember-panel-page.h"
 
 #define EMBER_TYPE_DURATIONS_PAGE (ember_durations_page_get_type ())
-G_DECLARE_FINAL_TYPE (EmberDurationsPage, ember_durations_page, EMBER, DURATIONS_PAGE, EmberPage)
+G_DECLARE_FINAL_TYPE (EmberDurationsPage, ember_durations_page, EMBER, DURATIONS_PAGE, EmberPanelPage)

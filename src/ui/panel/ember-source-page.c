@@ -18,7 +18,7 @@
 
 struct _EmberSourcePage
 {
-  EmberPage parent_instance;
+  EmberPanelPage parent_instance;
 
   GtkWidget *listing;
   GtkWidget *notice;
@@ -33,7 +33,7 @@ struct _EmberSourcePage
   char *shown_name;
 };
 
-G_DEFINE_FINAL_TYPE (EmberSourcePage, ember_source_page, EMBER_TYPE_PAGE)
+G_DEFINE_FINAL_TYPE (EmberSourcePage, ember_source_page, EMBER_TYPE_PANEL_PAGE)
 
 static GtkSourceBuffer *
 get_buffer (EmberSourcePage *self)
@@ -185,7 +185,7 @@ static const EmberWorkerFuncs annotate_funcs = {
 
 /* After the remembered folders comes the profile's own, where relative names often lead. */
 static void
-ember_source_page_prepare (EmberPage *page, EmberSubject *subject)
+ember_source_page_prepare (EmberPanelPage *page, EmberSubject *subject)
 {
   g_auto (GStrv) remembered = g_settings_get_strv (ember_settings_get (), ROOTS_KEY);
   const char *location = subject->result->question.document->origin->locations[0];
@@ -249,8 +249,8 @@ ember_source_page_class_init (EmberSourcePageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ember_source_page_dispose;
-  EMBER_PAGE_CLASS (klass)->funcs = &annotate_funcs;
-  EMBER_PAGE_CLASS (klass)->prepare = ember_source_page_prepare;
+  EMBER_PANEL_PAGE_CLASS (klass)->funcs = &annotate_funcs;
+  EMBER_PANEL_PAGE_CLASS (klass)->prepare = ember_source_page_prepare;
 
   gtk_source_init ();
   g_type_ensure (GTK_SOURCE_TYPE_VIEW);
@@ -262,7 +262,7 @@ ember_source_page_class_init (EmberSourcePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberSourcePage, caption);
   gtk_widget_class_bind_template_child (widget_class, EmberSourcePage, whole_button);
   gtk_widget_class_bind_template_child (widget_class, EmberSourcePage, source_view);
-  gtk_widget_class_bind_template_callback (widget_class, ember_page_refresh);
+  gtk_widget_class_bind_template_callback (widget_class, ember_panel_page_refresh);
 
   gtk_widget_class_install_action (widget_class, "source.choose-folder", NULL, choose_folder_action);
 }
@@ -280,6 +280,6 @@ ember_source_page_init (EmberSourcePage *self)
   update_scheme (self);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (update_scheme), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (ember_settings_get (), "changed::" ROOTS_KEY, G_CALLBACK (ember_page_refresh),
-                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (ember_settings_get (), "changed::" ROOTS_KEY,
+                           G_CALLBACK (ember_panel_page_refresh), self, G_CONNECT_SWAPPED);
 }

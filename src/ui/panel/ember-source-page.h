@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "ember-page.h"
+#include "ember-panel-page.h"
 
 #define EMBER_TYPE_SOURCE_PAGE (ember_source_page_get_type ())
-G_DECLARE_FINAL_TYPE (EmberSourcePage, ember_source_page, EMBER, SOURCE_PAGE, EmberPage)
+G_DECLARE_FINAL_TYPE (EmberSourcePage, ember_source_page, EMBER, SOURCE_PAGE, EmberPanelPage)

@@ -7,7 +7,7 @@ ui_sources += files(
   'ember-heat-gutter.c',
   'ember-histogram.c',
   'ember-link-list.c',
-  'ember-page.c',
+  'ember-panel-page.c',
   'ember-source-page.c',
   'ember-subject.c',
 )

@@ -20,7 +20,7 @@ typedef struct
 typedef enum
 {
   EMBER_CHANGED_DOCUMENT = 1 << 0,
-  EMBER_CHANGED_OUTLINE = 1 << 1,
+  EMBER_CHANGED_TIME_INDEX = 1 << 1,
   EMBER_CHANGED_QUERY = 1 << 2,
   EMBER_CHANGED_BASELINE = 1 << 3,
   EMBER_CHANGED_SEARCH = 1 << 4,
@@ -41,7 +41,7 @@ struct _EmberView
   EmberPlace place;
   EmberSort sort;
   EmberResult *result;
-  EmberOutline *outline;
+  EmberTimeIndex *time_index;
 
   GQueue back; /* EmberPlace, the nearest first */
   GQueue forward;
@@ -49,7 +49,7 @@ struct _EmberView
   gboolean drag_is_remembered;
 
   EmberWorker *asker;
-  EmberWorker *outliner;
+  EmberWorker *time_indexer;
   EmberWorker *indexer;
   guint progress_source;
   gboolean is_busy;

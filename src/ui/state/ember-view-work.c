@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What the view does in threads: the result first, then the outline, then the range index. */
+/* What the view does in threads: the result first, then the time index, then the range index. */
 
 #include "ember-view-private.h"
 
@@ -86,29 +86,29 @@ build_index (gpointer input, EmberJob *job, GError **error)
 }
 
 static gpointer
-build_outline (gpointer input, EmberJob *job, GError **error)
+build_time_index (gpointer input, EmberJob *job, GError **error)
 {
   const Task *task = input;
-  EmberOutline *outline = ember_outline_new (task->question.document->profile, job);
+  EmberTimeIndex *time_index = ember_time_index_new (task->question.document->profile, job);
 
-  if (outline == NULL)
+  if (time_index == NULL)
     ember_job_check (job, error);
 
-  return outline;
+  return time_index;
 }
 
 static void
-outline_done (gpointer owner, gconstpointer input, gpointer output, const GError *error)
+time_index_done (gpointer owner, gconstpointer input, gpointer output, const GError *error)
 {
   EmberView *self = owner;
 
-  self->outline = output;
+  self->time_index = output;
   if (error != NULL)
     g_signal_emit_by_name (self, "failed", error->message);
   else
     ember_worker_queue (self->indexer, task_new (self, NULL));
 
-  ember_view_emit (self, EMBER_CHANGED_OUTLINE);
+  ember_view_emit (self, EMBER_CHANGED_TIME_INDEX);
 }
 
 static gpointer
@@ -136,7 +136,7 @@ answer_done (gpointer owner, gconstpointer input, gpointer output, const GError 
       EmberResult *old = g_steal_pointer (&self->result);
 
       self->result = output;
-      if (self->outline != NULL && !shares_index (old, self->result))
+      if (self->time_index != NULL && !shares_index (old, self->result))
         ember_worker_queue (self->indexer, task_new (self, NULL));
 
       ember_view_emit (self, EMBER_CHANGED_RESULT);
@@ -158,12 +158,12 @@ ember_view_init_work (EmberView *self)
 {
   static const EmberWorkerFuncs asker = { answer, answer_done, task_free,
                                           (GDestroyNotify) ember_result_unref };
-  static const EmberWorkerFuncs outliner = { build_outline, outline_done, task_free,
-                                             (GDestroyNotify) ember_outline_unref };
+  static const EmberWorkerFuncs time_indexer = { build_time_index, time_index_done, task_free,
+                                                 (GDestroyNotify) ember_time_index_unref };
   static const EmberWorkerFuncs indexer = { build_index, NULL, task_free, NULL };
 
   self->asker = ember_worker_new (&asker, self);
-  self->outliner = ember_worker_new (&outliner, self);
+  self->time_indexer = ember_worker_new (&time_indexer, self);
   self->indexer = ember_worker_new (&indexer, self);
 }
 
@@ -172,7 +172,7 @@ ember_view_dispose_work (EmberView *self)
 {
   g_clear_handle_id (&self->progress_source, g_source_remove);
   g_clear_pointer (&self->asker, ember_worker_free);
-  g_clear_pointer (&self->outliner, ember_worker_free);
+  g_clear_pointer (&self->time_indexer, ember_worker_free);
   g_clear_pointer (&self->indexer, ember_worker_free);
 }
 
@@ -182,11 +182,11 @@ ember_view_restart_work (EmberView *self)
   const EmberProfile *profile = ember_view_get_profile (self);
 
   ember_worker_cancel (self->asker);
-  ember_worker_cancel (self->outliner);
+  ember_worker_cancel (self->time_indexer);
   ember_worker_cancel (self->indexer);
 
   if (profile != NULL && ember_profile_has (profile, EMBER_FEATURE_TIMELINE))
-    ember_worker_queue (self->outliner, task_new (self, NULL));
+    ember_worker_queue (self->time_indexer, task_new (self, NULL));
 
   watch_progress (self);
 }
@@ -205,13 +205,13 @@ ember_view_ask (EmberView *self, gboolean cancel_running)
 }
 
 gboolean
-ember_view_is_outlining (EmberView *self)
+ember_view_is_indexing_time (EmberView *self)
 {
-  return ember_worker_is_busy (self->outliner);
+  return ember_worker_is_busy (self->time_indexer);
 }
 
 gboolean
 ember_view_is_settled (EmberView *self)
 {
-  return !ember_worker_is_busy (self->asker) && !ember_view_is_outlining (self);
+  return !ember_worker_is_busy (self->asker) && !ember_view_is_indexing_time (self);
 }

@@ -12,9 +12,9 @@ enum
 
 /* By the bits of EmberChanged. */
 static const char *const change_names[] = {
-  "document-changed", "outline-changed",   "query-changed", "baseline-changed",
-  "search-changed",   "result-changed",    "mode-changed",  "visible-changed",
-  "zoom-changed",     "selection-changed", "sort-changed",  "history-changed",
+  "document-changed", "time-index-changed", "query-changed", "baseline-changed",
+  "search-changed",   "result-changed",     "mode-changed",  "visible-changed",
+  "zoom-changed",     "selection-changed",  "sort-changed",  "history-changed",
 };
 
 static guint change_signals[G_N_ELEMENTS (change_names)];
@@ -55,7 +55,7 @@ ember_view_finalize (GObject *object)
 
   ember_view_forget_history (self);
   ember_place_clear (&self->place);
-  ember_clear_later (&self->outline, ember_outline_unref);
+  ember_clear_later (&self->time_index, ember_time_index_unref);
   ember_clear_later (&self->result, ember_result_unref);
 
   G_OBJECT_CLASS (ember_view_parent_class)->finalize (object);
@@ -106,7 +106,7 @@ ember_view_open (EmberView *self, EmberResult *first, gboolean keep_place)
   EmberPlace old = self->place;
   EmberPlace *place = &self->place;
   EmberResult *old_result = g_steal_pointer (&self->result);
-  EmberOutline *old_outline = g_steal_pointer (&self->outline);
+  EmberTimeIndex *old_time_index = g_steal_pointer (&self->time_index);
 
   *place = (EmberPlace){ .options = old.options, .visible = { 0, 1 } };
   self->result = ember_result_ref (first);
@@ -134,7 +134,7 @@ ember_view_open (EmberView *self, EmberResult *first, gboolean keep_place)
 
   /* Only now, so that no pane is left to drop the last reference on this thread. */
   ember_place_clear (&old);
-  ember_clear_later (&old_outline, ember_outline_unref);
+  ember_clear_later (&old_time_index, ember_time_index_unref);
   ember_clear_later (&old_result, ember_result_unref);
 }
 
@@ -150,10 +150,10 @@ ember_view_get_profile (EmberView *self)
   return self->place.question.document != NULL ? self->place.question.document->profile : NULL;
 }
 
-EmberOutline *
-ember_view_get_outline (EmberView *self)
+EmberTimeIndex *
+ember_view_get_time_index (EmberView *self)
 {
-  return self->outline;
+  return self->time_index;
 }
 
 EmberResult *

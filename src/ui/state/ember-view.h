@@ -6,7 +6,7 @@
  * Signals, each emitted when the whole state is consistent:
  *   document-changed   forget all about the old one. The result, never NULL with a document, is already new;
  *                      every other signal but show-call follows
- *   outline-changed    the outline is built, or gone, or did not fit in memory
+ *   time-index-changed the time index is built, or gone, or did not fit in memory
  *   query-changed      the wanted query; its result comes later
  *   baseline-changed   the baseline, the compare mode or the side; likewise
  *   search-changed     the search; likewise
@@ -19,8 +19,8 @@
 
 #pragma once
 
-#include "ember-outline.h"
 #include "ember-result.h"
+#include "ember-time-index.h"
 #include "ember-view-options.h"
 
 #define EMBER_TYPE_VIEW (ember_view_get_type ())
@@ -28,21 +28,22 @@ G_DECLARE_FINAL_TYPE (EmberView, ember_view, EMBER, VIEW, GObject)
 
 EmberView *ember_view_new (void);
 
-/* The document. All are NULL in an empty view; the outline also until it is built, and without a timeline. */
+/* The document. All are NULL in an empty view; the time index also until it is built, and without a timeline.
+ */
 
 EmberDocument *ember_view_get_document (EmberView *self);
 EmberProfile *ember_view_get_profile (EmberView *self);
-EmberOutline *ember_view_get_outline (EmberView *self);
+EmberTimeIndex *ember_view_get_time_index (EmberView *self);
 EmberResult *ember_view_get_result (EmberView *self);
 
 /* Shows @first, and takes its question as the wanted one; NULL empties the view. History starts afresh. The
  * selection and the zoom stay only with @keep_place. */
 void ember_view_open (EmberView *self, EmberResult *first, gboolean keep_place);
 
-/* Whether the outline is on its way. */
-gboolean ember_view_is_outlining (EmberView *self);
+/* Whether the time index is on its way. */
+gboolean ember_view_is_indexing_time (EmberView *self);
 
-/* Whether the result answers the wanted question, and the outline is there if there is to be one. */
+/* Whether the result answers the wanted question, and the time index is there if there is to be one. */
 gboolean ember_view_is_settled (EmberView *self);
 
 /* The wanted question and its query, which is never NULL. Each change is a step of the history. */

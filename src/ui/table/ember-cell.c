@@ -62,7 +62,7 @@ ember_cell_from_item (GtkListItem *item)
 }
 
 static void
-update_expander (EmberCell *self, const EmberListing *listing, const EmberBranch *branch)
+update_expander (EmberCell *self, const EmberTableLines *listing, const EmberBranch *branch)
 {
   const char *icon = NULL;
 
@@ -93,7 +93,7 @@ update_share (EmberCell *self, const EmberTable *table, guint32 row)
 
 /* What grew is warm and what shrank is cool, as in the graph. */
 static char *
-update_change (EmberCell *self, const EmberListing *listing, guint32 row)
+update_change (EmberCell *self, const EmberTableLines *listing, guint32 row)
 {
   EmberChange change =
       ember_table_get_change (listing->table, row, self->column == EMBER_COLUMN_TOTAL_CHANGE);
@@ -109,7 +109,7 @@ update_change (EmberCell *self, const EmberListing *listing, guint32 row)
 }
 
 void
-ember_cell_update (EmberCell *self, const EmberListing *listing)
+ember_cell_update (EmberCell *self, const EmberTableLines *listing)
 {
   guint line = gtk_list_item_get_position (self->item);
   g_autofree char *text = NULL;
@@ -119,13 +119,13 @@ ember_cell_update (EmberCell *self, const EmberListing *listing)
   if (listing == NULL || line >= listing->rows->len || !ember_table_has_column (listing->table, self->column))
     return;
 
-  row = ember_listing_get_row (listing, line);
+  row = ember_table_lines_get_row (listing, line);
   text = ember_column_is_change (self->column) ? update_change (self, listing, row)
                                                : ember_table_format_cell (listing->table, row, self->column);
   ember_plain_set_inscription (self->text, text);
 
   if (self->expander != NULL)
-    update_expander (self, listing, ember_listing_get_branch (listing, line));
+    update_expander (self, listing, ember_table_lines_get_branch (listing, line));
   if (self->share != NULL)
     update_share (self, listing->table, row);
 }

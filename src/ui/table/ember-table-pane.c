@@ -5,10 +5,10 @@
 #include <glib/gi18n.h>
 
 #include "ember-column-choice.h"
-#include "ember-grid.h"
 #include "ember-menus.h"
 #include "ember-rows.h"
 #include "ember-settings.h"
+#include "ember-table-view.h"
 #include "ember-units.h"
 #include "ember-worker.h"
 
@@ -21,7 +21,7 @@ struct _EmberTablePane
 {
   EmberPane parent_instance;
 
-  EmberGrid *grid;
+  EmberTableView *grid;
   GtkToggleButton *tree_button;
   GtkInscription *count_label;
   GtkMenuButton *columns_button;
@@ -60,20 +60,20 @@ static guint
 follow_selection (EmberTablePane *self)
 {
   EmberView *view = ember_pane_get_view (self);
-  const EmberListing *listing = ember_grid_get_listing (self->grid);
-  guint line = listing != NULL ? ember_listing_find (listing, ember_view_get_selected_name (view),
-                                                     ember_view_get_selected_path (view))
+  const EmberTableLines *listing = ember_table_view_get_listing (self->grid);
+  guint line = listing != NULL ? ember_table_lines_find (listing, ember_view_get_selected_name (view),
+                                                         ember_view_get_selected_path (view))
                                : EMBER_NONE;
 
   self->is_following = TRUE;
-  ember_grid_select (self->grid, line);
+  ember_table_view_select (self->grid, line);
   self->is_following = FALSE;
 
   return line;
 }
 
 static void
-update_labels (EmberTablePane *self, const EmberListing *listing)
+update_labels (EmberTablePane *self, const EmberTableLines *listing)
 {
   guint32 n_rows = listing->result->table->n_rows;
   gboolean is_searched = listing->result->question.search != NULL;
@@ -92,29 +92,29 @@ update_labels (EmberTablePane *self, const EmberListing *listing)
 
 /* Takes @listing. */
 static void
-show_listing (EmberTablePane *self, EmberListing *listing)
+show_listing (EmberTablePane *self, EmberTableLines *listing)
 {
   EmberSort sort = get_sort (self, listing->table);
   guint32 columns = ember_column_choice_apply (self->column_actions, listing->table);
   guint line;
 
   self->is_following = TRUE;
-  ember_grid_show (self->grid, listing,
-                   listing->branches != NULL ? columns & ~(1U << EMBER_COLUMN_GROUP) : columns);
-  ember_grid_show_sort (self->grid, ember_sort_get_column (sort, listing->table),
-                        ember_sort_is_descending (sort));
+  ember_table_view_show (self->grid, listing,
+                         listing->branches != NULL ? columns & ~(1U << EMBER_COLUMN_GROUP) : columns);
+  ember_table_view_show_sort (self->grid, ember_sort_get_column (sort, listing->table),
+                              ember_sort_is_descending (sort));
   update_labels (self, listing);
 
   line = follow_selection (self);
   if (self->wants_selected)
-    ember_grid_scroll_to (self->grid, line);
+    ember_table_view_scroll_to (self->grid, line);
   self->wants_selected = FALSE;
 }
 
 static gpointer
 list_run (gpointer input, EmberJob *job, GError **error)
 {
-  return ember_listing_new (input);
+  return ember_table_lines_new (input);
 }
 
 static void
@@ -127,8 +127,8 @@ list_done_cb (gpointer owner, gconstpointer input, gpointer output, const GError
 static const EmberWorkerFuncs list_funcs = {
   list_run,
   list_done_cb,
-  (GDestroyNotify) ember_listing_question_free,
-  (GDestroyNotify) ember_listing_free,
+  (GDestroyNotify) ember_table_lines_question_free,
+  (GDestroyNotify) ember_table_lines_free,
 };
 
 static gboolean
@@ -141,7 +141,7 @@ static void
 relist (EmberTablePane *self)
 {
   EmberView *view = ember_pane_get_view (self);
-  EmberListingQuestion question = { .result = view != NULL ? ember_view_get_result (view) : NULL };
+  EmberTableLinesQuestion question = { .result = view != NULL ? ember_view_get_result (view) : NULL };
 
   if (question.result == NULL || self->worker == NULL)
     return;
@@ -151,12 +151,12 @@ relist (EmberTablePane *self)
 
   if (!is_quick (self, question.result))
     {
-      ember_worker_queue (self->worker, ember_listing_question_copy (&question));
+      ember_worker_queue (self->worker, ember_table_lines_question_copy (&question));
       return;
     }
 
   ember_worker_cancel (self->worker);
-  show_listing (self, ember_listing_new (&question));
+  show_listing (self, ember_table_lines_new (&question));
 }
 
 static void
@@ -171,7 +171,7 @@ document_changed_cb (EmberTablePane *self)
   if (profile == NULL || !is_quick (self, ember_view_get_result (ember_pane_get_view (self))))
     {
       self->is_following = TRUE;
-      ember_grid_show (self->grid, NULL, 0);
+      ember_table_view_show (self->grid, NULL, 0);
       self->is_following = FALSE;
     }
 
@@ -184,7 +184,7 @@ static void
 sort_changed_cb (EmberTablePane *self)
 {
   relist (self);
-  ember_grid_scroll_to (self->grid, 0);
+  ember_table_view_scroll_to (self->grid, 0);
 }
 
 static void
@@ -200,14 +200,14 @@ reveal_selection (EmberTablePane *self)
       relist (self);
     }
   else
-    ember_grid_scroll_to (self->grid, follow_selection (self));
+    ember_table_view_scroll_to (self->grid, follow_selection (self));
 }
 
 static void
 kind_toggled_cb (EmberTablePane *self)
 {
   ember_folds_reveal (self->folds, ember_view_get_selected_path (ember_pane_get_view (self)));
-  ember_grid_scroll_to (self->grid, 0);
+  ember_table_view_scroll_to (self->grid, 0);
   self->wants_selected = TRUE;
   relist (self);
 }
@@ -224,7 +224,7 @@ get_selected_line (EmberTablePane *self)
 static void
 lines_selected_cb (EmberTablePane *self)
 {
-  const EmberListing *listing = ember_grid_get_listing (self->grid);
+  const EmberTableLines *listing = ember_table_view_get_listing (self->grid);
   guint line = get_selected_line (self);
   g_auto (GStrv) path = NULL;
 
@@ -232,13 +232,14 @@ lines_selected_cb (EmberTablePane *self)
     return;
 
   if (listing->branches != NULL)
-    path = ember_callgraph_dup_path (listing->result->graph, ember_listing_get_branch (listing, line)->node);
+    path =
+        ember_callgraph_dup_path (listing->result->graph, ember_table_lines_get_branch (listing, line)->node);
   else if (listing->result->graph->group_depth > 0)
-    path = ember_listing_dup_widest_path (listing, line);
+    path = ember_table_lines_dup_widest_path (listing, line);
 
   self->is_following = TRUE;
   ember_view_select (ember_pane_get_view (self),
-                     listing->table->rows[ember_listing_get_row (listing, line)].name,
+                     listing->table->rows[ember_table_lines_get_row (listing, line)].name,
                      (const char *const *) path);
   self->is_following = FALSE;
 }
@@ -254,7 +255,7 @@ sorted_cb (EmberTablePane *self, EmberColumn column, gboolean descending)
 static void
 toggled_cb (EmberTablePane *self, guint line)
 {
-  const EmberBranch *branch = ember_listing_get_branch (ember_grid_get_listing (self->grid), line);
+  const EmberBranch *branch = ember_table_lines_get_branch (ember_table_view_get_listing (self->grid), line);
 
   ember_folds_set (self->folds, branch->key, !branch->is_open);
   relist (self);
@@ -264,8 +265,8 @@ toggled_cb (EmberTablePane *self, guint line)
 static void
 activated_cb (EmberTablePane *self, guint line)
 {
-  const EmberListing *listing = ember_grid_get_listing (self->grid);
-  g_auto (GStrv) path = listing->branches == NULL ? ember_listing_dup_widest_path (listing, line) : NULL;
+  const EmberTableLines *listing = ember_table_view_get_listing (self->grid);
+  g_auto (GStrv) path = listing->branches == NULL ? ember_table_lines_dup_widest_path (listing, line) : NULL;
 
   if (listing->branches != NULL)
     toggled_cb (self, line);
@@ -290,14 +291,14 @@ menu_action (GtkWidget *widget, const char *name, GVariant *parameter)
   guint line = gtk_bitset_get_minimum (lines);
 
   if (!gtk_bitset_is_empty (lines))
-    menu_cb (self, line, gtk_widget_get_width (widget) / 4.0, ember_grid_get_line_y (self->grid, line));
+    menu_cb (self, line, gtk_widget_get_width (widget) / 4.0, ember_table_view_get_line_y (self->grid, line));
 }
 
 static void
 copy_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   EmberTablePane *self = EMBER_TABLE_PANE (widget);
-  const EmberListing *listing = ember_grid_get_listing (self->grid);
+  const EmberTableLines *listing = ember_table_view_get_listing (self->grid);
   g_autoptr (GtkBitset) lines = gtk_selection_model_get_selection (self->selection);
   g_autofree guint32 *rows = g_new (guint32, gtk_bitset_get_size (lines) + 1);
   g_autofree char *text = NULL;
@@ -307,7 +308,7 @@ copy_action (GtkWidget *widget, const char *name, GVariant *parameter)
 
   for (gboolean more = gtk_bitset_iter_init_first (&iter, lines, &line); more;
        more = gtk_bitset_iter_next (&iter, &line))
-    rows[n_rows++] = ember_listing_get_row (listing, line);
+    rows[n_rows++] = ember_table_lines_get_row (listing, line);
   if (n_rows == 0)
     return;
 
@@ -319,7 +320,7 @@ copy_action (GtkWidget *widget, const char *name, GVariant *parameter)
 static gboolean
 key_pressed_cb (EmberTablePane *self, guint key, guint code, GdkModifierType modifiers)
 {
-  const EmberListing *listing = ember_grid_get_listing (self->grid);
+  const EmberTableLines *listing = ember_table_view_get_listing (self->grid);
   guint line = get_selected_line (self);
 
   if ((key != GDK_KEY_Left && key != GDK_KEY_Right)
@@ -327,7 +328,7 @@ key_pressed_cb (EmberTablePane *self, guint key, guint code, GdkModifierType mod
       || listing->branches == NULL)
     return GDK_EVENT_PROPAGATE;
 
-  if (ember_listing_get_branch (listing, line)->is_open != (key == GDK_KEY_Right))
+  if (ember_table_lines_get_branch (listing, line)->is_open != (key == GDK_KEY_Right))
     toggled_cb (self, line);
 
   return GDK_EVENT_STOP;
@@ -365,7 +366,7 @@ ember_table_pane_class_init (EmberTablePaneClass *klass)
   G_OBJECT_CLASS (klass)->dispose = ember_table_pane_dispose;
   EMBER_PANE_CLASS (klass)->attach = ember_table_pane_attach;
 
-  g_type_ensure (EMBER_TYPE_GRID);
+  g_type_ensure (EMBER_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/emberline/Emberline/ember-table-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberTablePane, grid);
   gtk_widget_class_bind_template_child (widget_class, EmberTablePane, tree_button);
@@ -400,7 +401,7 @@ ember_table_pane_init (EmberTablePane *self)
   gtk_widget_insert_action_group (GTK_WIDGET (self), "column", self->column_actions);
   gtk_menu_button_set_menu_model (self->columns_button, columns_menu);
 
-  column_view = ember_grid_get_column_view (self->grid);
+  column_view = ember_table_view_get_column_view (self->grid);
   self->selection = gtk_column_view_get_model (column_view);
   gtk_accessible_update_property (GTK_ACCESSIBLE (column_view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Statistics"), -1);

@@ -1,8 +1,8 @@
 ui_sources += files(
   'ember-cell.c',
   'ember-column-choice.c',
-  'ember-grid.c',
+  'ember-table-view.c',
   'ember-lines-model.c',
-  'ember-listing.c',
+  'ember-table-lines.c',
   'ember-table-pane.c',
 )

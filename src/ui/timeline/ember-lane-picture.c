@@ -75,11 +75,11 @@ ember_lane_picture_draw (const EmberLanePicture *self, guint32 thread)
 
   for (guint state = 0; state < EMBER_N_STATES; state++)
     colors[state] =
-        ember_color_mix (palette->states[state], palette->background, self->presence != NULL ? FADE : 0);
+        ember_color_mix (palette->states[state], palette->background, self->density != NULL ? FADE : 0);
 
-  ember_outline_get_activity (self->outline, thread, self->range, n_bins, bins);
-  if (self->presence != NULL)
-    ember_presence_get_shares (self->presence, thread, self->range, self->width_px, shares);
+  ember_time_index_get_activity (self->time_index, thread, self->range, n_bins, bins);
+  if (self->density != NULL)
+    ember_match_density_get_shares (self->density, thread, self->range, self->width_px, shares);
 
   for (gsize i = 0; i < n_pixels; i++)
     canvas.pixels[i] = track;

@@ -7,13 +7,13 @@
 
 #include <cairo.h>
 
+#include "ember-match-density.h"
 #include "ember-palette.h"
-#include "ember-presence.h"
 
 typedef struct
 {
-  const EmberOutline *outline;
-  const EmberPresence *presence; /* or NULL; it is painted over faded states */
+  const EmberTimeIndex *time_index;
+  const EmberMatchDensity *density; /* or NULL; it is painted over faded states */
   const EmberPalette *palette;
   EmberRange range;
   guint width_px; /* device pixels */

@@ -136,8 +136,8 @@ paint_lane (const Painter *self, guint32 lane)
       GRAPHENE_RECT_INIT (self->geometry.gutter_px, get_lane_top (self, lane), self->geometry.axis.width_px,
                           self->geometry.row_px - LANE_GAP_PX);
   EmberLanePicture picture = {
-    ember_view_get_outline (timeline->view),
-    timeline->presence,
+    ember_view_get_time_index (timeline->view),
+    timeline->density,
     self->palette,
     self->geometry.axis.range,
     bounds.size.width * scale,

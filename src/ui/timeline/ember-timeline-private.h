@@ -2,8 +2,8 @@
 
 #pragma once
 
+#include "ember-match-density.h"
 #include "ember-paint.h"
-#include "ember-presence.h"
 #include "ember-timeline.h"
 #include "ember-worker.h"
 
@@ -41,8 +41,8 @@ struct _EmberTimeline
   GskRenderNode *backdrop; /* all that a drag leaves as it is; NULL when outdated */
   EmberSearch *marked;
   EmberBy marked_by;
-  EmberWorker *presence_worker;
-  EmberPresence *presence;
+  EmberWorker *density_worker;
+  EmberMatchDensity *density;
 
   gboolean is_hovered;
   double pointer_x;
@@ -57,7 +57,7 @@ gint64 ember_timeline_get_duration (EmberTimeline *self);
 /* The view's range within the profile. FALSE if it has none. */
 gboolean ember_timeline_get_range (EmberTimeline *self, EmberRange *range);
 
-/* Lanes are the threads, busiest first. There are none until the outline is built. */
+/* Lanes are the threads, busiest first. There are none until the time index is built. */
 guint32 ember_timeline_count_lanes (EmberTimeline *self);
 guint32 ember_timeline_get_thread (EmberTimeline *self, guint32 lane);
 guint32 ember_timeline_get_lane_at (EmberTimeline *self, double y); /* or EMBER_NONE */

@@ -70,7 +70,7 @@ ember_timeline_get_range (EmberTimeline *self, EmberRange *range)
 guint32
 ember_timeline_count_lanes (EmberTimeline *self)
 {
-  return get_profile (self) != NULL && ember_view_get_outline (self->view) != NULL
+  return get_profile (self) != NULL && ember_view_get_time_index (self->view) != NULL
              ? get_profile (self)->n_threads
              : 0;
 }
@@ -78,7 +78,7 @@ ember_timeline_count_lanes (EmberTimeline *self)
 guint32
 ember_timeline_get_thread (EmberTimeline *self, guint32 lane)
 {
-  return ember_outline_get_busiest (ember_view_get_outline (self->view))[lane];
+  return ember_time_index_get_busiest (ember_view_get_time_index (self->view))[lane];
 }
 
 guint32
@@ -116,7 +116,7 @@ ember_timeline_describe_lane (EmberTimeline *self, guint32 lane)
     }
 
   ember_timeline_get_range (self, &range);
-  ember_outline_get_activity (ember_view_get_outline (self->view), index, range, 1, &weight);
+  ember_time_index_get_activity (ember_view_get_time_index (self->view), index, range, 1, &weight);
 
   for (EmberState state = 0; state < EMBER_N_STATES; state++)
     if (weight.by_state[state] > 0)
@@ -176,26 +176,26 @@ invalidate (EmberTimeline *self)
 }
 
 static gpointer
-presence_run (gpointer input, EmberJob *job, GError **error)
+density_run (gpointer input, EmberJob *job, GError **error)
 {
-  return ember_presence_new (input, job);
+  return ember_match_density_new (input, job);
 }
 
 static void
-presence_done_cb (gpointer owner, gconstpointer input, gpointer output, const GError *error)
+density_done_cb (gpointer owner, gconstpointer input, gpointer output, const GError *error)
 {
   EmberTimeline *self = owner;
 
-  ember_clear_later (&self->presence, ember_presence_free);
-  self->presence = output;
+  ember_clear_later (&self->density, ember_match_density_free);
+  self->density = output;
   invalidate (self);
 }
 
-static const EmberWorkerFuncs presence_funcs = {
-  presence_run,
-  presence_done_cb,
-  (GDestroyNotify) ember_presence_question_free,
-  (GDestroyNotify) ember_presence_free,
+static const EmberWorkerFuncs density_funcs = {
+  density_run,
+  density_done_cb,
+  (GDestroyNotify) ember_match_density_question_free,
+  (GDestroyNotify) ember_match_density_free,
 };
 
 /* The lanes show other threads or another stretch of time. */
@@ -211,19 +211,19 @@ update_lanes (EmberTimeline *self)
   if (self->marked == NULL || first == end)
     return;
 
-  g_array_append_vals (threads, ember_outline_get_busiest (ember_view_get_outline (self->view)) + first,
+  g_array_append_vals (threads, ember_time_index_get_busiest (ember_view_get_time_index (self->view)) + first,
                        end - first);
-  ember_worker_queue (self->presence_worker, ember_presence_question_copy (&(EmberPresenceQuestion){
-                                                 ember_view_get_outline (self->view), self->marked,
-                                                 ember_view_get_query (self->view)->by, threads, axis.range,
-                                                 ember_lane_count_bins (axis.range, axis.width_px) }));
+  ember_worker_queue (self->density_worker, ember_match_density_question_copy (&(EmberMatchDensityQuestion){
+                                                ember_view_get_time_index (self->view), self->marked,
+                                                ember_view_get_query (self->view)->by, threads, axis.range,
+                                                ember_lane_count_bins (axis.range, axis.width_px) }));
 }
 
 static void
-forget_presence (EmberTimeline *self)
+forget_density (EmberTimeline *self)
 {
-  ember_worker_cancel (self->presence_worker);
-  ember_clear_later (&self->presence, ember_presence_free);
+  ember_worker_cancel (self->density_worker);
+  ember_clear_later (&self->density, ember_match_density_free);
   update_lanes (self);
 }
 
@@ -245,7 +245,7 @@ update_marked (EmberTimeline *self)
 
   g_clear_pointer (&self->marked, ember_search_unref);
   self->marked = g_steal_pointer (&marked);
-  forget_presence (self);
+  forget_density (self);
 }
 
 static void
@@ -275,9 +275,9 @@ document_changed_cb (EmberTimeline *self)
 }
 
 static void
-outline_changed_cb (EmberTimeline *self)
+time_index_changed_cb (EmberTimeline *self)
 {
-  forget_presence (self);
+  forget_density (self);
   update_description (self);
 }
 
@@ -294,7 +294,7 @@ ember_timeline_set_view (EmberTimeline *self, EmberView *view)
 
   self->view = g_object_ref (view);
   observe (self, view, "document-changed", G_CALLBACK (document_changed_cb));
-  observe (self, view, "outline-changed", G_CALLBACK (outline_changed_cb));
+  observe (self, view, "time-index-changed", G_CALLBACK (time_index_changed_cb));
   observe (self, view, "query-changed", G_CALLBACK (query_changed_cb));
   observe (self, view, "baseline-changed", G_CALLBACK (gtk_widget_queue_draw));
   observe (self, view, "visible-changed", G_CALLBACK (update_lanes));
@@ -367,8 +367,8 @@ ember_timeline_dispose (GObject *object)
   if (self->view != NULL)
     g_signal_handlers_disconnect_by_data (self->view, self);
   g_clear_object (&self->view);
-  g_clear_pointer (&self->presence_worker, ember_worker_free);
-  ember_clear_later (&self->presence, ember_presence_free);
+  g_clear_pointer (&self->density_worker, ember_worker_free);
+  ember_clear_later (&self->density, ember_match_density_free);
 
   G_OBJECT_CLASS (ember_timeline_parent_class)->dispose (object);
 }
@@ -408,7 +408,7 @@ ember_timeline_init (EmberTimeline *self)
   GtkWidget *widget = GTK_WIDGET (self);
 
   self->adjustment = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
-  self->presence_worker = ember_worker_new (&presence_funcs, self);
+  self->density_worker = ember_worker_new (&density_funcs, self);
   measure_font (self);
 
   /* Time runs left to right in every language. */

@@ -1,6 +1,6 @@
 ui_sources += files(
   'ember-lane-picture.c',
-  'ember-presence.c',
+  'ember-match-density.c',
   'ember-timeline-actions.c',
   'ember-timeline-paint.c',
   'ember-timeline-pane.c',

@@ -20,7 +20,7 @@ typedef struct
 {
   EmberRequest *request;
   EmberResult *result;
-  EmberOutline *outline;
+  EmberTimeIndex *time_index;
   const EmberExportFormat *format; /* NULL for an image on the clipboard */
   char *location;
 } Export;
@@ -31,7 +31,7 @@ export_free (gpointer data)
   Export *export = data;
 
   ember_request_free (export->request);
-  g_clear_pointer (&export->outline, ember_outline_unref);
+  g_clear_pointer (&export->time_index, ember_time_index_unref);
   ember_result_unref (export->result);
   g_free (export->location);
   g_free (export);
@@ -48,7 +48,7 @@ dup_answer (const Export *export, EmberJob *job, GError **error)
   if (is_picture && export->request->view.view == EMBER_VIEW_CHART)
     {
       answer->graph = ember_analyzer_run (document->analyzer, export->request->query, job, error);
-      answer->outline = export->outline != NULL ? ember_outline_ref (export->outline) : NULL;
+      answer->time_index = export->time_index != NULL ? ember_time_index_ref (export->time_index) : NULL;
     }
   else
     {
@@ -146,9 +146,10 @@ slow_export_cb (gpointer user_data)
 static void
 start_export (EmberWindow *self, EmberRequest *request, const EmberExportFormat *format, const char *location)
 {
-  EmberOutline *outline = ember_view_get_outline (self->view);
+  EmberTimeIndex *time_index = ember_view_get_time_index (self->view);
   Export export = { request, ember_result_ref (ember_view_get_result (self->view)),
-                    outline != NULL ? ember_outline_ref (outline) : NULL, format, g_strdup (location) };
+                    time_index != NULL ? ember_time_index_ref (time_index) : NULL, format,
+                    g_strdup (location) };
 
   ember_worker_queue (self->exporter, g_memdup2 (&export, sizeof export));
   g_clear_handle_id (&self->export_progress_source, g_source_remove);

@@ -119,9 +119,9 @@ static void
 test_chart (void)
 {
   g_autoptr (EmberProfile) profile = ember_test_profile_from_script (SCRIPT);
-  g_autoptr (EmberOutline) outline = ember_outline_new (profile, NULL);
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL);
   EmberPicture picture = {
-    { EMBER_VIEW_CHART }, .outline = outline, .threads = (guint8[]){ 1, 0 }, .range = { 200, 600 }
+    { EMBER_VIEW_CHART }, .time_index = time_index, .threads = (guint8[]){ 1, 0 }, .range = { 200, 600 }
   };
   g_auto (Svg) svg = read_svg (&picture);
 

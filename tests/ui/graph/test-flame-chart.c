@@ -16,12 +16,12 @@ typedef struct
 static void
 show_script (Fixture *self, const char *script)
 {
-  g_autoptr (EmberOutline) outline = NULL;
+  g_autoptr (EmberTimeIndex) time_index = NULL;
 
   g_clear_pointer (&self->profile, ember_profile_unref);
   self->profile = ember_test_profile_from_script (script);
-  outline = ember_outline_new (self->profile, NULL);
-  ember_flame_chart_set_outline (self->chart, outline);
+  time_index = ember_time_index_new (self->profile, NULL);
+  ember_flame_chart_set_time_index (self->chart, time_index);
   ember_ui_wait_painted (GTK_WIDGET (self->chart));
 }
 

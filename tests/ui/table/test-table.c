@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-grid.h"
 #include "ember-table-pane.h"
+#include "ember-table-view.h"
 #include "ember-ui-test.h"
 
 #define SCRIPT "0+main 1+parse 3+alloc 6- 7- 8+draw 9+alloc 11- 12+fill 22- 23- 24-"
@@ -10,7 +10,7 @@ typedef struct
 {
   EmberView *view;
   GtkWindow *window;
-  EmberGrid *grid;
+  EmberTableView *grid;
   GtkColumnView *column_view;
 } Fixture;
 
@@ -18,8 +18,8 @@ static void
 set_up (Fixture *self, gconstpointer unused)
 {
   self->window = ember_ui_show_pane (EMBER_TYPE_TABLE_PANE, SCRIPT, 1200, 400, &self->view);
-  self->grid = ember_ui_find (self->window, EMBER_TYPE_GRID);
-  self->column_view = ember_grid_get_column_view (self->grid);
+  self->grid = ember_ui_find (self->window, EMBER_TYPE_TABLE_VIEW);
+  self->column_view = ember_table_view_get_column_view (self->grid);
 }
 
 static void
@@ -38,10 +38,10 @@ read_names (Fixture *self, guint n_lines)
   ember_ui_wait_idle ();
   ember_ui_wait_painted (GTK_WIDGET (self->grid));
 
-  for (guint line = 0; line < MIN (n_lines, ember_grid_get_listing (self->grid)->rows->len); line++)
+  for (guint line = 0; line < MIN (n_lines, ember_table_view_get_listing (self->grid)->rows->len); line++)
     {
       GtkWidget *name = gtk_widget_pick (GTK_WIDGET (self->grid), 150,
-                                         ember_grid_get_line_y (self->grid, line), GTK_PICK_DEFAULT);
+                                         ember_table_view_get_line_y (self->grid, line), GTK_PICK_DEFAULT);
 
       g_string_append_printf (names, "%s ", gtk_inscription_get_text (GTK_INSCRIPTION (name)));
     }
@@ -60,7 +60,8 @@ assert_names (Fixture *self, guint n_lines, const char *expected)
 static void
 click_line (Fixture *self, guint line)
 {
-  ember_ui_click (GTK_WIDGET (self->grid), 150, ember_grid_get_line_y (self->grid, line), GDK_BUTTON_PRIMARY);
+  ember_ui_click (GTK_WIDGET (self->grid), 150, ember_table_view_get_line_y (self->grid, line),
+                  GDK_BUTTON_PRIMARY);
 }
 
 static void

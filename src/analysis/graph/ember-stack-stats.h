@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The sums that a query adds up. All are exact and merge in any order, which lets the index stand in for
+ * rows. */
+
+#pragma once
+
+#include "ember-track.h"
+
+__extension__ typedef unsigned __int128 EmberWide __attribute__ ((aligned (8)));
+
+/* A weight in a metric, split by what the thread was doing. Where that is unknown it is all "running". */
+typedef struct
+{
+  gint64 by_state[EMBER_N_STATES];
+} EmberWeight;
+
+/* The lengths of some calls, in a metric, as clipped by the range. */
+typedef struct
+{
+  guint64 count;
+  gint64 min; /* 0 while there are none */
+  gint64 max;
+  EmberWide sum;
+  EmberWide squares; /* sticks at its maximum */
+} EmberDurations;
+
+typedef struct
+{
+  EmberWeight self;
+  EmberDurations calls;
+} EmberStackStats;
+
+static inline gint64
+ember_weight_get_on_cpu (const EmberWeight *self)
+{
+  return self->by_state[EMBER_STATE_RUNNING] + self->by_state[EMBER_STATE_SYSCALL]
+         + self->by_state[EMBER_STATE_INTERRUPTED];
+}
+
+static inline gint64
+ember_weight_get_off_cpu (const EmberWeight *self)
+{
+  return self->by_state[EMBER_STATE_WAIT_CPU] + self->by_state[EMBER_STATE_BLOCKED]
+         + self->by_state[EMBER_STATE_OFF_CPU];
+}
+
+static inline gint64
+ember_weight_get_sum (const EmberWeight *self)
+{
+  return ember_weight_get_on_cpu (self) + ember_weight_get_off_cpu (self);
+}
+
+static inline gboolean
+ember_weight_is_zero (const EmberWeight *self)
+{
+  gint64 bits = 0;
+
+  for (guint i = 0; i < EMBER_N_STATES; i++)
+    bits |= self->by_state[i];
+
+  return bits == 0;
+}
+
+static inline void
+ember_weight_merge (EmberWeight *self, const EmberWeight *other)
+{
+  for (guint i = 0; i < EMBER_N_STATES; i++)
+    self->by_state[i] += other->by_state[i];
+}
+
+static inline void
+ember_durations_merge (EmberDurations *self, const EmberDurations *other)
+{
+  if (other->count == 0)
+    return;
+
+  self->min = self->count == 0 ? other->min : MIN (self->min, other->min);
+  self->max = MAX (self->max, other->max);
+  self->count += other->count;
+  self->sum += other->sum;
+  self->squares += other->squares;
+  if (G_UNLIKELY (self->squares < other->squares))
+    self->squares = ~(EmberWide) 0;
+}
+
+static inline void
+ember_durations_add (EmberDurations *self, gint64 length)
+{
+  guint64 value = length;
+
+  ember_durations_merge (self, &(EmberDurations){ 1, length, length, value, (EmberWide) value * value });
+}
+
+/* NaN without calls. */
+long double ember_durations_get_mean (const EmberDurations *self);
+
+/* The sample standard deviation; NaN for fewer than three calls. */
+long double ember_durations_get_deviation (const EmberDurations *self);

@@ -1,0 +1,199 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* When matching functions ran. */
+
+#include "ember-time-index-private.h"
+
+#include "ember-node-name.h"
+#include "ember-numbers.h"
+#include "ember-parallel.h"
+
+#define ROWS_PER_POLL ((gsize) 1 << 16)
+
+/* By stack: the depth of its innermost matching frame, or 0. */
+static guint32 *
+find_matching_depths (const EmberMatches *matches, EmberBy by)
+{
+  const EmberProfile *profile = matches->profile;
+  guint32 *depths = g_new0 (guint32, profile->n_stacks);
+
+  for (EmberStackId id = 1; id < profile->n_stacks; id++)
+    {
+      const EmberStack *stack = &profile->stacks[id];
+
+      depths[id] = ember_matches_has (matches, ember_node_name_of_frame (profile, stack->frame, by))
+                       ? stack->depth
+                       : depths[stack->parent];
+    }
+
+  return depths;
+}
+
+/* The order in which a search meets calls. */
+typedef struct
+{
+  gint64 time_ns;
+  guint32 thread;
+  guint32 depth;
+} Place;
+
+typedef struct
+{
+  const guint32 *matching_depths;
+  int direction;
+  Place from;
+  Place best;
+  const EmberTrackTimeIndex *best_track_index;
+  gsize best_row;
+} MatchSearch;
+
+/* Whether the search comes to @a before @b. */
+static gboolean
+precedes (const MatchSearch *self, Place a, Place b)
+{
+  int order = EMBER_COMPARE (a.time_ns, b.time_ns);
+
+  if (order == 0)
+    order = a.thread != b.thread ? (int) a.thread - (int) b.thread : (int) a.depth - (int) b.depth;
+
+  return order * self->direction < 0;
+}
+
+static void
+try_row (MatchSearch *self, const EmberTrackTimeIndex *track_index, gsize row)
+{
+  guint32 kept = ember_track_time_index_get_kept (track_index, row);
+
+  for (EmberStackId stack = ember_track_time_index_get_stack (track_index, row);
+       self->matching_depths[stack] > kept; stack = track_index->stacks[stack].parent)
+    {
+      Place place = { ember_track_get_time (track_index->track, row), track_index->track->thread,
+                      track_index->stacks[stack].depth };
+
+      if (self->matching_depths[stack] == place.depth && precedes (self, self->from, place)
+          && (self->best_track_index == NULL || precedes (self, place, self->best)))
+        {
+          self->best = place;
+          self->best_track_index = track_index;
+          self->best_row = row;
+        }
+    }
+}
+
+static void
+search_track (MatchSearch *self, const EmberTrackTimeIndex *track_index, EmberJob *job)
+{
+  const EmberTrack *track = track_index->track;
+  gsize row = self->direction > 0 ? ember_track_find_row (track, self->from.time_ns)
+                                  : ember_track_time_index_find_row (track_index, self->from.time_ns);
+
+  /* Going back, the row wraps around to a number that is too large. */
+  for (; row < track->n_rows && (row % ROWS_PER_POLL != 0 || ember_job_poll (job)); row += self->direction)
+    {
+      if (self->best_track_index != NULL
+          && (ember_track_get_time (track, row) - self->best.time_ns) * self->direction > 0)
+        return;
+
+      try_row (self, track_index, row);
+    }
+}
+
+gboolean
+ember_time_index_find_match (const EmberTimeIndex *self, const EmberMatches *matches, const guint8 *chosen,
+                             const EmberBox *from, gboolean forward, EmberJob *job, EmberBox *box)
+{
+  const EmberProfile *profile = self->profile;
+  g_autofree guint32 *depths = find_matching_depths (matches, EMBER_BY_FUNCTION);
+  MatchSearch search = {
+    .matching_depths = depths,
+    .direction = forward ? 1 : -1,
+    .from = { ember_time_index_to_clock (self, from->range.start_ns), from->thread,
+              profile->stacks[from->stack].depth },
+  };
+
+  for (guint32 thread = 0; thread < profile->n_threads; thread++)
+    for (guint i = 0; i < self->by_thread[thread].n_tracks && (chosen == NULL || chosen[thread]); i++)
+      search_track (&search, &self->by_thread[thread].tracks[i], job);
+
+  if (search.best_track_index == NULL || !ember_job_poll (job))
+    return FALSE;
+
+  *box = ember_time_index_make_box (self, search.best_track_index, search.best_row, search.best.depth);
+  return TRUE;
+}
+
+typedef struct
+{
+  const EmberTimeIndex *time_index;
+  const guint32 *matching_depths;
+  const guint32 *threads;
+  EmberRuler ruler;
+  gint64 *bins;
+  EmberJob *job;
+} Density;
+
+typedef struct
+{
+  guint index;
+  gint64 end_ns;
+} Bin;
+
+static void
+spread (const EmberRuler *ruler, Bin *bin, gint64 start_ns, gint64 end_ns, gint64 *bins)
+{
+  start_ns = MAX (start_ns, ruler->start_ns);
+  end_ns = MIN (end_ns, ruler->end_ns);
+
+  while (start_ns < end_ns)
+    {
+      while (bin->end_ns <= start_ns)
+        bin->end_ns = ember_ruler_get_edge (ruler, ++bin->index + 1);
+
+      bins[bin->index] += MIN (end_ns, bin->end_ns) - start_ns;
+      start_ns = bin->end_ns;
+    }
+}
+
+static void
+measure_track (const Density *self, const EmberTrackTimeIndex *track_index, gint64 *bins)
+{
+  const EmberTrack *track = track_index->track;
+  gsize end = ember_track_find_row (track, self->ruler.end_ns);
+  gsize row = ember_track_time_index_find_row (track_index, self->ruler.start_ns);
+  const EmberEpoch *epoch = ember_track_get_epoch (track, row);
+  Bin bin = { 0, ember_ruler_get_edge (&self->ruler, 1) };
+
+  for (; row < end && (row % ROWS_PER_POLL != 0 || ember_job_poll (self->job)); row++)
+    if (self->matching_depths[ember_track_time_index_get_stack (track_index, row)] > 0)
+      {
+        gint64 start_ns = ember_track_step_time (track, &epoch, row);
+        gint64 end_ns = track->kind == EMBER_TRACK_SAMPLES ? ember_track_time_index_get_end (track_index, row)
+                                                           : ember_track_step_time (track, &epoch, row + 1);
+
+        spread (&self->ruler, &bin, start_ns, end_ns, bins);
+      }
+}
+
+static void
+trace_thread (gsize item, guint worker, gpointer user_data)
+{
+  const Density *self = user_data;
+  const EmberThreadTimeIndex *thread_index = &self->time_index->by_thread[self->threads[item]];
+
+  for (guint i = 0; i < thread_index->n_tracks; i++)
+    measure_track (self, &thread_index->tracks[i], self->bins + item * self->ruler.n_parts);
+}
+
+gint64 *
+ember_time_index_dup_match_density (const EmberTimeIndex *self, const EmberMatches *matches, EmberBy by,
+                                    const guint32 *threads, guint n_threads, EmberRange range, guint n_bins,
+                                    EmberJob *job)
+{
+  EmberRuler ruler = ember_time_index_make_ruler (self, range, n_bins);
+  g_autofree guint32 *depths = find_matching_depths (matches, by);
+  g_autofree gint64 *bins = g_new0 (gint64, (gsize) n_threads * ruler.n_parts + 1);
+
+  ember_parallel_for (n_threads, trace_thread, &(Density){ self, depths, threads, ruler, bins, job });
+
+  return ember_job_poll (job) ? g_steal_pointer (&bins) : NULL;
+}

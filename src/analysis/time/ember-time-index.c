@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-time-index-private.h"
+
+#include <string.h>
+
+#include "ember-numbers.h"
+#include "ember-parallel.h"
+
+typedef struct
+{
+  EmberTimeIndex *time_index;
+  EmberJob *job;
+} Build;
+
+static void
+add_track_index (EmberThreadTimeIndex *thread_index, const Build *build, const EmberTrack *track)
+{
+  EmberTrackTimeIndex *track_index = &thread_index->tracks[thread_index->n_tracks];
+  EmberTrackTimeIndexCursor cursor = { 0 };
+  EmberWeight total;
+
+  if (track == NULL)
+    return;
+
+  thread_index->n_tracks++;
+  if (!ember_track_time_index_init (track_index, build->time_index->profile, track, build->time_index->jumps,
+                                    build->job))
+    return;
+
+  total = ember_track_time_index_sum_until (track_index, &cursor, build->time_index->profile->end_ns);
+  thread_index->on_cpu_ns += ember_weight_get_on_cpu (&total);
+}
+
+/* Of a thread's several kinds of samples, those that the default metric counts. */
+static const EmberTrack *
+find_samples (const EmberProfile *profile, guint32 thread)
+{
+  const EmberThread *owner = &profile->threads[thread];
+
+  for (guint32 i = owner->first_track; i < owner->first_track + owner->n_tracks; i++)
+    if (profile->tracks[i].kind == EMBER_TRACK_SAMPLES
+        && profile->tracks[i].sources[0].kind != EMBER_SOURCE_NONE)
+      return &profile->tracks[i];
+
+  return ember_profile_find_track (profile, thread, EMBER_TRACK_SAMPLES);
+}
+
+static void
+build_lane (gsize thread, guint worker, gpointer user_data)
+{
+  const Build *build = user_data;
+  const EmberProfile *profile = build->time_index->profile;
+  const EmberTrack *calls = ember_profile_find_track (profile, thread, EMBER_TRACK_CALLS);
+  EmberThreadTimeIndex *thread_index = &build->time_index->by_thread[thread];
+
+  if (calls != NULL)
+    {
+      add_track_index (thread_index, build, calls);
+      return;
+    }
+
+  add_track_index (thread_index, build, find_samples (profile, thread));
+  add_track_index (thread_index, build, ember_profile_find_track (profile, thread, EMBER_TRACK_SPANS));
+}
+
+static int
+compare_busy (gconstpointer a, gconstpointer b, gpointer user_data)
+{
+  const EmberThreadTimeIndex *by_thread = user_data;
+  gint64 left = by_thread[*(const guint32 *) a].on_cpu_ns;
+  gint64 right = by_thread[*(const guint32 *) b].on_cpu_ns;
+
+  return EMBER_COMPARE (right, left);
+}
+
+EmberTimeIndex *
+ember_time_index_new (EmberProfile *profile, EmberJob *job)
+{
+  g_autoptr (EmberTimeIndex) self = NULL;
+
+  g_return_val_if_fail (ember_profile_has (profile, EMBER_FEATURE_TIMELINE), NULL);
+
+  self = g_atomic_rc_box_new0 (EmberTimeIndex);
+  self->profile = ember_profile_ref (profile);
+  self->by_thread = g_new0 (EmberThreadTimeIndex, profile->n_threads);
+  self->busiest = g_new (guint32, profile->n_threads);
+
+  for (guint32 i = 0; i < profile->n_tracks && self->jumps == NULL; i++)
+    if (profile->tracks[i].kind != EMBER_TRACK_CALLS)
+      self->jumps = ember_track_time_index_make_jumps (profile);
+
+  ember_job_expect (job, profile->n_rows);
+  ember_parallel_for (profile->n_threads, build_lane, &(Build){ self, job });
+
+  for (guint32 i = 0; i < profile->n_threads; i++)
+    self->busiest[i] = i;
+  g_qsort_with_data (self->busiest, (int) profile->n_threads, sizeof (guint32), compare_busy,
+                     self->by_thread);
+
+  return ember_job_poll (job) ? g_steal_pointer (&self) : NULL;
+}
+
+EmberTimeIndex *
+ember_time_index_ref (EmberTimeIndex *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+time_index_clear (gpointer data)
+{
+  EmberTimeIndex *self = data;
+
+  for (guint32 thread = 0; thread < self->profile->n_threads; thread++)
+    for (guint i = 0; i < self->by_thread[thread].n_tracks; i++)
+      ember_track_time_index_clear (&self->by_thread[thread].tracks[i]);
+
+  g_free (self->by_thread);
+  g_free (self->busiest);
+  g_free (self->jumps);
+  ember_profile_unref (self->profile);
+}
+
+void
+ember_time_index_unref (EmberTimeIndex *self)
+{
+  g_atomic_rc_box_release_full (self, time_index_clear);
+}
+
+EmberProfile *
+ember_time_index_get_profile (const EmberTimeIndex *self)
+{
+  return self->profile;
+}
+
+gsize
+ember_time_index_get_size (const EmberTimeIndex *self)
+{
+  gsize size = 0;
+
+  for (guint32 thread = 0; thread < self->profile->n_threads; thread++)
+    size += self->by_thread[thread].tracks[0].size + self->by_thread[thread].tracks[1].size;
+
+  return size;
+}
+
+const guint32 *
+ember_time_index_get_busiest (const EmberTimeIndex *self)
+{
+  return self->busiest;
+}
+
+guint32
+ember_time_index_get_max_depth (const EmberTimeIndex *self, guint32 thread)
+{
+  return MAX (self->by_thread[thread].tracks[0].max_depth, self->by_thread[thread].tracks[1].max_depth);
+}
+
+void
+ember_time_index_get_activity (const EmberTimeIndex *self, guint32 thread, EmberRange range, guint n_bins,
+                               EmberWeight *bins)
+{
+  const EmberThreadTimeIndex *thread_index = &self->by_thread[thread];
+  EmberRuler ruler = ember_time_index_make_ruler (self, range, n_bins);
+
+  memset (bins, 0, n_bins * sizeof (EmberWeight));
+
+  for (const EmberTrackTimeIndex *track_index = thread_index->tracks;
+       track_index < thread_index->tracks + thread_index->n_tracks; track_index++)
+    {
+      EmberTrackTimeIndexCursor cursor = { 0 };
+      EmberWeight before = ember_track_time_index_sum_until (track_index, &cursor, ruler.start_ns);
+
+      for (guint bin = 0; bin < n_bins; bin++)
+        {
+          EmberWeight after =
+              ember_track_time_index_sum_until (track_index, &cursor, ember_ruler_get_edge (&ruler, bin + 1));
+
+          for (guint state = 0; state < EMBER_N_STATES; state++)
+            bins[bin].by_state[state] += after.by_state[state] - before.by_state[state];
+          before = after;
+        }
+    }
+}
+
+EmberBox
+ember_time_index_make_box (const EmberTimeIndex *self, const EmberTrackTimeIndex *track_index, gsize row,
+                           guint32 depth)
+{
+  EmberBox box = { .thread = track_index->track->thread,
+                   .stack = ember_track_time_index_climb (
+                       track_index, ember_track_time_index_get_stack (track_index, row), depth) };
+
+  ember_track_time_index_find_ends (track_index, row, depth, &box.range.start_ns, &box.range.end_ns);
+  box.range.end_ns = MIN (box.range.end_ns, self->profile->end_ns) - self->profile->start_ns;
+  box.range.start_ns -= self->profile->start_ns;
+
+  return box;
+}
+
+gboolean
+ember_time_index_find_box (const EmberTimeIndex *self, guint32 thread, gint64 time_ns, guint32 depth,
+                           EmberBox *box)
+{
+  const EmberThreadTimeIndex *thread_index = &self->by_thread[thread];
+  gint64 clock_ns = ember_time_index_to_clock (self, time_ns);
+
+  /* Spans are measured, and samples only stand for a while, so spans lie on top. */
+  for (guint i = thread_index->n_tracks; depth > 0 && i-- > 0;)
+    {
+      const EmberTrackTimeIndex *track_index = &thread_index->tracks[i];
+      gsize row = ember_track_time_index_find_row (track_index, clock_ns);
+
+      if (ember_track_get_time (track_index->track, row) <= clock_ns
+          && clock_ns < ember_track_time_index_get_end (track_index, row)
+          && track_index->stacks[ember_track_time_index_get_stack (track_index, row)].depth >= depth)
+        {
+          *box = ember_time_index_make_box (self, track_index, row, depth);
+          return TRUE;
+        }
+    }
+
+  return FALSE;
+}

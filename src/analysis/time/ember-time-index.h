@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What each thread did over time, at any zoom: the data behind the timeline and the flame chart. Unless said
+ * otherwise the cost follows the pixels, not the events, so these run while drawing.
+ *
+ * A thread is shown by its calls. If it has none it is shown by its spans and samples, and a sample lasts for
+ * the time that it stands for, or until the next. Immutable and reference-counted. */
+
+#pragma once
+
+#include "ember-job.h"
+#include "ember-search.h"
+
+typedef struct _EmberTimeIndex EmberTimeIndex;
+
+/* A frame for as long as it stays on the stack. */
+typedef struct
+{
+  guint32 thread;
+  EmberStackId stack; /* it is the top frame of this; the stack's depth is the box's row, from 1 */
+  EmberRange range;
+  gboolean is_many; /* several calls too short to tell apart, found at these pixels */
+} EmberBox;
+
+/* Reads all rows. The profile must have a timeline. NULL if the job fails. */
+EmberTimeIndex *ember_time_index_new (EmberProfile *profile, EmberJob *job);
+EmberTimeIndex *ember_time_index_ref (EmberTimeIndex *self);
+void ember_time_index_unref (EmberTimeIndex *self);
+EmberProfile *ember_time_index_get_profile (const EmberTimeIndex *self);
+gsize ember_time_index_get_size (const EmberTimeIndex *self);
+
+/* All threads, those with the most time on the CPU first. */
+const guint32 *ember_time_index_get_busiest (const EmberTimeIndex *self);
+guint32 ember_time_index_get_max_depth (const EmberTimeIndex *self, guint32 thread);
+
+/* Cuts @range, which must be finite, into @n_bins equal parts, and gives for each the nanoseconds that the
+ * thread spent in each state with a stack. Samples beside spans can add up to a little more than the part. */
+void ember_time_index_get_activity (const EmberTimeIndex *self, guint32 thread, EmberRange range,
+                                    guint n_bins, EmberWeight *bins);
+
+/* Appends to @boxes the EmberBox that meet @range, at depths from @min_depth to @max_depth, for a drawing
+ * @n_pixels wide. Ends are cut to the range, and are right to a pixel. */
+void ember_time_index_get_boxes (const EmberTimeIndex *self, guint32 thread, EmberRange range, guint n_pixels,
+                                 guint32 min_depth, guint32 max_depth, GArray *boxes);
+
+/* The call at that instant and depth, with its exact ends. */
+gboolean ember_time_index_find_box (const EmberTimeIndex *self, guint32 thread, gint64 time_ns, guint32 depth,
+                                    EmberBox *box);
+
+/* These two read rows one by one, so they belong in a worker. */
+
+/* The next, or previous, call of a matching function on the @chosen threads (NULL: all), in the order of
+ * start, thread and depth. @from is the previous result, or any box with a start; it is not found again. */
+gboolean ember_time_index_find_match (const EmberTimeIndex *self, const EmberMatches *matches,
+                                      const guint8 *chosen, const EmberBox *from, gboolean forward,
+                                      EmberJob *job, EmberBox *box);
+
+/* For each of @n_threads @threads in turn, @n_bins numbers: the nanoseconds of that part of @range in which a
+ * matching function, file or module was on the stack. Free it with g_free(). NULL if the job fails. */
+gint64 *ember_time_index_dup_match_density (const EmberTimeIndex *self, const EmberMatches *matches,
+                                            EmberBy by, const guint32 *threads, guint n_threads,
+                                            EmberRange range, guint n_bins, EmberJob *job);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberTimeIndex, ember_time_index_unref)

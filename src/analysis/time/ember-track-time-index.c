@@ -1,0 +1,325 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-track-time-index.h"
+
+#include "ember-distribution.h"
+
+#define BLOCK ((gsize) 256)
+#define SUPERBLOCK (BLOCK * BLOCK)
+#define GAPS_SAMPLED 1024
+
+/* Samples that say nothing of time stand for the usual gap between them. */
+static gint64
+find_usual_gap (const EmberTrack *track)
+{
+  gsize stride = track->n_rows / GAPS_SAMPLED + 1;
+  gint64 gaps[GAPS_SAMPLED];
+  gsize n_gaps = 0;
+
+  for (gsize row = 1; row < track->n_rows; row += stride)
+    {
+      gaps[n_gaps] = ember_track_get_time (track, row) - ember_track_get_time (track, row - 1);
+      n_gaps += gaps[n_gaps] > 0;
+    }
+
+  return n_gaps > 0 ? ember_distribution_select (gaps, n_gaps, n_gaps / 2) : 1;
+}
+
+static void
+choose_sources (EmberTrackTimeIndex *self, const EmberProfile *profile)
+{
+  const EmberTrack *track = self->track;
+
+  for (guint32 i = profile->n_metrics; i-- > 0;)
+    {
+      if (track->sources[i].kind == EMBER_SOURCE_ELAPSED_SPLIT)
+        self->split = track->sources[i].column;
+      if (track->kind == EMBER_TRACK_SAMPLES && track->sources[i].kind != EMBER_SOURCE_NONE
+          && profile->metrics[i].unit == EMBER_UNIT_NANOSECONDS)
+        self->reach = track->sources[i];
+    }
+
+  if (track->kind == EMBER_TRACK_SAMPLES && self->reach.kind == EMBER_SOURCE_NONE)
+    self->reach = (EmberSource){ EMBER_SOURCE_CONSTANT, .constant = find_usual_gap (track) };
+}
+
+/* @gap_ns is the time to the next row, or negative for the last. A sampler that is a little late leaves no
+ * hole. */
+static inline gint64
+get_length (const EmberTrackTimeIndex *self, gsize row, gint64 gap_ns)
+{
+  gint64 reach_ns;
+
+  if (G_LIKELY (self->reach.kind == EMBER_SOURCE_NONE))
+    return MAX (gap_ns, 0);
+
+  reach_ns =
+      MAX (self->reach.kind == EMBER_SOURCE_COLUMN ? self->reach.column[row] : self->reach.constant, 0);
+  /* Some formats weigh a sample by the time until the next, and some by the time since the last. */
+  if (gap_ns >= 0 && self->reach.kind == EMBER_SOURCE_COLUMN
+      && self->reach.column[row + 1] <= gap_ns + gap_ns / 8
+      && self->reach.column[row + 1] >= gap_ns - gap_ns / 8)
+    return gap_ns;
+
+  return gap_ns >= 0 && gap_ns <= reach_ns + reach_ns / 2 ? gap_ns : reach_ns;
+}
+
+gint64
+ember_track_time_index_get_end (const EmberTrackTimeIndex *self, gsize row)
+{
+  const EmberEpoch *epoch = ember_track_get_epoch (self->track, row);
+  gint64 time_ns = ember_track_step_time (self->track, &epoch, row);
+  gboolean is_last = row + 1 == self->track->n_rows;
+
+  return time_ns
+         + get_length (self, row,
+                       is_last ? -1 : ember_track_step_time (self->track, &epoch, row + 1) - time_ns);
+}
+
+/* The first @part_ns of a row. */
+static inline void
+add_row (const EmberTrackTimeIndex *self, gsize row, gint64 part_ns, gint64 length_ns, EmberWeight *total)
+{
+  EmberRow step = self->track->rows[row];
+  gint64 on_cpu_ns;
+
+  if (ember_row_get_stack (step) == EMBER_STACK_EMPTY)
+    return;
+
+  if (self->split == NULL)
+    {
+      total->by_state[ember_row_get_state (step)] += part_ns;
+      return;
+    }
+
+  on_cpu_ns = MIN (self->split[row], length_ns);
+  if (part_ns < length_ns)
+    on_cpu_ns = (gint64) ((EmberWide) on_cpu_ns * part_ns / length_ns);
+
+  total->by_state[EMBER_STATE_RUNNING] += on_cpu_ns;
+  total->by_state[EMBER_STATE_OFF_CPU] += part_ns - on_cpu_ns;
+}
+
+/* @end is below the number of rows. */
+static void
+advance (const EmberTrackTimeIndex *self, EmberTrackTimeIndexCursor *cursor, gsize end)
+{
+  const EmberEpoch *epoch = ember_track_get_epoch (self->track, cursor->row);
+  gint64 time_ns = ember_track_step_time (self->track, &epoch, cursor->row);
+  EmberWeight total = cursor->total;
+
+  for (gsize row = cursor->row; row < end; row++)
+    {
+      gint64 next_ns = ember_track_step_time (self->track, &epoch, row + 1);
+      gint64 length_ns = get_length (self, row, next_ns - time_ns);
+
+      add_row (self, row, length_ns, length_ns, &total);
+      time_ns = next_ns;
+    }
+
+  *cursor = (EmberTrackTimeIndexCursor){ end, total };
+}
+
+EmberWeight
+ember_track_time_index_sum_until (const EmberTrackTimeIndex *self, EmberTrackTimeIndexCursor *cursor,
+                                  gint64 time_ns)
+{
+  gsize row = ember_track_time_index_find_row (self, time_ns);
+  gint64 start_ns = ember_track_get_time (self->track, row);
+  gint64 end_ns = ember_track_time_index_get_end (self, row);
+  EmberWeight total;
+
+  if (row / BLOCK > cursor->row / BLOCK)
+    *cursor = (EmberTrackTimeIndexCursor){ row / BLOCK * BLOCK, self->totals[row / BLOCK] };
+  advance (self, cursor, row);
+
+  total = cursor->total;
+  add_row (self, row, CLAMP (time_ns, start_ns, end_ns) - start_ns, end_ns - start_ns, &total);
+
+  return total;
+}
+
+/* The lengths of the jumps along a path are those of a skew-binary number, so they depend only on the
+ * depth. */
+EmberStackId *
+ember_track_time_index_make_jumps (const EmberProfile *profile)
+{
+  const EmberStack *stacks = profile->stacks;
+  EmberStackId *jumps = g_new0 (EmberStackId, profile->n_stacks);
+
+  for (EmberStackId id = 1; id < profile->n_stacks; id++)
+    {
+      EmberStackId parent = stacks[id].parent;
+      EmberStackId far = jumps[parent];
+
+      jumps[id] = stacks[parent].depth - stacks[far].depth == stacks[far].depth - stacks[jumps[far]].depth
+                      ? jumps[far]
+                      : parent;
+    }
+
+  return jumps;
+}
+
+EmberStackId
+ember_track_time_index_climb (const EmberTrackTimeIndex *self, EmberStackId stack, guint32 depth)
+{
+  while (self->stacks[stack].depth > depth)
+    stack = self->jumps != NULL && self->stacks[self->jumps[stack]].depth >= depth
+                ? self->jumps[stack]
+                : self->stacks[stack].parent;
+
+  return stack;
+}
+
+static guint32
+count_common_frames (const EmberTrackTimeIndex *self, EmberStackId a, EmberStackId b)
+{
+  a = ember_track_time_index_climb (self, a, self->stacks[b].depth);
+  b = ember_track_time_index_climb (self, b, self->stacks[a].depth);
+
+  while (a != b)
+    {
+      gboolean can_jump = self->jumps[a] != self->jumps[b];
+
+      a = can_jump ? self->jumps[a] : self->stacks[a].parent;
+      b = can_jump ? self->jumps[b] : self->stacks[b].parent;
+    }
+
+  return self->stacks[a].depth;
+}
+
+static void
+find_kept (EmberTrackTimeIndex *self, gsize first, gsize end)
+{
+  for (gsize row = MAX (first, 1); row < end; row++)
+    if (ember_track_time_index_get_end (self, row - 1) == ember_track_get_time (self->track, row))
+      self->kept[row] = count_common_frames (self, ember_track_time_index_get_stack (self, row - 1),
+                                             ember_track_time_index_get_stack (self, row));
+}
+
+static void
+summarize_block (EmberTrackTimeIndex *self, gsize block, EmberTrackTimeIndexCursor *cursor)
+{
+  gsize first = block * BLOCK;
+  gsize end = MIN (first + BLOCK, self->track->n_rows);
+  guint32 *of_superblock = &self->min_kept[1][block / BLOCK];
+  guint32 max_depth = self->max_depth;
+  guint32 min_kept = G_MAXUINT32;
+
+  advance (self, cursor, first);
+  self->totals[block] = cursor->total;
+
+  if (self->kept != NULL)
+    find_kept (self, first, end);
+
+  for (gsize row = first; row < end; row++)
+    {
+      min_kept = MIN (min_kept, ember_track_time_index_get_kept (self, row));
+      max_depth = MAX (max_depth, self->stacks[ember_track_time_index_get_stack (self, row)].depth);
+    }
+
+  self->max_depth = max_depth;
+  self->min_kept[0][block] = min_kept;
+  *of_superblock = block % BLOCK == 0 ? min_kept : MIN (*of_superblock, min_kept);
+}
+
+gboolean
+ember_track_time_index_init (EmberTrackTimeIndex *self, const EmberProfile *profile, const EmberTrack *track,
+                             const EmberStackId *jumps, EmberJob *job)
+{
+  gsize n_blocks = (track->n_rows - 1) / BLOCK + 1;
+  gsize n_kept = track->kind != EMBER_TRACK_CALLS ? track->n_rows : 0;
+  EmberTrackTimeIndexCursor cursor = { 0 };
+
+  *self = (EmberTrackTimeIndex){
+    .track = track,
+    .stacks = profile->stacks,
+    .jumps = jumps,
+    .size = n_blocks * (sizeof (EmberWeight) + sizeof (guint32)) + n_kept * sizeof (guint32),
+    .kept = g_new0 (guint32, n_kept),
+    .totals = g_new (EmberWeight, n_blocks),
+    .min_kept = { g_new (guint32, n_blocks), g_new (guint32, n_blocks / BLOCK + 1) },
+  };
+  choose_sources (self, profile);
+
+  for (gsize block = 0; block < n_blocks; block++)
+    {
+      if (block % BLOCK == 0)
+        {
+          if (!ember_job_poll (job))
+            return FALSE;
+          ember_job_advance (job, MIN (SUPERBLOCK, track->n_rows - block * BLOCK));
+        }
+
+      summarize_block (self, block, &cursor);
+    }
+
+  return TRUE;
+}
+
+void
+ember_track_time_index_clear (EmberTrackTimeIndex *self)
+{
+  g_free (self->kept);
+  g_free (self->totals);
+  g_free (self->min_kept[0]);
+  g_free (self->min_kept[1]);
+}
+
+/* The longest summarised run that begins at @row, or with @backward ends there, and keeps at least @depth
+ * frames throughout; else 1 if that one row does; else 0. */
+static gsize
+measure_run (const EmberTrackTimeIndex *self, gsize row, gboolean backward, guint32 depth)
+{
+  gsize inside = backward ? row - 1 : row;
+
+  if (row % SUPERBLOCK == 0 && self->min_kept[1][inside / SUPERBLOCK] >= depth)
+    return SUPERBLOCK;
+  if (row % BLOCK == 0 && self->min_kept[0][inside / BLOCK] >= depth)
+    return BLOCK;
+
+  return ember_track_time_index_get_kept (self, inside) >= depth ? 1 : 0;
+}
+
+/* Blocks that cannot lower the minimum are not opened, so the inner ones go first. */
+guint32
+ember_track_time_index_get_min_kept (const EmberTrackTimeIndex *self, gsize first, gsize end)
+{
+  gsize inner_first = MIN ((first + BLOCK - 1) / BLOCK * BLOCK, end);
+  gsize inner_end = MAX (end / BLOCK * BLOCK, inner_first);
+  guint32 least = G_MAXUINT32;
+
+  for (gsize row = inner_first; row < inner_end;)
+    {
+      gboolean is_super = row % SUPERBLOCK == 0 && row + SUPERBLOCK <= inner_end;
+
+      least = MIN (least, is_super ? self->min_kept[1][row / SUPERBLOCK] : self->min_kept[0][row / BLOCK]);
+      row += is_super ? SUPERBLOCK : BLOCK;
+    }
+
+  for (gsize row = first; row < inner_first && self->min_kept[0][row / BLOCK] < least; row++)
+    least = MIN (least, ember_track_time_index_get_kept (self, row));
+  for (gsize row = inner_end; row < end && self->min_kept[0][row / BLOCK] < least; row++)
+    least = MIN (least, ember_track_time_index_get_kept (self, row));
+
+  return least;
+}
+
+void
+ember_track_time_index_find_ends (const EmberTrackTimeIndex *self, gsize row, guint32 depth, gint64 *start_ns,
+                                  gint64 *end_ns)
+{
+  gsize n_rows = self->track->n_rows;
+  gsize after_start = row + 1;
+  gsize end = row + 1;
+  gsize run;
+
+  /* The first row keeps nothing, which ends this search. */
+  while ((run = measure_run (self, after_start, TRUE, depth)) > 0)
+    after_start -= run;
+  while (end < n_rows && (run = measure_run (self, end, FALSE, depth)) > 0)
+    end += run;
+
+  *start_ns = ember_track_get_time (self->track, after_start - 1);
+  *end_ns = ember_track_time_index_get_end (self, MIN (end, n_rows) - 1);
+}

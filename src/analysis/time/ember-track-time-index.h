@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* A track as the views over time see it: every row is a stretch with a stack and a state, and
+ * keeps some frames of the row before. Running totals and minima by block answer for long runs of rows at
+ * once. Times here are on the track's clock. */
+
+#pragma once
+
+#include "ember-job.h"
+#include "ember-profile.h"
+#include "ember-stack-stats.h"
+
+typedef struct
+{
+  const EmberTrack *track;
+  const EmberStack *stacks;
+  const EmberStackId *jumps;
+  guint32 max_depth;
+  gsize size;
+
+  /*< private >*/
+  EmberSource reach;    /* of samples: how long each stands for */
+  const gint64 *split;  /* of rows that are partly off the CPU: the part on it */
+  guint32 *kept;        /* by row, where the row's operation does not tell */
+  EmberWeight *totals;  /* by block: of all rows before it */
+  guint32 *min_kept[2]; /* by block, and by block of blocks */
+} EmberTrackTimeIndex;
+
+/* For each stack an ancestor, such that any ancestor is a logarithmic number of such jumps and of single
+ * steps away. Free it with g_free(). */
+EmberStackId *ember_track_time_index_make_jumps (const EmberProfile *profile);
+
+/* @jumps may be NULL for a track of calls. FALSE if the job fails; it must be cleared either way. */
+gboolean ember_track_time_index_init (EmberTrackTimeIndex *self, const EmberProfile *profile,
+                                      const EmberTrack *track, const EmberStackId *jumps, EmberJob *job);
+void ember_track_time_index_clear (EmberTrackTimeIndex *self);
+
+/* The ancestor of @stack at @depth, or itself if it is no deeper. */
+EmberStackId ember_track_time_index_climb (const EmberTrackTimeIndex *self, EmberStackId stack,
+                                           guint32 depth);
+
+/* When the row's stretch ends: at the next row, or sooner for a sample. */
+gint64 ember_track_time_index_get_end (const EmberTrackTimeIndex *self, gsize row);
+
+/* A place in the track, with the time in each state up to there. Start from all zeroes. */
+typedef struct
+{
+  gsize row;
+  EmberWeight total;
+} EmberTrackTimeIndexCursor;
+
+/* The time in each state, with a stack, before @time_ns. With one cursor, times must not fall. */
+EmberWeight ember_track_time_index_sum_until (const EmberTrackTimeIndex *self,
+                                              EmberTrackTimeIndexCursor *cursor, gint64 time_ns);
+
+/* The fewest frames that any of these rows keeps. */
+guint32 ember_track_time_index_get_min_kept (const EmberTrackTimeIndex *self, gsize first, gsize end);
+
+/* When the frame at @depth of the row's stack came, and when it went. */
+void ember_track_time_index_find_ends (const EmberTrackTimeIndex *self, gsize row, guint32 depth,
+                                       gint64 *start_ns, gint64 *end_ns);
+
+static inline EmberStackId
+ember_track_time_index_get_stack (const EmberTrackTimeIndex *self, gsize row)
+{
+  return ember_row_get_stack (self->track->rows[row]);
+}
+
+/* How many frames, from the root, go on from the row before. */
+static inline guint32
+ember_track_time_index_get_kept (const EmberTrackTimeIndex *self, gsize row)
+{
+  EmberOp op = ember_row_get_op (self->track->rows[row]);
+
+  if (self->kept != NULL)
+    return self->kept[row];
+
+  return self->stacks[ember_track_time_index_get_stack (self, row)].depth
+         - (op == EMBER_OP_ENTER || op == EMBER_OP_PUT_BACK);
+}
+
+/* The last row at or before @time_ns; 0 if there is none. */
+static inline gsize
+ember_track_time_index_find_row (const EmberTrackTimeIndex *self, gint64 time_ns)
+{
+  gsize after = ember_track_find_row (self->track, time_ns + 1);
+
+  return after > 0 ? after - 1 : 0;
+}

@@ -1,0 +1,257 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-track-builder.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "ember-limits.h"
+
+/* The job is polled, and with it the memory budget, at least once in so many rows. */
+#define ROWS_PER_POLL ((gsize) 1 << 17)
+
+static void
+column_clear (gpointer data)
+{
+  ember_buffer_clear (&((EmberTrackBuilderColumn *) data)->weights);
+}
+
+EmberTrackBuilder *
+ember_track_builder_new (gsize size, EmberJob *job, EmberTrackKind kind, guint32 thread)
+{
+  EmberTrackBuilder *self = g_malloc0 (size);
+
+  self->job = job;
+  self->kind = kind;
+  self->thread = thread;
+  self->on_timeline = TRUE;
+  self->columns = g_array_new (FALSE, TRUE, sizeof (EmberTrackBuilderColumn));
+  g_array_set_clear_func (self->columns, column_clear);
+  self->sources = g_array_new (FALSE, FALSE, sizeof (EmberTrackBuilderSource));
+
+  return self;
+}
+
+void
+ember_track_builder_free (EmberTrackBuilder *self)
+{
+  if (self->clear != NULL)
+    self->clear (self);
+
+  ember_buffer_clear (&self->row_buffer);
+  ember_buffer_clear (&self->epochs);
+  g_array_unref (self->columns);
+  g_array_unref (self->sources);
+  g_free (self->stack_map);
+  g_free (self);
+}
+
+static void
+set_room (EmberTrackBuilder *self, gsize room)
+{
+  self->room = room;
+  self->rows = ember_buffer_ensure (&self->row_buffer, room * sizeof (EmberRow));
+  for (guint i = 0; i < self->columns->len; i++)
+    ember_buffer_ensure (&g_array_index (self->columns, EmberTrackBuilderColumn, i).weights,
+                         room * sizeof (gint64));
+}
+
+guint
+ember_track_builder_add_column (EmberTrackBuilder *self)
+{
+  g_array_set_size (self->columns, self->columns->len + 1);
+  set_room (self, self->room);
+
+  return self->columns->len - 1;
+}
+
+void
+ember_track_builder_add_source (EmberTrackBuilder *self, const EmberTrackBuilderSource *source)
+{
+  g_array_append_val (self->sources, *source);
+}
+
+void
+ember_track_builder_raise_scale (EmberTrackBuilder *self, guint column, guint scale)
+{
+  EmberTrackBuilderColumn *entry = &g_array_index (self->columns, EmberTrackBuilderColumn, column);
+  gint64 *weights = entry->weights.data;
+
+  for (; entry->scale < scale; entry->scale++)
+    for (gsize i = 0; i < self->n_rows; i++)
+      if (__builtin_mul_overflow (weights[i], 10, &weights[i]))
+        ember_job_fail (self->job, EMBER_ERROR_LIMIT,
+                        _ ("A weight is too large to be kept with as many decimals as the others have"));
+}
+
+gint64
+ember_track_builder_check_time (EmberJob *job, gint64 time_ns)
+{
+  if (time_ns >= -EMBER_MAX_MAGNITUDE && time_ns <= EMBER_MAX_MAGNITUDE)
+    return time_ns;
+
+  ember_job_fail (job, EMBER_ERROR_LIMIT, _ ("A timestamp lies beyond the limit of 146 years from zero"));
+  return 0;
+}
+
+static void
+note_epoch (EmberTrackBuilder *self, gsize row, gint64 time_ns)
+{
+  gint64 base_ns = time_ns - (guint32) time_ns;
+  EmberEpoch *epochs;
+
+  if (self->n_epochs > 0 && base_ns == self->epoch_ns)
+    return;
+
+  epochs = ember_buffer_ensure (&self->epochs, (self->n_epochs + 2) * sizeof (EmberEpoch));
+  epochs[self->n_epochs++] = (EmberEpoch){ row, base_ns };
+  self->epoch_ns = base_ns;
+}
+
+gboolean
+ember_track_builder_make_room (EmberTrackBuilder *self, gint64 time_ns)
+{
+  if (ember_track_builder_check_time (self->job, time_ns) != time_ns)
+    return FALSE;
+
+  if (self->n_rows == self->room)
+    {
+      if (!ember_job_poll (self->job))
+        return FALSE;
+      set_room (self, self->room + CLAMP (self->room, 8, ROWS_PER_POLL));
+    }
+
+  note_epoch (self, self->n_rows, time_ns);
+  return TRUE;
+}
+
+gboolean
+ember_track_builder_prepend (EmberTrackBuilder *self, gsize count)
+{
+  EmberEpoch *epochs = self->epochs.data;
+
+  if (self->n_rows == 0 || !ember_job_reserve (self->job, count * sizeof (EmberRow)))
+    return FALSE;
+
+  set_room (self, MAX (self->room, self->n_rows + count));
+  memmove (self->rows + count, self->rows, self->n_rows * sizeof (EmberRow));
+  for (gsize i = 0; i < count; i++)
+    self->rows[i] = self->rows[count];
+
+  for (guint i = 0; i < self->columns->len; i++)
+    {
+      gint64 *weights = ember_track_builder_get_column (self, i);
+
+      memmove (weights + count, weights, self->n_rows * sizeof (gint64));
+      memset (weights, 0, count * sizeof (gint64));
+    }
+
+  for (gsize i = 1; i < self->n_epochs; i++)
+    epochs[i].first_row += count;
+
+  self->n_rows += count;
+  return TRUE;
+}
+
+void
+ember_track_builder_truncate (EmberTrackBuilder *self, gsize n_rows)
+{
+  const EmberEpoch *epochs = self->epochs.data;
+
+  while (self->n_epochs > 0 && epochs[self->n_epochs - 1].first_row >= n_rows)
+    self->n_epochs--;
+
+  if (self->n_epochs > 0)
+    self->epoch_ns = epochs[self->n_epochs - 1].base_ns;
+  self->n_rows = self->room = n_rows;
+}
+
+EmberTrack
+ember_track_builder_view (EmberTrackBuilder *self)
+{
+  EmberEpoch *epochs = ember_buffer_ensure (&self->epochs, (self->n_epochs + 1) * sizeof (EmberEpoch));
+
+  epochs[self->n_epochs] = (EmberEpoch){ self->n_rows, G_MAXINT64 };
+
+  return (EmberTrack){
+    .kind = self->kind,
+    .thread = self->thread,
+    .on_timeline = self->on_timeline,
+    .rows = self->rows,
+    .n_rows = self->n_rows,
+    .epochs = epochs,
+    .n_epochs = self->n_epochs,
+  };
+}
+
+typedef struct
+{
+  gint64 time_ns;
+  gsize row;
+} SortKey;
+
+static int
+compare_keys (const void *a, const void *b)
+{
+  const SortKey *left = a;
+  const SortKey *right = b;
+
+  if (left->time_ns != right->time_ns)
+    return left->time_ns < right->time_ns ? -1 : 1;
+  return left->row < right->row ? -1 : left->row > right->row;
+}
+
+/* Rows and weights are both eight bytes wide. */
+static void
+permute (gpointer column, const SortKey *keys, gsize n_rows)
+{
+  g_autofree guint64 *old = g_memdup2 (column, n_rows * sizeof (guint64));
+
+  G_STATIC_ASSERT (sizeof (EmberRow) == sizeof (guint64));
+
+  for (gsize i = 0; i < n_rows; i++)
+    memcpy ((guint64 *) column + i, &old[keys[i].row], sizeof (guint64));
+}
+
+static void
+sort_rows (EmberTrackBuilder *self)
+{
+  EmberTrack track = ember_track_builder_view (self);
+  const EmberEpoch *epoch = track.epochs;
+  g_autofree SortKey *keys = g_new (SortKey, self->n_rows);
+
+  for (gsize i = 0; i < self->n_rows; i++)
+    keys[i] = (SortKey){ ember_track_step_time (&track, &epoch, i), i };
+  qsort (keys, self->n_rows, sizeof (SortKey), compare_keys);
+
+  permute (self->rows, keys, self->n_rows);
+  for (guint i = 0; i < self->columns->len; i++)
+    permute (ember_track_builder_get_column (self, i), keys, self->n_rows);
+
+  self->n_epochs = 0;
+  for (gsize i = 0; i < self->n_rows; i++)
+    note_epoch (self, i, keys[i].time_ns);
+}
+
+static void
+map_stacks (EmberTrackBuilder *self)
+{
+  const guint32 *map = self->stack_map;
+  EmberRow *end = self->rows + self->n_rows;
+
+  for (EmberRow *row = self->rows; row < end; row++)
+    row->word = map[ember_row_get_stack (*row)] << EMBER_ROW_STACK_SHIFT
+                | (row->word & ((1U << EMBER_ROW_STACK_SHIFT) - 1));
+}
+
+void
+ember_track_builder_seal (EmberTrackBuilder *self)
+{
+  if (self->n_rows == 0)
+    return;
+
+  if (self->unsorted && ember_job_reserve (self->job, self->n_rows * 2 * sizeof (SortKey)))
+    sort_rows (self);
+  if (self->stack_map != NULL)
+    map_stacks (self);
+}
