@@ -5,6 +5,7 @@ base_lib = static_library(
   'ember-memory.c',
   'ember-parallel.c',
   'ember-buffer.c',
+  'ember-path.c',
   'ember-strings.c',
   'ember-text.c',
   'ember-trie.c',

@@ -243,7 +243,7 @@ print_identity (const EmberFunctionReport *self, EmberCli *cli)
   const EmberFrame *frame = &graph->profile->frames[self->table->rows[self->row].frame];
 
   ember_cli_print_line (cli, "%s", self->table->rows[self->row].name);
-  if (graph->query->by != EMBER_BY_FUNCTION)
+  if (!ember_by_names_functions (graph->query->by))
     return;
 
   if (frame->file != 0 && frame->first_line != 0)

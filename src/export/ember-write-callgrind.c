@@ -27,6 +27,7 @@ typedef struct
 
   /* Of a function. */
   EmberFrameId frame;
+  EmberStringId name;
   guint32 n_active;
   gboolean is_called;
   gint64 cost_as_root;
@@ -45,6 +46,8 @@ typedef struct
   const EmberExport *export;
   const EmberProfile *profile;
   gboolean has_modules;
+  EmberBy identity;     /* by function or by name */
+  EmberTrie bare_names; /* the names and files that are taken */
   EmberTrie trie;
   GArray *items;   /* Item, by node of the trie */
   guint8 *written; /* by string: the Names under which its number is known */
@@ -54,6 +57,7 @@ static void
 writer_clear (Writer *self)
 {
   ember_trie_clear (&self->trie);
+  ember_trie_clear (&self->bare_names);
   g_array_unref (self->items);
   g_free (self->written);
 }
@@ -75,15 +79,26 @@ make_key (EmberStringId name, EmberStringId file)
   return (guint64) name << 32 | file;
 }
 
+/* Readers tell functions apart by name and file. Where that is not enough, the later one has its unique name.
+ */
 static guint32
 ensure_function (Writer *self, EmberFrameId id)
 {
   const EmberFrame *frame = &self->profile->frames[id];
-  guint32 function = ember_trie_ensure (&self->trie, 0, make_key (frame->name, frame->file));
+  EmberStringId unique_name = ember_node_name_of_frame (self->profile, id, self->identity);
+  guint32 function = ember_trie_ensure (&self->trie, 0, make_key (unique_name, frame->file));
+  Item *item = get_item (self, function);
 
   self->has_modules |= frame->module != 0;
-  if (get_item (self, function)->frame == EMBER_FRAME_NONE)
-    get_item (self, function)->frame = id;
+  if (item->frame == EMBER_FRAME_NONE)
+    {
+      item->frame = id;
+      item->name = ember_trie_find (&self->bare_names, 0, make_key (frame->name, frame->file)) != 0
+                       ? unique_name
+                       : frame->name;
+      ember_trie_ensure (&self->bare_names, 0, make_key (frame->name, frame->file));
+    }
+
   return function;
 }
 
@@ -147,7 +162,7 @@ gather_counts (Writer *self, EmberCallgraph *graph)
 
   for (const EmberTableRow *row = table->rows; row < table->rows + table->n_rows; row++)
     {
-      frames[self->profile->frames[row->frame].name] = row->frame;
+      frames[row->name_id] = row->frame;
       get_item (self, ensure_line (self, row->frame, FALSE))->cost += ember_weight_get_sum (&row->self);
     }
 
@@ -218,7 +233,7 @@ write_call (Writer *self, guint32 line, guint32 callee, gint64 cost, guint64 cal
   if (self->has_modules)
     write_name (self, "cob", NAMES_OF_MODULES, frame->module);
   write_name (self, "cfl", NAMES_OF_FILES, frame->file);
-  write_name (self, "cfn", NAMES_OF_FUNCTIONS, frame->name);
+  write_name (self, "cfn", NAMES_OF_FUNCTIONS, get_item (self, callee)->name);
   ember_output_printf (self->export->output, "calls=%" G_GUINT64_FORMAT " %u\n%u %" G_GINT64_FORMAT "\n",
                        MAX (calls, 1), frame->first_line, line, cost);
 }
@@ -233,7 +248,7 @@ write_function (Writer *self, guint32 function)
   if (self->has_modules)
     write_name (self, "ob", NAMES_OF_MODULES, frame->module);
   write_name (self, "fl", NAMES_OF_FILES, frame->file);
-  write_name (self, "fn", NAMES_OF_FUNCTIONS, frame->name);
+  write_name (self, "fn", NAMES_OF_FUNCTIONS, get_item (self, function)->name);
 
   for (guint32 line = nodes[function].last_child; line != 0; line = nodes[line].previous_sibling)
     {
@@ -295,14 +310,17 @@ gboolean
 ember_write_callgrind (const EmberExport *export, GError **error)
 {
   const EmberProfile *profile = export->answer->graph->profile;
+  EmberBy identity = export->answer->graph->query->by == EMBER_BY_NAME ? EMBER_BY_NAME : EMBER_BY_FUNCTION;
   gboolean has_stacks = ember_profile_has (profile, EMBER_FEATURE_STACKS);
   g_autoptr (EmberCallgraph) graph =
-      ember_answer_dup_graph (export->answer, has_stacks ? EMBER_BY_FRAME : EMBER_BY_FUNCTION,
+      ember_answer_dup_graph (export->answer, has_stacks ? EMBER_BY_FRAME : identity,
                               export->answer->graph->query->grouping, export->job, error);
-  g_auto (Writer) self = { export, profile, .items = g_array_new (FALSE, TRUE, sizeof (Item)),
-                           .written = g_new0 (guint8, ember_strings_get_count (profile->strings)) };
+  g_auto (Writer)
+      self = { export, profile, .identity = identity, .items = g_array_new (FALSE, TRUE, sizeof (Item)),
+               .written = g_new0 (guint8, ember_strings_get_count (profile->strings)) };
 
   ember_trie_init (&self.trie);
+  ember_trie_init (&self.bare_names);
   if (graph == NULL)
     return FALSE;
 

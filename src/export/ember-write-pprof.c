@@ -59,7 +59,7 @@ typedef struct
   const EmberExport *export;
   const EmberCallgraph *graph;
   EmberStrings *strings;
-  EmberTrie functions;  /* name and file, then first line; a leaf's number is the function's id */
+  EmberTrie functions;  /* unique name and file, then first line; a leaf's number is the function's id */
   guint8 *has_location; /* by frame, which is its id */
   guint8 *has_mapping;  /* by the module's string, which is its id */
 } Writer;
@@ -127,7 +127,9 @@ ensure_string (Writer *self, EmberStringId id)
 static guint32
 ensure_function (Writer *self, const EmberFrame *frame)
 {
-  guint32 named = ember_trie_ensure (&self->functions, 0, (guint64) frame->name << 32 | frame->file);
+  guint32 named = ember_trie_ensure (
+      &self->functions, 0,
+      (guint64) self->graph->profile->functions[frame - self->graph->profile->frames] << 32 | frame->file);
   guint32 id = ember_trie_find (&self->functions, named, frame->first_line);
   g_autoptr (GString) message = NULL;
 

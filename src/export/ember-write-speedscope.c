@@ -13,8 +13,8 @@ typedef struct
   const EmberExport *export;
   const EmberCallgraph *graph;
   EmberJsonWriter json;
-  guint32 *frame_numbers; /* by label: its position among the frames, plus 1 */
-  GArray *frame_nodes;    /* guint32, by that position: a node with the label */
+  guint32 *frame_numbers; /* by node name: its position among the frames, plus 1 */
+  GArray *frame_nodes;    /* guint32, by that position: a node of that name */
 } Writer;
 
 static guint32
@@ -99,11 +99,16 @@ write_frames (Writer *self)
     {
       guint32 node = g_array_index (self->frame_nodes, guint32, i);
       const EmberFrame *frame = &profile->frames[self->graph->nodes[node].frame];
+      EmberStringId name_id = self->graph->nodes[node].name_id;
+
+      /* The format has no modules, so a namesake that has only that gives it as its file. */
+      EmberStringId home =
+          frame->file == 0 && name_id >= profile->first_unique_name ? frame->module : frame->file;
 
       ember_json_begin_object (&self->json, NULL);
-      ember_json_put_string (&self->json, "name", ember_callgraph_get_name (self->graph, node));
-      if (frame->file != 0)
-        ember_json_put_string (&self->json, "file", ember_profile_get_string (profile, frame->file));
+      ember_json_put_string (&self->json, "name", ember_node_name_get_bare_text (profile, name_id));
+      if (home != 0)
+        ember_json_put_string (&self->json, "file", ember_profile_get_string (profile, home));
       if (frame->first_line != 0)
         ember_json_put_integer (&self->json, "line", frame->first_line);
       ember_json_end_object (&self->json);

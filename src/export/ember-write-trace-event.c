@@ -125,7 +125,21 @@ write_name (Writer *self, const char *kind, const char *name)
 static const char *
 get_name (const Writer *self, guint32 node)
 {
-  return ember_node_name_get_text (self->profile, ember_tree_get_name_id (&self->tree, node));
+  return ember_node_name_get_bare_text (self->profile, ember_tree_get_name_id (&self->tree, node));
+}
+
+/* Viewers show the arguments of a call, so that is where a namesake says which one it is. */
+static void
+put_unique_name (Writer *self, guint32 node)
+{
+  EmberStringId name_id = ember_tree_get_name_id (&self->tree, node);
+
+  if (name_id < self->profile->first_unique_name)
+    return;
+
+  ember_json_begin_object (&self->json, "args");
+  ember_json_put_string (&self->json, "function", ember_node_name_get_text (self->profile, name_id));
+  ember_json_end_object (&self->json);
 }
 
 static void
@@ -135,6 +149,8 @@ write_edge (Writer *self, const char *phase, guint32 node)
   put_microseconds (self, "ts", self->clock_ns);
   if (self->cpu_ns >= 0)
     put_microseconds (self, "tts", self->cpu_ns);
+  if (*phase == 'B')
+    put_unique_name (self, node);
   ember_json_end_object (&self->json);
 }
 

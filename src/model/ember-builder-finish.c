@@ -250,6 +250,7 @@ ember_builder_finish (EmberBuilder *self, GError **error)
 
   adopt_tracks (self);
   adopt_stacks (self);
+  ember_builder_identify_functions (self);
   publish (self);
 
   return ember_job_check (self->job, error) ? ember_profile_ref (&self->store->public) : NULL;

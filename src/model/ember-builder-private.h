@@ -43,6 +43,9 @@ gboolean ember_builder_may_grow_trie (EmberJob *job, const EmberTrie *trie);
  * overflow. */
 void ember_builder_settle_metrics (EmberBuilder *self);
 
+/* Once all frames are there. Adds the last of the profile's strings. */
+void ember_builder_identify_functions (EmberBuilder *self);
+
 static inline EmberTrackBuilder *
 ember_builder_get_track (EmberBuilder *self, guint index)
 {

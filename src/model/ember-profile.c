@@ -53,6 +53,7 @@ ember_profile_store_new (void)
 
   self->public.strings = self->strings;
   self->public.counts.functions = g_array_new (FALSE, FALSE, sizeof (EmberCount));
+  self->public.namesakes = g_array_new (FALSE, FALSE, sizeof (EmberNamesake));
   self->public.counts.edges = g_array_new (FALSE, FALSE, sizeof (EmberEdgeCount));
   self->public.counts.lines = g_array_new (FALSE, FALSE, sizeof (EmberCount));
   self->public.format_id = "";
@@ -78,6 +79,7 @@ store_clear (gpointer data)
   g_array_unref (self->tracks);
   g_array_unref (self->buffers);
   g_array_unref (self->public.counts.functions);
+  g_array_unref (self->public.namesakes);
   g_array_unref (self->public.counts.edges);
   g_array_unref (self->public.counts.lines);
   g_free (self->public.counts.weight_per_count);
@@ -134,6 +136,18 @@ EmberStringId
 ember_profile_find_string (const EmberProfile *self, const char *text)
 {
   return ember_strings_find (self->strings, text, strlen (text));
+}
+
+gboolean
+ember_profile_is_shared_name (const EmberProfile *self, const char *name)
+{
+  EmberStringId id = ember_profile_find_string (self, name);
+
+  for (guint i = 0; i < self->namesakes->len; i++)
+    if (g_array_index (self->namesakes, EmberNamesake, i).name == id)
+      return TRUE;
+
+  return FALSE;
 }
 
 const char *

@@ -25,7 +25,8 @@ typedef enum
   EMBER_N_CATEGORIES
 } EmberCategory;
 
-/* A place in the code. What users call a function is all the frames of one name. Zero means unknown. */
+/* A place in the code. Zero means unknown. A function is all the frames of one name and one home: the file
+ * and first line that declare it, else the module. */
 typedef struct
 {
   EmberStringId name;
@@ -35,6 +36,13 @@ typedef struct
   guint32 line;       /* the line that was running */
   EmberCategory category;
 } EmberFrame;
+
+/* One of several functions that share a name. */
+typedef struct
+{
+  EmberStringId name;
+  EmberFrameId frame; /* one of its frames */
+} EmberNamesake;
 
 typedef struct
 {
@@ -142,6 +150,12 @@ typedef struct
   const EmberStrings *strings;
   const EmberFrame *frames;
   guint32 n_frames;
+
+  /* By frame: the unique name of its function. That is its own name, unless it has namesakes: then it is a
+   * name such as "load (db.py)". Those are the last strings, and namesakes of one name are neighbours. */
+  const EmberStringId *functions;
+  EmberStringId first_unique_name;
+  GArray *namesakes; /* EmberNamesake, by unique name from the first */
   const EmberStack *stacks;
   guint32 n_stacks;
   const EmberMetric *metrics; /* the first is the default */
@@ -196,6 +210,26 @@ ember_profile_get_frame_name (const EmberProfile *self, EmberFrameId frame)
 {
   return ember_strings_get (self->strings, self->frames[frame].name);
 }
+
+static inline const char *
+ember_profile_get_function_name (const EmberProfile *self, EmberFrameId frame)
+{
+  return ember_strings_get (self->strings, self->functions[frame]);
+}
+
+/* "load" for "load (db.py)". Any other id is returned as it is. */
+static inline EmberStringId
+ember_profile_get_bare_name (const EmberProfile *self, EmberStringId name)
+{
+  guint32 index = name - self->first_unique_name;
+
+  return name >= self->first_unique_name && index < self->namesakes->len
+             ? g_array_index (self->namesakes, EmberNamesake, index).name
+             : name;
+}
+
+/* Whether @name is that of several functions. */
+gboolean ember_profile_is_shared_name (const EmberProfile *self, const char *name);
 
 /* Words for programs ("ns", "kernel", "never_entered"), and translated ones for people. */
 const char *ember_unit_get_id (EmberUnit unit);

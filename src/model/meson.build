@@ -1,6 +1,7 @@
 model_lib = static_library(
   'ember-model',
   'ember-builder-finish.c',
+  'ember-builder-functions.c',
   'ember-builder-metrics.c',
   'ember-builder-summary.c',
   'ember-builder.c',

@@ -155,7 +155,10 @@ get_border (const EmberChart *chart, const EmberBox *box, EmberStringId name)
       && middle_ns < MAX (selected->range.end_ns, selected->range.start_ns + 1))
     return EMBER_BORDER_SELECTED;
 
-  return name == chart->marked ? EMBER_BORDER_MARKED : EMBER_BORDER_NONE;
+  return ember_node_name_is_meant (ember_time_index_get_profile (chart->lanes->time_index), name,
+                                   chart->marked)
+             ? EMBER_BORDER_MARKED
+             : EMBER_BORDER_NONE;
 }
 
 static void
@@ -163,7 +166,7 @@ draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
 {
   const EmberChart *chart = self->chart;
   const EmberStack *stack = &self->profile->stacks[box->stack];
-  EmberStringId name = self->profile->frames[stack->frame].name;
+  EmberStringId name = self->profile->functions[stack->frame];
   EmberRect rect = ember_chart_get_rect (chart, box->range, 0, 0);
   g_autofree char *note = NULL;
   EmberTile tile = {

@@ -132,7 +132,9 @@ get_figures (const EmberCallgraph *graph, guint32 node, const EmberRemainder *re
   if (node == EMBER_ROOT_NODE || graph->top_down != NULL)
     return (Figures){ graph->nodes[node].total };
 
-  return (Figures){ graph->nodes[node].total, ember_callgraph_get_self (graph, node),
+  EmberWeight spent = ember_callgraph_get_spent (graph, node);
+
+  return (Figures){ graph->nodes[node].total, ember_weight_get_sum (&spent),
                     graph->has_calls ? graph->nodes[node].own->calls.count : 0, TRUE };
 }
 
@@ -214,7 +216,7 @@ ember_describe_flame_box (GString *text, const EmberFlame *flame, guint32 node,
     add_change (text, flame, node);
 
   /* A node that merges a file or a module has the frame of just one of its functions. */
-  if (graph->query->by == EMBER_BY_FUNCTION || graph->query->by == EMBER_BY_FRAME)
+  if (ember_by_names_functions (graph->query->by))
     add_place (text, graph->profile, graph->nodes[node].frame);
 }
 
@@ -262,7 +264,7 @@ ember_describe_chart_box (GString *text, const EmberTimeIndex *time_index, const
   EmberFrameId frame = profile->stacks[box->stack].frame;
   g_autofree char *thread = ember_describe_thread (&profile->threads[box->thread]);
 
-  ember_text_append_line (text, ember_profile_get_frame_name (profile, frame), MAX_NAME_BYTES);
+  ember_text_append_line (text, ember_profile_get_function_name (profile, frame), MAX_NAME_BYTES);
 
   if (box->is_many)
     g_string_append_printf (text, "\n%s", _ ("One of several calls that are too short to draw."));

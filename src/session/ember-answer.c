@@ -54,6 +54,8 @@ compare_queries (const EmberRequest *request, EmberAnalyzer *analyzer, EmberAnal
   g_autoptr (EmberCallgraph) after = ember_analyzer_run (analyzer, request->query, job, error);
   g_autoptr (EmberCallgraph) before = NULL;
   g_autoptr (EmberQuery) base_query = NULL;
+  g_autoptr (EmberPairing) pairing =
+      ember_pairing_new (ember_analyzer_get_profile (analyzer), ember_analyzer_get_profile (base_analyzer));
 
   if (after == NULL)
     return NULL;
@@ -67,8 +69,8 @@ compare_queries (const EmberRequest *request, EmberAnalyzer *analyzer, EmberAnal
       return NULL;
     }
 
-  return ember_comparison_new (before, after, request->shares ? EMBER_COMPARE_SHARES : EMBER_COMPARE_ABSOLUTE,
-                               error);
+  return ember_comparison_new (before, after, pairing,
+                               request->shares ? EMBER_COMPARE_SHARES : EMBER_COMPARE_ABSOLUTE, error);
 }
 
 EmberAnswer *

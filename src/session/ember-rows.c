@@ -63,7 +63,7 @@ get_text (const EmberTable *table, guint32 row, guint field)
   switch (field)
     {
     case EMBER_COLUMN_NAME:
-      return entry->name;
+      return entry->bare_name;
     case EMBER_COLUMN_GROUP:
       return entry->group != NULL ? entry->group : "";
     case FIELD_FILE:
@@ -156,7 +156,7 @@ ember_rows_dup_separated (const EmberTable *table, const guint32 *rows, guint32 
 void
 ember_rows_put_json (const EmberTable *table, guint32 row, EmberJsonWriter *json)
 {
-  ember_json_put_string (json, "name", table->rows[row].name);
+  ember_json_put_string (json, "name", table->rows[row].bare_name);
 
   for (guint field = EMBER_COLUMN_NAME + 1; field < N_FIELDS; field++)
     {

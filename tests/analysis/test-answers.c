@@ -12,7 +12,9 @@ compare (EmberProfile *before, EmberProfile *after, EmberCompareMode mode, GErro
   g_autoptr (EmberCallgraph) before_graph = ember_test_run (before, NULL);
   g_autoptr (EmberCallgraph) after_graph = ember_test_run (after, NULL);
 
-  return ember_comparison_new (before_graph, after_graph, mode, error);
+  g_autoptr (EmberPairing) pairing = ember_pairing_new (after_graph->profile, before_graph->profile);
+
+  return ember_comparison_new (before_graph, after_graph, pairing, mode, error);
 }
 
 static EmberChange

@@ -135,7 +135,9 @@ test_comparison (void)
   g_autoptr (EmberCallgraph) before =
       run (ember_test_load_data ("slower 2000\nsteady 3000\nvanished 1000\n", -1));
   g_autoptr (EmberCallgraph) after = run (ember_test_load_data ("slower 4000\nsteady 3050\n", -1));
-  g_autoptr (EmberComparison) comparison = ember_comparison_new (before, after, EMBER_COMPARE_ABSOLUTE, NULL);
+  g_autoptr (EmberPairing) pairing = ember_pairing_new (after->profile, before->profile);
+  g_autoptr (EmberComparison) comparison =
+      ember_comparison_new (before, after, pairing, EMBER_COMPARE_ABSOLUTE, NULL);
   EmberFlame flame = make_flame (before, EMBER_VIEW_FLAME);
   g_autoptr (EmberTestCanvas) canvas = NULL;
   g_autofree char *slower = NULL;

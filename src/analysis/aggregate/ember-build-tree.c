@@ -105,14 +105,14 @@ insert_entries (EmberTree *tree, const EmberStack *stacks, guint32 n_stacks, Emb
 }
 
 static void
-filter_entries (EmberTree *tree, const EmberFilter *filter, EmberStatsByStack *by_worker, guint n_workers,
-                EmberJob *job)
+filter_entries (EmberTree *tree, const EmberFilter *filter, EmberBy by, EmberStatsByStack *by_worker,
+                guint n_workers, EmberJob *job)
 {
   g_auto (EmberTree) before = *tree;
   g_autofree EmberMove *moves = NULL;
 
   ember_tree_init (tree, before.profile, EMBER_BY_FRAME, before.grouped);
-  moves = ember_filter_apply (filter, &before, tree, job);
+  moves = ember_filter_apply (filter, by, &before, tree, job);
 
   for (EmberStatsByStack *by_stack = by_worker; by_stack < by_worker + n_workers; by_stack++)
     for (guint32 i = 0; i < by_stack->n_entries; i++)
@@ -153,7 +153,8 @@ ember_build_tree (EmberTree *tree, const EmberProfile *profile, const EmberQuery
   ember_tree_init (&frames, profile, EMBER_BY_FRAME, grouped);
   insert_entries (&frames, profile->stacks, profile->n_stacks, by_worker, n_workers);
   for (guint i = 0; i < query->filters->len; i++)
-    filter_entries (&frames, &g_array_index (query->filters, EmberFilter, i), by_worker, n_workers, job);
+    filter_entries (&frames, &g_array_index (query->filters, EmberFilter, i), query->by, by_worker, n_workers,
+                    job);
   insert_entries (tree, frames.nodes, frames.trie.n_nodes, by_worker, n_workers);
 
   return ember_job_poll (job);

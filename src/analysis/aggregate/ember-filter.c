@@ -14,14 +14,15 @@ typedef struct
   EmberMove *moves;
   guint32 *anchors; /* by node, while a focus has not begun: the node of @to that it will hang under */
   EmberPattern pattern;
-  GArray *path;   /* EmberStringId */
-  guint8 *recurs; /* by node: an ancestor has its name */
+  GArray *path;     /* EmberStringId */
+  EmberBy identity; /* by function or by name */
+  guint8 *recurs;   /* by node: an ancestor is the same function */
 } Pass;
 
-static const EmberFrame *
-frame_of (const EmberTree *tree, guint32 node)
+static EmberStringId
+function_of (const EmberTree *tree, guint32 node, EmberBy identity)
 {
-  return &tree->profile->frames[tree->nodes[node].frame];
+  return ember_node_name_of_frame (tree->profile, tree->nodes[node].frame, identity);
 }
 
 static EmberMove
@@ -40,7 +41,7 @@ focus (Pass *self, guint32 node, guint32 parent)
 
   if (anchor == EMBER_NONE)
     return keep_under (self, self->moves[parent].node, node);
-  if (ember_pattern_test (&self->pattern, frame_of (self->from, node)->name))
+  if (ember_pattern_test_frame (&self->pattern, self->from->nodes[node].frame))
     return keep_under (self, anchor, node);
 
   self->anchors[node] = anchor;
@@ -55,7 +56,8 @@ focus_path (Pass *self, guint32 node, guint32 parent)
 
   if (step >= self->path->len)
     return keep_under (self, self->moves[parent].node, node);
-  if (frame_of (self->from, node)->name != g_array_index (self->path, EmberStringId, step))
+  if (!ember_node_name_is_meant (self->from->profile, function_of (self->from, node, EMBER_BY_FUNCTION),
+                                 g_array_index (self->path, EmberStringId, step)))
     return DROPPED;
   if (step + 1 == self->path->len)
     return keep_under (self, anchor, node);
@@ -67,12 +69,12 @@ focus_path (Pass *self, guint32 node, guint32 parent)
 static EmberMove
 collapse (Pass *self, guint32 node, guint32 above)
 {
-  EmberStringId name = frame_of (self->from, node)->name;
+  EmberStringId name = function_of (self->from, node, self->identity);
 
   if (self->recurs[node])
     for (guint32 other = above; ember_tree_is_function (self->to, other);
          other = self->to->nodes[other].parent)
-      if (frame_of (self->to, other)->name == name)
+      if (function_of (self->to, other, self->identity) == name)
         return (EmberMove){
           ember_tree_descend (self->to, self->to->nodes[other].parent, self->from->nodes[node].frame), TRUE
         };
@@ -83,7 +85,7 @@ collapse (Pass *self, guint32 node, guint32 above)
 static EmberMove
 move_function (Pass *self, EmberFilterKind kind, guint32 node)
 {
-  const EmberFrame *frame = frame_of (self->from, node);
+  EmberFrameId frame = self->from->nodes[node].frame;
   guint32 parent = self->from->nodes[node].parent;
   guint32 above = self->moves[parent].node;
 
@@ -95,11 +97,13 @@ move_function (Pass *self, EmberFilterKind kind, guint32 node)
       return focus_path (self, node, parent);
     case EMBER_FILTER_HIDE:
     case EMBER_FILTER_HIDE_MODULE:
-      if (ember_pattern_test (&self->pattern, kind == EMBER_FILTER_HIDE ? frame->name : frame->module))
+      if (kind == EMBER_FILTER_HIDE
+              ? ember_pattern_test_frame (&self->pattern, frame)
+              : ember_pattern_test (&self->pattern, self->from->profile->frames[frame].module))
         return (EmberMove){ above, FALSE };
       return keep_under (self, above, node);
     case EMBER_FILTER_DROP:
-      return ember_pattern_test (&self->pattern, frame->name) ? DROPPED : keep_under (self, above, node);
+      return ember_pattern_test_frame (&self->pattern, frame) ? DROPPED : keep_under (self, above, node);
     case EMBER_FILTER_COLLAPSE_RECURSION:
     default:
       return collapse (self, node, above);
@@ -107,7 +111,7 @@ move_function (Pass *self, EmberFilterKind kind, guint32 node)
 }
 
 static guint8 *
-find_recursion (const EmberTree *tree)
+find_recursion (const EmberTree *tree, EmberBy identity)
 {
   const EmberTrieNode *links = tree->trie.nodes;
   g_autofree guint32 *on_path = g_new0 (guint32, ember_strings_get_count (tree->profile->strings));
@@ -115,7 +119,7 @@ find_recursion (const EmberTree *tree)
 
   for (guint32 node = links[0].last_child; node != 0;)
     {
-      recurs[node] = on_path[frame_of (tree, node)->name]++ > 0;
+      recurs[node] = on_path[function_of (tree, node, identity)]++ > 0;
       if (links[node].last_child != 0)
         {
           node = links[node].last_child;
@@ -123,9 +127,9 @@ find_recursion (const EmberTree *tree)
         }
 
       for (; node != 0 && links[node].previous_sibling == 0; node = links[node].parent)
-        on_path[frame_of (tree, node)->name]--;
+        on_path[function_of (tree, node, identity)]--;
 
-      on_path[frame_of (tree, node)->name]--;
+      on_path[function_of (tree, node, identity)]--;
       node = links[node].previous_sibling;
     }
 
@@ -170,13 +174,21 @@ run (Pass *self, EmberFilterKind kind, EmberJob *job)
 }
 
 EmberMove *
-ember_filter_apply (const EmberFilter *self, const EmberTree *from, EmberTree *to, EmberJob *job)
+ember_filter_apply (const EmberFilter *self, EmberBy by, const EmberTree *from, EmberTree *to, EmberJob *job)
 {
   const EmberProfile *profile = from->profile;
   g_autoptr (GArray) path = find_path (profile, self->kind == EMBER_FILTER_FOCUS_PATH ? self->argument : "");
   g_autofree guint32 *anchors = g_new (guint32, from->trie.n_nodes);
-  g_autofree guint8 *recurs = self->kind == EMBER_FILTER_COLLAPSE_RECURSION ? find_recursion (from) : NULL;
-  Pass pass = { from, to, g_new0 (EmberMove, from->trie.n_nodes), anchors, .path = path, .recurs = recurs };
+  EmberBy identity = by == EMBER_BY_NAME ? EMBER_BY_NAME : EMBER_BY_FUNCTION;
+  g_autofree guint8 *recurs =
+      self->kind == EMBER_FILTER_COLLAPSE_RECURSION ? find_recursion (from, identity) : NULL;
+  Pass pass = { from,
+                to,
+                g_new0 (EmberMove, from->trie.n_nodes),
+                anchors,
+                .path = path,
+                .identity = identity,
+                .recurs = recurs };
 
   if (self->kind != EMBER_FILTER_FOCUS_PATH && self->kind != EMBER_FILTER_COLLAPSE_RECURSION)
     ember_pattern_init (&pass.pattern, self->argument, profile, self->kind == EMBER_FILTER_FOCUS);

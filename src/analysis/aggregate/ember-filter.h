@@ -12,6 +12,8 @@ typedef struct
   gboolean keeps_calls; /* FALSE if the weight goes to another function */
 } EmberMove;
 
-/* Fills the empty @to with what the filter leaves of @from. Both are by frame. Returns a move for each old
- * node, to be freed with g_free(). The moves are not to be trusted if the job has failed. */
-EmberMove *ember_filter_apply (const EmberFilter *self, const EmberTree *from, EmberTree *to, EmberJob *job);
+/* Fills the empty @to with what the filter leaves of @from. Both are by frame; @by is the query's, which says
+ * whether a call of a namesake is recursion. Returns a move for each old node, to be freed with g_free(). The
+ * moves are not to be trusted if the job has failed. */
+EmberMove *ember_filter_apply (const EmberFilter *self, EmberBy by, const EmberTree *from, EmberTree *to,
+                               EmberJob *job);

@@ -44,22 +44,29 @@ EmberStringId
 ember_tree_get_name_id (const EmberTree *self, guint32 node)
 {
   if (self->by == EMBER_BY_FRAME)
-    return self->profile->frames[self->nodes[node].frame].name;
+    return self->profile->functions[self->nodes[node].frame];
 
   return self->trie.nodes[node].key;
 }
 
-guint32
-ember_tree_find_path (const EmberTree *self, const char *const *names)
+guint8 *
+ember_tree_dup_path_ends (const EmberTree *self, const char *const *names)
 {
-  guint32 node = 0;
+  guint length = g_strv_length ((GStrv) names);
+  g_autofree EmberStringId *wanted = g_new0 (EmberStringId, length + 1);
+  guint8 *on_path = g_new0 (guint8, self->trie.n_nodes);
 
-  for (gsize i = 0; names[i] != NULL; i++)
-    {
-      node = ember_trie_find (&self->trie, node, ember_node_name_find (self->profile, names[i]));
-      if (node == 0)
-        return EMBER_NONE;
-    }
+  for (guint i = 0; i < length; i++)
+    wanted[i] = ember_node_name_find (self->profile, names[i]);
 
-  return node;
+  on_path[0] = TRUE;
+  for (guint32 node = 1; node < self->trie.n_nodes; node++)
+    on_path[node] = on_path[self->nodes[node].parent] && self->nodes[node].depth <= length
+                    && ember_node_name_is_meant (self->profile, ember_tree_get_name_id (self, node),
+                                                 wanted[self->nodes[node].depth - 1]);
+
+  for (guint32 node = 0; node < self->trie.n_nodes; node++)
+    on_path[node] &= self->nodes[node].depth == length;
+
+  return on_path;
 }

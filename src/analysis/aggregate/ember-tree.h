@@ -26,8 +26,8 @@ void ember_tree_clear (EmberTree *self);
 guint32 ember_tree_descend (EmberTree *self, guint32 parent, EmberFrameId frame);
 EmberStringId ember_tree_get_name_id (const EmberTree *self, guint32 node);
 
-/* The node at the end of the names, or EMBER_NONE. */
-guint32 ember_tree_find_path (const EmberTree *self, const char *const *names);
+/* By node: whether these names lead to it. Bare names can lead to several. Free it with g_free(). */
+guint8 *ember_tree_dup_path_ends (const EmberTree *self, const char *const *names);
 
 static inline gboolean
 ember_tree_is_function (const EmberTree *self, guint32 node)

@@ -14,7 +14,7 @@ typedef struct
   EmberCallWalk walk;
   const gint64 *durations;
   EmberBand band;
-  EmberStatsByStack by_worker[2]; /* these three are by EmberSide */
+  EmberStatsByStack by_side[2]; /* these three are by EmberSide */
   guint64 n_open[2];
   guint64 n_calls[2];
 } Split;
@@ -50,7 +50,7 @@ split_spend_cb (EmberCallWalk *walk, EmberStackId stack, const EmberWeight *weig
 {
   Split *self = (Split *) walk;
   EmberStatsByStack *by_stack =
-      &self->by_worker[self->n_open[EMBER_SIDE_AFTER] > 0 ? EMBER_SIDE_AFTER : EMBER_SIDE_BEFORE];
+      &self->by_side[self->n_open[EMBER_SIDE_AFTER] > 0 ? EMBER_SIDE_AFTER : EMBER_SIDE_BEFORE];
 
   ember_weight_merge (&ember_stats_by_stack_get (by_stack, stack)->self, weight);
 }
@@ -63,7 +63,7 @@ make_side (const EmberCallsStore *self, EmberStatsByStack *by_stack, EmberJob *j
   EmberCallgraph *graph;
 
   query->grouping = EMBER_GROUP_ALL;
-  if (query->by == EMBER_BY_FUNCTION)
+  if (ember_by_names_functions (query->by))
     ember_query_add_filter (query, EMBER_FILTER_FOCUS, self->name);
 
   graph = ember_callgraph_new (self->profile, query, by_stack, 1, job);
@@ -84,15 +84,15 @@ ember_calls_compare (const EmberCalls *self, EmberBand band, EmberJob *job, GErr
   split.walk.begin = split_begin_cb;
   split.walk.end = split_end_cb;
   split.walk.spend = split_spend_cb;
-  ember_stats_by_stack_init (&split.by_worker[EMBER_SIDE_BEFORE], calls->profile);
-  ember_stats_by_stack_init (&split.by_worker[EMBER_SIDE_AFTER], calls->profile);
+  ember_stats_by_stack_init (&split.by_side[EMBER_SIDE_BEFORE], calls->profile);
+  ember_stats_by_stack_init (&split.by_side[EMBER_SIDE_AFTER], calls->profile);
 
   ember_call_walk_run (&split.walk, job);
-  before = make_side (calls, &split.by_worker[EMBER_SIDE_BEFORE], job);
-  after = make_side (calls, &split.by_worker[EMBER_SIDE_AFTER], job);
+  before = make_side (calls, &split.by_side[EMBER_SIDE_BEFORE], job);
+  after = make_side (calls, &split.by_side[EMBER_SIDE_AFTER], job);
 
-  ember_stats_by_stack_clear (&split.by_worker[EMBER_SIDE_BEFORE]);
-  ember_stats_by_stack_clear (&split.by_worker[EMBER_SIDE_AFTER]);
+  ember_stats_by_stack_clear (&split.by_side[EMBER_SIDE_BEFORE]);
+  ember_stats_by_stack_clear (&split.by_side[EMBER_SIDE_AFTER]);
 
   if (!ember_job_check (job, error))
     return NULL;
@@ -107,7 +107,7 @@ ember_calls_compare (const EmberCalls *self, EmberBand band, EmberJob *job, GErr
       return NULL;
     }
 
-  return ember_comparison_new_scaled (before, after,
+  return ember_comparison_new_scaled (before, after, NULL,
                                       ember_scaling_make (before, after, EMBER_COMPARE_PER_CALL,
                                                           split.n_calls[EMBER_SIDE_BEFORE],
                                                           split.n_calls[EMBER_SIDE_AFTER]));

@@ -55,12 +55,14 @@ choose_stacks (EmberCallsStore *self, const char *const *path, EmberJob *job)
   EmberStringId name_id = ember_node_name_find (profile, self->name);
   g_auto (EmberStatsByStack) by_stack = { 0 };
   g_auto (EmberTree) tree = { 0 };
-  guint32 target;
+  g_autofree guint8 *is_target = NULL;
 
   if (path == NULL && self->query->filters->len == 0)
     {
       for (EmberStackId id = 1; id < profile->n_stacks; id++)
-        if (ember_node_name_of_frame (profile, profile->stacks[id].frame, self->query->by) == name_id)
+        if (ember_node_name_is_meant (
+                profile, ember_node_name_of_frame (profile, profile->stacks[id].frame, self->query->by),
+                name_id))
           self->roles[id] = EMBER_ROLE_FOLLOWED | EMBER_ROLE_SELF;
       return TRUE;
     }
@@ -68,13 +70,15 @@ choose_stacks (EmberCallsStore *self, const char *const *path, EmberJob *job)
   if (!ember_build_tree_of_stacks (&tree, &by_stack, profile, self->query, job))
     return FALSE;
 
-  target = path != NULL ? ember_tree_find_path (&tree, path) : EMBER_NONE;
+  is_target = path != NULL ? ember_tree_dup_path_ends (&tree, path) : NULL;
   for (EmberStackId id = 1; id < profile->n_stacks; id++)
     {
       guint32 node = by_stack.entries[id].stack;
 
       if (node != EMBER_NONE
-          && (path != NULL ? node == target : ember_tree_get_name_id (&tree, node) == name_id))
+          && (path != NULL
+                  ? is_target[node]
+                  : ember_node_name_is_meant (profile, ember_tree_get_name_id (&tree, node), name_id)))
         self->roles[id] =
             EMBER_ROLE_SELF | (by_stack.entries[id].stats.calls.count > 0 ? EMBER_ROLE_FOLLOWED : 0);
     }
@@ -87,7 +91,7 @@ typedef struct
   EmberCallWalk walk;
   EmberCallsStore *calls;
   guint n_figures;
-} Census;
+} CallCounter;
 
 static void
 note_figure (EmberFigureStats *figure, EmberCall call, gint64 value)
@@ -118,17 +122,18 @@ note_if_slow (EmberCalls *self, EmberCall call)
 }
 
 static void
-census_end_cb (EmberCallWalk *walk, const EmberWalkedCall *walked)
+call_ended_cb (EmberCallWalk *walk, const EmberWalkedCall *walked)
 {
-  Census *census = (Census *) walk;
-  EmberCalls *calls = &census->calls->public;
-  gint64 *durations = ember_buffer_ensure (&census->calls->durations, (walked->number + 1) * sizeof (gint64));
+  CallCounter *counter = (CallCounter *) walk;
+  EmberCalls *calls = &counter->calls->public;
+  gint64 *durations =
+      ember_buffer_ensure (&counter->calls->durations, (walked->number + 1) * sizeof (gint64));
   EmberCall call = walked->call;
 
   call.value = durations[walked->number] = walked->figures[EMBER_FIGURE_DURATION];
   calls->count++;
   note_if_slow (calls, call);
-  for (guint i = 0; i < census->n_figures; i++)
+  for (guint i = 0; i < counter->n_figures; i++)
     note_figure (&calls->figures[i], call, walked->figures[i]);
 }
 
@@ -178,13 +183,14 @@ calls_new (EmberProfile *profile, const EmberQuery *query, const char *name)
 }
 
 static gboolean
-take_census (EmberCallsStore *self, const char *const *path, EmberJob *job)
+count_calls (EmberCallsStore *self, const char *const *path, EmberJob *job)
 {
   gboolean knows_cpu = (self->public.metric->flags & (EMBER_METRIC_STATES | EMBER_METRIC_ON_CPU)) != 0;
-  Census census = { ember_calls_make_walk (self), self, knows_cpu ? EMBER_N_FIGURES : EMBER_FIGURE_CPU };
+  CallCounter counter = { ember_calls_make_walk (self), self,
+                          knows_cpu ? EMBER_N_FIGURES : EMBER_FIGURE_CPU };
 
-  census.walk.end = census_end_cb;
-  if (!choose_stacks (self, choose_group (self, path), job) || !ember_call_walk_run (&census.walk, job))
+  counter.walk.end = call_ended_cb;
+  if (!choose_stacks (self, choose_group (self, path), job) || !ember_call_walk_run (&counter.walk, job))
     return FALSE;
 
   if (self->public.count > 0)
@@ -215,7 +221,7 @@ ember_calls_new (EmberAnalyzer *analyzer, const EmberQuery *query, const char *n
       return NULL;
     }
 
-  if (!take_census ((EmberCallsStore *) self, path, job))
+  if (!count_calls ((EmberCallsStore *) self, path, job))
     {
       ember_job_check (job, error);
       return NULL;

@@ -175,6 +175,13 @@ ember_callgraph_dup_path (const EmberCallgraph *self, guint32 node)
   return names;
 }
 
+static gboolean
+is_wider (const EmberCallgraph *self, guint32 node, guint32 other)
+{
+  return other == EMBER_NONE
+         || ember_callgraph_get_total (self, node) > ember_callgraph_get_total (self, other);
+}
+
 guint32
 ember_callgraph_find_path (const EmberCallgraph *self, const char *const *names)
 {
@@ -182,15 +189,17 @@ ember_callgraph_find_path (const EmberCallgraph *self, const char *const *names)
 
   for (gsize i = 0; names != NULL && names[i] != NULL; i++)
     {
-      EmberStringId name_id = ember_callgraph_find_name (self, names[i]);
-      guint32 child = self->nodes[node].first_child;
+      EmberStringId wanted = ember_callgraph_find_name (self, names[i]);
+      guint32 widest = EMBER_NONE;
 
-      while (child != 0 && self->nodes[child].name_id != name_id)
-        child = self->nodes[child].next_sibling;
-      if (child == 0)
+      for (guint32 child = self->nodes[node].first_child; child != 0; child = self->nodes[child].next_sibling)
+        if (ember_node_name_is_meant (self->profile, self->nodes[child].name_id, wanted)
+            && is_wider (self, child, widest))
+          widest = child;
+
+      if (widest == EMBER_NONE)
         break;
-
-      node = child;
+      node = widest;
     }
 
   return node;
@@ -203,9 +212,8 @@ ember_callgraph_find_widest (const EmberCallgraph *self, const char *name)
   guint32 widest = EMBER_NONE;
 
   for (guint32 node = 1; node < self->n_nodes; node++)
-    if (self->nodes[node].name_id == name_id
-        && (widest == EMBER_NONE
-            || ember_callgraph_get_total (self, node) > ember_callgraph_get_total (self, widest)))
+    if (ember_node_name_is_meant (self->profile, self->nodes[node].name_id, name_id)
+        && is_wider (self, node, widest))
       widest = node;
 
   return widest;

@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "ember-node-name.h"
 #include "ember-query.h"
 #include "ember-stack-stats.h"
 
@@ -19,7 +20,7 @@ typedef struct
   guint32 first_child;
   guint32 next_sibling;
   guint32 depth;
-  EmberStringId name_id; /* the function's name, or its file or module; 0 if that is unknown */
+  EmberStringId name_id; /* the function's unique name, or its file or module; 0 if that is unknown */
   EmberFrameId frame;    /* one of the frames that were merged here */
   const EmberStackStats *own;
   EmberWeight total;
@@ -54,7 +55,7 @@ void ember_callgraph_unref (EmberCallgraph *self);
 const char *ember_callgraph_get_name (const EmberCallgraph *self, guint32 node);
 
 /* The names from depth 1 down to @node, and the deepest node along such names. This is how a selection or a
- * zoom carries over to another graph. */
+ * zoom carries over to another graph. Of namesakes, a bare name leads to the widest. */
 GStrv ember_callgraph_dup_path (const EmberCallgraph *self, guint32 node);
 guint32 ember_callgraph_find_path (const EmberCallgraph *self, const char *const *names);
 
@@ -74,6 +75,17 @@ static inline gint64
 ember_callgraph_get_self (const EmberCallgraph *self, guint32 node)
 {
   return ember_weight_get_sum (&self->nodes[node].own->self);
+}
+
+/* What the node's function spent itself. In a bottom-up graph that is all of an outermost node, and nothing
+ * of its callers. */
+static inline EmberWeight
+ember_callgraph_get_spent (const EmberCallgraph *self, guint32 node)
+{
+  if (self->top_down == NULL)
+    return self->nodes[node].own->self;
+
+  return self->nodes[node].depth == self->group_depth + 1 ? self->nodes[node].total : (EmberWeight){ 0 };
 }
 
 /* Whether on- and off-CPU weights mean something here. */

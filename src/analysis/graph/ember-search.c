@@ -76,6 +76,13 @@ ember_search_test (const EmberSearch *self, const char *name)
   return self->regex != NULL ? g_regex_match (self->regex, name, 0, NULL) : strcmp (name, self->text) == 0;
 }
 
+gboolean
+ember_search_test_name (const EmberSearch *self, const char *unique_name, const char *bare_name)
+{
+  return ember_search_test (self, bare_name)
+         || (unique_name != bare_name && g_str_equal (unique_name, self->text));
+}
+
 EmberMatches *
 ember_matches_new (EmberSearch *search, EmberProfile *profile)
 {
@@ -86,7 +93,8 @@ ember_matches_new (EmberSearch *search, EmberProfile *profile)
   self->profile = ember_profile_ref (profile);
   self->by_string = g_new (guint8, n_strings);
   for (EmberStringId id = 0; id < n_strings; id++)
-    self->by_string[id] = ember_search_test (search, ember_node_name_get_text (profile, id));
+    self->by_string[id] = ember_search_test_name (search, ember_node_name_get_text (profile, id),
+                                                  ember_node_name_get_bare_text (profile, id));
 
   return self;
 }

@@ -22,6 +22,9 @@ const char *ember_search_get_text (const EmberSearch *self);
 EmberSearchKind ember_search_get_kind (const EmberSearch *self);
 gboolean ember_search_test (const EmberSearch *self, const char *name);
 
+/* A namesake is found by its bare name, like any function, or by all of its unique name. */
+gboolean ember_search_test_name (const EmberSearch *self, const char *unique_name, const char *bare_name);
+
 /* A search, tried once on every string of a profile; it then serves all the graphs of that profile. */
 typedef struct
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A node name is the string that a node or a row goes by: a function's name, a file or a module. */
+/* A node name is the string that a node or a row goes by: a function's unique name, a file or a module. */
 
 #pragma once
 
@@ -12,6 +12,20 @@ static inline const char *
 ember_node_name_get_text (const EmberProfile *profile, EmberStringId name_id)
 {
   return name_id != 0 ? ember_profile_get_string (profile, name_id) : EMBER_UNKNOWN_NAME;
+}
+
+/* As reports for programs give it: without what tells it from its namesakes. */
+static inline const char *
+ember_node_name_get_bare_text (const EmberProfile *profile, EmberStringId name_id)
+{
+  return ember_node_name_get_text (profile, ember_profile_get_bare_name (profile, name_id));
+}
+
+/* Whether a user who writes @wanted means @name_id. A bare name means all its namesakes. */
+static inline gboolean
+ember_node_name_is_meant (const EmberProfile *profile, EmberStringId name_id, EmberStringId wanted)
+{
+  return name_id == wanted || ember_profile_get_bare_name (profile, name_id) == wanted;
 }
 
 /* EMBER_NONE if nothing in the profile can have that name. */
@@ -27,7 +41,7 @@ static inline EmberStringId
 ember_node_name_of_frame (const EmberProfile *profile, EmberFrameId id, EmberBy by)
 {
   const EmberFrame *frame = &profile->frames[id];
-  EmberStringId name_id = frame->name;
+  EmberStringId name_id = by == EMBER_BY_NAME ? frame->name : profile->functions[id];
 
   if (by == EMBER_BY_FILE)
     name_id = frame->file;

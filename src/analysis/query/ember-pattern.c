@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-error.h"
+#include "ember-query.h"
 
 enum
 {
@@ -16,26 +17,34 @@ enum
 gboolean
 ember_pattern_check (const char *text, const EmberProfile *profile, GError **error)
 {
+  g_autofree char *name = ember_pattern_dup_name (text);
   g_autoptr (GError) cause = NULL;
-  g_autoptr (GRegex) regex = g_regex_new (text, 0, 0, &cause);
+  g_autoptr (GRegex) regex = NULL;
 
-  if (regex != NULL || ember_profile_find_string (profile, text) != EMBER_NONE)
+  if (name != NULL || ember_profile_find_string (profile, text) != EMBER_NONE)
     return TRUE;
 
-  return ember_fail (error, EMBER_ERROR_USAGE, _ ("“%s” is neither a name in this profile nor a pattern: %s"),
-                     text, cause->message);
+  regex = g_regex_new (text, 0, 0, &cause);
+  return regex != NULL
+         || ember_fail (error, EMBER_ERROR_USAGE,
+                        _ ("“%s” is neither a name in this profile nor a pattern: %s"), text, cause->message);
 }
 
 void
 ember_pattern_init (EmberPattern *self, const char *text, const EmberProfile *profile, gboolean whole)
 {
+  EmberStringId spelled = ember_profile_find_string (profile, text);
+  g_autofree char *name = spelled == EMBER_NONE ? ember_pattern_dup_name (text) : NULL;
   g_autofree char *anchored = g_strdup_printf ("\\A(?:%s)\\z", text);
-  EmberStringId literal = ember_profile_find_string (profile, text);
+
+  /* A name needs no regular expression, and may be too long for one. */
+  gboolean is_name =
+      name != NULL || (spelled != EMBER_NONE && (whole || spelled >= profile->first_unique_name));
 
   *self = (EmberPattern){
     .profile = profile,
-    .literal = literal,
-    .regex = whole && literal != EMBER_NONE ? NULL : g_regex_new (whole ? anchored : text, 0, 0, NULL),
+    .literal = name != NULL ? ember_profile_find_string (profile, name) : spelled,
+    .regex = is_name ? NULL : g_regex_new (whole ? anchored : text, 0, 0, NULL),
     .verdicts = g_new0 (guint8, ember_strings_get_count (profile->strings)),
   };
 }

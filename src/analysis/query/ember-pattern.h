@@ -22,3 +22,11 @@ gboolean ember_pattern_check (const char *text, const EmberProfile *profile, GEr
 void ember_pattern_init (EmberPattern *self, const char *text, const EmberProfile *profile, gboolean whole);
 void ember_pattern_clear (EmberPattern *self);
 gboolean ember_pattern_test (EmberPattern *self, EmberStringId string);
+
+/* Whether it matches the frame's name, or spells out the unique name of its function. */
+static inline gboolean
+ember_pattern_test_frame (EmberPattern *self, EmberFrameId frame)
+{
+  return self->profile->functions[frame] == self->literal
+         || ember_pattern_test (self, self->profile->frames[frame].name);
+}

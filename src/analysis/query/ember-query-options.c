@@ -10,7 +10,7 @@
 #include "ember-units.h"
 
 static const char *const cpu_words[] = { "any", "on", "off", NULL };
-static const char *const by_words[] = { "function", "file", "module", NULL };
+static const char *const by_words[] = { "function", "file", "module", "name", NULL };
 static const char *const grouping_options[] = { "", "--by-process", "--by-thread", NULL };
 static const char *const filter_options[] = {
   [EMBER_FILTER_FOCUS] = "--focus",
@@ -125,7 +125,7 @@ ember_query_append_arguments (const EmberQuery *self, GStrvBuilder *arguments)
     append_option (arguments, "--metric", self->metric);
   if (self->cpu != EMBER_CPU_ANY)
     append_option (arguments, "--state", cpu_words[self->cpu]);
-  if (self->by == EMBER_BY_FILE || self->by == EMBER_BY_MODULE)
+  if (self->by != EMBER_BY_FUNCTION)
     append_option (arguments, "--by", by_words[self->by]);
   if (self->grouping != EMBER_GROUP_ALL)
     append_option (arguments, grouping_options[self->grouping], NULL);

@@ -14,9 +14,8 @@ ember_pattern_for_name (const char *name)
   return g_strconcat ("^", escaped, "$", NULL);
 }
 
-/* The name, if ember_pattern_for_name() made the pattern; else the pattern. */
-static char *
-describe_pattern (const char *pattern)
+char *
+ember_pattern_dup_name (const char *pattern)
 {
   g_autoptr (GString) name = g_string_new (NULL);
   g_autofree char *remade = NULL;
@@ -25,7 +24,15 @@ describe_pattern (const char *pattern)
     g_string_append_c (name, *c == '\\' ? *++c : *c);
 
   remade = g_utf8_validate (name->str, -1, NULL) ? ember_pattern_for_name (name->str) : NULL;
-  return g_strdup (g_strcmp0 (remade, pattern) == 0 ? name->str : pattern);
+  return g_strcmp0 (remade, pattern) == 0 ? g_strdup (name->str) : NULL;
+}
+
+static char *
+describe_pattern (const char *pattern)
+{
+  char *name = ember_pattern_dup_name (pattern);
+
+  return name != NULL ? name : g_strdup (pattern);
 }
 
 static char *

@@ -38,6 +38,7 @@ typedef enum
   EMBER_BY_FUNCTION,
   EMBER_BY_FILE,
   EMBER_BY_MODULE,
+  EMBER_BY_NAME,  /* functions that share a name are one */
   EMBER_BY_FRAME, /* nothing is merged, so each node keeps its file and line; nodes are named after functions
                    */
 } EmberBy;
@@ -106,12 +107,19 @@ void ember_query_append_arguments (const EmberQuery *self, GStrvBuilder *argumen
 /* A short translated description, such as "Hide malloc". */
 char *ember_filter_describe (const EmberFilter *self);
 
-/* The pattern that matches @name and nothing else. */
+/* The pattern that matches @name and nothing else; and the reverse, which is NULL for any other pattern. */
 char *ember_pattern_for_name (const char *name);
+char *ember_pattern_dup_name (const char *pattern);
 
 /* Function names from the root, joined by ";". A ";" or "\" in a name gets a "\" before it. */
 char *ember_path_join (const char *const *names);
 GStrv ember_path_split (const char *path);
+
+static inline gboolean
+ember_by_names_functions (EmberBy by)
+{
+  return by != EMBER_BY_FILE && by != EMBER_BY_MODULE;
+}
 
 static inline gboolean
 ember_range_is_all (EmberRange self)

@@ -24,11 +24,11 @@ index_children (EmberTrie *trie, const EmberCallgraph *graph)
 }
 
 static void
-match_nodes (EmberComparison *self)
+match_nodes (EmberComparison *self, const EmberPairing *pairing)
 {
   const EmberCallgraph *before = self->graphs[EMBER_SIDE_BEFORE];
   const EmberCallgraph *after = self->graphs[EMBER_SIDE_AFTER];
-  g_autofree EmberStringId *name_ids = new_unmatched (ember_strings_get_count (after->profile->strings));
+
   guint32 *of_after = self->counterparts[EMBER_SIDE_AFTER] = new_unmatched (after->n_nodes);
   guint32 *of_before = self->counterparts[EMBER_SIDE_BEFORE] = new_unmatched (before->n_nodes);
   g_auto (EmberTrie) children = { 0 };
@@ -44,10 +44,10 @@ match_nodes (EmberComparison *self)
       if (of_after[node->parent] == EMBER_NONE)
         continue;
 
-      if (name_ids[node->name_id] == EMBER_NONE)
-        name_ids[node->name_id] = ember_callgraph_find_name (before, ember_callgraph_get_name (after, id));
-
-      match = ember_trie_find (&children, of_after[node->parent], name_ids[node->name_id]);
+      match = ember_trie_find (
+          &children, of_after[node->parent],
+          ember_pairing_get (pairing, node->name_id,
+                             node->depth == after->group_depth ? EMBER_BY_NAME : after->query->by));
       if (match != 0)
         {
           of_after[id] = match;
@@ -57,7 +57,8 @@ match_nodes (EmberComparison *self)
 }
 
 EmberComparison *
-ember_comparison_new_scaled (EmberCallgraph *before, EmberCallgraph *after, EmberScaling scaling)
+ember_comparison_new_scaled (EmberCallgraph *before, EmberCallgraph *after, const EmberPairing *pairing,
+                             EmberScaling scaling)
 {
   EmberComparison *self = g_atomic_rc_box_new0 (EmberComparison);
   g_autoptr (EmberTable) before_table = ember_table_new (before);
@@ -66,14 +67,15 @@ ember_comparison_new_scaled (EmberCallgraph *before, EmberCallgraph *after, Embe
   self->graphs[EMBER_SIDE_BEFORE] = ember_callgraph_ref (before);
   self->graphs[EMBER_SIDE_AFTER] = ember_callgraph_ref (after);
   self->scaling = scaling;
-  self->table = ember_table_new_compared (before_table, after_table, scaling);
-  match_nodes (self);
+  self->table = ember_table_new_compared (before_table, after_table, pairing, scaling);
+  match_nodes (self, pairing);
 
   return self;
 }
 
 EmberComparison *
-ember_comparison_new (EmberCallgraph *before, EmberCallgraph *after, EmberCompareMode mode, GError **error)
+ember_comparison_new (EmberCallgraph *before, EmberCallgraph *after, const EmberPairing *pairing,
+                      EmberCompareMode mode, GError **error)
 {
   if (before->metric->unit != after->metric->unit)
     {
@@ -84,7 +86,7 @@ ember_comparison_new (EmberCallgraph *before, EmberCallgraph *after, EmberCompar
       return NULL;
     }
 
-  return ember_comparison_new_scaled (before, after, ember_scaling_make (before, after, mode, 0, 0));
+  return ember_comparison_new_scaled (before, after, pairing, ember_scaling_make (before, after, mode, 0, 0));
 }
 
 EmberComparison *

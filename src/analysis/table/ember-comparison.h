@@ -21,11 +21,12 @@ typedef struct
   EmberTable *table;
 } EmberComparison;
 
-/* An EMBER_ERROR_MISMATCH if the units differ. @mode is not EMBER_COMPARE_PER_CALL. */
-EmberComparison *ember_comparison_new (EmberCallgraph *before, EmberCallgraph *after, EmberCompareMode mode,
-                                       GError **error);
+/* @pairing leads from the profile of @after to that of @before, and is NULL if they are the same. An
+ * EMBER_ERROR_MISMATCH if the units differ. @mode is not EMBER_COMPARE_PER_CALL. */
+EmberComparison *ember_comparison_new (EmberCallgraph *before, EmberCallgraph *after,
+                                       const EmberPairing *pairing, EmberCompareMode mode, GError **error);
 EmberComparison *ember_comparison_new_scaled (EmberCallgraph *before, EmberCallgraph *after,
-                                              EmberScaling scaling);
+                                              const EmberPairing *pairing, EmberScaling scaling);
 EmberComparison *ember_comparison_ref (EmberComparison *self);
 void ember_comparison_unref (EmberComparison *self);
 

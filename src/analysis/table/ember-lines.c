@@ -14,12 +14,15 @@ typedef struct
   gboolean takes_all;
   EmberStringId file;
   gboolean by_function;
+  EmberBy identity; /* by function or by name */
 } Collector;
 
 /* EMBER_NONE for a line that is unknown or not wanted. */
 static guint32
-ensure_line (Collector *self, const EmberFrame *frame, guint32 number)
+ensure_line (Collector *self, EmberFrameId id, guint32 number)
 {
+  const EmberFrame *frame = &self->profile->frames[id];
+  EmberStringId function = ember_node_name_of_frame (self->profile, id, self->identity);
   guint32 place;
 
   if (number == 0 || frame->file == 0 || (!self->takes_all && frame->file != self->file))
@@ -27,12 +30,12 @@ ensure_line (Collector *self, const EmberFrame *frame, guint32 number)
 
   place = ember_trie_ensure (&self->places, 0, (guint64) frame->file << 32 | number);
   if (self->by_function)
-    place = ember_trie_ensure (&self->places, place, frame->name);
+    place = ember_trie_ensure (&self->places, place, function);
 
   g_array_set_size (self->entries, self->places.n_nodes);
   if (g_array_index (self->entries, guint32, place) == 0)
     {
-      EmberLine line = { .file = frame->file, .function = frame->name, .line = number };
+      EmberLine line = { .file = frame->file, .function = function, .line = number };
 
       g_array_append_val (self->lines, line);
       g_array_set_size (self->on_stack, self->lines->len);
@@ -47,8 +50,8 @@ collect_nodes (Collector *self, const EmberCallgraph *graph)
 {
   for (EmberWalk walk = { 0 }; ember_callgraph_walk (graph, &walk);)
     {
-      const EmberFrame *frame = &self->profile->frames[graph->nodes[walk.node].frame];
-      guint32 index = ensure_line (self, frame, frame->line);
+      EmberFrameId frame = graph->nodes[walk.node].frame;
+      guint32 index = ensure_line (self, frame, self->profile->frames[frame].line);
       EmberLine *line;
 
       if (index == EMBER_NONE)
@@ -75,7 +78,7 @@ collect_counts (Collector *self, gint64 weight)
   for (guint i = 0; i < counts->len; i++)
     {
       const EmberCount *count = &g_array_index (counts, EmberCount, i);
-      guint32 index = ensure_line (self, &self->profile->frames[count->frame], count->line);
+      guint32 index = ensure_line (self, count->frame, count->line);
 
       if (index != EMBER_NONE)
         {
@@ -155,9 +158,13 @@ ember_lines_new (EmberAnalyzer *analyzer, const EmberQuery *query, const char *f
   g_autoptr (GArray) entries = g_array_new (FALSE, TRUE, sizeof (guint32));
   g_autoptr (EmberQuery) by_frame = NULL;
   g_autoptr (EmberCallgraph) graph = NULL;
-  Collector collector = {
-    profile, NULL, on_stack, entries, .takes_all = file == NULL, .by_function = by_function
-  };
+  Collector collector = { profile,
+                          NULL,
+                          on_stack,
+                          entries,
+                          .takes_all = file == NULL,
+                          .by_function = by_function,
+                          .identity = query->by == EMBER_BY_NAME ? EMBER_BY_NAME : EMBER_BY_FUNCTION };
   EmberLines *self;
 
   if (!ember_query_check (query, profile, error))

@@ -9,7 +9,7 @@
 typedef struct
 {
   EmberStringId file;
-  EmberStringId function;
+  EmberStringId function; /* its node name */
   guint32 line;
   gint64 self;
   gint64 total;

@@ -95,7 +95,7 @@ ember_table_has_column (const EmberTable *self, EmberColumn column)
 
   /* The totals of a file's functions overlap, and only stacks tell by how much. */
   gboolean has_totals =
-      ember_profile_has (graph->profile, EMBER_FEATURE_STACKS) || graph->query->by == EMBER_BY_FUNCTION;
+      ember_profile_has (graph->profile, EMBER_FEATURE_STACKS) || ember_by_names_functions (graph->query->by);
 
   if (is_compared (column))
     return self->baseline != NULL && (column < EMBER_COLUMN_TOTAL_BEFORE || has_totals);

@@ -10,20 +10,22 @@ typedef struct
 {
   guint32 row;      /* plus 1 */
   guint32 on_stack; /* how often, at this point of the walk */
-} Label;
+} NameState;
 
 typedef struct
 {
   GArray *rows;
-  Label *name_ids;
+  NameState *by_name;
   const char *group;
   guint32 group_start; /* rows before this belong to other groups */
 } Tabulator;
 
 static EmberTableRow *
-append_row (GArray *rows, const char *name, const char *group, EmberFrameId frame)
+append_row (GArray *rows, const EmberProfile *profile, EmberStringId name_id, const char *group,
+            EmberFrameId frame)
 {
-  EmberTableRow row = { .name = name, .group = group, .frame = frame };
+  EmberTableRow row = { ember_node_name_get_text (profile, name_id),
+                        ember_node_name_get_bare_text (profile, name_id), name_id, group, frame };
 
   g_array_append_val (rows, row);
   return &g_array_index (rows, EmberTableRow, rows->len - 1);
@@ -32,13 +34,13 @@ append_row (GArray *rows, const char *name, const char *group, EmberFrameId fram
 static EmberTableRow *
 ensure_row (Tabulator *self, const EmberProfile *profile, EmberStringId name_id, EmberFrameId frame)
 {
-  if (self->name_ids[name_id].row <= self->group_start)
+  if (self->by_name[name_id].row <= self->group_start)
     {
-      append_row (self->rows, ember_node_name_get_text (profile, name_id), self->group, frame);
-      self->name_ids[name_id].row = self->rows->len;
+      append_row (self->rows, profile, name_id, self->group, frame);
+      self->by_name[name_id].row = self->rows->len;
     }
 
-  return &g_array_index (self->rows, EmberTableRow, self->name_ids[name_id].row - 1);
+  return &g_array_index (self->rows, EmberTableRow, self->by_name[name_id].row - 1);
 }
 
 /* A thread is often named after its function, but has a row of its own. */
@@ -48,7 +50,8 @@ begin_group (Tabulator *self, const EmberCallgraph *graph, guint32 id)
   EmberTableRow *row;
 
   self->group = ember_callgraph_get_name (graph, id);
-  row = append_row (self->rows, self->group, self->group, graph->nodes[id].frame);
+  row =
+      append_row (self->rows, graph->profile, graph->nodes[id].name_id, self->group, graph->nodes[id].frame);
   row->total = graph->nodes[id].total;
   row->is_group = TRUE;
   self->group_start = self->rows->len;
@@ -61,7 +64,7 @@ enter_node (Tabulator *self, const EmberCallgraph *graph, const EmberNode *node)
 
   ember_weight_merge (&row->self, &node->own->self);
   ember_durations_merge (&row->calls, &node->own->calls);
-  if (self->name_ids[node->name_id].on_stack++ == 0)
+  if (self->by_name[node->name_id].on_stack++ == 0)
     ember_weight_merge (&row->total, &node->total);
 }
 
@@ -78,7 +81,7 @@ tabulate_nodes (Tabulator *self, const EmberCallgraph *graph)
             begin_group (self, graph, walk.node);
         }
       else if (walk.leaving)
-        self->name_ids[node->name_id].on_stack--;
+        self->by_name[node->name_id].on_stack--;
       else
         enter_node (self, graph, node);
     }
@@ -119,8 +122,8 @@ EmberTable *
 ember_table_new (EmberCallgraph *graph)
 {
   const EmberCallgraph *top_down = ember_callgraph_get_top_down (graph);
-  g_autofree Label *name_ids = g_new0 (Label, ember_strings_get_count (graph->profile->strings));
-  Tabulator tabulator = { .rows = g_array_new (FALSE, FALSE, sizeof (EmberTableRow)), .name_ids = name_ids };
+  g_autofree NameState *by_name = g_new0 (NameState, ember_strings_get_count (graph->profile->strings));
+  Tabulator tabulator = { .rows = g_array_new (FALSE, FALSE, sizeof (EmberTableRow)), .by_name = by_name };
 
   tabulate_nodes (&tabulator, top_down);
   tabulate_counts (&tabulator, top_down);
@@ -128,54 +131,67 @@ ember_table_new (EmberCallgraph *graph)
   return table_new (top_down, tabulator.rows);
 }
 
-/* The node of @rows that stands for the row's group and name, in the names of @graph; 0 if it has no
- * such. */
-static guint32
-locate_row (EmberTrie *rows, const EmberCallgraph *graph, const EmberTableRow *row)
+/* A row's group and name as one key, in the names of the baseline. No row there has the key if either is
+ * missing. */
+static guint64
+make_key (const EmberCallgraph *baseline, const EmberTableRow *row, EmberStringId name_id)
 {
-  EmberStringId group = row->group != NULL ? ember_callgraph_find_name (graph, row->group) : 0;
-  EmberStringId name = ember_callgraph_find_name (graph, row->name);
+  EmberStringId group = row->group != NULL ? ember_callgraph_find_name (baseline, row->group) : 0;
 
-  if (group == EMBER_NONE || name == EMBER_NONE)
-    return 0;
+  return (guint64) group << 32 | (row->is_group ? EMBER_NONE - 1 : name_id);
+}
 
-  return ember_trie_ensure (rows, 0, (guint64) group << 32 | (row->is_group ? EMBER_NONE : name));
+static EmberBaselineRow
+summarize (const EmberTableRow *row)
+{
+  return (EmberBaselineRow){ ember_weight_get_sum (&row->self), ember_weight_get_sum (&row->total),
+                             row->calls.count };
 }
 
 EmberTable *
-ember_table_new_compared (const EmberTable *before, const EmberTable *after, EmberScaling scaling)
+ember_table_new_compared (const EmberTable *before, const EmberTable *after, const EmberPairing *pairing,
+                          EmberScaling scaling)
 {
   EmberBaselineRow *baseline_rows = g_new0 (EmberBaselineRow, (gsize) after->n_rows + before->n_rows + 1);
+  g_autofree guint8 *is_paired = g_new0 (guint8, (gsize) before->n_rows + 1);
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (EmberTableRow));
-  g_auto (EmberTrie) located = { 0 };
+  g_auto (EmberTrie) keys = { 0 };
   EmberTable *self;
 
-  /* Rows are distinct, so row i becomes node i + 1. */
-  ember_trie_init (&located);
+  /* Row i of the baseline becomes node i + 1. */
+  ember_trie_init (&keys);
+  for (guint32 i = 0; i < before->n_rows; i++)
+    ember_trie_add (&keys, 0, make_key (before->graph, &before->rows[i], before->rows[i].name_id));
+
   g_array_append_vals (rows, after->rows, after->n_rows);
   for (guint32 i = 0; i < after->n_rows; i++)
-    locate_row (&located, after->graph, &after->rows[i]);
+    {
+      EmberStringId name_id = ember_pairing_get (pairing, after->rows[i].name_id, after->graph->query->by);
+      guint32 node = ember_trie_find (&keys, 0, make_key (before->graph, &after->rows[i], name_id));
+
+      if (node != 0)
+        {
+          baseline_rows[i] = summarize (&before->rows[node - 1]);
+          is_paired[node - 1] = TRUE;
+        }
+    }
 
   for (guint32 i = 0; i < before->n_rows; i++)
     {
       const EmberTableRow *row = &before->rows[i];
-      guint32 index = locate_row (&located, after->graph, row) - 1;
 
-      if (index >= after->n_rows)
-        {
-          index = rows->len;
-          append_row (rows, row->name, row->group, EMBER_FRAME_NONE)->is_group = row->is_group;
-        }
+      if (is_paired[i])
+        continue;
 
-      baseline_rows[index] = (EmberBaselineRow){ ember_weight_get_sum (&row->self),
-                                                 ember_weight_get_sum (&row->total), row->calls.count };
+      baseline_rows[rows->len] = summarize (row);
+      append_row (rows, before->graph->profile, row->name_id, row->group, EMBER_FRAME_NONE)->is_group =
+          row->is_group;
     }
 
   self = table_new (after->graph, rows);
   self->baseline = ember_callgraph_ref (before->graph);
   self->baseline_rows = baseline_rows;
   self->scaling = scaling;
-
   return self;
 }
 
@@ -183,9 +199,9 @@ static void
 append_node (GArray *rows, const EmberCallgraph *graph, guint32 id)
 {
   const EmberNode *node = &graph->nodes[id];
-  EmberTableRow *row = append_row (rows, ember_callgraph_get_name (graph, id), NULL, node->frame);
+  EmberTableRow *row = append_row (rows, graph->profile, node->name_id, NULL, node->frame);
 
-  row->self = node->own->self;
+  row->self = ember_callgraph_get_spent (graph, id);
   row->total = node->total;
   row->calls = node->own->calls;
 }
@@ -200,11 +216,13 @@ ember_table_new_for_nodes (EmberCallgraph *graph, const guint32 *nodes, guint32 
 
   for (guint32 i = 0; i < n_nodes; i++)
     if (baseline != NULL && nodes[i] == EMBER_NONE)
-      append_row (rows, ember_callgraph_get_name (baseline, baseline_nodes[i]), NULL, EMBER_FRAME_NONE);
+      append_row (rows, baseline->profile, baseline->nodes[baseline_nodes[i]].name_id, NULL,
+                  EMBER_FRAME_NONE);
     else
       append_node (rows, graph, nodes[i]);
 
   self = table_new (graph, rows);
+  self->lists_nodes = TRUE;
   if (baseline == NULL)
     return self;
 
@@ -213,9 +231,14 @@ ember_table_new_for_nodes (EmberCallgraph *graph, const guint32 *nodes, guint32 
   self->scaling = *scaling;
   for (guint32 i = 0; i < n_nodes; i++)
     if (baseline_nodes[i] != EMBER_NONE)
-      self->baseline_rows[i] = (EmberBaselineRow){ ember_callgraph_get_self (baseline, baseline_nodes[i]),
-                                                   ember_callgraph_get_total (baseline, baseline_nodes[i]),
-                                                   baseline->nodes[baseline_nodes[i]].own->calls.count };
+      {
+        const EmberNode *node = &baseline->nodes[baseline_nodes[i]];
+
+        self->baseline_rows[i] =
+            summarize (&(EmberTableRow){ .self = ember_callgraph_get_spent (baseline, baseline_nodes[i]),
+                                         .total = node->total,
+                                         .calls = node->own->calls });
+      }
 
   return self;
 }
@@ -246,17 +269,27 @@ ember_table_unref (EmberTable *self)
 guint32
 ember_table_find (const EmberTable *self, const char *name)
 {
+  guint32 namesake = EMBER_NONE;
   guint32 group = EMBER_NONE;
 
   for (guint32 i = 0; i < self->n_rows; i++)
-    if (strcmp (self->rows[i].name, name) == 0)
-      {
-        if (!self->rows[i].is_group)
-          return i;
-        group = MIN (group, i);
-      }
+    {
+      const EmberTableRow *row = &self->rows[i];
 
-  return group;
+      if (g_str_equal (row->name, name))
+        {
+          if (!row->is_group)
+            return i;
+          group = MIN (group, i);
+        }
+      else if (row->bare_name != row->name && g_str_equal (row->bare_name, name)
+               && (namesake == EMBER_NONE
+                   || ember_weight_get_sum (&row->total)
+                          > ember_weight_get_sum (&self->rows[namesake].total)))
+        namesake = i;
+    }
+
+  return namesake != EMBER_NONE ? namesake : group;
 }
 
 EmberChange

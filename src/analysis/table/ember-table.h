@@ -7,13 +7,16 @@
 
 #include "ember-callgraph.h"
 #include "ember-change.h"
+#include "ember-pairing.h"
 
 typedef struct
 {
-  const char *name;
-  const char *group;  /* the thread or process, in a grouped graph; else NULL */
-  EmberFrameId frame; /* one of its frames; EMBER_FRAME_NONE if only the baseline has it */
-  gboolean is_group;  /* the row is that thread or process itself */
+  const char *name;      /* unique among the rows of its group */
+  const char *bare_name; /* the same, without what tells it from its namesakes */
+  EmberStringId name_id; /* in the graph; in the baseline's if only that has it */
+  const char *group;     /* the thread or process, in a grouped graph; else NULL */
+  EmberFrameId frame;    /* one of its frames; EMBER_FRAME_NONE if only the baseline has it */
+  gboolean is_group;     /* the row is that thread or process itself */
   EmberWeight self;
   EmberWeight total;    /* while it is on the stack at least once */
   EmberDurations calls; /* recursive ones too */
@@ -32,6 +35,7 @@ typedef struct
   EmberTableRow *rows;
   guint32 n_rows;
   gint64 total;
+  gboolean lists_nodes;
 
   /* Only in the table of a comparison. */
   EmberCallgraph *baseline;
@@ -69,9 +73,9 @@ typedef enum
 /* Takes top-down and bottom-up graphs alike, and one without stacks. */
 EmberTable *ember_table_new (EmberCallgraph *graph);
 
-/* The rows of both, matched by name and group. */
+/* The rows of both, matched by name and group. See ember_comparison_new() for @pairing. */
 EmberTable *ember_table_new_compared (const EmberTable *before, const EmberTable *after,
-                                      EmberScaling scaling);
+                                      const EmberPairing *pairing, EmberScaling scaling);
 
 /* A row for each of some nodes, as in a call tree. With a @baseline, row i is @baseline_nodes[i] before and
  * @nodes[i] after, and either may be EMBER_NONE; without one, @baseline_nodes and @scaling are NULL. */
@@ -81,7 +85,8 @@ EmberTable *ember_table_new_for_nodes (EmberCallgraph *graph, const guint32 *nod
 EmberTable *ember_table_ref (EmberTable *self);
 void ember_table_unref (EmberTable *self);
 
-/* The first row of that name, a function before a group; or EMBER_NONE. */
+/* The first row of that name, else the heaviest of its namesakes, else a group of that name; or EMBER_NONE.
+ */
 guint32 ember_table_find (const EmberTable *self, const char *name);
 
 /* Whether the profile can know the column. This does not change with the range. */

@@ -2,6 +2,7 @@ analysis_sources += files(
   'ember-change.c',
   'ember-comparison.c',
   'ember-lines.c',
+  'ember-pairing.c',
   'ember-table-columns.c',
   'ember-table.c',
 )

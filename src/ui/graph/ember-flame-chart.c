@@ -182,7 +182,7 @@ get_stack_name (EmberFlameChart *self, EmberStackId stack)
 {
   const EmberProfile *profile = ember_time_index_get_profile (self->time_index);
 
-  return ember_profile_get_frame_name (profile, profile->stacks[stack].frame);
+  return ember_profile_get_function_name (profile, profile->stacks[stack].frame);
 }
 
 GStrv

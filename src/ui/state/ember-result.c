@@ -47,9 +47,11 @@ compare_graphs (EmberResult *self, EmberJob *job, GError **error)
   EmberDocument *document = baseline->document != NULL ? baseline->document : question->document;
   g_autoptr (EmberQuery) query =
       ember_baseline_dup_query (baseline, question->query, question->document->profile);
+  g_autoptr (EmberPairing) pairing = ember_pairing_new (self->plain->profile, document->profile);
   g_autoptr (EmberCallgraph) before = ember_analyzer_run (document->analyzer, query, job, error);
 
-  return before != NULL ? ember_comparison_new (before, self->plain, question->compare_mode, error) : NULL;
+  return before != NULL ? ember_comparison_new (before, self->plain, pairing, question->compare_mode, error)
+                        : NULL;
 }
 
 /* A comparison that does not fit the query leaves the plain answer standing; only a failed job is an
