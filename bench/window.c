@@ -60,7 +60,7 @@ has_new_result (gpointer data)
 {
   const Before *before = data;
 
-  return !ember_range_equal (ember_view_get_result (before->view)->question.query->range, before->range);
+  return !ember_range_equal (ember_view_get_result (before->view)->request->query->range, before->range);
 }
 
 static gboolean
@@ -215,7 +215,7 @@ play_scenes (EmberView *view, const char *const *chosen)
       {
         ember_view_set_range (view, EMBER_RANGE_ALL);
         ember_view_set_visible (view, EMBER_RANGE_ALL);
-        ember_view_set_mode (view, scenes[i].mode);
+        ember_view_set_option (view, "view", ember_view_ids[scenes[i].mode]);
         settle ();
         scenes[i].play (scenes[i].name, view);
         settle ();

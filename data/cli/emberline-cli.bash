@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# Completion for emberline and emberline-cli. Options come from --help; where nothing fits, bash offers files.
+# Completion for emberline and emberline-cli. Options and their values come from the program; where nothing fits,
+# bash offers files.
 
 _emberline_values() {
   case $2 in
@@ -10,17 +11,8 @@ _emberline_values() {
         info) echo text json ;;
         *) echo text csv json ;;
       esac ;;
-    --by) echo function file module ;;
-    --color-by) echo name module category ;;
     --metric) echo wall cpu samples ;;
-    --order) echo heaviest alphabetical ;;
-    --side) echo after before ;;
-    --state) echo on off ;;
-    --theme) echo light dark high-contrast high-contrast-dark ;;
-    --view) echo flame hotcold chart ;;
-    --sort)
-      echo name group self total on_cpu off_cpu running syscall interrupted wait_cpu blocked calls min max \
-        mean stddev before after change total_before total_after total_change ;;
+    --*) "${3%-cli}-cli" --values-of "${2#--}" 2>/dev/null ;;
   esac
 }
 
@@ -42,7 +34,7 @@ _emberline() {
   elif [[ $word == -* ]]; then
     words=$("$program" "${help[@]}" 2>/dev/null | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
   else
-    words=$(_emberline_values "${COMP_WORDS[1]}" "$option")
+    words=$(_emberline_values "${COMP_WORDS[1]}" "$option" "$program")
   fi
 
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")

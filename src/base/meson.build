@@ -7,6 +7,7 @@ base_lib = static_library(
   'ember-buffer.c',
   'ember-path.c',
   'ember-strings.c',
+  'ember-strv.c',
   'ember-text.c',
   'ember-trie.c',
   dependencies: glib_dep,

@@ -5,6 +5,7 @@
 
 #include "ember-near-names.h"
 #include "ember-option-value.h"
+#include "ember-options.h"
 #include "ember-row-report.h"
 #include "ember-units.h"
 
@@ -42,13 +43,32 @@ check_gate (const EmberRequest *request, double *budget, GError **error)
   return FALSE;
 }
 
+/* The totals of namesakes overlap where one calls another, so their sum needs a table that merges them. */
+static EmberResult *
+dup_result_with (EmberCli *cli, const char *name, GError **error)
+{
+  g_autoptr (EmberRequest) by_name = ember_request_copy (cli->request);
+
+  if (by_name->query->by != EMBER_BY_FUNCTION
+      || !(ember_profile_is_shared_name (cli->document->profile, name)
+           || (cli->base != NULL && ember_profile_is_shared_name (cli->base->profile, name))))
+    return ember_result_ref (cli->result);
+
+  by_name->query->by = EMBER_BY_NAME;
+  return ember_result_new (by_name, cli->document, cli->base, cli->result, cli->job, error);
+}
+
 /* A grouped table has a row for the function in each group. */
 static gboolean
-compare_function (EmberCli *cli, const EmberTable *table, const char *name, EmberChange *change,
-                  GError **error)
+compare_function (EmberCli *cli, const char *name, EmberChange *change, GError **error)
 {
+  g_autoptr (EmberResult) result = dup_result_with (cli, name, error);
+  const EmberTable *table = result != NULL ? ember_result_get_table (result) : NULL;
   gint64 before = 0, after = 0;
   gboolean is_found = FALSE;
+
+  if (table == NULL)
+    return FALSE;
 
   for (guint32 row = 0; row < table->n_rows; row++)
     if (g_str_equal (table->rows[row].name, name))
@@ -73,8 +93,7 @@ judge (EmberCli *cli, const EmberTable *table, double budget, GArray *verdicts, 
       Verdict verdict = { gated_functions != NULL ? gated_functions[i] : NULL,
                           ember_scaling_compare (scaling, scaling->before.total, scaling->after.total) };
 
-      if (verdict.function != NULL
-          && !compare_function (cli, table, verdict.function, &verdict.change, error))
+      if (verdict.function != NULL && !compare_function (cli, verdict.function, &verdict.change, error))
         return FALSE;
 
       verdict.is_exceeded =
@@ -89,7 +108,7 @@ judge (EmberCli *cli, const EmberTable *table, double budget, GArray *verdicts, 
 static void
 announce (EmberCli *cli, const Verdict *verdict)
 {
-  const EmberScaling *scaling = &cli->answer->comparison->scaling;
+  const EmberScaling *scaling = &cli->result->comparison->scaling;
   g_autofree char *before = ember_scaling_format (scaling, verdict->change.before, FALSE);
   g_autofree char *after = ember_scaling_format (scaling, verdict->change.after, FALSE);
   g_autofree char *growth = verdict->change.before != 0
@@ -124,15 +143,15 @@ put_verdict (const Verdict *verdict, const EmberScaling *scaling, EmberJsonWrite
 }
 
 static void
-write_json (const EmberRowReport *report, const GArray *verdicts, EmberOutput *output)
+write_json (const EmberCli *cli, const EmberListing *listing, const GArray *verdicts)
 {
-  EmberJsonWriter json = { output };
+  EmberJsonWriter json = { cli->output };
 
   ember_json_begin_object (&json, NULL);
-  ember_row_report_put_json (report, &json);
+  ember_row_report_put_json (cli, listing, &json);
   ember_json_begin_array (&json, "gate");
   for (guint i = 0; i < verdicts->len; i++)
-    put_verdict (&g_array_index (verdicts, Verdict, i), &report->table->scaling, &json);
+    put_verdict (&g_array_index (verdicts, Verdict, i), &listing->table->scaling, &json);
   ember_json_end_array (&json);
   ember_json_end_object (&json);
 }
@@ -164,6 +183,7 @@ take_baseline_operand (EmberCli *cli, GError **error)
 
   request->base_files = g_new0 (char *, 2);
   request->base_files[0] = ember_cli_steal_operand (cli);
+  ember_option_set_given (ember_option_find ("base"), request, TRUE);
   return TRUE;
 }
 
@@ -172,8 +192,7 @@ load_both_sides (EmberCli *cli, GError **error)
 {
   if (!ember_cli_load (cli, error))
     return FALSE;
-  if (ember_request_has_baseline (cli->request)
-      || ember_answer_uses_own_baseline (cli->request, ember_analyzer_get_profile (cli->analyzer)))
+  if (ember_baseline_get_kind (cli->request, cli->document->profile) != EMBER_BASELINE_NONE)
     return TRUE;
 
   return ember_fail (
@@ -186,17 +205,17 @@ run (EmberCli *cli, GError **error)
 {
   const EmberExportFormat *picture = find_picture_format (cli);
   g_autoptr (GArray) verdicts = g_array_new (FALSE, FALSE, sizeof (Verdict));
-  g_auto (EmberRowReport) report = { 0 };
+  g_autoptr (EmberListing) listing = NULL;
   double budget = 0;
 
-  if (!check_gate (cli->request, &budget, error) || !take_baseline_operand (cli, error))
+  if (!check_gate (cli->request, &budget, error))
     return FALSE;
   if (!(picture != NULL ? ember_cli_open_export (cli, picture, error)
                         : ember_cli_open_report (cli, EMBER_REPORT_CSV, error)))
     return FALSE;
-  if (!load_both_sides (cli, error) || !ember_row_report_init (&report, cli, error))
+  if (!load_both_sides (cli, error) || (listing = ember_row_report_list (cli, error)) == NULL)
     return FALSE;
-  if (budget_text != NULL && !judge (cli, report.table, budget, verdicts, error))
+  if (budget_text != NULL && !judge (cli, listing->table, budget, verdicts, error))
     return FALSE;
 
   for (guint i = 0; i < verdicts->len; i++)
@@ -207,9 +226,9 @@ run (EmberCli *cli, GError **error)
     return ember_cli_write_export (cli, picture, error);
 
   if (cli->format == EMBER_REPORT_JSON)
-    write_json (&report, verdicts, cli->output);
+    write_json (cli, listing, verdicts);
   else
-    ember_row_report_write (&report, cli);
+    ember_row_report_write (cli, listing);
   return TRUE;
 }
 
@@ -238,6 +257,8 @@ const EmberCliCommand ember_cli_diff = {
           "  emberline-cli diff app.trace --base-range 0s:1s --range 5s:6s -o change.svg\n"),
   .formats = N_ ("text, csv or json; or svg, png or pdf to draw it"),
   .parts = EMBER_COMMAND_DIFF_PARTS | EMBER_REQUEST_VIEW | EMBER_REQUEST_PICTURE,
+  .view_parts = EMBER_REQUEST_COMPARISON,
   .entries = entries,
+  .take_operands = take_baseline_operand,
   .run = run,
 };

@@ -5,8 +5,11 @@
 
 #include "ember-function-report.h"
 #include "ember-near-names.h"
+#include "ember-options.h"
 #include "ember-row-report.h"
 #include "ember-units.h"
+
+#define MAX_LISTED_NAMESAKES 5
 
 static gboolean whole_file;
 
@@ -19,7 +22,7 @@ dup_ungrouped_table (EmberCli *cli, GError **error)
 
   query->grouping = EMBER_GROUP_ALL;
   query->bottom_up = FALSE;
-  graph = ember_analyzer_run (cli->analyzer, query, cli->job, error);
+  graph = ember_analyzer_run (cli->document->analyzer, query, cli->job, error);
 
   return graph != NULL ? ember_table_new (graph) : NULL;
 }
@@ -33,31 +36,30 @@ count_calls (const EmberTable *table, const EmberScalingSide *side)
 static gboolean
 compare_calls (EmberCli *cli, GError **error)
 {
-  g_auto (EmberRowReport) report = { 0 };
+  g_autoptr (EmberListing) listing = ember_row_report_list (cli, error);
   EmberJsonWriter json = { cli->output };
   gint64 n_chosen, n_others;
 
-  if (!ember_row_report_init (&report, cli, error))
+  if (listing == NULL)
     return FALSE;
 
-  n_chosen = count_calls (report.table, &report.table->scaling.after);
-  n_others = count_calls (report.table, &report.table->scaling.before);
+  n_chosen = count_calls (listing->table, &listing->table->scaling.after);
+  n_others = count_calls (listing->table, &listing->table->scaling.before);
 
   if (cli->format == EMBER_REPORT_JSON)
     {
       ember_json_begin_object (&json, NULL);
       ember_json_put_integer (&json, "calls_before", n_others);
       ember_json_put_integer (&json, "calls_after", n_chosen);
-      ember_row_report_put_json (&report, &json);
+      ember_row_report_put_json (cli, listing, &json);
       ember_json_end_object (&json);
       return TRUE;
     }
 
   if (cli->format == EMBER_REPORT_TEXT)
-    ember_cli_print_line (cli,
-                          _ ("Calls of %s: the chosen ones (after: %ld) against the others (before: %ld)"),
+    ember_cli_print_line (cli, _ ("Calls of %s: %ld slow ones against %ld typical ones"),
                           cli->request->function, (glong) n_chosen, (glong) n_others);
-  ember_row_report_write (&report, cli);
+  ember_row_report_write (cli, listing);
   return TRUE;
 }
 
@@ -73,9 +75,57 @@ report (EmberCli *cli, EmberTable *table, guint32 row, GError **error)
                        _ ("No call was made along that path; see “emberline-cli tree”"));
 
   if (cli->format == EMBER_REPORT_JSON)
-    ember_function_report_write_json (&report, cli->output);
+    ember_function_report_write_json (&report, cli);
   else
     ember_function_report_write_text (&report, cli);
+  return TRUE;
+}
+
+static gboolean
+take_name (EmberCli *cli, GError **error)
+{
+  g_autofree char *name = NULL;
+
+  if (g_strv_length (cli->request->files) < 2)
+    return ember_fail (error, EMBER_ERROR_USAGE, _ ("Name a function, and then a file"));
+
+  name = ember_cli_steal_operand (cli);
+  return ember_option_parse (ember_option_find ("function"), cli->request, name, error);
+}
+
+/* A bare name means all its namesakes. The report is then about their sum, and says who they are. */
+static gboolean
+merge_namesakes (EmberCli *cli, GError **error)
+{
+  EmberRequest *request = cli->request;
+  g_autoptr (EmberTable) table = NULL;
+  g_autofree guint32 *order = NULL;
+  g_autoptr (GString) names = g_string_new (NULL);
+  g_autofree char *warning = NULL;
+  guint count = 0;
+
+  if (request->query->by != EMBER_BY_FUNCTION
+      || !ember_profile_is_shared_name (cli->document->profile, request->function))
+    return TRUE;
+
+  table = dup_ungrouped_table (cli, error);
+  if (table == NULL)
+    return FALSE;
+
+  order = ember_table_dup_order (table, EMBER_COLUMN_TOTAL, TRUE);
+  for (guint32 i = 0; i < table->n_rows; i++)
+    if (g_str_equal (table->rows[order[i]].bare_name, request->function) && ++count <= MAX_LISTED_NAMESAKES)
+      g_string_append_printf (names, "%s“%s”", count > 1 ? ", " : "", table->rows[order[i]].name);
+
+  if (count < 2)
+    return TRUE;
+
+  warning = g_strdup_printf (
+      ngettext ("This adds up %u function of that name. For one alone, name it in full: %s",
+                "This adds up %u functions of that name. For one alone, name it in full: %s", count),
+      count, names->str);
+  ember_cli_warn (cli, warning);
+  request->query->by = EMBER_BY_NAME;
   return TRUE;
 }
 
@@ -87,12 +137,8 @@ run (EmberCli *cli, GError **error)
   g_autoptr (EmberTable) table = NULL;
   guint32 row;
 
-  if (g_strv_length (request->files) < 2)
-    return ember_fail (error, EMBER_ERROR_USAGE, _ ("Name a function, and then a file"));
-
-  request->function = ember_cli_steal_operand (cli);
   if (!ember_cli_open_report (cli, compares ? EMBER_REPORT_CSV : EMBER_REPORT_JSON, error)
-      || !ember_cli_load (cli, error))
+      || !ember_cli_load (cli, error) || !merge_namesakes (cli, error))
     return FALSE;
 
   table = dup_ungrouped_table (cli, error);
@@ -126,5 +172,6 @@ const EmberCliCommand ember_cli_function = {
   .formats = N_ ("text or json; with --slowest or --band, also csv"),
   .parts = EMBER_COMMAND_FUNCTION_PARTS,
   .entries = entries,
+  .take_operands = take_name,
   .run = run,
 };

@@ -197,7 +197,7 @@ run (EmberCli *cli, GError **error)
   if (!ember_cli_load (cli, error))
     return FALSE;
 
-  profile = ember_analyzer_get_profile (cli->analyzer);
+  profile = cli->document->profile;
   if (cli->format == EMBER_REPORT_JSON)
     {
       write_json (profile, cli->output);

@@ -7,13 +7,14 @@
 static gboolean
 run (EmberCli *cli, GError **error)
 {
-  g_auto (EmberRowReport) report = { 0 };
+  g_autoptr (EmberListing) listing = NULL;
 
   cli->request->no_compare = TRUE;
-  if (!ember_cli_open_report (cli, EMBER_REPORT_CSV, error) || !ember_row_report_init (&report, cli, error))
+  if (!ember_cli_open_report (cli, EMBER_REPORT_CSV, error)
+      || (listing = ember_row_report_list (cli, error)) == NULL)
     return FALSE;
 
-  ember_row_report_write (&report, cli);
+  ember_row_report_write (cli, listing);
   return TRUE;
 }
 
@@ -25,7 +26,8 @@ const EmberCliCommand ember_cli_table = {
   .summary = N_ ("List self and total weight, and call statistics, by function, file or module"),
   .details = N_ ("Text shows the main columns and the one that it is sorted by. CSV and JSON have them all:\n"
                  "name, group, self, total, on_cpu, off_cpu, running, syscall, interrupted, wait_cpu,\n"
-                 "blocked, calls, min, max, mean, stddev, file and module. Their times are nanoseconds.\n\n"
+                 "blocked, calls, min, max, mean, stddev, file, module and unique_name. Their times are\n"
+                 "nanoseconds.\n\n"
                  "Examples:\n"
                  "  emberline-cli table app.trace --range 1.2s:2.5s --thread main --sort total\n"
                  "  emberline-cli table uftrace.data --state off --format json\n"),

@@ -6,226 +6,123 @@
 #include "ember-escape.h"
 #include "ember-option-value.h"
 #include "ember-row-report.h"
+#include "ember-rows.h"
 #include "ember-text-table.h"
 #include "ember-units.h"
 
-/* Deeper rows show their depth as a number, since indenting them would take quadratic room. */
-#define MAX_INDENTED_DEPTH 60
+#define LINES_AT_ONCE 4096
 
 static int max_depth;
 static char *min_share_text;
 
-typedef struct
-{
-  guint32 node;
-  guint32 parent_row; /* EMBER_NONE at depth 1 */
-} Row;
+/* Both end in EMBER_COLUMN_NONE. */
+static const EmberColumn fields[] = { EMBER_COLUMN_SELF,    EMBER_COLUMN_TOTAL, EMBER_COLUMN_ON_CPU,
+                                      EMBER_COLUMN_OFF_CPU, EMBER_COLUMN_CALLS, EMBER_COLUMN_NONE };
+static const EmberColumn text_columns[] = { EMBER_COLUMN_SELF, EMBER_COLUMN_OFF_CPU, EMBER_COLUMN_CALLS,
+                                            EMBER_COLUMN_NONE };
 
-typedef enum
-{
-  FIELD_SELF,
-  FIELD_TOTAL,
-  FIELD_ON_CPU,
-  FIELD_OFF_CPU,
-  FIELD_CALLS,
-  N_FIELDS
-} Field;
-
-static const EmberColumn columns[N_FIELDS] = {
-  EMBER_COLUMN_SELF, EMBER_COLUMN_TOTAL, EMBER_COLUMN_ON_CPU, EMBER_COLUMN_OFF_CPU, EMBER_COLUMN_CALLS,
-};
-
-static int
-compare_lightest_first_cb (gconstpointer a, gconstpointer b, gpointer graph)
-{
-  guint32 node_a = ((const Row *) a)->node, node_b = ((const Row *) b)->node;
-  gint64 total_a = ember_callgraph_get_total (graph, node_a),
-         total_b = ember_callgraph_get_total (graph, node_b);
-
-  if (total_a != total_b)
-    return total_a < total_b ? -1 : 1;
-
-  return strcmp (ember_callgraph_get_name (graph, node_b), ember_callgraph_get_name (graph, node_a));
-}
+typedef void (*LineFunc) (const EmberListing *listing, guint line, const EmberTable *table, guint32 row,
+                          gpointer target);
 
 static void
-push_children (GArray *pending, EmberCallgraph *graph, guint32 parent, guint32 parent_row, double min_share)
+foreach_line (const EmberListing *listing, LineFunc func, gpointer target)
 {
-  double whole = fabs ((double) ember_callgraph_get_total (graph, EMBER_ROOT_NODE));
-  guint first = pending->len;
-
-  if (max_depth > 0 && graph->nodes[parent].depth >= (guint) max_depth)
-    return;
-
-  for (guint32 node = graph->nodes[parent].first_child; node != 0; node = graph->nodes[node].next_sibling)
-    if (whole == 0 || fabs ((double) ember_callgraph_get_total (graph, node)) / whole >= min_share)
-      g_array_append_vals (pending, &(Row){ node, parent_row }, 1);
-
-  if (pending->len > first + 1)
-    g_qsort_with_data (&g_array_index (pending, Row, first), pending->len - first, sizeof (Row),
-                       compare_lightest_first_cb, graph);
-}
-
-/* Depth first, the heaviest child first. */
-static GArray *
-collect_rows (EmberCallgraph *graph, double min_share)
-{
-  g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (Row));
-  GArray *rows = g_array_new (FALSE, FALSE, sizeof (Row));
-
-  push_children (pending, graph, EMBER_ROOT_NODE, EMBER_NONE, min_share);
-  while (pending->len > 0)
+  for (guint first = 0; first < listing->n_lines; first += LINES_AT_ONCE)
     {
-      Row row = g_array_index (pending, Row, pending->len - 1);
+      g_autoptr (EmberTable) table =
+          ember_listing_dup_rows (listing, first, MIN (listing->n_lines - first, LINES_AT_ONCE));
 
-      g_array_set_size (pending, pending->len - 1);
-      g_array_append_val (rows, row);
-      push_children (pending, graph, row.node, rows->len - 1, min_share);
-    }
-
-  return rows;
-}
-
-static gboolean
-has_field (const EmberCallgraph *graph, Field field)
-{
-  if (field == FIELD_CALLS)
-    return graph->has_calls;
-
-  return field == FIELD_SELF || field == FIELD_TOTAL || ember_callgraph_has_states (graph);
-}
-
-static gint64
-get_weight (const EmberCallgraph *graph, guint32 node, Field field)
-{
-  switch (field)
-    {
-    case FIELD_SELF:
-      return ember_callgraph_get_self (graph, node);
-    case FIELD_ON_CPU:
-      return ember_weight_get_on_cpu (&graph->nodes[node].total);
-    case FIELD_OFF_CPU:
-      return ember_weight_get_off_cpu (&graph->nodes[node].total);
-    default:
-      return ember_callgraph_get_total (graph, node);
+      for (guint32 row = 0; row < table->n_rows; row++)
+        func (listing, first + row, table, row, target);
     }
 }
 
-/* NULL where unknown. */
-static char *
-print_field (const EmberCallgraph *graph, guint32 node, Field field)
+static void
+put_line_cb (const EmberListing *listing, guint line, const EmberTable *table, guint32 row, gpointer json)
 {
-  if (!has_field (graph, field))
-    return NULL;
-  if (field == FIELD_CALLS)
-    return g_strdup_printf ("%" G_GUINT64_FORMAT, graph->nodes[node].own->calls.count);
-
-  return ember_print_weight (graph->metric, get_weight (graph, node, field));
+  ember_json_begin_object (json, NULL);
+  ember_json_put_string (json, "name", table->rows[row].bare_name);
+  ember_rows_put_branch (listing, line, json);
+  for (const EmberColumn *column = fields; *column != EMBER_COLUMN_NONE; column++)
+    ember_json_take_number (json, ember_column_get_id (*column),
+                            ember_table_print_cell (table, row, *column));
+  ember_json_put_string (json, "unique_name", table->rows[row].name);
+  ember_json_end_object (json);
 }
 
 static void
-write_json (const EmberCallgraph *graph, const GArray *rows, EmberOutput *output)
+write_json (const EmberCli *cli, const EmberListing *listing)
 {
-  EmberJsonWriter json = { output };
+  EmberJsonWriter json = { cli->output };
 
   ember_json_begin_object (&json, NULL);
-  ember_cli_put_totals (&json, graph);
+  ember_cli_put_totals (&json, listing->table->graph);
   ember_json_begin_array (&json, "rows");
-  for (guint i = 0; i < rows->len; i++)
-    {
-      const Row *row = &g_array_index (rows, Row, i);
-
-      ember_json_begin_object (&json, NULL);
-      ember_json_put_string (&json, "name", ember_callgraph_get_name (graph, row->node));
-      ember_json_put_integer (&json, "depth", graph->nodes[row->node].depth);
-      ember_json_put_integer_if (&json, "parent", row->parent_row != EMBER_NONE, row->parent_row);
-      for (Field field = 0; field < N_FIELDS; field++)
-        ember_json_take_number (&json, ember_column_get_id (columns[field]),
-                                print_field (graph, row->node, field));
-      ember_json_end_object (&json);
-    }
+  foreach_line (listing, put_line_cb, &json);
   ember_json_end_array (&json);
+  ember_cli_put_warnings (cli, &json);
   ember_json_end_object (&json);
 }
 
 static void
-write_csv (const EmberCallgraph *graph, const GArray *rows, EmberOutput *output)
+write_line_cb (const EmberListing *listing, guint line, const EmberTable *table, guint32 row, gpointer output)
 {
-  ember_output_puts (output, "name,depth");
-  for (Field field = 0; field < N_FIELDS; field++)
-    ember_output_printf (output, ",%s", ember_column_get_id (columns[field]));
-  ember_output_putc (output, '\n');
-
-  for (guint i = 0; i < rows->len; i++)
+  ember_write_cell (output, table->rows[row].bare_name, ',');
+  ember_output_printf (output, ",%u,", ember_listing_get_depth (listing, line));
+  for (const EmberColumn *column = fields; *column != EMBER_COLUMN_NONE; column++)
     {
-      guint32 node = g_array_index (rows, Row, i).node;
+      g_autofree char *value = ember_table_print_cell (table, row, *column);
 
-      ember_write_cell (output, ember_callgraph_get_name (graph, node), ',');
-      ember_output_printf (output, ",%u", graph->nodes[node].depth);
-      for (Field field = 0; field < N_FIELDS; field++)
-        {
-          g_autofree char *value = print_field (graph, node, field);
-
-          ember_output_printf (output, ",%s", value != NULL ? value : "");
-        }
-      ember_output_putc (output, '\n');
+      ember_output_printf (output, "%s,", value != NULL ? value : "");
     }
-}
-
-static char *
-indent_name (const EmberCallgraph *graph, guint32 node)
-{
-  guint32 depth = graph->nodes[node].depth;
-  const char *name = ember_callgraph_get_name (graph, node);
-
-  if (depth > MAX_INDENTED_DEPTH)
-    return g_strdup_printf ("%*s[%u] %s", 2 * MAX_INDENTED_DEPTH, "", depth, name);
-
-  return g_strdup_printf ("%*s%s", 2 * (int) (depth - 1), "", name);
+  ember_write_cell (output, table->rows[row].name, ',');
+  ember_output_putc (output, '\n');
 }
 
 static void
-add_row (EmberTextTable *text_table, const EmberCallgraph *graph, guint32 node)
+write_csv (const EmberCli *cli, const EmberListing *listing)
 {
-  gint64 total = ember_callgraph_get_total (graph, node);
+  ember_output_puts (cli->output, "name,depth,");
+  for (const EmberColumn *column = fields; *column != EMBER_COLUMN_NONE; column++)
+    ember_output_printf (cli->output, "%s,", ember_column_get_id (*column));
+  ember_output_puts (cli->output, "unique_name\n");
+  foreach_line (listing, write_line_cb, cli->output);
+}
 
-  ember_text_table_take_number (text_table, ember_format_weight (graph->metric, total));
+static void
+add_line_cb (const EmberListing *listing, guint line, const EmberTable *table, guint32 row,
+             gpointer text_table)
+{
+  ember_text_table_take_number (text_table, ember_table_format_cell (table, row, EMBER_COLUMN_TOTAL));
   ember_text_table_take_number (
-      text_table, ember_format_share (total, ember_callgraph_get_total (graph, EMBER_ROOT_NODE)));
-  ember_text_table_take_number (text_table,
-                                ember_format_weight (graph->metric, get_weight (graph, node, FIELD_SELF)));
-  if (has_field (graph, FIELD_OFF_CPU))
-    ember_text_table_take_number (
-        text_table, ember_format_weight (graph->metric, get_weight (graph, node, FIELD_OFF_CPU)));
-  if (has_field (graph, FIELD_CALLS))
-    ember_text_table_take_number (text_table, ember_format_count (graph->nodes[node].own->calls.count));
-
-  ember_text_table_take_text (text_table, indent_name (graph, node));
+      text_table, ember_format_share (ember_table_get_value (table, row, EMBER_COLUMN_TOTAL), table->total));
+  for (const EmberColumn *column = text_columns; *column != EMBER_COLUMN_NONE; column++)
+    if (ember_table_has_column (table, *column))
+      ember_text_table_take_number (text_table, ember_table_format_cell (table, row, *column));
+  ember_text_table_take_text (
+      text_table, ember_row_report_indent (table->rows[row].name, ember_listing_get_depth (listing, line)));
   ember_text_table_end_row (text_table);
 }
 
 static void
-write_text (EmberCli *cli, const EmberCallgraph *graph, const GArray *rows, guint n_left_out)
+write_text (EmberCli *cli, const EmberListing *listing)
 {
   g_autoptr (EmberTextTable) text_table = ember_text_table_new ();
-  EmberBy by = graph->query->by;
+  const EmberTable *table = listing->table;
 
-  ember_text_table_add_number (text_table, ember_column_get_title (EMBER_COLUMN_TOTAL, by));
+  ember_text_table_add_number (text_table, ember_table_get_title (table, EMBER_COLUMN_TOTAL));
   ember_text_table_add_number (text_table, "");
-  ember_text_table_add_number (text_table, ember_column_get_title (EMBER_COLUMN_SELF, by));
-  for (Field field = FIELD_OFF_CPU; field < N_FIELDS; field++)
-    if (has_field (graph, field))
-      ember_text_table_add_number (text_table, ember_column_get_title (columns[field], by));
-  ember_text_table_add_text (text_table, ember_column_get_title (EMBER_COLUMN_NAME, by));
+  for (const EmberColumn *column = text_columns; *column != EMBER_COLUMN_NONE; column++)
+    if (ember_table_has_column (table, *column))
+      ember_text_table_add_number (text_table, ember_table_get_title (table, *column));
+  ember_text_table_add_text (text_table, ember_table_get_title (table, EMBER_COLUMN_NAME));
   ember_text_table_end_row (text_table);
+  foreach_line (listing, add_line_cb, text_table);
 
-  for (guint i = 0; i < rows->len; i++)
-    add_row (text_table, graph, g_array_index (rows, Row, i).node);
-
-  ember_cli_print_totals (cli, graph);
+  ember_cli_print_totals (cli, table->graph);
   ember_output_putc (cli->output, '\n');
   ember_text_table_write (text_table, cli->output);
-  ember_row_report_note_left_out (cli, n_left_out);
+  ember_row_report_note_left_out (cli, listing->n_left_out);
 }
 
 static gboolean
@@ -243,31 +140,23 @@ parse_bounds (double *min_share, GError **error)
 static gboolean
 run (EmberCli *cli, GError **error)
 {
-  g_autoptr (GArray) rows = NULL;
-  EmberCallgraph *graph;
-  double min_share = 0;
-  guint limit, n_left_out;
+  EmberListingOptions options = ember_request_get_listing_options (cli->request);
+  g_autoptr (EmberListing) listing = NULL;
 
   cli->request->no_compare = TRUE;
-  if (!parse_bounds (&min_share, error) || !ember_cli_open_report (cli, EMBER_REPORT_CSV, error)
-      || !ember_row_report_get_limit (cli, &limit, error) || !ember_cli_answer (cli, error))
+  options.is_tree = options.without_rows = TRUE;
+  options.max_depth = max_depth;
+  if (!parse_bounds (&options.min_share, error) || !ember_cli_open_report (cli, EMBER_REPORT_CSV, error)
+      || (listing = ember_row_report_list_with (cli, options, error)) == NULL)
     return FALSE;
-
-  graph = cli->answer->graph;
-  if (!ember_export_check_features (graph->profile, EMBER_FEATURE_STACKS, error))
-    return FALSE;
-
-  ember_cli_warn_if_pruned (cli);
-  rows = collect_rows (graph, min_share);
-  n_left_out = rows->len - MIN (rows->len, limit);
-  g_array_set_size (rows, rows->len - n_left_out);
 
   if (cli->format == EMBER_REPORT_JSON)
-    write_json (graph, rows, cli->output);
+    write_json (cli, listing);
   else if (cli->format == EMBER_REPORT_CSV)
-    write_csv (graph, rows, cli->output);
+    write_csv (cli, listing);
   else
-    write_text (cli, graph, rows, n_left_out);
+    write_text (cli, listing);
+
   return TRUE;
 }
 
@@ -288,7 +177,7 @@ const EmberCliCommand ember_cli_tree = {
                  "  emberline-cli tree app.trace --min-share 1%\n"
                  "  emberline-cli tree perf.data --bottom-up --max-depth 3\n"),
   .formats = N_ ("text, csv or json"),
-  .parts = EMBER_COMMAND_COMMON_PARTS,
+  .parts = EMBER_COMMAND_COMMON_PARTS | EMBER_REQUEST_SEARCH | EMBER_REQUEST_SORT,
   .entries = entries,
   .run = run,
 };

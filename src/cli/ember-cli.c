@@ -9,15 +9,18 @@
 #include "ember-location.h"
 #include "ember-posix.h"
 #include "ember-progress.h"
+#include "ember-saved-view.h"
+#include "ember-strv.h"
 #include "ember-units.h"
 
 void
 ember_cli_clear (EmberCli *self)
 {
   g_clear_pointer (&self->suggestions, g_strfreev);
-  g_clear_pointer (&self->answer, ember_answer_free);
-  g_clear_pointer (&self->base_analyzer, ember_analyzer_unref);
-  g_clear_pointer (&self->analyzer, ember_analyzer_unref);
+  g_clear_pointer (&self->warnings, g_strfreev);
+  g_clear_pointer (&self->result, ember_result_unref);
+  g_clear_pointer (&self->base, ember_document_unref);
+  g_clear_pointer (&self->document, ember_document_unref);
   g_clear_pointer (&self->output, ember_output_free);
   g_clear_pointer (&self->location, g_free);
   g_clear_pointer (&self->format_id, g_free);
@@ -33,6 +36,18 @@ ember_cli_steal_operand (EmberCli *self)
 
   memmove (operands, operands + 1, g_strv_length (operands) * sizeof (char *));
   return first;
+}
+
+gboolean
+ember_cli_expand_view (EmberCli *self, EmberRequestParts parts, GError **error)
+{
+  g_autofree char *warning = NULL;
+
+  if (!ember_request_expand_view (&self->request, parts, &warning, error))
+    return FALSE;
+
+  ember_cli_warn (self, warning);
+  return TRUE;
 }
 
 gboolean
@@ -84,31 +99,28 @@ ember_cli_open_export (EmberCli *self, const EmberExportFormat *format, GError *
   return open_output (self, error);
 }
 
-static EmberAnalyzer *
+static EmberDocument *
 load_side (const EmberCli *self, GStrv files, GError **error)
 {
   g_autoptr (EmberJob) job = ember_job_new (ember_job_get_cancellable (self->job));
   G_GNUC_UNUSED g_autoptr (EmberProgress) progress = ember_progress_start (job, _ ("Loading"));
-  g_autoptr (EmberProfile) profile =
-      ember_request_load (self->request, (const char *const *) files, job, error);
 
-  return profile != NULL ? ember_analyzer_new (profile) : NULL;
+  return ember_document_load (self->request, (const char *const *) files, FALSE, job, error);
 }
 
 static void
-print_warnings (EmberAnalyzer *analyzer, gboolean is_one_of_two)
+print_warnings (EmberCli *self, const EmberProfile *profile)
 {
-  const EmberProfile *profile = ember_analyzer_get_profile (analyzer);
+  /* The warnings of merged files name their file already. */
+  const char *file =
+      self->request->base_files != NULL && profile->inputs->len == 1 ? profile->inputs->pdata[0] : NULL;
 
   for (guint i = 0; i < profile->warnings->len; i++)
     {
-      const char *warning = g_ptr_array_index (profile->warnings, i);
+      g_autofree char *named =
+          file != NULL ? g_strconcat (file, ": ", profile->warnings->pdata[i], NULL) : NULL;
 
-      /* The warnings of merged files name their file already. */
-      if (is_one_of_two && profile->inputs->len == 1)
-        ember_cli_say (_ ("warning: %s: %s"), (const char *) g_ptr_array_index (profile->inputs, 0), warning);
-      else
-        ember_cli_say (_ ("warning: %s"), warning);
+      ember_cli_warn (self, named != NULL ? named : profile->warnings->pdata[i]);
     }
 }
 
@@ -139,18 +151,18 @@ ember_cli_load (EmberCli *self, GError **error)
 
   if (request->base_files != NULL)
     {
-      self->base_analyzer = load_side (self, request->base_files, error);
-      if (self->base_analyzer == NULL)
+      self->base = load_side (self, request->base_files, error);
+      if (self->base == NULL)
         return FALSE;
-      print_warnings (self->base_analyzer, TRUE);
+      print_warnings (self, self->base->profile);
     }
 
-  self->analyzer = load_side (self, request->files, error);
-  if (self->analyzer == NULL)
+  self->document = load_side (self, request->files, error);
+  if (self->document == NULL)
     return FALSE;
 
   if (!self->reports_warnings)
-    print_warnings (self->analyzer, self->base_analyzer != NULL);
+    print_warnings (self, self->document->profile);
   if (request->max_memory_bytes > 0)
     ember_job_set_memory_budget (self->job, request->max_memory_bytes);
   return TRUE;
@@ -161,19 +173,40 @@ ember_cli_answer (EmberCli *self, GError **error)
 {
   g_autoptr (EmberProgress) progress = NULL;
 
-  if (self->analyzer == NULL && !ember_cli_load (self, error))
+  if (self->document == NULL && !ember_cli_load (self, error))
     return FALSE;
 
   progress = ember_progress_start (self->job, _ ("Analyzing"));
-  self->answer = ember_answer_new (self->request, self->analyzer, self->base_analyzer, self->job, error);
-  return self->answer != NULL;
+  self->result = ember_result_new (self->request, self->document, self->base, NULL, self->job, error);
+  if (self->result == NULL)
+    return FALSE;
+
+  if (self->result->comparison_error != NULL)
+    {
+      g_propagate_error (error, g_error_copy (self->result->comparison_error));
+      return FALSE;
+    }
+
+  g_clear_pointer (&progress, ember_progress_stop);
+  ember_cli_warn (self, ember_result_get_caveat (self->result));
+  return TRUE;
 }
 
 void
-ember_cli_warn_if_pruned (const EmberCli *self)
+ember_cli_warn (EmberCli *self, const char *text)
 {
-  if (self->answer->graph->is_pruned)
-    ember_cli_say (_ ("warning: %s"), _ ("The tree is too large, so its lightest paths stop short."));
+  if (text == NULL)
+    return;
+
+  ember_cli_say (_ ("warning: %s"), text);
+  ember_strv_add (&self->warnings, text);
+}
+
+void
+ember_cli_warn_if_pruned (EmberCli *self)
+{
+  if (self->result->graph->is_pruned)
+    ember_cli_warn (self, _ ("The tree is too large, so its lightest paths stop short."));
 }
 
 gboolean
@@ -182,7 +215,7 @@ ember_cli_write_export (EmberCli *self, const EmberExportFormat *format, GError 
   if (format->flags & EMBER_EXPORT_BOTTOM_UP)
     ember_cli_warn_if_pruned (self);
 
-  return ember_export_write (format, self->request, self->answer, self->output, self->job, error);
+  return ember_export_write (format, self->request, self->result, self->output, self->job, error);
 }
 
 /* Not through stdio, where a closed pipe would end the program before it has cleaned up. */
@@ -221,6 +254,15 @@ ember_cli_print_line (EmberCli *self, const char *format, ...)
 
   ember_write_printable (self->output, line);
   ember_output_putc (self->output, '\n');
+}
+
+void
+ember_cli_put_warnings (const EmberCli *self, EmberJsonWriter *json)
+{
+  ember_json_begin_array (json, "warnings");
+  for (gsize i = 0; self->warnings != NULL && self->warnings[i] != NULL; i++)
+    ember_json_put_string (json, NULL, self->warnings[i]);
+  ember_json_end_array (json);
 }
 
 void

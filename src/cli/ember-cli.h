@@ -31,14 +31,15 @@ typedef struct
   char *location;  /* of the output; NULL for standard output */
   EmberExitStatus status;
   gboolean reports_warnings; /* where the user sees them, so standard error need not repeat them */
-  GStrv suggestions;         /* listed below the message of a failure; or NULL */
+  GStrv warnings;
+  GStrv suggestions; /* listed below the message of a failure; or NULL */
 
   /* Set by ember_cli_open_report(), ember_cli_load() and ember_cli_answer(). */
   EmberReportFormat format;
   EmberOutput *output;
-  EmberAnalyzer *analyzer;
-  EmberAnalyzer *base_analyzer;
-  EmberAnswer *answer;
+  EmberDocument *document;
+  EmberDocument *base;
+  EmberResult *result;
 } EmberCli;
 
 /* Texts are untranslated. The output, if the command opened one, is finished for it. */
@@ -50,7 +51,11 @@ typedef struct
   const char *details;
   const char *formats; /* the help of --format */
   EmberRequestParts parts;
-  const GOptionEntry *entries; /* or NULL */
+  EmberRequestParts view_parts; /* what else it takes from a saved view */
+  const GOptionEntry *entries;  /* or NULL */
+
+  /* Takes out the operands that are not the files to read. May be NULL. */
+  gboolean (*take_operands) (EmberCli *cli, GError **error);
   gboolean (*run) (EmberCli *cli, GError **error);
 } EmberCliCommand;
 
@@ -69,6 +74,9 @@ void ember_cli_clear (EmberCli *self);
 /* Removes the first operand from the request's files, and returns it. */
 char *ember_cli_steal_operand (EmberCli *self);
 
+/* Puts the request of a saved view in its place, if the file is one. */
+gboolean ember_cli_expand_view (EmberCli *self, EmberRequestParts parts, GError **error);
+
 /* Outputs open before the files load, so that a mistake in them shows at once. A report's format is one of
  * those up to @last, from --format or else from the output's extension. */
 gboolean ember_cli_open_report (EmberCli *self, EmberReportFormat last, GError **error);
@@ -81,8 +89,8 @@ gboolean ember_cli_load (EmberCli *self, GError **error);
 /* Loads, unless that is done, and answers the request. */
 gboolean ember_cli_answer (EmberCli *self, GError **error);
 
-/* For output that shows the answer's graph itself, which can be cut short if it is bottom-up. */
-void ember_cli_warn_if_pruned (const EmberCli *self);
+/* For output that shows the result's graph itself, which can be cut short if it is bottom-up. */
+void ember_cli_warn_if_pruned (EmberCli *self);
 
 gboolean ember_cli_write_export (EmberCli *self, const EmberExportFormat *format, GError **error);
 
@@ -90,8 +98,14 @@ gboolean ember_cli_write_export (EmberCli *self, const EmberExportFormat *format
 void ember_cli_say_after (const char *prefix, const char *text);
 void ember_cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
+/* Says it, and keeps it for a JSON report. Does nothing with NULL. */
+void ember_cli_warn (EmberCli *self, const char *text);
+
 /* A line of a text report. Neither this nor those above pass on control characters. */
 void ember_cli_print_line (EmberCli *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* "warnings": all that was said of the inputs on standard error. Each JSON report has them. */
+void ember_cli_put_warnings (const EmberCli *self, EmberJsonWriter *json);
 
 /* "metric", "unit" and "total", with which each JSON report on a graph begins. */
 void ember_cli_put_totals (EmberJsonWriter *json, const EmberCallgraph *graph);

@@ -36,7 +36,8 @@ put_neighbors (Writer *self, const char *key, const GArray *neighbors)
       const EmberNeighbor *neighbor = &g_array_index (neighbors, EmberNeighbor, i);
 
       ember_json_begin_object (&self->json, NULL);
-      ember_json_put_string (&self->json, "name", neighbor->name);
+      ember_json_put_string (&self->json, "name", neighbor->bare_name);
+      ember_json_put_string (&self->json, "unique_name", neighbor->name);
       put_weight (self, "total", neighbor->weight);
       ember_json_put_integer_if (&self->json, "calls", self->report->table->graph->has_calls,
                                  neighbor->calls);
@@ -146,9 +147,9 @@ put_source (Writer *self, const EmberFunctionReport *report)
 }
 
 void
-ember_function_report_write_json (const EmberFunctionReport *self, EmberOutput *output)
+ember_function_report_write_json (const EmberFunctionReport *self, const EmberCli *cli)
 {
-  Writer writer = { self, self->table->graph->metric, { output } };
+  Writer writer = { self, self->table->graph->metric, { cli->output } };
 
   ember_json_begin_object (&writer.json, NULL);
   ember_cli_put_totals (&writer.json, self->table->graph);
@@ -160,5 +161,6 @@ ember_function_report_write_json (const EmberFunctionReport *self, EmberOutput *
   put_neighbors (&writer, "callees", self->callees);
   put_statistics (&writer, self->calls);
   put_source (&writer, self);
+  ember_cli_put_warnings (cli, &writer.json);
   ember_json_end_object (&writer.json);
 }

@@ -12,11 +12,11 @@
 #define N_CONTEXT_LINES 2
 
 static void
-gather_neighbors (EmberFunctionReport *self, const char *name)
+collect_neighbors (EmberFunctionReport *self, const char *name)
 {
   const EmberCallgraph *graph = self->table->graph;
   g_autoptr (GArray) edges = ember_edges_collect (graph, name);
-  EmberStringId label = ember_callgraph_find_name (graph, name);
+  EmberStringId name_id = ember_callgraph_find_name (graph, name);
 
   self->callers = g_array_new (FALSE, FALSE, sizeof (EmberNeighbor));
   self->callees = g_array_new (FALSE, FALSE, sizeof (EmberNeighbor));
@@ -24,14 +24,16 @@ gather_neighbors (EmberFunctionReport *self, const char *name)
   for (guint i = 0; i < edges->len; i++)
     {
       const EmberEdge *edge = &g_array_index (edges, EmberEdge, i);
-      EmberNeighbor caller = { ember_node_name_get_text (graph->profile, edge->caller), edge->weight,
+      EmberNeighbor caller = { ember_node_name_get_text (graph->profile, edge->caller),
+                               ember_node_name_get_bare_text (graph->profile, edge->caller), edge->weight,
                                edge->calls };
-      EmberNeighbor callee = { ember_node_name_get_text (graph->profile, edge->callee), edge->weight,
+      EmberNeighbor callee = { ember_node_name_get_text (graph->profile, edge->callee),
+                               ember_node_name_get_bare_text (graph->profile, edge->callee), edge->weight,
                                edge->calls };
 
-      if (edge->callee == label)
+      if (edge->callee == name_id)
         g_array_append_val (self->callers, caller);
-      if (edge->caller == label)
+      if (edge->caller == name_id)
         g_array_append_val (self->callees, callee);
     }
 }
@@ -85,12 +87,12 @@ merge_lines (EmberFunctionReport *self, const GArray *weighed, guint64 first, gu
 }
 
 static gboolean
-gather_lines (EmberFunctionReport *self, EmberCli *cli, gboolean whole_file, GError **error)
+collect_lines (EmberFunctionReport *self, EmberCli *cli, gboolean whole_file, GError **error)
 {
   const EmberCallgraph *graph = self->table->graph;
   const EmberFrame *frame = &graph->profile->frames[self->table->rows[self->row].frame];
   g_autoptr (EmberLines) lines =
-      ember_lines_new (cli->analyzer, graph->query, self->file, !whole_file, cli->job, error);
+      ember_lines_new (cli->document->analyzer, graph->query, self->file, !whole_file, cli->job, error);
   g_autoptr (GArray) weighed = g_array_new (FALSE, FALSE, sizeof (EmberLine));
   guint64 first, last;
 
@@ -98,7 +100,8 @@ gather_lines (EmberFunctionReport *self, EmberCli *cli, gboolean whole_file, GEr
     return FALSE;
 
   for (guint i = 0; i < lines->lines->len; i++)
-    if (whole_file || g_array_index (lines->lines, EmberLine, i).function == frame->name)
+    if (whole_file
+        || g_array_index (lines->lines, EmberLine, i).function == self->table->rows[self->row].name_id)
       g_array_append_val (weighed, g_array_index (lines->lines, EmberLine, i));
   if (weighed->len == 0)
     return TRUE;
@@ -116,12 +119,12 @@ gather_lines (EmberFunctionReport *self, EmberCli *cli, gboolean whole_file, GEr
 }
 
 static gboolean
-gather_calls (EmberFunctionReport *self, EmberCli *cli, GError **error)
+collect_calls (EmberFunctionReport *self, EmberCli *cli, GError **error)
 {
   const EmberRequest *request = cli->request;
   G_GNUC_UNUSED g_autoptr (EmberProgress) progress = ember_progress_start (cli->job, _ ("Analyzing"));
 
-  self->calls = ember_calls_new (cli->analyzer, request->query, request->function,
+  self->calls = ember_calls_new (cli->document->analyzer, request->query, request->function,
                                  (const char *const *) request->call_path, cli->job, error);
   return self->calls != NULL;
 }
@@ -137,13 +140,13 @@ ember_function_report_init (EmberFunctionReport *self, EmberCli *cli, EmberTable
   self->table = ember_table_ref (table);
   self->row = row;
   self->file = ember_profile_get_string (profile, file);
-  gather_neighbors (self, table->rows[row].name);
+  collect_neighbors (self, table->rows[row].name);
 
-  if ((graph->has_calls || cli->request->call_path != NULL) && !gather_calls (self, cli, error))
+  if ((graph->has_calls || cli->request->call_path != NULL) && !collect_calls (self, cli, error))
     return FALSE;
 
   return file == 0 || !ember_profile_has (profile, EMBER_FEATURE_LINES)
-         || gather_lines (self, cli, whole_file || graph->query->by == EMBER_BY_FILE, error);
+         || collect_lines (self, cli, whole_file || graph->query->by == EMBER_BY_FILE, error);
 }
 
 void

@@ -20,6 +20,7 @@ typedef struct
 typedef struct
 {
   const char *name;
+  const char *bare_name;
   gint64 weight;
   guint64 calls;
 } EmberNeighbor;
@@ -47,7 +48,7 @@ gboolean ember_function_report_init (EmberFunctionReport *self, EmberCli *cli, E
 void ember_function_report_clear (EmberFunctionReport *self);
 
 void ember_function_report_write_text (const EmberFunctionReport *self, EmberCli *cli);
-void ember_function_report_write_json (const EmberFunctionReport *self, EmberOutput *output);
+void ember_function_report_write_json (const EmberFunctionReport *self, const EmberCli *cli);
 
 /* What --thread takes for the thread of @call. */
 char *ember_function_report_dup_thread (const EmberFunctionReport *self, const EmberCall *call);

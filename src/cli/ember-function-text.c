@@ -56,7 +56,7 @@ print_weights (const EmberFunctionReport *self, EmberCli *cli)
         continue;
 
       ember_text_table_add_text (text_table, "");
-      ember_text_table_add_text (text_table, ember_column_get_title (column, EMBER_BY_FUNCTION));
+      ember_text_table_add_text (text_table, ember_table_get_title (self->table, column));
       ember_text_table_take_number (text_table, ember_table_format_cell (self->table, self->row, column));
       if (column != EMBER_COLUMN_CALLS)
         ember_text_table_take_number (text_table, ember_format_share (value, self->table->total));

@@ -12,6 +12,9 @@
 #define TERMINAL_LIMIT 40
 #define NOISE_MARK "~"
 
+/* Deeper rows show their depth as a number, since indenting them would take quadratic room. */
+#define MAX_INDENTED_DEPTH 60
+
 char *ember_row_report_limit;
 
 gboolean
@@ -30,29 +33,34 @@ ember_row_report_get_limit (const EmberCli *cli, guint *limit, GError **error)
   return FALSE;
 }
 
-gboolean
-ember_row_report_init (EmberRowReport *self, EmberCli *cli, GError **error)
+EmberListing *
+ember_row_report_list_with (EmberCli *cli, EmberListingOptions options, GError **error)
 {
-  guint limit;
+  g_autoptr (EmberListing) listing = NULL;
 
-  if (!ember_row_report_get_limit (cli, &limit, error) || !ember_cli_answer (cli, error))
-    return FALSE;
+  if (!ember_row_report_get_limit (cli, &options.max_lines, error) || !ember_cli_answer (cli, error))
+    return NULL;
 
-  self->table = ember_answer_dup_table (cli->answer);
-  self->rows = ember_answer_choose_rows (cli->request, self->table, error);
-  if (self->rows == NULL)
-    return FALSE;
+  listing = ember_listing_new (cli->result, &options);
+  if (listing->branches != NULL)
+    ember_cli_warn_if_pruned (cli);
 
-  self->n_left_out = self->rows->len - MIN (self->rows->len, limit);
-  g_array_set_size (self->rows, self->rows->len - self->n_left_out);
-  return TRUE;
+  return ember_listing_check (listing, &options, error) ? g_steal_pointer (&listing) : NULL;
 }
 
-void
-ember_row_report_clear (EmberRowReport *self)
+EmberListing *
+ember_row_report_list (EmberCli *cli, GError **error)
 {
-  g_clear_pointer (&self->rows, g_array_unref);
-  g_clear_pointer (&self->table, ember_table_unref);
+  return ember_row_report_list_with (cli, ember_request_get_listing_options (cli->request), error);
+}
+
+char *
+ember_row_report_indent (const char *name, guint32 depth)
+{
+  if (depth > MAX_INDENTED_DEPTH)
+    return g_strdup_printf ("%*s[%u] %s", 2 * MAX_INDENTED_DEPTH, "", depth, name);
+
+  return g_strdup_printf ("%*s%s", 2 * (int) (depth - 1), "", name);
 }
 
 static EmberChange
@@ -79,95 +87,95 @@ put_comparison (const EmberScaling *scaling, EmberJsonWriter *json)
 }
 
 void
-ember_row_report_put_json (const EmberRowReport *self, EmberJsonWriter *json)
+ember_row_report_put_json (const EmberCli *cli, const EmberListing *listing, EmberJsonWriter *json)
 {
-  ember_cli_put_totals (json, self->table->graph);
-  if (self->table->baseline != NULL)
-    put_comparison (&self->table->scaling, json);
+  ember_cli_put_totals (json, listing->table->graph);
+  if (listing->table->baseline != NULL)
+    put_comparison (&listing->table->scaling, json);
 
   ember_json_begin_array (json, "rows");
-  for (guint i = 0; i < self->rows->len && !ember_output_has_failed (json->output); i++)
+  for (guint line = 0; line < listing->n_lines && !ember_output_has_failed (json->output); line++)
     {
       ember_json_begin_object (json, NULL);
-      ember_rows_put_json (self->table, g_array_index (self->rows, guint32, i), json);
+      ember_rows_put_json (listing->table, ember_listing_get_row (listing, line), json);
+      if (listing->branches != NULL)
+        ember_rows_put_branch (listing, line, json);
       ember_json_end_object (json);
     }
   ember_json_end_array (json);
+  ember_cli_put_warnings (cli, json);
 }
 
-/* A line of text has no room for all columns. */
-static gboolean
-is_shown (const EmberTable *table, EmberColumn column, EmberColumn sort)
+/* A line of text has no room for all columns. Figures come first, since names have any length. */
+static void
+choose_columns (const EmberListing *listing, EmberColumn *columns)
 {
-  gboolean is_of_comparison = column >= EMBER_COLUMN_BEFORE && column <= EMBER_COLUMN_TOTAL_CHANGE;
-  gboolean is_state = column >= EMBER_COLUMN_RUNNING && column <= EMBER_COLUMN_BLOCKED;
+  const EmberTable *table = listing->table;
 
-  if (ember_column_is_text (column) || !ember_table_has_column (table, column))
-    return FALSE;
-  if (column == sort)
-    return TRUE;
+  for (const EmberColumn *column = ember_columns_for_people; *column != EMBER_COLUMN_NONE; column++)
+    {
+      gboolean is_usual =
+          !ember_column_has (*column, EMBER_COLUMN_IS_DETAIL)
+          && ember_column_has (*column, EMBER_COLUMN_IS_COMPARED) == (table->baseline != NULL);
 
-  return table->baseline != NULL
-             ? is_of_comparison
-             : !is_state && column != EMBER_COLUMN_ON_CPU && column != EMBER_COLUMN_STDDEV;
-}
+      if (!ember_column_is_text (*column) && ember_table_has_column (table, *column)
+          && (is_usual || *column == listing->sort))
+        *columns++ = *column;
+    }
 
-static gboolean
-has_share (EmberColumn column)
-{
-  return column == EMBER_COLUMN_SELF || column == EMBER_COLUMN_TOTAL;
+  if (ember_table_has_column (table, EMBER_COLUMN_GROUP))
+    *columns++ = EMBER_COLUMN_GROUP;
+  *columns = EMBER_COLUMN_NONE;
 }
 
 static gboolean
 has_noise_mark (const EmberTable *table, EmberColumn column)
 {
-  return (column == EMBER_COLUMN_CHANGE || column == EMBER_COLUMN_TOTAL_CHANGE)
-         && ember_scaling_tests_noise (&table->scaling);
+  return ember_column_is_change (column) && ember_scaling_tests_noise (&table->scaling);
 }
 
 static void
-add_titles (EmberTextTable *text_table, const EmberTable *table, const gboolean *shown)
+add_titles (EmberTextTable *text_table, const EmberTable *table, const EmberColumn *columns)
 {
-  EmberBy by = table->graph->query->by;
+  for (; *columns != EMBER_COLUMN_NONE; columns++)
+    {
+      (ember_column_is_text (*columns) ? ember_text_table_add_text : ember_text_table_add_number) (
+          text_table, ember_table_get_title (table, *columns));
+      if (ember_column_has (*columns, EMBER_COLUMN_HAS_SHARE) || has_noise_mark (table, *columns))
+        ember_text_table_add_number (text_table, "");
+    }
 
-  for (EmberColumn column = 0; column < EMBER_N_COLUMNS; column++)
-    if (shown[column])
-      {
-        ember_text_table_add_number (text_table, ember_column_get_title (column, by));
-        if (has_share (column) || has_noise_mark (table, column))
-          ember_text_table_add_number (text_table, "");
-      }
-
-  if (ember_table_has_column (table, EMBER_COLUMN_GROUP))
-    ember_text_table_add_text (text_table, ember_column_get_title (EMBER_COLUMN_GROUP, by));
-  ember_text_table_add_text (text_table, ember_column_get_title (EMBER_COLUMN_NAME, by));
+  ember_text_table_add_text (text_table, ember_table_get_title (table, EMBER_COLUMN_NAME));
   ember_text_table_end_row (text_table);
 }
 
 static void
 add_cells (EmberTextTable *text_table, const EmberTable *table, guint32 row, EmberColumn column)
 {
-  ember_text_table_take_number (text_table, ember_table_format_cell (table, row, column));
+  (ember_column_is_text (column) ? ember_text_table_take_text : ember_text_table_take_number) (
+      text_table, ember_table_format_cell (table, row, column));
 
-  if (has_share (column))
+  if (ember_column_has (column, EMBER_COLUMN_HAS_SHARE))
     ember_text_table_take_number (
         text_table, ember_format_share (ember_table_get_value (table, row, column), table->total));
   else if (has_noise_mark (table, column))
     ember_text_table_add_text (
         text_table,
-        ember_table_get_change (table, row, column == EMBER_COLUMN_TOTAL_CHANGE).is_noise ? NOISE_MARK : "");
+        ember_table_get_change (table, row, ember_column_has (column, EMBER_COLUMN_IS_OF_TOTAL)).is_noise
+            ? NOISE_MARK
+            : "");
 }
 
 static void
-add_row (EmberTextTable *text_table, const EmberTable *table, guint32 row, const gboolean *shown)
+add_line (EmberTextTable *text_table, const EmberListing *listing, guint line, const EmberColumn *columns)
 {
-  for (EmberColumn column = 0; column < EMBER_N_COLUMNS; column++)
-    if (shown[column])
-      add_cells (text_table, table, row, column);
+  guint32 row = ember_listing_get_row (listing, line);
 
-  if (ember_table_has_column (table, EMBER_COLUMN_GROUP))
-    ember_text_table_take_text (text_table, ember_table_format_cell (table, row, EMBER_COLUMN_GROUP));
-  ember_text_table_add_text (text_table, table->rows[row].name);
+  for (; *columns != EMBER_COLUMN_NONE; columns++)
+    add_cells (text_table, listing->table, row, *columns);
+
+  ember_text_table_take_text (text_table, ember_row_report_indent (listing->table->rows[row].name,
+                                                                   ember_listing_get_depth (listing, line)));
   ember_text_table_end_row (text_table);
 }
 
@@ -184,7 +192,7 @@ print_comparison (EmberCli *cli, const EmberTable *table)
   if (scaling.mode == EMBER_COMPARE_SHARES)
     ember_cli_print_line (cli, _ ("%s, as shares of each side’s total"), label);
   else if (scaling.mode == EMBER_COMPARE_PER_CALL)
-    ember_cli_print_line (cli, _ ("%s per call: %s before, %s after (%s)"), label, before, after, difference);
+    ember_cli_print_line (cli, _ ("%s per call: %s typical, %s slow (%s)"), label, before, after, difference);
   else
     ember_cli_print_line (cli, _ ("%s: %s before, %s after (%s)"), label, before, after, difference);
 
@@ -201,45 +209,42 @@ ember_row_report_note_left_out (EmberCli *cli, guint n_left_out)
 }
 
 static void
-write_text (const EmberRowReport *self, EmberCli *cli)
+write_text (EmberCli *cli, const EmberListing *listing)
 {
   g_autoptr (EmberTextTable) text_table = ember_text_table_new ();
-  gboolean shown[EMBER_N_COLUMNS];
+  EmberColumn columns[EMBER_N_COLUMNS];
 
-  for (EmberColumn column = 0; column < EMBER_N_COLUMNS; column++)
-    shown[column] = is_shown (self->table, column, cli->request->sort);
+  choose_columns (listing, columns);
+  add_titles (text_table, listing->table, columns);
+  for (guint line = 0; line < listing->n_lines; line++)
+    add_line (text_table, listing, line, columns);
 
-  add_titles (text_table, self->table, shown);
-  for (guint i = 0; i < self->rows->len; i++)
-    add_row (text_table, self->table, g_array_index (self->rows, guint32, i), shown);
-
-  if (self->table->baseline != NULL)
-    print_comparison (cli, self->table);
+  if (listing->table->baseline != NULL)
+    print_comparison (cli, listing->table);
   else
-    ember_cli_print_totals (cli, self->table->graph);
+    ember_cli_print_totals (cli, listing->table->graph);
 
   ember_output_putc (cli->output, '\n');
   ember_text_table_write (text_table, cli->output);
-  ember_row_report_note_left_out (cli, self->n_left_out);
+  ember_row_report_note_left_out (cli, listing->n_left_out);
 }
 
 void
-ember_row_report_write (const EmberRowReport *self, EmberCli *cli)
+ember_row_report_write (EmberCli *cli, const EmberListing *listing)
 {
   EmberJsonWriter json = { cli->output };
 
   switch (cli->format)
     {
     case EMBER_REPORT_TEXT:
-      write_text (self, cli);
+      write_text (cli, listing);
       break;
     case EMBER_REPORT_CSV:
-      ember_rows_write_separated (self->table, (const guint32 *) self->rows->data, self->rows->len, ',',
-                                  cli->output);
+      ember_rows_write_csv (listing, cli->output);
       break;
     case EMBER_REPORT_JSON:
       ember_json_begin_object (&json, NULL);
-      ember_row_report_put_json (self, &json);
+      ember_row_report_put_json (cli, listing, &json);
       ember_json_end_object (&json);
       break;
     }

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "config.h"
+#include "ember-arguments.h"
 #include "ember-cli.h"
 #include "ember-interrupt.h"
 #include "ember-prefix.h"
@@ -82,7 +83,7 @@ new_context (const EmberCliCommand *command, EmberCli *cli, gboolean *wants_help
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->request->files },
     G_OPTION_ENTRY_NULL,
   };
-  g_autoptr (GList) groups = ember_request_new_option_groups (cli->request, command->parts);
+
   GOptionContext *context = g_option_context_new (command->operands);
   GOptionGroup *own = g_option_group_new (command->name, N_ ("Options:"), "", NULL, NULL);
 
@@ -100,8 +101,7 @@ new_context (const EmberCliCommand *command, EmberCli *cli, gboolean *wants_help
   /* The main group is listed last, so the command's own options go in another. */
   g_option_context_add_main_entries (context, operands, NULL);
   g_option_context_add_group (context, own);
-  for (GList *group = groups; group != NULL; group = group->next)
-    g_option_context_add_group (context, group->data);
+  ember_request_add_option_groups (cli->request, command->parts, context);
 
   return context;
 }
@@ -132,7 +132,9 @@ run_command (const EmberCliCommand *command, int argc, char **argv, EmberJob *jo
 
   if (cli.request->files == NULL)
     cli.request->files = g_new0 (char *, 1);
-  if (command->run (&cli, &error) && ember_job_check (job, &error)
+  if ((command->take_operands == NULL || command->take_operands (&cli, &error))
+      && ember_cli_expand_view (&cli, command->parts | command->view_parts, &error)
+      && command->run (&cli, &error) && ember_job_check (job, &error)
       && ember_output_finish (cli.output, &error))
     return cli.status;
 
@@ -171,6 +173,14 @@ run (int argc, char **argv, EmberJob *job)
 
   if (g_strcmp0 (argv[0], "stackprof") == 0)
     return ember_cli_stackprof (argc, argv, job, &error) ? EMBER_EXIT_DONE : report_failure (error);
+
+  /* For shell completion. */
+  if (g_strcmp0 (argv[0], "--values-of") == 0 && argc == 2)
+    {
+      g_autofree char *values = ember_arguments_dup_completions (argv[1]);
+
+      return print_text (values);
+    }
 
   return run_without_command (argv[0]);
 }

@@ -2,6 +2,7 @@
 
 #include "ember-command.h"
 
+#include "ember-arguments.h"
 #include "ember-escape.h"
 
 static gboolean
@@ -33,9 +34,14 @@ compose (const char *const *start, const EmberRequest *request, EmberRequestPart
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) words = NULL;
   GString *line = g_string_new (NULL);
+  EmberRequest spelled = *request;
 
   g_strv_builder_addv (builder, (const char **) start);
-  ember_request_append_arguments (request, parts, builder);
+
+  /* Only the window chooses for the user, so only it needs to be told of defaults. */
+  ember_request_give_all (&spelled, parts == EMBER_REQUEST_WINDOW);
+
+  ember_request_append_arguments (&spelled, parts, builder);
   append_operands (builder, name, request->files);
 
   words = g_strv_builder_end (builder);
@@ -64,7 +70,7 @@ ember_command_for_table (const EmberRequest *request, const EmberProfile *profil
 
   if (ember_request_compares_calls (request))
     return ember_command_for_function (request);
-  if (!ember_request_has_baseline (request) && !ember_answer_uses_own_baseline (request, profile))
+  if (ember_baseline_get_kind (request, profile) == EMBER_BASELINE_NONE)
     return compose ((const char *[]){ "emberline-cli", "table", NULL }, request, EMBER_COMMAND_TABLE_PARTS,
                     NULL);
 

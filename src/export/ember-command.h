@@ -7,12 +7,11 @@
 #include "ember-export.h"
 
 /* The parts of a request that each command of emberline-cli takes. */
-#define EMBER_COMMAND_COMMON_PARTS (EMBER_REQUEST_INPUT | EMBER_REQUEST_QUERY)
+#define EMBER_COMMAND_COMMON_PARTS (EMBER_REQUEST_INPUT | EMBER_REQUEST_MEMORY | EMBER_REQUEST_QUERY)
 #define EMBER_COMMAND_TABLE_PARTS (EMBER_COMMAND_COMMON_PARTS | EMBER_REQUEST_ROWS)
 #define EMBER_COMMAND_DIFF_PARTS (EMBER_COMMAND_TABLE_PARTS | EMBER_REQUEST_BASELINE)
 #define EMBER_COMMAND_FUNCTION_PARTS (EMBER_COMMAND_TABLE_PARTS | EMBER_REQUEST_CALLS | EMBER_REQUEST_SOURCE)
-#define EMBER_COMMAND_EXPORT_PARTS                                                                           \
-  (EMBER_COMMAND_COMMON_PARTS | EMBER_REQUEST_BASELINE | EMBER_REQUEST_FUNCTION | EMBER_REQUEST_CALLS)
+#define EMBER_COMMAND_EXPORT_PARTS (EMBER_COMMAND_COMMON_PARTS | EMBER_REQUEST_COMPARISON)
 
 /* Prints the numbers of @request, whose files loaded as @profile: `table`, `diff` for a comparison, or
  * `function` for one of calls. */

@@ -9,7 +9,7 @@
 struct _EmberExport
 {
   const EmberRequest *request;
-  const EmberAnswer *answer;
+  const EmberResult *result;
   EmberOutput *output;
   EmberJob *job;
 };

@@ -9,18 +9,18 @@
 
 #define PICTURE_FLAGS (EMBER_EXPORT_PICTURE | EMBER_EXPORT_COMPARES | EMBER_EXPORT_BOTTOM_UP)
 #define FOLDED_FLAGS (EMBER_EXPORT_BOTTOM_UP | EMBER_EXPORT_LISTS_STACKS)
-#define PICTURE_PARTS (EMBER_REQUEST_ROWS | EMBER_REQUEST_VIEW | EMBER_REQUEST_PICTURE)
+#define PICTURE_PARTS (EMBER_REQUEST_SEARCH | EMBER_REQUEST_VIEW | EMBER_REQUEST_PICTURE)
 
 static gboolean
 write_csv (const EmberExport *export, GError **error)
 {
-  g_autoptr (EmberTable) table = ember_answer_dup_table (export->answer);
-  g_autoptr (GArray) rows = ember_answer_choose_rows (export->request, table, error);
+  EmberListingOptions options = ember_request_get_listing_options (export->request);
+  g_autoptr (EmberListing) listing = ember_listing_new (export->result, &options);
 
-  if (rows == NULL)
+  if (!ember_listing_check (listing, &options, error))
     return FALSE;
 
-  ember_rows_write_separated (table, (const guint32 *) rows->data, rows->len, ',', export->output);
+  ember_rows_write_csv (listing, export->output);
   return TRUE;
 }
 
@@ -136,24 +136,24 @@ check_size (const EmberExportFormat *format, const EmberCallgraph *graph, GError
 }
 
 gboolean
-ember_export_write (const EmberExportFormat *format, const EmberRequest *request, const EmberAnswer *answer,
+ember_export_write (const EmberExportFormat *format, const EmberRequest *request, const EmberResult *result,
                     EmberOutput *output, EmberJob *job, GError **error)
 {
-  const EmberExport export = { request, answer, output, job };
+  const EmberExport export = { request, result, output, job };
 
-  return ember_export_check (format, answer->graph, error) && check_size (format, answer->graph, error)
+  return ember_export_check (format, result->graph, error) && check_size (format, result->graph, error)
          && format->write (&export, error) && ember_job_check (job, error);
 }
 
 gboolean
-ember_export_save (const EmberExportFormat *format, const EmberRequest *request, const EmberAnswer *answer,
+ember_export_save (const EmberExportFormat *format, const EmberRequest *request, const EmberResult *result,
                    const char *location, EmberJob *job, GError **error)
 {
   g_auto (GStrv) inputs = ember_request_dup_inputs (request);
   g_autoptr (EmberOutput) output =
       ember_output_new_for_location (location, (const char *const *) inputs, error);
 
-  return output != NULL && ember_export_write (format, request, answer, output, job, error)
+  return output != NULL && ember_export_write (format, request, result, output, job, error)
          && ember_output_finish (output, error);
 }
 

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The formats that an answer can be written in. The window and the command line both go through here. */
+/* The formats that a result can be written in. The window and the command line both go through here. */
 
 #pragma once
 
 #include <cairo.h>
 
-#include "ember-answer.h"
 #include "ember-output.h"
+#include "ember-result.h"
 
 typedef enum
 {
@@ -53,15 +53,15 @@ gboolean ember_export_check (const EmberExportFormat *format, const EmberCallgra
 /* The same for stacks and a timeline, with the profile's advice on how to record them. */
 gboolean ember_export_check_features (const EmberProfile *profile, EmberFeature needs, GError **error);
 
-/* Checks and writes; the caller then finishes @output. Blocks. Of @request it reads only the format's parts
- * and the side: the query is that of the answer's graph. */
+/* Checks and writes; the caller then finishes @output. Blocks. Of @request it reads only the format's parts;
+ * the numbers are the result's. */
 gboolean ember_export_write (const EmberExportFormat *format, const EmberRequest *request,
-                             const EmberAnswer *answer, EmberOutput *output, EmberJob *job, GError **error);
+                             const EmberResult *result, EmberOutput *output, EmberJob *job, GError **error);
 
 /* The same into a file, which is replaced only on success and is never one of the request's inputs. */
 gboolean ember_export_save (const EmberExportFormat *format, const EmberRequest *request,
-                            const EmberAnswer *answer, const char *location, EmberJob *job, GError **error);
+                            const EmberResult *result, const char *location, EmberJob *job, GError **error);
 
 /* What a picture format would draw, as an opaque image for the clipboard. Blocks. */
-cairo_surface_t *ember_export_draw_image (const EmberRequest *request, const EmberAnswer *answer,
+cairo_surface_t *ember_export_draw_image (const EmberRequest *request, const EmberResult *result,
                                           EmberJob *job, GError **error);

@@ -187,7 +187,7 @@ spread_over_counted_lines (Writer *self, const EmberCallgraph *graph, GError **e
       || !ember_range_is_all (query->range) || query->threads != NULL || query->filters->len > 0)
     return TRUE;
 
-  lines = ember_lines_new (self->export->answer->analyzer, query, NULL, TRUE, self->export->job, error);
+  lines = ember_lines_new (self->export->result->analyzer, query, NULL, TRUE, self->export->job, error);
   for (guint i = 0;
        lines != NULL && lines->is_whole_profile && lines->metric == graph->metric && i < lines->lines->len;
        i++)
@@ -309,12 +309,12 @@ check_costs (const Writer *self, GError **error)
 gboolean
 ember_write_callgrind (const EmberExport *export, GError **error)
 {
-  const EmberProfile *profile = export->answer->graph->profile;
-  EmberBy identity = export->answer->graph->query->by == EMBER_BY_NAME ? EMBER_BY_NAME : EMBER_BY_FUNCTION;
+  const EmberProfile *profile = export->result->graph->profile;
+  EmberBy identity = export->result->graph->query->by == EMBER_BY_NAME ? EMBER_BY_NAME : EMBER_BY_FUNCTION;
   gboolean has_stacks = ember_profile_has (profile, EMBER_FEATURE_STACKS);
   g_autoptr (EmberCallgraph) graph =
-      ember_answer_dup_graph (export->answer, has_stacks ? EMBER_BY_FRAME : identity,
-                              export->answer->graph->query->grouping, export->job, error);
+      ember_result_dup_graph (export->result, has_stacks ? EMBER_BY_FRAME : identity,
+                              export->result->graph->query->grouping, export->job, error);
   g_auto (Writer)
       self = { export, profile, .identity = identity, .items = g_array_new (FALSE, TRUE, sizeof (Item)),
                .written = g_new0 (guint8, ember_strings_get_count (profile->strings)) };

@@ -71,9 +71,9 @@ write_hotcold_lines (const EmberCallgraph *graph, guint32 node, const GString *s
 }
 
 static gboolean
-write_stacks (const EmberExport *export, const Dialect *dialect, const char *prefix)
+write_stacks (const EmberExport *export, const EmberCallgraph *graph, const Dialect *dialect,
+              const char *prefix)
 {
-  const EmberCallgraph *graph = export->answer->graph;
   g_autoptr (GString) stack = g_string_new (prefix);
   g_autofree gsize *lengths = g_new (gsize, graph->max_depth + 1);
 
@@ -87,7 +87,8 @@ write_stacks (const EmberExport *export, const Dialect *dialect, const char *pre
       g_string_truncate (stack, depth > 1 ? lengths[depth - 1] : strlen (prefix));
       if (depth > 1)
         g_string_append_c (stack, dialect->separator);
-      dialect->append_name (stack, ember_callgraph_get_name (graph, walk.node));
+      dialect->append_name (stack,
+                            ember_node_name_get_bare_text (graph->profile, graph->nodes[walk.node].name_id));
       lengths[depth] = stack->len;
       dialect->write_lines (graph, walk.node, stack, export->output);
     }
@@ -95,19 +96,37 @@ write_stacks (const EmberExport *export, const Dialect *dialect, const char *pre
   return TRUE;
 }
 
+/* These formats have only names, so namesakes are one function. */
+static EmberCallgraph *
+dup_graph (const EmberExport *export, GError **error)
+{
+  EmberCallgraph *graph = export->result->graph;
+  EmberQuery by_name = *graph->query;
+
+  if (by_name.by != EMBER_BY_FUNCTION || graph->profile->namesakes->len == 0
+      || ember_result_compares_calls (export->result))
+    return ember_callgraph_ref (graph);
+
+  by_name.by = EMBER_BY_NAME;
+  return ember_analyzer_run (export->result->analyzer, &by_name, export->job, error);
+}
+
 gboolean
 ember_write_folded (const EmberExport *export, GError **error)
 {
   static const Dialect dialect = { ';', append_folded_name, write_folded_line };
 
-  return write_stacks (export, &dialect, "");
+  g_autoptr (EmberCallgraph) graph = dup_graph (export, error);
+
+  return graph != NULL && write_stacks (export, graph, &dialect, "");
 }
 
 gboolean
 ember_write_hotcold (const EmberExport *export, GError **error)
 {
   static const Dialect dialect = { ',', append_hotcold_name, write_hotcold_lines };
+  g_autoptr (EmberCallgraph) graph = dup_graph (export, error);
 
   /* Without any comma the flag would read as a column of weights. Readers drop the empty frame. */
-  return write_stacks (export, &dialect, export->answer->graph->max_depth > 1 ? "" : ",");
+  return graph != NULL && write_stacks (export, graph, &dialect, graph->max_depth > 1 ? "" : ",");
 }

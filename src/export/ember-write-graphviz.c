@@ -238,7 +238,7 @@ write_graph (const EmberExport *export, EmberCallgraph *graph, GError **error)
 gboolean
 ember_write_graphviz (const EmberExport *export, GError **error)
 {
-  g_autoptr (EmberCallgraph) graph = ember_answer_dup_graph (export->answer, export->answer->graph->query->by,
+  g_autoptr (EmberCallgraph) graph = ember_result_dup_graph (export->result, export->result->graph->query->by,
                                                              EMBER_GROUP_ALL, export->job, error);
 
   return graph != NULL && write_graph (export, graph, error);

@@ -249,8 +249,8 @@ write_profile (const EmberExport *export, const EmberCallgraph *graph)
 gboolean
 ember_write_pprof (const EmberExport *export, GError **error)
 {
-  g_autoptr (EmberCallgraph) graph = ember_answer_dup_graph (
-      export->answer, EMBER_BY_FRAME, export->answer->graph->query->grouping, export->job, error);
+  g_autoptr (EmberCallgraph) graph = ember_result_dup_graph (
+      export->result, EMBER_BY_FRAME, export->result->graph->query->grouping, export->job, error);
 
   if (graph == NULL)
     return FALSE;

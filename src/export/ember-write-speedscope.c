@@ -143,11 +143,11 @@ write_document (Writer *self, gboolean splits_threads)
 gboolean
 ember_write_speedscope (const EmberExport *export, GError **error)
 {
-  const EmberCallgraph *shown = export->answer->graph;
+  const EmberCallgraph *shown = export->result->graph;
   gboolean splits_threads =
       shown->group_depth == 0 && ember_profile_has (shown->profile, EMBER_FEATURE_THREADS);
-  g_autoptr (EmberCallgraph) graph = ember_answer_dup_graph (
-      export->answer, shown->query->by, splits_threads ? EMBER_GROUP_THREAD : shown->query->grouping,
+  g_autoptr (EmberCallgraph) graph = ember_result_dup_graph (
+      export->result, shown->query->by, splits_threads ? EMBER_GROUP_THREAD : shown->query->grouping,
       export->job, error);
   g_autofree guint32 *frame_numbers = g_new0 (guint32, ember_strings_get_count (shown->profile->strings));
   g_autoptr (GArray) frame_nodes = g_array_new (FALSE, FALSE, sizeof (guint32));

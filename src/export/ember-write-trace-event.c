@@ -394,7 +394,7 @@ check_query (const Writer *self, GError **error)
 {
   gboolean is_on_timeline = FALSE;
 
-  if (self->query->graft || ember_answer_compares_calls (self->export->answer))
+  if (self->query->graft || ember_result_compares_calls (self->export->result))
     return ember_fail (
         error, EMBER_ERROR_USAGE,
         _ ("Trace Event JSON holds a range as it was recorded: no grafted samples or chosen calls"));
@@ -418,7 +418,7 @@ check_query (const Writer *self, GError **error)
 gboolean
 ember_write_trace_event (const EmberExport *export, GError **error)
 {
-  const EmberCallgraph *graph = export->answer->graph;
+  const EmberCallgraph *graph = export->result->graph;
   g_auto (Writer) self = {
     .export = export,
     .profile = graph->profile,

@@ -9,6 +9,7 @@ io_lib = static_library(
   'ember-codec.c',
   'ember-decompress.c',
   'ember-escape.c',
+  'ember-fingerprint.c',
   'ember-input.c',
   'ember-location.c',
   'ember-output.c',

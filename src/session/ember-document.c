@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-fingerprint.h"
 #include "ember-load.h"
 #include "ember-location.h"
 #include "ember-text.h"
@@ -20,51 +21,11 @@ ember_location_dup_title (const char *location)
   return g_string_free (title, FALSE);
 }
 
-EmberOrigin *
-ember_origin_new (const char *const *locations)
-{
-  EmberOrigin *self = g_new0 (EmberOrigin, 1);
-
-  self->locations = g_strdupv ((GStrv) locations);
-
-  return self;
-}
-
-EmberOrigin *
-ember_origin_copy (const EmberOrigin *self)
-{
-  EmberOrigin *copy = ember_origin_new ((const char *const *) self->locations);
-
-  copy->input_format = g_strdup (self->input_format);
-  copy->symbols = g_strdupv (self->symbols);
-
-  return copy;
-}
-
-void
-ember_origin_free (EmberOrigin *self)
-{
-  g_strfreev (self->locations);
-  g_free (self->input_format);
-  g_strfreev (self->symbols);
-  g_free (self);
-}
-
-void
-ember_origin_add_symbols (EmberOrigin *self, const char *path)
-{
-  guint length = self->symbols != NULL ? g_strv_length (self->symbols) : 0;
-
-  self->symbols = g_renew (char *, self->symbols, length + 2);
-  self->symbols[length] = g_strdup (path);
-  self->symbols[length + 1] = NULL;
-}
-
 char *
-ember_origin_dup_title (const EmberOrigin *self)
+ember_locations_dup_title (const char *const *locations)
 {
-  g_autofree char *name = ember_location_dup_title (self->locations[0]);
-  guint n_more = g_strv_length (self->locations) - 1;
+  g_autofree char *name = ember_location_dup_title (locations[0]);
+  guint n_more = g_strv_length ((GStrv) locations) - 1;
 
   if (n_more == 0)
     return g_steal_pointer (&name);
@@ -73,7 +34,7 @@ ember_origin_dup_title (const EmberOrigin *self)
 }
 
 gboolean
-ember_origin_is_reloadable (const EmberOrigin *self)
+ember_document_is_reloadable (const EmberDocument *self)
 {
   for (guint i = 0; self->locations[i] != NULL; i++)
     if (ember_location_get_descriptor (self->locations[i]) >= 0)
@@ -82,23 +43,52 @@ ember_origin_is_reloadable (const EmberOrigin *self)
   return TRUE;
 }
 
-EmberDocument *
-ember_document_load (const EmberOrigin *origin, EmberJob *job, GError **error)
+char *
+ember_document_suggest_name (const EmberDocument *self, const char *extension)
 {
-  EmberLoadOptions options = { origin->input_format, (const char *const *) origin->symbols };
-  g_autoptr (EmberProfile) profile =
-      ember_load ((const char *const *) origin->locations, &options, job, error);
+  g_autofree char *stem = g_strdup (self->title);
+  g_autofree char *name = NULL;
+  char *dot = *stem != '\0' ? strchr (stem + 1, '.') : NULL;
 
-  return profile != NULL ? ember_document_new (origin, profile) : NULL;
+  if (dot != NULL)
+    *dot = '\0';
+
+  name = g_strconcat (stem, ".", extension, NULL);
+  if (!g_str_equal (name, self->title))
+    return g_steal_pointer (&name);
+
+  /* Translators: a file name, from that of the open file, and an extension. */
+  return g_strdup_printf (_ ("%s-export.%s"), stem, extension);
 }
 
 EmberDocument *
-ember_document_new (const EmberOrigin *origin, EmberProfile *profile)
+ember_document_load (const EmberRequest *request, const char *const *locations, gboolean with_fingerprints,
+                     EmberJob *job, GError **error)
+{
+  const EmberLoadOptions options = { request->input_format, (const char *const *) request->symbols };
+  g_autoptr (EmberProfile) profile = NULL;
+  g_auto (GStrv) fingerprints = with_fingerprints ? ember_fingerprint_dup_all (locations) : NULL;
+  EmberDocument *self;
+
+  if (request->max_memory_bytes > 0)
+    ember_job_set_memory_budget (job, request->max_memory_bytes);
+
+  profile = ember_load (locations, &options, job, error);
+  if (profile == NULL)
+    return NULL;
+
+  self = ember_document_new (locations, profile);
+  self->fingerprints = g_steal_pointer (&fingerprints);
+  return self;
+}
+
+EmberDocument *
+ember_document_new (const char *const *locations, EmberProfile *profile)
 {
   EmberDocument *self = g_atomic_rc_box_new0 (EmberDocument);
 
-  self->origin = ember_origin_copy (origin);
-  self->title = ember_origin_dup_title (origin);
+  self->locations = g_strdupv ((GStrv) locations);
+  self->title = ember_locations_dup_title (locations);
   self->profile = ember_profile_ref (profile);
   self->analyzer = ember_analyzer_new (profile);
 
@@ -118,7 +108,8 @@ document_clear (gpointer data)
 
   ember_analyzer_unref (self->analyzer);
   ember_profile_unref (self->profile);
-  ember_origin_free (self->origin);
+  g_strfreev (self->locations);
+  g_strfreev (self->fingerprints);
   g_free (self->title);
 }
 

@@ -1,47 +1,39 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A loaded profile, with what it takes to load it again. Immutable and reference-counted. Fields are for
- * reading. */
+/* A loaded profile, and where it came from. Immutable and reference-counted. Fields are for reading. */
 
 #pragma once
 
 #include "ember-analyzer.h"
-
-/* What to load, and how. */
-typedef struct
-{
-  GStrv locations;    /* absolute paths or URIs; several are merged */
-  char *input_format; /* or NULL */
-  GStrv symbols;      /* or NULL */
-} EmberOrigin;
-
-/* The last part of its name, as one visible line. */
-char *ember_location_dup_title (const char *location);
-
-EmberOrigin *ember_origin_new (const char *const *locations);
-EmberOrigin *ember_origin_copy (const EmberOrigin *self);
-void ember_origin_free (EmberOrigin *self);
-void ember_origin_add_symbols (EmberOrigin *self, const char *path);
-
-/* The file's name without its folder, and how many more there are. */
-char *ember_origin_dup_title (const EmberOrigin *self);
-
-/* FALSE for a pipe, which can be read only once. */
-gboolean ember_origin_is_reloadable (const EmberOrigin *self);
+#include "ember-request.h"
 
 typedef struct
 {
-  EmberOrigin *origin;
+  GStrv locations; /* several are merged */
   char *title;
   EmberProfile *profile;
   EmberAnalyzer *analyzer;
+  GStrv fingerprints; /* of the locations when they were read, or NULL; see ember-fingerprint.h */
 } EmberDocument;
 
-/* Blocks. */
-EmberDocument *ember_document_load (const EmberOrigin *origin, EmberJob *job, GError **error);
-EmberDocument *ember_document_new (const EmberOrigin *origin, EmberProfile *profile);
+/* Loads @locations, which are the request's files or its baseline's, with its options and memory budget.
+ * Blocks. */
+EmberDocument *ember_document_load (const EmberRequest *request, const char *const *locations,
+                                    gboolean with_fingerprints, EmberJob *job, GError **error);
+EmberDocument *ember_document_new (const char *const *locations, EmberProfile *profile);
+
+/* Passes NULL on. */
 EmberDocument *ember_document_ref (EmberDocument *self);
 void ember_document_unref (EmberDocument *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberOrigin, ember_origin_free)
+/* FALSE for a pipe, which can be read only once. */
+gboolean ember_document_is_reloadable (const EmberDocument *self);
+
+/* A file name for something made from it, without a folder. */
+char *ember_document_suggest_name (const EmberDocument *self, const char *extension);
+
+/* The last part of its name, as one visible line; and that of the first, with how many more there are. */
+char *ember_location_dup_title (const char *location);
+char *ember_locations_dup_title (const char *const *locations);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberDocument, ember_document_unref)

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "ember-request.h"
+#include "ember-strv.h"
 #include "ember-units.h"
 
 /* Whatever is read must print as it was, for Copy as Command: so many decimals, and whole numbers that a
@@ -48,6 +49,21 @@ static char *
 print_text (gconstpointer field)
 {
   return g_strdup (*(char *const *) field);
+}
+
+static gboolean
+add_location (const char *text, gpointer field, GError **error)
+{
+  ember_strv_add (field, text);
+  return TRUE;
+}
+
+static gboolean
+add_text (const char *text, gpointer field, GError **error)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+
+  return add_location (valid, field, error);
 }
 
 static gboolean
@@ -178,34 +194,18 @@ print_range (gconstpointer field)
 }
 
 static gboolean
-parse_band (const char *text, gpointer field, GError **error)
-{
-  EmberRange range;
-
-  if (!ember_parse_range (text, &range, error))
-    return FALSE;
-
-  *(EmberBand *) field = (EmberBand){ range.start_ns, range.end_ns };
-  return TRUE;
-}
-
-static char *
-print_band (gconstpointer field)
-{
-  const EmberBand *band = field;
-
-  return ember_print_range ((EmberRange){ band->low, band->high });
-}
-
-static gboolean
 parse_column (const char *text, gpointer field, GError **error)
 {
-  const char *ids[EMBER_N_COLUMNS + 1] = { NULL };
+  const char *ids[EMBER_N_COLUMNS] = { NULL };
+  guint index;
 
-  for (EmberColumn column = 0; column < EMBER_N_COLUMNS; column++)
-    ids[column] = ember_column_get_id (column);
+  for (guint i = 0; ember_columns_for_programs[i] != EMBER_COLUMN_NONE; i++)
+    ids[i] = ember_column_get_id (ember_columns_for_programs[i]);
+  if (!ember_parse_choice (text, ids, &index, error))
+    return FALSE;
 
-  return ember_parse_choice (text, ids, field, error);
+  *(EmberColumn *) field = ember_columns_for_programs[index];
+  return TRUE;
 }
 
 static char *
@@ -214,13 +214,18 @@ print_column (gconstpointer field)
   return g_strdup (ember_column_get_id (*(const EmberColumn *) field));
 }
 
-const EmberValueKind ember_value_text = { parse_text, print_text, sizeof (char *) };
-const EmberValueKind ember_value_path = { parse_path, print_path, sizeof (GStrv) };
-const EmberValueKind ember_value_count = { parse_count, print_count, sizeof (guint) };
-const EmberValueKind ember_value_size = { parse_size, print_size, sizeof (guint64) };
-const EmberValueKind ember_value_factor = { parse_factor, print_factor, sizeof (double) };
-const EmberValueKind ember_value_share = { parse_share, print_share, sizeof (double) };
-const EmberValueKind ember_value_part = { parse_part, print_share, sizeof (double) };
-const EmberValueKind ember_value_range = { parse_range, print_range, sizeof (EmberRange) };
-const EmberValueKind ember_value_band = { parse_band, print_band, sizeof (EmberBand) };
-const EmberValueKind ember_value_column = { parse_column, print_column, sizeof (EmberColumn) };
+const EmberValueKind ember_value_switch = { .size = sizeof (gboolean) };
+const EmberValueKind ember_value_constant = { .size = sizeof (guint) };
+const EmberValueKind ember_value_choice = { .size = sizeof (guint) };
+const EmberValueKind ember_value_filter = { .storage = EMBER_STORAGE_FILTERS };
+const EmberValueKind ember_value_texts = { add_text, NULL, EMBER_STORAGE_LIST };
+const EmberValueKind ember_value_locations = { add_location, NULL, EMBER_STORAGE_LIST };
+const EmberValueKind ember_value_text = { parse_text, print_text, EMBER_STORAGE_TEXT };
+const EmberValueKind ember_value_path = { parse_path, print_path, EMBER_STORAGE_LIST };
+const EmberValueKind ember_value_count = { parse_count, print_count, .size = sizeof (guint) };
+const EmberValueKind ember_value_size = { parse_size, print_size, .size = sizeof (guint64) };
+const EmberValueKind ember_value_factor = { parse_factor, print_factor, .size = sizeof (double) };
+const EmberValueKind ember_value_share = { parse_share, print_share, .size = sizeof (double) };
+const EmberValueKind ember_value_part = { parse_part, print_share, .size = sizeof (double) };
+const EmberValueKind ember_value_range = { parse_range, print_range, .size = sizeof (EmberRange) };
+const EmberValueKind ember_value_column = { parse_column, print_column, .size = sizeof (EmberColumn) };

@@ -4,7 +4,8 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-load.h"
+#include "ember-options.h"
+#include "ember-strv.h"
 
 EmberRequest *
 ember_request_new (void)
@@ -12,57 +13,117 @@ ember_request_new (void)
   EmberRequest *self = g_new0 (EmberRequest, 1);
 
   self->query = ember_query_new ();
-  self->sort = EMBER_N_COLUMNS;
+  self->base_range = self->band = self->visible = EMBER_RANGE_UNSET;
   self->max_nodes = EMBER_REQUEST_DEFAULT_MAX_NODES;
-
   return self;
 }
-
-static const gsize text_fields[] = {
-  offsetof (EmberRequest, input_format), offsetof (EmberRequest, function),
-  offsetof (EmberRequest, search),       offsetof (EmberRequest, title),
-  offsetof (EmberRequest, node_filter),
-};
-
-static const gsize list_fields[] = {
-  offsetof (EmberRequest, files),      offsetof (EmberRequest, symbols),
-  offsetof (EmberRequest, base_files), offsetof (EmberRequest, base_threads),
-  offsetof (EmberRequest, call_path),  offsetof (EmberRequest, source_roots),
-  offsetof (EmberRequest, zoom_path),
-};
 
 EmberRequest *
 ember_request_copy (const EmberRequest *self)
 {
-  EmberRequest *copy = g_memdup2 (self, sizeof *self);
+  EmberRequest *copy = ember_request_new ();
 
-  copy->query = ember_query_copy (self->query);
-  for (gsize i = 0; i < G_N_ELEMENTS (text_fields); i++)
-    G_STRUCT_MEMBER (char *, copy, text_fields[i]) =
-        g_strdup (G_STRUCT_MEMBER (char *, self, text_fields[i]));
-  for (gsize i = 0; i < G_N_ELEMENTS (list_fields); i++)
-    G_STRUCT_MEMBER (GStrv, copy, list_fields[i]) = g_strdupv (G_STRUCT_MEMBER (GStrv, self, list_fields[i]));
-
+  copy->files = g_strdupv (self->files);
+  copy->view_files = g_strdupv (self->view_files);
+  ember_request_set_parts (copy, self, EMBER_REQUEST_ALL);
   return copy;
 }
 
 void
 ember_request_free (EmberRequest *self)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (text_fields); i++)
-    g_free (G_STRUCT_MEMBER (char *, self, text_fields[i]));
-  for (gsize i = 0; i < G_N_ELEMENTS (list_fields); i++)
-    g_strfreev (G_STRUCT_MEMBER (GStrv, self, list_fields[i]));
+  for (const EmberOption *option = ember_options; option->name != NULL; option++)
+    ember_option_clear (option, self);
 
   ember_query_free (self->query);
+  g_strfreev (self->files);
+  g_strfreev (self->view_files);
   g_free (self);
 }
 
-gboolean
-ember_request_has_baseline (const EmberRequest *self)
+EmberRequestParts
+ember_request_compare (const EmberRequest *a, const EmberRequest *b)
 {
-  return self->base_files != NULL || self->has_base_range || self->base_threads != NULL
-         || self->base_all_threads;
+  EmberRequestParts parts = 0;
+
+  for (const EmberOption *option = ember_options; option->name != NULL; option++)
+    if (!ember_option_equal (option, a, b))
+      parts |= option->part;
+
+  return parts;
+}
+
+void
+ember_request_set_parts (EmberRequest *self, const EmberRequest *other, EmberRequestParts parts)
+{
+  g_autoptr (EmberRequest) defaults = other == NULL ? ember_request_new () : NULL;
+
+  for (const EmberOption *option = ember_options; option->name != NULL; option++)
+    if (option->part & parts)
+      ember_option_copy (option, self, other != NULL ? other : defaults);
+}
+
+void
+ember_request_override (EmberRequest *self, const EmberRequest *other)
+{
+  g_autoptr (GArray) filters = ember_filters_new ();
+
+  ember_filters_add_all (filters, self->query->filters);
+  ember_filters_add_all (filters, other->query->filters);
+
+  if (other->function != NULL && g_strcmp0 (other->function, self->function) != 0)
+    ember_request_set_parts (self, NULL, EMBER_REQUEST_CALLS);
+
+  if (ember_request_compares_calls (other))
+    ember_request_set_parts (self, NULL, EMBER_REQUEST_BASELINE | EMBER_REQUEST_CALLS);
+  else if (ember_request_has_baseline (other))
+    ember_request_set_parts (self, NULL, EMBER_REQUEST_COMPARISON);
+
+  for (const EmberOption *option = ember_options; option->name != NULL; option++)
+    if (ember_option_is_given (option, other))
+      ember_option_copy (option, self, other);
+
+  g_array_set_size (self->query->filters, 0);
+  ember_filters_add_all (self->query->filters, filters);
+}
+
+void
+ember_request_give_all (EmberRequest *self, gboolean is_given)
+{
+  memset (self->is_given, is_given, sizeof self->is_given);
+}
+
+void
+ember_request_fill_in (EmberRequest *self, const EmberRequest *usual)
+{
+  g_autoptr (EmberRequest) defaults = ember_request_new ();
+
+  for (const EmberOption *option = ember_options; option->name != NULL; option++)
+    if (!ember_option_is_given (option, self) && ember_option_equal (option, self, defaults))
+      {
+        ember_option_copy (option, self, usual);
+        ember_option_set_given (option, self, FALSE);
+      }
+}
+
+EmberRequestParts
+ember_request_get_given (const EmberRequest *self)
+{
+  EmberRequestParts parts = 0;
+
+  for (const EmberOption *option = ember_options; option->name != NULL; option++)
+    if (ember_option_is_given (option, self))
+      parts |= option->part;
+
+  return parts;
+}
+
+EmberRange
+ember_request_get_visible (const EmberRequest *self, const EmberProfile *profile)
+{
+  EmberRange usual = self->view.view == EMBER_VIEW_CHART ? self->query->range : EMBER_RANGE_ALL;
+
+  return ember_range_clamp (ember_range_is_set (self->visible) ? self->visible : usual, profile);
 }
 
 static EmberSearch *
@@ -93,7 +154,7 @@ check_calls (const EmberRequest *self, GError **error)
     return TRUE;
   if (self->function == NULL)
     return ember_fail (error, EMBER_ERROR_USAGE, _ ("--slowest and --band need --function"));
-  if ((self->slowest > 0 && self->has_band) || ember_request_has_baseline (self))
+  if ((self->slowest > 0 && ember_range_is_set (self->band)) || ember_request_has_baseline (self))
     return ember_fail (error, EMBER_ERROR_USAGE, _ ("Choose only one of --slowest, --band and a baseline"));
 
   return TRUE;
@@ -113,22 +174,10 @@ ember_request_check (const EmberRequest *self, GError **error)
   return check_calls (self, error);
 }
 
-EmberProfile *
-ember_request_load (const EmberRequest *self, const char *const *files, EmberJob *job, GError **error)
-{
-  const EmberLoadOptions options = { self->input_format, (const char *const *) self->symbols };
-  g_autoptr (EmberJob) own_job = job != NULL ? ember_job_ref (job) : ember_job_new (NULL);
-
-  if (self->max_memory_bytes > 0)
-    ember_job_set_memory_budget (own_job, self->max_memory_bytes);
-
-  return ember_load (files, &options, own_job, error);
-}
-
 GStrv
 ember_request_dup_inputs (const EmberRequest *self)
 {
-  const GStrv lists[] = { self->files, self->base_files };
+  const GStrv lists[] = { self->files, self->base_files, self->view_files };
   g_autoptr (GStrvBuilder) inputs = g_strv_builder_new ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)

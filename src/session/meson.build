@@ -1,13 +1,18 @@
-session_deps = [json_dep, loaders_dep, render_dep]
+session_deps = [loaders_dep, render_dep]
 
 session_lib = static_library(
   'ember-session',
-  'ember-answer.c',
+  'ember-arguments.c',
+  'ember-baseline.c',
   'ember-document.c',
+  'ember-last-view.c',
+  'ember-listing.c',
+  'ember-option-table.c',
   'ember-option-value.c',
-  'ember-request-options.c',
+  'ember-options.c',
   'ember-request.c',
-  'ember-rows.c',
+  'ember-result.c',
+  'ember-saved-view.c',
   dependencies: session_deps,
 )
 

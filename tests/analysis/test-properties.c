@@ -5,6 +5,7 @@
 #include "ember-aggregate.h"
 #include "ember-calls.h"
 #include "ember-random-trace.h"
+#include "ember-strv.h"
 #include "ember-time-index.h"
 
 #define N_SEEDS 6
@@ -148,7 +149,7 @@ test_ranges (gconstpointer seed)
       query->range = i > 0 ? ember_random_trace_pick_range (trace, rand) : EMBER_RANGE_ALL;
       query->cpu = g_rand_int_range (rand, EMBER_CPU_ANY, EMBER_CPU_OFF + 1);
       if (i % 3 == 1)
-        ember_query_add_thread (query, "1");
+        ember_strv_add (&query->threads, "1");
       if (i % 4 == 3)
         ember_query_set_metric (query, "samples");
 

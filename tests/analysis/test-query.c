@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "ember-arguments.h"
 #include "ember-call-writer.h"
 #include "ember-edges.h"
 #include "ember-lines.h"
@@ -211,17 +212,17 @@ test_refusals (void)
 static void
 test_arguments (void)
 {
-  g_autoptr (EmberQuery) query = ember_test_parse_query (
+  g_autoptr (EmberRequest) request = ember_test_parse_request (
       "--range 1500us:2.000000001s --thread a --thread=-b --metric cpu --state on --by file --by-thread "
       "--bottom-up "
       "--graft --focus f --collapse-recursion --focus-path 'a\\;b;c' --hide h --hide-module m --drop ü");
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) path = ember_path_split (g_array_index (query->filters, EmberFilter, 2).argument);
+  g_auto (GStrv) path = ember_path_split (g_array_index (request->query->filters, EmberFilter, 2).argument);
   g_autofree char *joined = ember_path_join ((const char *const *) path);
   g_auto (GStrv) arguments = NULL;
   g_autofree char *line = NULL;
 
-  ember_query_append_arguments (query, builder);
+  ember_request_append_arguments (request, EMBER_REQUEST_QUERY, builder);
   arguments = g_strv_builder_end (builder);
   line = g_strjoinv (" ", arguments);
 

@@ -9,51 +9,16 @@ const char *const ember_test_odd_names[] = {
   "Map<a,b>;línea", NULL,
 };
 
-EmberRequest *
-ember_test_parse_arguments (GStrv *arguments, GError **error)
-{
-  g_autoptr (EmberRequest) request = ember_request_new ();
-  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
-  g_autoptr (GList) groups = ember_request_new_option_groups (request, ~0U);
-  const GOptionEntry entries[] = {
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->files },
-    G_OPTION_ENTRY_NULL,
-  };
-
-  g_option_context_add_main_entries (context, entries, NULL);
-  for (GList *group = groups; group != NULL; group = group->next)
-    g_option_context_add_group (context, group->data);
-
-  if (!g_option_context_parse_strv (context, arguments, error) || !ember_request_check (request, error))
-    return NULL;
-  return g_steal_pointer (&request);
-}
-
-EmberRequest *
-ember_test_parse_request (const char *options)
-{
-  g_autofree char *line = g_strconcat ("test ", options, NULL);
-  g_auto (GStrv) arguments = NULL;
-  g_autoptr (GError) error = NULL;
-  EmberRequest *request;
-
-  g_assert_true (g_shell_parse_argv (line, NULL, &arguments, NULL));
-  request = ember_test_parse_arguments (&arguments, &error);
-  g_assert_no_error (error);
-
-  return request;
-}
-
 char *
 ember_test_try_export (EmberProfile *profile, const char *format, const char *options, GError **error)
 {
   g_autoptr (EmberRequest) request = ember_test_parse_request (options);
-  g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (profile);
-  g_autoptr (EmberAnswer) answer = ember_answer_new (request, analyzer, NULL, NULL, error);
+  g_autoptr (EmberDocument) document = ember_document_new ((const char *[]){ "-", NULL }, profile);
+  g_autoptr (EmberResult) result = ember_result_new (request, document, NULL, NULL, NULL, error);
   g_autofree char *path = ember_test_dup_scratch (format);
 
-  if (answer == NULL
-      || !ember_export_save (ember_export_find_format (format, NULL), request, answer, path, NULL, error))
+  if (result == NULL
+      || !ember_export_save (ember_export_find_format (format, NULL), request, result, path, NULL, error))
     return NULL;
   return g_steal_pointer (&path);
 }

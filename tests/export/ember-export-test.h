@@ -14,10 +14,6 @@
   "@ui 0+main 10+parse 20+lex 30- 35+parse 40+lex 55- 60- 70- 75+save 78~blocked 93~running 95- 96+nop 96- " \
   "100- @io 0+work 5+lex 9- 12+work 20- 27- 40+lex 43-"
 
-/* Parses a command line with every option of a request. Its operands become the files. */
-EmberRequest *ember_test_parse_arguments (GStrv *arguments, GError **error);
-EmberRequest *ember_test_parse_request (const char *options);
-
 /* Exports to a file in the scratch folder, and returns its path. */
 char *ember_test_try_export (EmberProfile *profile, const char *format, const char *options, GError **error);
 char *ember_test_export (EmberProfile *profile, const char *format, const char *options);

@@ -137,9 +137,9 @@ test_csv (void)
   g_autoptr (EmberProfile) profile = ember_test_profile_from_names (ember_test_odd_names);
   g_autofree char *text = ember_test_export_text (profile, "csv", "--sort self --reverse");
 
-  g_assert_true (g_str_has_prefix (text,
-                                   "name,group,self,total,on_cpu,off_cpu,running,syscall,interrupted,"
-                                   "wait_cpu,blocked,calls,min,max,mean,stddev,file,module\nmain,,0,21,"));
+  g_assert_true (g_str_has_prefix (
+      text, "name,group,self,total,on_cpu,off_cpu,running,syscall,interrupted,"
+            "wait_cpu,blocked,calls,min,max,mean,stddev,file,module,unique_name\nmain,,0,21,"));
   g_assert_nonnull (strstr (text, "\n'-[NSView draw],,1,1,"));
   g_assert_nonnull (strstr (text, "\n'=f(x),,2,2,"));
   g_assert_nonnull (strstr (text, "\n\"say \"\"hi\"\", \\N &lt; \\\",,3,3,"));
@@ -151,11 +151,15 @@ static void
 test_rows_for_clipboard (void)
 {
   g_autoptr (EmberProfile) profile = ember_test_load_data ("a;b,c 2\na 1\n", -1);
-  g_autoptr (EmberTable) table = ember_test_table (profile, NULL);
-  guint32 row = ember_table_find (table, "b,c");
-  g_autofree char *text = ember_rows_dup_separated (table, &row, 1, '\t');
+  g_autoptr (EmberDocument) document = ember_document_new ((const char *[]){ "-", NULL }, profile);
+  g_autoptr (EmberRequest) request = ember_request_new ();
+  g_autoptr (EmberResult) result = ember_result_new (request, document, NULL, NULL, NULL, NULL);
+  EmberListingOptions options = ember_request_get_listing_options (request);
+  g_autoptr (EmberListing) listing = ember_listing_new (result, &options);
+  guint32 line = ember_listing_find (listing, "b,c", NULL);
+  g_autofree char *text = ember_rows_dup_tsv (listing, &line, 1);
 
-  g_assert_cmpstr (text, ==, "name\tself\ttotal\tfile\tmodule\nb,c\t2\t2\t\t\n");
+  g_assert_cmpstr (text, ==, "name\tself\ttotal\tfile\tmodule\tunique_name\nb,c\t2\t2\t\t\tb,c\n");
 }
 
 static void

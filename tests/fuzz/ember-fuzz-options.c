@@ -4,9 +4,8 @@
 
 #include "ember-fuzz-private.h"
 
+#include "ember-arguments.h"
 #include "ember-test.h"
-
-#define ALL_PARTS ((EMBER_REQUEST_GRAPHVIZ << 1) - 1)
 
 /* A picture is too slow at its largest. */
 #define MAX_WIDTH_PX 400
@@ -37,19 +36,9 @@ ember_fuzz_add_options (const EmberFuzzTarget *target, GPtrArray *seeds)
 static EmberRequest *
 parse (const char *const *arguments, GError **error)
 {
-  g_autoptr (EmberRequest) request = ember_request_new ();
-  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
-  g_autoptr (GList) groups = ember_request_new_option_groups (request, ALL_PARTS);
   g_auto (GStrv) rest = g_strdupv ((GStrv) arguments);
 
-  g_option_context_set_help_enabled (context, FALSE);
-  for (GList *link = groups; link != NULL; link = link->next)
-    g_option_context_add_group (context, link->data);
-
-  if (!g_option_context_parse_strv (context, &rest, error) || !ember_request_check (request, error))
-    return NULL;
-
-  return g_steal_pointer (&request);
+  return ember_test_parse_arguments (&rest, error);
 }
 
 static GStrv
@@ -58,7 +47,7 @@ print (const EmberRequest *request)
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
   g_strv_builder_add (builder, "emberline");
-  ember_request_append_arguments (request, ALL_PARTS, builder);
+  ember_request_append_arguments (request, EMBER_REQUEST_ALL, builder);
   return g_strv_builder_end (builder);
 }
 

@@ -6,6 +6,7 @@
 
 #include "ember-export.h"
 #include "ember-lines.h"
+#include "ember-listing.h"
 #include "ember-stackprof-merge.h"
 #include "ember-stackprof-report.h"
 #include "ember-summary.h"
@@ -51,7 +52,7 @@ vary_query (EmberQuery *query, const EmberProfile *profile, guint32 *dice)
 
   ember_query_set_metric (query, profile->metrics[ember_fuzz_pick (dice, profile->n_metrics)].name);
   query->grouping = ember_fuzz_pick (dice, EMBER_GROUP_THREAD + 1);
-  query->by = ember_fuzz_pick (dice, EMBER_BY_MODULE + 1);
+  query->by = ember_fuzz_pick (dice, EMBER_BY_NAME + 1);
   query->cpu = ember_fuzz_pick (dice, EMBER_CPU_OFF + 1);
   query->bottom_up = ember_fuzz_pick (dice, 2);
   query->graft = ember_fuzz_pick (dice, 2);
@@ -74,8 +75,8 @@ static void
 add_baseline (EmberRequest *request, const EmberProfile *profile, guint32 *dice)
 {
   request->base_files = g_strsplit ("base", " ", -1);
-  request->has_base_range = ember_profile_has (profile, EMBER_FEATURE_TIMELINE);
-  request->base_range = (EmberRange){ (profile->end_ns - profile->start_ns) / 2, EMBER_RANGE_OPEN_END };
+  if (ember_profile_has (profile, EMBER_FEATURE_TIMELINE))
+    request->base_range = (EmberRange){ (profile->end_ns - profile->start_ns) / 2, EMBER_RANGE_OPEN_END };
   request->shares = ember_fuzz_pick (dice, 2);
   request->side = ember_fuzz_pick (dice, EMBER_SIDE_BEFORE + 1);
 }
@@ -120,12 +121,12 @@ use_time_index (EmberProfile *profile, guint32 *dice, EmberJob *job)
 }
 
 static void
-use_function (const EmberAnswer *answer, guint32 *dice, EmberJob *job)
+use_function (const EmberResult *result, guint32 *dice, EmberJob *job)
 {
-  const EmberCallgraph *graph = answer->graph;
+  const EmberCallgraph *graph = result->graph;
   const char *name = ember_callgraph_get_name (graph, ember_fuzz_pick (dice, graph->n_nodes));
-  g_autoptr (EmberLines) lines = ember_lines_new (answer->analyzer, graph->query, NULL, TRUE, job, NULL);
-  g_autoptr (EmberCalls) calls = ember_calls_new (answer->analyzer, graph->query, name, NULL, job, NULL);
+  g_autoptr (EmberLines) lines = ember_lines_new (result->analyzer, graph->query, NULL, TRUE, job, NULL);
+  g_autoptr (EmberCalls) calls = ember_calls_new (result->analyzer, graph->query, name, NULL, job, NULL);
   g_autoptr (EmberComparison) comparison = NULL;
 
   g_assert_true (lines != NULL || !ember_job_poll (job));
@@ -140,7 +141,7 @@ use_function (const EmberAnswer *answer, guint32 *dice, EmberJob *job)
 
 /* Pictures cost as much as dozens of other exports, so they come up more rarely. */
 static void
-use_export (const EmberRequest *request, const EmberAnswer *answer, guint32 *dice, EmberJob *job)
+use_export (const EmberRequest *request, const EmberResult *result, guint32 *dice, EmberJob *job)
 {
   const EmberExportFormat *format = ember_export_get_formats ();
   g_autoptr (EmberOutput) output = ember_output_new_for_memory ();
@@ -154,19 +155,20 @@ use_export (const EmberRequest *request, const EmberAnswer *answer, guint32 *dic
   if ((format->flags & EMBER_EXPORT_PICTURE) && ember_fuzz_pick (dice, 16) != 0)
     return;
 
-  if (!ember_export_write (format, request, answer, output, job, &error))
+  if (!ember_export_write (format, request, result, output, job, &error))
     g_assert_nonnull (error);
 }
 
 static void
-use_table (const EmberRequest *request, const EmberAnswer *answer, guint32 *dice)
+use_table (const EmberRequest *request, const EmberResult *result, guint32 *dice)
 {
-  g_autoptr (EmberTable) table = ember_answer_dup_table (answer);
-  g_autoptr (GArray) rows = ember_answer_choose_rows (request, table, NULL);
+  EmberListingOptions options = ember_request_get_listing_options (request);
+  g_autoptr (EmberListing) listing = ember_listing_new (result, &options);
+  const EmberTable *table = listing->table;
   guint32 row = ember_fuzz_pick (dice, MAX (table->n_rows, 1));
 
-  g_assert_true (rows == NULL || rows->len <= table->n_rows);
-  for (EmberColumn column = 0; row < table->n_rows && column < EMBER_N_COLUMNS; column++)
+  g_assert_true (listing->n_lines <= table->n_rows);
+  for (EmberColumn column = EMBER_COLUMN_NONE + 1; row < table->n_rows && column < EMBER_N_COLUMNS; column++)
     {
       g_autofree char *cell = ember_table_format_cell (table, row, column);
 
@@ -177,22 +179,23 @@ use_table (const EmberRequest *request, const EmberAnswer *answer, guint32 *dice
 void
 ember_fuzz_use_request (const EmberRequest *request, EmberProfile *profile, guint32 dice, EmberJob *job)
 {
-  g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (profile);
-  g_autoptr (EmberAnswer) answer = NULL;
+  g_autoptr (EmberDocument) document = ember_document_new ((const char *[]){ "-", NULL }, profile);
+  g_autoptr (EmberResult) result = NULL;
   g_autoptr (GError) error = NULL;
 
   if (ember_fuzz_pick (&dice, 4) == 0)
-    ember_analyzer_build_index (analyzer, request->query, job);
+    ember_analyzer_build_index (document->analyzer, request->query, job);
 
-  answer = ember_answer_new (request, analyzer, request->base_files != NULL ? analyzer : NULL, job, &error);
-  g_assert_true ((answer == NULL) == (error != NULL));
-  if (answer == NULL)
+  result =
+      ember_result_new (request, document, request->base_files != NULL ? document : NULL, NULL, job, &error);
+  g_assert_true ((result == NULL) == (error != NULL));
+  if (result == NULL)
     return;
 
-  check_sums (answer->graph);
-  use_table (request, answer, &dice);
-  use_function (answer, &dice, job);
-  use_export (request, answer, &dice, job);
+  check_sums (result->graph);
+  use_table (request, result, &dice);
+  use_function (result, &dice, job);
+  use_export (request, result, &dice, job);
 }
 
 gboolean

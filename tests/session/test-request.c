@@ -4,6 +4,8 @@
 
 #include "../export/ember-export-test.h"
 
+#include "ember-strv.h"
+
 #define PRINT_WORDS "emberline () { for word; do printf '%s\\001' \"$word\"; done; }; "
 
 static const char every_option[] =
@@ -11,7 +13,7 @@ static const char every_option[] =
     "--max-memory=1536M "
     "--source-root=src --base=old --base-range=0ns:5ms --base-thread=io --no-compare --shares --side=before "
     "--function=f '--call-path=main;f' '--search=a|b' --regex --sort=off_cpu --reverse --view=hotcold "
-    "--icicle "
+    "--icicle --tree --visible=2ms:3ms --select=g '--select-path=main;g' '--note=Why so slow?' "
     "--order=alphabetical --color-by=module '--zoom=main;a\\;b' new";
 
 static EmberRequest *
@@ -43,10 +45,11 @@ test_every_option (void)
   g_assert_cmpstrv (back->symbols, ((const char *[]){ "a.so", "b.so", NULL }));
   g_assert_cmpstrv (back->zoom_path, ((const char *[]){ "main", "a;b", NULL }));
   g_assert_cmpuint (back->max_memory_bytes, ==, 1536U << 20);
-  g_assert_true (back->has_base_range && back->shares && back->search_is_regex && back->reverse);
+  g_assert_true (back->shares && back->search_is_regex && back->reverse);
   g_assert_cmpint (back->base_range.end_ns, ==, 5000000);
   g_assert_cmpint (back->side, ==, EMBER_SIDE_BEFORE);
   g_assert_cmpint (back->sort, ==, EMBER_COLUMN_OFF_CPU);
+  g_assert_cmpint (ember_request_compare (back, request), ==, 0);
   g_assert_true (ember_view_options_equal (
       &back->view,
       &(EmberViewOptions){ EMBER_VIEW_HOTCOLD, TRUE, EMBER_ORDER_ALPHABETICAL, EMBER_COLORING_MODULE }));
@@ -77,7 +80,7 @@ test_odd_words (void)
       request->files = g_strdupv ((GStrv) (const char *[]){ words[i], "latin1-\351", NULL });
       request->search = g_strdup (words[i]);
       request->function = g_strdup (words[i]);
-      ember_query_add_thread (request->query, words[i]);
+      ember_strv_add (&request->query->threads, words[i]);
 
       back = pass_through_shell (request, "bash");
       g_assert_cmpstrv (back->files, request->files);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
+#include "ember-arguments.h"
 #include "ember-call-writer.h"
 #include "ember-units.h"
 
@@ -169,22 +170,46 @@ ember_test_profile_from_script (const char *script)
   return profile;
 }
 
+EmberRequest *
+ember_test_parse_arguments (GStrv *arguments, GError **error)
+{
+  g_autoptr (EmberRequest) request = ember_request_new ();
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  const GOptionEntry entries[] = {
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->files },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_set_help_enabled (context, FALSE);
+  g_option_context_add_main_entries (context, entries, NULL);
+  ember_request_add_option_groups (request, EMBER_REQUEST_ALL, context);
+  if (!g_option_context_parse_strv (context, arguments, error) || !ember_request_check (request, error))
+    return NULL;
+
+  return g_steal_pointer (&request);
+}
+
+EmberRequest *
+ember_test_parse_request (const char *options)
+{
+  g_autofree char *line = g_strconcat ("test ", options, NULL);
+  g_auto (GStrv) arguments = NULL;
+  g_autoptr (GError) error = NULL;
+  EmberRequest *request;
+
+  g_assert_true (g_shell_parse_argv (line, NULL, &arguments, NULL));
+  request = ember_test_parse_arguments (&arguments, &error);
+  g_assert_no_error (error);
+  return request;
+}
+
 EmberQuery *
 ember_test_parse_query (const char *options)
 {
-  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
-  g_autofree char *line = g_strconcat ("test ", options, NULL);
-  g_autoptr (GError) error = NULL;
-  g_auto (GStrv) arguments = NULL;
-  EmberQuery *query = ember_query_new ();
+  g_autoptr (EmberRequest) request = ember_test_parse_request (options);
 
-  g_assert_true (g_shell_parse_argv (line, NULL, &arguments, NULL));
-  g_option_context_add_group (context, ember_query_new_option_group (query));
-  g_option_context_parse_strv (context, &arguments, &error);
-  g_assert_no_error (error);
-  g_assert_cmpuint (g_strv_length (arguments), ==, 1);
-
-  return query;
+  g_assert_null (request->files);
+  return ember_query_copy (request->query);
 }
 
 EmberCallgraph *

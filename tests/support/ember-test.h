@@ -7,6 +7,7 @@
 
 #include "ember-analyzer.h"
 #include "ember-load.h"
+#include "ember-request.h"
 #include "ember-table.h"
 
 /* Starts GLib's test framework, and removes the scratch folder at exit. */
@@ -28,6 +29,10 @@ EmberProfile *ember_test_try_load_data (gconstpointer data, gssize size, GError 
  * a time in nanoseconds, then an entry, an exit or a state's id. "5-name" ends the call of that name, whether
  * it is on top, further down or was never entered. "@name" begins a thread; their ids count from 1. */
 EmberProfile *ember_test_profile_from_script (const char *script);
+
+/* Any options, and files. The first of @arguments stands for the program. */
+EmberRequest *ember_test_parse_arguments (GStrv *arguments, GError **error);
+EmberRequest *ember_test_parse_request (const char *options);
 
 EmberQuery *ember_test_parse_query (const char *options);
 EmberCallgraph *ember_test_run (EmberProfile *profile, const char *options);

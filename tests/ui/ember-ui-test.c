@@ -58,14 +58,13 @@ ember_ui_wait_painted (GtkWidget *widget)
 void
 ember_ui_open_profile (EmberView *view, EmberProfile *profile, const char *options)
 {
-  g_autoptr (EmberOrigin) origin = ember_origin_new ((const char *[]){ "-", NULL });
-  g_autoptr (EmberDocument) document = ember_document_new (origin, profile);
-  g_autoptr (EmberQuery) query = ember_test_parse_query (options);
+  g_autoptr (EmberDocument) document = ember_document_new ((const char *[]){ "-", NULL }, profile);
+  g_autoptr (EmberRequest) request = ember_test_parse_request (options != NULL ? options : "");
   g_autoptr (GError) error = NULL;
-  g_autoptr (EmberResult) result = ember_result_new (&(EmberQuestion){ document, query }, NULL, NULL, &error);
+  g_autoptr (EmberResult) result = ember_result_new (request, document, NULL, NULL, NULL, &error);
 
   g_assert_no_error (error);
-  ember_view_open (view, result, FALSE);
+  ember_view_open (view, result);
   ember_ui_wait_until (ember_view_is_settled (view));
 }
 

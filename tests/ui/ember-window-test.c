@@ -2,7 +2,10 @@
 
 #include "ember-window-test.h"
 
+#include <glib/gstdio.h>
+
 #include "ember-application.h"
+#include "ember-last-view.h"
 #include "ember-settings.h"
 
 void
@@ -41,11 +44,26 @@ ember_window_test_write_trace (const char *name, guint n_requests, guint parse_u
   return ember_test_write (name, text->str, text->len);
 }
 
+void
+ember_window_test_forget_views (void)
+{
+  g_autofree char *folder = ember_last_view_dup_folder ();
+  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
+
+  for (const char *name; entries != NULL && (name = g_dir_read_name (entries)) != NULL;)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+
+      g_assert_no_errno (g_unlink (path));
+    }
+}
+
 EmberWindow *
 ember_window_test_new (const char *path)
 {
   EmberWindow *window = ember_window_new (GTK_APPLICATION (g_application_get_default ()));
 
+  ember_window_test_forget_views ();
   gtk_window_present (GTK_WINDOW (window));
   ember_ui_focus_window (GTK_WINDOW (window));
   if (path != NULL)

@@ -15,13 +15,17 @@ void ember_window_test_init (int *argc, char ***argv);
  * `vector<int>&` for 300 µs. Thread "io" runs `wait` throughout. */
 char *ember_window_test_write_trace (const char *name, guint n_requests, guint parse_us);
 
-/* A focused window of 1024 by 600; if @path is not NULL, with that open and settled. */
+/* So that no file opens as an earlier test left it. */
+void ember_window_test_forget_views (void);
+
+/* Forgets the views, and makes a focused window of 1024 by 600; if @path is not NULL, with that open and
+ * settled. */
 EmberWindow *ember_window_test_new (const char *path);
 
 /* Until nothing loads, the result is the wanted one, and it is painted. Returns it. */
 const EmberResult *ember_window_test_settle (EmberWindow *window);
 
-/* A detailed name without "win.", such as "mode::chart". It must be enabled. */
+/* A detailed name without "win.", such as "view::chart". It must be enabled. */
 void ember_window_test_activate (EmberWindow *window, const char *action);
 
 /* The toplevel that is transient for @window, or NULL. */

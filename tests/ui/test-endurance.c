@@ -16,27 +16,27 @@
 #define MAX_GROWTH_BYTES (1 << 20)
 
 static const char *const actions[] = {
-  "mode::flame",
-  "mode::hotcold",
-  "mode::chart",
+  "view::flame",
+  "view::hotcold",
+  "view::chart",
   "metric::wall",
   "metric::cpu",
   "metric::samples",
-  "cpu::any",
-  "cpu::on",
-  "cpu::off",
-  "grouping::all",
-  "grouping::process",
-  "grouping::thread",
+  "state::any",
+  "state::on",
+  "state::off",
+  "group::all",
+  "group::process",
+  "group::thread",
   "by::function",
   "by::function",
   "by::file",
   "by::module",
-  "flip-direction",
+  "bottom-up",
   "graft",
-  "coloring::name",
-  "coloring::module",
-  "coloring::category",
+  "color-by::name",
+  "color-by::module",
+  "color-by::category",
   "order::heaviest",
   "order::alphabetical",
   "icicle",
@@ -56,8 +56,10 @@ static const char *const actions[] = {
   "compare-previous",
   "compare-own",
   "stop-comparing",
-  "compare-mode::shares",
-  "compare-mode::absolute",
+  "shares",
+  "reset-view",
+  "tree",
+  "by::name",
   "side::before",
   "side::after",
   "search",
@@ -122,8 +124,7 @@ change_view (Monkey *self, const EmberResult *result)
   guint32 node = pick (self, result->graph->n_nodes);
   g_autofree char *name = g_strdup (ember_callgraph_get_name (result->graph, node));
   g_auto (GStrv) path = ember_callgraph_dup_path (result->graph, node);
-  g_autoptr (EmberSearch) search = ember_search_new (name, EMBER_SEARCH_TEXT, NULL);
-  g_autoptr (EmberBaseline) slowest = ember_baseline_new_slowest (name, NULL, 0.05);
+
   g_autofree guint8 *chosen = g_new0 (guint8, profile->n_threads + 1);
   guint choice = pick (self, 8);
 
@@ -131,9 +132,9 @@ change_view (Monkey *self, const EmberResult *result)
   if (choice == 0)
     ember_view_set_zoom (self->view, (const char *const *) path);
   else if (choice == 1)
-    ember_view_set_search (self->view, pick (self, 2) ? search : NULL);
+    ember_view_set_search (self->view, pick (self, 2) ? name : NULL, FALSE);
   else if (choice == 2)
-    ember_view_set_baseline (self->view, slowest);
+    ember_view_compare_calls (self->view, name, NULL, 0.05, EMBER_RANGE_UNSET);
   else if (choice == 3)
     ember_view_set_chosen_threads (self->view, chosen);
   else if (choice == 4 && ember_profile_has (profile, EMBER_FEATURE_TIMELINE))
@@ -179,10 +180,11 @@ check (Monkey *self)
   if (result == NULL)
     return;
 
-  g_assert_true (ember_query_equal (result->question.query, ember_view_get_query (self->view)));
+  g_assert_true (ember_query_equal (result->request->query, ember_view_get_query (self->view)));
   analyzer = ember_analyzer_new (result->plain->profile);
-  fresh = ember_analyzer_run (analyzer, result->question.query, NULL, NULL);
-  g_assert_cmpint (result->plain_table->total, ==, ember_callgraph_get_total (fresh, EMBER_ROOT_NODE));
+  fresh = ember_analyzer_run (analyzer, result->request->query, NULL, NULL);
+  g_assert_cmpint (ember_result_get_plain_table (result)->total, ==,
+                   ember_callgraph_get_total (fresh, EMBER_ROOT_NODE));
 }
 
 static void

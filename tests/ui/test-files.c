@@ -32,7 +32,7 @@ test_error (void)
   ember_window_test_settle (window);
   g_assert_null (ember_ui_find_text (window, "<b>&.bin: "));
   ember_window_open (window, (const char *[]){ bad, NULL });
-  g_assert_cmpint (ember_window_test_settle (window)->table->total, ==, 3);
+  g_assert_cmpint (ember_result_get_table (ember_window_test_settle (window))->total, ==, 3);
   g_assert_nonnull (ember_ui_find_text (window, "<b>&.bin: "));
 
   ember_ui_close (GTK_WINDOW (window));
@@ -61,7 +61,7 @@ test_recent (void)
   ember_window_test_activate (window, "close-file");
   g_assert_null (ember_window_test_settle (window));
   ember_ui_click (ember_ui_find_text (window, "my_<recent>.folded"), 5, 5, 1);
-  g_assert_cmpint (ember_window_test_settle (window)->table->total, ==, 3);
+  g_assert_cmpint (ember_result_get_table (ember_window_test_settle (window))->total, ==, 3);
 
   ember_ui_close (GTK_WINDOW (window));
 }
@@ -125,7 +125,7 @@ test_drop (void)
 
   ember_ui_wait_until (ember_window_test_find_dialog (window));
   adw_message_dialog_response (ADW_MESSAGE_DIALOG (ember_window_test_find_dialog (window)), "merge");
-  g_assert_cmpint (ember_window_test_settle (window)->table->total, ==, 7);
+  g_assert_cmpint (ember_result_get_table (ember_window_test_settle (window))->total, ==, 7);
 
   gtk_window_destroy (source_window);
   ember_ui_close (GTK_WINDOW (window));
@@ -146,7 +146,7 @@ test_interrupted_load (void)
 
   ember_window_open (window, (const char *[]){ endless, NULL });
   ember_window_open (window, (const char *[]){ good, NULL });
-  g_assert_cmpint (ember_window_test_settle (window)->table->total, ==, 3);
+  g_assert_cmpint (ember_result_get_table (ember_window_test_settle (window))->total, ==, 3);
 
   ember_window_open (window, (const char *[]){ endless, NULL });
   ember_ui_wait_until (ember_ui_find_text (window, "Opening"));
@@ -170,7 +170,7 @@ test_reload (void)
   ember_ui_wait_until (ember_ui_find_text (window, "again.json has changed"));
 
   ember_window_test_activate (window, "reload-and-compare");
-  table = ember_window_test_settle (window)->table;
+  table = ember_result_get_table (ember_window_test_settle (window));
   g_assert_cmpint (ember_table_get_change (table, ember_table_find (table, "parse"), FALSE).change, ==,
                    2000000);
   g_assert_cmpuint (ember_table_find (table, "wait"), ==, EMBER_NONE);
@@ -208,7 +208,7 @@ test_export (void)
     ember_assert_folded (part, NULL, "request 800000\nrequest;parse 200000\nwait 1000000\n");
   }
 
-  ember_window_test_activate (window, "mode::chart");
+  ember_window_test_activate (window, "view::chart");
   export_as (window, "png", png);
   ember_ui_wait_until (ember_ui_find_text (window, "Exported <a>.png"));
   g_assert_nonnull (ember_ui_find_text (window, "Show in Folder"));
@@ -251,11 +251,11 @@ test_shrinks_and_vanishes (void)
 
   g_assert_no_errno (truncate (path, 0));
   ember_view_set_range (ember_window_get_view (window), (EmberRange){ 0, 1000000 });
-  g_assert_cmpint (ember_window_test_settle (window)->table->total, ==, 2000000);
+  g_assert_cmpint (ember_result_get_table (ember_window_test_settle (window))->total, ==, 2000000);
 
   g_assert_no_errno (unlink (path));
   ember_window_test_activate (window, "reload");
-  g_assert_cmpint (ember_window_test_settle (window)->table->total, ==, 2000000);
+  g_assert_cmpint (ember_result_get_table (ember_window_test_settle (window))->total, ==, 2000000);
   g_assert_nonnull (ember_ui_find_text (window, path));
 
   ember_ui_close (GTK_WINDOW (window));
@@ -304,11 +304,12 @@ test_opens_on_a_view (void)
   ember_window_open_request (window, line->request);
   result = ember_window_test_settle (window);
 
-  g_assert_cmpint (result->table->total, ==, 2000000);
+  g_assert_cmpint (ember_result_get_table (result)->total, ==, 2000000);
   g_assert_cmpint (result->matched_weight, ==, 800000);
-  g_assert_cmpint (
-      ember_table_get_change (result->table, ember_table_find (result->table, "parse"), FALSE).change, ==,
-      600000);
+  g_assert_cmpint (ember_table_get_change (ember_result_get_table (result),
+                                           ember_table_find (ember_result_get_table (result), "parse"), FALSE)
+                       .change,
+                   ==, 600000);
   g_assert_cmpstr (ember_view_get_selected_name (ember_window_get_view (window)), ==, "request");
   g_assert_nonnull (ember_ui_find_text (window, "Compared with old.json"));
 

@@ -66,7 +66,7 @@ test_shown (void)
   ember_window_test_activate (window, "focus");
   ember_window_test_activate (window, "pin-threads");
   ember_ui_click_on (ember_ui_find_text (window, "Durations"));
-  g_assert_cmpint (ember_window_test_settle (window)->table->total, ==, 10000);
+  g_assert_cmpint (ember_result_get_table (ember_window_test_settle (window))->total, ==, 10000);
   ember_window_test_activate (window, "copy-window-command");
   assert_all_harmless (window);
 
@@ -87,7 +87,7 @@ test_no_pattern (void)
 
   ember_view_select (ember_window_get_view (window), "valid?", NULL);
   ember_window_test_activate (window, "focus");
-  g_assert_cmpint (ember_window_test_settle (window)->table->total, ==, 3);
+  g_assert_cmpint (ember_result_get_table (ember_window_test_settle (window))->total, ==, 3);
 
   ember_ui_close (GTK_WINDOW (window));
 }

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "ember-ui-test.h"
-#include "ember-view-request.h"
 #include "ember-worker.h"
 
 #define SCRIPT "@one 0+main 10+parse 30- 40+parse 45- 50+write 90- 100- @two 0+idle 20+parse 60- 100-"
@@ -51,8 +50,8 @@ test_signal_order (Fixture *fixture, gconstpointer data)
 
   ember_view_set_range (fixture->view, (EmberRange){ 10, 40 });
   ember_ui_assert_signals (fixture->logger, "query history");
-  g_assert_cmpint (ember_view_get_result (fixture->view)->table->total, ==, 200);
-  g_assert_cmpint (settle (fixture->view)->table->total, ==, 60);
+  g_assert_cmpint (ember_result_get_table (ember_view_get_result (fixture->view))->total, ==, 200);
+  g_assert_cmpint (ember_result_get_table (settle (fixture->view))->total, ==, 60);
   ember_ui_assert_signals (fixture->logger, "result");
 
   ember_view_set_range (fixture->view, (EmberRange){ 10, 40 });
@@ -77,7 +76,7 @@ test_drag (Fixture *fixture, gconstpointer data)
   ember_ui_assert_signals (fixture->logger, "query history query query");
 
   /* The first was running, and of the others only the last waited. */
-  g_assert_cmpint (settle (fixture->view)->table->total, ==, 6);
+  g_assert_cmpint (ember_result_get_table (settle (fixture->view))->total, ==, 6);
   ember_ui_assert_signals (fixture->logger, "result result");
   ember_view_end_drag (fixture->view);
 
@@ -104,26 +103,26 @@ test_history (Fixture *fixture, gconstpointer data)
   g_assert_true (ember_range_equal (ember_view_get_visible (view), (EmberRange){ 0, 100 }));
   ember_view_go_back (view);
   g_assert_null (ember_view_get_selected_name (view));
-  g_assert_cmpint (settle (view)->table->total, ==, 160);
+  g_assert_cmpint (ember_result_get_table (settle (view))->total, ==, 160);
   ember_view_go_back (view);
   g_assert_cmpstr (ember_view_get_zoom (view)[1], ==, "parse");
-  g_assert_cmpint (settle (view)->table->total, ==, 200);
+  g_assert_cmpint (ember_result_get_table (settle (view))->total, ==, 200);
 
   ember_view_go_forward (view);
   g_assert_cmpuint (ember_view_get_query (view)->filters->len, ==, 1);
-  ember_view_set_bottom_up (view, TRUE);
+  ember_view_set_option (view, "bottom-up", NULL);
   g_assert_false (ember_view_can_go_forward (view));
 }
 
 static void
 test_search (Fixture *fixture, gconstpointer data)
 {
-  g_autoptr (EmberSearch) search = ember_search_new ("PARS", EMBER_SEARCH_TEXT, NULL);
+
   g_autoptr (EmberResult) before = ember_result_ref (ember_view_get_result (fixture->view));
 
-  ember_view_set_search (fixture->view, search);
+  ember_view_set_search (fixture->view, "PARS", FALSE);
   g_assert_cmpint (settle (fixture->view)->matched_weight, ==, 65);
-  g_assert_true (settle (fixture->view)->table == before->table);
+  g_assert_true (ember_result_get_table (settle (fixture->view)) == ember_result_get_table (before));
   ember_ui_assert_signals (fixture->logger, "search result");
 
   ember_view_set_chosen_threads (fixture->view, (const guint8[]){ FALSE, TRUE });
@@ -133,26 +132,25 @@ test_search (Fixture *fixture, gconstpointer data)
 static void
 test_baseline (Fixture *fixture, gconstpointer data)
 {
-  g_autoptr (EmberBaseline) pinned = ember_baseline_new_range ((EmberRange){ 0, 50 });
-  g_autoptr (EmberBaseline) hopeless = ember_baseline_new_slowest ("main", NULL, 0.05);
+
   g_autoptr (EmberRequest) request = NULL;
   const EmberResult *result;
 
-  ember_view_set_baseline (fixture->view, pinned);
+  ember_view_set_option (fixture->view, "base-range", "0ns:50ns");
   ember_view_set_range (fixture->view, (EmberRange){ 50, 100 });
   result = settle (fixture->view);
-  g_assert_cmpint (
-      ember_table_get_change (result->table, ember_table_find (result->table, "parse"), FALSE).change, ==,
-      10 - 55);
+  g_assert_cmpint (ember_table_get_change (ember_result_get_table (result),
+                                           ember_table_find (ember_result_get_table (result), "parse"), FALSE)
+                       .change,
+                   ==, 10 - 55);
 
-  ember_view_set_side (fixture->view, EMBER_SIDE_BEFORE);
+  ember_view_set_option (fixture->view, "side", "before");
   g_assert_cmpint (settle (fixture->view)->graph->query->range.end_ns, ==, 50);
-  request = ember_view_dup_request (fixture->view);
-  g_assert_true (request->has_base_range && request->base_range.end_ns == 50
-                 && request->side == EMBER_SIDE_BEFORE);
+  request = ember_view_dup_painted_request (fixture->view);
+  g_assert_true (request->base_range.end_ns == 50 && request->side == EMBER_SIDE_BEFORE);
 
   /* The only call has no others to be compared with. */
-  ember_view_set_baseline (fixture->view, hopeless);
+  ember_view_compare_calls (fixture->view, "main", NULL, 0.05, EMBER_RANGE_UNSET);
   result = settle (fixture->view);
   g_assert_nonnull (result->comparison_error);
   g_assert_true (result->graph == result->plain);
@@ -167,11 +165,11 @@ failed_cb (char **message, const char *text)
 static void
 test_failure (Fixture *fixture, gconstpointer data)
 {
-  g_autoptr (EmberQuery) query = ember_test_parse_query ("--metric bogus");
+
   g_autofree char *message = NULL;
 
   g_signal_connect_swapped (fixture->view, "failed", G_CALLBACK (failed_cb), &message);
-  ember_view_set_query (fixture->view, query);
+  ember_view_set_option (fixture->view, "metric", "bogus");
   ember_ui_wait_until (message != NULL);
 
   g_assert_nonnull (strstr (message, "bogus"));
@@ -189,7 +187,7 @@ test_memory_budget (Fixture *fixture, gconstpointer data)
   ember_view_set_range (fixture->view, (EmberRange){ 10, 40 });
   ember_workers_set_memory_budget (0);
 
-  g_assert_cmpint (settle (fixture->view)->table->total, ==, 200);
+  g_assert_cmpint (ember_result_get_table (settle (fixture->view))->total, ==, 200);
   g_assert_nonnull (strstr (message, "--max-memory"));
 }
 
@@ -199,7 +197,7 @@ test_emptied_while_asking (Fixture *fixture, gconstpointer data)
   ember_view_begin_drag (fixture->view);
   ember_view_set_range (fixture->view, (EmberRange){ 1, 2 });
   ember_view_set_range (fixture->view, (EmberRange){ 1, 3 });
-  ember_view_open (fixture->view, NULL, FALSE);
+  ember_view_open (fixture->view, NULL);
   ember_ui_wait_idle ();
 
   g_assert_null (ember_view_get_result (fixture->view));

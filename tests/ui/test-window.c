@@ -69,7 +69,7 @@ test_drag (Fixture *fixture, gconstpointer data)
       EmberRange range;
 
       ember_ui_move_pointer (timeline, x, y);
-      range = ember_window_test_settle (fixture->window)->question.query->range;
+      range = ember_window_test_settle (fixture->window)->request->query->range;
       g_assert_true (ember_view_is_dragging (fixture->view));
       g_assert_cmpint (range.end_ns - range.start_ns, >, last_length_ns);
       last_length_ns = range.end_ns - range.start_ns;
@@ -84,7 +84,7 @@ test_drag (Fixture *fixture, gconstpointer data)
   g_assert_false (ember_view_is_dragging (fixture->view));
 
   ember_ui_press_keys ("alt+Left");
-  g_assert_true (ember_range_is_all (ember_window_test_settle (fixture->window)->question.query->range));
+  g_assert_true (ember_range_is_all (ember_window_test_settle (fixture->window)->request->query->range));
 }
 
 static void
@@ -92,7 +92,7 @@ test_chart_drag (Fixture *fixture, gconstpointer data)
 {
   GtkWidget *chart = ember_ui_find (fixture->window, EMBER_TYPE_FLAME_CHART);
 
-  ember_window_test_activate (fixture->window, "mode::chart");
+  ember_window_test_activate (fixture->window, "view::chart");
   ember_window_test_settle (fixture->window);
   ember_ui_move_pointer (chart, 100, 5);
   ember_ui_xdotool ("mousedown 1");
@@ -111,7 +111,7 @@ test_chart_drag (Fixture *fixture, gconstpointer data)
   ember_ui_move_pointer (chart, 100, 5);
   ember_ui_xdotool ("mousedown 1");
   ember_ui_move_pointer (chart, 300, 5);
-  ember_window_test_activate (fixture->window, "mode::flame");
+  ember_window_test_activate (fixture->window, "view::flame");
   g_assert_false (ember_view_is_dragging (fixture->view));
   ember_ui_xdotool ("mouseup 1");
 }
@@ -131,7 +131,7 @@ test_replaced_in_mid_drag (Fixture *fixture, gconstpointer data)
   ember_window_test_settle (fixture->window);
   ember_ui_xdotool ("mousemove_relative 50 0 mouseup 1");
 
-  g_assert_cmpint (ember_window_test_settle (fixture->window)->table->total, ==, 3);
+  g_assert_cmpint (ember_result_get_table (ember_window_test_settle (fixture->window))->total, ==, 3);
   g_assert_true (ember_range_is_all (ember_view_get_query (fixture->view)->range));
 }
 
@@ -177,8 +177,8 @@ test_search (Fixture *fixture, gconstpointer data)
   g_assert_cmpstr (ember_view_get_selected_name (fixture->view), ==, "parse");
 
   ember_window_test_activate (fixture->window, "filter-matches::drop");
-  g_assert_cmpint (ember_window_test_settle (fixture->window)->table->total, ==, 180000000);
-  ember_ui_wait_until (ember_view_get_search (fixture->view) == NULL);
+  g_assert_cmpint (ember_result_get_table (ember_window_test_settle (fixture->window))->total, ==, 180000000);
+  ember_ui_wait_until (ember_view_get_request (fixture->view)->search == NULL);
 }
 
 static void
@@ -189,13 +189,13 @@ test_filter_chip (Fixture *fixture, gconstpointer data)
 
   ember_view_select (fixture->view, "vector<int>&", NULL);
   ember_window_test_activate (fixture->window, "focus");
-  g_assert_cmpint (ember_window_test_settle (fixture->window)->table->total, ==, 15000000);
+  g_assert_cmpint (ember_result_get_table (ember_window_test_settle (fixture->window))->total, ==, 15000000);
 
   text =
       ember_filter_describe (&g_array_index (ember_view_get_query (fixture->view)->filters, EmberFilter, 0));
   label = ember_ui_find_text (fixture->window, text);
   ember_ui_click (gtk_widget_get_next_sibling (label), 8, 8, 1);
-  g_assert_cmpint (ember_window_test_settle (fixture->window)->table->total, ==, 200000000);
+  g_assert_cmpint (ember_result_get_table (ember_window_test_settle (fixture->window))->total, ==, 200000000);
   g_assert_null (ember_ui_find_text (fixture->window, text));
 }
 
@@ -211,8 +211,9 @@ test_context_menu (Fixture *fixture, gconstpointer data)
   gtk_widget_activate (gtk_widget_get_parent (ember_ui_find_text (graph, "Hide Function")));
   ember_ui_wait_until (ember_view_get_query (fixture->view)->filters->len == 1);
 
-  g_assert_cmpuint (ember_table_find (ember_window_test_settle (fixture->window)->table, "parse"), ==,
-                    EMBER_NONE);
+  g_assert_cmpuint (
+      ember_table_find (ember_result_get_table (ember_window_test_settle (fixture->window)), "parse"), ==,
+      EMBER_NONE);
 }
 
 static void
@@ -235,10 +236,10 @@ test_no_room_for_the_chart (Fixture *fixture, gconstpointer data)
   g_autoptr (EmberResult) result = ember_result_ref (ember_view_get_result (fixture->view));
 
   ember_workers_set_memory_budget (1);
-  ember_view_open (fixture->view, result, FALSE);
+  ember_view_open (fixture->view, result);
   ember_workers_set_memory_budget (0);
 
-  ember_window_test_activate (fixture->window, "mode::chart");
+  ember_window_test_activate (fixture->window, "view::chart");
   ember_ui_wait_until (ember_ui_find_text (fixture->window, "No Room for the Flame Chart"));
 }
 

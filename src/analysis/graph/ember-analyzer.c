@@ -25,9 +25,10 @@ struct _EmberAnalyzer
   EmberProfile *profile;
 
   GMutex lock;
-  EmberCallgraph *whole; /* the latest top-down graph of the whole trace, which no drag pushes out */
-  GQueue recent;         /* EmberCallgraph, the last used first */
-  GQueue indexes;        /* IndexSlot, likewise */
+  EmberCallgraph *whole;      /* the latest top-down graph of the whole trace, which no drag pushes out */
+  GQueue recent;              /* EmberCallgraph, the last used first */
+  GQueue indexes;             /* IndexSlot, likewise */
+  EmberTimeIndex *time_index; /* set once, atomically */
 };
 
 static void
@@ -64,6 +65,7 @@ analyzer_clear (gpointer data)
   g_clear_pointer (&self->whole, ember_callgraph_unref);
   g_queue_clear_full (&self->recent, (GDestroyNotify) ember_callgraph_unref);
   g_queue_clear_full (&self->indexes, index_slot_free);
+  g_clear_pointer (&self->time_index, ember_time_index_unref);
   g_mutex_clear (&self->lock);
   ember_profile_unref (self->profile);
 }
@@ -274,4 +276,20 @@ ember_analyzer_get_index_size (EmberAnalyzer *self)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   return get_index_size (self);
+}
+
+EmberTimeIndex *
+ember_analyzer_dup_time_index (EmberAnalyzer *self, EmberJob *job)
+{
+  if (g_atomic_pointer_get (&self->time_index) == NULL)
+    {
+      EmberTimeIndex *built = ember_time_index_new (self->profile, job);
+
+      if (built == NULL)
+        return NULL;
+      if (!g_atomic_pointer_compare_and_exchange (&self->time_index, NULL, built))
+        ember_time_index_unref (built);
+    }
+
+  return ember_time_index_ref (self->time_index);
 }

@@ -7,6 +7,7 @@
 
 #include "ember-callgraph.h"
 #include "ember-job.h"
+#include "ember-time-index.h"
 
 typedef struct _EmberAnalyzer EmberAnalyzer;
 
@@ -22,5 +23,8 @@ EmberCallgraph *ember_analyzer_run (EmberAnalyzer *self, const EmberQuery *query
  * about two runs over the whole profile, so it pays from the third range on. Queries can run meanwhile. */
 void ember_analyzer_build_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job);
 gsize ember_analyzer_get_index_size (EmberAnalyzer *self);
+
+/* The profile's time index, which the first call builds. NULL if the job fails. */
+EmberTimeIndex *ember_analyzer_dup_time_index (EmberAnalyzer *self, EmberJob *job);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberAnalyzer, ember_analyzer_unref)

@@ -71,6 +71,12 @@ ember_search_get_kind (const EmberSearch *self)
 }
 
 gboolean
+ember_search_equal (const EmberSearch *a, const EmberSearch *b)
+{
+  return a == NULL || b == NULL ? a == b : a->kind == b->kind && g_str_equal (a->text, b->text);
+}
+
+gboolean
 ember_search_test (const EmberSearch *self, const char *name)
 {
   return self->regex != NULL ? g_regex_match (self->regex, name, 0, NULL) : strcmp (name, self->text) == 0;

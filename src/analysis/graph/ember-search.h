@@ -20,6 +20,10 @@ EmberSearch *ember_search_ref (EmberSearch *self);
 void ember_search_unref (EmberSearch *self);
 const char *ember_search_get_text (const EmberSearch *self);
 EmberSearchKind ember_search_get_kind (const EmberSearch *self);
+
+/* Either may be NULL. */
+gboolean ember_search_equal (const EmberSearch *a, const EmberSearch *b);
+
 gboolean ember_search_test (const EmberSearch *self, const char *name);
 
 /* A namesake is found by its bare name, like any function, or by all of its unique name. */

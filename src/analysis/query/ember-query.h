@@ -81,8 +81,14 @@ gboolean ember_query_equal (const EmberQuery *a, const EmberQuery *b);
 
 void ember_query_set_metric (EmberQuery *self, const char *metric);
 void ember_query_set_threads (EmberQuery *self, const char *const *threads);
-void ember_query_add_thread (EmberQuery *self, const char *thread);
+
 void ember_query_add_filter (EmberQuery *self, EmberFilterKind kind, const char *argument);
+
+/* The same for any array that ember_filters_new() made. */
+GArray *ember_filters_new (void);
+void ember_filters_add (GArray *filters, EmberFilterKind kind, const char *argument);
+void ember_filters_add_all (GArray *filters, const GArray *others);
+gboolean ember_filters_equal (const GArray *a, const GArray *b);
 
 /* Whether @profile can answer. If not, an EMBER_ERROR_USAGE says what it has instead. */
 gboolean ember_query_check (const EmberQuery *self, const EmberProfile *profile, GError **error);
@@ -99,11 +105,6 @@ guint8 *ember_query_choose_threads (const EmberQuery *self, const EmberProfile *
 /* The reverse: chooses exactly these threads, by id where that is unambiguous. None means all. */
 void ember_query_set_chosen_threads (EmberQuery *self, const EmberProfile *profile, const guint8 *chosen);
 
-/* The query as command-line options, and back. The group writes into @self, which must outlive the
- * parsing. */
-GOptionGroup *ember_query_new_option_group (EmberQuery *self);
-void ember_query_append_arguments (const EmberQuery *self, GStrvBuilder *arguments);
-
 /* A short translated description, such as "Hide malloc". */
 char *ember_filter_describe (const EmberFilter *self);
 
@@ -114,6 +115,13 @@ char *ember_pattern_dup_name (const char *pattern);
 /* Function names from the root, joined by ";". A ";" or "\" in a name gets a "\" before it. */
 char *ember_path_join (const char *const *names);
 GStrv ember_path_split (const char *path);
+
+/* Whether two choices of the profile's threads are the same. Either may be NULL. */
+static inline gboolean
+ember_query_chosen_equal (const guint8 *a, const guint8 *b, const EmberProfile *profile)
+{
+  return a == NULL || b == NULL ? a == b : memcmp (a, b, profile->n_threads) == 0;
+}
 
 static inline gboolean
 ember_by_names_functions (EmberBy by)

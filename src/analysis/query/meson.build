@@ -1,7 +1,6 @@
 analysis_sources += files(
   'ember-pattern.c',
   'ember-query-check.c',
-  'ember-query-options.c',
   'ember-query-text.c',
   'ember-query.c',
   'ember-units.c',

@@ -2,6 +2,7 @@
 
 #include "ember-change.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #include "ember-callgraph-private.h"
@@ -129,4 +130,35 @@ ember_scaling_print (const EmberScaling *self, long double value)
     return ember_print_decimal (value, SHARE_DECIMALS);
 
   return ember_print_decimal (value, self->unit == EMBER_UNIT_NANOSECONDS ? 0 : WEIGHT_DECIMALS);
+}
+
+long double
+ember_change_get_growth (const EmberChange *self)
+{
+  return self->change / fabsl (self->before);
+}
+
+char *
+ember_format_growth (long double growth)
+{
+  double percent = fabsl (growth) * 100;
+
+  if (isnan (growth))
+    return g_strdup ("");
+  if (isinf (growth))
+    return g_strdup (C_ ("growth", "new"));
+  if (growth == -1)
+    return g_strdup (C_ ("growth", "gone"));
+  if (growth >= 9)
+    return g_strdup_printf ("%.0f×", (double) growth + 1);
+
+  /* What is nearly gone keeps a decimal, so that it does not read as 100%. */
+  if (growth < 0 && percent > 99 && percent < 100)
+    return g_strdup_printf ("−%.1f%%", MIN (percent, 99.9));
+
+  return g_strdup_printf ("%s%.*f%%",
+                          growth < 0   ? "−"
+                          : growth > 0 ? "+"
+                                       : "",
+                          percent > 0 && percent < 9.95, percent);
 }

@@ -46,6 +46,12 @@ EmberChange ember_scaling_compare (const EmberScaling *self, gint64 before, gint
 char *ember_scaling_format (const EmberScaling *self, long double value, gboolean signed_);
 char *ember_scaling_print (const EmberScaling *self, long double value);
 
+/* The change as a fraction of what was before: infinite for what is new, and NaN if both sides are 0. */
+long double ember_change_get_growth (const EmberChange *self);
+
+/* "−89%", "+4.2%", "12×" or "new"; empty for NaN. */
+char *ember_format_growth (long double growth);
+
 static inline gboolean
 ember_scaling_tests_noise (const EmberScaling *self)
 {

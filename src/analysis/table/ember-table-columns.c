@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The columns of a table: their names, values, text and order. */
+/* The cells of a table: their values, text and order. */
 
 #include "ember-table.h"
 
@@ -13,202 +13,205 @@
 
 #define PRINTED_DECIMALS 6
 
-static const struct
-{
-  const char *id;
-  const char *title;
-} columns[EMBER_N_COLUMNS] = {
-  [EMBER_COLUMN_NAME] = { "name", N_ ("Function") },
-  [EMBER_COLUMN_GROUP] = { "group", N_ ("Group") },
-  [EMBER_COLUMN_BEFORE] = { "before", N_ ("Before") },
-  [EMBER_COLUMN_AFTER] = { "after", N_ ("After") },
-  [EMBER_COLUMN_CHANGE] = { "change", N_ ("Change") },
-  [EMBER_COLUMN_TOTAL_BEFORE] = { "total_before", N_ ("Total Before") },
-  [EMBER_COLUMN_TOTAL_AFTER] = { "total_after", N_ ("Total After") },
-  [EMBER_COLUMN_TOTAL_CHANGE] = { "total_change", N_ ("Total Change") },
-  [EMBER_COLUMN_SELF] = { "self", N_ ("Self") },
-  [EMBER_COLUMN_TOTAL] = { "total", N_ ("Total") },
-  [EMBER_COLUMN_ON_CPU] = { "on_cpu", N_ ("On CPU") },
-  [EMBER_COLUMN_OFF_CPU] = { "off_cpu", N_ ("Off CPU") },
-  [EMBER_COLUMN_RUNNING] = { "running", N_ ("Running") },
-  [EMBER_COLUMN_SYSCALL] = { "syscall", N_ ("System Call") },
-  [EMBER_COLUMN_INTERRUPTED] = { "interrupted", N_ ("Interrupted") },
-  [EMBER_COLUMN_WAIT_CPU] = { "wait_cpu", N_ ("Waiting for a CPU") },
-  [EMBER_COLUMN_BLOCKED] = { "blocked", N_ ("Blocked") },
-  [EMBER_COLUMN_CALLS] = { "calls", N_ ("Calls") },
-  [EMBER_COLUMN_MIN] = { "min", N_ ("Min") },
-  [EMBER_COLUMN_MAX] = { "max", N_ ("Max") },
-  [EMBER_COLUMN_MEAN] = { "mean", N_ ("Mean") },
-  [EMBER_COLUMN_STDDEV] = { "stddev", N_ ("Deviation") },
-};
-
 const char *
-ember_column_get_id (EmberColumn column)
+ember_table_get_title (const EmberTable *self, EmberColumn column)
 {
-  return columns[column].id;
+  EmberBy by = self->graph->query->by;
+  gboolean is_per_call = self->baseline != NULL && self->scaling.mode == EMBER_COMPARE_PER_CALL;
+
+  if (column == EMBER_COLUMN_NAME && !ember_by_names_functions (by))
+    return by == EMBER_BY_FILE ? _ ("File") : _ ("Module");
+
+  switch (is_per_call ? column : EMBER_COLUMN_NONE)
+    {
+    case EMBER_COLUMN_BEFORE:
+      return _ ("Typical Self");
+    case EMBER_COLUMN_AFTER:
+      return _ ("Slow Self");
+    case EMBER_COLUMN_TOTAL_BEFORE:
+      return _ ("Typical Total");
+    case EMBER_COLUMN_TOTAL_AFTER:
+      return _ ("Slow Total");
+    default:
+      return _ (ember_columns[column].title);
+    }
 }
 
-const char *
-ember_column_get_title (EmberColumn column, EmberBy by)
-{
-  if (column == EMBER_COLUMN_NAME && by == EMBER_BY_FILE)
-    return _ ("File");
-  if (column == EMBER_COLUMN_NAME && by == EMBER_BY_MODULE)
-    return _ ("Module");
-
-  return _ (columns[column].title);
-}
-
+/* "Running" only says more than "on CPU" beside the kernel's states, and so does "blocked" beside "off CPU".
+ */
 static gboolean
-is_compared (EmberColumn column)
-{
-  return column >= EMBER_COLUMN_BEFORE && column <= EMBER_COLUMN_TOTAL_CHANGE;
-}
-
-static gboolean
-is_state (EmberColumn column)
-{
-  return column >= EMBER_COLUMN_RUNNING && column <= EMBER_COLUMN_BLOCKED;
-}
-
-static EmberState
-get_state (EmberColumn column)
-{
-  return EMBER_STATE_RUNNING + (column - EMBER_COLUMN_RUNNING);
-}
-
-/* "Running" only says more than "on CPU" beside the kernel's states, and so does "blocked" beside "off
- * CPU". */
-static gboolean
-tells_state (const EmberMetric *metric, EmberState state)
+tells_state (const EmberMetric *metric, EmberColumn column)
 {
   guint in_kernel = 1U << EMBER_STATE_SYSCALL | 1U << EMBER_STATE_INTERRUPTED;
   guint waits = 1U << EMBER_STATE_WAIT_CPU | 1U << EMBER_STATE_BLOCKED;
 
-  return (metric->states & (ember_state_is_on_cpu (state) ? in_kernel : waits)) != 0;
+  return (metric->states & (ember_columns[column].states & waits ? waits : in_kernel)) != 0;
 }
 
 gboolean
 ember_table_has_column (const EmberTable *self, EmberColumn column)
 {
   const EmberCallgraph *graph = self->graph;
+  EmberColumnFlags lacking = 0;
 
   /* The totals of a file's functions overlap, and only stacks tell by how much. */
-  gboolean has_totals =
-      ember_profile_has (graph->profile, EMBER_FEATURE_STACKS) || ember_by_names_functions (graph->query->by);
+  if (!ember_profile_has (graph->profile, EMBER_FEATURE_STACKS)
+      && !ember_by_names_functions (graph->query->by))
+    lacking |= EMBER_COLUMN_IS_OF_TOTAL;
+  if (self->baseline == NULL)
+    lacking |= EMBER_COLUMN_IS_COMPARED;
+  if (!ember_callgraph_has_states (graph))
+    lacking |= EMBER_COLUMN_NEEDS_STATES;
+  if (!tells_state (graph->metric, column))
+    lacking |= EMBER_COLUMN_IS_ONE_STATE;
+  if (!graph->has_calls)
+    lacking |= EMBER_COLUMN_NEEDS_CALLS;
 
-  if (is_compared (column))
-    return self->baseline != NULL && (column < EMBER_COLUMN_TOTAL_BEFORE || has_totals);
-  if (is_state (column))
-    return ember_callgraph_has_states (graph) && tells_state (graph->metric, get_state (column));
+  if (column == EMBER_COLUMN_NONE || ember_column_has (column, lacking))
+    return FALSE;
+  if (column == EMBER_COLUMN_GROUP)
+    return graph->group_depth > 0 && !self->lists_nodes;
 
-  switch (column)
-    {
-    case EMBER_COLUMN_NAME:
-    case EMBER_COLUMN_SELF:
-      return TRUE;
-    case EMBER_COLUMN_GROUP:
-      return graph->group_depth > 0;
-    case EMBER_COLUMN_TOTAL:
-      return has_totals;
-    case EMBER_COLUMN_ON_CPU:
-    case EMBER_COLUMN_OFF_CPU:
-      return ember_callgraph_has_states (graph);
-    default:
-      return graph->has_calls;
-    }
+  return ember_columns[column].kind != EMBER_CELL_NOISE || ember_scaling_tests_noise (&self->scaling);
 }
 
 static long double
 get_compared (const EmberTable *self, guint32 row, EmberColumn column)
 {
-  EmberChange change = ember_table_get_change (self, row, column >= EMBER_COLUMN_TOTAL_BEFORE);
+  EmberChange change =
+      ember_table_get_change (self, row, ember_column_has (column, EMBER_COLUMN_IS_OF_TOTAL));
 
-  if (ember_column_is_change (column))
-    return change.change;
+  switch (ember_columns[column].kind)
+    {
+    case EMBER_CELL_CHANGE:
+      return change.change;
+    case EMBER_CELL_GROWTH:
+      return ember_change_get_growth (&change);
+    case EMBER_CELL_NOISE:
+      return change.is_noise;
+    default:
+      return column == EMBER_COLUMN_BEFORE || column == EMBER_COLUMN_TOTAL_BEFORE ? change.before
+                                                                                  : change.after;
+    }
+}
 
-  return column == EMBER_COLUMN_BEFORE || column == EMBER_COLUMN_TOTAL_BEFORE ? change.before : change.after;
+static long double
+get_of_calls (const EmberDurations *calls, EmberColumn column)
+{
+  switch (column)
+    {
+    case EMBER_COLUMN_MIN:
+      return calls->count > 0 ? (long double) calls->min : NAN;
+    case EMBER_COLUMN_MAX:
+      return calls->count > 0 ? (long double) calls->max : NAN;
+    case EMBER_COLUMN_MEAN:
+      return ember_durations_get_mean (calls);
+    case EMBER_COLUMN_STDDEV:
+      return ember_durations_get_deviation (calls);
+    default:
+      return calls->count;
+    }
 }
 
 long double
 ember_table_get_value (const EmberTable *self, guint32 row, EmberColumn column)
 {
   const EmberTableRow *entry = &self->rows[row];
+  const EmberWeight *weight =
+      ember_column_has (column, EMBER_COLUMN_IS_OF_TOTAL) ? &entry->total : &entry->self;
+  gint64 sum = 0;
 
-  if (!ember_table_has_column (self, column))
+  if (ember_column_is_text (column) || !ember_table_has_column (self, column))
     return NAN;
-  if (is_compared (column))
+  if (ember_column_has (column, EMBER_COLUMN_IS_COMPARED))
     return get_compared (self, row, column);
-  if (is_state (column))
-    return entry->total.by_state[get_state (column)];
+  if (ember_column_has (column, EMBER_COLUMN_NEEDS_CALLS))
+    return get_of_calls (&entry->calls, column);
+
+  for (guint state = 0; state < EMBER_N_STATES; state++)
+    if (ember_columns[column].states & (1U << state))
+      sum += weight->by_state[state];
+
+  return sum;
+}
+
+const char *
+ember_table_get_text (const EmberTable *self, guint32 row, EmberColumn column)
+{
+  const EmberTableRow *entry = &self->rows[row];
+  const EmberProfile *profile = self->graph->profile;
+  const EmberFrame *frame = &profile->frames[entry->frame];
 
   switch (column)
     {
-    case EMBER_COLUMN_SELF:
-      return ember_weight_get_sum (&entry->self);
-    case EMBER_COLUMN_TOTAL:
-      return ember_weight_get_sum (&entry->total);
-    case EMBER_COLUMN_ON_CPU:
-      return ember_weight_get_on_cpu (&entry->total);
-    case EMBER_COLUMN_OFF_CPU:
-      return ember_weight_get_off_cpu (&entry->total);
-    case EMBER_COLUMN_CALLS:
-      return entry->calls.count;
-    case EMBER_COLUMN_MIN:
-      return entry->calls.count > 0 ? (long double) entry->calls.min : NAN;
-    case EMBER_COLUMN_MAX:
-      return entry->calls.count > 0 ? (long double) entry->calls.max : NAN;
-    case EMBER_COLUMN_MEAN:
-      return ember_durations_get_mean (&entry->calls);
-    case EMBER_COLUMN_STDDEV:
-      return ember_durations_get_deviation (&entry->calls);
+    case EMBER_COLUMN_NAME:
+      return entry->bare_name;
+    case EMBER_COLUMN_GROUP:
+      return entry->group != NULL ? entry->group : "";
+    case EMBER_COLUMN_FILE:
+      return ember_profile_get_string (profile, self->graph->query->by == EMBER_BY_MODULE ? 0 : frame->file);
+    case EMBER_COLUMN_MODULE:
+      return ember_profile_get_string (profile, self->graph->query->by == EMBER_BY_FILE ? 0 : frame->module);
     default:
-      return NAN;
+      return entry->name;
     }
-}
-
-static const char *
-get_text (const EmberTable *self, guint32 row, EmberColumn column)
-{
-  return column == EMBER_COLUMN_NAME ? self->rows[row].name : self->rows[row].group;
 }
 
 char *
 ember_table_format_cell (const EmberTable *self, guint32 row, EmberColumn column)
 {
+  EmberCellKind kind = ember_columns[column].kind;
   long double value = ember_table_get_value (self, row, column);
 
-  if (ember_column_is_text (column) && get_text (self, row, column) != NULL)
-    return g_strdup (get_text (self, row, column));
+  if (kind == EMBER_CELL_TEXT)
+    return g_strdup (
+        ember_table_get_text (self, row, column == EMBER_COLUMN_NAME ? EMBER_COLUMN_UNIQUE_NAME : column));
   if (isnan (value))
     return g_strdup ("");
-  if (is_compared (column))
-    return ember_scaling_format (&self->scaling, value, ember_column_is_change (column));
-  if (column == EMBER_COLUMN_CALLS)
-    return ember_format_count (self->rows[row].calls.count);
 
-  return ember_format_weight (self->graph->metric, value);
+  switch (kind)
+    {
+    case EMBER_CELL_SIDE:
+    case EMBER_CELL_CHANGE:
+      return ember_scaling_format (&self->scaling, value, kind == EMBER_CELL_CHANGE);
+    case EMBER_CELL_GROWTH:
+      return ember_format_growth (value);
+    case EMBER_CELL_COUNT:
+    case EMBER_CELL_NOISE:
+      return ember_format_count (value);
+    default:
+      return ember_format_weight (self->graph->metric, value);
+    }
 }
 
 char *
 ember_table_print_cell (const EmberTable *self, guint32 row, EmberColumn column)
 {
+  const EmberMetric *metric = self->graph->metric;
   long double value = ember_table_get_value (self, row, column);
 
   if (ember_column_is_text (column))
-    return g_strdup (get_text (self, row, column));
-  if (isnan (value))
+    return g_strdup (ember_table_get_text (self, row, column));
+  if (!isfinite (value))
     return NULL;
-  if (is_compared (column))
-    return ember_scaling_print (&self->scaling, value);
-  if (column == EMBER_COLUMN_CALLS)
-    return ember_print_decimal (value, 0);
 
-  if (column == EMBER_COLUMN_MEAN || column == EMBER_COLUMN_STDDEV)
-    return ember_print_decimal (value / powl (10, self->graph->metric->scale),
-                                self->graph->metric->unit == EMBER_UNIT_NANOSECONDS ? 0 : PRINTED_DECIMALS);
-
-  return ember_print_weight (self->graph->metric, (gint64) value);
+  switch (ember_columns[column].kind)
+    {
+    case EMBER_CELL_SIDE:
+    case EMBER_CELL_CHANGE:
+      return ember_scaling_print (&self->scaling, value);
+    case EMBER_CELL_GROWTH:
+      return ember_print_decimal (value, PRINTED_DECIMALS);
+    case EMBER_CELL_NOISE:
+      return g_strdup (value != 0 ? "true" : "false");
+    case EMBER_CELL_COUNT:
+      return ember_print_decimal (value, 0);
+    case EMBER_CELL_AVERAGE:
+      return ember_print_decimal (value / powl (10, metric->scale),
+                                  metric->unit == EMBER_UNIT_NANOSECONDS ? 0 : PRINTED_DECIMALS);
+    default:
+      return ember_print_weight (metric, (gint64) value);
+    }
 }
 
 typedef struct
@@ -247,8 +250,10 @@ compare_keys (gconstpointer a, gconstpointer b, gpointer user_data)
   else
     order = EMBER_COMPARE (left->value, right->value) * sorting->direction;
 
+  /* Released scripts see the ties of a tree in the order of their bytes. */
   if (order == 0)
-    order = compare_text (sorting->table->rows[left->row].name, sorting->table->rows[right->row].name);
+    order = (sorting->table->lists_nodes ? strcmp : compare_text) (sorting->table->rows[left->row].name,
+                                                                   sorting->table->rows[right->row].name);
 
   return order != 0
              ? order
@@ -266,8 +271,10 @@ ember_table_sort (const EmberTable *self, guint32 *rows, guint32 n_rows, EmberCo
     {
       long double value = ember_table_get_value (self, rows[i], column);
 
-      keys[i] = (SortKey){ ember_column_is_change (column) ? fabsl (value) : value,
-                           ember_column_is_text (column) ? get_text (self, rows[i], column) : NULL, rows[i] };
+      keys[i] =
+          (SortKey){ ember_column_is_change (column) ? fabsl (value) : value,
+                     ember_column_is_text (column) ? ember_table_get_text (self, rows[i], column) : NULL,
+                     rows[i] };
     }
 
   g_qsort_with_data (keys, (int) n_rows, sizeof (SortKey), compare_keys, &sorting);

@@ -7,6 +7,7 @@
 
 #include "ember-callgraph.h"
 #include "ember-change.h"
+#include "ember-column.h"
 #include "ember-pairing.h"
 
 typedef struct
@@ -42,33 +43,6 @@ typedef struct
   EmberBaselineRow *baseline_rows; /* by row */
   EmberScaling scaling;
 } EmberTable;
-
-typedef enum
-{
-  EMBER_COLUMN_NAME,
-  EMBER_COLUMN_GROUP,
-  EMBER_COLUMN_BEFORE, /* these three are self weights */
-  EMBER_COLUMN_AFTER,
-  EMBER_COLUMN_CHANGE,
-  EMBER_COLUMN_TOTAL_BEFORE,
-  EMBER_COLUMN_TOTAL_AFTER,
-  EMBER_COLUMN_TOTAL_CHANGE,
-  EMBER_COLUMN_SELF,
-  EMBER_COLUMN_TOTAL,
-  EMBER_COLUMN_ON_CPU, /* these and the five states are parts of the total */
-  EMBER_COLUMN_OFF_CPU,
-  EMBER_COLUMN_RUNNING,
-  EMBER_COLUMN_SYSCALL,
-  EMBER_COLUMN_INTERRUPTED,
-  EMBER_COLUMN_WAIT_CPU,
-  EMBER_COLUMN_BLOCKED,
-  EMBER_COLUMN_CALLS,
-  EMBER_COLUMN_MIN,
-  EMBER_COLUMN_MAX,
-  EMBER_COLUMN_MEAN,
-  EMBER_COLUMN_STDDEV,
-  EMBER_N_COLUMNS
-} EmberColumn;
 
 /* Takes top-down and bottom-up graphs alike, and one without stacks. */
 EmberTable *ember_table_new (EmberCallgraph *graph);
@@ -107,23 +81,13 @@ char *ember_table_print_cell (const EmberTable *self, guint32 row, EmberColumn c
 void ember_table_sort (const EmberTable *self, guint32 *rows, guint32 n_rows, EmberColumn column,
                        gboolean descending);
 
+/* The translated title of a column that people see. */
+const char *ember_table_get_title (const EmberTable *self, EmberColumn column);
+
+/* The text of a column of texts, as programs get it; empty where unknown. */
+const char *ember_table_get_text (const EmberTable *self, guint32 row, EmberColumn column);
+
 /* All row numbers, sorted. Free it with g_free(). */
 guint32 *ember_table_dup_order (const EmberTable *self, EmberColumn column, gboolean descending);
-
-/* "self", "off_cpu", "total_change"; and a translated title. */
-const char *ember_column_get_id (EmberColumn column);
-const char *ember_column_get_title (EmberColumn column, EmberBy by);
-
-static inline gboolean
-ember_column_is_text (EmberColumn column)
-{
-  return column == EMBER_COLUMN_NAME || column == EMBER_COLUMN_GROUP;
-}
-
-static inline gboolean
-ember_column_is_change (EmberColumn column)
-{
-  return column == EMBER_COLUMN_CHANGE || column == EMBER_COLUMN_TOTAL_CHANGE;
-}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberTable, ember_table_unref)

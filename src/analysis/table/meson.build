@@ -1,5 +1,6 @@
 analysis_sources += files(
   'ember-change.c',
+  'ember-column.c',
   'ember-comparison.c',
   'ember-lines.c',
   'ember-pairing.c',

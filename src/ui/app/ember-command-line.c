@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "config.h"
+#include "ember-arguments.h"
 #include "ember-location.h"
 
 static void
@@ -31,7 +32,7 @@ ember_command_line_parse (const char *const *arguments, const char *cwd, gboolea
   g_autoptr (EmberCommandLine) self =
       g_memdup2 (&(EmberCommandLine){ ember_request_new () }, sizeof (EmberCommandLine));
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
-  g_autoptr (GList) groups = ember_request_new_option_groups (self->request, EMBER_REQUEST_WINDOW);
+
   g_auto (GStrv) rest = g_strdupv ((GStrv) arguments);
   gboolean is_service;
   const GOptionEntry entries[] = {
@@ -48,8 +49,7 @@ ember_command_line_parse (const char *const *arguments, const char *cwd, gboolea
       context, _ ("Shows where the time went in a trace or a profile. The options are those of "
                   "emberline-cli, and open the window on that view. “-” is standard input."));
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  for (GList *group = groups; group != NULL; group = group->next)
-    g_option_context_add_group (context, group->data);
+  ember_request_add_option_groups (self->request, EMBER_REQUEST_WINDOW, context);
 
   if (!g_option_context_parse_strv (context, &rest, error) || !ember_request_check (self->request, error))
     return NULL;

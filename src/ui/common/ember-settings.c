@@ -35,6 +35,31 @@ ember_settings_get (void)
   return settings;
 }
 
+EmberRequest *
+ember_settings_dup_usual_request (void)
+{
+  EmberRequest *request = ember_request_new ();
+
+  for (const EmberOption *option = ember_options; option->name != NULL; option++)
+    if (option->setting != NULL)
+      *(int *) ember_option_get_field (option, request) =
+          option->choices != NULL ? g_settings_get_enum (ember_settings_get (), option->setting)
+                                  : g_settings_get_boolean (ember_settings_get (), option->setting);
+
+  return request;
+}
+
+void
+ember_settings_keep_option (const EmberOption *option, const EmberRequest *request)
+{
+  int value = *(int *) ember_option_get_field (option, request);
+
+  if (option->setting != NULL && option->choices != NULL)
+    g_settings_set_enum (ember_settings_get (), option->setting, value);
+  else if (option->setting != NULL)
+    g_settings_set_boolean (ember_settings_get (), option->setting, value);
+}
+
 /* Takes @item off the list, and with @add puts it first. */
 static void
 edit_list (const char *key, const char *item, gboolean add, guint max_items)

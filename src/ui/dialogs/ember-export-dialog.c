@@ -31,24 +31,6 @@ struct _EmberExportDialog
 
 G_DEFINE_FINAL_TYPE (EmberExportDialog, ember_export_dialog, ADW_TYPE_WINDOW)
 
-char *
-ember_export_dialog_suggest_name (const EmberDocument *document, const EmberExportFormat *format)
-{
-  g_autofree char *stem = g_strdup (document->title);
-  g_autofree char *name = NULL;
-  char *dot = *stem != '\0' ? strchr (stem + 1, '.') : NULL;
-
-  if (dot != NULL)
-    *dot = '\0';
-
-  name = g_strconcat (stem, ".", format->extension, NULL);
-  if (!g_str_equal (name, document->title))
-    return g_steal_pointer (&name);
-
-  /* Translators: a file name, from that of the open file, and an extension. */
-  return g_strdup_printf (_ ("%s-export.%s"), stem, format->extension);
-}
-
 static const EmberExportFormat *
 get_format (EmberExportDialog *self)
 {
@@ -134,7 +116,7 @@ choose_file_action (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   EmberExportDialog *self = EMBER_EXPORT_DIALOG (widget);
   g_autofree char *name =
-      ember_export_dialog_suggest_name (ember_view_get_document (self->view), get_format (self));
+      ember_document_suggest_name (ember_view_get_document (self->view), get_format (self)->extension);
   GtkFileChooser *chooser =
       ember_chooser_new (GTK_WINDOW (self), _ ("Export"), GTK_FILE_CHOOSER_ACTION_SAVE, file_chosen);
 

@@ -11,6 +11,3 @@ G_DECLARE_FINAL_TYPE (EmberExportDialog, ember_export_dialog, EMBER, EXPORT_DIAL
 
 /* @window must have a document. */
 GtkWindow *ember_export_dialog_new (EmberWindow *window);
-
-/* A file name, without a folder. */
-char *ember_export_dialog_suggest_name (const EmberDocument *document, const EmberExportFormat *format);

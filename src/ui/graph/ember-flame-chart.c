@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "ember-describe.h"
-#include "ember-equal.h"
 #include "ember-flame-chart-private.h"
 
 #include <glib/gi18n.h>
@@ -104,7 +103,7 @@ ember_flame_chart_set_threads (EmberFlameChart *self, const guint8 *chosen)
   const EmberProfile *profile =
       self->time_index != NULL ? ember_time_index_get_profile (self->time_index) : NULL;
 
-  if (profile == NULL || ember_chosen_threads_equal (chosen, self->chosen, profile))
+  if (profile == NULL || ember_query_chosen_equal (chosen, self->chosen, profile))
     return;
 
   g_free (self->chosen);

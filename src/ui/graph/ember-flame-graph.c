@@ -3,8 +3,8 @@
 #include "ember-flame-graph.h"
 
 #include "ember-describe.h"
-#include "ember-equal.h"
 #include "ember-flame.h"
+#include "ember-strv.h"
 #include "ember-worker.h"
 
 #include <glib/gi18n.h>
@@ -214,7 +214,7 @@ ember_flame_graph_set_selection (EmberFlameGraph *self, const char *name, const 
 
   if (g_strcmp0 (name, self->selected_name) == 0
       && (path == NULL ? name == NULL || self->flame.selected != EMBER_NONE
-                       : ember_paths_equal (path, (const char *const *) self->selected_path)))
+                       : ember_strv_equal (path, (const char *const *) self->selected_path)))
     return;
 
   if (name != NULL && path == NULL && graph != NULL)
@@ -270,7 +270,7 @@ ember_flame_graph_set_zoom_path (EmberFlameGraph *self, const char *const *path)
   if (path != NULL && path[0] == NULL)
     path = NULL;
 
-  if (ember_paths_equal (path, (const char *const *) self->zoom_path))
+  if (ember_strv_equal (path, (const char *const *) self->zoom_path))
     return;
 
   replace_path (&self->zoom_path, g_strdupv ((GStrv) path));
@@ -301,7 +301,7 @@ zoom_to (EmberFlameGraph *self, guint32 node)
 {
   g_auto (GStrv) path = node != EMBER_ROOT_NODE ? ember_callgraph_dup_path (self->flame.graph, node) : NULL;
 
-  if (ember_paths_equal ((const char *const *) path, (const char *const *) self->zoom_path))
+  if (ember_strv_equal ((const char *const *) path, (const char *const *) self->zoom_path))
     return;
 
   ember_flame_graph_set_zoom_path (self, (const char *const *) path);

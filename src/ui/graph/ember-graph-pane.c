@@ -88,7 +88,7 @@ update_result (EmberGraphPane *self)
   const EmberResult *result = ember_view_get_result (ember_pane_get_view (self));
 
   if (result != NULL && result->comparison != NULL)
-    ember_flame_graph_set_comparison (self->graph, result->comparison, result->question.side);
+    ember_flame_graph_set_comparison (self->graph, result->comparison, result->request->side);
   else
     ember_flame_graph_set_graph (self->graph, result != NULL ? result->graph : NULL);
 
@@ -297,7 +297,8 @@ ember_graph_pane_find (EmberGraphPane *self, gboolean forward)
   guint32 node;
 
   self->finds_forward = forward;
-  self->has_waiting_find = result->question.search != ember_view_get_search (view);
+  self->has_waiting_find =
+      (ember_request_compare (result->request, ember_view_get_request (view)) & EMBER_REQUEST_SEARCH) != 0;
   if (self->has_waiting_find)
     return;
 

@@ -28,26 +28,27 @@ find_extent (EmberAnnotation *self, const EmberLines *lines, EmberStringId funct
 EmberAnnotation *
 ember_annotation_new (const EmberSubject *subject, EmberJob *job, GError **error)
 {
-  const EmberQuestion *question = &subject->result->question;
-  const EmberProfile *profile = question->document->profile;
+  const EmberResult *result = subject->result;
+  const EmberProfile *profile = result->document->profile;
   const EmberFrame *frame = &profile->frames[subject->row.frame];
-  gboolean is_function = question->query->by == EMBER_BY_FUNCTION;
+  gboolean is_function = ember_by_names_functions (result->plain->query->by);
   g_autoptr (EmberAnnotation) self = g_new0 (EmberAnnotation, 1);
   g_autoptr (EmberLines) by_function = NULL;
 
-  if (frame->file == 0 || question->query->by == EMBER_BY_MODULE)
+  if (frame->file == 0 || result->plain->query->by == EMBER_BY_MODULE)
     return g_steal_pointer (&self);
 
   self->file = g_strdup (ember_profile_get_string (profile, frame->file));
-  by_function = ember_lines_new (question->document->analyzer, question->query, self->file, TRUE, job, error);
+  by_function =
+      ember_lines_new (result->document->analyzer, result->plain->query, self->file, TRUE, job, error);
   if (by_function != NULL)
     self->lines =
-        ember_lines_new (question->document->analyzer, question->query, self->file, FALSE, job, error);
+        ember_lines_new (result->document->analyzer, result->plain->query, self->file, FALSE, job, error);
   if (self->lines == NULL)
     return NULL;
 
   self->first_line = is_function ? frame->first_line : 0;
-  find_extent (self, by_function, is_function ? frame->name : EMBER_NONE);
+  find_extent (self, by_function, is_function ? subject->row.name_id : EMBER_NONE);
   self->source =
       ember_source_file_read (self->file, (const char *const *) subject->source_roots, &self->source_error);
 

@@ -60,7 +60,7 @@ show_weight (const Figure *figure, const EmberTable *table, gint64 on_cpu, gint6
 static void
 show_figures (EmberCallersPage *self, const EmberSubject *subject)
 {
-  const EmberTable *table = subject->result->plain_table;
+  const EmberTable *table = ember_result_get_plain_table (subject->result);
   const EmberTableRow *row = &subject->row;
   gint64 on_cpu = ember_weight_get_on_cpu (&row->total);
   gint64 off_cpu = ember_weight_get_off_cpu (&row->total);
@@ -192,8 +192,7 @@ ember_callers_page_init (EmberCallersPage *self)
       Figure *figure = &self->figures[i];
 
       figure->bar = ember_bar_new ();
-      gtk_inscription_set_text (ember_bar_add_name (figure->bar),
-                                ember_column_get_title (columns[i], EMBER_BY_FUNCTION));
+      gtk_inscription_set_text (ember_bar_add_name (figure->bar), _ (ember_columns[columns[i]].title));
       figure->figure = ember_bar_add_figure (figure->bar, 11, FALSE);
       figure->share = ember_bar_add_figure (figure->bar, 7, TRUE);
       gtk_box_append (self->figures_box, GTK_WIDGET (figure->bar));

@@ -104,9 +104,8 @@ show_slowest (EmberDurationsPage *self, const EmberCalls *calls, const EmberProf
 static void
 show_distribution (EmberDurationsPage *self, const EmberSubject *subject, const EmberCalls *calls)
 {
-  const EmberBaseline *baseline = subject->result->question.baseline;
-  gboolean is_compared = baseline != NULL && baseline->kind == EMBER_BASELINE_CALLS
-                         && g_str_equal (baseline->function, subject->name);
+  gboolean is_compared = ember_result_compares_calls (subject->result)
+                         && g_str_equal (subject->result->request->function, subject->name);
   g_autofree char *number = ember_format_count (calls->count);
   g_autofree char *count = g_strdup_printf (ngettext ("%s Call", "%s Calls", calls->count), number);
   g_autofree char *p50 = ember_format_weight (calls->metric, calls->p50);
@@ -138,9 +137,8 @@ static gpointer
 calls_run (gpointer input, EmberJob *job, GError **error)
 {
   EmberSubject *subject = input;
-  const EmberQuestion *question = &subject->result->question;
 
-  return ember_calls_new (question->document->analyzer, question->query, subject->name,
+  return ember_calls_new (subject->result->document->analyzer, subject->result->plain->query, subject->name,
                           (const char *const *) subject->path, job, error);
 }
 
@@ -221,32 +219,25 @@ extreme_cb (EmberDurationsPage *self, GtkWidget *button)
 
 /* The selection is pinned, or the comparison would make another function the heaviest. */
 static void
-compare (EmberDurationsPage *self, EmberBaseline *baseline)
+compare (EmberDurationsPage *self, double share, EmberRange band)
 {
   EmberView *view = ember_pane_get_view (self);
 
   if (ember_view_get_selected_name (view) == NULL)
     ember_view_select (view, self->name, NULL);
-  ember_view_set_baseline (view, baseline);
+  ember_view_compare_calls (view, self->name, (const char *const *) self->path, share, band);
 }
 
 static void
 brushed_cb (EmberDurationsPage *self, gint64 low, gint64 high)
 {
-  g_autoptr (EmberBaseline) baseline =
-      ember_baseline_new_band (self->name, (const char *const *) self->path, (EmberBand){ low, high });
-
-  compare (self, baseline);
+  compare (self, 0, (EmberRange){ low, high });
 }
 
 static void
 explain_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  EmberDurationsPage *self = EMBER_DURATIONS_PAGE (widget);
-  g_autoptr (EmberBaseline) baseline =
-      ember_baseline_new_slowest (self->name, (const char *const *) self->path, SLOWEST_SHARE);
-
-  compare (self, baseline);
+  compare (EMBER_DURATIONS_PAGE (widget), SLOWEST_SHARE, EMBER_RANGE_UNSET);
 }
 
 /* The calls on show name threads of the old profile. */

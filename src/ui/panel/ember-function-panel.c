@@ -40,7 +40,7 @@ describe_place (const EmberSubject *subject)
 
   if (subject->row.frame == EMBER_FRAME_NONE)
     ember_plain_append_part (text, _ ("Not in this view"));
-  else if (subject->result->question.query->by == EMBER_BY_FUNCTION)
+  else if (ember_by_names_functions (subject->result->plain->query->by))
     {
       ember_plain_append_part (
           text, frame->category != EMBER_CATEGORY_CODE ? ember_category_get_label (frame->category) : "");

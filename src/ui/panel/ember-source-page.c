@@ -103,7 +103,8 @@ choose_caption (const EmberAnnotation *annotation, const EmberQuery *query)
 static void
 show_source (EmberSourcePage *self, const EmberSubject *subject, const EmberAnnotation *annotation)
 {
-  gboolean can_cut = annotation->first_line > 0 && subject->result->question.query->by == EMBER_BY_FUNCTION;
+  gboolean can_cut =
+      annotation->first_line > 0 && ember_by_names_functions (subject->result->plain->query->by);
   gboolean is_cut = can_cut && !gtk_toggle_button_get_active (self->whole_button);
   guint64 after = annotation->last_line > 0 ? (guint64) annotation->last_line + LINES_AFTER_LAST_COUNTED
                                             : (guint64) annotation->first_line + LINES_WITHOUT_COUNTS;
@@ -113,7 +114,7 @@ show_source (EmberSourcePage *self, const EmberSubject *subject, const EmberAnno
   guint32 focus_line = annotation->hot_line > 0 ? annotation->hot_line : annotation->first_line;
 
   gtk_widget_set_visible (GTK_WIDGET (self->whole_button), can_cut);
-  gtk_label_set_text (self->caption, choose_caption (annotation, subject->result->question.query));
+  gtk_label_set_text (self->caption, choose_caption (annotation, subject->result->request->query));
   ember_plain_set_tooltip (self->caption, annotation->file);
   ember_heat_gutter_show (self->gutter, annotation->lines, first_line, last_line);
 
@@ -188,7 +189,7 @@ static void
 ember_source_page_prepare (EmberPanelPage *page, EmberSubject *subject)
 {
   g_auto (GStrv) remembered = g_settings_get_strv (ember_settings_get (), ROOTS_KEY);
-  const char *location = subject->result->question.document->origin->locations[0];
+  const char *location = subject->result->document->locations[0];
   g_autoptr (GStrvBuilder) roots = g_strv_builder_new ();
   g_autofree char *folder =
       location != NULL && g_path_is_absolute (location) ? g_path_get_dirname (location) : NULL;

@@ -13,10 +13,23 @@ sum_rows (EmberSubject *self, const EmberTable *table, guint32 any_row)
     if (table->rows[i].name == any->name && table->rows[i].is_group == any->is_group)
       {
         self->row.frame = table->rows[i].frame;
+        self->row.name_id = table->rows[i].name_id;
         ember_weight_merge (&self->row.self, &table->rows[i].self);
         ember_weight_merge (&self->row.total, &table->rows[i].total);
         ember_durations_merge (&self->row.calls, &table->rows[i].calls);
       }
+}
+
+static guint32
+find_heaviest_row (const EmberTable *table)
+{
+  guint32 heaviest = 0;
+
+  for (guint32 i = 1; i < table->n_rows; i++)
+    if (ember_weight_get_sum (&table->rows[i].self) > ember_weight_get_sum (&table->rows[heaviest].self))
+      heaviest = i;
+
+  return heaviest;
 }
 
 EmberSubject *
@@ -28,18 +41,20 @@ ember_subject_new (EmberView *view)
   EmberSubject *self;
   guint32 row;
 
-  if (result == NULL || (name == NULL && result->plain_table->n_rows == 0))
+  if (result == NULL || (name == NULL && ember_result_get_plain_table (result)->n_rows == 0))
     return NULL;
 
-  row = name != NULL ? ember_table_find (result->plain_table, name) : result->heaviest_row;
+  row = name != NULL ? ember_table_find (ember_result_get_plain_table (result), name)
+                     : find_heaviest_row (ember_result_get_plain_table (result));
   self = g_new0 (EmberSubject, 1);
   self->result = ember_result_ref (result);
   self->is_selected = name != NULL;
-  self->row.name = self->name = g_strdup (name != NULL ? name : result->plain_table->rows[row].name);
+  self->row.name = self->name =
+      g_strdup (row != EMBER_NONE ? ember_result_get_plain_table (result)->rows[row].name : name);
   if (row != EMBER_NONE)
-    sum_rows (self, result->plain_table, row);
+    sum_rows (self, ember_result_get_plain_table (result), row);
 
-  if (path != NULL && path[0] != NULL && !result->question.query->bottom_up
+  if (path != NULL && path[0] != NULL && !result->request->query->bottom_up
       && result->plain->nodes[ember_callgraph_find_path (result->plain, path)].depth
              == g_strv_length ((GStrv) path))
     self->path = g_strdupv ((GStrv) path);

@@ -2,7 +2,11 @@
 
 #include "ember-opener.h"
 
+#include "ember-last-view.h"
 #include "ember-location.h"
+#include "ember-saved-view.h"
+#include "ember-settings.h"
+#include "ember-strv.h"
 #include "ember-worker.h"
 
 #define PROGRESS_INTERVAL_MS 150
@@ -33,9 +37,9 @@ typedef enum
 typedef struct
 {
   Purpose purpose;
-  EmberOrigin *origin;
-  EmberRequest *request;  /* to open */
-  EmberQuestion question; /* to reopen; its document is the old one */
+  EmberRequest *request;
+  EmberRequest *usual; /* to open: what the window chooses */
+  EmberDocument *base; /* to reopen: the baseline, which is not loaded again */
 } Task;
 
 typedef struct
@@ -43,6 +47,8 @@ typedef struct
   EmberDocument *document;
   EmberResult *first; /* NULL for a baseline */
   GError *misfit;
+  char *warning;
+  gboolean is_restored;
 } Loaded;
 
 static void
@@ -50,9 +56,9 @@ task_free (gpointer data)
 {
   Task *task = data;
 
-  ember_origin_free (task->origin);
-  g_clear_pointer (&task->request, ember_request_free);
-  ember_question_clear (&task->question);
+  ember_request_free (task->request);
+  g_clear_pointer (&task->usual, ember_request_free);
+  g_clear_pointer (&task->base, ember_document_unref);
   g_free (task);
 }
 
@@ -62,39 +68,43 @@ loaded_free (Loaded *self)
   g_clear_pointer (&self->first, ember_result_unref);
   g_clear_pointer (&self->document, ember_document_unref);
   g_clear_error (&self->misfit);
+  g_free (self->warning);
   g_free (self);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Loaded, loaded_free)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberQuestion, ember_question_clear)
 
-static EmberOrigin *
-origin_new_requested (const EmberRequest *request, GStrv locations)
+/* Without a comparison of calls, --function and --call-path only select. */
+static void
+settle_selection (EmberRequest *request)
 {
-  return ember_origin_copy (&(EmberOrigin){ locations, request->input_format, request->symbols });
-}
+  if (request->selected_name == NULL && request->selected_path != NULL)
+    request->selected_name = g_strdup (request->selected_path[g_strv_length (request->selected_path) - 1]);
 
-static gboolean
-ask_as_requested (const EmberRequest *request, Loaded *loaded, EmberQuestion *question, EmberJob *job,
-                  GError **error)
-{
-  g_autoptr (EmberDocument) base = NULL;
-
-  if (request->base_files != NULL)
+  if (request->selected_name == NULL
+      && (request->view_files == NULL || !ember_request_compares_calls (request)))
     {
-      g_autoptr (EmberOrigin) origin = origin_new_requested (request, request->base_files);
-
-      base = ember_document_load (origin, job, error);
-      if (base == NULL)
-        return FALSE;
+      request->selected_name = g_strdup (request->function);
+      request->selected_path = g_strdupv (request->call_path);
     }
 
-  ember_query_check (request->query, loaded->document->profile, &loaded->misfit);
-  question->query = ember_query_copy (request->query);
-  question->baseline = ember_baseline_new_requested (request, loaded->document->profile, base);
-  question->compare_mode = request->shares ? EMBER_COMPARE_SHARES : EMBER_COMPARE_ABSOLUTE;
-  question->side = request->side;
-  question->search = ember_request_dup_search (request);
+  if (!ember_request_compares_calls (request))
+    ember_request_set_parts (request, NULL, EMBER_REQUEST_FUNCTION | EMBER_REQUEST_CALLS);
+}
+
+/* The window's choices, under the saved or the last view, under what was given. */
+static gboolean
+complete_request (EmberRequest **request, const EmberRequest *usual, Loaded *loaded, GError **error)
+{
+  if (!ember_request_expand_view (request, EMBER_REQUEST_SAVED, &loaded->warning, error)
+      || !ember_request_check (*request, error))
+    return FALSE;
+
+  ember_request_fill_in (*request, usual);
+  settle_selection (*request);
+
+  if ((*request)->view_files == NULL && (ember_request_get_given (*request) & EMBER_REQUEST_SHOWN) == 0)
+    loaded->is_restored = ember_last_view_restore (*request);
 
   return TRUE;
 }
@@ -104,25 +114,36 @@ load (gpointer input, EmberJob *job, GError **error)
 {
   const Task *task = input;
   g_autoptr (Loaded) loaded = g_new0 (Loaded, 1);
-  g_auto (EmberQuestion) question = { 0 };
+  g_autoptr (EmberRequest) request = ember_request_copy (task->request);
+  g_autoptr (EmberDocument) base = ember_document_ref (task->base);
 
-  loaded->document = ember_document_load (task->origin, job, error);
+  if (task->purpose == PURPOSE_OPEN && !complete_request (&request, task->usual, loaded, error))
+    return NULL;
+  if (task->purpose == PURPOSE_BASELINE
+      && !ember_request_expand_view (&request, EMBER_REQUEST_INPUT, &loaded->warning, error))
+    return NULL;
+
+  loaded->document = ember_document_load (request, (const char *const *) request->files, TRUE, job, error);
   if (loaded->document == NULL)
     return NULL;
   if (task->purpose == PURPOSE_BASELINE)
     return g_steal_pointer (&loaded);
 
-  if (task->request == NULL)
-    ember_question_copy (&task->question, &question);
-  else if (!ask_as_requested (task->request, loaded, &question, job, error))
+  if (base == NULL && request->base_files != NULL
+      && (base = ember_document_load (request, (const char *const *) request->base_files, TRUE, job, error))
+             == NULL)
     return NULL;
 
-  g_clear_pointer (&question.document, ember_document_unref);
-  question.document = ember_document_ref (loaded->document);
-  ember_query_fit (question.query, loaded->document->profile);
-  loaded->first = ember_result_new (&question, NULL, job, error);
+  if (task->purpose == PURPOSE_OPEN && !loaded->is_restored)
+    ember_query_check (request->query, loaded->document->profile, &loaded->misfit);
+  ember_query_fit (request->query, loaded->document->profile);
 
-  return loaded->first != NULL ? g_steal_pointer (&loaded) : NULL;
+  loaded->first = ember_result_new (request, loaded->document, base, NULL, job, error);
+  if (loaded->first == NULL)
+    return NULL;
+
+  ember_result_get_plain_table (loaded->first);
+  return g_steal_pointer (&loaded);
 }
 
 static void
@@ -141,15 +162,15 @@ monitor_free (gpointer monitor)
 
 /* Setting up a monitor of a remote file can block, so those go unwatched. */
 static void
-watch (EmberOpener *self, const EmberOrigin *origin)
+watch (EmberOpener *self, const EmberDocument *document)
 {
   g_ptr_array_set_size (self->monitors, 0);
-  if (!ember_origin_is_reloadable (origin))
+  if (!ember_document_is_reloadable (document))
     return;
 
-  for (guint i = 0; origin->locations[i] != NULL; i++)
+  for (guint i = 0; document->locations[i] != NULL; i++)
     {
-      g_autoptr (GFile) file = ember_location_to_file (origin->locations[i]);
+      g_autoptr (GFile) file = ember_location_to_file (document->locations[i]);
       GFileMonitor *monitor =
           g_file_is_native (file) ? g_file_monitor (file, G_FILE_MONITOR_NONE, NULL, NULL) : NULL;
 
@@ -162,47 +183,26 @@ watch (EmberOpener *self, const EmberOrigin *origin)
 }
 
 static void
-show_as_requested (EmberOpener *self, const EmberRequest *request, EmberResult *first)
-{
-  EmberViewOptions options = *ember_view_get_options (self->view);
-
-  options.view = request->view.view;
-  options.icicle |= request->view.icicle;
-  options.order = request->view.order != 0 ? request->view.order : options.order;
-  options.coloring = request->view.coloring != 0 ? request->view.coloring : options.coloring;
-
-  ember_view_open (self->view, first, FALSE);
-  ember_view_set_options (self->view, &options);
-  ember_view_set_sort (self->view, (EmberSort){ request->sort, request->reverse });
-  ember_view_select (self->view, request->function, (const char *const *) request->call_path);
-  ember_view_set_zoom (self->view, (const char *const *) request->zoom_path);
-  if (options.view == EMBER_VIEW_CHART)
-    ember_view_set_visible (self->view,
-                            ember_range_clamp (first->question.query->range, first->plain->profile));
-}
-
-static void
 show (EmberOpener *self, const Task *task, const Loaded *loaded)
 {
   if (task->purpose == PURPOSE_BASELINE)
     {
-      g_autoptr (EmberBaseline) baseline = ember_baseline_new_file (loaded->document);
-
-      ember_view_set_baseline (self->view, baseline);
+      ember_view_set_base (self->view, loaded->document);
       return;
     }
 
   ember_clear_later (&self->previous_run, ember_document_unref);
   if (task->purpose == PURPOSE_RELOAD)
-    self->previous_run = ember_document_ref (task->question.document);
+    self->previous_run = ember_document_ref (ember_view_get_document (self->view));
 
-  if (task->purpose == PURPOSE_OPEN)
-    show_as_requested (self, task->request, loaded->first);
-  else
-    ember_view_open (self->view, loaded->first, TRUE);
-
-  watch (self, task->origin);
+  ember_view_open (self->view, loaded->first);
+  watch (self, loaded->document);
   g_signal_emit_by_name (self, "opened");
+
+  if (loaded->is_restored)
+    g_signal_emit_by_name (self, "restored");
+  if (loaded->warning != NULL)
+    g_signal_emit_by_name (self, "warned", loaded->warning);
   if (loaded->misfit != NULL)
     g_signal_emit_by_name (self, "failed", loaded->misfit->message);
 }
@@ -247,48 +247,82 @@ static void
 start (EmberOpener *self, Task task)
 {
   g_free (self->title);
-  self->title = ember_origin_dup_title (task.origin);
+  self->title = ember_locations_dup_title ((const char *const *) task.request->files);
   ember_worker_restart (self->worker, g_memdup2 (&task, sizeof task));
   watch_progress (self);
+}
+
+static void
+remember_view (EmberOpener *self)
+{
+  const EmberResult *result = ember_view_get_result (self->view);
+  g_autoptr (EmberRequest) request = NULL;
+  g_autoptr (EmberRequest) usual = NULL;
+
+  if (result == NULL || !ember_document_is_reloadable (result->document))
+    return;
+
+  request = ember_view_dup_painted_request (self->view);
+  usual = ember_settings_dup_usual_request ();
+  ember_query_fit (usual->query, result->document->profile);
+
+  /* The previous run is no longer on disk. */
+  if (ember_baseline_get_kind (request, result->document->profile) == EMBER_BASELINE_PREVIOUS_RUN)
+    ember_baseline_remove (request, result->document->profile);
+
+  ember_last_view_remember (request, usual, result->document,
+                            request->base_files != NULL ? result->base : NULL);
 }
 
 void
 ember_opener_open (EmberOpener *self, const EmberRequest *request)
 {
-  start (self, (Task){ PURPOSE_OPEN, origin_new_requested (request, request->files),
-                       ember_request_copy (request) });
+  remember_view (self);
+  start (self, (Task){ PURPOSE_OPEN, ember_request_copy (request), ember_settings_dup_usual_request () });
+}
+
+/* All of the old recording stays all of the new one, however long that is. */
+static void
+restart (EmberOpener *self, Purpose purpose, EmberRequest *request, EmberDocument *base)
+{
+  if (ember_range_equal (request->visible,
+                         ember_range_clamp (EMBER_RANGE_ALL, ember_view_get_profile (self->view))))
+    request->visible = EMBER_RANGE_ALL;
+
+  start (self, (Task){ purpose, request, NULL, ember_document_ref (base) });
 }
 
 void
-ember_opener_reopen (EmberOpener *self, const EmberOrigin *origin)
+ember_opener_reopen (EmberOpener *self, EmberRequest *edited)
 {
-  Task task = { PURPOSE_REOPEN, ember_origin_copy (origin) };
-
-  ember_question_copy (ember_view_get_question (self->view), &task.question);
-  start (self, task);
+  restart (self, PURPOSE_REOPEN, edited, ember_view_get_base (self->view));
 }
 
 void
 ember_opener_reload (EmberOpener *self, gboolean compare)
 {
-  EmberDocument *document = ember_view_get_document (self->view);
-  EmberBaseline *baseline = ember_view_get_baseline (self->view);
-  Task task = { PURPOSE_RELOAD, ember_origin_copy (document->origin) };
+  EmberRequest *request = ember_view_edit (self->view);
+  gboolean compares_runs = ember_view_get_baseline_kind (self->view) == EMBER_BASELINE_PREVIOUS_RUN;
 
-  ember_question_copy (ember_view_get_question (self->view), &task.question);
-  if (compare || (baseline != NULL && baseline->kind == EMBER_BASELINE_PREVIOUS_RUN))
+  if (compare && !compares_runs)
     {
-      g_clear_pointer (&task.question.baseline, ember_baseline_unref);
-      task.question.baseline = ember_baseline_new_previous_run (document);
+      ember_request_set_parts (request, NULL, EMBER_REQUEST_COMPARISON);
+      request->base_files = g_strdupv (request->files);
     }
 
-  start (self, task);
+  restart (self, PURPOSE_RELOAD, request,
+           compare || compares_runs ? ember_view_get_document (self->view)
+                                    : ember_view_get_base (self->view));
 }
 
 void
-ember_opener_open_baseline (EmberOpener *self, const EmberOrigin *origin)
+ember_opener_open_baseline (EmberOpener *self, const char *const *locations)
 {
-  start (self, (Task){ PURPOSE_BASELINE, ember_origin_copy (origin) });
+  EmberRequest *request = ember_request_new ();
+
+  ember_request_set_parts (request, ember_view_get_request (self->view), EMBER_REQUEST_INPUT);
+  ember_strv_set (&request->files, locations);
+  start (self, (Task){ PURPOSE_BASELINE, request });
 }
 
 void
@@ -303,7 +337,8 @@ ember_opener_close (EmberOpener *self)
 {
   g_ptr_array_set_size (self->monitors, 0);
   ember_clear_later (&self->previous_run, ember_document_unref);
-  ember_view_open (self->view, NULL, FALSE);
+  remember_view (self);
+  ember_view_open (self->view, NULL);
   ember_opener_cancel (self);
 }
 
@@ -362,6 +397,8 @@ ember_opener_class_init (EmberOpenerClass *klass)
   g_signal_new ("progress", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("opened", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  g_signal_new ("warned", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  g_signal_new ("restored", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("file-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 

@@ -7,6 +7,8 @@
  *   progress ()                    a load began or ended, or has gone on for a moment more
  *   opened ()                      after the view's own signals
  *   failed (const char *message)   nothing was loaded; or, after opened, the request did not fit the profile
+ *   warned (const char *message)   after opened: a trace has changed since its view was saved
+ *   restored ()                    after opened: the file is shown as it was left
  *   file-changed ()                on disk, since it was read */
 
 #pragma once
@@ -19,15 +21,15 @@ G_DECLARE_FINAL_TYPE (EmberOpener, ember_opener, EMBER, OPENER, GObject)
 
 EmberOpener *ember_opener_new (EmberView *view);
 
-/* Opens on the view that @request describes. Of its looks, only those that are not the default count. */
+/* Opens on the view that @request describes, or that its file is. Where it describes none, the files open as
+ * they were left. The window's own choices fill in what is not given. */
 void ember_opener_open (EmberOpener *self, const EmberRequest *request);
 
-/* Replaces the document by @origin, keeping query, search, baseline, selection and zoom as far as
- * they fit. */
-void ember_opener_reopen (EmberOpener *self, const EmberOrigin *origin);
+/* Loads the files and symbols of @edited, which it takes, and keeps the rest of it as far as that fits. */
+void ember_opener_reopen (EmberOpener *self, EmberRequest *edited);
 
-/* Makes @origin the view's baseline. */
-void ember_opener_open_baseline (EmberOpener *self, const EmberOrigin *origin);
+/* Makes those files the view's baseline. */
+void ember_opener_open_baseline (EmberOpener *self, const char *const *locations);
 
 /* Reopens the same files. The document becomes the previous run, and with @compare also the baseline. */
 void ember_opener_reload (EmberOpener *self, gboolean compare);
@@ -35,7 +37,7 @@ EmberDocument *ember_opener_get_previous_run (EmberOpener *self);
 
 void ember_opener_cancel (EmberOpener *self);
 
-/* Cancels, and empties the view. */
+/* Cancels, remembers the view for next time, and empties the view. */
 void ember_opener_close (EmberOpener *self);
 
 gboolean ember_opener_is_loading (EmberOpener *self);

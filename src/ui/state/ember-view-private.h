@@ -5,16 +5,12 @@
 #include "ember-view.h"
 #include "ember-worker.h"
 
-/* All that Back returns to. */
+/* What Back returns to. */
 typedef struct
 {
-  EmberQuestion question;
-  EmberViewOptions options; /* only its view is part of the history */
-  EmberRange visible;
-  GStrv zoom;
-  char *selected_name;
-  GStrv selected_path;
-} EmberPlace;
+  EmberRequest *request;
+  EmberDocument *base; /* of the request's base files, or NULL */
+} EmberHistoryEntry;
 
 /* The signals without arguments, in the order in which one change emits them. */
 typedef enum
@@ -29,7 +25,7 @@ typedef enum
   EMBER_CHANGED_VISIBLE = 1 << 7,
   EMBER_CHANGED_ZOOM = 1 << 8,
   EMBER_CHANGED_SELECTION = 1 << 9,
-  EMBER_CHANGED_SORT = 1 << 10,
+  EMBER_CHANGED_LISTING = 1 << 10,
   EMBER_CHANGED_HISTORY = 1 << 11,
   EMBER_CHANGED_ALL = (1 << 12) - 1,
 } EmberChanged;
@@ -38,19 +34,19 @@ struct _EmberView
 {
   GObject parent_instance;
 
-  EmberPlace place;
-  EmberSort sort;
+  EmberDocument *document;
+  EmberHistoryEntry now;
   EmberResult *result;
   EmberTimeIndex *time_index;
 
-  GQueue back; /* EmberPlace, the nearest first */
+  GQueue back; /* EmberHistoryEntry, the nearest first */
   GQueue forward;
   gboolean is_dragging;
   gboolean drag_is_remembered;
 
-  EmberWorker *asker;
-  EmberWorker *time_indexer;
-  EmberWorker *indexer;
+  EmberWorker *result_worker;
+  EmberWorker *time_index_worker;
+  EmberWorker *range_index_worker;
   guint progress_source;
   gboolean is_busy;
 };
@@ -63,7 +59,11 @@ void ember_view_dispose_work (EmberView *self);
 void ember_view_restart_work (EmberView *self);
 void ember_view_ask (EmberView *self, gboolean cancel_running);
 
-/* ember-view-place.c */
-void ember_place_clear (EmberPlace *self);
+/* ember-view-changes.c */
+void ember_history_entry_clear (EmberHistoryEntry *self);
+void ember_view_fit_visible (EmberView *self, EmberRequest *request);
+
+/* Takes @edited, like ember_view_apply(). @base is NULL to keep the present one. */
+void ember_view_change (EmberView *self, EmberRequest *edited, EmberDocument *base, gboolean is_step);
 void ember_view_forget_history (EmberView *self);
 void ember_view_return_to_result (EmberView *self);

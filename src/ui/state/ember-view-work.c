@@ -9,19 +9,18 @@
 
 typedef struct
 {
-  EmberQuestion question;
+  EmberRequest *request;
+  EmberDocument *base;
   EmberResult *previous;
 } Task;
 
 static Task *
-task_new (EmberView *self, EmberResult *previous)
+task_new (EmberView *self)
 {
-  Task *task = g_new0 (Task, 1);
+  Task task = { ember_view_edit (self), ember_document_ref (self->now.base),
+                ember_result_ref (self->result) };
 
-  ember_question_copy (&self->place.question, &task->question);
-  task->previous = ember_result_ref (previous);
-
-  return task;
+  return g_memdup2 (&task, sizeof task);
 }
 
 static void
@@ -29,8 +28,9 @@ task_free (gpointer data)
 {
   Task *task = data;
 
-  ember_question_clear (&task->question);
-  g_clear_pointer (&task->previous, ember_result_unref);
+  ember_request_free (task->request);
+  g_clear_pointer (&task->base, ember_document_unref);
+  ember_result_unref (task->previous);
   g_free (task);
 }
 
@@ -56,7 +56,7 @@ progress_cb (gpointer user_data)
 static void
 watch_progress (EmberView *self)
 {
-  if (!ember_worker_is_busy (self->asker))
+  if (!ember_worker_is_busy (self->result_worker))
     {
       g_clear_handle_id (&self->progress_source, g_source_remove);
       set_busy (self, FALSE);
@@ -66,30 +66,17 @@ watch_progress (EmberView *self)
 }
 
 static gpointer
-build_index (gpointer input, EmberJob *job, GError **error)
+build_index (gpointer result, EmberJob *job, GError **error)
 {
-  const Task *task = input;
-  const EmberQuestion *question = &task->question;
-
-  ember_analyzer_build_index (question->document->analyzer, question->query, job);
-
-  /* A drag moves the range in the other file too. */
-  if (question->baseline != NULL && question->baseline->document != NULL)
-    {
-      g_autoptr (EmberQuery) before =
-          ember_baseline_dup_query (question->baseline, question->query, question->document->profile);
-
-      ember_analyzer_build_index (question->baseline->document->analyzer, before, job);
-    }
-
+  ember_result_build_indexes (result, job);
   return NULL;
 }
 
 static gpointer
 build_time_index (gpointer input, EmberJob *job, GError **error)
 {
-  const Task *task = input;
-  EmberTimeIndex *time_index = ember_time_index_new (task->question.document->profile, job);
+  const EmberResult *result = input;
+  EmberTimeIndex *time_index = ember_analyzer_dup_time_index (result->document->analyzer, job);
 
   if (time_index == NULL)
     ember_job_check (job, error);
@@ -106,7 +93,7 @@ time_index_done (gpointer owner, gconstpointer input, gpointer output, const GEr
   if (error != NULL)
     g_signal_emit_by_name (self, "failed", error->message);
   else
-    ember_worker_queue (self->indexer, task_new (self, NULL));
+    ember_worker_queue (self->range_index_worker, ember_result_ref (self->result));
 
   ember_view_emit (self, EMBER_CHANGED_TIME_INDEX);
 }
@@ -115,15 +102,21 @@ static gpointer
 answer (gpointer input, EmberJob *job, GError **error)
 {
   const Task *task = input;
+  EmberResult *result =
+      ember_result_new (task->request, task->previous->document, task->base, task->previous, job, error);
 
-  return ember_result_new (&task->question, task->previous, job, error);
+  /* The panes must not have to wait for it. */
+  if (result != NULL)
+    ember_result_get_plain_table (result);
+
+  return result;
 }
 
 static gboolean
 shares_index (const EmberResult *a, const EmberResult *b)
 {
-  return a->plain->metric == b->plain->metric && a->question.query->cpu == b->question.query->cpu
-         && a->question.baseline == b->question.baseline;
+  return a->plain->metric == b->plain->metric && a->plain->query->cpu == b->plain->query->cpu
+         && a->base == b->base;
 }
 
 static void
@@ -137,12 +130,12 @@ answer_done (gpointer owner, gconstpointer input, gpointer output, const GError 
 
       self->result = output;
       if (self->time_index != NULL && !shares_index (old, self->result))
-        ember_worker_queue (self->indexer, task_new (self, NULL));
+        ember_worker_queue (self->range_index_worker, ember_result_ref (self->result));
 
       ember_view_emit (self, EMBER_CHANGED_RESULT);
       ember_clear_later (&old, ember_result_unref);
     }
-  else if (!ember_worker_is_busy (self->asker))
+  else if (!ember_worker_is_busy (self->result_worker))
     {
       ember_view_return_to_result (self);
       g_signal_emit_by_name (self, "failed", error->message);
@@ -156,24 +149,26 @@ answer_done (gpointer owner, gconstpointer input, gpointer output, const GError 
 void
 ember_view_init_work (EmberView *self)
 {
-  static const EmberWorkerFuncs asker = { answer, answer_done, task_free,
-                                          (GDestroyNotify) ember_result_unref };
-  static const EmberWorkerFuncs time_indexer = { build_time_index, time_index_done, task_free,
-                                                 (GDestroyNotify) ember_time_index_unref };
-  static const EmberWorkerFuncs indexer = { build_index, NULL, task_free, NULL };
+  static const EmberWorkerFuncs result_funcs = { answer, answer_done, task_free,
+                                                 (GDestroyNotify) ember_result_unref };
+  static const EmberWorkerFuncs time_index_funcs = { build_time_index, time_index_done,
+                                                     (GDestroyNotify) ember_result_unref,
+                                                     (GDestroyNotify) ember_time_index_unref };
+  static const EmberWorkerFuncs range_index_funcs = { build_index, NULL, (GDestroyNotify) ember_result_unref,
+                                                      NULL };
 
-  self->asker = ember_worker_new (&asker, self);
-  self->time_indexer = ember_worker_new (&time_indexer, self);
-  self->indexer = ember_worker_new (&indexer, self);
+  self->result_worker = ember_worker_new (&result_funcs, self);
+  self->time_index_worker = ember_worker_new (&time_index_funcs, self);
+  self->range_index_worker = ember_worker_new (&range_index_funcs, self);
 }
 
 void
 ember_view_dispose_work (EmberView *self)
 {
   g_clear_handle_id (&self->progress_source, g_source_remove);
-  g_clear_pointer (&self->asker, ember_worker_free);
-  g_clear_pointer (&self->time_indexer, ember_worker_free);
-  g_clear_pointer (&self->indexer, ember_worker_free);
+  g_clear_pointer (&self->result_worker, ember_worker_free);
+  g_clear_pointer (&self->time_index_worker, ember_worker_free);
+  g_clear_pointer (&self->range_index_worker, ember_worker_free);
 }
 
 void
@@ -181,12 +176,12 @@ ember_view_restart_work (EmberView *self)
 {
   const EmberProfile *profile = ember_view_get_profile (self);
 
-  ember_worker_cancel (self->asker);
-  ember_worker_cancel (self->time_indexer);
-  ember_worker_cancel (self->indexer);
+  ember_worker_cancel (self->result_worker);
+  ember_worker_cancel (self->time_index_worker);
+  ember_worker_cancel (self->range_index_worker);
 
   if (profile != NULL && ember_profile_has (profile, EMBER_FEATURE_TIMELINE))
-    ember_worker_queue (self->time_indexer, task_new (self, NULL));
+    ember_worker_queue (self->time_index_worker, ember_result_ref (self->result));
 
   watch_progress (self);
 }
@@ -198,20 +193,20 @@ ember_view_ask (EmberView *self, gboolean cancel_running)
     return;
 
   if (cancel_running)
-    ember_worker_cancel (self->asker);
+    ember_worker_cancel (self->result_worker);
 
-  ember_worker_queue (self->asker, task_new (self, self->result));
+  ember_worker_queue (self->result_worker, task_new (self));
   watch_progress (self);
 }
 
 gboolean
 ember_view_is_indexing_time (EmberView *self)
 {
-  return ember_worker_is_busy (self->time_indexer);
+  return ember_worker_is_busy (self->time_index_worker);
 }
 
 gboolean
 ember_view_is_settled (EmberView *self)
 {
-  return !ember_worker_is_busy (self->asker) && !ember_view_is_indexing_time (self);
+  return !ember_worker_is_busy (self->result_worker) && !ember_view_is_indexing_time (self);
 }

@@ -12,9 +12,9 @@ enum
 
 /* By the bits of EmberChanged. */
 static const char *const change_names[] = {
-  "document-changed", "time-index-changed", "query-changed", "baseline-changed",
-  "search-changed",   "result-changed",     "mode-changed",  "visible-changed",
-  "zoom-changed",     "selection-changed",  "sort-changed",  "history-changed",
+  "document-changed", "time-index-changed", "query-changed",   "baseline-changed",
+  "search-changed",   "result-changed",     "mode-changed",    "visible-changed",
+  "zoom-changed",     "selection-changed",  "listing-changed", "history-changed",
 };
 
 static guint change_signals[G_N_ELEMENTS (change_names)];
@@ -37,7 +37,8 @@ ember_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *p
   if (id == PROP_BUSY)
     g_value_set_boolean (value, self->is_busy);
   else
-    g_value_set_double (value, self->asker != NULL ? ember_worker_get_fraction (self->asker) : 0);
+    g_value_set_double (value,
+                        self->result_worker != NULL ? ember_worker_get_fraction (self->result_worker) : 0);
 }
 
 static void
@@ -54,7 +55,8 @@ ember_view_finalize (GObject *object)
   EmberView *self = EMBER_VIEW (object);
 
   ember_view_forget_history (self);
-  ember_place_clear (&self->place);
+  ember_history_entry_clear (&self->now);
+  ember_clear_later (&self->document, ember_document_unref);
   ember_clear_later (&self->time_index, ember_time_index_unref);
   ember_clear_later (&self->result, ember_result_unref);
 
@@ -88,9 +90,8 @@ ember_view_class_init (EmberViewClass *klass)
 static void
 ember_view_init (EmberView *self)
 {
-  self->place.question.query = ember_query_new ();
-  self->place.visible = (EmberRange){ 0, 1 };
-  self->sort.column = EMBER_N_COLUMNS;
+  self->now.request = ember_request_new ();
+  ember_view_fit_visible (self, self->now.request);
   ember_view_init_work (self);
 }
 
@@ -101,53 +102,59 @@ ember_view_new (void)
 }
 
 void
-ember_view_open (EmberView *self, EmberResult *first, gboolean keep_place)
+ember_view_open (EmberView *self, EmberResult *first)
 {
-  EmberPlace old = self->place;
-  EmberPlace *place = &self->place;
+  EmberHistoryEntry old = self->now;
+  EmberDocument *old_document = g_steal_pointer (&self->document);
   EmberResult *old_result = g_steal_pointer (&self->result);
   EmberTimeIndex *old_time_index = g_steal_pointer (&self->time_index);
 
-  *place = (EmberPlace){ .options = old.options, .visible = { 0, 1 } };
-  self->result = ember_result_ref (first);
   if (first != NULL)
     {
-      const EmberProfile *profile = first->question.document->profile;
-
-      ember_question_copy (&first->question, &place->question);
-      place->visible.end_ns = MAX (1, profile->end_ns - profile->start_ns);
+      self->result = ember_result_ref (first);
+      self->document = ember_document_ref (first->document);
+      self->now =
+          (EmberHistoryEntry){ ember_request_copy (first->request), ember_document_ref (first->base) };
+      self->now.request->visible = ember_request_get_visible (first->request, first->document->profile);
     }
   else
-    place->question.query = ember_query_new ();
+    self->now = (EmberHistoryEntry){ ember_request_new () };
 
-  if (keep_place)
-    {
-      place->zoom = g_steal_pointer (&old.zoom);
-      place->selected_name = g_steal_pointer (&old.selected_name);
-      place->selected_path = g_steal_pointer (&old.selected_path);
-    }
-
+  ember_view_fit_visible (self, self->now.request);
   self->is_dragging = FALSE;
   ember_view_forget_history (self);
   ember_view_restart_work (self);
   ember_view_emit (self, EMBER_CHANGED_ALL);
 
   /* Only now, so that no pane is left to drop the last reference on this thread. */
-  ember_place_clear (&old);
+  ember_history_entry_clear (&old);
   ember_clear_later (&old_time_index, ember_time_index_unref);
   ember_clear_later (&old_result, ember_result_unref);
+  ember_clear_later (&old_document, ember_document_unref);
 }
 
 EmberDocument *
 ember_view_get_document (EmberView *self)
 {
-  return self->place.question.document;
+  return self->document;
+}
+
+EmberDocument *
+ember_view_get_base (EmberView *self)
+{
+  return self->now.base;
 }
 
 EmberProfile *
 ember_view_get_profile (EmberView *self)
 {
-  return self->place.question.document != NULL ? self->place.question.document->profile : NULL;
+  return self->document != NULL ? self->document->profile : NULL;
+}
+
+const EmberRequest *
+ember_view_get_request (EmberView *self)
+{
+  return self->now.request;
 }
 
 EmberTimeIndex *
@@ -162,66 +169,6 @@ ember_view_get_result (EmberView *self)
   return self->result;
 }
 
-const EmberQuestion *
-ember_view_get_question (EmberView *self)
-{
-  return &self->place.question;
-}
-
-const EmberQuery *
-ember_view_get_query (EmberView *self)
-{
-  return self->place.question.query;
-}
-
-EmberBaseline *
-ember_view_get_baseline (EmberView *self)
-{
-  return self->place.question.baseline;
-}
-
-EmberSearch *
-ember_view_get_search (EmberView *self)
-{
-  return self->place.question.search;
-}
-
-const char *
-ember_view_get_selected_name (EmberView *self)
-{
-  return self->place.selected_name;
-}
-
-const char *const *
-ember_view_get_selected_path (EmberView *self)
-{
-  return (const char *const *) self->place.selected_path;
-}
-
-const char *const *
-ember_view_get_zoom (EmberView *self)
-{
-  return (const char *const *) self->place.zoom;
-}
-
-EmberRange
-ember_view_get_visible (EmberView *self)
-{
-  return self->place.visible;
-}
-
-EmberViewKind
-ember_view_get_mode (EmberView *self)
-{
-  return self->place.options.view;
-}
-
-const EmberViewOptions *
-ember_view_get_options (EmberView *self)
-{
-  return &self->place.options;
-}
-
 gboolean
 ember_view_can_draw (EmberView *self)
 {
@@ -229,24 +176,8 @@ ember_view_can_draw (EmberView *self)
 
   if (profile == NULL || !ember_profile_has (profile, EMBER_FEATURE_STACKS))
     return FALSE;
-  if (self->place.options.view == EMBER_VIEW_CHART)
+  if (ember_view_get_mode (self) == EMBER_VIEW_CHART)
     return ember_profile_has (profile, EMBER_FEATURE_TIMELINE);
 
-  return self->place.options.view != EMBER_VIEW_HOTCOLD || ember_callgraph_has_states (self->result->plain);
-}
-
-EmberSort
-ember_view_get_sort (EmberView *self)
-{
-  return self->sort;
-}
-
-void
-ember_view_set_sort (EmberView *self, EmberSort sort)
-{
-  if (sort.column == self->sort.column && !sort.reverse == !self->sort.reverse)
-    return;
-
-  self->sort = sort;
-  ember_view_emit (self, EMBER_CHANGED_SORT);
+  return ember_view_get_mode (self) != EMBER_VIEW_HOTCOLD || ember_callgraph_has_states (self->result->plain);
 }

@@ -1,139 +1,155 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The one state of a window. Panes observe it and change it, and never call each other. For use from the UI
- * thread only. A setter does nothing when nothing changes. Getters lend, until the next signal.
+/* The one state of a window: a request, its documents and its latest result. Panes observe it and change it,
+ * and never call each other. For use from the UI thread only. A setter does nothing when nothing changes.
+ * Getters lend, until the next signal.
  *
  * Signals, each emitted when the whole state is consistent:
- *   document-changed   forget all about the old one. The result, never NULL with a document, is already new;
- *                      every other signal but show-call follows
- *   time-index-changed the time index is built, or gone, or did not fit in memory
- *   query-changed      the wanted query; its result comes later
- *   baseline-changed   the baseline, the compare mode or the side; likewise
- *   search-changed     the search; likewise
+ *   document-changed     forget all about the old one. The result, never NULL with a document, is already
+ * new; every other signal but show-call follows time-index-changed   the time index is built, or gone, or did
+ * not fit in memory query-changed, baseline-changed, search-changed   of the request; its result comes later
  *   result-changed
- *   visible-changed, selection-changed, zoom-changed, mode-changed, sort-changed, history-changed
+ *   mode-changed, visible-changed, zoom-changed, selection-changed, listing-changed, history-changed
  *   show-call (const EmberCall *)   after the mode and the visible range have moved to it
- *   failed (const char *message)    a query could not be answered; the wanted one is the result's again
+ *   failed (const char *message)    a request could not be answered, and is taken back
  *
  * Read-only properties: "busy", TRUE once a result has taken more than a moment, and its "progress". */
 
 #pragma once
 
 #include "ember-result.h"
-#include "ember-time-index.h"
-#include "ember-view-options.h"
 
 #define EMBER_TYPE_VIEW (ember_view_get_type ())
 G_DECLARE_FINAL_TYPE (EmberView, ember_view, EMBER, VIEW, GObject)
 
 EmberView *ember_view_new (void);
 
-/* The document. All are NULL in an empty view; the time index also until it is built, and without a timeline.
- */
+/* All are NULL in an empty view; the time index also until it is built, and without a timeline. */
 
 EmberDocument *ember_view_get_document (EmberView *self);
+EmberDocument *ember_view_get_base (EmberView *self);
 EmberProfile *ember_view_get_profile (EmberView *self);
 EmberTimeIndex *ember_view_get_time_index (EmberView *self);
 EmberResult *ember_view_get_result (EmberView *self);
 
-/* Shows @first, and takes its question as the wanted one; NULL empties the view. History starts afresh. The
- * selection and the zoom stay only with @keep_place. */
-void ember_view_open (EmberView *self, EmberResult *first, gboolean keep_place);
+/* Shows @first, and takes all of its request; NULL empties the view. History starts afresh. */
+void ember_view_open (EmberView *self, EmberResult *first);
 
 /* Whether the time index is on its way. */
 gboolean ember_view_is_indexing_time (EmberView *self);
 
-/* Whether the result answers the wanted question, and the time index is there if there is to be one. */
+/* Whether the result answers the request, and the time index is there if there is to be one. */
 gboolean ember_view_is_settled (EmberView *self);
-
-/* The wanted question and its query, which is never NULL. Each change is a step of the history. */
-
-const EmberQuestion *ember_view_get_question (EmberView *self);
-const EmberQuery *ember_view_get_query (EmberView *self);
-void ember_view_set_query (EmberView *self, const EmberQuery *query);
-
-void ember_view_set_range (EmberView *self, EmberRange range);              /* EMBER_RANGE_ALL clears it */
-void ember_view_set_chosen_threads (EmberView *self, const guint8 *chosen); /* by thread; NULL for all */
-void ember_view_set_metric (EmberView *self, const char *metric);
-void ember_view_set_cpu (EmberView *self, EmberCpuFilter cpu);
-void ember_view_set_grouping (EmberView *self, EmberGrouping grouping);
-void ember_view_set_by (EmberView *self, EmberBy by);
-void ember_view_set_bottom_up (EmberView *self, gboolean bottom_up);
-void ember_view_set_graft (EmberView *self, gboolean graft);
-void ember_view_add_filter (EmberView *self, EmberFilterKind kind, const char *argument);
-void ember_view_remove_filter (EmberView *self, guint index);
-
-/* The range between two instants, in any order, as far as it lies within the profile; unless that is
- * empty. */
-void ember_view_set_range_between (EmberView *self, gint64 a_ns, gint64 b_ns);
-
-/* All changes between these make one step of the history, and a running query is left to finish. A new
- * document ends the drag; ending it twice is harmless. */
-void ember_view_begin_drag (EmberView *self);
-void ember_view_end_drag (EmberView *self);
-gboolean ember_view_is_dragging (EmberView *self);
-
-/* Comparing. NULL is no baseline. The mode is absolute or shares. */
-
-EmberBaseline *ember_view_get_baseline (EmberView *self);
-void ember_view_set_baseline (EmberView *self, EmberBaseline *baseline);
-void ember_view_set_compare_mode (EmberView *self, EmberCompareMode mode);
-void ember_view_set_side (EmberView *self, EmberSide side);
-
-/* Searching. NULL is no search. The matches come with the result. */
-
-EmberSearch *ember_view_get_search (EmberView *self);
-void ember_view_set_search (EmberView *self, EmberSearch *search);
-
-/* The selection: a name as in the table, or NULL; and, if one node is meant, its path in the result's graph
- * as ember_callgraph_dup_path() gives it, else NULL. In a bottom-up graph that is not a call path. The name
- * may be absent from the result. */
-
-const char *ember_view_get_selected_name (EmberView *self);
-const char *const *ember_view_get_selected_path (EmberView *self);
-void ember_view_select (EmberView *self, const char *name, const char *const *path);
-
-/* Selects @name as a step of the history: for a link. */
-void ember_view_follow (EmberView *self, const char *name);
-
-/* The path of the node that fills the flame graph's width, or NULL. A step of the history. */
-
-const char *const *ember_view_get_zoom (EmberView *self);
-void ember_view_set_zoom (EmberView *self, const char *const *path);
-
-/* The stretch of time that the timeline and the flame chart show. It is finite and within the profile, and at
- * least 1 ns long; the setter moves or cuts it to fit. Not a step of the history, but restored with one. */
-
-EmberRange ember_view_get_visible (EmberView *self);
-void ember_view_set_visible (EmberView *self, EmberRange range);
-
-/* Which graph is up, and how it is drawn: the mode is the options' view. Both emit mode-changed. */
-
-EmberViewKind ember_view_get_mode (EmberView *self);
-void ember_view_set_mode (EmberView *self, EmberViewKind mode);
-const EmberViewOptions *ember_view_get_options (EmberView *self);
-void ember_view_set_options (EmberView *self, const EmberViewOptions *options);
 
 /* Whether the result has what the mode needs: stacks, and states or a timeline. */
 gboolean ember_view_can_draw (EmberView *self);
 
-/* The table's order, as in a request, so that exports and copied commands have it too. */
+/* The request is never NULL. Its visible range is always set, lies within the profile, and is at least 1 ns
+ * long. */
+const EmberRequest *ember_view_get_request (EmberView *self);
 
-typedef struct
-{
-  EmberColumn column; /* EMBER_N_COLUMNS: by self weight, or by its change in a comparison */
-  gboolean reverse;   /* of the usual order, which is rising for text and falling for numbers */
-} EmberSort;
+/* Any change is an edited copy, which _apply() takes. A change of the query, the comparison or the zoom is a
+ * step of the history. */
+EmberRequest *ember_view_edit (EmberView *self);
+void ember_view_apply (EmberView *self, EmberRequest *edited);
 
-EmberSort ember_view_get_sort (EmberView *self);
-void ember_view_set_sort (EmberView *self, EmberSort sort);
+/* What is painted, for exports, saved views and copied commands: the request that the result answers, with
+ * the present looks. The view must have a document. */
+EmberRequest *ember_view_dup_painted_request (EmberView *self);
 
-/* Goes to that call in the flame chart, as a step of the history. */
-void ember_view_show_call (EmberView *self, const EmberCall *call);
+/* All changes between these make one step of the history, and a running query is left to finish. A new
+ * document ends the drag; ending it twice is harmless. */
 
-/* History */
+void ember_view_begin_drag (EmberView *self);
+void ember_view_end_drag (EmberView *self);
+gboolean ember_view_is_dragging (EmberView *self);
 
 gboolean ember_view_can_go_back (EmberView *self);
 gboolean ember_view_can_go_forward (EmberView *self);
 void ember_view_go_back (EmberView *self);
 void ember_view_go_forward (EmberView *self);
+
+/* Shorthands for edits. */
+
+/* As on the command line, with a valid value. */
+void ember_view_set_option (EmberView *self, const char *name, const char *value);
+
+void ember_view_set_range (EmberView *self, EmberRange range);              /* EMBER_RANGE_ALL clears it */
+void ember_view_set_chosen_threads (EmberView *self, const guint8 *chosen); /* by thread; NULL for all */
+void ember_view_set_metric (EmberView *self, const char *metric);
+void ember_view_add_filter (EmberView *self, EmberFilterKind kind, const char *argument);
+void ember_view_set_zoom (EmberView *self, const char *const *path);
+void ember_view_set_visible (EmberView *self, EmberRange range);
+void ember_view_set_search (EmberView *self, const char *text, gboolean is_regex);
+
+/* The range between two instants, in any order, as far as it lies within the profile; unless that is empty.
+ */
+void ember_view_set_range_between (EmberView *self, gint64 a_ns, gint64 b_ns);
+
+/* Compares with another profile. */
+void ember_view_set_base (EmberView *self, EmberDocument *base);
+
+/* Compares the slowest @share of the calls of @function with the others; or, if that is 0, those in @band.
+ * @path may be NULL. */
+void ember_view_compare_calls (EmberView *self, const char *function, const char *const *path, double share,
+                               EmberRange band);
+
+/* @name may be NULL, or absent from the result. */
+void ember_view_select (EmberView *self, const char *name, const char *const *path);
+
+/* The same as a step of the history: for a link. */
+void ember_view_follow (EmberView *self, const char *name);
+
+/* Goes to that call in the flame chart, as a step of the history. */
+void ember_view_show_call (EmberView *self, const EmberCall *call);
+
+static inline const EmberQuery *
+ember_view_get_query (EmberView *self)
+{
+  return ember_view_get_request (self)->query;
+}
+
+static inline const EmberViewOptions *
+ember_view_get_options (EmberView *self)
+{
+  return &ember_view_get_request (self)->view;
+}
+
+static inline EmberViewKind
+ember_view_get_mode (EmberView *self)
+{
+  return ember_view_get_options (self)->view;
+}
+
+static inline EmberRange
+ember_view_get_visible (EmberView *self)
+{
+  return ember_view_get_request (self)->visible;
+}
+
+static inline const char *const *
+ember_view_get_zoom (EmberView *self)
+{
+  return (const char *const *) ember_view_get_request (self)->zoom_path;
+}
+
+static inline const char *
+ember_view_get_selected_name (EmberView *self)
+{
+  return ember_view_get_request (self)->selected_name;
+}
+
+static inline const char *const *
+ember_view_get_selected_path (EmberView *self)
+{
+  return (const char *const *) ember_view_get_request (self)->selected_path;
+}
+
+static inline EmberBaselineKind
+ember_view_get_baseline_kind (EmberView *self)
+{
+  const EmberProfile *profile = ember_view_get_profile (self);
+
+  return profile != NULL ? ember_baseline_get_kind (ember_view_get_request (self), profile)
+                         : EMBER_BASELINE_NONE;
+}

@@ -14,16 +14,10 @@
 #define INDENT_PX 12
 #define MAX_INDENTS 40
 
-static gboolean
-has_share (EmberColumn column)
-{
-  return column == EMBER_COLUMN_SELF || column == EMBER_COLUMN_TOTAL;
-}
-
 guint
 ember_cell_count_digits (EmberColumn column)
 {
-  if (has_share (column))
+  if (ember_column_has (column, EMBER_COLUMN_HAS_SHARE))
     return FIGURE_DIGITS + SHARE_DIGITS + 1;
 
   return column == EMBER_COLUMN_CALLS || ember_column_is_change (column) ? COUNT_DIGITS : FIGURE_DIGITS;
@@ -46,7 +40,7 @@ ember_cell_new (GtkListItem *item, EmberColumn column)
 
   self->text = ember_column_is_text (column) ? ember_bar_add_name (self->bar)
                                              : ember_bar_add_figure (self->bar, 1, FALSE);
-  if (has_share (column))
+  if (ember_column_has (column, EMBER_COLUMN_HAS_SHARE))
     self->share = ember_bar_add_figure (self->bar, SHARE_DIGITS, TRUE);
 
   gtk_list_item_set_child (item, GTK_WIDGET (self->bar));
@@ -62,7 +56,7 @@ ember_cell_from_item (GtkListItem *item)
 }
 
 static void
-update_expander (EmberCell *self, const EmberTableLines *listing, const EmberBranch *branch)
+update_expander (EmberCell *self, const EmberListing *listing, const EmberBranch *branch)
 {
   const char *icon = NULL;
 
@@ -93,7 +87,7 @@ update_share (EmberCell *self, const EmberTable *table, guint32 row)
 
 /* What grew is warm and what shrank is cool, as in the graph. */
 static char *
-update_change (EmberCell *self, const EmberTableLines *listing, guint32 row)
+update_change (EmberCell *self, const EmberListing *listing, guint32 row)
 {
   EmberChange change =
       ember_table_get_change (listing->table, row, self->column == EMBER_COLUMN_TOTAL_CHANGE);
@@ -109,23 +103,23 @@ update_change (EmberCell *self, const EmberTableLines *listing, guint32 row)
 }
 
 void
-ember_cell_update (EmberCell *self, const EmberTableLines *listing)
+ember_cell_update (EmberCell *self, const EmberListing *listing)
 {
   guint line = gtk_list_item_get_position (self->item);
   g_autofree char *text = NULL;
   guint32 row;
 
   self->is_stale = FALSE;
-  if (listing == NULL || line >= listing->rows->len || !ember_table_has_column (listing->table, self->column))
+  if (listing == NULL || line >= listing->n_lines || !ember_table_has_column (listing->table, self->column))
     return;
 
-  row = ember_table_lines_get_row (listing, line);
+  row = ember_listing_get_row (listing, line);
   text = ember_column_is_change (self->column) ? update_change (self, listing, row)
                                                : ember_table_format_cell (listing->table, row, self->column);
   ember_plain_set_inscription (self->text, text);
 
   if (self->expander != NULL)
-    update_expander (self, listing, ember_table_lines_get_branch (listing, line));
+    update_expander (self, listing, ember_listing_get_branch (listing, line));
   if (self->share != NULL)
     update_share (self, listing->table, row);
 }

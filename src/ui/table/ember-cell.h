@@ -5,7 +5,7 @@
 #pragma once
 
 #include "ember-bar.h"
-#include "ember-table-lines.h"
+#include "ember-listing.h"
 
 typedef struct
 {
@@ -23,7 +23,7 @@ EmberCell *ember_cell_new (GtkListItem *item, EmberColumn column);
 EmberCell *ember_cell_from_item (GtkListItem *item);
 
 /* Shows the line of @listing at the item's position. */
-void ember_cell_update (EmberCell *self, const EmberTableLines *listing);
+void ember_cell_update (EmberCell *self, const EmberListing *listing);
 
 /* How many digits wide a column of figures is. */
 guint ember_cell_count_digits (EmberColumn column);

@@ -2,6 +2,8 @@
 
 #include "ember-column-choice.h"
 
+#include <glib/gi18n.h>
+
 #include "ember-settings.h"
 
 static char *
@@ -10,14 +12,15 @@ dup_action_name (EmberColumn column)
   return g_strdelimit (g_strdup (ember_column_get_id (column)), "_", '-');
 }
 
-/* A comparison brings six columns, so most others make way. */
+/* A comparison brings many columns, so most others make way. */
 static gboolean
 is_usual (EmberColumn column, const EmberTable *table)
 {
-  if (table->baseline == NULL)
+  if (ember_column_is_text (column) || column == EMBER_COLUMN_CALLS)
     return TRUE;
 
-  return column <= EMBER_COLUMN_CHANGE || column == EMBER_COLUMN_TOTAL_CHANGE || column == EMBER_COLUMN_CALLS;
+  return !ember_column_has (column, EMBER_COLUMN_IS_DETAIL)
+         && ember_column_has (column, EMBER_COLUMN_IS_COMPARED) == (table->baseline != NULL);
 }
 
 static void
@@ -44,8 +47,9 @@ ember_column_choice_new_actions (void)
 {
   GSimpleActionGroup *actions = g_simple_action_group_new ();
 
-  for (EmberColumn column = EMBER_COLUMN_NAME + 1; column < EMBER_N_COLUMNS; column++)
+  for (const EmberColumn *next = ember_columns_for_people + 1; *next != EMBER_COLUMN_NONE; next++)
     {
+      EmberColumn column = *next;
       g_autofree char *name = dup_action_name (column);
       g_autoptr (GSimpleAction) action =
           g_simple_action_new_stateful (name, NULL, g_variant_new_boolean (TRUE));
@@ -63,8 +67,9 @@ ember_column_choice_apply (GActionGroup *actions, const EmberTable *table)
   g_autoptr (GVariant) stored = g_settings_get_value (ember_settings_get (), EMBER_COLUMN_CHOICE_KEY);
   guint32 shown = 1U << EMBER_COLUMN_NAME;
 
-  for (EmberColumn column = EMBER_COLUMN_NAME + 1; column < EMBER_N_COLUMNS; column++)
+  for (const EmberColumn *next = ember_columns_for_people + 1; *next != EMBER_COLUMN_NONE; next++)
     {
+      EmberColumn column = *next;
       g_autofree char *name = dup_action_name (column);
       GSimpleAction *action = G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (actions), name));
       gboolean is_known = ember_table_has_column (table, column);
@@ -85,12 +90,12 @@ ember_column_choice_new_menu (void)
 {
   GMenu *menu = g_menu_new ();
 
-  for (EmberColumn column = EMBER_COLUMN_NAME + 1; column < EMBER_N_COLUMNS; column++)
+  for (const EmberColumn *next = ember_columns_for_people + 1; *next != EMBER_COLUMN_NONE; next++)
     {
+      EmberColumn column = *next;
       g_autofree char *name = dup_action_name (column);
       g_autofree char *action = g_strconcat ("column.", name, NULL);
-      g_autoptr (GMenuItem) item =
-          g_menu_item_new (ember_column_get_title (column, EMBER_BY_FUNCTION), action);
+      g_autoptr (GMenuItem) item = g_menu_item_new (_ (ember_columns[column].title), action);
 
       g_menu_item_set_attribute (item, "hidden-when", "s", "action-disabled");
       g_menu_append_item (menu, item);

@@ -38,31 +38,25 @@ struct _EmberTablePane
 
 G_DEFINE_FINAL_TYPE (EmberTablePane, ember_table_pane, EMBER_TYPE_PANE)
 
+typedef struct
+{
+  EmberResult *result;
+  EmberListingOptions options; /* with its own folds */
+} Task;
+
 static gboolean
 shows_tree (EmberTablePane *self)
 {
-  return gtk_toggle_button_get_active (self->tree_button);
-}
-
-/* Self weights say little about branches, so a tree begins with totals. */
-static EmberSort
-get_sort (EmberTablePane *self, const EmberTable *table)
-{
-  EmberSort sort = ember_view_get_sort (ember_pane_get_view (self));
-
-  if (sort.column == EMBER_N_COLUMNS && shows_tree (self))
-    sort.column = table->baseline != NULL ? EMBER_COLUMN_TOTAL_CHANGE : EMBER_COLUMN_TOTAL;
-
-  return sort;
+  return ember_view_get_request (ember_pane_get_view (self))->lists_tree;
 }
 
 static guint
 follow_selection (EmberTablePane *self)
 {
   EmberView *view = ember_pane_get_view (self);
-  const EmberTableLines *listing = ember_table_view_get_listing (self->grid);
-  guint line = listing != NULL ? ember_table_lines_find (listing, ember_view_get_selected_name (view),
-                                                         ember_view_get_selected_path (view))
+  const EmberListing *listing = ember_table_view_get_listing (self->grid);
+  guint line = listing != NULL ? ember_listing_find (listing, ember_view_get_selected_name (view),
+                                                     ember_view_get_selected_path (view))
                                : EMBER_NONE;
 
   self->is_following = TRUE;
@@ -73,36 +67,34 @@ follow_selection (EmberTablePane *self)
 }
 
 static void
-update_labels (EmberTablePane *self, const EmberTableLines *listing)
+update_labels (EmberTablePane *self, const EmberListing *listing)
 {
-  guint32 n_rows = listing->result->table->n_rows;
-  gboolean is_searched = listing->result->question.search != NULL;
-  g_autofree char *shown = ember_format_count (listing->rows->len);
+  guint32 n_rows = ember_result_get_table (listing->result)->n_rows;
+  gboolean is_searched = listing->result->search != NULL;
+  g_autofree char *shown = ember_format_count (listing->n_lines);
   g_autofree char *all = ember_format_count (n_rows);
   g_autofree char *count =
       is_searched ? g_strdup_printf (ngettext ("%s of %s row", "%s of %s rows", n_rows), shown, all)
                   : g_strdup_printf (ngettext ("%s row", "%s rows", n_rows), all);
 
   gtk_inscription_set_text (self->count_label, listing->branches == NULL ? count : NULL);
-  gtk_widget_set_visible (GTK_WIDGET (self->empty_label), listing->rows->len == 0);
-  if (listing->rows->len == 0)
+  gtk_widget_set_visible (GTK_WIDGET (self->empty_label), listing->n_lines == 0);
+  if (listing->n_lines == 0)
     gtk_label_set_text (self->empty_label,
                         is_searched && n_rows > 0 ? _ ("No name matches the search") : _ ("Nothing to list"));
 }
 
 /* Takes @listing. */
 static void
-show_listing (EmberTablePane *self, EmberTableLines *listing)
+show_listing (EmberTablePane *self, EmberListing *listing)
 {
-  EmberSort sort = get_sort (self, listing->table);
+
   guint32 columns = ember_column_choice_apply (self->column_actions, listing->table);
   guint line;
 
   self->is_following = TRUE;
-  ember_table_view_show (self->grid, listing,
-                         listing->branches != NULL ? columns & ~(1U << EMBER_COLUMN_GROUP) : columns);
-  ember_table_view_show_sort (self->grid, ember_sort_get_column (sort, listing->table),
-                              ember_sort_is_descending (sort));
+  ember_table_view_show (self->grid, listing, columns);
+  ember_table_view_show_sort (self->grid, listing->sort, listing->is_descending);
   update_labels (self, listing);
 
   line = follow_selection (self);
@@ -111,10 +103,21 @@ show_listing (EmberTablePane *self, EmberTableLines *listing)
   self->wants_selected = FALSE;
 }
 
+static void
+task_free (gpointer data)
+{
+  g_autofree Task *task = data;
+
+  ember_result_unref (task->result);
+  g_hash_table_unref (task->options.folds);
+}
+
 static gpointer
 list_run (gpointer input, EmberJob *job, GError **error)
 {
-  return ember_table_lines_new (input);
+  const Task *task = input;
+
+  return ember_listing_new (task->result, &task->options);
 }
 
 static void
@@ -127,36 +130,39 @@ list_done_cb (gpointer owner, gconstpointer input, gpointer output, const GError
 static const EmberWorkerFuncs list_funcs = {
   list_run,
   list_done_cb,
-  (GDestroyNotify) ember_table_lines_question_free,
-  (GDestroyNotify) ember_table_lines_free,
+  task_free,
+  (GDestroyNotify) ember_listing_free,
 };
 
 static gboolean
 is_quick (EmberTablePane *self, const EmberResult *result)
 {
-  return result->table->n_rows <= QUICK_ROWS && (!shows_tree (self) || result->graph->n_nodes <= QUICK_NODES);
+  return ember_result_get_table (result)->n_rows <= QUICK_ROWS
+         && (!shows_tree (self) || result->graph->n_nodes <= QUICK_NODES);
 }
 
 static void
 relist (EmberTablePane *self)
 {
   EmberView *view = ember_pane_get_view (self);
-  EmberTableLinesQuestion question = { .result = view != NULL ? ember_view_get_result (view) : NULL };
+  Task task = { view != NULL ? ember_view_get_result (view) : NULL };
 
-  if (question.result == NULL || self->worker == NULL)
+  if (task.result == NULL || self->worker == NULL)
     return;
 
-  question.sort = get_sort (self, question.result->table);
-  question.folds = shows_tree (self) ? self->folds : NULL;
+  task.options = ember_request_get_listing_options (ember_view_get_request (view));
+  task.options.folds = self->folds;
 
-  if (!is_quick (self, question.result))
+  if (is_quick (self, task.result))
     {
-      ember_worker_queue (self->worker, ember_table_lines_question_copy (&question));
+      ember_worker_cancel (self->worker);
+      show_listing (self, ember_listing_new (task.result, &task.options));
       return;
     }
 
-  ember_worker_cancel (self->worker);
-  show_listing (self, ember_table_lines_new (&question));
+  ember_result_ref (task.result);
+  task.options.folds = ember_folds_copy (self->folds);
+  ember_worker_queue (self->worker, g_memdup2 (&task, sizeof task));
 }
 
 static void
@@ -176,15 +182,16 @@ document_changed_cb (EmberTablePane *self)
     }
 
   gtk_widget_set_sensitive (GTK_WIDGET (self->tree_button), has_stacks);
-  if (!has_stacks)
-    gtk_toggle_button_set_active (self->tree_button, FALSE);
 }
 
 static void
-sort_changed_cb (EmberTablePane *self)
+listing_changed_cb (EmberTablePane *self)
 {
-  relist (self);
+  self->wants_selected = gtk_toggle_button_get_active (self->tree_button) != shows_tree (self);
+  gtk_toggle_button_set_active (self->tree_button, shows_tree (self));
+  ember_folds_reveal (self->folds, ember_view_get_selected_path (ember_pane_get_view (self)));
   ember_table_view_scroll_to (self->grid, 0);
+  relist (self);
 }
 
 static void
@@ -206,10 +213,10 @@ reveal_selection (EmberTablePane *self)
 static void
 kind_toggled_cb (EmberTablePane *self)
 {
-  ember_folds_reveal (self->folds, ember_view_get_selected_path (ember_pane_get_view (self)));
-  ember_table_view_scroll_to (self->grid, 0);
-  self->wants_selected = TRUE;
-  relist (self);
+  EmberRequest *request = ember_view_edit (ember_pane_get_view (self));
+
+  request->lists_tree = gtk_toggle_button_get_active (self->tree_button);
+  ember_view_apply (ember_pane_get_view (self), request);
 }
 
 /* EMBER_NONE unless exactly one is selected. */
@@ -224,22 +231,19 @@ get_selected_line (EmberTablePane *self)
 static void
 lines_selected_cb (EmberTablePane *self)
 {
-  const EmberTableLines *listing = ember_table_view_get_listing (self->grid);
+  const EmberListing *listing = ember_table_view_get_listing (self->grid);
   guint line = get_selected_line (self);
   g_auto (GStrv) path = NULL;
 
   if (self->is_following || line == EMBER_NONE)
     return;
 
-  if (listing->branches != NULL)
-    path =
-        ember_callgraph_dup_path (listing->result->graph, ember_table_lines_get_branch (listing, line)->node);
-  else if (listing->result->graph->group_depth > 0)
-    path = ember_table_lines_dup_widest_path (listing, line);
+  if (listing->branches != NULL || listing->result->graph->group_depth > 0)
+    path = ember_listing_dup_path (listing, line);
 
   self->is_following = TRUE;
   ember_view_select (ember_pane_get_view (self),
-                     listing->table->rows[ember_table_lines_get_row (listing, line)].name,
+                     listing->table->rows[ember_listing_get_row (listing, line)].name,
                      (const char *const *) path);
   self->is_following = FALSE;
 }
@@ -247,15 +251,18 @@ lines_selected_cb (EmberTablePane *self)
 static void
 sorted_cb (EmberTablePane *self, EmberColumn column, gboolean descending)
 {
-  ember_view_set_sort (ember_pane_get_view (self),
-                       (EmberSort){ column, descending == ember_column_is_text (column) });
+  EmberRequest *request = ember_view_edit (ember_pane_get_view (self));
+
+  request->sort = column;
+  request->reverse = descending == ember_column_is_text (column);
+  ember_view_apply (ember_pane_get_view (self), request);
   relist (self);
 }
 
 static void
 toggled_cb (EmberTablePane *self, guint line)
 {
-  const EmberBranch *branch = ember_table_lines_get_branch (ember_table_view_get_listing (self->grid), line);
+  const EmberBranch *branch = ember_listing_get_branch (ember_table_view_get_listing (self->grid), line);
 
   ember_folds_set (self->folds, branch->key, !branch->is_open);
   relist (self);
@@ -265,8 +272,8 @@ toggled_cb (EmberTablePane *self, guint line)
 static void
 activated_cb (EmberTablePane *self, guint line)
 {
-  const EmberTableLines *listing = ember_table_view_get_listing (self->grid);
-  g_auto (GStrv) path = listing->branches == NULL ? ember_table_lines_dup_widest_path (listing, line) : NULL;
+  const EmberListing *listing = ember_table_view_get_listing (self->grid);
+  g_auto (GStrv) path = listing->branches == NULL ? ember_listing_dup_path (listing, line) : NULL;
 
   if (listing->branches != NULL)
     toggled_cb (self, line);
@@ -298,7 +305,7 @@ static void
 copy_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   EmberTablePane *self = EMBER_TABLE_PANE (widget);
-  const EmberTableLines *listing = ember_table_view_get_listing (self->grid);
+  const EmberListing *listing = ember_table_view_get_listing (self->grid);
   g_autoptr (GtkBitset) lines = gtk_selection_model_get_selection (self->selection);
   g_autofree guint32 *rows = g_new (guint32, gtk_bitset_get_size (lines) + 1);
   g_autofree char *text = NULL;
@@ -308,11 +315,11 @@ copy_action (GtkWidget *widget, const char *name, GVariant *parameter)
 
   for (gboolean more = gtk_bitset_iter_init_first (&iter, lines, &line); more;
        more = gtk_bitset_iter_next (&iter, &line))
-    rows[n_rows++] = ember_table_lines_get_row (listing, line);
+    rows[n_rows++] = line;
   if (n_rows == 0)
     return;
 
-  text = ember_rows_dup_separated (listing->table, rows, n_rows, '\t');
+  text = ember_rows_dup_tsv (listing, rows, n_rows);
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
 }
 
@@ -320,7 +327,7 @@ copy_action (GtkWidget *widget, const char *name, GVariant *parameter)
 static gboolean
 key_pressed_cb (EmberTablePane *self, guint key, guint code, GdkModifierType modifiers)
 {
-  const EmberTableLines *listing = ember_table_view_get_listing (self->grid);
+  const EmberListing *listing = ember_table_view_get_listing (self->grid);
   guint line = get_selected_line (self);
 
   if ((key != GDK_KEY_Left && key != GDK_KEY_Right)
@@ -328,7 +335,7 @@ key_pressed_cb (EmberTablePane *self, guint key, guint code, GdkModifierType mod
       || listing->branches == NULL)
     return GDK_EVENT_PROPAGATE;
 
-  if (ember_table_lines_get_branch (listing, line)->is_open != (key == GDK_KEY_Right))
+  if (ember_listing_get_branch (listing, line)->is_open != (key == GDK_KEY_Right))
     toggled_cb (self, line);
 
   return GDK_EVENT_STOP;
@@ -339,7 +346,7 @@ ember_table_pane_attach (EmberPane *pane)
 {
   ember_pane_observe (pane, "document-changed", G_CALLBACK (document_changed_cb));
   ember_pane_observe (pane, "result-changed", G_CALLBACK (relist));
-  ember_pane_observe (pane, "sort-changed", G_CALLBACK (sort_changed_cb));
+  ember_pane_observe (pane, "listing-changed", G_CALLBACK (listing_changed_cb));
   ember_pane_observe (pane, "selection-changed", G_CALLBACK (reveal_selection));
   g_signal_connect_object (ember_settings_get (), "changed::" EMBER_COLUMN_CHOICE_KEY, G_CALLBACK (relist),
                            pane, G_CONNECT_SWAPPED);

@@ -2,6 +2,8 @@
 
 #include "ember-table-view.h"
 
+#include <glib/gi18n.h>
+
 #include "ember-cell.h"
 #include "ember-controller.h"
 #include "ember-lines-model.h"
@@ -35,7 +37,7 @@ struct _EmberTableView
   GtkColumnView *column_view;
   GtkAdjustment *adjustment;
   EmberLinesModel *model;
-  EmberTableLines *listing;
+  EmberListing *listing;
   GHashTable *cells; /* EmberCell: those that are bound */
   guint catch_up_source;
   guint grow_source;
@@ -66,7 +68,7 @@ ember_table_view_get_column_view (EmberTableView *self)
   return self->column_view;
 }
 
-const EmberTableLines *
+const EmberListing *
 ember_table_view_get_listing (EmberTableView *self)
 {
   return self->listing;
@@ -235,7 +237,7 @@ static void
 append_column (EmberTableView *self, EmberColumn id)
 {
   Column *column = &self->columns[id];
-  const char *title = ember_column_get_title (id, EMBER_BY_FUNCTION);
+  const char *title = ember_table_get_title (self->listing->table, id);
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
   g_autoptr (GtkColumnViewColumn) widget = gtk_column_view_column_new (title, factory);
   g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (note_column_cb, column, NULL));
@@ -254,12 +256,6 @@ append_column (EmberTableView *self, EmberColumn id)
     align_last_title (self);
 }
 
-static gboolean
-is_detail (EmberColumn id)
-{
-  return id >= EMBER_COLUMN_RUNNING && id <= EMBER_COLUMN_BLOCKED;
-}
-
 /* With no lines, so that GTK makes and drops no cells on the way. */
 static void
 arrange_columns (EmberTableView *self, guint32 columns)
@@ -274,10 +270,9 @@ arrange_columns (EmberTableView *self, guint32 columns)
     if (self->columns[id].widget != NULL)
       gtk_column_view_remove_column (self->column_view, g_steal_pointer (&self->columns[id].widget));
 
-  for (int details = FALSE; details <= TRUE; details++)
-    for (EmberColumn id = 0; id < EMBER_N_COLUMNS; id++)
-      if ((columns & (1U << id)) != 0 && is_detail (id) == details)
-        append_column (self, id);
+  for (const EmberColumn *id = ember_columns_for_people; *id != EMBER_COLUMN_NONE; id++)
+    if (columns & (1U << *id))
+      append_column (self, *id);
 
   self->is_arranging = FALSE;
 }
@@ -285,7 +280,7 @@ arrange_columns (EmberTableView *self, guint32 columns)
 static guint
 count_lines (EmberTableView *self)
 {
-  return self->listing != NULL ? self->listing->rows->len : 0;
+  return self->listing != NULL ? self->listing->n_lines : 0;
 }
 
 /* Returns whether the model still lacks lines. */
@@ -323,12 +318,12 @@ grow_to (EmberTableView *self, guint line)
 }
 
 void
-ember_table_view_show (EmberTableView *self, EmberTableLines *listing, guint32 columns)
+ember_table_view_show (EmberTableView *self, EmberListing *listing, guint32 columns)
 {
   GHashTableIter iter;
   EmberCell *cell;
 
-  ember_clear_later (&self->listing, ember_table_lines_free);
+  ember_clear_later (&self->listing, ember_listing_free);
   self->listing = listing;
   for (g_hash_table_iter_init (&iter, self->cells); g_hash_table_iter_next (&iter, (gpointer *) &cell, NULL);)
     cell->is_stale = TRUE;
@@ -336,9 +331,8 @@ ember_table_view_show (EmberTableView *self, EmberTableLines *listing, guint32 c
   if (columns != self->shown_columns)
     arrange_columns (self, columns);
   if (listing != NULL)
-    gtk_column_view_column_set_title (
-        self->columns[EMBER_COLUMN_NAME].widget,
-        ember_column_get_title (EMBER_COLUMN_NAME, listing->table->graph->query->by));
+    gtk_column_view_column_set_title (self->columns[EMBER_COLUMN_NAME].widget,
+                                      ember_table_get_title (listing->table, EMBER_COLUMN_NAME));
 
   if (grow (self) && self->grow_source == 0)
     self->grow_source = g_idle_add (grow_cb, self);
@@ -417,7 +411,7 @@ ember_table_view_dispose (GObject *object)
 
   g_clear_handle_id (&self->catch_up_source, g_source_remove);
   g_clear_handle_id (&self->grow_source, g_source_remove);
-  ember_clear_later (&self->listing, ember_table_lines_free);
+  ember_clear_later (&self->listing, ember_listing_free);
   if (self->column_view != NULL)
     arrange_columns (self, 0);
   self->column_view = NULL;

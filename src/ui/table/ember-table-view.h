@@ -11,7 +11,7 @@
 
 #include <adwaita.h>
 
-#include "ember-table-lines.h"
+#include "ember-listing.h"
 
 #define EMBER_TYPE_TABLE_VIEW (ember_table_view_get_type ())
 G_DECLARE_FINAL_TYPE (EmberTableView, ember_table_view, EMBER, TABLE_VIEW, AdwBin)
@@ -19,8 +19,8 @@ G_DECLARE_FINAL_TYPE (EmberTableView, ember_table_view, EMBER, TABLE_VIEW, AdwBi
 GtkColumnView *ember_table_view_get_column_view (EmberTableView *self);
 
 /* Takes @listing, which may be NULL, and shows it with those columns: a bit for each. */
-void ember_table_view_show (EmberTableView *self, EmberTableLines *listing, guint32 columns);
-const EmberTableLines *ember_table_view_get_listing (EmberTableView *self);
+void ember_table_view_show (EmberTableView *self, EmberListing *listing, guint32 columns);
+const EmberListing *ember_table_view_get_listing (EmberTableView *self);
 
 /* Only moves the arrow. */
 void ember_table_view_show_sort (EmberTableView *self, EmberColumn column, gboolean descending);

@@ -3,6 +3,5 @@ ui_sources += files(
   'ember-column-choice.c',
   'ember-table-view.c',
   'ember-lines-model.c',
-  'ember-table-lines.c',
   'ember-table-pane.c',
 )

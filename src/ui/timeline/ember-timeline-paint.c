@@ -203,15 +203,16 @@ paint_flag (const Painter *self, const char *text, double x, EmberColor backgrou
 static void
 paint_baseline (const Painter *self)
 {
-  const EmberBaseline *baseline = ember_view_get_baseline (self->timeline->view);
+
   const double dash_px = 4;
   EmberRange range;
   double left, right;
 
-  if (baseline == NULL || !baseline->has_range || baseline->document != NULL)
+  if (ember_view_get_baseline_kind (self->timeline->view) != EMBER_BASELINE_RANGE)
     return;
 
-  range = ember_range_clamp (baseline->part->range, ember_view_get_profile (self->timeline->view));
+  range = ember_range_clamp (ember_view_get_request (self->timeline->view)->base_range,
+                             ember_view_get_profile (self->timeline->view));
   left = get_x (self, range.start_ns);
   right = get_x (self, range.end_ns);
 

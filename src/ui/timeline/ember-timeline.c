@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "ember-describe.h"
-#include "ember-equal.h"
 #include "ember-lane-picture.h"
 #include "ember-plain.h"
 #include "ember-units.h"
@@ -231,14 +230,12 @@ static void
 update_marked (EmberTimeline *self)
 {
   const char *selected = ember_view_get_selected_name (self->view);
-  g_autoptr (EmberSearch) marked = NULL;
+  g_autoptr (EmberSearch) marked = ember_request_dup_search (ember_view_get_request (self->view));
 
-  if (ember_view_get_search (self->view) != NULL)
-    marked = ember_search_ref (ember_view_get_search (self->view));
-  else if (selected != NULL)
+  if (marked == NULL && selected != NULL)
     marked = ember_search_new (selected, EMBER_SEARCH_NAME, NULL);
 
-  if (ember_searches_equal (marked, self->marked) && ember_view_get_query (self->view)->by == self->marked_by)
+  if (ember_search_equal (marked, self->marked) && ember_view_get_query (self->view)->by == self->marked_by)
     return;
 
   self->marked_by = ember_view_get_query (self->view)->by;
@@ -257,7 +254,7 @@ query_changed_cb (EmberTimeline *self)
 
   self->chosen =
       profile != NULL && query->threads != NULL ? ember_query_choose_threads (query, profile) : NULL;
-  if (!ember_chosen_threads_equal (old, self->chosen, profile))
+  if (!ember_query_chosen_equal (old, self->chosen, profile))
     invalidate (self);
 
   update_description (self);

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-plain.h"
+#include "ember-strv.h"
 
 #define MIN_CHIP_CHARS 14
 #define MAX_CHIP_CHARS 60
@@ -46,23 +47,24 @@ add_chip (EmberChips *self, const char *description, const char *style)
 static const char *
 get_remark (const EmberResult *result)
 {
-  const EmberQuestion *question = &result->question;
+  EmberBaselineKind kind = ember_baseline_get_kind (result->request, result->document->profile);
 
   if (result->comparison_error != NULL)
-    return result->comparison_error;
+    return result->comparison_error->message;
   if (result->graph->is_pruned)
     return _ ("The tree is too large, so its lightest paths stop short.");
-  if (result->comparison == NULL)
-    return NULL;
-  if (question->side == EMBER_SIDE_BEFORE)
+  if (result->comparison == NULL || ember_result_get_caveat (result) != NULL)
+    return ember_result_get_caveat (result);
+  if (result->request->side == EMBER_SIDE_BEFORE)
     return _ ("The graph has the shape of the baseline");
-  if (!ember_query_equal (result->comparison->graphs[EMBER_SIDE_BEFORE]->query, question->query))
-    return NULL;
-  if (question->baseline->kind == EMBER_BASELINE_RANGE)
+  if (kind == EMBER_BASELINE_RANGE
+      && ember_range_equal (result->request->base_range, result->plain->query->range))
     return _ ("Now select the range to compare with it");
+  if (kind == EMBER_BASELINE_THREADS
+      && ember_strv_equal (result->request->base_threads, result->plain->query->threads))
+    return _ ("Now choose the threads to compare with it");
 
-  return question->baseline->kind == EMBER_BASELINE_THREADS ? _ ("Now choose the threads to compare with it")
-                                                            : NULL;
+  return NULL;
 }
 
 static void
@@ -94,9 +96,9 @@ dup_texts (EmberView *view)
 
   for (guint i = 0; i < filters->len; i++)
     texts[i] = ember_filter_describe (&g_array_index (filters, EmberFilter, i));
-  if (ember_view_get_baseline (view) != NULL)
+  if (ember_view_get_profile (view) != NULL)
     texts[filters->len] =
-        ember_baseline_describe (ember_view_get_baseline (view), ember_view_get_profile (view));
+        ember_baseline_describe (ember_view_get_request (view), ember_view_get_profile (view));
 
   return texts;
 }

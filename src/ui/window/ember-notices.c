@@ -27,6 +27,8 @@ static const struct
 } kinds[EMBER_N_NOTICES] = {
   [EMBER_NOTICE_ERROR] = { "none", "dialog-error-symbolic", "failure" },
   [EMBER_NOTICE_FILE_CHANGED] = { "reload", "view-refresh-symbolic", "offer" },
+  [EMBER_NOTICE_OUTDATED_VIEW] = { "none", "dialog-warning-symbolic", "caution" },
+  [EMBER_NOTICE_NOTE] = { "none", "document-edit-symbolic", "offer" },
   [EMBER_NOTICE_SYMBOLS] = { "symbols", "dialog-warning-symbolic", "caution" },
   [EMBER_NOTICE_WARNINGS] = { "details", "dialog-warning-symbolic", "caution" },
 };

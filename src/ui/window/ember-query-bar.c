@@ -49,7 +49,7 @@ update_labels (EmberQueryBar *self)
   const EmberQuery *query = ember_view_get_query (ember_pane_get_view (self));
   const char *cpu[] = { NULL, _ ("On CPU"), _ ("Off CPU") };
   const char *grouping[] = { NULL, _ ("By Process"), _ ("By Thread") };
-  const char *by[] = { NULL, _ ("Files"), _ ("Modules"), NULL };
+  const char *by[] = { NULL, _ ("Files"), _ ("Modules"), _ ("Names") };
   guint32 metric = profile != NULL ? ember_query_find_metric (query, profile) : EMBER_NONE;
   g_autoptr (GString) text = NULL;
 

@@ -26,7 +26,7 @@ describe_matches (const EmberResult *result)
   g_autofree char *weight = NULL;
   g_autofree char *share = NULL;
 
-  if (result == NULL || result->question.search == NULL
+  if (result == NULL || result->search == NULL
       || !ember_profile_has (result->graph->profile, EMBER_FEATURE_STACKS))
     return NULL;
   if (result->matched_weight == 0)
@@ -67,7 +67,7 @@ edited_cb (EmberSearchBar *self)
 
   /* An expression is invalid halfway through typing it, so the last good one stays. */
   if (error == NULL)
-    ember_view_set_search (ember_pane_get_view (self), search);
+    ember_view_set_search (ember_pane_get_view (self), text, kind == EMBER_SEARCH_REGEX);
 
   update_status (self);
 }
@@ -76,15 +76,15 @@ edited_cb (EmberSearchBar *self)
 static void
 show_search (EmberSearchBar *self)
 {
-  EmberSearch *search = ember_view_get_search (ember_pane_get_view (self));
-  const char *text = search != NULL ? ember_search_get_text (search) : "";
+  const EmberRequest *request = ember_view_get_request (ember_pane_get_view (self));
+  const char *text = request->search != NULL ? request->search : "";
 
   g_signal_handlers_block_by_func (self->regex_button, edited_cb, self);
   if (!g_str_equal (text, gtk_editable_get_text (self->entry)))
     gtk_editable_set_text (self->entry, text);
-  if (search != NULL)
+  if (request->search != NULL)
     {
-      gtk_toggle_button_set_active (self->regex_button, ember_search_get_kind (search) == EMBER_SEARCH_REGEX);
+      gtk_toggle_button_set_active (self->regex_button, request->search_is_regex);
       gtk_search_bar_set_search_mode (self->bar, TRUE);
     }
   g_signal_handlers_unblock_by_func (self->regex_button, edited_cb, self);

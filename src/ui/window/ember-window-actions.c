@@ -21,17 +21,11 @@ ember_window_get_selected_module (EmberWindow *self)
   const EmberResult *result = ember_view_get_result (self->view);
   const EmberProfile *profile = result->plain->profile;
   const char *name = ember_view_get_selected_name (self->view);
-  guint32 row = name != NULL ? ember_table_find (result->plain_table, name) : EMBER_NONE;
-  EmberStringId module = row != EMBER_NONE ? profile->frames[result->plain_table->rows[row].frame].module : 0;
+  guint32 row = name != NULL ? ember_table_find (ember_result_get_plain_table (result), name) : EMBER_NONE;
+  EmberStringId module =
+      row != EMBER_NONE ? profile->frames[ember_result_get_plain_table (result)->rows[row].frame].module : 0;
 
   return module != 0 ? ember_profile_get_string (profile, module) : NULL;
-}
-
-/* Filters match functions, so they are of no use with a name of another kind. */
-static gboolean
-names_functions (const EmberQuery *query)
-{
-  return query->by == EMBER_BY_FUNCTION || query->by == EMBER_BY_FRAME;
 }
 
 static EmberNeeds
@@ -39,7 +33,7 @@ survey_selection (EmberWindow *self, const EmberQuery *query)
 {
   const char *const *path = ember_view_get_selected_path (self->view);
   gboolean is_group = path != NULL && path[1] == NULL && query->grouping != EMBER_GROUP_ALL;
-  gboolean is_function = !is_group && names_functions (query);
+  gboolean is_function = !is_group && ember_by_names_functions (query->by);
 
   if (ember_view_get_selected_name (self->view) == NULL)
     return 0;
@@ -55,23 +49,27 @@ survey_selection (EmberWindow *self, const EmberQuery *query)
 static EmberNeeds
 survey_document (EmberWindow *self)
 {
-  const EmberQuestion *question = ember_view_get_question (self->view);
-  const EmberProfile *profile = question->document->profile;
-  const EmberBaseline *baseline = question->baseline;
+  const EmberRequest *request = ember_view_get_request (self->view);
+  const EmberDocument *document = ember_view_get_document (self->view);
+  const EmberDocument *base = ember_view_get_base (self->view);
+  const EmberProfile *profile = document->profile;
+  EmberBaselineKind baseline = ember_view_get_baseline_kind (self->view);
 
-  return EMBER_NEEDS_DOCUMENT | survey_selection (self, question->query)
-         | when (ember_origin_is_reloadable (question->document->origin), EMBER_NEEDS_RELOADABLE)
+  return EMBER_NEEDS_DOCUMENT | survey_selection (self, request->query)
+         | when (ember_document_is_reloadable (document), EMBER_NEEDS_RELOADABLE)
          | when (ember_profile_has (profile, EMBER_FEATURE_STACKS), EMBER_NEEDS_STACKS)
          | when (ember_profile_has (profile, EMBER_FEATURE_THREADS), EMBER_NEEDS_THREADS)
-         | when (ember_profile_has (profile, EMBER_FEATURE_GRAFT), EMBER_NEEDS_GRAFT)
+         | when (ember_document_is_reloadable (document)
+                     && (base == NULL || ember_document_is_reloadable (base)),
+                 EMBER_NEEDS_FILES)
          | when (ember_callgraph_has_states (ember_view_get_result (self->view)->plain), EMBER_NEEDS_STATES)
          | when (ember_view_can_draw (self->view), EMBER_NEEDS_PICTURE)
-         | when (!ember_range_is_all (question->query->range), EMBER_NEEDS_RANGE)
+         | when (!ember_range_is_all (request->query->range), EMBER_NEEDS_RANGE)
          | when (ember_profile_has (profile, EMBER_FEATURE_TIMELINE), EMBER_NEEDS_TIMELINE)
-         | when (question->search != NULL, EMBER_NEEDS_SOUGHT)
-         | when (question->search != NULL && names_functions (question->query), EMBER_NEEDS_SEARCH)
-         | when (baseline != NULL, EMBER_NEEDS_BASELINE)
-         | when (baseline != NULL && baseline->kind != EMBER_BASELINE_CALLS, EMBER_NEEDS_TOTALS)
+         | when (request->search != NULL, EMBER_NEEDS_SOUGHT)
+         | when (request->search != NULL && ember_by_names_functions (request->query->by), EMBER_NEEDS_SEARCH)
+         | when (baseline != EMBER_BASELINE_NONE, EMBER_NEEDS_BASELINE)
+         | when (baseline != EMBER_BASELINE_NONE && baseline != EMBER_BASELINE_CALLS, EMBER_NEEDS_TOTALS)
          | when (ember_opener_get_previous_run (self->opener) != NULL, EMBER_NEEDS_PREVIOUS_RUN)
          | when (ember_comparison_find_own_baseline (profile) != NULL, EMBER_NEEDS_OWN_BASELINE)
          | when (ember_view_can_go_back (self->view), EMBER_NEEDS_BACK)
@@ -86,6 +84,8 @@ ember_window_update_actions (EmberWindow *self)
 
   if (ember_view_get_document (self->view) != NULL)
     met |= survey_document (self);
+
+  ember_window_update_options (self, met);
 
   for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
     for (const EmberAction *entry = tables[i]; entry->name != NULL; entry++)
@@ -123,15 +123,16 @@ add_action (EmberWindow *self, const EmberAction *entry)
 void
 ember_window_init_actions (EmberWindow *self)
 {
-  static const char *const signals[] = { "query-changed",  "baseline-changed", "search-changed",
-                                         "result-changed", "mode-changed",     "selection-changed",
-                                         "history-changed" };
+  static const char *const signals[] = { "query-changed",   "baseline-changed", "search-changed",
+                                         "result-changed",  "mode-changed",     "selection-changed",
+                                         "listing-changed", "history-changed" };
   g_autoptr (GAction) show_panel = g_settings_create_action (ember_settings_get (), "show-panel");
 
   for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
     for (const EmberAction *entry = tables[i]; entry->name != NULL; entry++)
       add_action (self, entry);
   g_action_map_add_action (G_ACTION_MAP (self), show_panel);
+  ember_window_init_options (self);
 
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
     g_signal_connect_swapped (self->view, signals[i], G_CALLBACK (ember_window_update_actions), self);

@@ -11,7 +11,6 @@
 #include "ember-launch.h"
 #include "ember-location.h"
 #include "ember-paint.h"
-#include "ember-view-request.h"
 
 /* A quicker export shows no toast until it is done. */
 #define SLOW_EXPORT_MS 300
@@ -20,7 +19,6 @@ typedef struct
 {
   EmberRequest *request;
   EmberResult *result;
-  EmberTimeIndex *time_index;
   const EmberExportFormat *format; /* NULL for an image on the clipboard */
   char *location;
 } Export;
@@ -31,54 +29,52 @@ export_free (gpointer data)
   Export *export = data;
 
   ember_request_free (export->request);
-  g_clear_pointer (&export->time_index, ember_time_index_unref);
+
   ember_result_unref (export->result);
   g_free (export->location);
   g_free (export);
 }
 
-static EmberAnswer *
-dup_answer (const Export *export, EmberJob *job, GError **error)
+/* The window's chart is always of its own profile, whichever side shapes the graph. */
+static EmberResult *
+dup_result (const Export *export, EmberJob *job, GError **error)
 {
-  const EmberResult *result = export->result;
-  const EmberDocument *document = result->question.document;
-  gboolean is_picture = export->format == NULL || (export->format->flags & EMBER_EXPORT_PICTURE);
-  g_autoptr (EmberAnswer) answer = g_new0 (EmberAnswer, 1);
+  EmberResult *painted = export->result;
 
-  if (is_picture && export->request->view.view == EMBER_VIEW_CHART)
-    {
-      answer->graph = ember_analyzer_run (document->analyzer, export->request->query, job, error);
-      answer->time_index = export->time_index != NULL ? ember_time_index_ref (export->time_index) : NULL;
-    }
-  else
-    {
-      answer->graph = ember_callgraph_ref (result->graph);
-      answer->comparison = result->comparison != NULL ? ember_comparison_ref (result->comparison) : NULL;
-      if (result->graph->profile != document->profile)
-        document = result->question.baseline->document;
-    }
+  if (export->request->side == painted->request->side || painted->comparison == NULL)
+    return ember_result_ref (painted);
 
-  answer->analyzer = ember_analyzer_ref (document->analyzer);
-  return answer->graph != NULL ? g_steal_pointer (&answer) : NULL;
+  return ember_result_new (export->request, painted->document, painted->base, painted, job, error);
+}
+
+static EmberRequest *
+dup_picture_request (EmberWindow *self)
+{
+  EmberRequest *request = ember_view_dup_painted_request (self->view);
+
+  if (request->view.view == EMBER_VIEW_CHART)
+    request->side = EMBER_SIDE_AFTER;
+
+  return request;
 }
 
 static gpointer
 run_export (gpointer input, EmberJob *job, GError **error)
 {
   const Export *export = input;
-  g_autoptr (EmberAnswer) answer = dup_answer (export, job, error);
+  g_autoptr (EmberResult) result = dup_result (export, job, error);
   cairo_surface_t *image;
 
-  if (answer == NULL)
+  if (result == NULL)
     return NULL;
 
   if (export->format != NULL)
     {
-      ember_export_save (export->format, export->request, answer, export->location, job, error);
+      ember_export_save (export->format, export->request, result, export->location, job, error);
       return NULL;
     }
 
-  image = ember_export_draw_image (export->request, answer, job, error);
+  image = ember_export_draw_image (export->request, result, job, error);
   return image != NULL ? ember_paint_make_texture (image) : NULL;
 }
 
@@ -146,9 +142,8 @@ slow_export_cb (gpointer user_data)
 static void
 start_export (EmberWindow *self, EmberRequest *request, const EmberExportFormat *format, const char *location)
 {
-  EmberTimeIndex *time_index = ember_view_get_time_index (self->view);
-  Export export = { request, ember_result_ref (ember_view_get_result (self->view)),
-                    time_index != NULL ? ember_time_index_ref (time_index) : NULL, format,
+
+  Export export = { request, ember_result_ref (ember_view_get_result (self->view)), format,
                     g_strdup (location) };
 
   ember_worker_queue (self->exporter, g_memdup2 (&export, sizeof export));
@@ -161,25 +156,19 @@ void
 ember_window_export (EmberWindow *self, const EmberExportFormat *format, const EmberRequest *options,
                      const char *location)
 {
-  const EmberBaseline *baseline = ember_view_get_baseline (self->view);
+  const EmberDocument *base = ember_view_get_base (self->view);
   EmberRequest *request;
 
   if (ember_view_get_document (self->view) == NULL)
     return;
 
-  request = format->flags & EMBER_EXPORT_PICTURE ? ember_view_dup_picture_request (self->view)
-                                                 : ember_view_dup_request (self->view);
+  request = format->flags & EMBER_EXPORT_PICTURE ? dup_picture_request (self)
+                                                 : ember_view_dup_painted_request (self->view);
   /* They are not to be overwritten, even by an export that leaves the comparison out. */
-  if (baseline != NULL && baseline->document != NULL && request->base_files == NULL)
-    request->base_files = g_strdupv (baseline->document->origin->locations);
+  if (base != NULL && request->base_files == NULL)
+    request->base_files = g_strdupv (base->locations);
 
-  request->view.theme = options->view.theme;
-  request->width_px = options->width_px;
-  request->scale = options->scale;
-  request->title = g_strdup (options->title);
-  request->max_nodes = options->max_nodes;
-  request->min_share = options->min_share;
-  request->node_filter = g_strdup (options->node_filter);
+  ember_request_set_parts (request, options, EMBER_REQUEST_PICTURE | EMBER_REQUEST_GRAPHVIZ);
   start_export (self, request, format, location);
 }
 
@@ -199,7 +188,7 @@ cancel_export (EmberWindow *self, GVariant *parameter)
 static void
 copy_image (EmberWindow *self, GVariant *parameter)
 {
-  EmberRequest *request = ember_view_dup_picture_request (self->view);
+  EmberRequest *request = dup_picture_request (self);
 
   request->view.theme = ember_paint_get_theme ();
   request->scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
@@ -225,10 +214,10 @@ copy_name (EmberWindow *self, GVariant *parameter)
 static void
 copy_line (EmberWindow *self, char *command)
 {
-  const EmberBaseline *baseline = ember_view_get_baseline (self->view);
+
   const char *confirmation = _ ("Command copied");
 
-  if (baseline != NULL && baseline->kind == EMBER_BASELINE_PREVIOUS_RUN)
+  if (ember_view_get_baseline_kind (self->view) == EMBER_BASELINE_PREVIOUS_RUN)
     confirmation = _ ("Command copied. The previous run is no longer on disk: put in the name of a copy.");
 
   copy_text (self, command, confirmation);
@@ -238,7 +227,7 @@ copy_line (EmberWindow *self, char *command)
 static void
 copy_command (EmberWindow *self, GVariant *parameter)
 {
-  g_autoptr (EmberRequest) request = ember_view_dup_request (self->view);
+  g_autoptr (EmberRequest) request = ember_view_dup_painted_request (self->view);
 
   copy_line (self, ember_command_for_table (request, ember_view_get_profile (self->view)));
 }
@@ -246,9 +235,10 @@ copy_command (EmberWindow *self, GVariant *parameter)
 static void
 copy_picture_command (EmberWindow *self, GVariant *parameter)
 {
-  g_autoptr (EmberRequest) request = ember_view_dup_picture_request (self->view);
+  g_autoptr (EmberRequest) request = dup_picture_request (self);
   const EmberExportFormat *format = ember_export_find_format ("svg", NULL);
-  g_autofree char *name = ember_export_dialog_suggest_name (ember_view_get_document (self->view), format);
+  g_autofree char *name =
+      ember_document_suggest_name (ember_view_get_document (self->view), format->extension);
 
   copy_line (self, ember_command_for_export (request, format, name));
 }
@@ -256,10 +246,7 @@ copy_picture_command (EmberWindow *self, GVariant *parameter)
 static void
 copy_window_command (EmberWindow *self, GVariant *parameter)
 {
-  g_autoptr (EmberRequest) request = ember_view_dup_request (self->view);
-
-  if (request->function == NULL)
-    request->function = g_strdup (ember_view_get_selected_name (self->view));
+  g_autoptr (EmberRequest) request = ember_view_dup_painted_request (self->view);
 
   copy_line (self, ember_command_for_window (request));
 }
@@ -294,6 +281,7 @@ show_in_folder (EmberWindow *self, GVariant *parameter)
 
 const EmberAction ember_window_export_actions[] = {
   { "export", show_export_dialog, EMBER_NEEDS_DOCUMENT | EMBER_NEEDS_NO_EXPORT },
+  { "save-view", ember_window_ask_to_save_view, EMBER_NEEDS_FILES },
   { "cancel-export", cancel_export },
   { "copy-image", copy_image, EMBER_NEEDS_PICTURE | EMBER_NEEDS_NO_EXPORT },
   { "copy-name", copy_name, EMBER_NEEDS_SELECTION },

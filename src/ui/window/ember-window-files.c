@@ -12,14 +12,7 @@
 #include "ember-menus.h"
 #include "ember-prefix.h"
 #include "ember-settings.h"
-
-static const EmberOrigin *
-get_origin (EmberWindow *self)
-{
-  const EmberDocument *document = ember_view_get_document (self->view);
-
-  return document != NULL ? document->origin : NULL;
-}
+#include "ember-strv.h"
 
 static void
 several_response_cb (AdwMessageDialog *dialog, const char *response, EmberWindow *self)
@@ -63,48 +56,41 @@ open_chosen (gpointer window, const char *const *locations)
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
+/* Adds @locations to a list of the request, and loads again. */
+static void
+reopen_with (EmberWindow *self, gsize list_offset, const char *const *locations)
+{
+  EmberRequest *request;
+
+  if (ember_view_get_document (self->view) == NULL)
+    return;
+
+  request = ember_view_edit (self->view);
+  for (guint i = 0; locations[i] != NULL; i++)
+    ember_strv_add (G_STRUCT_MEMBER_P (request, list_offset), locations[i]);
+
+  ember_opener_reopen (self->opener, request);
+}
+
 static void
 merge_chosen (gpointer window, const char *const *locations)
 {
-  EmberWindow *self = window;
-  g_autoptr (GStrvBuilder) all = g_strv_builder_new ();
-  g_autoptr (EmberOrigin) origin = get_origin (self) != NULL ? ember_origin_copy (get_origin (self)) : NULL;
+  reopen_with (window, offsetof (EmberRequest, files), locations);
+}
 
-  if (origin == NULL)
-    return;
-
-  g_strv_builder_addv (all, (const char **) origin->locations);
-  g_strv_builder_addv (all, (const char **) locations);
-  g_strfreev (origin->locations);
-  origin->locations = g_strv_builder_end (all);
-  ember_opener_reopen (self->opener, origin);
+static void
+symbols_chosen (gpointer window, const char *const *locations)
+{
+  reopen_with (window, offsetof (EmberRequest, symbols), locations);
 }
 
 static void
 baseline_chosen (gpointer window, const char *const *locations)
 {
   EmberWindow *self = window;
-  g_autoptr (EmberOrigin) origin = ember_origin_new (locations);
 
-  if (get_origin (self) == NULL)
-    return;
-
-  origin->symbols = g_strdupv (get_origin (self)->symbols);
-  ember_opener_open_baseline (self->opener, origin);
-}
-
-static void
-symbols_chosen (gpointer window, const char *const *locations)
-{
-  EmberWindow *self = window;
-  g_autoptr (EmberOrigin) origin = get_origin (self) != NULL ? ember_origin_copy (get_origin (self)) : NULL;
-
-  if (origin == NULL)
-    return;
-
-  for (guint i = 0; locations[i] != NULL; i++)
-    ember_origin_add_symbols (origin, locations[i]);
-  ember_opener_reopen (self->opener, origin);
+  if (ember_view_get_document (self->view) != NULL)
+    ember_opener_open_baseline (self->opener, locations);
 }
 
 /* Formats are told by content, so there is no filter by name. */
@@ -112,10 +98,11 @@ static void
 choose (EmberWindow *self, const char *title, GtkFileChooserAction action, EmberChosenFunc chosen)
 {
   GtkFileChooser *chooser = ember_chooser_new (GTK_WINDOW (self), title, action, chosen);
+  const EmberDocument *document = ember_view_get_document (self->view);
 
-  if (get_origin (self) != NULL && ember_origin_is_reloadable (get_origin (self)))
+  if (document != NULL && ember_document_is_reloadable (document))
     {
-      g_autoptr (GFile) file = ember_location_to_file (get_origin (self)->locations[0]);
+      g_autoptr (GFile) file = ember_location_to_file (document->locations[0]);
       g_autoptr (GFile) folder = g_file_get_parent (file);
 
       if (folder != NULL)

@@ -48,7 +48,7 @@ typedef enum
   EMBER_NEEDS_STACKS = 1 << 3,
   EMBER_NEEDS_THREADS = 1 << 4,
   EMBER_NEEDS_STATES = 1 << 5,
-  EMBER_NEEDS_GRAFT = 1 << 6,
+  EMBER_NEEDS_FILES = 1 << 6, /* on both sides, that a saved view can name */
   EMBER_NEEDS_PICTURE = 1 << 7,
   EMBER_NEEDS_RANGE = 1 << 8,
   EMBER_NEEDS_TIMELINE = 1 << 9,
@@ -92,8 +92,15 @@ void ember_window_init_actions (EmberWindow *self);
 void ember_window_update_actions (EmberWindow *self);
 const char *ember_window_get_selected_module (EmberWindow *self);
 
+/* ember-window-options.c */
+void ember_window_init_options (EmberWindow *self);
+void ember_window_update_options (EmberWindow *self, EmberNeeds met);
+
 /* ember-window-files.c */
 void ember_window_init_files (EmberWindow *self);
+
+/* ember-window-save.c */
+void ember_window_ask_to_save_view (EmberWindow *self, GVariant *parameter);
 
 /* ember-window-export.c */
 void ember_window_init_export (EmberWindow *self);

@@ -156,6 +156,8 @@ document_changed_cb (EmberWindow *self)
 
   ember_notices_set (self->notices, EMBER_NOTICE_ERROR, NULL);
   ember_notices_set (self->notices, EMBER_NOTICE_FILE_CHANGED, NULL);
+  ember_notices_set (self->notices, EMBER_NOTICE_OUTDATED_VIEW, NULL);
+  ember_notices_set (self->notices, EMBER_NOTICE_NOTE, ember_view_get_request (self->view)->note);
   ember_notices_set (self->notices, EMBER_NOTICE_SYMBOLS, missing);
   ember_notices_set (self->notices, EMBER_NOTICE_WARNINGS, warnings);
   if (profile == NULL)
@@ -168,10 +170,11 @@ document_changed_cb (EmberWindow *self)
 static void
 opened_cb (EmberWindow *self)
 {
-  const EmberOrigin *origin = ember_view_get_document (self->view)->origin;
+  const EmberRequest *request = ember_view_get_request (self->view);
+  GStrv opened = request->view_files != NULL ? request->view_files : request->files;
 
-  if (origin->locations[1] == NULL && ember_origin_is_reloadable (origin))
-    ember_settings_add_recent (origin->locations[0]);
+  if (opened[1] == NULL && ember_document_is_reloadable (ember_view_get_document (self->view)))
+    ember_settings_add_recent (opened[0]);
 
   ember_workspace_arrange (self->workspace);
   ember_graph_pane_focus (ember_workspace_get_graph_pane (self->workspace));
@@ -188,10 +191,27 @@ open_failed_cb (EmberWindow *self, const char *message)
 }
 
 static void
+restored_cb (EmberWindow *self)
+{
+  ember_window_show_toast (self,
+                           g_object_new (ADW_TYPE_TOAST, "title", _ ("Shown as you left it"), "button-label",
+                                         _ ("_Reset View"), "action-name", "win.reset-view", NULL));
+}
+
+static void
+warned_cb (EmberWindow *self, const char *message)
+{
+  ember_notices_set (self->notices, EMBER_NOTICE_OUTDATED_VIEW, message);
+}
+
+/* It covers the warnings, which still hold for what is on the screen, so it repeats them. */
+static void
 file_changed_cb (EmberWindow *self)
 {
-  g_autofree char *text =
-      g_strdup_printf (_ ("%s has changed on disk."), ember_view_get_document (self->view)->title);
+  const EmberDocument *document = ember_view_get_document (self->view);
+  g_autofree char *changed = g_strdup_printf (_ ("%s has changed on disk."), document->title);
+  g_autofree char *warnings = describe_warnings (document->profile->warnings);
+  g_autofree char *text = g_strjoin (" ", changed, warnings, NULL);
 
   ember_notices_set (self->notices, EMBER_NOTICE_FILE_CHANGED, text);
 }
@@ -235,9 +255,7 @@ static void
 restore_settings (EmberWindow *self)
 {
   GSettings *settings = ember_settings_get ();
-  EmberViewOptions options = { .icicle = g_settings_get_boolean (settings, "icicle"),
-                               .order = g_settings_get_enum (settings, "order"),
-                               .coloring = g_settings_get_enum (settings, "coloring") };
+
   g_autoptr (GdkMonitor) monitor =
       g_list_model_get_item (gdk_display_get_monitors (gdk_display_get_default ()), 0);
   GdkRectangle screen = { 0, 0, G_MAXINT, G_MAXINT };
@@ -252,8 +270,6 @@ restore_settings (EmberWindow *self)
                                MAX (MIN_HEIGHT_PX, MIN (height_px, screen.height)));
   if (g_settings_get_boolean (settings, "window-maximized"))
     gtk_window_maximize (GTK_WINDOW (self));
-
-  ember_view_set_options (self->view, &options);
 }
 
 static gboolean
@@ -339,6 +355,8 @@ ember_window_init (EmberWindow *self)
   g_signal_connect_swapped (self->opener, "progress", G_CALLBACK (update_page), self);
   g_signal_connect_swapped (self->opener, "opened", G_CALLBACK (opened_cb), self);
   g_signal_connect_swapped (self->opener, "failed", G_CALLBACK (open_failed_cb), self);
+  g_signal_connect_swapped (self->opener, "restored", G_CALLBACK (restored_cb), self);
+  g_signal_connect_swapped (self->opener, "warned", G_CALLBACK (warned_cb), self);
   g_signal_connect_swapped (self->opener, "file-changed", G_CALLBACK (file_changed_cb), self);
   g_signal_connect_swapped (self->view, "document-changed", G_CALLBACK (document_changed_cb), self);
   g_signal_connect_swapped (self->view, "failed", G_CALLBACK (ember_window_report), self);

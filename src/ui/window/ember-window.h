@@ -27,3 +27,6 @@ gboolean ember_window_is_loading (EmberWindow *self);
  * picture's and Graphviz's fields count. */
 void ember_window_export (EmberWindow *self, const EmberExportFormat *format, const EmberRequest *options,
                           const char *location);
+
+/* Writes what is painted as a saved view, and reports in the window. It must have a document. */
+void ember_window_save_view (EmberWindow *self, const char *location);

@@ -9,6 +9,8 @@ ui_sources += files(
   'ember-window-export.c',
   'ember-window-files.c',
   'ember-window-help.c',
+  'ember-window-options.c',
+  'ember-window-save.c',
   'ember-window-view.c',
   'ember-window.c',
   'ember-workspace.c',

@@ -67,10 +67,10 @@ assert_lock_explains (Fixture *self)
   EmberTable *table;
 
   ember_ui_wait_until (ember_view_is_settled (self->view));
-  table = ember_view_get_result (self->view)->table;
+  table = ember_result_get_table (ember_view_get_result (self->view));
   g_assert_nonnull (table->baseline);
   g_assert_cmpfloat (ember_table_get_change (table, ember_table_find (table, "lock"), FALSE).change, ==, 90);
-  ember_view_set_baseline (self->view, NULL);
+  ember_view_go_back (self->view);
 }
 
 static void

@@ -38,7 +38,7 @@ read_names (Fixture *self, guint n_lines)
   ember_ui_wait_idle ();
   ember_ui_wait_painted (GTK_WIDGET (self->grid));
 
-  for (guint line = 0; line < MIN (n_lines, ember_table_view_get_listing (self->grid)->rows->len); line++)
+  for (guint line = 0; line < MIN (n_lines, ember_table_view_get_listing (self->grid)->n_lines); line++)
     {
       GtkWidget *name = gtk_widget_pick (GTK_WIDGET (self->grid), 150,
                                          ember_table_view_get_line_y (self->grid, line), GTK_PICK_DEFAULT);
@@ -82,7 +82,7 @@ test_sorting (Fixture *self, gconstpointer unused)
 static void
 test_follows_the_view (Fixture *self, gconstpointer unused)
 {
-  g_autoptr (EmberSearch) search = ember_search_new ("L", EMBER_SEARCH_TEXT, NULL);
+
   GtkSelectionModel *selection = gtk_column_view_get_model (self->column_view);
 
   click_line (self, 1);
@@ -94,7 +94,7 @@ test_follows_the_view (Fixture *self, gconstpointer unused)
   g_assert_false (gtk_selection_model_is_selected (selection, 1));
 
   ember_view_set_range (self->view, EMBER_RANGE_ALL);
-  ember_view_set_search (self->view, search);
+  ember_view_set_search (self->view, "L", FALSE);
   assert_names (self, 9, "fill alloc ");
 }
 
@@ -112,7 +112,7 @@ test_tree (Fixture *self, gconstpointer unused)
   ember_view_select (self->view, "alloc", (const char *[]){ "main", "parse", "alloc", NULL });
   assert_names (self, 9, "main draw parse alloc ");
 
-  ember_view_set_bottom_up (self->view, TRUE);
+  ember_view_set_option (self->view, "bottom-up", NULL);
   assert_names (self, 4, "fill draw main alloc ");
 }
 
@@ -165,8 +165,8 @@ test_lines_come_in_steps (Fixture *self, gconstpointer unused)
 
   ember_ui_open_profile (self->view, profile, NULL);
   result = ember_result_ref (ember_view_get_result (self->view));
-  ember_view_open (self->view, NULL, FALSE);
-  ember_view_open (self->view, result, FALSE);
+  ember_view_open (self->view, NULL);
+  ember_view_open (self->view, result);
   g_assert_cmpuint (g_list_model_get_n_items (G_LIST_MODEL (lines)), <, 200);
 
   ember_view_select (self->view, "f1", NULL);

@@ -62,7 +62,7 @@ static gboolean
 shows (Fixture *self, const char *name)
 {
   ember_ui_wait_until (ember_view_is_settled (self->view));
-  return ember_table_find (ember_view_get_result (self->view)->table, name) != EMBER_NONE;
+  return ember_table_find (ember_result_get_table (ember_view_get_result (self->view)), name) != EMBER_NONE;
 }
 
 static void

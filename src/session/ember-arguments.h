@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* A request as the words of a command line, and back. */
+
+#pragma once
+
+#include "ember-options.h"
+
+/* Adds a group for each heading of --help among @parts. They write into @self, which must outlive the
+ * parsing. */
+void ember_request_add_option_groups (EmberRequest *self, EmberRequestParts parts, GOptionContext *context);
+
+/* The reverse. */
+void ember_request_append_arguments (const EmberRequest *self, EmberRequestParts parts,
+                                     GStrvBuilder *arguments);
+
+/* The values that a shell can offer for the option of that name, a line each. */
+char *ember_arguments_dup_completions (const char *name);

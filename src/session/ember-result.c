@@ -1,0 +1,222 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-result.h"
+
+#include <glib/gi18n.h>
+
+static EmberComparison *
+compare_calls (EmberResult *self, EmberJob *job, GError **error)
+{
+  const EmberRequest *request = self->request;
+  g_autoptr (EmberCalls) calls = ember_calls_new (self->document->analyzer, request->query, request->function,
+                                                  (const char *const *) request->call_path, job, error);
+
+  if (calls == NULL)
+    return NULL;
+
+  self->band = request->slowest > 0 ? ember_calls_get_slowest_band (calls, request->slowest)
+                                    : (EmberBand){ request->band.start_ns, request->band.end_ns };
+  return ember_calls_compare (calls, self->band, job, error);
+}
+
+static EmberComparison *
+compare_graphs (EmberResult *self, EmberJob *job, GError **error)
+{
+  const EmberDocument *base = self->base != NULL ? self->base : self->document;
+  g_autoptr (EmberQuery) query = ember_baseline_dup_query (self->request, self->plain, base->profile);
+  g_autoptr (EmberCallgraph) before = NULL;
+
+  if (self->pairing != NULL)
+    ember_pairing_translate_filters (self->pairing, query);
+
+  before = ember_analyzer_run (base->analyzer, query, job, error);
+  if (before == NULL)
+    {
+      /* Translators: the cause follows. */
+      g_prefix_error (error, "%s", _ ("In the baseline: "));
+      return NULL;
+    }
+
+  return ember_comparison_new (before, self->plain, self->pairing,
+                               self->request->shares ? EMBER_COMPARE_SHARES : EMBER_COMPARE_ABSOLUTE, error);
+}
+
+static gboolean
+has_same_comparison (const EmberResult *self, const EmberResult *previous)
+{
+  EmberRequest other_side = *previous->request;
+
+  other_side.side = self->request->side;
+  return previous->comparison != NULL && previous->plain == self->plain && previous->base == self->base
+         && (ember_request_compare (self->request, &other_side) & EMBER_REQUEST_COMPARISON) == 0;
+}
+
+static void
+compare (EmberResult *self, const EmberResult *previous, EmberJob *job)
+{
+  EmberBaselineKind kind = ember_baseline_get_kind (self->request, self->document->profile);
+
+  if (previous != NULL && has_same_comparison (self, previous))
+    {
+      self->comparison = ember_comparison_ref (previous->comparison);
+      self->band = previous->band;
+    }
+  else if (kind == EMBER_BASELINE_CALLS)
+    self->comparison = compare_calls (self, job, &self->comparison_error);
+  else if (kind != EMBER_BASELINE_NONE)
+    self->comparison = compare_graphs (self, job, &self->comparison_error);
+}
+
+static EmberPairing *
+dup_pairing (const EmberResult *self, const EmberResult *previous)
+{
+  if (self->base == NULL)
+    return NULL;
+  if (previous != NULL && previous->document == self->document && previous->base == self->base)
+    return ember_pairing_ref (previous->pairing);
+
+  return ember_pairing_new (self->document->profile, self->base->profile);
+}
+
+static gboolean
+run_query (EmberResult *self, const EmberResult *previous, EmberJob *job, GError **error)
+{
+  EmberQuery query = *self->request->query;
+
+  if (query.by == EMBER_BY_FUNCTION && self->pairing != NULL && self->pairing->needs_merging)
+    query.by = EMBER_BY_NAME;
+
+  if (previous == NULL || previous->document != self->document
+      || !ember_query_equal (previous->plain->query, &query))
+    self->plain = ember_analyzer_run (self->document->analyzer, &query, job, error);
+  else
+    {
+      self->plain = ember_callgraph_ref (previous->plain);
+      self->plain_table = ember_table_ref (ember_result_get_plain_table (previous));
+    }
+
+  return self->plain != NULL;
+}
+
+static EmberMatches *
+dup_matches (const EmberResult *self, EmberProfile *profile, const EmberResult *previous)
+{
+  EmberMatches *known[] = { self->matches, previous != NULL ? previous->matches : NULL,
+                            previous != NULL ? previous->graph_matches : NULL };
+
+  for (guint i = 0; i < G_N_ELEMENTS (known); i++)
+    if (known[i] != NULL && ember_search_equal (known[i]->search, self->search)
+        && known[i]->profile == profile)
+      return ember_matches_ref (known[i]);
+
+  return ember_matches_new (self->search, profile);
+}
+
+EmberResult *
+ember_result_new (const EmberRequest *request, EmberDocument *document, EmberDocument *base,
+                  const EmberResult *previous, EmberJob *job, GError **error)
+{
+  g_autoptr (EmberResult) self = g_atomic_rc_box_new0 (EmberResult);
+
+  self->request = ember_request_copy (request);
+  self->document = ember_document_ref (document);
+  self->base = ember_document_ref (base);
+  self->pairing = dup_pairing (self, previous);
+  if (!run_query (self, previous, job, error))
+    return NULL;
+
+  compare (self, previous, job);
+  self->graph = self->comparison != NULL ? self->comparison->graphs[request->side] : self->plain;
+  self->analyzer = self->graph->profile == document->profile ? document->analyzer : base->analyzer;
+
+  self->search = ember_request_dup_search (request);
+  if (self->search != NULL)
+    {
+      self->matches = dup_matches (self, document->profile, previous);
+      self->graph_matches = dup_matches (self, self->graph->profile, previous);
+      self->matched_weight = ember_matches_weigh (self->graph_matches, self->graph);
+    }
+
+  return ember_job_check (job, error) ? g_steal_pointer (&self) : NULL;
+}
+
+EmberResult *
+ember_result_ref (EmberResult *self)
+{
+  return self != NULL ? g_atomic_rc_box_acquire (self) : NULL;
+}
+
+static void
+result_clear (gpointer data)
+{
+  EmberResult *self = data;
+
+  g_clear_pointer (&self->graph_matches, ember_matches_unref);
+  g_clear_pointer (&self->matches, ember_matches_unref);
+  g_clear_pointer (&self->search, ember_search_unref);
+  g_clear_pointer (&self->comparison, ember_comparison_unref);
+  g_clear_pointer (&self->pairing, ember_pairing_unref);
+  g_clear_pointer (&self->plain_table, ember_table_unref);
+  g_clear_pointer (&self->plain, ember_callgraph_unref);
+  g_clear_pointer (&self->base, ember_document_unref);
+  g_clear_error (&self->comparison_error);
+  ember_document_unref (self->document);
+  ember_request_free (self->request);
+}
+
+void
+ember_result_unref (EmberResult *self)
+{
+  g_atomic_rc_box_release_full (self, result_clear);
+}
+
+EmberTable *
+ember_result_get_plain_table (const EmberResult *self)
+{
+  EmberTable **table = (EmberTable **) &self->plain_table;
+
+  if (g_once_init_enter (table))
+    g_once_init_leave (table, ember_table_new (self->plain));
+
+  return *table;
+}
+
+EmberTable *
+ember_result_get_table (const EmberResult *self)
+{
+  return self->comparison != NULL ? self->comparison->table : ember_result_get_plain_table (self);
+}
+
+EmberCallgraph *
+ember_result_dup_graph (const EmberResult *self, EmberBy by, EmberGrouping grouping, EmberJob *job,
+                        GError **error)
+{
+  EmberQuery query = *self->graph->query;
+
+  if (ember_result_compares_calls (self))
+    return ember_callgraph_ref (self->graph);
+
+  query.by = by;
+  query.grouping = grouping;
+  query.bottom_up = FALSE;
+  return ember_analyzer_run (self->analyzer, &query, job, error);
+}
+
+void
+ember_result_build_indexes (const EmberResult *self, EmberJob *job)
+{
+  ember_analyzer_build_index (self->document->analyzer, self->plain->query, job);
+
+  if (self->base != NULL && self->comparison != NULL)
+    ember_analyzer_build_index (self->base->analyzer, self->comparison->graphs[EMBER_SIDE_BEFORE]->query,
+                                job);
+}
+
+const char *
+ember_result_get_caveat (const EmberResult *self)
+{
+  if (self->plain->query->by != self->request->query->by)
+    return _ ("Functions of one name are merged, because one side does not tell them apart.");
+
+  return NULL;
+}
