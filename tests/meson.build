@@ -15,6 +15,7 @@ test_programs = {}
 
 foreach folder : [
   'support',
+  'base',
   'model',
   'io',
   'loaders',

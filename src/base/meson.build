@@ -3,6 +3,7 @@ base_lib = static_library(
   'ember-error.c',
   'ember-job.c',
   'ember-memory.c',
+  'ember-name.c',
   'ember-parallel.c',
   'ember-buffer.c',
   'ember-path.c',

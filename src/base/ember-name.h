@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* One rule for showing a function's name where there is little room: its own name survives, and template
+ * arguments, parameters and packages give way first. It knows the spellings of C++, Rust, Java, Go, Python,
+ * Ruby, Erlang and JavaScript. What is not such a name stays whole. */
+
+#pragma once
+
+#include <glib.h>
+
+/* For "void shop::csv::Reader<char>::parse(int) const (shop.so)": */
+typedef struct
+{
+  char *own;       /* "parse (shop.so)" */
+  char *qualifier; /* "shop::csv::Reader"; may be empty */
+  char *owned;     /* "Reader::parse (shop.so)" */
+  char *plain;     /* "shop::csv::Reader::parse (shop.so)" */
+} EmberName;
+
+void ember_name_init (EmberName *self, const char *name);
+void ember_name_clear (EmberName *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberName, ember_name_clear)

@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-name.h"
+#include "ember-path.h"
+#include "ember-test.h"
+
+static void
+test_spellings (void)
+{
+  static const char *const cases[][4] = {
+    { "main", "main", "", "main" },
+    { "void shop::csv::Reader<char>::parse(int) const (shop.so)", "parse (shop.so)", "shop::csv::Reader",
+      "Reader::parse (shop.so)" },
+    { "std::__introsort_loop<__gnu_cxx::__normal_iterator<long*, std::vector<long> >, long>",
+      "__introsort_loop", "std", "std::__introsort_loop" },
+    { "(anonymous namespace)::Cache::operator<<(int)", "operator<<", "Cache", "Cache::operator<<" },
+    { "operator new(unsigned long)", "operator new", "", "operator new" },
+    { "shop::run()::{lambda(int)#1}::operator()(int) const", "run::{lambda(int)#1}::operator()", "shop",
+      "run::{lambda(int)#1}::operator()" },
+    { "parse.constprop.0", "parse.constprop.0", "", "parse.constprop.0" },
+    { "<alloc::vec::Vec<T> as core::ops::Drop>::drop::h0123456789abcdef", "drop", "alloc::vec::Vec",
+      "Vec::drop" },
+    { "shop::load::{{closure}}", "load::{{closure}}", "shop", "load::{{closure}}" },
+    { "org.mozilla.gecko.GeckoLoader.nativeRun", "nativeRun", "org.mozilla.gecko.GeckoLoader",
+      "GeckoLoader.nativeRun" },
+    { "java.lang.Thread.run", "Thread.run", "java.lang", "Thread.run" },
+    { "java.util.HashMap.<init>", "HashMap.<init>", "java.util", "HashMap.<init>" },
+    { "net/http.(*Server).Serve", "Serve", "net/http.(*Server)", "(*Server).Serve" },
+    { "slices.Sort[go.shape.[]int]", "Sort", "slices", "slices.Sort" },
+    { "main.work.func1", "work.func1", "main", "work.func1" },
+    { "load (app/db.py:12)", "load (app/db.py:12)", "", "load (app/db.py:12)" },
+    { "<module>", "<module>", "", "<module>" },
+    { "Shop::Basket#total", "total", "Shop::Basket", "Basket#total" },
+    { "block in Shop#price", "block in Shop#price", "", "block in Shop#price" },
+    { "gen_server:loop/7", "loop/7", "gen_server", "gen_server:loop/7" },
+    { "(garbage collector)", "(garbage collector)", "", "(garbage collector)" },
+    { "[libstdc++.so.6.0.30]", "[libstdc++.so.6.0.30]", "", "[libstdc++.so.6.0.30]" },
+    { "-[NSView draw:]", "-[NSView draw:]", "", "-[NSView draw:]" },
+    { "GET /orders/list", "GET /orders/list", "", "GET /orders/list" },
+    { "", "", "", "" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_auto (EmberName) name = { 0 };
+
+      ember_name_init (&name, cases[i][0]);
+      g_assert_cmpstr (name.own, ==, cases[i][1]);
+      g_assert_cmpstr (name.qualifier, ==, cases[i][2]);
+      g_assert_cmpstr (name.owned, ==, cases[i][3]);
+    }
+}
+
+static void
+test_something_survives (void)
+{
+  static const char *const pieces[] = { "<", ">", "(", ")", "::", ".",    " ", "operator", " as ",
+                                        "é", "a", "{", "-", " (", "mut ", "#", "'" };
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+
+  for (guint i = 0; i < 100000; i++)
+    {
+      g_autoptr (GString) text = g_string_new (NULL);
+      g_autofree char *exact = NULL;
+      g_auto (EmberName) name = { 0 };
+
+      for (int n = g_rand_int_range (rand, 1, 9); n > 0; n--)
+        g_string_append (text, pieces[g_rand_int_range (rand, 0, G_N_ELEMENTS (pieces))]);
+
+      exact = g_strdup (text->str);
+      ember_name_init (&name, exact);
+      g_assert_cmpstr (name.own, !=, "");
+      g_assert_true (g_utf8_validate (name.own, -1, NULL) && g_utf8_validate (name.qualifier, -1, NULL));
+      g_assert_true (g_str_has_suffix (name.plain, name.owned) && g_str_has_suffix (name.owned, name.own));
+    }
+}
+
+static void
+test_path_tails (void)
+{
+  g_assert_cmpuint (ember_path_count_common_tail ("/old/app/db.py", "C:\\new\\app\\db.py"), ==, 2);
+  g_assert_cmpuint (ember_path_count_common_tail ("db.py", "app/db.py"), ==, 1);
+  g_assert_cmpuint (ember_path_count_common_tail ("mydb.py", "app/db.py"), ==, 0);
+  g_assert_cmpstr (ember_path_get_tail ("/old/app/db.py", 2), ==, "app/db.py");
+  g_assert_cmpstr (ember_path_get_tail ("db.py", 2), ==, "db.py");
+}
+
+int
+main (int argc, char **argv)
+{
+  ember_test_init (&argc, &argv);
+  g_test_add_func ("/name/spellings", test_spellings);
+  g_test_add_func ("/name/something-survives", test_something_survives);
+  g_test_add_func ("/name/path-tails", test_path_tails);
+  return g_test_run ();
+}
