@@ -4,6 +4,7 @@ loader_sources += files(
   'ember-folder.c',
   'ember-mapping.c',
   'ember-protobuf.c',
+  'ember-skipped.c',
   'ember-stack-table.c',
   'ember-timing.c',
 )

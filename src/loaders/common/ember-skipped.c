@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-skipped.h"
+
+#include <glib/gi18n.h>
+
+#define WARNING_PERCENT 5
+
+static double
+get_percent (guint64 n_skipped, guint64 n_all)
+{
+  return 100.0 * (double) n_skipped / (double) MAX (n_all, n_skipped);
+}
+
+/* Rounding never makes a part look like nothing, or like everything. */
+static char *
+dup_amount (guint64 n_skipped, guint64 n_all)
+{
+  double percent = get_percent (n_skipped, n_all);
+  g_autofree char *share = NULL;
+
+  if (percent < 1)
+    share = g_strdup ("<1%");
+  else if (percent > 99 && n_skipped < n_all)
+    share = g_strdup (">99%");
+  else
+    share = g_strdup_printf ("%.0f%%", percent);
+
+  /* Translators: a part of a whole, such as "480 of 1000 (48%)" */
+  return g_strdup_printf (_ ("%lu of %lu (%s)"), (gulong) n_skipped, (gulong) MAX (n_all, n_skipped), share);
+}
+
+void
+ember_skipped_note (EmberBuilder *builder, const char *id, const char *what, guint64 n_skipped, guint64 n_all)
+{
+  g_autofree char *amount = NULL;
+
+  if (n_skipped == 0)
+    return;
+
+  amount = dup_amount (n_skipped, n_all);
+  ember_builder_add_fact (builder, id, what, "%s", amount);
+}
+
+void
+ember_skipped_warn (EmberBuilder *builder, const char *id, const char *what, guint64 n_skipped, guint64 n_all,
+                    const char *cure)
+{
+  g_autofree char *amount = NULL;
+  g_autofree char *sentence = NULL;
+
+  if (n_skipped == 0)
+    return;
+
+  ember_skipped_note (builder, id, what, n_skipped, n_all);
+
+  amount = dup_amount (n_skipped, n_all);
+  /* Translators: such as "Samples with broken stacks: 480 of 1000 (48%)." */
+  sentence = g_strdup_printf (_ ("%s: %s."), what, amount);
+  if (cure != NULL)
+    ember_builder_warn (builder, "%s %s", sentence, cure);
+  else
+    ember_builder_warn (builder, "%s", sentence);
+}
+
+void
+ember_skipped_report (EmberBuilder *builder, const char *id, const char *what, guint64 n_skipped,
+                      guint64 n_all, const char *cure)
+{
+  if (n_skipped > 0 && get_percent (n_skipped, n_all) >= WARNING_PERCENT)
+    ember_skipped_warn (builder, id, what, n_skipped, n_all, cure);
+  else
+    ember_skipped_note (builder, id, what, n_skipped, n_all);
+}
