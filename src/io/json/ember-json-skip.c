@@ -62,6 +62,28 @@ ember_json_skip_string (EmberJson *self)
     }
 }
 
+static inline gboolean
+may_follow_string (const guint8 *next)
+{
+  while (*next == ' ')
+    next++;
+
+  return *next == ':' || *next == ',' || *next == '}' || *next == ']' || *next < ' ';
+}
+
+/* Some writers do not escape quotes. If such a quote ended the string, strings and brackets would swap roles
+ * for the rest of the file. */
+static inline void
+skip_string_with_bare_quotes (EmberJson *self)
+{
+  ember_json_skip_string (self);
+  while (G_UNLIKELY (!may_follow_string (self->next)))
+    {
+      self->next--;
+      ember_json_skip_string (self);
+    }
+}
+
 static void
 open_level (EmberJson *self, guint32 level)
 {
@@ -86,7 +108,7 @@ ember_json_skip_container (EmberJson *self)
       self->next = find_structure (self->next);
 
       if (*self->next == '"')
-        ember_json_skip_string (self);
+        skip_string_with_bare_quotes (self);
       else if (*self->next == '{' || *self->next == '[')
         open_level (self, n_open++);
       else if (self->next == self->end)

@@ -8,8 +8,9 @@
 #define MAX_PLAIN_DIGITS 18
 #define REPLACEMENT_CHARACTER 0xfffd
 
-/* The window after a fault. No fast path matches it, so none of them has to ask for the status. */
-static const guint8 nothing[EMBER_READER_PADDING];
+/* After a fault the scanner points at these zeros. No fast path matches them, so none has to check the
+ * status. */
+static const guint8 zeros[EMBER_READER_PADDING];
 
 EmberJson *
 ember_json_new (EmberReader *reader)
@@ -62,7 +63,7 @@ ember_json_fail (EmberJson *self, EmberJsonStatus status)
     {
       self->fault_offset = ember_json_get_offset (self);
       self->status = status;
-      self->next = self->end = nothing;
+      self->next = self->end = zeros;
     }
 
   return FALSE;

@@ -16,7 +16,7 @@
  * return FALSE, so every loop ends, and one check at the end is enough.
  *
  * It takes what real writers produce: a trailing comma, NaN and Infinity, any bytes in a string. In a skipped
- * value only strings and brackets are checked. */
+ * object or array only strings and brackets are checked, and a string may hold bare quotes. */
 
 #pragma once
 
@@ -72,6 +72,14 @@ guint64 ember_json_get_offset (const EmberJson *self);
 
 /* FALSE after a fault, with its place and cause. */
 gboolean ember_json_check (const EmberJson *self, GError **error);
+
+/* After EMBER_JSON_MALFORMED within an array that is @depth levels deep: clears the fault, and goes on at the
+ * next object that has the member @key and begins at the offset @from or later. If there is none, the fault
+ * stays and the result is FALSE. */
+gboolean ember_json_resume (EmberJson *self, guint32 depth, guint64 from, const char *key);
+
+/* After EMBER_JSON_CUT_SHORT: clears the fault, for a format that may leave out its closing brackets. */
+void ember_json_accept_end (EmberJson *self);
 
 /* The first byte after any white space, or -1 at the end. For what follows the outermost value. */
 int ember_json_peek_byte (EmberJson *self);
