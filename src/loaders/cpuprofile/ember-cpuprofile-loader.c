@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "ember-json-detect.h"
-#include "ember-stack-table.h"
 #include "ember-v8-samples.h"
 
 static gboolean
@@ -22,18 +21,26 @@ write_heap (const EmberV8Profile *profile, EmberBuilder *builder, guint32 thread
       builder, EMBER_FEATURE_TIMELINE,
       _ ("A heap profile has no times. Run “node --cpu-prof” for a profile with a timeline."));
 
-  return ember_v8_write_sizes (profile, builder, thread);
+  return ember_v8_write_nodes (profile, builder, thread);
 }
 
 static guint
 write_cpu (const EmberV8Profile *profile, EmberBuilder *builder, guint32 thread)
 {
-  guint64 n_unresolved = 0;
-  g_autoptr (GArray) samples = ember_v8_resolve_samples (profile, builder, &n_unresolved);
   EmberV8Flags timing = ember_v8_is_timed (profile) ? EMBER_V8_TIMED | EMBER_V8_AS_WALL : 0;
+  g_autoptr (GArray) samples = NULL;
+  EmberV8Counts counts = { 0 };
 
   ember_builder_add_fact (builder, "kind", _ ("Kind"), "%s", _ ("CPU samples"));
-  ember_stack_table_report_unresolved (builder, n_unresolved);
+  ember_builder_advise (builder, EMBER_FEATURE_TIMELINE,
+                        _ ("To get the time of each sample, have V8 record its samples, as “node --cpu-prof” "
+                           "does."));
+
+  if (profile->sample_ids->len == 0)
+    return ember_v8_write_nodes (profile, builder, thread);
+
+  samples = ember_v8_resolve_samples (profile, builder, &counts);
+  ember_v8_report (&counts, builder);
   ember_v8_write_samples (samples, builder, thread, timing | EMBER_V8_TELLS_IDLE);
 
   return samples->len;

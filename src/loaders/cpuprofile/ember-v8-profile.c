@@ -68,6 +68,8 @@ read_node_member (EmberV8Profile *self, EmberJson *json, EmberSlice key, EmberV8
 {
   if (ember_slice_equal (key, "id"))
     node->id = ember_json_read_bounded (json, 0);
+  else if (ember_slice_equal (key, "hitCount"))
+    node->n_hits = ember_json_read_bounded (json, 0);
   else if (ember_slice_equal (key, "selfSize"))
     {
       node->self_bytes = ember_json_read_bounded (json, 0);
@@ -121,7 +123,7 @@ read_flat_nodes (EmberV8Profile *self, EmberJson *json)
         read_flat_node (self, json, child_ids);
 }
 
-/* The nodes' parents serve as the stack of the walk. */
+/* A loop, not a recursion: the way back up is found through each node's parent. */
 static void
 read_nested_nodes (EmberV8Profile *self, EmberJson *json)
 {

@@ -15,9 +15,10 @@ typedef struct
   guint32 line;   /* from 1; 0 if unknown */
   guint32 parent; /* an index, in a nested tree; EMBER_NONE at its top, and in a flat list */
   gint64 self_bytes;
+  gint64 n_hits; /* samples in the node itself; less exact than the list of samples */
 } EmberV8Node;
 
-/* How the nodes of a flat list hang together. */
+/* Which node of a flat list calls which. */
 typedef struct
 {
   gint64 parent_id;

@@ -5,8 +5,10 @@
 #include <glib/gi18n.h>
 
 #include "ember-sample-writer.h"
+#include "ember-skipped.h"
 #include "ember-stack-table.h"
 #include "ember-trie.h"
+#include "ember-unread.h"
 #include "ember-words.h"
 
 #define ROOT_NAME "(root)"
@@ -19,7 +21,7 @@ typedef struct
   EmberTrie ids;   /* one level: the ids of the nodes */
   GArray *indexes; /* by node of `ids`, less one: the first node with that id */
   EmberStackTable *stacks;
-  gulong n_placeless;
+  guint64 n_stackless;
 } Tree;
 
 static const EmberV8Node *
@@ -112,21 +114,14 @@ tree_init (Tree *self, const EmberV8Profile *profile, EmberBuilder *builder)
 }
 
 static void
-tree_finish (Tree *self)
+tree_clear (Tree *self)
 {
-  if (self->n_placeless > 0)
-    ember_builder_warn (self->builder,
-                        ngettext ("%lu sample counts for “(root)”, because the file lacks its stack.",
-                                  "%lu samples count for “(root)”, because the file lacks their stacks.",
-                                  self->n_placeless),
-                        self->n_placeless);
-
   ember_trie_clear (&self->ids);
   g_array_unref (self->indexes);
   ember_stack_table_free (self->stacks);
 }
 
-/* The root is a frame only where it is the whole stack. It also takes what the tree has no place for. */
+/* The root is a frame only where it is the whole stack. A node that is missing counts for it too. */
 static EmberStackId
 resolve_node (Tree *self, guint32 index)
 {
@@ -136,7 +131,7 @@ resolve_node (Tree *self, guint32 index)
   if (stack != EMBER_STACK_EMPTY && stack != EMBER_NONE)
     return stack;
 
-  self->n_placeless += stack == EMBER_NONE;
+  self->n_stackless += stack == EMBER_NONE;
   return ember_builder_add_stack (self->builder, EMBER_STACK_EMPTY, add_frame (self->builder, &root));
 }
 
@@ -175,11 +170,11 @@ step_time (const EmberV8Profile *profile, guint index, gint64 before_ns)
 
 /* A delta can be negative. The clock keeps the true sum, or the timeline would drift. */
 GArray *
-ember_v8_resolve_samples (const EmberV8Profile *profile, EmberBuilder *builder, guint64 *n_unresolved)
+ember_v8_resolve_samples (const EmberV8Profile *profile, EmberBuilder *builder, EmberV8Counts *counts)
 {
   GArray *samples = g_array_new (FALSE, FALSE, sizeof (EmberV8Sample));
   gint64 clock_ns = profile->start_ns != EMBER_JSON_MISSING ? profile->start_ns : 0;
-  EmberV8Sample sample = { .time_ns = G_MININT64 };
+  EmberV8Sample sample = { .time_ns = G_MININT64, .weight = EMBER_V8_WEIGHT_ONE };
   guint64 n_raised = 0;
   Tree tree;
 
@@ -203,10 +198,21 @@ ember_v8_resolve_samples (const EmberV8Profile *profile, EmberBuilder *builder, 
       g_array_append_val (samples, sample);
     }
 
-  tree_finish (&tree);
   ember_builder_count_repairs (builder, EMBER_REPAIR_TIME_RAISED, n_raised);
-  *n_unresolved += profile->sample_ids->len - samples->len;
+  counts->n_samples += profile->sample_ids->len;
+  counts->n_broken += profile->sample_ids->len - samples->len;
+  counts->n_stackless += tree.n_stackless;
+  tree_clear (&tree);
   return samples;
+}
+
+void
+ember_v8_report (const EmberV8Counts *counts, EmberBuilder *builder)
+{
+  ember_unread_report_samples (builder, counts->n_broken, counts->n_samples);
+  ember_skipped_warn (builder, "stackless_samples", _ ("Samples without a stack"), counts->n_stackless,
+                      counts->n_samples,
+                      _ ("They count for “(root)”. The file lacks their nodes: save or record it again."));
 }
 
 void
@@ -221,36 +227,52 @@ ember_v8_write_samples (const GArray *samples, EmberBuilder *builder, guint32 th
   ember_sample_writer_measure_constant (
       writer, ember_builder_add_metric (builder, "samples", EMBER_UNIT_COUNT, states), 1);
 
+  if (flags & EMBER_V8_WEIGHTED)
+    {
+      guint32 metric = ember_builder_add_metric (builder, "weight", EMBER_UNIT_COUNT, states);
+
+      ember_sample_writer_raise_scale (writer, ember_sample_writer_add_column (writer, metric),
+                                       flags & EMBER_V8_FRACTIONAL ? EMBER_V8_WEIGHT_DECIMALS : 0);
+    }
+
   for (guint i = 0; i < samples->len; i++)
     {
       const EmberV8Sample *sample = &g_array_index (samples, EmberV8Sample, i);
       gint64 length_ns = i + 1 < samples->len ? sample[1].time_ns - sample->time_ns : 0;
+      gint64 weight = flags & EMBER_V8_FRACTIONAL ? sample->weight : sample->weight / EMBER_V8_WEIGHT_ONE;
+      gint64 columns[] = { flags & EMBER_V8_AS_WALL ? length_ns : weight, weight };
 
-      ember_sample_writer_add (writer, sample->time_ns, sample->stack, sample->state, &length_ns);
+      ember_sample_writer_add (writer, sample->time_ns, sample->stack, sample->state, columns);
     }
 }
 
 guint
-ember_v8_write_sizes (const EmberV8Profile *profile, EmberBuilder *builder, guint32 thread)
+ember_v8_write_nodes (const EmberV8Profile *profile, EmberBuilder *builder, guint32 thread)
 {
   EmberSampleWriter *writer = ember_sample_writer_new (builder, thread, FALSE);
+  gboolean is_heap = profile->has_sizes;
+  guint32 metric = is_heap
+                       ? ember_builder_add_metric (builder, "bytes", EMBER_UNIT_BYTES, 0)
+                       : ember_builder_add_metric (builder, "samples", EMBER_UNIT_COUNT, EMBER_METRIC_STATES);
   guint n_written = 0;
   Tree tree;
 
-  ember_sample_writer_add_column (writer, ember_builder_add_metric (builder, "bytes", EMBER_UNIT_BYTES, 0));
+  ember_sample_writer_add_column (writer, metric);
   tree_init (&tree, profile, builder);
 
   for (guint32 i = 0; i < profile->nodes->len; i++)
     {
-      const EmberV8Node *node = get_node (&tree, i);
+      gint64 weight = is_heap ? get_node (&tree, i)->self_bytes : get_node (&tree, i)->n_hits;
 
-      if (node->self_bytes <= 0)
+      if (weight <= 0)
         continue;
 
-      ember_sample_writer_add (writer, 0, resolve_node (&tree, i), EMBER_STATE_RUNNING, &node->self_bytes);
+      ember_sample_writer_add (writer, 0, resolve_node (&tree, i),
+                               is_heap ? EMBER_STATE_RUNNING : get_state (&tree, i), &weight);
       n_written++;
     }
 
-  tree_finish (&tree);
+  ember_v8_report (&(EmberV8Counts){ .n_samples = n_written, .n_stackless = tree.n_stackless }, builder);
+  tree_clear (&tree);
   return n_written;
 }

@@ -5,7 +5,7 @@
 #include "ember-json-document.h"
 
 /* A list of trace events may begin with a few objects that are none. */
-#define MAX_ITEMS_SKIMMED 100
+#define MAX_ITEMS_TRIED 100
 
 #define NO_FORMAT ""
 
@@ -32,7 +32,7 @@ static const Signature signatures[] = {
 };
 
 static const char *
-skim_object (EmberJson *json)
+identify_object (EmberJson *json)
 {
   gboolean seen[G_N_ELEMENTS (signatures)][2] = { 0 };
   EmberSlice key;
@@ -47,7 +47,7 @@ skim_object (EmberJson *json)
           return signatures[i].id;
       }
 
-  /* Half a signature is enough in a damaged file: the loader then says what is wrong with it. */
+  /* In a damaged file the first key is enough: the loader then says what is wrong with it. */
   for (gsize i = 0; i < G_N_ELEMENTS (signatures) && ember_json_get_status (json) != EMBER_JSON_OK; i++)
     if (seen[i][0])
       return signatures[i].id;
@@ -57,21 +57,21 @@ skim_object (EmberJson *json)
 
 /* Only Trace Event has an array outermost. */
 static const char *
-skim_array (EmberJson *json)
+identify_array (EmberJson *json)
 {
   EmberSlice key;
 
-  for (guint i = 0; i < MAX_ITEMS_SKIMMED && ember_json_next_item (json) && ember_json_enter_object (json);
-       i++)
+  for (guint i = 0; i < MAX_ITEMS_TRIED && ember_json_next_item (json) && ember_json_enter_object (json); i++)
     for (; ember_json_next_key (json, &key); ember_json_skip (json))
       if (ember_slice_equal (key, "ph"))
         return "trace-event";
 
-  return NO_FORMAT;
+  /* The first event may be a broken one. */
+  return ember_json_resume (json, 1, 0, "ph") ? "trace-event" : NO_FORMAT;
 }
 
 static const char *
-skim (EmberInput *input)
+identify (EmberInput *input)
 {
   g_autoptr (EmberJson) json = NULL;
 
@@ -80,16 +80,16 @@ skim (EmberInput *input)
 
   json = ember_json_document_peek (input);
   if (ember_json_peek (json) == EMBER_JSON_ARRAY)
-    return ember_json_enter_array (json) ? skim_array (json) : NO_FORMAT;
+    return ember_json_enter_array (json) ? identify_array (json) : NO_FORMAT;
 
-  return ember_json_enter_object (json) ? skim_object (json) : NO_FORMAT;
+  return ember_json_enter_object (json) ? identify_object (json) : NO_FORMAT;
 }
 
 gboolean
 ember_json_detect (EmberProbe *probe, const char *id)
 {
   if (probe->json_format == NULL)
-    probe->json_format = skim (probe->input);
+    probe->json_format = identify (probe->input);
 
   return g_str_equal (probe->json_format, id);
 }

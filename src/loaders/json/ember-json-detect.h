@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Tells the JSON formats apart by their outermost keys. All are tried in one skim, which stops at the first
- * key that settles the matter: asked one after the other, each would have to read a whole file to say no. */
+/* Tells the JSON formats apart by their outermost keys. One pass tries them all, and stops at the first key
+ * that decides. If each loader looked for itself, each would have to read a whole file to say no. */
 
 #pragma once
 

@@ -2,17 +2,11 @@
 
 #include "ember-trace-calls.h"
 
-#include <glib/gi18n.h>
-
 #include "ember-numbers.h"
-#include "ember-trace-pairing.h"
+#include "ember-trace-lanes.h"
 
 /* How deep a stack is searched to show that an end belongs to no call. */
-#define MAX_STRAY_SEARCH 256
-
-/* Each call that outlives an earlier one costs two rows, which would make a staircase of calls quadratic. */
-#define LIFTS_ALLOWED (1U << 20)
-#define LIFTS_ALLOWED_PER_CALL 64
+#define MAX_SEARCH_DEPTH 256
 
 /* CPU time is complete if calls without it take at most one part in so many of the thread's time. */
 #define CPU_GAP_RATIO 100
@@ -21,16 +15,16 @@ static gboolean
 may_be_open (const EmberStringId *names, gsize depth, EmberStringId name)
 {
   for (gsize i = 0; i < depth; i++)
-    if (names[i] == name || i == MAX_STRAY_SEARCH)
+    if (names[i] == name || i == MAX_SEARCH_DEPTH)
       return TRUE;
 
   return FALSE;
 }
 
-/* Whether the log is a tracer's plain record: begins and ends in time order, each end that of the innermost
- * call or of none. Such a log, which is what the largest files hold, needs no pairing and no sorting. */
+/* Whether the log has only begins and ends, in time order, and each end belongs to the innermost call or to
+ * none. The largest files are like that, and need no pairing and no sorting. */
 static gboolean
-is_plain (EmberTraceLog *log)
+is_sorted_and_nested (EmberTraceLog *log)
 {
   g_auto (EmberBuffer) stack = { 0 };
   EmberTraceLogIter iter = ember_trace_log_iterate (log, FALSE);
@@ -60,12 +54,11 @@ is_plain (EmberTraceLog *log)
 }
 
 static EmberTraceCallsSummary
-replay (EmberTraceLog *log, EmberCallWriter *writer, EmberBuilder *builder)
+write_in_file_order (EmberTraceLog *log, EmberCallWriter *writer)
 {
   EmberTraceLogIter iter = ember_trace_log_iterate (log, TRUE);
   EmberTraceCallsSummary summary = { 0 };
   gint64 previous_ns = G_MAXINT64;
-  guint64 n_dropped = 0;
   EmberTraceEvent event;
 
   for (; ember_trace_log_next (&iter, &event); previous_ns = event.time_ns)
@@ -73,6 +66,7 @@ replay (EmberTraceLog *log, EmberCallWriter *writer, EmberBuilder *builder)
       guint32 depth = ember_call_writer_get_depth (writer);
 
       summary.has_length |= event.time_ns > previous_ns && (depth > 0 || event.phase == EMBER_TRACE_END);
+      summary.n_calls += event.phase == EMBER_TRACE_BEGIN || depth == 0;
 
       if (event.phase == EMBER_TRACE_BEGIN)
         ember_call_writer_enter (writer, event.time_ns, event.name);
@@ -83,11 +77,10 @@ replay (EmberTraceLog *log, EmberCallWriter *writer, EmberBuilder *builder)
       else
         {
           ember_call_writer_touch (writer, event.time_ns);
-          n_dropped++;
+          summary.n_unmatched++;
         }
     }
 
-  ember_builder_count_repairs (builder, EMBER_REPAIR_DROPPED, n_dropped);
   return summary;
 }
 
@@ -98,7 +91,7 @@ typedef struct
   guint32 index;
 } Level;
 
-/* A call's own part of the time. */
+/* A call's time, less that of its callees. */
 typedef struct
 {
   gint64 wall_ns;
@@ -115,18 +108,16 @@ typedef struct
   EmberBuffer levels;
   guint32 depth;
   gint64 time_ns;
-  guint64 n_lifts_left;
-  guint64 n_shortened;
-} Sweep;
+} Walk;
 
 static Level *
-get_level (Sweep *self, guint32 depth)
+get_level (Walk *self, guint32 depth)
 {
   return (Level *) self->levels.data + (depth - 1);
 }
 
 static void
-push_level (Sweep *self, gint64 end_ns, guint32 index)
+push_level (Walk *self, gint64 end_ns, guint32 index)
 {
   gint64 under_ns = self->depth > 0 ? get_level (self, self->depth)->earliest_end_ns : G_MAXINT64;
 
@@ -148,7 +139,7 @@ spend_cpu (EmberCallWriter *writer, SelfTime *left, gint64 length_ns)
 
 /* Gives the stretch up to @time_ns to the innermost call. */
 static void
-advance (Sweep *self, gint64 time_ns)
+advance (Walk *self, gint64 time_ns)
 {
   if (self->self_times != NULL && self->depth > 0)
     {
@@ -164,7 +155,7 @@ advance (Sweep *self, gint64 time_ns)
 }
 
 static void
-enter (Sweep *self, const EmberTraceCall *call)
+enter (Walk *self, const EmberTraceCall *call)
 {
   advance (self, call->start_ns);
 
@@ -188,7 +179,7 @@ enter (Sweep *self, const EmberTraceCall *call)
 
 /* Ends the call at @depth. Those above it go on. */
 static void
-leave (Sweep *self, guint32 depth, gint64 time_ns)
+leave (Walk *self, guint32 depth, gint64 time_ns)
 {
   guint32 top = self->depth;
 
@@ -201,7 +192,7 @@ leave (Sweep *self, guint32 depth, gint64 time_ns)
 }
 
 static void
-leave_until (Sweep *self, gint64 time_ns)
+leave_until (Walk *self, gint64 time_ns)
 {
   while (self->depth > 0 && get_level (self, self->depth)->earliest_end_ns <= time_ns)
     {
@@ -211,26 +202,15 @@ leave_until (Sweep *self, gint64 time_ns)
       while (get_level (self, depth)->end_ns != end_ns)
         depth--;
 
-      if (self->depth - depth > self->n_lifts_left)
-        for (; self->depth > depth; self->n_shortened++)
-          leave (self, self->depth, end_ns);
-
-      self->n_lifts_left -= self->depth - depth;
       leave (self, depth, end_ns);
     }
 }
 
-/* Returns how many calls had to be shortened. */
-static guint64
-sweep (const EmberTraceCalls *calls, EmberCallWriter *writer, SelfTime *self_times)
+static void
+walk_calls (const EmberTraceCalls *calls, EmberCallWriter *writer, SelfTime *self_times)
 {
   const EmberTraceCall *sorted = calls->calls.data;
-  Sweep self = {
-    .calls = calls,
-    .writer = writer,
-    .self_times = self_times,
-    .n_lifts_left = LIFTS_ALLOWED + calls->n_calls * LIFTS_ALLOWED_PER_CALL,
-  };
+  Walk self = { .calls = calls, .writer = writer, .self_times = self_times };
 
   for (gsize i = 0; i < calls->n_calls; i++)
     {
@@ -240,7 +220,6 @@ sweep (const EmberTraceCalls *calls, EmberCallWriter *writer, SelfTime *self_tim
   leave_until (&self, calls->last_ns);
 
   ember_buffer_clear (&self.levels);
-  return self.n_shortened;
 }
 
 static SelfTime *
@@ -252,7 +231,7 @@ measure_cpu (const EmberTraceCalls *calls, EmberTraceCallsSummary *summary)
   gint64 total_ns = 0;
   gint64 gap_ns = 0;
 
-  sweep (calls, NULL, self_times);
+  walk_calls (calls, NULL, self_times);
   for (gsize i = 0; i < calls->n_calls; i++)
     {
       has_cpu |= cpu_ns[i] >= 0;
@@ -265,40 +244,45 @@ measure_cpu (const EmberTraceCalls *calls, EmberTraceCallsSummary *summary)
   return self_times;
 }
 
-static EmberTraceCallsSummary
-pair_and_sweep (EmberTraceLog *log, EmberCallWriter *writer, EmberBuilder *builder)
+EmberTraceCallsSummary
+ember_trace_write_calls (const EmberTraceCalls *calls, EmberCallWriter *writer)
 {
-  g_auto (EmberTraceCalls) calls = { 0 };
+  const EmberTraceCall *sorted = calls->calls.data;
   g_autofree SelfTime *self_times = NULL;
-  EmberTraceCallsSummary summary = { 0 };
-  const EmberTraceCall *sorted;
-  gulong n_shortened;
+  EmberTraceCallsSummary summary = { .n_calls = calls->n_calls };
 
-  ember_trace_calls_init (&calls, log, builder);
-  if (calls.n_calls == 0)
-    return summary;
-
-  sorted = calls.calls.data;
-  for (gsize i = 0; i < calls.n_calls && !summary.has_length; i++)
+  for (gsize i = 0; i < calls->n_calls && !summary.has_length; i++)
     summary.has_length = sorted[i].end_ns > sorted[i].start_ns;
 
-  if (log->has_cpu)
-    self_times = measure_cpu (&calls, &summary);
+  if (calls->n_calls > 0 && calls->cpu_ns.data != NULL)
+    self_times = measure_cpu (calls, &summary);
 
-  n_shortened = sweep (&calls, writer, self_times);
-  if (n_shortened > 0)
-    ember_builder_warn (builder,
-                        ngettext ("Too many calls of a thread overlap without nesting: %lu is shortened.",
-                                  "Too many calls of a thread overlap without nesting: %lu are shortened.",
-                                  n_shortened),
-                        n_shortened);
-
+  walk_calls (calls, writer, self_times);
   return summary;
 }
 
 EmberTraceCallsSummary
-ember_trace_write_calls (EmberTraceLog *log, EmberCallWriter *writer, EmberBuilder *builder)
+ember_trace_write_log (EmberTraceLog *log, EmberCallWriter *writer, EmberBuilder *builder)
 {
-  return !log->has_cpu && is_plain (log) ? replay (log, writer, builder)
-                                         : pair_and_sweep (log, writer, builder);
+  g_auto (EmberTraceCalls) calls = { 0 };
+  EmberTraceCallsSummary summary;
+  GPtrArray *lanes;
+
+  if (!log->has_cpu && is_sorted_and_nested (log))
+    return write_in_file_order (log, writer);
+
+  ember_trace_calls_init (&calls, log, builder);
+  lanes = ember_trace_split_into_lanes (&calls, log->is_one_stack);
+  summary = ember_trace_write_calls (lanes != NULL ? g_ptr_array_index (lanes, 0) : &calls, writer);
+  summary.n_calls = calls.n_calls;
+  summary.n_unmatched = calls.n_unmatched;
+
+  if (lanes != NULL)
+    {
+      g_ptr_array_remove_index (lanes, 0);
+      summary.has_length = TRUE;
+      summary.lanes = lanes;
+    }
+
+  return summary;
 }

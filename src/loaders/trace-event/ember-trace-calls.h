@@ -6,14 +6,20 @@
 #pragma once
 
 #include "ember-timing.h"
-#include "ember-trace-log.h"
+#include "ember-trace-pairing.h"
 
 typedef struct
 {
   gboolean has_length; /* some call takes time */
   EmberTiming timing;
+  guint64 n_calls;     /* with those in lanes */
+  guint64 n_unmatched; /* ends that belong to no call */
+  GPtrArray *lanes;    /* EmberTraceCalls that need threads of their own, or NULL; the caller frees it */
 } EmberTraceCallsSummary;
 
 /* Consumes @log; the writer's keys are its names. Threads can be written in parallel. */
-EmberTraceCallsSummary ember_trace_write_calls (EmberTraceLog *log, EmberCallWriter *writer,
-                                                EmberBuilder *builder);
+EmberTraceCallsSummary ember_trace_write_log (EmberTraceLog *log, EmberCallWriter *writer,
+                                              EmberBuilder *builder);
+
+/* Writes one of those lanes. */
+EmberTraceCallsSummary ember_trace_write_calls (const EmberTraceCalls *calls, EmberCallWriter *writer);

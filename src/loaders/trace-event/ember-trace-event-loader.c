@@ -6,6 +6,7 @@
 
 #include "ember-json-detect.h"
 #include "ember-parallel.h"
+#include "ember-skipped.h"
 #include "ember-trace-calls.h"
 #include "ember-trace-parse.h"
 #include "ember-trace-parts.h"
@@ -16,18 +17,33 @@
 typedef struct
 {
   guint32 thread; /* the builder's */
+  const char *id;
+  const char *name;
+  const char *process_id;
+  const char *process_name;
   EmberTraceLog *log;
   EmberCallWriter *writer; /* NULL without calls */
   EmberTraceCallsSummary calls;
   const GArray *samples; /* NULL without samples */
-} Lane;
+} Thread;
 
 typedef struct
 {
   EmberBuilder *builder;
   EmberTrace *trace;
-  GArray *lanes;
+  GArray *threads; /* Thread */
+
+  /* Of all threads. */
+  guint64 n_calls;
+  guint64 n_in_lanes;
+  guint64 n_unmatched;
 } Load;
+
+static void
+thread_clear (gpointer data)
+{
+  g_clear_pointer (&((Thread *) data)->calls.lanes, g_ptr_array_unref);
+}
 
 static gboolean
 detect (EmberProbe *probe)
@@ -55,6 +71,8 @@ read_document (EmberTrace *trace, EmberInput *input, EmberJson **json)
           ember_trace_parse_samples (trace, *json);
         else if (ember_slice_equal (key, "stackFrames"))
           ember_trace_parse_stack_frames (trace, *json);
+        else if (ember_slice_equal (key, "systemTraceEvents"))
+          ember_trace_parse_system_events (trace, *json);
         else
           ember_json_skip (*json);
     }
@@ -83,12 +101,21 @@ read_trace (EmberInput *input, EmberJson **json)
   return trace;
 }
 
+static guint32
+add_thread (Load *self, const Thread *thread, const char *name)
+{
+  guint32 added = ember_builder_add_thread (self->builder, thread->id, name);
+
+  ember_builder_set_thread_process (self->builder, added, thread->process_id, thread->process_name);
+  return added;
+}
+
 static void
-add_lanes (Load *self, const GPtrArray *samples)
+add_threads (Load *self, const GPtrArray *samples)
 {
   const EmberStrings *strings = self->trace->strings;
   g_autofree EmberStringId *process_names = g_new0 (EmberStringId, ember_strings_get_count (strings));
-  g_autofree EmberStringId *spare_names = g_new0 (EmberStringId, ember_strings_get_count (strings));
+  g_autofree EmberStringId *names_by_tid = g_new0 (EmberStringId, ember_strings_get_count (strings));
 
   for (guint32 i = 0; i < self->trace->threads->len; i++)
     {
@@ -99,26 +126,29 @@ add_lanes (Load *self, const GPtrArray *samples)
 
       /* uftrace names each thread as if it were a process, which then has no events. */
       if (thread->pid == thread->tid && ember_trace_log_is_empty (&thread->log) && samples->pdata[i] == NULL)
-        spare_names[thread->tid] = thread->name;
+        names_by_tid[thread->tid] = thread->name;
     }
 
   for (guint32 i = 0; i < self->trace->threads->len && ember_job_poll (ember_builder_get_job (self->builder));
        i++)
     {
-      EmberTraceThread *thread = ember_trace_get_thread (self->trace, i);
-      Lane lane = { .log = &thread->log, .samples = g_ptr_array_index (samples, i) };
-      EmberStringId name = thread->name != 0 ? thread->name : spare_names[thread->tid];
+      EmberTraceThread *read = ember_trace_get_thread (self->trace, i);
+      Thread thread = {
+        .id = ember_strings_get (strings, read->tid),
+        .name = ember_strings_get (strings, read->name != 0 ? read->name : names_by_tid[read->tid]),
+        .process_id = ember_strings_get (strings, read->pid),
+        .process_name = ember_strings_get (strings, process_names[read->pid]),
+        .log = &read->log,
+        .samples = g_ptr_array_index (samples, i),
+      };
 
-      if (ember_trace_log_is_empty (lane.log) && lane.samples == NULL)
+      if (ember_trace_log_is_empty (thread.log) && thread.samples == NULL)
         continue;
 
-      lane.thread = ember_builder_add_thread (self->builder, ember_strings_get (strings, thread->tid),
-                                              ember_strings_get (strings, name));
-      ember_builder_set_thread_process (self->builder, lane.thread, ember_strings_get (strings, thread->pid),
-                                        ember_strings_get (strings, process_names[thread->pid]));
-      if (!ember_trace_log_is_empty (lane.log))
-        lane.writer = ember_call_writer_new (self->builder, lane.thread);
-      g_array_append_val (self->lanes, lane);
+      thread.thread = add_thread (self, &thread, thread.name);
+      if (!ember_trace_log_is_empty (thread.log))
+        thread.writer = ember_call_writer_new (self->builder, thread.thread);
+      g_array_append_val (self->threads, thread);
     }
 }
 
@@ -126,10 +156,10 @@ static void
 write_calls_cb (gsize index, guint worker, gpointer user_data)
 {
   Load *self = user_data;
-  Lane *lane = &g_array_index (self->lanes, Lane, index);
+  Thread *thread = &g_array_index (self->threads, Thread, index);
 
-  if (lane->writer != NULL && ember_job_poll (ember_builder_get_job (self->builder)))
-    lane->calls = ember_trace_write_calls (lane->log, lane->writer, self->builder);
+  if (thread->writer != NULL && ember_job_poll (ember_builder_get_job (self->builder)))
+    thread->calls = ember_trace_write_log (thread->log, thread->writer, self->builder);
 }
 
 static EmberFrameId
@@ -141,56 +171,150 @@ resolve_name_cb (guint64 name, gpointer user_data)
 }
 
 static void
-close_calls (Load *self, const Lane *lane)
+close_calls (Load *self, EmberCallWriter *writer, EmberTiming timing)
 {
-  ember_timing_apply (lane->calls.timing, self->builder, lane->writer);
-  ember_call_writer_close (lane->writer, resolve_name_cb, self);
+  ember_timing_apply (timing, self->builder, writer);
+  ember_call_writer_close (writer, resolve_name_cb, self);
 }
 
+/* A lane has the id of its thread, so that asking for the thread by id gives all its calls. */
 static void
-write_lanes (Load *self)
+write_lanes (Load *self, const Thread *thread)
 {
-  const Lane *lanes = (gpointer) self->lanes->data;
-  EmberV8Flags flags =
-      EMBER_V8_TIMED | EMBER_V8_AS_WALL | (self->trace->pieces->len > 0 ? EMBER_V8_TELLS_IDLE : 0);
+  const GPtrArray *lanes = thread->calls.lanes;
 
-  ember_parallel_for (self->lanes->len, write_calls_cb, self);
-
-  for (guint i = 0; i < self->lanes->len; i++)
+  for (guint i = 0; lanes != NULL && i < lanes->len && ember_job_poll (ember_builder_get_job (self->builder));
+       i++)
     {
-      if (lanes[i].writer != NULL)
-        close_calls (self, &lanes[i]);
+      g_autofree char *name = *thread->name != '\0'
+                                  ? g_strdup_printf ("%s, lane %u", thread->name, i + 1)
+                                  : g_strdup_printf ("thread %s, lane %u", thread->id, i + 1);
+      EmberCallWriter *writer = ember_call_writer_new (self->builder, add_thread (self, thread, name));
+      EmberTraceCallsSummary summary = ember_trace_write_calls (g_ptr_array_index (lanes, i), writer);
 
-      /* Samples stand in for wall time only where no call has any, or it would count twice. */
-      if (lanes[i].calls.has_length)
-        flags &= ~EMBER_V8_AS_WALL;
+      close_calls (self, writer, summary.timing);
+      self->n_in_lanes += summary.n_calls;
+    }
+}
+
+/* Returns whether some call takes time. */
+static gboolean
+write_calls (Load *self)
+{
+  gboolean has_length = FALSE;
+
+  ember_parallel_for (self->threads->len, write_calls_cb, self);
+
+  for (guint i = 0; i < self->threads->len; i++)
+    {
+      const Thread *thread = &g_array_index (self->threads, Thread, i);
+
+      if (thread->writer != NULL)
+        close_calls (self, thread->writer, thread->calls.timing);
+      write_lanes (self, thread);
+
+      has_length |= thread->calls.has_length;
+      self->n_calls += thread->calls.n_calls;
+      self->n_unmatched += thread->calls.n_unmatched;
     }
 
-  for (guint i = 0; i < self->lanes->len; i++)
-    if (lanes[i].samples != NULL)
-      ember_v8_write_samples (lanes[i].samples, self->builder, lanes[i].thread, flags);
+  return has_length;
+}
+
+/* Weights make a metric only if some differ from 1, and keep their decimals only if some have any. */
+static EmberV8Flags
+get_weight_flags (const EmberTrace *trace)
+{
+  EmberV8Flags flags = 0;
+
+  for (guint i = 0; i < trace->samples->len; i++)
+    {
+      gint64 weight = g_array_index (trace->samples, EmberTraceSample, i).weight;
+
+      if (weight >= 0 && weight != EMBER_V8_WEIGHT_ONE)
+        flags |= EMBER_V8_WEIGHTED | (weight % EMBER_V8_WEIGHT_ONE != 0 ? EMBER_V8_FRACTIONAL : 0);
+    }
+
+  return flags;
+}
+
+/* Samples stand in for wall time only where no call has any, or it would count twice. */
+static void
+write_samples (Load *self, gboolean as_wall)
+{
+  EmberV8Flags flags = EMBER_V8_TIMED | get_weight_flags (self->trace) | (as_wall ? EMBER_V8_AS_WALL : 0)
+                       | (self->trace->pieces->len > 0 ? EMBER_V8_TELLS_IDLE : 0);
+
+  for (guint i = 0; i < self->threads->len; i++)
+    {
+      const Thread *thread = &g_array_index (self->threads, Thread, i);
+
+      if (thread->samples != NULL)
+        ember_v8_write_samples (thread->samples, self->builder, thread->thread, flags);
+    }
 }
 
 static void
-describe (const EmberTrace *trace, EmberBuilder *builder)
+report_broken_events (const Load *self, guint64 n_at_zero)
 {
-  gulong n_untimed = trace->n_untimed;
+  const EmberTraceCounts *counts = &self->trace->counts;
+  g_autofree char *place =
+      g_strdup_printf (_ ("The first is at byte %lu. Look there for a missing or unescaped quote."),
+                       (gulong) counts->first_malformed_offset);
 
-  ember_builder_add_fact (builder, "trace_events", _ ("Events in the file"), "%lu", (gulong) trace->n_events);
+  ember_builder_count_repairs (self->builder, EMBER_REPAIR_DROPPED,
+                               counts->n_malformed + counts->n_untimed + n_at_zero + self->n_unmatched);
+  ember_skipped_warn (self->builder, "malformed_events", _ ("Malformed events left out"), counts->n_malformed,
+                      counts->n_events, place);
+  ember_skipped_warn (self->builder, "untimed_events", _ ("Events without a usable time left out"),
+                      counts->n_untimed, counts->n_events,
+                      _ ("Their “ts” is missing or out of range, or their “dur” is negative or no number. "
+                         "A newer version of the recorder may write them correctly."));
+  ember_skipped_warn (self->builder, "zero_time_events", _ ("Events at time 0 left out"), n_at_zero,
+                      counts->n_events + self->trace->samples->len,
+                      _ ("All others are much later, so the recorder had no time for these."));
+  ember_skipped_report (self->builder, "unmatched_ends", _ ("Ends of calls that never began"),
+                        self->n_unmatched, counts->n_events,
+                        _ ("Give each “E” event the name and the thread of its “B” event."));
+}
+
+static void
+describe (const Load *self)
+{
+  const EmberTraceCounts *counts = &self->trace->counts;
+
+  ember_builder_add_fact (self->builder, "trace_events", _ ("Events in the file"), "%lu",
+                          (gulong) counts->n_events);
+  ember_unread_report (self->builder, counts->unread, counts->n_events + counts->unread[EMBER_UNREAD_SYSTEM]);
+  ember_skipped_note (self->builder, "skipped_summaries", _ ("Totals by clang left out"), counts->n_summaries,
+                      counts->n_events);
+  ember_skipped_warn (self->builder, "calls_in_lanes", _ ("Overlapping calls moved to lanes"),
+                      self->n_in_lanes, self->n_calls,
+                      _ ("They do not nest, so they are shown side by side, without callers, and their times "
+                         "add up. To keep the callers, record concurrent work on threads of its own."));
   ember_builder_advise (
-      builder, EMBER_FEATURE_STATES,
+      self->builder, EMBER_FEATURE_STATES,
       _ ("To tell running from waiting, the events need their thread’s CPU time in “tdur” or "
          "“tts”, as Chrome and Node write it."));
+}
 
-  if (n_untimed == 0)
-    return;
+static gboolean
+fail_without_threads (const EmberTrace *trace, GError **error)
+{
+  if (trace->counts.n_malformed > 0)
+    return ember_fail (error, EMBER_ERROR_DAMAGED,
+                       _ ("The event at byte %lu is malformed, and this trace has no other calls or samples"),
+                       (gulong) trace->counts.first_malformed_offset);
+  if (trace->counts.n_untimed > 0 || trace->samples->len > 0)
+    return ember_fail (error, EMBER_ERROR_DAMAGED,
+                       _ ("The times or stacks of this trace’s events are missing or out of range"));
+  if (trace->counts.unread[EMBER_UNREAD_SYSTEM] > 0)
+    return ember_fail (
+        error, EMBER_ERROR_EMPTY,
+        _ ("This trace has no calls or samples outside “systemTraceEvents”, which is not read"));
 
-  ember_builder_count_repairs (builder, EMBER_REPAIR_DROPPED, n_untimed);
-  ember_builder_warn (builder,
-                      ngettext ("%lu event is left out, because its time is missing or out of range.",
-                                "%lu events are left out, because their times are missing or out of range.",
-                                n_untimed),
-                      n_untimed);
+  return ember_fail (error, EMBER_ERROR_EMPTY,
+                     _ ("This trace has no calls (events of the kinds B, E or X) and no samples"));
 }
 
 static gboolean
@@ -198,27 +322,27 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
 {
   g_autoptr (EmberJson) json = NULL;
   g_autoptr (EmberTrace) trace = read_trace (input, &json);
-  g_autoptr (GArray) lanes = g_array_new (FALSE, FALSE, sizeof (Lane));
+  g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (Thread));
   g_autoptr (GPtrArray) samples = NULL;
-  Load self = { builder, trace, lanes };
+  Load self = { builder, trace, threads };
+  guint64 n_at_zero;
 
   if (!ember_job_check (ember_builder_get_job (builder), error))
     return FALSE;
 
+  g_array_set_clear_func (threads, thread_clear);
+  n_at_zero = ember_trace_drop_zero_times (trace);
   samples = ember_trace_resolve_samples (trace, builder);
-  add_lanes (&self, samples);
+  add_threads (&self, samples);
 
-  if (!ember_json_document_finish (json, builder, lanes->len > 0, error))
+  if (!ember_json_document_finish (json, builder, threads->len > 0, error))
     return FALSE;
-  if (lanes->len == 0 && trace->n_untimed > 0)
-    return ember_fail (error, EMBER_ERROR_DAMAGED,
-                       _ ("The times of this trace’s events are missing or out of range"));
-  if (lanes->len == 0)
-    return ember_fail (error, EMBER_ERROR_EMPTY,
-                       _ ("This trace has no calls (events of the kinds B, E or X) and no samples"));
+  if (threads->len == 0)
+    return fail_without_threads (trace, error);
 
-  write_lanes (&self);
-  describe (trace, builder);
+  write_samples (&self, !write_calls (&self));
+  report_broken_events (&self, n_at_zero);
+  describe (&self);
   return TRUE;
 }
 

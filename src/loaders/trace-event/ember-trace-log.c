@@ -113,6 +113,7 @@ ember_trace_log_absorb (EmberTraceLog *self, EmberTraceLog *later, const EmberSt
     }
 
   self->has_cpu |= later->has_cpu;
+  self->is_one_stack |= later->is_one_stack;
 }
 
 EmberTraceLogIter
@@ -141,8 +142,8 @@ start_next_run (EmberTraceLogIter *iter)
   return TRUE;
 }
 
-gboolean
-ember_trace_log_next (EmberTraceLogIter *iter, EmberTraceEvent *event)
+static inline gboolean
+decode_next (EmberTraceLogIter *iter, EmberTraceEvent *event)
 {
   guint64 head, step;
 
@@ -160,4 +161,14 @@ ember_trace_log_next (EmberTraceLogIter *iter, EmberTraceEvent *event)
   event->cpu_ns = head & HAS_CPU ? (gint64) take_number (&iter->next) : -1;
 
   return TRUE;
+}
+
+gboolean
+ember_trace_log_next (EmberTraceLogIter *iter, EmberTraceEvent *event)
+{
+  while (decode_next (iter, event))
+    if (G_LIKELY (event->time_ns != 0 || !iter->log->hides_time_zero))
+      return TRUE;
+
+  return FALSE;
 }

@@ -37,6 +37,8 @@ typedef struct
 typedef struct
 {
   gboolean has_cpu;
+  gboolean is_one_stack;    /* its writer is known to record one stack, however the calls overlap */
+  gboolean hides_time_zero; /* iterators pass over the events at time 0 */
 
   /*< private >*/
   EmberTraceRun current;

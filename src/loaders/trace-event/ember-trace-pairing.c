@@ -10,18 +10,23 @@
 #define MAX_CALLS (1U << EMBER_TRACE_CALL_INDEX_BITS)
 #define STILL_OPEN G_MAXINT64
 
+/* A thread's writer is taken to write each call when it ends if callees come first so many times as often as
+ * callers do. */
+#define CALLEE_FIRST_RATIO 4
+
 typedef struct
 {
   guint32 call;
-  guint32 outer_namesake; /* as Name.innermost */
+  guint32 outer_namesake; /* what Name.innermost was before this call began */
   gint64 cpu_clock_ns;
 } OpenCall;
 
 typedef struct
 {
   guint32 innermost; /* the place in `open` of the last call of this name, from 1; 0 if there is none */
-  guint32 n_strays;  /* ends that matched nothing at stray_ns, and wait for a begin at that same time */
-  gint64 stray_ns;
+  guint32
+      n_early_ends; /* ends that matched nothing at early_end_ns, and wait for a begin at that same time */
+  gint64 early_end_ns;
 } Name;
 
 typedef struct
@@ -32,7 +37,7 @@ typedef struct
   EmberTrie name_keys;
   GArray *names; /* Name, by node of name_keys */
   guint64 n_unentered;
-  guint64 n_dropped;
+  guint64 n_unmatched;
 } Pairing;
 
 static EmberTraceCall *
@@ -92,11 +97,11 @@ begin_call (Pairing *self, const EmberTraceEvent *event)
   guint32 call = add_call (self, EMBER_TRACE_CALL_PAIRED, event->name, event->time_ns, STILL_OPEN);
   OpenCall open = { call, name->innermost, event->cpu_ns };
 
-  if (name->n_strays > 0 && name->stray_ns == event->time_ns)
+  if (name->n_early_ends > 0 && name->early_end_ns == event->time_ns)
     {
       get_call (self, call)->end_ns = event->time_ns;
-      name->n_strays--;
-      self->n_dropped--;
+      name->n_early_ends--;
+      self->n_unmatched--;
       return;
     }
 
@@ -140,9 +145,9 @@ end_call (Pairing *self, const EmberTraceEvent *event)
       return;
     }
 
-  name->n_strays = name->stray_ns == event->time_ns ? name->n_strays + 1 : 1;
-  name->stray_ns = event->time_ns;
-  self->n_dropped++;
+  name->n_early_ends = name->early_end_ns == event->time_ns ? name->n_early_ends + 1 : 1;
+  name->early_end_ns = event->time_ns;
+  self->n_unmatched++;
 }
 
 static void
@@ -160,48 +165,65 @@ add_event (Pairing *self, const EmberTraceEvent *event)
 typedef struct
 {
   gsize n_events;
-  gsize n_edges; /* B and E */
-  gboolean edges_are_sorted;
-} Survey;
+  gsize n_halves; /* B and E events, which are each half of a call */
+  gboolean halves_are_sorted;
 
-static Survey
-survey_log (EmberTraceCalls *self, EmberTraceLog *log)
+  /* Of two X events in a row of which one lies within the other. */
+  gsize n_callee_first;
+  gsize n_caller_first;
+} LogStats;
+
+static gboolean
+lies_within (const EmberTraceEvent *inner, const EmberTraceEvent *outer)
+{
+  return inner->duration_ns > 0 && inner->duration_ns < outer->duration_ns && inner->time_ns >= outer->time_ns
+         && inner->time_ns + inner->duration_ns <= outer->time_ns + outer->duration_ns;
+}
+
+static LogStats
+measure_log (EmberTraceCalls *self, EmberTraceLog *log)
 {
   EmberTraceLogIter iter = ember_trace_log_iterate (log, FALSE);
-  Survey survey = { .edges_are_sorted = TRUE };
-  gint64 edge_ns = G_MININT64;
+  LogStats stats = { .halves_are_sorted = TRUE };
+  gint64 half_ns = G_MININT64;
+  EmberTraceEvent previous = { 0 };
   EmberTraceEvent event;
 
-  for (; ember_trace_log_next (&iter, &event); survey.n_events++)
+  for (; ember_trace_log_next (&iter, &event); stats.n_events++)
     {
       self->first_ns = MIN (self->first_ns, event.time_ns);
       self->last_ns = MAX (self->last_ns, event.time_ns + MAX (event.duration_ns, 0));
       if (event.phase == EMBER_TRACE_COMPLETE)
-        continue;
+        {
+          stats.n_callee_first += lies_within (&previous, &event);
+          stats.n_caller_first += lies_within (&event, &previous);
+          previous = event;
+          continue;
+        }
 
-      survey.n_edges++;
-      survey.edges_are_sorted &= event.time_ns >= edge_ns;
-      edge_ns = event.time_ns;
+      stats.n_halves++;
+      stats.halves_are_sorted &= event.time_ns >= half_ns;
+      half_ns = event.time_ns;
     }
 
-  return survey;
+  return stats;
 }
 
-/* Makes room for a call from every event; what stays unwritten costs nothing. A sort needs a second copy. */
+/* Makes room for one call for each event; pages that stay unused take no memory. Sorting needs a copy. */
 static gboolean
-reserve (EmberTraceCalls *self, const Survey *survey, gboolean has_cpu, EmberJob *job)
+reserve (EmberTraceCalls *self, const LogStats *stats, gboolean has_cpu, EmberJob *job)
 {
-  gsize n_likely = survey->n_events - survey->n_edges / 2;
-  gsize n_sorted = survey->edges_are_sorted ? 0 : survey->n_edges;
+  gsize n_likely = stats->n_events - stats->n_halves / 2;
+  gsize n_sorted = stats->halves_are_sorted ? 0 : stats->n_halves;
 
-  if (survey->n_events >= MAX_CALLS)
+  if (stats->n_events >= MAX_CALLS)
     ember_job_fail (job, EMBER_ERROR_LIMIT, _ ("A thread has more events than the limit of %u"), MAX_CALLS);
   if (!ember_job_reserve (job,
                           2 * (n_likely * sizeof (EmberTraceCall) + n_sorted * sizeof (EmberTraceEvent))))
     return FALSE;
 
-  ember_buffer_ensure (&self->calls, survey->n_events * sizeof (EmberTraceCall));
-  ember_buffer_ensure (&self->cpu_ns, has_cpu ? survey->n_events * sizeof (gint64) : 0);
+  ember_buffer_ensure (&self->calls, stats->n_events * sizeof (EmberTraceCall));
+  ember_buffer_ensure (&self->cpu_ns, has_cpu ? stats->n_events * sizeof (gint64) : 0);
   return TRUE;
 }
 
@@ -214,23 +236,23 @@ compare_events (gconstpointer a, gconstpointer b)
   return EMBER_COMPARE (left->time_ns, right->time_ns);
 }
 
-/* Edges go in by time; the sort is stable, so file order settles ties. */
+/* B and E events are added in time order. The sort is stable, so ties keep the order of the file. */
 static void
-add_events (Pairing *self, EmberTraceLog *log, gboolean edges_are_sorted)
+add_events (Pairing *self, EmberTraceLog *log, gboolean halves_are_sorted)
 {
-  g_autoptr (GArray) edges = g_array_new (FALSE, FALSE, sizeof (EmberTraceEvent));
+  g_autoptr (GArray) halves = g_array_new (FALSE, FALSE, sizeof (EmberTraceEvent));
   EmberTraceLogIter iter = ember_trace_log_iterate (log, TRUE);
   EmberTraceEvent event;
 
   while (ember_trace_log_next (&iter, &event))
-    if (edges_are_sorted || event.phase == EMBER_TRACE_COMPLETE)
+    if (halves_are_sorted || event.phase == EMBER_TRACE_COMPLETE)
       add_event (self, &event);
     else
-      g_array_append_val (edges, event);
+      g_array_append_val (halves, event);
 
-  g_array_sort (edges, compare_events);
-  for (guint i = 0; i < edges->len; i++)
-    add_event (self, &g_array_index (edges, EmberTraceEvent, i));
+  g_array_sort (halves, compare_events);
+  for (guint i = 0; i < halves->len; i++)
+    add_event (self, &g_array_index (halves, EmberTraceEvent, i));
 }
 
 static guint64
@@ -262,8 +284,36 @@ compare_calls (gconstpointer a, gconstpointer b)
   if (left->kind != right->kind)
     return left->kind - right->kind;
 
-  /* These are known by their ends, and the outer one ends later. */
+  /* Calls that were never entered are added at their E events, and the outer one has the later E. */
   return left->kind == EMBER_TRACE_CALL_UNENTERED ? right->index - left->index : left->index - right->index;
+}
+
+static gboolean
+are_tied (const EmberTraceCall *left, const EmberTraceCall *right)
+{
+  return left->start_ns == right->start_ns && left->end_ns == right->end_ns && left->kind == right->kind;
+}
+
+/* Where calls are written when they end, as by clang, the later of two with the same start and end is the
+ * caller. */
+static void
+reverse_tied_calls (EmberTraceCalls *self)
+{
+  EmberTraceCall *calls = self->calls.data;
+
+  for (gsize first = 0, end = 0; first < self->n_calls; first = end)
+    {
+      while (end < self->n_calls && are_tied (&calls[first], &calls[end]))
+        end++;
+
+      for (gsize i = first, j = end - 1; i < j && calls[i].kind == EMBER_TRACE_CALL_COMPLETE; i++, j--)
+        {
+          EmberTraceCall swapped = calls[i];
+
+          calls[i] = calls[j];
+          calls[j] = swapped;
+        }
+    }
 }
 
 static void
@@ -285,21 +335,24 @@ ember_trace_calls_init (EmberTraceCalls *self, EmberTraceLog *log, EmberBuilder 
   g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (OpenCall));
   g_autoptr (GArray) names = g_array_new (FALSE, TRUE, sizeof (Name));
   Pairing pairing = { .result = self, .has_cpu = log->has_cpu, .open = open, .names = names };
-  Survey survey;
+  LogStats stats;
 
   *self = (EmberTraceCalls){ .first_ns = EMBER_MAX_MAGNITUDE, .last_ns = -EMBER_MAX_MAGNITUDE };
-  survey = survey_log (self, log);
-  if (!reserve (self, &survey, log->has_cpu, ember_builder_get_job (builder)))
+  stats = measure_log (self, log);
+  if (!reserve (self, &stats, log->has_cpu, ember_builder_get_job (builder)))
     return;
 
   ember_trie_init (&pairing.name_keys);
-  add_events (&pairing, log, survey.edges_are_sorted);
+  add_events (&pairing, log, stats.halves_are_sorted);
   ember_trie_clear (&pairing.name_keys);
 
   ember_builder_count_repairs (builder, EMBER_REPAIR_NEVER_LEFT, end_open_calls (self));
   ember_builder_count_repairs (builder, EMBER_REPAIR_NEVER_ENTERED, pairing.n_unentered);
-  ember_builder_count_repairs (builder, EMBER_REPAIR_DROPPED, pairing.n_dropped);
+  self->n_unmatched = pairing.n_unmatched;
+
   sort_calls (self);
+  if (stats.n_callee_first > CALLEE_FIRST_RATIO * stats.n_caller_first)
+    reverse_tied_calls (self);
 }
 
 void

@@ -9,7 +9,7 @@
 
 #define EMBER_TRACE_CALL_INDEX_BITS 30
 
-/* Of two calls over the same stretch, the one that is listed first here is the outer. */
+/* Of two calls with the same start and end, the one whose kind is listed first here is the caller. */
 typedef enum
 {
   EMBER_TRACE_CALL_UNENTERED,
@@ -33,6 +33,7 @@ typedef struct
   EmberBuffer cpu_ns; /* gint64, by `index`; -1 if unknown. Empty if no event has CPU time */
   gint64 first_ns;
   gint64 last_ns;
+  guint64 n_unmatched; /* ends that belong to no call */
 } EmberTraceCalls;
 
 /* Consumes @log. Uses only the thread-safe part of @builder. */

@@ -99,6 +99,64 @@ plan_parts (Split *self, guint64 offset)
     }
 }
 
+/* Moves *@ahead to the first part that does not begin before @offset, and tells if it begins just there. */
+static gboolean
+reaches_part (const Split *self, gsize *ahead, guint64 offset)
+{
+  while (*ahead < self->n_parts && self->parts[*ahead].offset < offset)
+    (*ahead)++;
+
+  return *ahead < self->n_parts && self->parts[*ahead].offset == offset;
+}
+
+static void
+count_malformed (EmberTraceCounts *counts, guint64 offset)
+{
+  if (counts->n_malformed++ == 0)
+    counts->first_malformed_offset = offset;
+  counts->n_events++;
+}
+
+/* Like ember_json_next_item(), but it passes over what lies between two events and is no comma. */
+static gboolean
+next_event (const Split *self, Part *part)
+{
+  guint64 offset;
+  gboolean resumed;
+
+  if (G_LIKELY (ember_json_next_item (part->json)))
+    return TRUE;
+
+  /* A file that is only the array may leave it open, so that its writer need not know when it ends. */
+  if (ember_json_get_status (part->json) == EMBER_JSON_CUT_SHORT && self->depth == 1)
+    ember_json_accept_end (part->json);
+  if (ember_json_get_status (part->json) != EMBER_JSON_MALFORMED)
+    return FALSE;
+
+  offset = ember_json_get_offset (part->json);
+  resumed = ember_json_resume (part->json, self->depth, offset, "ph");
+  if (resumed && ember_json_get_offset (part->json) != offset)
+    count_malformed (&part->trace->counts, offset);
+
+  return resumed && ember_json_next_item (part->json);
+}
+
+/* FALSE if nothing more can be read. */
+static gboolean
+read_event (const Split *self, Part *part, guint64 offset)
+{
+  EmberJsonStatus status;
+
+  if (G_LIKELY (ember_trace_parse_event (part->trace, part->json)))
+    return TRUE;
+
+  status = ember_json_get_status (part->json);
+  if (status == EMBER_JSON_OK || status == EMBER_JSON_MALFORMED)
+    count_malformed (&part->trace->counts, offset);
+
+  return status == EMBER_JSON_OK || ember_json_resume (part->json, self->depth, offset + 1, "ph");
+}
+
 static void
 read_part (gsize index, guint worker, gpointer user_data)
 {
@@ -115,21 +173,19 @@ read_part (gsize index, guint worker, gpointer user_data)
       part->trace = ember_trace_new ();
     }
 
-  while (ember_json_next_item (part->json))
+  while (next_event (self, part))
     {
       guint64 offset = ember_json_get_offset (part->json);
 
-      while (ahead < self->n_parts && self->parts[ahead].offset < offset)
-        ahead++;
-
-      if (ahead < self->n_parts && self->parts[ahead].offset == offset)
+      if (reaches_part (self, &ahead, offset))
         {
           part->successor = ahead;
           g_clear_pointer (&part->json, ember_json_free);
           return;
         }
 
-      ember_trace_parse_event (part->trace, part->json);
+      if (!read_event (self, part, offset))
+        return;
     }
 }
 

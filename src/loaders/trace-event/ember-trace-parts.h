@@ -4,7 +4,9 @@
  *
  * A plain file is cut where an event seems to begin, and each part is parsed on its own. That is a guess, as
  * the place may lie in a string or in an event's arguments. So a part counts only if the parser of the text
- * before it arrives at that very byte between two events; otherwise that parser just goes on. */
+ * before it arrives at that very byte between two events; otherwise that parser just goes on.
+ *
+ * A malformed event is counted, and reading goes on at the next object that looks like an event. */
 
 #pragma once
 

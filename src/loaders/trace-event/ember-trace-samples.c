@@ -2,8 +2,14 @@
 
 #include "ember-trace-samples.h"
 
+#include <glib/gi18n.h>
+
 #include "ember-numbers.h"
+#include "ember-skipped.h"
 #include "ember-stack-table.h"
+
+/* A profile's own start and the time of its first event differ by more than this only on different clocks. */
+#define SAME_CLOCK_NS 100000000
 
 /* The samples of one V8 profile. */
 typedef struct
@@ -52,6 +58,15 @@ compare_pieces (gconstpointer a, gconstpointer b, gpointer trace)
   return by_key != 0 ? by_key : by_time != 0 ? by_time : EMBER_COMPARE (left->kind, right->kind);
 }
 
+/* Chrome converts the times of events to a clock that goes on while the machine sleeps, but not "startTime".
+ */
+static gboolean
+is_on_other_clock (const EmberTracePiece *piece)
+{
+  return piece->kind == EMBER_TRACE_PIECE_START && piece->time_ns != EMBER_JSON_MISSING && piece->time_ns != 0
+         && ABS (piece->time_ns - piece->content->start_ns) > SAME_CLOCK_NS;
+}
+
 /* Appends to the piece at @first the chunks that continue it, and returns the index after them. A profile
  * belongs to the thread of its start: chunks carry the sampler's own. */
 static guint
@@ -70,7 +85,7 @@ join_chunks (EmberTrace *self, guint first)
       ember_v8_profile_append (start->content, piece->content);
     }
 
-  if (start->content->start_ns == EMBER_JSON_MISSING)
+  if (start->content->start_ns == EMBER_JSON_MISSING || is_on_other_clock (start))
     start->content->start_ns = start->time_ns;
 
   return next;
@@ -82,26 +97,30 @@ compare_recordings (gconstpointer a, gconstpointer b)
   return EMBER_COMPARE (((const Recording *) a)->start_ns, ((const Recording *) b)->start_ns);
 }
 
-/* Node runs two samplers at once, so a profile that begins during an earlier one of its thread is dropped. */
-static void
+/* Node runs two samplers at once, so a profile that begins during an earlier one of its thread is left out.
+ * Returns the number of samples that this costs. */
+static guint
 add_recording (GPtrArray *by_thread, const Recording *recording)
 {
   GArray *samples;
 
   if (recording->samples->len == 0)
-    return;
+    return 0;
 
   samples = ensure_samples (by_thread, recording->thread);
-  if (samples->len == 0
-      || g_array_index (samples, EmberV8Sample, samples->len - 1).time_ns <= recording->start_ns)
-    g_array_append_vals (samples, recording->samples->data, recording->samples->len);
+  if (samples->len > 0
+      && g_array_index (samples, EmberV8Sample, samples->len - 1).time_ns > recording->start_ns)
+    return recording->samples->len;
+
+  g_array_append_vals (samples, recording->samples->data, recording->samples->len);
+  return 0;
 }
 
-static guint64
-add_v8_samples (EmberTrace *self, EmberBuilder *builder, GPtrArray *by_thread)
+static void
+add_v8_samples (EmberTrace *self, EmberBuilder *builder, GPtrArray *by_thread, EmberV8Counts *counts)
 {
   g_autoptr (GArray) recordings = g_array_new (FALSE, FALSE, sizeof (Recording));
-  guint64 n_unresolved = 0;
+  guint64 n_doubled = 0;
 
   g_array_sort_with_data (self->pieces, compare_pieces, self);
   for (guint i = 0; i < self->pieces->len;)
@@ -111,29 +130,29 @@ add_v8_samples (EmberTrace *self, EmberBuilder *builder, GPtrArray *by_thread)
 
       i = join_chunks (self, i);
       recording.start_ns = start->content->start_ns;
-      recording.samples = ember_v8_resolve_samples (start->content, builder, &n_unresolved);
+      recording.samples = ember_v8_resolve_samples (start->content, builder, counts);
       g_array_append_val (recordings, recording);
     }
 
   g_array_sort (recordings, compare_recordings);
   for (guint i = 0; i < recordings->len; i++)
     {
-      add_recording (by_thread, &g_array_index (recordings, Recording, i));
+      n_doubled += add_recording (by_thread, &g_array_index (recordings, Recording, i));
       g_array_unref (g_array_index (recordings, Recording, i).samples);
     }
 
-  return n_unresolved;
+  ember_skipped_note (builder, "doubled_samples", _ ("Samples of a second, simultaneous profile left out"),
+                      n_doubled, counts->n_samples);
 }
 
-static guint64
-add_table_samples (EmberTrace *self, EmberBuilder *builder, GPtrArray *by_thread)
+static void
+add_table_samples (EmberTrace *self, EmberBuilder *builder, GPtrArray *by_thread, EmberV8Counts *counts)
 {
   g_autoptr (EmberStackTable) stacks = ember_stack_table_new (builder);
   g_autofree guint32 *rows = g_new0 (guint32, ember_strings_get_count (self->strings));
   const EmberTraceStackFrame *frames = (gpointer) self->stack_frames->data;
-  guint64 n_unresolved = 0;
 
-  /* Row 0 is broken, and is where every unknown id leads. */
+  /* Unknown ids map to row 0, which is marked as broken. */
   ember_stack_table_add (stacks, EMBER_NONE, EMBER_NONE);
   for (guint i = 0; i < self->stack_frames->len; i++)
     rows[frames[i].id] = i + 1;
@@ -145,15 +164,15 @@ add_table_samples (EmberTrace *self, EmberBuilder *builder, GPtrArray *by_thread
     {
       const EmberTraceSample *read = &g_array_index (self->samples, EmberTraceSample, i);
       EmberV8Sample sample = { read->time_ns, ember_stack_table_resolve (stacks, rows[read->frame_id]),
-                               EMBER_STATE_RUNNING };
+                               EMBER_STATE_RUNNING, read->weight };
 
-      if (sample.stack == EMBER_NONE)
-        n_unresolved++;
+      if (sample.stack == EMBER_NONE || sample.time_ns == EMBER_JSON_MISSING || sample.weight < 0)
+        counts->n_broken++;
       else
         g_array_append_val (ensure_samples (by_thread, read->thread), sample);
     }
 
-  return n_unresolved;
+  counts->n_samples += self->samples->len;
 }
 
 static int
@@ -166,13 +185,13 @@ GPtrArray *
 ember_trace_resolve_samples (EmberTrace *self, EmberBuilder *builder)
 {
   GPtrArray *by_thread = g_ptr_array_new_with_free_func (unref_samples);
-  guint64 n_unresolved;
+  EmberV8Counts counts = { 0 };
 
   g_ptr_array_set_size (by_thread, self->threads->len);
-  n_unresolved = add_v8_samples (self, builder, by_thread);
+  add_v8_samples (self, builder, by_thread, &counts);
   if (self->samples->len > 0)
-    n_unresolved += add_table_samples (self, builder, by_thread);
-  ember_stack_table_report_unresolved (builder, n_unresolved);
+    add_table_samples (self, builder, by_thread, &counts);
+  ember_v8_report (&counts, builder);
 
   for (guint i = 0; i < by_thread->len; i++)
     if (by_thread->pdata[i] != NULL)

@@ -2,6 +2,12 @@
 
 #include "ember-trace.h"
 
+#define MINUTE_NS G_GINT64_CONSTANT (60000000000)
+#define YEAR_NS (MINUTE_NS * 60 * 24 * 365)
+
+/* The clock is far from 0 if the time before the trace is so many times as long as the trace. */
+#define FAR_FROM_ZERO_RATIO 10
+
 static void
 thread_clear (gpointer data)
 {
@@ -19,6 +25,7 @@ ember_trace_new (void)
 {
   EmberTrace *self = g_new0 (EmberTrace, 1);
 
+  self->extent = (EmberTraceExtent){ .first_ns = EMBER_MAX_MAGNITUDE, .last_ns = -EMBER_MAX_MAGNITUDE };
   self->strings = ember_strings_new ();
   self->threads = g_array_new (FALSE, FALSE, sizeof (EmberTraceThread));
   self->samples = g_array_new (FALSE, FALSE, sizeof (EmberTraceSample));
@@ -94,6 +101,29 @@ absorb_thread (EmberTrace *self, EmberTraceThread *later, const EmberStringId *n
   return index;
 }
 
+static void
+add_counts (EmberTraceCounts *self, const EmberTraceCounts *later)
+{
+  if (self->n_malformed == 0)
+    self->first_malformed_offset = later->first_malformed_offset;
+
+  self->n_events += later->n_events;
+  self->n_malformed += later->n_malformed;
+  self->n_untimed += later->n_untimed;
+  self->n_summaries += later->n_summaries;
+  for (gsize i = 0; i < G_N_ELEMENTS (self->unread); i++)
+    self->unread[i] += later->unread[i];
+}
+
+static void
+add_extent (EmberTraceExtent *self, const EmberTraceExtent *later)
+{
+  self->first_ns = MIN (self->first_ns, later->first_ns);
+  self->last_ns = MAX (self->last_ns, later->last_ns);
+  self->n_at_zero += later->n_at_zero;
+  self->n_open_after_zero += later->n_open_after_zero;
+}
+
 void
 ember_trace_absorb (EmberTrace *self, EmberTrace *later)
 {
@@ -106,7 +136,7 @@ ember_trace_absorb (EmberTrace *self, EmberTrace *later)
   for (guint i = 0; i < later->samples->len; i++)
     {
       const EmberTraceSample *old = &g_array_index (later->samples, EmberTraceSample, i);
-      EmberTraceSample sample = { old->time_ns, threads[old->thread], names[old->frame_id] };
+      EmberTraceSample sample = { old->time_ns, old->weight, threads[old->thread], names[old->frame_id] };
 
       g_array_append_val (self->samples, sample);
     }
@@ -120,8 +150,42 @@ ember_trace_absorb (EmberTrace *self, EmberTrace *later)
       g_array_append_val (self->pieces, piece);
     }
 
-  self->n_events += later->n_events;
-  self->n_untimed += later->n_untimed;
+  add_counts (&self->counts, &later->counts);
+  add_extent (&self->extent, &later->extent);
+}
+
+/* Empty events cost nothing to leave out. A call with a length may really have begun at 0, unless the clock
+ * counts from 1970. */
+static gboolean
+zero_means_no_time (const EmberTraceExtent *extent)
+{
+  if (extent->n_at_zero == 0 || extent->first_ns > extent->last_ns)
+    return FALSE;
+  if (extent->n_open_after_zero > 0)
+    return extent->first_ns > YEAR_NS;
+
+  return extent->first_ns > MINUTE_NS
+         && extent->first_ns / FAR_FROM_ZERO_RATIO > extent->last_ns - extent->first_ns;
+}
+
+guint64
+ember_trace_drop_zero_times (EmberTrace *self)
+{
+  EmberTraceSample *samples = (gpointer) self->samples->data;
+  guint n_kept = 0;
+
+  if (!zero_means_no_time (&self->extent))
+    return 0;
+
+  for (guint32 i = 0; i < self->threads->len; i++)
+    ember_trace_get_thread (self, i)->log.hides_time_zero = TRUE;
+
+  for (guint i = 0; i < self->samples->len; i++)
+    if (samples[i].time_ns != 0)
+      samples[n_kept++] = samples[i];
+  g_array_set_size (self->samples, n_kept);
+
+  return self->extent.n_at_zero;
 }
 
 EmberFrameId

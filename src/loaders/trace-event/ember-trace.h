@@ -7,7 +7,8 @@
 
 #include "ember-trace-log.h"
 #include "ember-trie.h"
-#include "ember-v8-profile.h"
+#include "ember-unread.h"
+#include "ember-v8-samples.h"
 
 typedef struct
 {
@@ -21,7 +22,8 @@ typedef struct
 /* A sample that points into the file's table of stack frames. */
 typedef struct
 {
-  gint64 time_ns;
+  gint64 time_ns; /* or EMBER_JSON_MISSING */
+  gint64 weight;  /* as in EmberV8Sample; negative if it makes no sense */
   guint32 thread;
   EmberStringId frame_id;
 } EmberTraceSample;
@@ -50,6 +52,26 @@ typedef struct
   EmberV8Profile *content;
 } EmberTracePiece;
 
+/* How many items of the array of events there are, and which of them are left out. */
+typedef struct
+{
+  guint64 n_events;
+  guint64 n_malformed;
+  guint64 first_malformed_offset;
+  guint64 n_untimed;   /* calls without a usable time or duration */
+  guint64 n_summaries; /* clang's totals */
+  guint64 unread[EMBER_UNREAD_N_KINDS];
+} EmberTraceCounts;
+
+/* When the calls and samples take place. Those at time 0 are kept apart, since 0 may stand for "no time". */
+typedef struct
+{
+  gint64 first_ns; /* above last_ns if there are no others */
+  gint64 last_ns;
+  guint64 n_at_zero;
+  gint64 n_open_after_zero; /* calls that begin at 0 and do not end there */
+} EmberTraceExtent;
+
 typedef struct
 {
   EmberStrings *strings;
@@ -57,8 +79,8 @@ typedef struct
   GArray *samples;      /* EmberTraceSample */
   GArray *stack_frames; /* EmberTraceStackFrame */
   GArray *pieces;       /* EmberTracePiece */
-  guint64 n_events;
-  guint64 n_untimed; /* calls and samples without a usable time */
+  EmberTraceCounts counts;
+  EmberTraceExtent extent;
 
   /*< private >*/
   EmberTrie thread_keys;
@@ -74,6 +96,10 @@ guint32 ember_trace_ensure_thread (EmberTrace *self, EmberStringId pid, EmberStr
 
 /* Moves in what was gathered from the events that come next in the file. @later can then only be freed. */
 void ember_trace_absorb (EmberTrace *self, EmberTrace *later);
+
+/* Leaves out the calls and samples at time 0 if the clock of all others is far from 0. Returns their number.
+ */
+guint64 ember_trace_drop_zero_times (EmberTrace *self);
 
 static inline EmberTraceThread *
 ember_trace_get_thread (const EmberTrace *self, guint32 index)

@@ -84,7 +84,7 @@ test_damage (void)
       "{'nodes':[{'id':1,'children':[2]},{'id':2,'children':[1]}],'samples':[1],'timeDeltas':[1]}");
 
   ember_assert_folded (stray, "--metric samples", "(garbage collector) 1\n(idle) 1\n(root) 1\n");
-  g_assert_true (ember_test_has_warning (stray, "1 sample counts for"));
+  g_assert_true (ember_test_has_warning (stray, "without a stack: 1 of 3"));
   ember_assert_folded (cut, "--metric samples", "(garbage collector) 1\n(idle) 1\n");
   g_assert_false (ember_profile_has (cut, EMBER_FEATURE_TIMELINE));
 
@@ -92,6 +92,16 @@ test_damage (void)
   ember_assert_json_refused ("{" NODES "'samples':[5],'timeDeltas':[1e30]}", EMBER_ERROR_DAMAGED,
                              "out of range");
   ember_assert_json_refused ("{" NODES "'samples':[],'timeDeltas':[]}", EMBER_ERROR_EMPTY, "no samples");
+}
+
+static void
+test_hit_counts (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load (ember_test_get_source ("loaders/cpuprofile/fixtures/hit-counts-only.cpuprofile"));
+
+  ember_assert_folded (profile, "--metric samples", "serve 2\nserve;price 7\nserve;render 3\n");
+  g_assert_false (ember_profile_has (profile, EMBER_FEATURE_TIMELINE));
 }
 
 int
@@ -104,5 +114,6 @@ main (int argc, char **argv)
   g_test_add_func ("/cpuprofile/heap", test_heap);
   g_test_add_func ("/cpuprofile/deep", test_deep);
   g_test_add_func ("/cpuprofile/damage", test_damage);
+  g_test_add_func ("/cpuprofile/hit-counts", test_hit_counts);
   return g_test_run ();
 }

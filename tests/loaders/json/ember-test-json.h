@@ -35,6 +35,9 @@ ember_assert_json_refused (const char *text, EmberError code, const char *cause)
     g_assert_cmpstr (error->message, ==, cause);
 }
 
+#define ember_assert_fact(profile, id, expected)                                                             \
+  g_assert_cmpstr (ember_test_get_fact (profile, id), ==, expected)
+
 /* The first frame of that name. */
 static inline const EmberFrame *
 ember_test_find_frame (const EmberProfile *profile, const char *name)

@@ -108,6 +108,18 @@ test_as_people_save_it (gconstpointer name)
   assert_same (text, wide, wide_size);
 }
 
+/* Trace Event allows its outermost array to be left open. No name in the fixtures has a brace. */
+static gboolean
+ends_between_events (const char *text, gsize length)
+{
+  int level = 0;
+
+  for (gsize i = 0; i < length; i++)
+    level += (text[i] == '{') - (text[i] == '}');
+
+  return *text == '[' && level == 0;
+}
+
 static void
 test_every_cut_is_told (gconstpointer name)
 {
@@ -119,6 +131,9 @@ test_every_cut_is_told (gconstpointer name)
       g_autoptr (GError) error = NULL;
       g_autoptr (EmberProfile) profile = ember_test_try_load_data (text, length, &error);
       g_autofree char *cause = g_strdup_printf ("cut short after %" G_GSIZE_FORMAT " bytes", length);
+
+      if (ends_between_events (text, length))
+        continue;
 
       if (profile != NULL)
         g_assert_true (ember_test_has_warning (profile, cause));

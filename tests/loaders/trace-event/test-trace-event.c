@@ -116,8 +116,8 @@ test_staircase_stays_linear (void)
     g_string_append_printf (script, " X,a,%u,%u", i, n_calls);
 
   profile = load_events (script->str);
-  g_assert_cmpuint (profile->n_rows, <, n_calls * n_calls / 4);
-  g_assert_true (ember_test_has_warning (profile, "overlap without nesting"));
+  g_assert_cmpuint (profile->n_rows, ==, 2 * (guint64) n_calls);
+  ember_assert_folded (profile, NULL, "a 25000000\n");
 }
 
 static void
@@ -191,7 +191,7 @@ test_damage (void)
   ember_assert_folded (cut, NULL, "a 1000\n");
   g_assert_true (ember_test_has_warning (cut, "cut short"));
   g_assert_true (ember_test_has_warning (broken, "malformed at byte 49"));
-  g_assert_true (ember_test_has_warning (broken, "1 event is left out"));
+  ember_assert_fact (broken, "untimed_events", "1 of 3 (33%)");
 
   ember_assert_json_refused ("{'traceEvents':[{'ph':'i','ts':1}]}", EMBER_ERROR_EMPTY, "no calls");
   ember_assert_json_refused ("[{'ph':'B','ts':1e30}]", EMBER_ERROR_DAMAGED, "out of range");
@@ -245,6 +245,243 @@ test_uftrace_names (void)
   g_assert_cmpstr (profile->threads[0].name, ==, "worker");
 }
 
+static EmberProfile *
+load_fixture (const char *name)
+{
+  g_autofree char *path = g_strconcat ("loaders/trace-event/fixtures/", name, NULL);
+
+  return ember_test_load (ember_test_get_source (path));
+}
+
+static void
+test_clang_headers (void)
+{
+  g_autoptr (EmberProfile) profile = load_fixture ("clang19-source.json");
+
+  ember_assert_folded (profile, NULL,
+                       "ExecuteCompiler 2500000\n"
+                       "ExecuteCompiler;Backend 8000000\n"
+                       "ExecuteCompiler;Frontend 7500000\n"
+                       "ExecuteCompiler;Frontend;InstantiateFunction 3000000\n"
+                       "ExecuteCompiler;Frontend;Source 21000000\n"
+                       "ExecuteCompiler;Frontend;Source;Source 4000000\n"
+                       "ExecuteCompiler;Frontend;Source;Source;ParseClass 4000000\n");
+  ember_assert_fact (profile, "skipped_summaries", "3 of 14 (21%)");
+  g_assert_cmpuint (profile->warnings->len, ==, 0);
+}
+
+static void
+test_same_span (void)
+{
+  g_autoptr (EmberProfile) clang = load_fixture ("clang-same-span.json");
+  g_autoptr (EmberProfile) callers_first = load_events ("X,a,0,9 X,b,1,4 X,c,1,4");
+
+  ember_assert_folded (clang, NULL,
+                       "ExecuteCompiler 2000000\n"
+                       "ExecuteCompiler;Optimizer 1300000\n"
+                       "ExecuteCompiler;Optimizer;FunctionToLoopPassAdaptor;LoopSimplifyPass 700000\n");
+  ember_assert_folded (callers_first, NULL, "a 5\na;b;c 4\n");
+}
+
+static void
+test_pytorch_quotes (void)
+{
+  g_autoptr (EmberProfile) bare = load_fixture ("pytorch-quotes-in-name.json");
+  g_autoptr (EmberProfile) missing = load_fixture ("pytorch-missing-quote.json");
+
+  ember_assert_folded (
+      bare, NULL,
+      "aten::linear 100000\naten::linear;aten::addmm 800000\naten::relu 80000\naten::zeros 20000\n");
+  g_assert_true (ember_test_has_warning (bare, "Malformed events left out: 1 of 5 (20%)"));
+  ember_assert_folded (missing, NULL, "mul 80000\nsum 200000\n");
+  ember_assert_fact (missing, "malformed_events", "2 of 6 (33%)");
+}
+
+#define CALL_A "{'ph':'X','name':'a','ts':1,'dur':1}"
+#define CALL_B "{'args':{},'ph':'X','name':'b','ts':5,'dur':1}"
+
+static void
+test_one_broken_event (void)
+{
+  static const char *const texts[] = {
+    "[{'name':'x'y','ph':'X'}," CALL_A "," CALL_B "]",
+    "[" CALL_A ",{'ph':'X','name':'cut off\n" CALL_B "]",
+    "[" CALL_A ",{'ph':'X','ts':3,\n" CALL_B "]",
+    "[" CALL_A ",{'ph':'X','ts':1.2.3,'args':{'at':[{'name':'f'},{'name':'g'}]}}," CALL_B "]",
+    "[" CALL_A ",{'ph':'X','args':{'list':[1}}," CALL_B "]",
+    "[" CALL_A "\nkilled by signal\n" CALL_B "]",
+    "[" CALL_A ",null," CALL_B "]",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      g_autoptr (EmberProfile) profile = ember_test_load_json (texts[i]);
+
+      g_test_message ("%s", texts[i]);
+      ember_assert_folded (profile, NULL, "a 1000\nb 1000\n");
+      ember_assert_fact (profile, "malformed_events", "1 of 3 (33%)");
+      g_assert_cmpuint (profile->warnings->len, ==, 1);
+    }
+}
+
+static void
+test_harmless_faults (void)
+{
+  static const char *const texts[] = {
+    "[" CALL_A "," CALL_B,
+    "[" CALL_A "," CALL_B ",\n",
+    "[" CALL_A "\n" CALL_B "]",
+    "[" CALL_A "," CALL_B ",{}]",
+    "[{'ph':'X','name':'a','ts':1,'dur':1,'args':{'disk':'5' wide'}}," CALL_B "]",
+  };
+  g_autoptr (EmberProfile) cut = ember_test_load_json ("{'traceEvents':[" CALL_A ",");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      g_autoptr (EmberProfile) profile = ember_test_load_json (texts[i]);
+
+      g_test_message ("%s", texts[i]);
+      ember_assert_folded (profile, NULL, "a 1000\nb 1000\n");
+      g_assert_cmpuint (profile->warnings->len, ==, 0);
+    }
+
+  g_assert_true (ember_test_has_warning (cut, "cut short"));
+}
+
+static void
+test_broken_events_in_parts (void)
+{
+  g_autoptr (GString) text = g_string_new ("[");
+  g_autoptr (EmberProfile) profile = NULL;
+
+  for (guint i = 0; i < 60000; i++)
+    g_string_append_printf (text, "{'ph':'f','ts':1,tid':0},{'ph':'X','name':'a','ts':%u,'dur':1},", 2 * i);
+
+  profile = ember_test_load_json (text->str);
+  ember_assert_folded (profile, NULL, "a 60000000\n");
+  ember_assert_fact (profile, "malformed_events", "60000 of 120000 (50%)");
+  g_assert_true (ember_test_has_warning (profile, "The first is at byte 1."));
+}
+
+static void
+test_skipped_kinds (void)
+{
+  g_autoptr (EmberProfile) profile =
+      load_events ("X,a,0,9 i,m,1 I,m,1 C,c,2 b,Source,3 e,Source,4 n,x,4 s,f,5 N,o,6 M,thread_sort_index");
+  g_autoptr (EmberProfile) systrace = load_fixture ("trace-systrace.json");
+
+  ember_assert_folded (profile, NULL, "a 9\n");
+  ember_assert_fact (profile, "skipped_markers", "2 of 10 (20%)");
+  ember_assert_fact (profile, "skipped_counters", "1 of 10 (10%)");
+  ember_assert_fact (profile, "skipped_async", "3 of 10 (30%)");
+  ember_assert_fact (profile, "skipped_flows", "1 of 10 (10%)");
+  ember_assert_fact (profile, "skipped_other", "1 of 10 (10%)");
+  g_assert_true (ember_test_has_warning (profile, "Events not shown: 8 of 10 (80%)"));
+  ember_assert_fact (systrace, "skipped_system", "2 of 3 (67%)");
+}
+
+static void
+test_negative_durations (void)
+{
+  g_autoptr (EmberProfile) profile =
+      load_events ("X,bad,0,-5000 X,huge,0,9999999999999999999 X,open,1,-1000 X,a,2,3");
+
+  ember_assert_folded (profile, NULL, "open 1\nopen;a 3\n");
+  g_assert_true (ember_test_has_warning (profile, "usable time left out: 2 of 4 (50%)"));
+}
+
+static void
+test_time_zero (void)
+{
+  g_autoptr (EmberProfile) epoch = load_events ("X,k,0,0 B,k,0 E,k,0 X,k,0,7 X,a,1600000000000000000,50");
+  g_autoptr (EmberProfile) uptime = load_events ("X,k,0,0 X,a,3600000000000,50");
+  g_autoptr (EmberProfile) relative = load_events ("X,k,0,0 X,a,5000000000,50");
+  g_autoptr (EmberProfile) waiting = load_events ("X,main,0,3600000000060 X,a,3600000000000,50");
+
+  ember_assert_folded (epoch, NULL, "a 50\n");
+  g_assert_cmpint (epoch->end_ns - epoch->start_ns, ==, 50);
+  g_assert_true (ember_test_has_warning (epoch, "time 0 left out: 4 of 5"));
+  g_assert_cmpint (uptime->end_ns - uptime->start_ns, ==, 50);
+  g_assert_cmpint (relative->start_ns, ==, 0);
+  g_assert_cmpint (waiting->start_ns, ==, 0);
+}
+
+static void
+test_sample_weights (void)
+{
+  g_autoptr (EmberProfile) profile = load_fixture ("trace-sample-weight.json");
+  g_autoptr (EmberProfile) ones = load_fixture ("compass-graft.json");
+  g_autoptr (EmberProfile) fractions =
+      ember_test_load_json ("{'traceEvents':[" CALL_A
+                            "],'stackFrames':{'1':{'name':'f'}},'samples':[{'ts':1,'sf':1,'weight':'0.25'},"
+                            "{'ts':2,'sf':1},{'ts':3,'sf':1,'weight':-4}]}");
+
+  ember_assert_folded (profile, "--metric weight", "a 1\nb 99\n");
+  ember_assert_folded (profile, "--metric samples", "a 1\nb 1\n");
+  g_assert_cmpuint (ember_profile_find_metric (ones, "weight"), ==, EMBER_NONE);
+  ember_assert_folded (fractions, "--metric weight", "f 1.25\n");
+  ember_assert_fact (fractions, "broken_samples", "1 of 3 (33%)");
+}
+
+static void
+test_profile_on_other_clock (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_json (
+      "[{'ph':'P','name':'Profile','id':1,'ts':9000000,'args':{'data':{'startTime':1000}}},"
+      "{'ph':'P','name':'ProfileChunk','id':1,'ts':9000100,'args':{'data':{'timeDeltas':[5,5],"
+      "'cpuProfile':{'nodes':[{'id':1,'callFrame':{'functionName':'f'}}],'samples':[1,1]}}}}]");
+
+  g_assert_cmpint (profile->start_ns, ==, 9000005000);
+}
+
+/* Requests of random lengths, about @n_in_flight at a time, within one call that has a callee of its own. */
+static void
+assert_lanes (guint n_in_flight)
+{
+  const guint n_requests = 2000;
+  g_autoptr (GString) script = g_string_new ("X,serve,0,900000000,0 X,log,800000000,7,0");
+  g_autoptr (EmberProfile) profile = NULL;
+  g_autofree char *expected = NULL;
+  guint64 sum_ns = 0;
+
+  for (guint i = 0; i < n_requests; i++)
+    {
+      guint length_ns = n_in_flight * 10000 + g_test_rand_int_range (0, (int) n_in_flight * 5000);
+
+      g_string_append_printf (script, " X,get,%u,%u,3", 1 + i * 10000, length_ns);
+      sum_ns += length_ns;
+    }
+
+  profile = load_events (script->str);
+  expected = g_strdup_printf ("get %" G_GUINT64_FORMAT "\nserve 899999993\nserve;log 7\n", sum_ns);
+  ember_assert_folded (profile, "--thread 1", expected);
+  ember_assert_folded (profile, "--metric cpu", "get 6000\n");
+  g_assert_cmpuint (profile->n_rows, ==, 2 * (guint64) (n_requests + 2));
+  g_assert_cmpuint (profile->n_threads, <=, 2 + n_in_flight * 3 / 2);
+  g_assert_cmpstr (profile->threads[1].name, ==, "thread 1, lane 1");
+  ember_assert_fact (profile, "calls_in_lanes", "2000 of 2002 (>99%)");
+}
+
+static void
+test_lanes (void)
+{
+  assert_lanes (2);
+  assert_lanes (100);
+}
+
+static void
+test_rounding_makes_no_lanes (void)
+{
+  g_autoptr (GString) script = g_string_new ("X,main,0,9000000");
+  g_autoptr (EmberProfile) profile = NULL;
+
+  for (guint i = 0; i < 500; i++)
+    g_string_append_printf (script, " X,step,%u,11000", i * 10000);
+
+  profile = load_events (script->str);
+  g_assert_cmpuint (profile->n_threads, ==, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -260,5 +497,18 @@ main (int argc, char **argv)
   g_test_add_func ("/trace-event/damage", test_damage);
   g_test_add_func ("/trace-event/parts", test_parts);
   g_test_add_func ("/trace-event/uftrace-names", test_uftrace_names);
+  g_test_add_func ("/trace-event/clang-headers", test_clang_headers);
+  g_test_add_func ("/trace-event/same-span", test_same_span);
+  g_test_add_func ("/trace-event/pytorch-quotes", test_pytorch_quotes);
+  g_test_add_func ("/trace-event/one-broken-event", test_one_broken_event);
+  g_test_add_func ("/trace-event/harmless-faults", test_harmless_faults);
+  g_test_add_func ("/trace-event/broken-events-in-parts", test_broken_events_in_parts);
+  g_test_add_func ("/trace-event/skipped-kinds", test_skipped_kinds);
+  g_test_add_func ("/trace-event/negative-durations", test_negative_durations);
+  g_test_add_func ("/trace-event/time-zero", test_time_zero);
+  g_test_add_func ("/trace-event/sample-weights", test_sample_weights);
+  g_test_add_func ("/trace-event/profile-on-other-clock", test_profile_on_other_clock);
+  g_test_add_func ("/trace-event/lanes", test_lanes);
+  g_test_add_func ("/trace-event/rounding-makes-no-lanes", test_rounding_makes_no_lanes);
   return g_test_run ();
 }

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-unread.h"
+
+#include <glib/gi18n.h>
+
+#include "ember-skipped.h"
+
+static const struct
+{
+  const char *id;
+  const char *label;
+} kinds[EMBER_UNREAD_N_KINDS] = {
+  [EMBER_UNREAD_MARKERS] = { "skipped_markers", N_ ("Markers not shown") },
+  [EMBER_UNREAD_COUNTERS] = { "skipped_counters", N_ ("Counter values not shown") },
+  [EMBER_UNREAD_ASYNC] = { "skipped_async", N_ ("Async events not shown") },
+  [EMBER_UNREAD_FLOWS] = { "skipped_flows", N_ ("Flow events not shown") },
+  [EMBER_UNREAD_ALLOCATIONS] = { "skipped_allocations", N_ ("Allocations not shown") },
+  [EMBER_UNREAD_SYSTEM] = { "skipped_system", N_ ("System trace events not shown") },
+  [EMBER_UNREAD_OTHER] = { "skipped_other", N_ ("Other events not shown") },
+};
+
+void
+ember_unread_report (EmberBuilder *builder, const guint64 counts[EMBER_UNREAD_N_KINDS], guint64 n_all)
+{
+  guint64 n_unread = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    n_unread += counts[i];
+
+  ember_skipped_report (builder, "skipped_events", _ ("Events not shown"), n_unread, n_all,
+                        _ ("Only calls and samples are read. The summary lists the rest by kind; Perfetto or "
+                           "the Firefox Profiler can show them."));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    ember_skipped_note (builder, kinds[i].id, _ (kinds[i].label), counts[i], n_all);
+}
+
+void
+ember_unread_report_samples (EmberBuilder *builder, guint64 n_broken, guint64 n_all)
+{
+  ember_builder_count_repairs (builder, EMBER_REPAIR_DROPPED, n_broken);
+  ember_skipped_warn (builder, "broken_samples", _ ("Broken samples left out"), n_broken, n_all,
+                      _ ("The file lacks their stacks, times or weights. Save or record it again."));
+}
