@@ -4,21 +4,28 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-call-writer.h"
 #include "ember-json-detect.h"
+#include "ember-numbers.h"
 #include "ember-sample-writer.h"
+#include "ember-skipped.h"
+#include "ember-speedscope-events.h"
 #include "ember-speedscope-tables.h"
-#include "ember-stack-table.h"
+#include "ember-unread.h"
 
 typedef struct
 {
   EmberBuilder *builder;
   EmberJson *json;
   const EmberSpeedscopeTables *tables;
-  guint32 *n_open;        /* by frame index, so that a stray close need not search the stack */
+  EmberSpeedscopeEvents *events;
   guint fractional_units; /* a bit for each EmberUnit in which some weight has decimals */
-  guint64 n_written;
-  guint64 n_unresolved;
+
+  EmberSpeedscopeCounts counts;
+  guint64 n_samples;
+  guint64 n_broken_samples;
+  guint64 n_unweighed_samples;
+  guint n_unknown_types;
+  guint n_unknown_units;
 
   /* The profile being read. */
   guint index;
@@ -84,17 +91,6 @@ is_frame (const Load *self, gint64 index)
   return index >= 0 && index < self->tables->frames->len;
 }
 
-/* In a file that is cut short, the frame may just be among what is lost. */
-static gboolean
-excuse_missing_frame (Load *self, GError **error)
-{
-  return !self->tables->is_whole
-         || ember_fail (
-             error, EMBER_ERROR_DAMAGED,
-             _ ("Before byte %lu, profile %u refers to a frame that is not in the table of frames"),
-             (gulong) ember_json_get_offset (self->json), self->index);
-}
-
 static EmberFrameId
 resolve_frame_cb (guint64 index, gpointer user_data)
 {
@@ -123,58 +119,69 @@ read_stack (Load *self)
   return ember_json_get_status (self->json) == EMBER_JSON_OK ? stack : EMBER_NONE;
 }
 
-static gboolean
-read_stacks (Load *self, GArray *stacks, GError **error)
+static void
+read_stacks (Load *self, GArray *stacks)
 {
   if (!ember_json_enter_array (self->json))
-    return TRUE;
+    return;
 
   while (ember_json_next_item (self->json))
     {
       EmberStackId stack = read_stack (self);
 
-      if (stack == EMBER_NONE && !excuse_missing_frame (self, error))
-        return FALSE;
       g_array_append_val (stacks, stack);
     }
-
-  return TRUE;
 }
 
-static gboolean
-write_samples (Load *self, const GArray *stacks, const GArray *weights, GError **error)
+static void
+measure_samples (Load *self, EmberSampleWriter *writer)
+{
+  ember_sample_writer_measure_constant (
+      writer, ember_builder_add_metric (self->builder, "samples", EMBER_UNIT_COUNT, 0), 1);
+}
+
+static void
+write_weighed_samples (Load *self, const GArray *stacks, const GArray *weights)
 {
   EmberSampleWriter *writer = ember_sample_writer_new (self->builder, add_thread (self), is_timed (self));
   gint64 time_ns = parse_value (self, self->header->start_value, 0);
 
   ember_sample_writer_raise_scale (writer, ember_sample_writer_add_column (writer, add_metric (self)),
                                    get_scale (self));
-  ember_sample_writer_measure_constant (
-      writer, ember_builder_add_metric (self->builder, "samples", EMBER_UNIT_COUNT, 0), 1);
+  measure_samples (self, writer);
 
   for (guint i = 0; i < stacks->len; i++)
     {
-      EmberStackId stack = i < weights->len ? g_array_index (stacks, EmberStackId, i) : EMBER_NONE;
-      gint64 weight = i < weights->len ? g_array_index (weights, gint64, i) : 0;
-      gint64 next_ns;
+      EmberStackId stack = g_array_index (stacks, EmberStackId, i);
+      gint64 weight = i < weights->len ? g_array_index (weights, gint64, i) : EMBER_JSON_MISSING;
 
-      if (weight == EMBER_JSON_MISSING || __builtin_add_overflow (time_ns, weight, &next_ns))
-        return ember_fail (error, EMBER_ERROR_DAMAGED,
-                           _ ("In profile %u, the weight of sample %u is no number, or is too large"),
-                           self->index, i);
-
-      if (stack != EMBER_NONE)
+      if (stack != EMBER_NONE && weight != EMBER_JSON_MISSING)
         ember_sample_writer_add (writer, time_ns, stack, EMBER_STATE_RUNNING, &weight);
-      self->n_written += stack != EMBER_NONE;
-      self->n_unresolved += stack == EMBER_NONE;
-      time_ns = next_ns;
-    }
+      else
+        self->n_broken_samples++;
 
-  return TRUE;
+      if (weight != EMBER_JSON_MISSING)
+        time_ns = ember_saturating_add (time_ns, weight);
+    }
 }
 
-static gboolean
-read_sampled (Load *self, GError **error)
+static void
+write_unweighed_samples (Load *self, const GArray *stacks)
+{
+  EmberSampleWriter *writer = ember_sample_writer_new (self->builder, add_thread (self), FALSE);
+
+  measure_samples (self, writer);
+  self->n_unweighed_samples += stacks->len;
+
+  for (guint i = 0; i < stacks->len; i++)
+    if (g_array_index (stacks, EmberStackId, i) != EMBER_NONE)
+      ember_sample_writer_add (writer, 0, g_array_index (stacks, EmberStackId, i), EMBER_STATE_RUNNING, NULL);
+    else
+      self->n_broken_samples++;
+}
+
+static void
+read_sampled (Load *self)
 {
   g_autoptr (GArray) stacks = g_array_new (FALSE, FALSE, sizeof (EmberStackId));
   g_autoptr (GArray) weights = g_array_new (FALSE, FALSE, sizeof (gint64));
@@ -183,149 +190,76 @@ read_sampled (Load *self, GError **error)
   while (ember_json_next_key (self->json, &key))
     if (ember_slice_equal (key, "weights"))
       ember_json_read_column (self->json, get_shift (self), weights);
-    else if (!ember_slice_equal (key, "samples"))
+    else if (ember_slice_equal (key, "samples"))
+      read_stacks (self, stacks);
+    else
       ember_json_skip (self->json);
-    else if (!read_stacks (self, stacks, error))
-      return FALSE;
 
-  if (stacks->len != weights->len && ember_json_get_status (self->json) == EMBER_JSON_OK)
-    return ember_fail (error, EMBER_ERROR_DAMAGED,
-                       _ ("In profile %u, the numbers of samples (%u) and of weights (%u) differ"),
-                       self->index, stacks->len, weights->len);
-
-  return write_samples (self, stacks, weights, error);
+  /* If the numbers differ in a whole profile, nothing tells which weight belongs to which sample. rbspy gives
+   * each process the weights of all. */
+  self->n_samples += stacks->len;
+  if (stacks->len == weights->len || ember_json_get_status (self->json) != EMBER_JSON_OK)
+    write_weighed_samples (self, stacks, weights);
+  else if (stacks->len > 0)
+    write_unweighed_samples (self, stacks);
 }
 
-typedef struct
-{
-  char type;
-  gint64 frame;
-  gint64 at;
-} Event;
-
-static Event
-read_event (Load *self)
-{
-  Event event = { .frame = EMBER_JSON_MISSING, .at = EMBER_JSON_MISSING };
-  EmberSlice key, type;
-
-  if (ember_json_enter_object (self->json))
-    {
-      while (ember_json_next_key (self->json, &key))
-        if (ember_slice_equal (key, "frame"))
-          event.frame = ember_json_read_bounded (self->json, 0);
-        else if (ember_slice_equal (key, "at"))
-          event.at = ember_json_read_bounded (self->json, get_shift (self));
-        else if (!ember_slice_equal (key, "type"))
-          ember_json_skip (self->json);
-        else if (ember_json_read_string (self->json, &type) && type.length == 1)
-          event.type = *type.text;
-    }
-
-  return event;
-}
-
-/* A close also ends the calls above its frame. */
 static void
-write_event (Load *self, EmberCallWriter *writer, const Event *event)
-{
-  guint64 left;
-
-  if (event->type == 'O')
-    {
-      ember_call_writer_enter (writer, event->at, event->frame);
-      self->n_open[event->frame]++;
-      self->n_written++;
-    }
-  else if (self->n_open[event->frame] == 0)
-    ember_builder_count_repairs (self->builder, EMBER_REPAIR_DROPPED, 1);
-  else
-    do
-      {
-        left = ember_call_writer_get_top (writer);
-        ember_call_writer_leave (writer, event->at);
-        self->n_open[left]--;
-      }
-    while (left != (guint64) event->frame && ember_call_writer_get_depth (writer) > 0);
-}
-
-/* Calls that are open at the end last until the profile's end, unless the file is cut short before it. */
-static void
-end_open_calls (Load *self, EmberCallWriter *writer, gint64 last)
-{
-  if (ember_json_get_status (self->json) == EMBER_JSON_OK)
-    last = MAX (last, parse_value (self, self->header->end_value, last));
-
-  ember_builder_count_repairs (self->builder, EMBER_REPAIR_NEVER_LEFT, ember_call_writer_get_depth (writer));
-  while (ember_call_writer_get_depth (writer) > 0)
-    {
-      self->n_open[ember_call_writer_get_top (writer)]--;
-      ember_call_writer_leave (writer, last);
-    }
-}
-
-static gboolean
-read_events (Load *self, GError **error)
+read_events (Load *self)
 {
   EmberCallWriter *writer = ember_call_writer_new (self->builder, add_thread (self));
-  gint64 last = -EMBER_MAX_MAGNITUDE;
 
   ember_call_writer_measure (writer, add_metric (self), EMBER_SOURCE_ELAPSED);
   if (!is_timed (self))
     ember_call_writer_set_private_clock (writer, get_scale (self));
 
-  while (ember_json_next_item (self->json))
-    {
-      Event event = read_event (self);
-
-      if (ember_json_get_status (self->json) != EMBER_JSON_OK)
-        break;
-      if ((event.type != 'O' && event.type != 'C') || event.at == EMBER_JSON_MISSING)
-        return ember_fail (error, EMBER_ERROR_DAMAGED,
-                           _ ("The event before byte %lu has no valid type or time"),
-                           (gulong) ember_json_get_offset (self->json));
-
-      last = MAX (last, event.at);
-      if (is_frame (self, event.frame))
-        write_event (self, writer, &event);
-      else if (!excuse_missing_frame (self, error))
-        return FALSE;
-    }
-
-  end_open_calls (self, writer, last);
+  ember_speedscope_events_read (self->events, self->json, get_shift (self),
+                                parse_value (self, self->header->end_value, -EMBER_MAX_MAGNITUDE), writer);
   ember_call_writer_close (writer, resolve_frame_cb, self);
-  return TRUE;
 }
 
-static gboolean
-read_evented (Load *self, GError **error)
+static void
+read_evented (Load *self)
 {
   EmberSlice key;
 
   while (ember_json_next_key (self->json, &key))
     if (!ember_slice_equal (key, "events"))
       ember_json_skip (self->json);
-    else if (ember_json_enter_array (self->json) && !read_events (self, error))
-      return FALSE;
-
-  return TRUE;
+    else if (ember_json_enter_array (self->json))
+      read_events (self);
 }
 
-static gboolean
-read_profile (Load *self, GError **error)
+/* Values in an unknown unit are plain numbers. */
+static const EmberSpeedscopeUnit *
+get_unit (const EmberSpeedscopeHeader *header)
+{
+  const EmberSpeedscopeUnit *unit = ember_speedscope_find_unit (header->unit);
+
+  return unit != NULL ? unit : ember_speedscope_find_unit ("none");
+}
+
+static void
+read_profile (Load *self)
 {
   gboolean is_sampled = g_strcmp0 (self->header->type, "sampled") == 0;
-  gboolean is_evented = g_strcmp0 (self->header->type, "evented") == 0;
 
-  self->unit = ember_speedscope_find_unit (self->header->unit);
-  if (self->unit != NULL && (is_sampled || is_evented))
-    return !ember_json_enter_object (self->json)
-           || (is_sampled ? read_sampled (self, error) : read_evented (self, error));
+  if (!is_sampled && g_strcmp0 (self->header->type, "evented") != 0)
+    {
+      ember_json_skip (self->json);
+      self->n_unknown_types += ember_json_get_status (self->json) == EMBER_JSON_OK;
+      return;
+    }
 
-  ember_json_skip (self->json);
-  return ember_json_get_status (self->json) != EMBER_JSON_OK
-         || ember_fail (error, EMBER_ERROR_UNSUPPORTED,
-                        _ ("The type or the unit of profile %u is missing or unknown"), self->index);
+  self->unit = get_unit (self->header);
+  self->n_unknown_units += ember_speedscope_find_unit (self->header->unit) == NULL;
+
+  if (!ember_json_enter_object (self->json))
+    return;
+  if (is_sampled)
+    read_sampled (self);
+  else
+    read_evented (self);
 }
 
 static gboolean
@@ -339,8 +273,7 @@ read_profiles (Load *self, GError **error)
         return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("The file changed while it was being read"));
 
       self->header = &g_array_index (headers, EmberSpeedscopeHeader, self->index);
-      if (!read_profile (self, error))
-        return FALSE;
+      read_profile (self);
     }
 
   return TRUE;
@@ -354,13 +287,54 @@ find_fractional_units (const GArray *headers)
   for (guint i = 0; i < headers->len; i++)
     {
       const EmberSpeedscopeHeader *header = &g_array_index (headers, EmberSpeedscopeHeader, i);
-      const EmberSpeedscopeUnit *unit = ember_speedscope_find_unit (header->unit);
 
-      if (unit != NULL && header->has_fractions && g_strcmp0 (header->type, "sampled") == 0)
-        units |= 1U << unit->unit;
+      if (header->has_fractions && g_strcmp0 (header->type, "sampled") == 0)
+        units |= 1U << get_unit (header)->unit;
     }
 
   return units;
+}
+
+static void
+report (const Load *self)
+{
+  const EmberSpeedscopeCounts *counts = &self->counts;
+  EmberBuilder *builder = self->builder;
+  guint n_profiles = self->tables->headers->len;
+
+  ember_skipped_warn (builder, "unknown_types", _ ("Profiles of an unknown type left out"),
+                      self->n_unknown_types, n_profiles, _ ("Only “sampled” and “evented” are read."));
+  ember_skipped_warn (builder, "unknown_units", _ ("Profiles in an unknown unit"), self->n_unknown_units,
+                      n_profiles, _ ("Their values are shown as plain numbers, in the metric “weight”."));
+  ember_unread_report_samples (builder, self->n_broken_samples, self->n_samples);
+  ember_skipped_warn (builder, "unweighed_samples", _ ("Samples whose weights are unknown"),
+                      self->n_unweighed_samples, self->n_samples,
+                      _ ("The numbers of samples and of weights differ, so they count only in the metric "
+                         "“samples”. With rbspy, record one process at a time."));
+
+  ember_builder_count_repairs (builder, EMBER_REPAIR_DROPPED, counts->n_broken + counts->n_unmatched);
+  ember_skipped_warn (builder, "malformed_events", _ ("Malformed events left out"), counts->n_broken,
+                      counts->n_events, _ ("They lack a valid type, time or frame. Export the file again."));
+  ember_skipped_report (builder, "unmatched_ends", _ ("Ends of calls that never began"), counts->n_unmatched,
+                        counts->n_events, _ ("Give each close event the frame of its open event."));
+  ember_skipped_warn (builder, "shortened_calls", _ ("Overlapping calls shortened"), counts->n_shortened,
+                      counts->n_calls,
+                      _ ("Too many outlive their callers. Record concurrent work in profiles of its own."));
+}
+
+static gboolean
+fail_without_rows (const Load *self, GError **error)
+{
+  if (self->n_broken_samples > 0 || self->counts.n_broken > 0)
+    return ember_fail (
+        error, EMBER_ERROR_DAMAGED,
+        _ ("Every sample or event of this speedscope file lacks a valid type, time or weight, or "
+           "refers to a frame that is not in the table of frames"));
+  if (self->n_unknown_types > 0)
+    return ember_fail (error, EMBER_ERROR_UNSUPPORTED,
+                       _ ("The types of this speedscope file’s profiles are missing or unknown"));
+
+  return ember_fail (error, EMBER_ERROR_EMPTY, _ ("This speedscope file has no samples and no events"));
 }
 
 static gboolean
@@ -368,16 +342,18 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
 {
   g_autoptr (EmberSpeedscopeTables) tables = ember_speedscope_tables_new (input, builder);
   g_autoptr (EmberJson) json = ember_json_document_open (input);
-  g_autofree guint32 *n_open = g_new0 (guint32, tables->frames->len);
   Load self = {
     .builder = builder,
     .json = json,
     .tables = tables,
-    .n_open = n_open,
     .fractional_units = find_fractional_units (tables->headers),
   };
+  g_autoptr (EmberSpeedscopeEvents) events =
+      ember_speedscope_events_new (builder, tables->frames->len, &self.counts);
+  gboolean has_rows;
   EmberSlice key;
 
+  self.events = events;
   if (ember_json_enter_object (json))
     {
       while (ember_json_next_key (json, &key))
@@ -387,12 +363,14 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
           return FALSE;
     }
 
-  if (!ember_json_document_finish (json, builder, self.n_written > 0, error))
+  has_rows = self.counts.n_calls > 0 || self.n_samples > self.n_broken_samples;
+  if (!ember_json_document_finish (json, builder, has_rows, error))
     return FALSE;
+  if (!has_rows)
+    return fail_without_rows (&self, error);
 
-  ember_stack_table_report_unresolved (builder, self.n_unresolved);
-  return self.n_written > 0
-         || ember_fail (error, EMBER_ERROR_EMPTY, _ ("This speedscope file has no samples and no events"));
+  report (&self);
+  return TRUE;
 }
 
 const EmberLoader ember_speedscope_loader = {

@@ -56,6 +56,7 @@ find_fractions (EmberJson *json)
 static void
 read_header (EmberJson *json, EmberSpeedscopeHeader *header)
 {
+  const char *likely_type = NULL;
   EmberSlice key;
 
   while (ember_json_next_key (json, &key))
@@ -72,7 +73,14 @@ read_header (EmberJson *json, EmberSpeedscopeHeader *header)
     else if (ember_slice_equal (key, "weights"))
       header->has_fractions = find_fractions (json);
     else
-      ember_json_skip (json);
+      {
+        if (ember_slice_equal (key, "samples") || ember_slice_equal (key, "events"))
+          likely_type = ember_slice_equal (key, "samples") ? "sampled" : "evented";
+        ember_json_skip (json);
+      }
+
+  if (header->type == NULL)
+    header->type = g_strdup (likely_type);
 }
 
 static void
@@ -100,7 +108,7 @@ read_string (EmberJson *json, EmberBuilder *builder)
                                               : 0;
 }
 
-static EmberFrameId
+static EmberFrame
 read_frame (EmberJson *json, EmberBuilder *builder)
 {
   EmberFrame frame = { 0 };
@@ -119,11 +127,15 @@ read_frame (EmberJson *json, EmberBuilder *builder)
           ember_json_skip (json);
     }
 
-  return ember_builder_add_frame (builder, &frame);
+  /* rbspy's file for a method that is written in C. */
+  if (g_str_equal (ember_builder_get_string (builder, frame.file), "(unknown)"))
+    frame.file = 0;
+
+  return frame;
 }
 
 static void
-read_shared (EmberSpeedscopeTables *self, EmberJson *json, EmberBuilder *builder)
+read_shared (EmberJson *json, EmberBuilder *builder, GArray *frames)
 {
   EmberSlice key;
 
@@ -136,19 +148,45 @@ read_shared (EmberSpeedscopeTables *self, EmberJson *json, EmberBuilder *builder
     else if (ember_json_enter_array (json))
       while (ember_json_next_item (json))
         {
-          EmberFrameId frame = read_frame (json, builder);
+          EmberFrame frame = read_frame (json, builder);
 
           if (ember_json_get_status (json) == EMBER_JSON_OK)
-            g_array_append_val (self->frames, frame);
+            g_array_append_val (frames, frame);
         }
 }
 
-static void
-read_fact (EmberJson *json, EmberBuilder *builder, const char *id, const char *label)
+/* The format does not say what "line" is. py-spy and rbspy write the running line, with a frame for each line
+ * of a function. That is also assumed of unknown exporters, since it never splits a function. */
+static gboolean
+writes_first_lines (const char *exporter)
 {
-  g_autofree char *text = NULL;
+  return exporter != NULL
+         && (g_str_has_prefix (exporter, "emberline") || g_str_has_prefix (exporter, "pyinstrument"));
+}
 
-  ember_json_replace_text (json, &text);
+static void
+add_frames (EmberSpeedscopeTables *self, EmberBuilder *builder, const GArray *frames,
+            gboolean has_first_lines)
+{
+  for (guint i = 0; i < frames->len; i++)
+    {
+      EmberFrame frame = g_array_index (frames, EmberFrame, i);
+      EmberFrameId id;
+
+      if (has_first_lines)
+        {
+          frame.first_line = frame.line;
+          frame.line = 0;
+        }
+
+      id = ember_builder_add_frame (builder, &frame);
+      g_array_append_val (self->frames, id);
+    }
+}
+
+static void
+add_fact (EmberBuilder *builder, const char *id, const char *label, const char *text)
+{
   if (text != NULL && *text != '\0')
     ember_builder_add_fact (builder, id, label, "%s", text);
 }
@@ -158,6 +196,9 @@ ember_speedscope_tables_new (EmberInput *input, EmberBuilder *builder)
 {
   EmberSpeedscopeTables *self = g_new0 (EmberSpeedscopeTables, 1);
   g_autoptr (EmberJson) json = ember_json_document_peek (input);
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (EmberFrame));
+  g_autofree char *title = NULL;
+  g_autofree char *exporter = NULL;
   EmberSlice key;
 
   self->frames = g_array_new (FALSE, FALSE, sizeof (EmberFrameId));
@@ -168,18 +209,20 @@ ember_speedscope_tables_new (EmberInput *input, EmberBuilder *builder)
     {
       while (ember_json_next_key (json, &key))
         if (ember_slice_equal (key, "shared"))
-          read_shared (self, json, builder);
+          read_shared (json, builder, frames);
         else if (ember_slice_equal (key, "profiles"))
           read_headers (self, json);
         else if (ember_slice_equal (key, "name"))
-          read_fact (json, builder, "title", _ ("Title"));
+          ember_json_replace_text (json, &title);
         else if (ember_slice_equal (key, "exporter"))
-          read_fact (json, builder, "recorder", _ ("Recorded with"));
+          ember_json_replace_text (json, &exporter);
         else
           ember_json_skip (json);
     }
 
-  self->is_whole = ember_json_get_status (json) == EMBER_JSON_OK;
+  add_frames (self, builder, frames, writes_first_lines (exporter));
+  add_fact (builder, "recorder", _ ("Recorded with"), exporter);
+  add_fact (builder, "title", _ ("Title"), title);
   return self;
 }
 

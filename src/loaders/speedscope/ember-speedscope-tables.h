@@ -22,7 +22,7 @@ typedef struct
 typedef struct
 {
   char *name;
-  char *type;
+  char *type; /* if the file has none, what the members suggest */
   char *unit;
   char *start_value;
   char *end_value;
@@ -33,7 +33,6 @@ typedef struct
 {
   GArray *frames;  /* EmberFrameId */
   GArray *headers; /* EmberSpeedscopeHeader, one for each item of "profiles" */
-  gboolean is_whole;
 } EmberSpeedscopeTables;
 
 /* Adds the frames to @builder. */

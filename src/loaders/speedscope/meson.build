@@ -1,1 +1,1 @@
-loader_sources += files('ember-speedscope-tables.c', 'ember-speedscope-loader.c')
+loader_sources += files('ember-speedscope-tables.c', 'ember-speedscope-events.c', 'ember-speedscope-loader.c')

@@ -81,13 +81,86 @@ test_refusals (void)
                              "table of frames");
   ember_assert_json_refused (EVENTED "{'type':'O','frame':-1,'at':2}]}]}", EMBER_ERROR_DAMAGED,
                              "table of frames");
-  ember_assert_json_refused (EVENTED "{'type':'O','frame':0}]}]}", EMBER_ERROR_DAMAGED, "type or time");
-  ember_assert_json_refused (SAMPLED "'unit':'none','samples':[[0]],'weights':[1,2]}]}", EMBER_ERROR_DAMAGED,
-                             "differ");
+  ember_assert_json_refused (EVENTED "{'type':'O','frame':0}]}]}", EMBER_ERROR_DAMAGED, "valid type");
   ember_assert_json_refused (SAMPLED "'unit':'seconds','samples':[[0]],'weights':[1e30]}]}",
-                             EMBER_ERROR_DAMAGED, "too large");
-  ember_assert_json_refused (SAMPLED "'unit':'hours'}]}", EMBER_ERROR_UNSUPPORTED, "unit");
+                             EMBER_ERROR_DAMAGED, "weight");
+  ember_assert_json_refused (START "'type':'tree'}]}", EMBER_ERROR_UNSUPPORTED, "types");
   ember_assert_json_refused (EVENTED "]}]}", EMBER_ERROR_EMPTY, "no events");
+}
+
+static void
+test_rbspy_processes (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load (ember_test_get_source ("loaders/speedscope/fixtures/rbspy-two-processes.json"));
+
+  ember_assert_folded (profile, NULL, "<main>;serve 1\n<main>;serve;render 3\n<main>;sweep 2\n");
+  g_assert_cmpuint (ember_profile_find_metric (profile, "wall"), ==, EMBER_NONE);
+  g_assert_true (ember_test_has_warning (profile, "weights are unknown: 6 of 6"));
+}
+
+static void
+test_open_before_close (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load (ember_test_get_source ("loaders/speedscope/fixtures/dotnet-open-before-close.json"));
+
+  ember_assert_folded (profile, NULL,
+                       "Shop!Shop.Program.Main() 5000000\n"
+                       "Shop!Shop.Program.Main();Shop!Shop.Cart.Load() 5000000\n"
+                       "Shop!Shop.Program.Main();Shop!Shop.Cart.Save() 10000000\n");
+  g_assert_cmpuint (profile->repairs[EMBER_REPAIR_DROPPED], ==, 0);
+}
+
+static void
+test_staircase_stays_linear (void)
+{
+  const guint n_calls = 3000;
+  g_autoptr (GString) text = g_string_new (EVENTED);
+  g_autoptr (EmberProfile) profile = NULL;
+
+  /* Every call of frame 0 ends under all the calls of frame 2. */
+  for (guint i = 0; i < 4 * n_calls; i++)
+    g_string_append_printf (text, "{'type':'%c','frame':%u,'at':%u},", i < 2 * n_calls ? 'O' : 'C',
+                            i / n_calls % 2 * 2, i);
+
+  profile = ember_test_load_json (g_string_append (text, "]}]}")->str);
+  g_assert_cmpuint (profile->n_rows, <, 50 * (guint64) n_calls);
+  g_assert_true (ember_test_has_warning (profile, "Overlapping calls shortened"));
+}
+
+static void
+test_one_odd_value (void)
+{
+  g_autoptr (EmberProfile) samples = ember_test_load_json (
+      SAMPLED "'unit':'nanoseconds','samples':[[0],[9],[2],[2]],'weights':[1,2,null,8]},{'type':'tree'}]}");
+  g_autoptr (EmberProfile) events = ember_test_load_json (
+      EVENTED
+      "{'type':'O','frame':0,'at':2},{'type':'O','frame':9,'at':3},{'type':'C','frame':0,'at':7}]}]}");
+  g_autoptr (EmberProfile) untyped =
+      ember_test_load_json (START "'unit':'hours','samples':[[0]],'weights':[3]}]}");
+
+  ember_assert_folded (samples, NULL, "a 1\nb 8\n");
+  ember_assert_fact (samples, "broken_samples", "2 of 4 (50%)");
+  ember_assert_fact (samples, "unknown_types", "1 of 2 (50%)");
+  ember_assert_folded (events, NULL, "a 5\n");
+  ember_assert_fact (events, "malformed_events", "1 of 3 (33%)");
+  ember_assert_folded (untyped, "--metric weight", "a 3\n");
+  g_assert_true (ember_test_has_warning (untyped, "unknown unit"));
+}
+
+#define EXPORTED_BY(name) SAMPLED "'unit':'none','samples':[[0],[1]],'weights':[1,1]}],'exporter':'" name "'}"
+
+static void
+test_meaning_of_line (void)
+{
+  g_autoptr (EmberProfile) py_spy = ember_test_load_json (EXPORTED_BY ("py-spy@0.4.2"));
+  g_autoptr (EmberProfile) ours = ember_test_load_json (EXPORTED_BY ("emberline@1.0"));
+
+  g_assert_cmpuint (ember_test_find_frame (py_spy, "a")->line, ==, 3);
+  g_assert_cmpuint (ember_test_find_frame (py_spy, "a")->first_line, ==, 0);
+  g_assert_cmpuint (ember_test_find_frame (ours, "a")->line, ==, 0);
+  g_assert_cmpuint (ember_test_find_frame (ours, "a")->first_line, ==, 3);
 }
 
 int
@@ -100,5 +173,10 @@ main (int argc, char **argv)
   g_test_add_func ("/speedscope/events-beside-fractions", test_events_beside_fractions);
   g_test_add_func ("/speedscope/repairs", test_repairs);
   g_test_add_func ("/speedscope/refusals", test_refusals);
+  g_test_add_func ("/speedscope/rbspy-processes", test_rbspy_processes);
+  g_test_add_func ("/speedscope/open-before-close", test_open_before_close);
+  g_test_add_func ("/speedscope/staircase-stays-linear", test_staircase_stays_linear);
+  g_test_add_func ("/speedscope/one-odd-value", test_one_odd_value);
+  g_test_add_func ("/speedscope/meaning-of-line", test_meaning_of_line);
   return g_test_run ();
 }
