@@ -2,6 +2,23 @@
 
 #include "ember-gecko-document.h"
 
+/* A child process that is yet to be parsed. */
+typedef struct
+{
+  GBytes *text;
+  EmberGeckoProcess *parent;
+} Embedded;
+
+static void
+lib_clear (gpointer data)
+{
+  EmberGeckoLib *lib = data;
+
+  g_free (lib->name);
+  g_free (lib->path);
+  g_free (lib->build_id);
+}
+
 static void
 tables_clear (EmberGeckoTables *tables)
 {
@@ -11,6 +28,7 @@ tables_clear (EmberGeckoTables *tables)
   ember_gecko_table_clear (&tables->resources);
   ember_gecko_table_clear (&tables->sources);
   g_clear_pointer (&tables->strings, g_array_unref);
+  g_clear_pointer (&tables->libs, g_array_unref);
 }
 
 static void
@@ -36,6 +54,7 @@ process_free (gpointer data)
   g_free (process->meta.version);
   g_free (process->meta.processed_version);
   g_free (process->meta.cpu_unit);
+  g_free (process->meta.time_unit);
   g_array_unref (process->meta.categories);
   tables_clear (&process->shared);
   g_ptr_array_unref (process->threads);
@@ -60,6 +79,52 @@ read_strings (EmberGeckoDocument *self, EmberJson *json, EmberGeckoTables *table
     }
 }
 
+static EmberGeckoLib
+read_lib (EmberJson *json)
+{
+  EmberGeckoLib lib = { 0 };
+  EmberSlice key;
+
+  if (!ember_json_enter_object (json))
+    return lib;
+
+  while (ember_json_next_key (json, &key))
+    if (ember_slice_equal (key, "name"))
+      ember_json_replace_text (json, &lib.name);
+    else if (ember_slice_equal (key, "path"))
+      ember_json_replace_text (json, &lib.path);
+    else if (ember_slice_equal (key, "codeId"))
+      ember_json_replace_text (json, &lib.build_id);
+    else if (ember_slice_equal (key, "start"))
+      lib.start = ember_json_read_bounded (json, 0);
+    else if (ember_slice_equal (key, "end"))
+      lib.end = ember_json_read_bounded (json, 0);
+    else if (ember_slice_equal (key, "offset"))
+      lib.offset = ember_json_read_bounded (json, 0);
+    else
+      ember_json_skip (json);
+
+  return lib;
+}
+
+static void
+read_libs (EmberJson *json, EmberGeckoTables *tables)
+{
+  if (!ember_json_enter_array (json))
+    return;
+
+  g_clear_pointer (&tables->libs, g_array_unref);
+  tables->libs = g_array_new (FALSE, FALSE, sizeof (EmberGeckoLib));
+  g_array_set_clear_func (tables->libs, lib_clear);
+
+  while (ember_json_next_item (json))
+    {
+      EmberGeckoLib lib = read_lib (json);
+
+      g_array_append_val (tables->libs, lib);
+    }
+}
+
 static void
 read_tables_member (EmberGeckoDocument *self, EmberJson *json, EmberSlice key, EmberGeckoTables *tables)
 {
@@ -75,6 +140,8 @@ read_tables_member (EmberGeckoDocument *self, EmberJson *json, EmberSlice key, E
     ember_gecko_table_read (&tables->sources, json, self->job);
   else if (ember_slice_equal (key, "stringTable") || ember_slice_equal (key, "stringArray"))
     read_strings (self, json, tables);
+  else if (ember_slice_equal (key, "libs"))
+    read_libs (json, tables);
   else
     ember_json_skip (json);
 }
@@ -96,6 +163,10 @@ read_thread (EmberGeckoDocument *self, EmberJson *json)
       ember_json_replace_text (json, &thread->process_name);
     else if (ember_slice_equal (key, "samples"))
       ember_gecko_table_read (&thread->samples, json, self->job);
+    else if (ember_slice_equal (key, "markers"))
+      self->unread[EMBER_UNREAD_MARKERS] += ember_gecko_table_count_rows (json);
+    else if (ember_slice_equal (key, "jsAllocations") || ember_slice_equal (key, "nativeAllocations"))
+      self->unread[EMBER_UNREAD_ALLOCATIONS] += ember_gecko_table_count_rows (json);
     else
       read_tables_member (self, json, key, &thread->tables);
 
@@ -103,15 +174,62 @@ read_thread (EmberGeckoDocument *self, EmberJson *json)
 }
 
 static void
-read_threads (EmberGeckoDocument *self, EmberJson *json, GPtrArray *threads)
+queue_embedded (EmberGeckoDocument *self, EmberJson *json, EmberGeckoProcess *parent)
+{
+  Embedded *embedded;
+  EmberSlice text;
+
+  if (!ember_json_read_string (json, &text))
+    return;
+
+  embedded = g_new (Embedded, 1);
+  *embedded = (Embedded){ g_bytes_new (text.text, text.length), parent };
+  g_queue_push_tail (&self->embedded, embedded);
+}
+
+static void
+read_threads (EmberGeckoDocument *self, EmberJson *json, EmberGeckoProcess *process)
+{
+  if (!ember_json_enter_array (json))
+    return;
+
+  while (ember_json_next_item (json))
+    if (ember_json_peek (json) == EMBER_JSON_STRING)
+      queue_embedded (self, json, process);
+    else if (ember_json_enter_object (json))
+      g_ptr_array_add (process->threads, read_thread (self, json));
+}
+
+/* Older versions wrap a counter's table in "sample_groups" or "sampleGroups". Such a counter counts as one.
+ */
+static guint64
+count_counter_values (EmberJson *json)
+{
+  guint64 n_values = 0;
+  EmberSlice key;
+
+  while (ember_json_next_key (json, &key))
+    if (ember_slice_equal (key, "samples"))
+      n_values += ember_gecko_table_count_rows (json);
+    else
+      {
+        n_values += ember_slice_has_prefix (key, "sample");
+        ember_json_skip (json);
+      }
+
+  return n_values;
+}
+
+static void
+count_counters (EmberGeckoDocument *self, EmberJson *json)
 {
   if (ember_json_enter_array (json))
     while (ember_json_next_item (json))
       if (ember_json_enter_object (json))
-        g_ptr_array_add (threads, read_thread (self, json));
+        self->unread[EMBER_UNREAD_COUNTERS] += count_counter_values (json);
 }
 
-/* Reads an object for the sake of one of its members. */
+/* Reads one member of an object, and skips the others. */
 static void
 read_text_at (EmberJson *json, const char *wanted, char **text)
 {
@@ -125,6 +243,23 @@ read_text_at (EmberJson *json, const char *wanted, char **text)
         else
           ember_json_skip (json);
     }
+}
+
+static void
+read_units (EmberJson *json, EmberGeckoMeta *meta)
+{
+  EmberSlice key;
+
+  if (!ember_json_enter_object (json))
+    return;
+
+  while (ember_json_next_key (json, &key))
+    if (ember_slice_equal (key, "threadCPUDelta"))
+      ember_json_replace_text (json, &meta->cpu_unit);
+    else if (ember_slice_equal (key, "time"))
+      ember_json_replace_text (json, &meta->time_unit);
+    else
+      ember_json_skip (json);
 }
 
 static EmberCategory
@@ -175,7 +310,7 @@ read_meta (EmberJson *json, EmberGeckoMeta *meta)
     else if (ember_slice_equal (key, "preprocessedProfileVersion"))
       ember_json_replace_text (json, &meta->processed_version);
     else if (ember_slice_equal (key, "sampleUnits"))
-      read_text_at (json, "threadCPUDelta", &meta->cpu_unit);
+      read_units (json, meta);
     else if (ember_slice_equal (key, "categories"))
       read_categories (json, meta->categories);
     else
@@ -188,7 +323,11 @@ read_process_member (EmberGeckoDocument *self, EmberJson *json, EmberSlice key, 
   if (ember_slice_equal (key, "meta"))
     read_meta (json, &process->meta);
   else if (ember_slice_equal (key, "threads"))
-    read_threads (self, json, process->threads);
+    read_threads (self, json, process);
+  else if (ember_slice_equal (key, "libs"))
+    read_libs (json, &process->shared);
+  else if (ember_slice_equal (key, "counters"))
+    count_counters (self, json);
   else if (!ember_slice_equal (key, "shared"))
     ember_json_skip (json);
   else if (ember_json_enter_object (json))
@@ -228,26 +367,55 @@ enter_next_child (EmberGeckoDocument *self, EmberJson *json, EmberGeckoProcess *
   return process;
 }
 
-EmberGeckoDocument *
-ember_gecko_document_new (EmberJson *json, EmberJob *job)
+/* Reads one object, and the processes within it. */
+static void
+read_processes (EmberGeckoDocument *self, EmberJson *json, EmberGeckoProcess *parent)
 {
-  EmberGeckoDocument *self = g_new (EmberGeckoDocument, 1);
-  EmberGeckoProcess *process;
+  EmberGeckoProcess *outermost = enter_process (self, json, parent, parent != NULL);
   EmberSlice key;
 
-  self->job = job;
-  self->strings = ember_strings_new ();
-  self->processes = g_ptr_array_new_with_free_func (process_free);
-
-  for (process = enter_process (self, json, NULL, FALSE); process != NULL;)
+  for (EmberGeckoProcess *process = outermost; process != parent;)
     if (!ember_json_next_key (json, &key))
-      process = process->is_listed ? enter_next_child (self, json, process->parent) : process->parent;
+      process = process->is_listed && process != outermost ? enter_next_child (self, json, process->parent)
+                                                           : process->parent;
     else if (ember_slice_equal (key, "profile"))
       process = enter_process (self, json, process, FALSE);
     else if (!ember_slice_equal (key, "processes"))
       read_process_member (self, json, key, process);
     else if (ember_json_enter_array (json))
       process = enter_next_child (self, json, process);
+}
+
+static void
+read_embedded (EmberGeckoDocument *self, const Embedded *embedded)
+{
+  g_autoptr (EmberInput) input = ember_input_new_for_bytes (embedded->text, "", self->job);
+  g_autoptr (EmberJson) json = ember_json_new (ember_input_peek (input));
+  guint n_before = self->processes->len;
+
+  read_processes (self, json, embedded->parent);
+  self->n_embedded++;
+  self->n_broken_embedded +=
+      self->processes->len == n_before || ember_json_get_status (json) != EMBER_JSON_OK;
+}
+
+EmberGeckoDocument *
+ember_gecko_document_new (EmberJson *json, EmberJob *job)
+{
+  EmberGeckoDocument *self = g_new0 (EmberGeckoDocument, 1);
+  Embedded *embedded;
+
+  self->job = job;
+  self->strings = ember_strings_new ();
+  self->processes = g_ptr_array_new_with_free_func (process_free);
+  read_processes (self, json, NULL);
+
+  while ((embedded = g_queue_pop_head (&self->embedded)) != NULL)
+    {
+      read_embedded (self, embedded);
+      g_bytes_unref (embedded->text);
+      g_free (embedded);
+    }
 
   return self;
 }

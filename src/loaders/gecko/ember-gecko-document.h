@@ -6,8 +6,22 @@
 #pragma once
 
 #include "ember-gecko-table.h"
+#include "ember-unread.h"
 
-/* What gives a sample's stack its meaning. */
+/* A program or library. Its strings may be NULL. */
+typedef struct
+{
+  char *name;
+  char *path;
+  char *build_id;
+
+  /* Only in the Gecko form: where it was mapped, and from which offset in its file. */
+  gint64 start;
+  gint64 end;
+  gint64 offset;
+} EmberGeckoLib;
+
+/* The tables that lead from a sample's stack to names. */
 typedef struct
 {
   EmberGeckoTable stacks;
@@ -16,6 +30,7 @@ typedef struct
   EmberGeckoTable resources;
   EmberGeckoTable sources;
   GArray *strings; /* EmberStringId, in the document's strings */
+  GArray *libs;    /* EmberGeckoLib, or NULL */
 } EmberGeckoTables;
 
 typedef struct
@@ -34,6 +49,7 @@ typedef struct
   char *version;
   char *processed_version; /* NULL in the Gecko form */
   char *cpu_unit;
+  char *time_unit;
   gint64 start_ns;    /* or EMBER_JSON_MISSING */
   gint64 interval_ns; /* likewise */
   GArray *categories; /* EmberCategory, by the file's own number */
@@ -55,6 +71,12 @@ typedef struct
   EmberJob *job;
   EmberStrings *strings;
   GPtrArray *processes; /* EmberGeckoProcess, a parent before its children */
+  guint64 unread[EMBER_UNREAD_N_KINDS];
+  guint n_embedded; /* child processes that are JSON within a string, as up to version 4 */
+  guint n_broken_embedded;
+
+  /*< private >*/
+  GQueue embedded;
 } EmberGeckoDocument;
 
 EmberGeckoDocument *ember_gecko_document_new (EmberJson *json, EmberJob *job);

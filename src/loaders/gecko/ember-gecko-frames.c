@@ -14,6 +14,8 @@ typedef struct
   const GArray *categories;
   const EmberGeckoTables *tables;
   const EmberGeckoTable *sources;
+  const GArray *libs; /* may be NULL */
+  EmberGeckoSymbols *symbols;
 } Resolver;
 
 static gboolean
@@ -84,6 +86,10 @@ describe_func (const Resolver *self, guint32 func, EmberFrame *frame)
   frame->module = add_cell (self, &self->tables->resources, EMBER_GECKO_NAME, resource);
   frame->first_line = get_line (funcs, EMBER_GECKO_LINE_NUMBER, func);
 
+  /* Vernier's file for a method that is written in C. */
+  if (g_str_equal (ember_builder_get_string (self->builder, frame->file), "<cfunc>"))
+    frame->file = frame->first_line = frame->line = 0;
+
   return has_string (self, name);
 }
 
@@ -105,9 +111,78 @@ get_category (const Resolver *self, guint32 row, const char *name)
                                           : EMBER_CATEGORY_CODE;
 }
 
+static gboolean
+parse_address (const char *name, guint64 *address)
+{
+  return g_str_has_prefix (name, "0x")
+         && ember_slice_to_unsigned ((EmberSlice){ name + 2, strlen (name + 2) }, 16, address);
+}
+
+/* In the processed form. Before version 70 a frame's library is that of its function's resource. */
+static const EmberGeckoLib *
+find_listed_lib (const Resolver *self, guint32 row, guint32 func, guint64 *address)
+{
+  const EmberGeckoTables *tables = self->tables;
+  guint32 resource = ember_gecko_table_get_index (&tables->funcs, EMBER_GECKO_RESOURCE, func);
+  guint32 offset = ember_gecko_table_get_index (&tables->frames, EMBER_GECKO_ADDRESS, row);
+  guint32 lib = ember_gecko_table_get_index (&tables->frames, EMBER_GECKO_LIB, row);
+
+  if (lib == EMBER_NONE)
+    lib = ember_gecko_table_get_index (&tables->resources, EMBER_GECKO_LIB, resource);
+
+  *address = offset;
+  return lib < self->libs->len && offset != EMBER_NONE ? &g_array_index (self->libs, EmberGeckoLib, lib)
+                                                       : NULL;
+}
+
+/* In the Gecko form, where addresses are those at run time and Firefox lists the libraries in their order. */
+static const EmberGeckoLib *
+find_mapped_lib (const Resolver *self, guint64 *address)
+{
+  const EmberGeckoLib *libs = (gpointer) self->libs->data;
+
+  for (guint low = 0, high = self->libs->len; low < high;)
+    {
+      const EmberGeckoLib *lib = &libs[low + (high - low) / 2];
+
+      if (lib->start < 0 || lib->end < 0 || *address >= (guint64) lib->end)
+        low = lib - libs + 1;
+      else if (*address < (guint64) lib->start)
+        high = lib - libs;
+      else
+        {
+          *address += MAX (lib->offset, 0) - lib->start;
+          return lib;
+        }
+    }
+
+  return NULL;
+}
+
+/* FALSE if the frame at @row is an address, and stays one. */
+static gboolean
+name_address (const Resolver *self, guint32 row, guint32 func, EmberFrame *frame)
+{
+  const EmberGeckoLib *lib;
+  guint64 address;
+
+  if (!parse_address (ember_builder_get_string (self->builder, frame->name), &address))
+    return TRUE;
+  if (self->libs == NULL)
+    return FALSE;
+
+  lib = func != EMBER_NONE ? find_listed_lib (self, row, func, &address) : find_mapped_lib (self, &address);
+  if (lib == NULL || !ember_gecko_symbols_describe (self->symbols, lib, address, frame))
+    return FALSE;
+
+  if (frame->module == 0 && lib->name != NULL)
+    frame->module = ember_builder_add_string (self->builder, lib->name, -1);
+  return TRUE;
+}
+
 /* EMBER_NONE if the frame leads to no name. */
 static EmberFrameId
-add_frame (const Resolver *self, guint32 row)
+add_frame (const Resolver *self, guint32 row, guint8 *is_address)
 {
   const EmberGeckoTable *frames = &self->tables->frames;
   guint32 func = ember_gecko_table_get_index (frames, EMBER_GECKO_FUNC, row);
@@ -117,6 +192,7 @@ add_frame (const Resolver *self, guint32 row)
   if (!(func != EMBER_NONE ? describe_func (self, func, &frame) : describe_location (self, location, &frame)))
     return EMBER_NONE;
 
+  *is_address = !name_address (self, row, func, &frame);
   frame.category = get_category (self, row, ember_builder_get_string (self->builder, frame.name));
 
   return ember_builder_add_frame (self->builder, &frame);
@@ -135,12 +211,13 @@ get_parent (const EmberGeckoTable *stacks, guint32 row)
   return offset != 0 ? row - offset : EMBER_NONE;
 }
 
-EmberStackTable *
-ember_gecko_resolve_stacks (const EmberGeckoDocument *document, const EmberGeckoProcess *process,
-                            const EmberGeckoTables *tables, EmberBuilder *builder)
+EmberGeckoStacks *
+ember_gecko_stacks_new (const EmberGeckoDocument *document, const EmberGeckoProcess *process,
+                        const EmberGeckoTables *tables, EmberGeckoSymbols *symbols, EmberBuilder *builder)
 {
-  EmberStackTable *stacks = ember_stack_table_new (builder);
+  EmberGeckoStacks *self = g_new (EmberGeckoStacks, 1);
   g_autofree EmberFrameId *frames = g_new (EmberFrameId, tables->frames.n_rows);
+  g_autofree guint8 *is_address = g_new0 (guint8, tables->frames.n_rows);
   Resolver resolver = {
     .builder = builder,
     .text = document->strings,
@@ -148,18 +225,34 @@ ember_gecko_resolve_stacks (const EmberGeckoDocument *document, const EmberGecko
     .categories = process->meta.categories,
     .tables = tables,
     .sources = &process->shared.sources,
+    .libs = tables->libs != NULL ? tables->libs : process->shared.libs,
+    .symbols = symbols,
   };
 
+  self->table = ember_stack_table_new (builder);
+  self->ends_in_address = g_new0 (guint8, tables->stacks.n_rows);
+
   for (guint32 row = 0; row < tables->frames.n_rows; row++)
-    frames[row] = ember_job_poll (ember_builder_get_job (builder)) ? add_frame (&resolver, row) : EMBER_NONE;
+    frames[row] = ember_job_poll (ember_builder_get_job (builder))
+                      ? add_frame (&resolver, row, &is_address[row])
+                      : EMBER_NONE;
 
   for (guint32 row = 0; row < tables->stacks.n_rows; row++)
     {
       guint32 frame = ember_gecko_table_get_index (&tables->stacks, EMBER_GECKO_FRAME, row);
 
-      ember_stack_table_add (stacks, get_parent (&tables->stacks, row),
+      self->ends_in_address[row] = frame < tables->frames.n_rows && is_address[frame];
+      ember_stack_table_add (self->table, get_parent (&tables->stacks, row),
                              frame < tables->frames.n_rows ? frames[frame] : EMBER_NONE);
     }
 
-  return stacks;
+  return self;
+}
+
+void
+ember_gecko_stacks_free (EmberGeckoStacks *self)
+{
+  ember_stack_table_free (self->table);
+  g_free (self->ends_in_address);
+  g_free (self);
 }

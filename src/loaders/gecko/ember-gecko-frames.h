@@ -1,11 +1,22 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+/* Turns a Firefox profile's tables into frames and stacks. */
+
 #pragma once
 
-#include "ember-gecko-document.h"
+#include "ember-gecko-symbols.h"
 #include "ember-stack-table.h"
 
+typedef struct
+{
+  EmberStackTable *table;
+  guint8 *ends_in_address; /* by row of the table: its innermost frame is an address without a name */
+} EmberGeckoStacks;
+
 /* The stacks of @tables, which are a thread's own or the shared ones of @process. */
-EmberStackTable *ember_gecko_resolve_stacks (const EmberGeckoDocument *document,
-                                             const EmberGeckoProcess *process, const EmberGeckoTables *tables,
-                                             EmberBuilder *builder);
+EmberGeckoStacks *ember_gecko_stacks_new (const EmberGeckoDocument *document,
+                                          const EmberGeckoProcess *process, const EmberGeckoTables *tables,
+                                          EmberGeckoSymbols *symbols, EmberBuilder *builder);
+void ember_gecko_stacks_free (EmberGeckoStacks *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberGeckoStacks, ember_gecko_stacks_free)

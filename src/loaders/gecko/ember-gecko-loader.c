@@ -6,9 +6,11 @@
 #include <glib/gi18n.h>
 
 #include "ember-gecko-frames.h"
+#include "ember-gecko-interval.h"
 #include "ember-json-detect.h"
 #include "ember-numbers.h"
 #include "ember-sample-writer.h"
+#include "ember-skipped.h"
 
 #define MAX_WEIGHTS 3
 
@@ -16,11 +18,22 @@ typedef struct
 {
   EmberBuilder *builder;
   const EmberGeckoDocument *document;
+  EmberGeckoSymbols *symbols;
   const EmberGeckoMeta *top; /* stands in for what a child process does not say */
+  gint64 first_interval_ns;  /* of the first process that has samples */
+
+  /* Rows of the tables of samples. */
+  guint64 n_rows;
   guint64 n_written;
-  guint64 n_unresolved;
+  guint64 n_broken;
+
+  /* Samples, of which one row can stand for many. */
+  guint64 n_samples;
+  guint64 n_stackless;
+  guint64 n_unnamed;
 
   /* The process being written. */
+  gboolean is_timed;
   gint64 offset_ns;
   gint64 interval_ns;
   gint64 cpu_unit_ns; /* 0 if its CPU use is no time */
@@ -111,28 +124,38 @@ step_time (const EmberGeckoTable *samples, guint32 row, gint64 *clock_ns)
   return TRUE;
 }
 
+static guint64
+count_samples (const EmberGeckoTable *samples, guint32 row)
+{
+  guint32 weight = ember_gecko_table_get_index (samples, EMBER_GECKO_WEIGHT, row);
+
+  return samples->weighing == EMBER_GECKO_WEIGHS_SAMPLES && weight != EMBER_NONE ? weight : 1;
+}
+
 static void
-write_thread (Load *self, const EmberGeckoThread *thread, EmberStackTable *stacks)
+write_thread (Load *self, const EmberGeckoThread *thread, const EmberGeckoStacks *stacks)
 {
   const EmberGeckoTable *samples = &thread->samples;
   guint32 id = ember_builder_add_thread (self->builder, thread->tid, thread->name);
-  EmberSampleWriter *writer = ember_sample_writer_new (self->builder, id, TRUE);
+  EmberSampleWriter *writer = ember_sample_writer_new (self->builder, id, self->is_timed);
   Weight weights[MAX_WEIGHTS];
   guint n_weights = add_metrics (self, writer, samples, weights);
   gint64 clock_ns = 0;
 
   ember_builder_set_thread_process (self->builder, id, thread->pid, thread->process_name);
+  self->n_rows += samples->n_rows;
 
   for (guint32 row = 0; row < samples->n_rows; row++)
     {
       guint32 index = ember_gecko_table_get_index (samples, EMBER_GECKO_STACK, row);
       EmberStackId stack =
-          index != EMBER_NONE ? ember_stack_table_resolve (stacks, index) : EMBER_STACK_EMPTY;
+          index != EMBER_NONE ? ember_stack_table_resolve (stacks->table, index) : EMBER_STACK_EMPTY;
+      guint64 n_samples = count_samples (samples, row);
       gint64 values[MAX_WEIGHTS];
 
       if (!step_time (samples, row, &clock_ns) || stack == EMBER_NONE)
         {
-          self->n_unresolved++;
+          self->n_broken++;
           continue;
         }
 
@@ -140,7 +163,13 @@ write_thread (Load *self, const EmberGeckoThread *thread, EmberStackTable *stack
         values[i] = weigh (&weights[i], samples, row);
       ember_sample_writer_add (writer, ember_saturating_add (clock_ns, self->offset_ns), stack,
                                EMBER_STATE_RUNNING, values);
+
       self->n_written += stack != EMBER_STACK_EMPTY;
+      self->n_samples += n_samples;
+      if (stack == EMBER_STACK_EMPTY)
+        self->n_stackless += n_samples;
+      else if (stacks->ends_in_address[index])
+        self->n_unnamed += n_samples;
     }
 }
 
@@ -154,35 +183,58 @@ get_cpu_unit_ns (const char *unit)
   return g_strcmp0 (unit, "µs") == 0 || g_strcmp0 (unit, "us") == 0 ? 1000 : 0;
 }
 
+/* Vernier always states 1 ms, whatever its interval is. */
+static gint64
+find_interval (Load *self, const EmberGeckoProcess *process)
+{
+  gint64 stated_ns = process->meta.interval_ns > 0 ? process->meta.interval_ns : self->top->interval_ns;
+  gboolean is_vernier = g_strcmp0 (self->top->product, "Ruby/Vernier") == 0;
+  gint64 interval_ns = self->is_timed ? ember_gecko_check_interval (process, stated_ns, is_vernier) : 0;
+
+  if (interval_ns > 0 && stated_ns > 0 && interval_ns != stated_ns && !is_vernier)
+    ember_builder_warn (self->builder,
+                        _ ("The samples are %.3g ms apart, though the file states an interval of %g ms. Wall "
+                           "time follows their times."),
+                        (double) interval_ns / EMBER_GECKO_ONE, (double) stated_ns / EMBER_GECKO_ONE);
+
+  return interval_ns;
+}
+
 static void
 write_process (Load *self, const EmberGeckoProcess *process)
 {
   const EmberGeckoMeta *meta = &process->meta;
-  g_autoptr (EmberStackTable) shared =
-      ember_gecko_resolve_stacks (self->document, process, &process->shared, self->builder);
+  g_autoptr (EmberGeckoStacks) shared =
+      ember_gecko_stacks_new (self->document, process, &process->shared, self->symbols, self->builder);
   gboolean has_starts = meta->start_ns != EMBER_JSON_MISSING && self->top->start_ns != EMBER_JSON_MISSING;
 
   self->offset_ns = has_starts ? meta->start_ns - self->top->start_ns : 0;
-  self->interval_ns = meta->interval_ns > 0 ? meta->interval_ns : self->top->interval_ns;
+  self->is_timed = g_strcmp0 (meta->time_unit, "bytes") != 0;
+  self->interval_ns = find_interval (self, process);
   self->cpu_unit_ns = get_cpu_unit_ns (meta->cpu_unit != NULL ? meta->cpu_unit : self->top->cpu_unit);
+  if (self->n_rows == 0)
+    self->first_interval_ns = self->interval_ns;
 
   for (guint i = 0; i < process->threads->len && ember_job_poll (ember_builder_get_job (self->builder)); i++)
     {
       const EmberGeckoThread *thread = g_ptr_array_index (process->threads, i);
-      g_autoptr (EmberStackTable) own = NULL;
+      g_autoptr (EmberGeckoStacks) own = NULL;
 
       if (thread->samples.n_rows == 0)
         continue;
 
       if (thread->tables.stacks.n_rows > 0)
-        own = ember_gecko_resolve_stacks (self->document, process, &thread->tables, self->builder);
+        own = ember_gecko_stacks_new (self->document, process, &thread->tables, self->symbols, self->builder);
       write_thread (self, thread, own != NULL ? own : shared);
     }
 }
 
 static void
-describe (const EmberGeckoMeta *meta, EmberBuilder *builder)
+describe (const Load *self)
 {
+  const EmberGeckoMeta *meta = self->top;
+  EmberBuilder *builder = self->builder;
+
   if (meta->product != NULL && *meta->product != '\0')
     ember_builder_add_fact (builder, "program", _ ("Program"), "%s", meta->product);
 
@@ -192,9 +244,34 @@ describe (const EmberGeckoMeta *meta, EmberBuilder *builder)
   else if (meta->version != NULL)
     ember_builder_add_fact (builder, "gecko_version", _ ("Version of the Gecko format"), "%s", meta->version);
 
-  if (meta->interval_ns > 0)
+  if (self->first_interval_ns > 0)
     ember_builder_add_fact (builder, "interval_us", _ ("Sampling interval (µs)"), "%ld",
-                            (glong) (meta->interval_ns / 1000));
+                            (glong) ((self->first_interval_ns + 500) / 1000));
+}
+
+static void
+report (const Load *self)
+{
+  const EmberGeckoDocument *document = self->document;
+  guint64 n_events = self->n_rows;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (document->unread); i++)
+    n_events += document->unread[i];
+
+  ember_skipped_warn (self->builder, "broken_processes", _ ("Child processes that are malformed"),
+                      document->n_broken_embedded, document->n_embedded,
+                      _ ("Some or all of their samples are missing. Save or record the profile again."));
+  ember_unread_report_samples (self->builder, self->n_broken, self->n_rows);
+  ember_skipped_report (self->builder, "stackless_samples", _ ("Samples without a stack"), self->n_stackless,
+                        self->n_samples,
+                        _ ("They count for no function. Record with native stacks turned on."));
+  ember_skipped_report (
+      self->builder, "unnamed_samples", _ ("Samples in functions without a name"), self->n_unnamed,
+      self->n_samples,
+      _ ("They show as addresses. Supply the unstripped programs with --symbols or with Load "
+         "Symbols in the window, or save the profile from the Firefox Profiler."));
+  ember_gecko_symbols_report (self->symbols);
+  ember_unread_report (self->builder, document->unread, n_events);
 }
 
 static gboolean
@@ -202,7 +279,11 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
 {
   g_autoptr (EmberJson) json = ember_json_document_open (input);
   g_autoptr (EmberGeckoDocument) document = ember_gecko_document_new (json, ember_builder_get_job (builder));
-  Load self = { .builder = builder, .document = document };
+  g_autoptr (EmberGeckoSymbols) symbols = ember_gecko_symbols_new (builder, options->symbols, error);
+  Load self = { .builder = builder, .document = document, .symbols = symbols };
+
+  if (symbols == NULL)
+    return FALSE;
 
   for (guint i = 0; i < document->processes->len && ember_job_poll (ember_builder_get_job (builder)); i++)
     {
@@ -215,15 +296,15 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
 
   if (!ember_json_document_finish (json, builder, self.n_written > 0, error))
     return FALSE;
-  if (self.n_written == 0 && self.n_unresolved > 0)
+  if (self.n_written == 0 && self.n_broken > 0)
     return ember_fail (
         error, EMBER_ERROR_DAMAGED,
         _ ("No sample of this Firefox profile has both a time and a stack that is in its tables"));
   if (self.n_written == 0)
     return ember_fail (error, EMBER_ERROR_EMPTY, _ ("This Firefox profile has no samples"));
 
-  ember_stack_table_report_unresolved (builder, self.n_unresolved);
-  describe (self.top, builder);
+  describe (&self);
+  report (&self);
   return TRUE;
 }
 

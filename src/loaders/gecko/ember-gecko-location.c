@@ -70,15 +70,17 @@ chop_source (EmberSlice *text, EmberGeckoLocation *location)
   return TRUE;
 }
 
-/* "NAME (in LIBRARY)", and perhaps " + OFFSET" or " (FILE:LINE)" */
+/* "NAME (in LIBRARY)", and perhaps " + OFFSET" or " (FILE:LINE)". That place is not kept: it is where the
+ * address lies, perhaps in inlined code, and so differs between the frames of one function. */
 static gboolean
 parse_native (EmberSlice text, EmberGeckoLocation *result)
 {
   EmberGeckoLocation location = { .file = { "", 0 } };
+  EmberGeckoLocation place;
   guint32 offset;
 
   if (!chop_number (&text, " + ", &offset))
-    chop_source (&text, &location);
+    chop_source (&text, &place);
 
   if (!ember_take_suffix (&text, ")") || !chop_after (&text, " (in ", &location.module)
       || memchr (location.module.text, ')', location.module.length) != NULL)

@@ -12,7 +12,7 @@ typedef struct
   EmberSlice name;
   EmberSlice file;
   EmberSlice module;
-  guint32 line;
+  guint32 line;           /* where a script's function begins */
   gboolean is_root_scope; /* a script's outermost code, which has no name */
 } EmberGeckoLocation;
 

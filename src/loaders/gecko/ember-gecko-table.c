@@ -7,6 +7,7 @@
 #define FILLERS_UNCHECKED 4096
 
 static const char *const column_names[EMBER_GECKO_N_COLUMNS] = {
+  [EMBER_GECKO_ADDRESS] = "address",
   [EMBER_GECKO_CATEGORY] = "category",
   [EMBER_GECKO_CPU_DELTA] = "threadCPUDelta",
   [EMBER_GECKO_FILE_NAME] = "fileName",
@@ -14,6 +15,7 @@ static const char *const column_names[EMBER_GECKO_N_COLUMNS] = {
   [EMBER_GECKO_FUNC] = "func",
   [EMBER_GECKO_IMPLEMENTATION] = "implementation",
   [EMBER_GECKO_INLINE_DEPTH] = "inlineDepth",
+  [EMBER_GECKO_LIB] = "lib",
   [EMBER_GECKO_LINE] = "line",
   [EMBER_GECKO_LINE_NUMBER] = "lineNumber",
   [EMBER_GECKO_LOCATION] = "location",
@@ -29,7 +31,7 @@ static const char *const column_names[EMBER_GECKO_N_COLUMNS] = {
   [EMBER_GECKO_WEIGHT] = "weight",
 };
 
-/* The first layout, until both of its halves are read. */
+/* A table of rows, kept by position until both its schema and its data are read. */
 typedef struct
 {
   EmberJob *job;
@@ -90,7 +92,7 @@ read_row (Rows *rows, EmberJson *json)
         continue;
 
       cells = ensure_column (&rows->cells[position]);
-      /* One cell can need a filler for each of any number of short rows. */
+      /* A column is padded for all the short rows before this one, which can be many. */
       if (rows->n_rows - cells->len > FILLERS_UNCHECKED
           && !ember_job_reserve (rows->job, (rows->n_rows - cells->len) * sizeof missing))
         continue;
@@ -174,6 +176,32 @@ ember_gecko_table_read (EmberGeckoTable *self, EmberJson *json, EmberJob *job)
       read_column (self, json, find_column (key));
 
   adopt_rows (self, &rows);
+}
+
+guint64
+ember_gecko_table_count_rows (EmberJson *json)
+{
+  guint64 n_rows = 0;
+  EmberSlice key;
+
+  if (!ember_json_enter_object (json))
+    return 0;
+
+  while (ember_json_next_key (json, &key))
+    {
+      guint64 n_items = 0;
+
+      if (!ember_slice_equal (key, "data") && !ember_slice_equal (key, "name")
+          && !ember_slice_equal (key, "stack") && !ember_slice_equal (key, "count"))
+        ember_json_skip (json);
+      else if (ember_json_enter_array (json))
+        for (; ember_json_next_item (json); n_items++)
+          ember_json_skip (json);
+
+      n_rows = MAX (n_rows, n_items);
+    }
+
+  return n_rows;
 }
 
 void

@@ -15,6 +15,7 @@
 /* The columns that are used, of all tables. */
 typedef enum
 {
+  EMBER_GECKO_ADDRESS,
   EMBER_GECKO_CATEGORY,
   EMBER_GECKO_CPU_DELTA,
   EMBER_GECKO_FILE_NAME,
@@ -22,6 +23,7 @@ typedef enum
   EMBER_GECKO_FUNC,
   EMBER_GECKO_IMPLEMENTATION,
   EMBER_GECKO_INLINE_DEPTH,
+  EMBER_GECKO_LIB,
   EMBER_GECKO_LINE,
   EMBER_GECKO_LINE_NUMBER,
   EMBER_GECKO_LOCATION,
@@ -56,6 +58,9 @@ typedef struct
 /* Replaces the content. */
 void ember_gecko_table_read (EmberGeckoTable *self, EmberJson *json, EmberJob *job);
 void ember_gecko_table_clear (EmberGeckoTable *self);
+
+/* Passes over a table, and returns only its number of rows. */
+guint64 ember_gecko_table_count_rows (EmberJson *json);
 
 /* EMBER_JSON_MISSING for null, and for any place outside the table. */
 gint64 ember_gecko_table_get (const EmberGeckoTable *self, EmberGeckoColumn column, guint32 row);

@@ -77,7 +77,7 @@ test_damage (void)
       ember_test_load_json (OLD_PROCESSED ("'stack':[0,2,3,1],'time':[0,1,2]"));
 
   ember_assert_folded (profile, "--metric samples", "a 1\n");
-  g_assert_true (ember_test_has_warning (profile, "3 samples are left out"));
+  g_assert_true (ember_test_has_warning (profile, "Broken samples left out: 3 of 4"));
   ember_assert_json_refused (OLD_PROCESSED ("'stack':[9],'time':[0]"), EMBER_ERROR_DAMAGED, "No sample");
   ember_assert_json_refused (OLD_PROCESSED (""), EMBER_ERROR_EMPTY, "no samples");
 }
@@ -87,7 +87,7 @@ test_locations (void)
 {
   static const char *const cases[][2] = {
     { "f(a (b)) (in x.so)", "f(a (b))||x.so|0" },
-    { "f (in x.so) (f.c:7)", "f|f.c|x.so|7" },
+    { "f (in x.so) (f.c:7)", "f||x.so|0" },
     { "get (a) (b.js:3)", "get (a)|b.js||3" },
     { "f (http://h:80/a.js:3:9)[2]", "f|http://h:80/a.js||3" },
     { "label (around x)", "label (around x)|||0" },
@@ -129,6 +129,128 @@ test_late_columns (void)
   g_assert_cmpint (after.ru_maxrss - before.ru_maxrss, <, 200 << 10);
 }
 
+static void
+test_vernier (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load (ember_test_get_source ("loaders/gecko/fixtures/vernier-500us.json"));
+
+  ember_assert_folded (profile, "--range 0ms:420ms",
+                       "<main> 500000\n<main>;Kernel#sleep 300000000\n<main>;Shop#price 119500000\n");
+  ember_assert_fact (profile, "interval_us", "500");
+}
+
+#define TIMED(times) OLD_PROCESSED ("'stack':[0,0,0,0,0,0]," times)
+
+static void
+test_stated_interval (void)
+{
+  static const char *const cases[][2] = {
+    { TIMED ("'time':[0,0.25,0.5,0.75,1,1.25]"), "a 1500000\n" },
+    { TIMED ("'timeDeltas':[9,4,4,4,4,4]"), "a 24000000\n" },
+    { TIMED ("'time':[0,1.1,2,3.1,4.2,5]"), "a 6000000\n" },
+    { TIMED ("'time':[0,1,17,33,49,65]"), "a 6000000\n" },
+    { TIMED ("'time':[0,1,100,101,200,201],'weight':[1,1,99,1,99,1]"), "a 202000000\n" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (EmberProfile) profile = ember_test_load_json (cases[i][0]);
+
+      ember_assert_folded (profile, "--metric wall", cases[i][1]);
+      g_assert_cmpint (ember_test_has_warning (profile, "states an interval of 1 ms"), ==, i < 2);
+    }
+}
+
+static EmberProfile *
+load_with_symbols (const char *path, const char *symbols)
+{
+  g_autoptr (GError) error = NULL;
+  EmberLoadOptions options = { .symbols = (const char *[]){ symbols, NULL } };
+  EmberProfile *profile = ember_load ((const char *[]){ path, NULL }, &options, NULL, &error);
+
+  g_assert_no_error (error);
+  return profile;
+}
+
+static void
+test_samply_addresses (void)
+{
+  const char *path = ember_test_get_source ("loaders/gecko/fixtures/samply-addresses.json");
+  g_autoptr (EmberProfile) bare = ember_test_load (path);
+  g_autoptr (EmberProfile) named =
+      load_with_symbols (path, ember_test_get_source ("loaders/gecko/fixtures/shop.nm"));
+
+  g_assert_true (ember_test_has_warning (bare, "without a name: 6 of 6 (100%)"));
+  g_assert_true (ember_test_has_warning (bare, "--symbols"));
+  g_assert_cmpuint (bare->missing_modules->len, ==, 1);
+
+  ember_assert_folded (named, "--metric samples", "main;price 4\nmain;render 2\n");
+  g_assert_cmpuint (named->warnings->len, ==, 0);
+}
+
+#define GECKO_THREAD(strings)                                                                                \
+  "{'stringTable':[" strings "],'frameTable':{'schema':{'location':0},'data':[[0],[1]]},"                    \
+  "'stackTable':{'schema':{'prefix':0,'frame':1},'data':[[null,0],[0,1]]},"                                  \
+  "'samples':{'schema':{'stack':0,'time':1},'data':[[1,0]]}}"
+
+/* The same offset in another library must not get the program's name. */
+static void
+test_mapped_addresses (void)
+{
+  g_autofree char *text = g_strdelimit (
+      g_strdup ("{'meta':{'interval':1},'libs':[{'name':'shop','start':65536,'end':81920,'offset':0},"
+                "{'name':'libc.so.6','start':131072,'end':147456,'offset':0}],"
+                "'threads':[" GECKO_THREAD ("'0x11145','0x21145'") "]}"),
+      "'", '"');
+  g_autofree char *path = ember_test_write ("mapped.json", text, -1);
+  g_autoptr (EmberProfile) profile =
+      load_with_symbols (path, ember_test_get_source ("loaders/gecko/fixtures/shop.nm"));
+
+  ember_assert_folded (profile, "--metric samples", "price;0x21145 1\n");
+}
+
+static void
+test_version_3 (void)
+{
+  g_autoptr (GString) child =
+      g_string_new ("{'meta':{'version':3},'threads':[" GECKO_THREAD ("'c','d'") "]}");
+  g_autofree char *text = NULL;
+  g_autoptr (EmberProfile) profile = NULL;
+
+  g_string_replace (child, "'", "\\'", 0);
+  text = g_strdup_printf (
+      "{'libs':'[]','meta':{'version':3,'interval':1},'threads':['%s','{oops'," GECKO_THREAD ("'a','b'") "]}",
+      child->str);
+  profile = ember_test_load_json (text);
+
+  ember_assert_folded (profile, NULL, "a;b 1000000\nc;d 1000000\n");
+  ember_assert_fact (profile, "broken_processes", "1 of 2 (50%)");
+}
+
+static void
+test_skipped_kinds (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_json (
+      "{'counters':[{'samples':{'time':[0,1,2],'count':[1,2,3]}}],'fileType':'x','profile':" OLD_PROCESSED (
+          "'stack':[0,null],'time':[0,1]},'markers':{'name':[0,0,0,0]},'jsAllocations':{'stack':[0]") "}");
+
+  ember_assert_fact (profile, "skipped_markers", "4 of 10 (40%)");
+  ember_assert_fact (profile, "skipped_counters", "3 of 10 (30%)");
+  ember_assert_fact (profile, "skipped_allocations", "1 of 10 (10%)");
+  ember_assert_fact (profile, "stackless_samples", "1 of 2 (50%)");
+}
+
+static void
+test_size_profile (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_json (
+      "{'meta':{'interval':1,'sampleUnits':{'time':'bytes'}},'threads':[" GECKO_THREAD ("'a','b'") "]}");
+
+  g_assert_false (ember_profile_has (profile, EMBER_FEATURE_TIMELINE));
+  g_assert_cmpuint (ember_profile_find_metric (profile, "wall"), ==, EMBER_NONE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -140,5 +262,12 @@ main (int argc, char **argv)
   g_test_add_func ("/gecko/damage", test_damage);
   g_test_add_func ("/gecko/locations", test_locations);
   g_test_add_func ("/gecko/late-columns", test_late_columns);
+  g_test_add_func ("/gecko/vernier", test_vernier);
+  g_test_add_func ("/gecko/stated-interval", test_stated_interval);
+  g_test_add_func ("/gecko/samply-addresses", test_samply_addresses);
+  g_test_add_func ("/gecko/mapped-addresses", test_mapped_addresses);
+  g_test_add_func ("/gecko/version-3", test_version_3);
+  g_test_add_func ("/gecko/skipped-kinds", test_skipped_kinds);
+  g_test_add_func ("/gecko/size-profile", test_size_profile);
   return g_test_run ();
 }
