@@ -7,6 +7,7 @@
 #include "ember-export.h"
 #include "ember-lines.h"
 #include "ember-listing.h"
+#include "ember-stackprof-file.h"
 #include "ember-stackprof-merge.h"
 #include "ember-stackprof-report.h"
 #include "ember-summary.h"

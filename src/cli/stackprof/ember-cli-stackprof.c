@@ -7,6 +7,7 @@
 
 #include "ember-cli.h"
 #include "ember-location.h"
+#include "ember-stackprof-file.h"
 #include "ember-stackprof-merge.h"
 #include "ember-stackprof-report.h"
 

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "ember-input.h"
 #include "ember-output.h"
 #include "ember-ruby-format.h"
 #include "ember-stackprof-dump.h"

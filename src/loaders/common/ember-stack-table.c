@@ -2,8 +2,6 @@
 
 #include "ember-stack-table.h"
 
-#include <glib/gi18n.h>
-
 #define UNVISITED (EMBER_NONE - 1)
 
 typedef struct
@@ -81,18 +79,4 @@ ember_stack_table_resolve (EmberStackTable *self, guint32 row)
     }
 
   return stack;
-}
-
-void
-ember_stack_table_report_unresolved (EmberBuilder *builder, guint64 count)
-{
-  if (count == 0)
-    return;
-
-  ember_builder_count_repairs (builder, EMBER_REPAIR_DROPPED, count);
-  ember_builder_warn (
-      builder,
-      ngettext ("%lu sample is left out, because the file lacks its stack or its time.",
-                "%lu samples are left out, because the file lacks their stacks or their times.", count),
-      (gulong) count);
 }

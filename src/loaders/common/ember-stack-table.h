@@ -18,7 +18,4 @@ void ember_stack_table_add (EmberStackTable *self, guint32 parent, EmberFrameId 
 /* EMBER_NONE if @row or one of its ancestors is missing, broken, or its own ancestor. */
 EmberStackId ember_stack_table_resolve (EmberStackTable *self, guint32 row);
 
-/* Tells the user of @count samples for which that happened, if any. */
-void ember_stack_table_report_unresolved (EmberBuilder *builder, guint64 count);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberStackTable, ember_stack_table_free)

@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-json-document.h"
-
 typedef struct
 {
   EmberJson *json;
@@ -166,9 +164,8 @@ cut_open_values (Parser *self)
 }
 
 gboolean
-ember_ruby_json_read (EmberInput *input, EmberRubyDocument *document, GError **error)
+ember_ruby_json_read (EmberJson *json, EmberRubyDocument *document, GError **error)
 {
-  g_autoptr (EmberJson) json = ember_json_document_open (input);
   g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (guint32));
   Parser parser = { json, document, open };
 
@@ -182,9 +179,6 @@ ember_ruby_json_read (EmberInput *input, EmberRubyDocument *document, GError **e
     return FALSE;
   if (open->len > 0)
     return ember_fail (error, EMBER_ERROR_LIMIT, _ ("There are more values than can be held"));
-  if (ember_json_peek_byte (json) == '{')
-    return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("A second dump begins at byte %lu"),
-                       (gulong) ember_json_get_offset (json));
 
   return TRUE;
 }

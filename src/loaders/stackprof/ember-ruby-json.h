@@ -5,8 +5,9 @@
 
 #pragma once
 
-#include "ember-input.h"
+#include "ember-json.h"
 #include "ember-ruby.h"
 
-/* Fills the empty @document. After a failure it holds all that came before. */
-gboolean ember_ruby_json_read (EmberInput *input, EmberRubyDocument *document, GError **error);
+/* Reads one value into the empty @document, and stops behind it. After a failure it holds all that came
+ * before. */
+gboolean ember_ruby_json_read (EmberJson *json, EmberRubyDocument *document, GError **error);

@@ -5,8 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "ember-limits.h"
-#include "ember-marshal.h"
-#include "ember-ruby-json.h"
 #include "ember-trie.h"
 
 /* The roots of the table of ids. The frames' nodes follow them in order. */
@@ -22,22 +20,22 @@ typedef struct
   EmberStackprofDump *dump;
   EmberTrie ids;
   gint64 sum;          /* of all counts */
-  guint64 n_inspected; /* pairs; links could make that many more than the file holds */
-  GError *error;       /* the first */
+  guint64 n_inspected; /* values in hashes; through links, a small file could have very many */
+  GError *error;       /* the first that makes the dump unusable */
 } Parser;
 
 static void
-reject (Parser *self, const char *key)
+add_flaw (Parser *self, const char *key)
 {
-  if (self->error == NULL)
-    ember_fail (&self->error, EMBER_ERROR_DAMAGED, _ ("“%s” in this StackProf dump is malformed"), key);
+  if (self->dump->n_flaws++ == 0)
+    ember_fail (&self->dump->flaw, EMBER_ERROR_DAMAGED, _ ("“%s” in this StackProf dump is malformed"), key);
 }
 
 static gint64
 check_count (Parser *self, const char *key, gint64 count)
 {
   if (count < 0)
-    reject (self, key);
+    add_flaw (self, key);
   else if (count <= EMBER_MAX_MAGNITUDE - self->sum)
     {
       self->sum += count;
@@ -70,7 +68,7 @@ get_text (Parser *self, const EmberRubyValue *hash, const char *key, const char 
   if (ember_ruby_is_text (value))
     return value->text;
   if (value != NULL)
-    reject (self, key);
+    add_flaw (self, key);
   return fallback;
 }
 
@@ -85,9 +83,12 @@ check_hash (Parser *self, const char *key, const EmberRubyValue *value)
     for (EmberRubyIter iter = ember_ruby_iterate (value); ember_ruby_next (&iter) != NULL;)
       self->n_inspected++;
 
-  if (value->type != EMBER_RUBY_HASH || self->n_inspected > self->dump->document->n_values)
-    reject (self, key);
-  return self->error == NULL;
+  if (self->n_inspected > self->dump->document->n_values)
+    ember_fail (&self->error, EMBER_ERROR_DAMAGED, _ ("“%s” in this StackProf dump is malformed"), key);
+  else if (value->type != EMBER_RUBY_HASH)
+    add_flaw (self, key);
+
+  return self->error == NULL && value->type == EMBER_RUBY_HASH;
 }
 
 static inline guint32
@@ -98,6 +99,7 @@ find_node (Parser *self, const EmberRubyValue *id)
   return ember_ruby_is_text (id) ? ember_trie_find (&self->ids, TEXT_IDS, (guintptr) id->text) : 0;
 }
 
+/* EMBER_NONE if it is not there. */
 static inline guint32
 find_frame (Parser *self, const char *key, const EmberRubyValue *id)
 {
@@ -106,10 +108,10 @@ find_frame (Parser *self, const char *key, const EmberRubyValue *id)
   if (G_LIKELY (node != 0))
     return node - FIRST_FRAME_NODE;
 
-  if (self->error == NULL)
-    ember_fail (&self->error, EMBER_ERROR_DAMAGED,
+  if (self->dump->n_flaws++ == 0)
+    ember_fail (&self->dump->flaw, EMBER_ERROR_DAMAGED,
                 _ ("“%s” in this StackProf dump refers to a frame that is not there"), key);
-  return 0;
+  return EMBER_NONE;
 }
 
 static void
@@ -120,7 +122,11 @@ add_id (Parser *self, const EmberRubyValue *id)
   else if (ember_ruby_is_text (id) && find_node (self, id) == 0)
     ember_trie_add (&self->ids, TEXT_IDS, (guintptr) id->text);
   else
-    reject (self, "frames");
+    {
+      /* The later frames still need their numbers. */
+      ember_trie_add_root (&self->ids);
+      add_flaw (self, "frames");
+    }
 }
 
 static GArray *
@@ -134,7 +140,8 @@ read_edges (Parser *self, const EmberRubyValue *hash)
     {
       EmberStackprofEdge edge = { find_frame (self, "edges", key), to_count (self, "edges", value) };
 
-      g_array_append_val (edges, edge);
+      if (edge.callee != EMBER_NONE)
+        g_array_append_val (edges, edge);
     }
 
   return edges;
@@ -155,7 +162,10 @@ read_lines (Parser *self, const EmberRubyValue *hash)
       if (key->type != EMBER_RUBY_INTEGER
           && !(ember_ruby_is_text (key)
                && g_ascii_string_to_signed (key->text, 10, G_MININT32, 0, &line.number, NULL)))
-        reject (self, "lines");
+        {
+          add_flaw (self, "lines");
+          continue;
+        }
 
       if (value->type == EMBER_RUBY_INTEGERS && value->length == 2)
         {
@@ -204,6 +214,8 @@ read_frames (Parser *self, const EmberRubyValue *frames)
   for (EmberRubyIter iter = ember_ruby_iterate (frames); ember_ruby_next_pair (&iter, &id, &frame);)
     if (check_hash (self, "frames", frame))
       read_frame (self, id, frame);
+    else
+      g_array_append_vals (self->dump->frames, &(EmberStackprofFrame){ .name = "(unknown)", .file = "" }, 1);
 }
 
 /* Reads an array, packed or not. */
@@ -229,7 +241,7 @@ get_items (Parser *self, const EmberRubyValue *array)
     for (EmberRubyIter iter = items.iter; ember_ruby_next (&iter) != NULL;)
       items.n_left++;
   else
-    reject (self, "raw");
+    add_flaw (self, "raw");
 
   return items;
 }
@@ -256,18 +268,22 @@ read_runs (Parser *self, const EmberRubyValue *raw)
   dump->runs = g_array_new (FALSE, FALSE, sizeof (EmberStackprofRun));
   while (items.n_left > 0 && self->error == NULL)
     {
-      guint64 depth = to_count (self, "raw", take_item (&items));
+      const EmberRubyValue *first = take_item (&items);
+      guint64 depth = first->type == EMBER_RUBY_INTEGER ? (guint64) first->integer : G_MAXUINT64;
       EmberStackprofRun run = { .frames = frames, .depth = depth };
 
       if (depth >= items.n_left)
         {
           if (!raw->is_cut)
-            reject (self, "raw");
+            add_flaw (self, "raw");
           return;
         }
 
-      for (guint32 i = 0; i < run.depth; i++)
-        *frames++ = find_frame (self, "raw", take_item (&items));
+      for (guint32 i = 0; i < run.depth; i++, frames++)
+        {
+          *frames = find_frame (self, "raw", take_item (&items));
+          run.is_broken |= *frames == EMBER_NONE;
+        }
 
       run.repeats = to_count (self, "raw", take_item (&items));
       dump->n_raw_samples += run.repeats;
@@ -275,9 +291,9 @@ read_runs (Parser *self, const EmberRubyValue *raw)
     }
 }
 
-/* An array that goes with the stacks. They are worth showing even if it is of no use. */
+/* An array with a value for each item of the stacks. If it does not fit, the stacks are shown without it. */
 static const gint64 *
-get_companion (EmberStackprofDump *self, const char *key, guint64 length)
+get_parallel_array (EmberStackprofDump *self, const char *key, guint64 length)
 {
   const EmberRubyValue *array = ember_ruby_lookup (self->root, key);
 
@@ -300,7 +316,7 @@ read_raw_lines (EmberStackprofDump *self)
   for (guint i = 0; i < self->runs->len; i++)
     length += runs[i].depth + 2;
 
-  lines = get_companion (self, "raw_lines", length);
+  lines = get_parallel_array (self, "raw_lines", length);
   self->has_raw_lines = lines != NULL;
 
   for (guint i = 0; lines != NULL && i < self->runs->len; i++)
@@ -310,6 +326,21 @@ read_raw_lines (EmberStackprofDump *self)
     }
 }
 
+static int
+find_delta_sign (const EmberStackprofDump *self)
+{
+  gint64 n_positive = 0;
+  gint64 n_negative = 0;
+
+  for (gint64 i = 0; self->deltas_us != NULL && i < self->n_raw_samples; i++)
+    {
+      n_positive += self->deltas_us[i] > 0;
+      n_negative += self->deltas_us[i] < 0;
+    }
+
+  return n_negative > n_positive ? -1 : n_positive > 0;
+}
+
 static void
 read_raw (Parser *self, const EmberRubyValue *raw)
 {
@@ -317,10 +348,11 @@ read_raw (Parser *self, const EmberRubyValue *raw)
 
   read_runs (self, raw);
   read_raw_lines (dump);
-  dump->timestamps_us = get_companion (dump, "raw_sample_timestamps", dump->n_raw_samples);
-  dump->deltas_us = get_companion (dump, "raw_timestamp_deltas", dump->n_raw_samples);
+  dump->timestamps_us = get_parallel_array (dump, "raw_sample_timestamps", dump->n_raw_samples);
+  dump->deltas_us = get_parallel_array (dump, "raw_timestamp_deltas", dump->n_raw_samples);
+  dump->delta_sign = find_delta_sign (dump);
 
-  if (raw->is_cut && dump->runs->len == 0)
+  if ((raw->is_cut || dump->flaw != NULL) && dump->runs->len == 0)
     g_clear_pointer (&dump->runs, g_array_unref);
   else if (raw->is_cut)
     g_ptr_array_add (dump->warnings, g_strdup_printf (_ ("Samples whose stacks were read: %ld of %ld."),
@@ -345,15 +377,28 @@ read_header (Parser *self)
   dump->missed_samples = get_count (self, dump->root, "missed_samples");
 }
 
-/* NULL unless they are there in full. */
-static const EmberRubyValue *
-find_frames (const EmberRubyDocument *document)
+const EmberRubyValue *
+ember_stackprof_find_frames (const EmberRubyDocument *document)
 {
   const EmberRubyValue *root = document->n_values > 0 ? ember_ruby_resolve (document->values) : NULL;
   const EmberRubyValue *frames =
       ember_ruby_is (root, EMBER_RUBY_HASH) ? ember_ruby_lookup (root, "frames") : NULL;
 
   return ember_ruby_is (frames, EMBER_RUBY_HASH) && !frames->is_cut ? frames : NULL;
+}
+
+static gboolean
+has_samples (const EmberStackprofDump *self)
+{
+  for (guint i = 0; i < ember_stackprof_count (self->runs); i++)
+    if (!g_array_index (self->runs, EmberStackprofRun, i).is_broken)
+      return TRUE;
+
+  for (guint i = 0; self->runs == NULL && i < self->frames->len; i++)
+    if (ember_stackprof_dump_get_frame (self, i)->self > 0)
+      return TRUE;
+
+  return FALSE;
 }
 
 static void
@@ -369,7 +414,7 @@ EmberStackprofDump *
 ember_stackprof_dump_new (EmberRubyDocument *document, GError **error)
 {
   g_autoptr (EmberStackprofDump) self = g_new0 (EmberStackprofDump, 1);
-  const EmberRubyValue *frames = find_frames (document);
+  const EmberRubyValue *frames = ember_stackprof_find_frames (document);
   const EmberRubyValue *raw;
   Parser parser = { self };
 
@@ -396,6 +441,8 @@ ember_stackprof_dump_new (EmberRubyDocument *document, GError **error)
     read_raw (&parser, raw);
   ember_trie_clear (&parser.ids);
 
+  if (parser.error == NULL && self->flaw != NULL && !has_samples (self))
+    parser.error = g_steal_pointer (&self->flaw);
   if (parser.error == NULL)
     return g_steal_pointer (&self);
 
@@ -403,47 +450,12 @@ ember_stackprof_dump_new (EmberRubyDocument *document, GError **error)
   return NULL;
 }
 
-EmberStackprofDump *
-ember_stackprof_dump_read (EmberInput *input, GError **error)
-{
-  gboolean is_marshal = ember_slice_has_prefix (ember_input_get_head (input), EMBER_MARSHAL_MAGIC);
-  g_autoptr (EmberRubyDocument) document = ember_ruby_document_new ();
-  g_autoptr (EmberReader) reader = is_marshal ? ember_input_open (input) : NULL;
-  g_autoptr (GError) damage = NULL;
-  EmberStackprofDump *self;
-
-  if (is_marshal)
-    ember_marshal_read (reader, document, &damage);
-  else
-    ember_ruby_json_read (input, document, &damage);
-
-  if (!ember_job_check (ember_input_get_job (input), error))
-    return NULL;
-
-  if (damage != NULL && (damage->code != EMBER_ERROR_DAMAGED || find_frames (document) == NULL))
-    {
-      g_propagate_error (error, g_steal_pointer (&damage));
-      return NULL;
-    }
-
-  self = ember_stackprof_dump_new (g_steal_pointer (&document), error);
-  if (self == NULL)
-    return NULL;
-
-  self->marshal_size = is_marshal ? ember_reader_get_offset (reader) : 0;
-  self->is_cut = damage != NULL;
-  if (self->is_cut)
-    g_ptr_array_insert (self->warnings, 0,
-                        g_strdup_printf (_ ("%s. What comes before is shown."), damage->message));
-
-  return self;
-}
-
 void
 ember_stackprof_dump_free (EmberStackprofDump *self)
 {
   ember_ruby_document_free (self->document);
   g_ptr_array_unref (self->warnings);
+  g_clear_error (&self->flaw);
   g_array_unref (self->frames);
   g_clear_pointer (&self->runs, g_array_unref);
   ember_buffer_clear (&self->run_frames);

@@ -5,7 +5,8 @@
 
 #pragma once
 
-#include "ember-input.h"
+#include "ember-error.h"
+#include "ember-numbers.h"
 #include "ember-ruby.h"
 
 typedef struct
@@ -41,6 +42,7 @@ typedef struct
   const gint64 *lines;   /* one for each of them; NULL unless the dump `has_raw_lines` */
   guint32 depth;
   gint64 repeats;
+  gboolean is_broken; /* it names a frame that is not there; only in a dump with a `flaw` */
 } EmberStackprofRun;
 
 typedef struct
@@ -50,6 +52,10 @@ typedef struct
   guint64 marshal_size; /* of the data in the file; 0 unless that is Marshal */
   GPtrArray *warnings;  /* char * */
   gboolean is_cut;
+
+  /* Values that make no sense are taken as absent. Then ids and hashes may be wrong or NULL. */
+  GError *flaw; /* about the first of them, or NULL */
+  guint64 n_flaws;
 
   double version;
   const char *mode;
@@ -63,24 +69,33 @@ typedef struct
   gint64 n_raw_samples;
   gboolean has_raw_lines;
   const gint64 *timestamps_us; /* one for each raw sample, or NULL */
-  const gint64 *deltas_us;     /* likewise */
+  const gint64 *deltas_us;     /* likewise; see ember_stackprof_dump_get_delta() */
+  int delta_sign;              /* that of most deltas; 0 if they are all zero, or absent */
 
   /*< private >*/
   EmberBuffer run_frames;
 } EmberStackprofDump;
 
-/* Marshal or JSON. A file that is cut off behind its frames is read, with a warning. Errors and warnings do
- * not name the input. */
-EmberStackprofDump *ember_stackprof_dump_read (EmberInput *input, GError **error);
-
-/* Takes @document. */
+/* Takes @document. A dump with flaws is refused only if none of its samples is left. */
 EmberStackprofDump *ember_stackprof_dump_new (EmberRubyDocument *document, GError **error);
 void ember_stackprof_dump_free (EmberStackprofDump *self);
+
+/* NULL unless they are there in full. */
+const EmberRubyValue *ember_stackprof_find_frames (const EmberRubyDocument *document);
 
 static inline const EmberStackprofFrame *
 ember_stackprof_dump_get_frame (const EmberStackprofDump *self, guint index)
 {
   return &g_array_index (self->frames, EmberStackprofFrame, index);
+}
+
+/* The microseconds since the sample before. The gem once wrote them all with the wrong sign. */
+static inline gint64
+ember_stackprof_dump_get_delta (const EmberStackprofDump *self, gsize sample)
+{
+  return self->delta_sign != 0
+             ? MAX (ember_saturating_multiply (self->deltas_us[sample], self->delta_sign), 0)
+             : 0;
 }
 
 /* Of an array that may be NULL. */

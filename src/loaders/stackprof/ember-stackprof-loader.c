@@ -11,7 +11,8 @@
 #include "ember-marshal.h"
 #include "ember-numbers.h"
 #include "ember-sample-writer.h"
-#include "ember-stackprof-dump.h"
+#include "ember-stackprof-file.h"
+#include "ember-stackprof-summary.h"
 #include "ember-trie.h"
 
 #define POLL_EVERY_SAMPLES 65536
@@ -20,7 +21,8 @@ typedef struct
 {
   EmberBuilder *builder;
   GPtrArray *inputs;
-  GPtrArray *dumps;    /* by input */
+  GPtrArray *dumps;
+  GPtrArray *names;    /* by dump: what its thread is called among several */
   GHashTable *strings; /* a dump's text, by address, to its EmberStringId */
 
   /* What holds for all the dumps that have samples. */
@@ -49,18 +51,12 @@ typedef struct
   EmberTrie places;   /* a node for each frame and line in use */
   GArray *place_ids;  /* EmberFrameId, by node */
   GArray *levels;
-} Part;
+} DumpWriter;
 
 static const EmberStackprofDump *
 get_dump (Load *self, guint index)
 {
   return g_ptr_array_index (self->dumps, index);
-}
-
-static const char *
-get_input_name (Load *self, guint index)
-{
-  return ember_input_get_name (g_ptr_array_index (self->inputs, index));
 }
 
 static EmberStringId
@@ -91,7 +87,7 @@ convert_frame (Load *self, const EmberStackprofFrame *frame)
 }
 
 static EmberFrameId
-get_frame_id (Part *self, guint32 index, guint32 line)
+get_frame_id (DumpWriter *self, guint32 index, guint32 line)
 {
   guint32 node = ember_trie_ensure (&self->places, 0, (guint64) line << 32 | index);
 
@@ -109,7 +105,7 @@ get_frame_id (Part *self, guint32 index, guint32 line)
 }
 
 static EmberStackId
-add_stack (Part *self, const EmberStackprofRun *run)
+add_stack (DumpWriter *self, const EmberStackprofRun *run)
 {
   guint32 n_shared = MIN (self->levels->len, run->depth);
   EmberStackId stack = EMBER_STACK_EMPTY;
@@ -138,11 +134,11 @@ add_stack (Part *self, const EmberStackprofRun *run)
 static gboolean
 weighs_deltas (const EmberStackprofDump *dump)
 {
-  return dump->deltas_us != NULL && g_str_equal (dump->mode, "wall");
+  return dump->delta_sign != 0 && g_str_equal (dump->mode, "wall");
 }
 
 static void
-add_timed_samples (Part *self, EmberSampleWriter *writer)
+add_timed_samples (DumpWriter *self, EmberSampleWriter *writer)
 {
   const EmberStackprofDump *dump = self->dump;
   const Load *load = self->load;
@@ -160,25 +156,26 @@ add_timed_samples (Part *self, EmberSampleWriter *writer)
   for (guint i = 0; i < dump->runs->len; i++)
     {
       const EmberStackprofRun *run = &g_array_index (dump->runs, EmberStackprofRun, i);
-      EmberStackId stack = add_stack (self, run);
+      EmberStackId stack = run->is_broken ? EMBER_NONE : add_stack (self, run);
 
       for (gint64 n = 0; n < run->repeats; n++, sample++)
         {
-          gint64 delta_us = dump->deltas_us != NULL ? MAX (dump->deltas_us[sample], 0) : 0;
+          gint64 delta_us = ember_stackprof_dump_get_delta (dump, sample);
           gint64 weight = ember_saturating_multiply (delta_us, 1000);
 
           if (sample % POLL_EVERY_SAMPLES == 0 && !ember_job_poll (ember_builder_get_job (load->builder)))
             return;
 
           time_us = uses_timestamps ? dump->timestamps_us[sample] : ember_saturating_add (time_us, delta_us);
-          ember_sample_writer_add (writer, ember_saturating_multiply (time_us, 1000), stack,
-                                   EMBER_STATE_RUNNING, &weight);
+          if (!run->is_broken)
+            ember_sample_writer_add (writer, ember_saturating_multiply (time_us, 1000), stack,
+                                     EMBER_STATE_RUNNING, &weight);
         }
     }
 }
 
 static void
-add_untimed_samples (Part *self, EmberSampleWriter *writer)
+add_untimed_samples (DumpWriter *self, EmberSampleWriter *writer)
 {
   const EmberStackprofDump *dump = self->dump;
 
@@ -193,16 +190,15 @@ add_untimed_samples (Part *self, EmberSampleWriter *writer)
                            ember_saturating_multiply (run->repeats,
                                                       ember_saturating_multiply (dump->interval, 1000)) };
 
-      if (run->repeats > 0)
+      if (run->repeats > 0 && !run->is_broken)
         ember_sample_writer_add (writer, 0, add_stack (self, run), EMBER_STATE_RUNNING, weights);
     }
 }
 
 static void
-add_samples (Part *self, const char *input_name)
+add_samples (DumpWriter *self, const char *name)
 {
   EmberBuilder *builder = self->load->builder;
-  g_autofree char *name = g_path_get_basename (input_name);
   guint32 thread = ember_builder_add_thread (builder, NULL, self->load->dumps->len > 1 ? name : "ruby");
 
   if (self->dump->timestamps_us != NULL || self->dump->deltas_us != NULL)
@@ -212,7 +208,7 @@ add_samples (Part *self, const char *input_name)
 }
 
 static void
-count_function (Part *self, guint index)
+count_function (DumpWriter *self, guint index)
 {
   const EmberStackprofFrame *frame = ember_stackprof_dump_get_frame (self->dump, index);
   EmberFrameId id = get_frame_id (self, index, 0);
@@ -227,7 +223,7 @@ count_function (Part *self, guint index)
 }
 
 static void
-count_lines (Part *self, guint index)
+count_lines (DumpWriter *self, guint index)
 {
   const EmberStackprofFrame *frame = ember_stackprof_dump_get_frame (self->dump, index);
 
@@ -248,10 +244,10 @@ add_dump (Load *self, guint index)
   g_autofree EmberFrame *frames = g_new (EmberFrame, dump->frames->len);
   g_autoptr (GArray) place_ids = g_array_new (FALSE, TRUE, sizeof (EmberFrameId));
   g_autoptr (GArray) levels = g_array_new (FALSE, FALSE, sizeof (Level));
-  Part part = { self, dump, frames, .place_ids = place_ids, .levels = levels };
+  DumpWriter writer = { self, dump, frames, .place_ids = place_ids, .levels = levels };
 
-  ember_trie_init (&part.places);
-  g_array_set_size (place_ids, part.places.n_nodes);
+  ember_trie_init (&writer.places);
+  g_array_set_size (place_ids, writer.places.n_nodes);
 
   for (guint i = 0; i < dump->frames->len; i++)
     frames[i] = convert_frame (self, ember_stackprof_dump_get_frame (dump, i));
@@ -259,20 +255,20 @@ add_dump (Load *self, guint index)
   for (guint i = 0; i < dump->frames->len; i++)
     {
       if (!self->has_stacks)
-        count_function (&part, i);
+        count_function (&writer, i);
       if (!self->has_raw_lines)
-        count_lines (&part, i);
+        count_lines (&writer, i);
     }
 
   if (self->has_stacks && dump->frames->len > 0)
-    add_samples (&part, get_input_name (self, index));
+    add_samples (&writer, g_ptr_array_index (self->names, index));
 
-  ember_trie_clear (&part.places);
+  ember_trie_clear (&writer.places);
 }
 
-/* FALSE if no dump has samples. */
+/* Finds what holds for all dumps. FALSE if none has samples. */
 static gboolean
-find_common_ground (Load *self)
+compare_dumps (Load *self)
 {
   const EmberStackprofDump *first = NULL;
 
@@ -305,7 +301,7 @@ find_common_ground (Load *self)
   return first != NULL;
 }
 
-/* What a stored count is worth. Samples come later than the interval says, so measured time is better. */
+/* How long one counted sample is. Samples come later than the interval says, so measured time is better. */
 static gint64
 get_sample_duration_ns (Load *self)
 {
@@ -321,7 +317,7 @@ get_sample_duration_ns (Load *self)
 
       n_samples += dump->n_raw_samples;
       for (gint64 j = 0; j < dump->n_raw_samples; j++)
-        sum_us = ember_saturating_add (sum_us, MAX (dump->deltas_us[j], 0));
+        sum_us = ember_saturating_add (sum_us, ember_stackprof_dump_get_delta (dump, j));
     }
 
   return n_samples > 0 ? ember_saturating_multiply (sum_us, 1000) / n_samples
@@ -363,79 +359,50 @@ add_metrics (Load *self)
 }
 
 static void
-add_interval (EmberBuilder *builder, const EmberStackprofDump *dump)
+warn_about_dump (Load *self, const EmberStackprofDump *dump, const char *file)
 {
-  if (g_str_equal (dump->mode, "object"))
-    ember_builder_add_fact (builder, "interval", _ ("Interval"),
-                            ngettext ("%ld allocation", "%ld allocations", dump->interval),
-                            (glong) dump->interval);
-  else
-    ember_builder_add_fact (builder, "interval", _ ("Interval"), _ ("%ld µs"), (glong) dump->interval);
-}
+  g_autofree char *flaws = NULL;
 
-static void
-add_summary (Load *self)
-{
-  EmberBuilder *builder = self->builder;
-  const char *mode = get_dump (self, 0)->mode;
-  gint64 samples = 0;
-  gint64 gc_samples = 0;
-  gint64 missed_samples = 0;
+  for (guint i = 0; i < dump->warnings->len; i++)
+    ember_warn_about (self->builder, file, g_ptr_array_index (dump->warnings, i));
 
-  ember_builder_add_fact (builder, "mode", _ ("Mode"), "%s", mode);
-  for (guint i = 0; i < self->dumps->len; i++)
-    {
-      const EmberStackprofDump *dump = get_dump (self, i);
+  if (dump->flaw == NULL)
+    return;
 
-      if (dump->interval != 0)
-        add_interval (builder, dump);
-      samples = ember_saturating_add (samples, dump->samples);
-      gc_samples = ember_saturating_add (gc_samples, dump->gc_samples);
-      missed_samples = ember_saturating_add (missed_samples, dump->missed_samples);
-    }
-
-  if (MAX (MAX (samples, gc_samples), missed_samples) > EMBER_MAX_MAGNITUDE)
-    ember_job_fail (ember_builder_get_job (builder), EMBER_ERROR_LIMIT,
-                    _ ("The counts are too large: their sum would overflow"));
-
-  ember_builder_add_fact (builder, "samples", _ ("Samples"), "%ld", (glong) samples);
-  ember_builder_add_fact (builder, "gc_samples", _ ("Samples in garbage collection"), "%ld",
-                          (glong) gc_samples);
-  ember_builder_add_fact (builder, "missed_samples",
-                          g_str_equal (mode, "object") ? _ ("Allocations skipped") : _ ("Missed samples"),
-                          "%ld", (glong) missed_samples);
-
-  ember_builder_advise (builder, EMBER_FEATURE_STACKS,
-                        _ ("StackProf keeps only totals unless it is asked for stacks. Record with "
-                           "StackProf.run(mode: :wall, raw: true, out: \"app.dump\") { … }."));
-  ember_builder_advise (
-      builder, EMBER_FEATURE_TIMELINE,
-      _ ("To get the time of each sample, record with “raw: true” and StackProf 0.2.11 or later."));
+  flaws = g_strdup_printf (
+      ngettext ("%s. %lu such value is ignored.", "%s. %lu such values are ignored.", dump->n_flaws),
+      dump->flaw->message, (gulong) dump->n_flaws);
+  ember_warn_about (self->builder, file, flaws);
 }
 
 static gboolean
-read_dump (Load *self, EmberInput *input, GError **error)
+read_file (Load *self, EmberInput *input, GError **error)
 {
   const char *name = ember_input_get_name (input);
-  EmberStackprofDump *dump = ember_stackprof_dump_read (input, error);
+  g_autofree char *short_name = g_path_get_basename (name);
+  GPtrArray *dumps = ember_stackprof_read_all (input, error);
+  const char *mode;
 
-  if (dump == NULL)
+  if (dumps == NULL)
     {
       g_prefix_error (error, "%s: ", name);
       return FALSE;
     }
 
-  g_ptr_array_add (self->dumps, dump);
-  if (!g_str_equal (dump->mode, get_dump (self, 0)->mode))
-    return ember_fail (error, EMBER_ERROR_MISMATCH,
-                       _ ("%s: Cannot merge a dump in mode “%s” with one in mode “%s”"), name, dump->mode,
-                       get_dump (self, 0)->mode);
+  for (guint i = 0; i < dumps->len; i++)
+    {
+      g_ptr_array_add (self->names, dumps->len > 1 ? g_strdup_printf ("%s (%u)", short_name, i + 1)
+                                                   : g_strdup (short_name));
+      warn_about_dump (self, g_ptr_array_index (dumps, i), self->inputs->len > 1 ? name : NULL);
+    }
 
-  for (guint i = 0; i < dump->warnings->len; i++)
-    ember_warn_about (self->builder, self->inputs->len > 1 ? name : NULL,
-                      g_ptr_array_index (dump->warnings, i));
+  g_ptr_array_extend_and_steal (self->dumps, dumps);
+  mode = get_dump (self, self->dumps->len - 1)->mode;
 
-  return TRUE;
+  return g_str_equal (mode, get_dump (self, 0)->mode)
+         || ember_fail (error, EMBER_ERROR_MISMATCH,
+                        _ ("%s: Cannot merge a dump in mode “%s” with one in mode “%s”"), name, mode,
+                        get_dump (self, 0)->mode);
 }
 
 static void
@@ -451,19 +418,20 @@ load_set (EmberBuilder *builder, GPtrArray *inputs, const EmberLoadOptions *opti
 {
   g_autoptr (GPtrArray) dumps = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_stackprof_dump_free);
   g_autoptr (GHashTable) strings = g_hash_table_new (NULL, NULL);
-  Load load = { builder, inputs, dumps, strings };
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  Load load = { builder, inputs, dumps, names, strings };
 
   for (guint i = 0; i < inputs->len; i++)
-    if (!read_dump (&load, g_ptr_array_index (inputs, i), error))
+    if (!read_file (&load, g_ptr_array_index (inputs, i), error))
       return FALSE;
 
-  if (!find_common_ground (&load))
+  if (!compare_dumps (&load))
     return ember_fail (error, EMBER_ERROR_EMPTY,
                        _ ("%s: StackProf took no samples. Profile more work, or use a shorter interval"),
-                       get_input_name (&load, 0));
+                       ember_input_get_name (g_ptr_array_index (inputs, 0)));
 
   warn_of_lost_stacks (&load);
-  add_summary (&load);
+  ember_stackprof_summarize (dumps, builder);
   add_metrics (&load);
   for (guint i = 0; i < dumps->len && ember_job_poll (ember_builder_get_job (builder)); i++)
     add_dump (&load, i);

@@ -3,5 +3,7 @@ loader_sources += files(
   'ember-ruby-json.c',
   'ember-ruby.c',
   'ember-stackprof-dump.c',
+  'ember-stackprof-file.c',
   'ember-stackprof-loader.c',
+  'ember-stackprof-summary.c',
 )

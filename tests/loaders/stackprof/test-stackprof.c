@@ -158,7 +158,6 @@ test_refusals (void)
     { "{'mode':'wall','frames':{'1':{'edges':{'2':1}}}}", EMBER_ERROR_DAMAGED },
     { "{'mode':'wall','frames':{'1':{'samples':9223372036854775807}}}", EMBER_ERROR_LIMIT },
     { DUMP ("wall", ",'raw':[1,99,1]"), EMBER_ERROR_DAMAGED },
-    { DUMP ("wall", ",'raw':[5,10,1]"), EMBER_ERROR_DAMAGED },
     { DUMP ("wall", ",'raw':[1,10,1000000000000000000]"), EMBER_ERROR_LIMIT },
     { DUMP ("wall", ",'raw':[1,10,1],'raw_timestamp_deltas':[9000000000000000000]"), EMBER_ERROR_LIMIT },
     { "\x04\x08{\x06:\x06xT", EMBER_ERROR_UNKNOWN_FORMAT },
@@ -180,13 +179,11 @@ test_salvage (void)
       ember_test_load_json ("{'mode':'object','samples':4," FRAMES ",'raw':[2,10,20,2,1,1,1");
   g_autoptr (EmberProfile) mismatched =
       ember_test_load_json (DUMP ("wall", RAW ",'raw_timestamp_deltas':[1]"));
-  g_autoptr (EmberProfile) doubled = ember_test_load_json (DUMP ("wall", RAW) "\n" DUMP ("wall", RAW));
 
   ember_assert_folded (cut, NULL, "main;work 2\n");
   g_assert_true (ember_test_has_warning (cut, "2 of 4"));
   ember_assert_folded (mismatched, "--metric samples", ALL_SAMPLES);
   g_assert_true (ember_test_has_warning (mismatched, "raw_timestamp_deltas"));
-  g_assert_true (ember_test_has_warning (doubled, "second dump"));
 }
 
 static void
@@ -242,6 +239,85 @@ test_deep_metadata (void)
   assert_row (profile, NULL, "(unknown)", 3, 0);
 }
 
+static void
+test_several_dumps_in_a_file (void)
+{
+  g_autoptr (EmberProfile) json =
+      ember_test_load_json (DUMP ("wall", RAW) "\n" DUMP ("cpu", RAW) DUMP ("wall", RAW) "{'mode':");
+  g_autoptr (GString) data = ember_test_read_fixture ("loaders/stackprof/fixtures/shop.dump");
+  g_autoptr (EmberProfile) once = ember_test_load_data (data->str, data->len);
+  g_autoptr (EmberProfile) twice = NULL;
+  g_autofree char *path = NULL;
+  g_autofree char *err = NULL;
+
+  ember_assert_folded (json, "--metric samples", "(garbage collection) 2\nmain 2\nmain;work 4\n");
+  g_assert_true (ember_test_has_warning (json, "another mode than the first are left out: 1 of 3"));
+  g_assert_true (ember_test_has_warning (json, "The file is left out from byte"));
+
+  g_string_append_len (data, data->str, data->len);
+  path = ember_test_write ("twice.dump", data->str, data->len);
+  twice = ember_test_load (path);
+  g_assert_cmpint (ember_test_get_total (twice, NULL), ==, 2 * ember_test_get_total (once, NULL));
+
+  g_assert_cmpint (ember_test_run_cli (NULL, &err, "stackprof", path, NULL), ==, 0);
+  g_assert_nonnull (strstr (err, "second dump"));
+}
+
+static void
+test_odd_deltas (void)
+{
+  g_autoptr (EmberProfile) negative =
+      ember_test_load_json (DUMP ("wall", RAW ",'raw_timestamp_deltas':[-100,-300,0,-150]"));
+  g_autoptr (EmberProfile) zero =
+      ember_test_load_json (DUMP ("wall", RAW ",'raw_timestamp_deltas':[0,0,0,0]"));
+
+  ember_assert_folded (negative, NULL, "main 150000\nmain;work 400000\n");
+  g_assert_cmpint (negative->end_ns - negative->start_ns, ==, 450000);
+  g_assert_cmpint (ember_test_get_total (zero, "--metric wall"), ==, 400000);
+}
+
+static void
+test_odd_values (void)
+{
+  g_autoptr (EmberProfile) run =
+      ember_test_load_json (DUMP ("wall", ",'raw':[2,10,20,2,1,99,1,1,10,1]" DELTAS));
+  g_autoptr (EmberProfile) raw = ember_test_load_json (DUMP ("wall", ",'raw':[5,10,1]"));
+  g_autoptr (EmberProfile) frame = ember_test_load_json (
+      "{'mode':'wall','interval':'fast','frames':{'1':7,'2':{'name':'f','samples':2,'edges':{'9':1}}},"
+      "'raw':[1,2,2]}");
+
+  ember_assert_folded (run, NULL, "main 150000\nmain;work 400000\n");
+  ember_assert_fact (run, "broken_samples", "1 of 4 (25%)");
+  assert_row (raw, "--metric samples", "main", 1, 3);
+  g_assert_true (ember_test_has_warning (raw, "“raw” in this StackProf dump is malformed"));
+  ember_assert_folded (frame, NULL, "f 2\n");
+  g_assert_true (ember_test_has_warning (frame, "3 such values are ignored"));
+}
+
+static void
+test_lost_samples (void)
+{
+  g_autoptr (EmberProfile) wall = ember_test_load_json (DUMP ("wall", ",'raw':[1,10,3]"));
+  g_autoptr (EmberProfile) objects = ember_test_load_json (DUMP ("object", RAW));
+
+  g_assert_true (ember_test_has_warning (wall, "gave no sample: 7 of 11 (64%)"));
+  ember_assert_fact (wall, "stackless_samples", "1 of 4 (25%)");
+  g_assert_cmpuint (objects->warnings->len, ==, 0);
+}
+
+#define FIVE(text) text text text text text
+#define CPU_DUMP(deltas) DUMP ("cpu", ",'raw':[1,10,25],'raw_timestamp_deltas':[" FIVE (deltas) "]")
+
+static void
+test_coarse_timer (void)
+{
+  g_autoptr (EmberProfile) coarse = ember_test_load_json (CPU_DUMP ("400,401,399,400,400,"));
+  g_autoptr (EmberProfile) waiting = ember_test_load_json (CPU_DUMP ("100,900,100,5000,700,"));
+
+  g_assert_true (ember_test_has_warning (coarse, "about 0.4 ms apart, though the interval is 0.1 ms"));
+  g_assert_false (ember_test_has_warning (waiting, "apart"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -259,5 +335,10 @@ main (int argc, char **argv)
   g_test_add_func ("/stackprof/every-cut", test_every_cut);
   g_test_add_func ("/stackprof/deep-metadata", test_deep_metadata);
 
+  g_test_add_func ("/stackprof/several-dumps-in-a-file", test_several_dumps_in_a_file);
+  g_test_add_func ("/stackprof/odd-deltas", test_odd_deltas);
+  g_test_add_func ("/stackprof/odd-values", test_odd_values);
+  g_test_add_func ("/stackprof/lost-samples", test_lost_samples);
+  g_test_add_func ("/stackprof/coarse-timer", test_coarse_timer);
   return g_test_run ();
 }
