@@ -12,6 +12,7 @@
 typedef struct
 {
   EmberJob *job;
+  gboolean is_json;
   EmberReader *marshal;
   EmberJson *json;
 } Source;
@@ -31,20 +32,19 @@ open_source (EmberInput *input)
   if (ember_slice_has_prefix (ember_input_get_head (input), EMBER_MARSHAL_MAGIC))
     return (Source){ ember_input_get_job (input), .marshal = ember_input_open (input) };
 
-  return (Source){ ember_input_get_job (input), .json = ember_json_document_open (input) };
+  return (Source){ ember_input_get_job (input), .is_json = TRUE, .json = ember_json_document_open (input) };
 }
 
 static gulong
 get_offset (const Source *self)
 {
-  return self->json != NULL ? ember_json_get_offset (self->json) : ember_reader_get_offset (self->marshal);
+  return self->is_json ? ember_json_get_offset (self->json) : ember_reader_get_offset (self->marshal);
 }
 
 static gboolean
 is_at_end (Source *self)
 {
-  return self->json != NULL ? ember_json_peek_byte (self->json) < 0
-                            : ember_reader_fill (self->marshal, 1) == 0;
+  return self->is_json ? ember_json_peek_byte (self->json) < 0 : ember_reader_fill (self->marshal, 1) == 0;
 }
 
 /* Ruby's `puts` adds a line break after a dump. */
@@ -53,7 +53,7 @@ is_at_dump (Source *self)
 {
   const gsize size = strlen (EMBER_MARSHAL_MAGIC);
 
-  if (self->json != NULL)
+  if (self->is_json)
     return ember_json_peek_byte (self->json) == '{';
 
   while (ember_reader_fill (self->marshal, 1) > 0 && g_ascii_isspace (*self->marshal->next))
@@ -71,7 +71,7 @@ read_dump (Source *self, GError **error)
   gulong start = get_offset (self);
   EmberStackprofDump *dump;
 
-  if (self->json != NULL)
+  if (self->is_json)
     ember_ruby_json_read (self->json, document, &damage);
   else
     ember_marshal_read (self->marshal, document, &damage);
@@ -90,7 +90,7 @@ read_dump (Source *self, GError **error)
   if (dump == NULL)
     return NULL;
 
-  dump->marshal_size = self->json == NULL ? get_offset (self) - start : 0;
+  dump->marshal_size = !self->is_json ? get_offset (self) - start : 0;
   dump->is_cut = damage != NULL;
   if (dump->is_cut)
     g_ptr_array_insert (dump->warnings, 0,

@@ -52,12 +52,11 @@ check_cpu_interval (EmberBuilder *builder, const EmberStackprofDump *dump)
   low_us = g_array_index (deltas, gint64, deltas->len / 4);
   median_us = g_array_index (deltas, gint64, deltas->len / 2);
   if (low_us > dump->interval + dump->interval / 2 && median_us - low_us < median_us / 4)
-    ember_builder_warn (
-        builder,
-        _ ("The samples are about %.3g ms apart, though the interval is %g ms, so CPU times are "
-           "probably too low by that factor. The shares are not affected. Record with an "
-           "interval of at least that length."),
-        (double) median_us / 1000, (double) dump->interval / 1000);
+    ember_builder_warn (builder,
+                        _ ("The samples are about %.3g ms apart, though the interval is %g ms. CPU times may "
+                           "be too low by up to that factor, since the kernel’s timer can be coarser than "
+                           "the interval. The shares are not affected. Record with an interval of 10 ms."),
+                        (double) median_us / 1000, (double) dump->interval / 1000);
 }
 
 static void

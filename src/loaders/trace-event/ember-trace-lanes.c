@@ -46,6 +46,12 @@ heap_get_least (const Heap *self)
   return self->length > 0 ? ((const Entry *) self->entries.data)->key : G_MAXINT64;
 }
 
+static inline gboolean
+heap_has_at_most (const Heap *self, gint64 key)
+{
+  return self->length > 0 && heap_get_least (self) <= key;
+}
+
 static inline void
 heap_push (Heap *self, Entry entry)
 {
@@ -102,7 +108,7 @@ all_nest (const EmberTraceCall *calls, gsize n_calls)
 static inline gint64
 get_start (const EmberTraceCall *calls, gsize n_calls, gsize index)
 {
-  return index < n_calls ? calls[index].start_ns : G_MAXINT64 - 1;
+  return index < n_calls ? calls[index].start_ns : G_MAXINT64;
 }
 
 /* Takes @call out of the @open ones, and returns how many were above it. */
@@ -130,7 +136,7 @@ needs_lanes (const EmberTraceCall *calls, gsize n_calls, gboolean one_stack)
     {
       gint64 next_end_ns;
 
-      while ((next_end_ns = heap_get_least (&ends)) <= get_start (calls, n_calls, i))
+      while (heap_has_at_most (&ends, get_start (calls, n_calls, i)))
         {
           n_moves += remove_open (open, heap_pop (&ends));
           if (n_moves > MOVES_ALLOWED + (guint64) n_calls * MOVES_ALLOWED_PER_CALL)
@@ -139,6 +145,7 @@ needs_lanes (const EmberTraceCall *calls, gsize n_calls, gboolean one_stack)
       if (i == n_calls)
         break;
 
+      next_end_ns = heap_get_least (&ends);
       n_overlaps +=
           next_end_ns > calls[i].start_ns + ROUNDING_NS && next_end_ns < calls[i].end_ns - ROUNDING_NS;
       heap_push (&ends, (Entry){ calls[i].end_ns, i });
@@ -159,7 +166,7 @@ find_overlapping (const EmberTraceCall *calls, gsize n_calls)
 
   for (guint32 i = 0; i <= n_calls; i++)
     {
-      while (heap_get_least (&ends) <= get_start (calls, n_calls, i))
+      while (heap_has_at_most (&ends, get_start (calls, n_calls, i)))
         {
           guint32 ended = heap_pop (&ends);
 
@@ -232,7 +239,7 @@ ember_trace_split_into_lanes (const EmberTraceCalls *calls, gboolean one_stack)
     {
       guint32 lane = 0;
 
-      while (heap_get_least (&busy) <= sorted[i].start_ns)
+      while (heap_has_at_most (&busy, sorted[i].start_ns))
         {
           guint32 freed = heap_pop (&busy);
 
