@@ -2,20 +2,18 @@
 
 #include "ember-input.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "ember-decompress.h"
-#include "ember-posix.h"
+#include "ember-disk-file.h"
 
 struct _EmberInput
 {
   EmberJob *job;
   char *name;
   char *path;
+  EmberDiskFile *file; /* NULL for bytes in memory */
+  EmberInput *folder;  /* if it was opened as an entry of one */
   EmberScratch *scratch;
   GBytes *bytes;
   guint64 size;
@@ -26,12 +24,10 @@ struct _EmberInput
   char *damage;
 };
 
-/* Each stream has a descriptor of its own, so that a folder of thousands of inputs holds none. */
 typedef struct
 {
   EmberStream stream;
   EmberInput *input;
-  int fd;
   guint64 offset;
   guint64 end;
   gboolean counts;
@@ -45,26 +41,49 @@ note_damage (EmberInput *self, char *damage)
     g_free (damage);
 }
 
-static gsize
-read_file (StoredStream *self, guint8 *buffer, gsize size)
+/* A folder that is one trace is damaged if one of its files is. */
+static void
+note_change (EmberInput *self, guint64 size)
+{
+  g_autofree char *sentence =
+      size < self->size
+          ? g_strdup_printf (_ ("The file shrank while it was read, and ends after %lu bytes."),
+                             (gulong) size)
+          : g_strdup (_ ("The file changed while it was read, so what is shown may be incomplete or mix two "
+                         "versions. Open it again once it is written."));
+
+  if (self->folder != NULL)
+    note_damage (self->folder, g_strdup_printf ("%s: %s", self->name, sentence));
+  note_damage (self, g_steal_pointer (&sentence));
+}
+
+gsize
+ember_input_read_at (EmberInput *self, guint64 offset, gpointer buffer, gsize size)
 {
   GError *error = NULL;
-  gssize got = -1;
+  EmberDiskFileState state;
+  gssize got;
 
-  if (self->fd < 0)
-    self->fd = open (self->input->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (self->fd >= 0)
-    got = TEMP_FAILURE_RETRY (pread (self->fd, buffer, size, (off_t) self->offset));
-  if (got == 0)
-    note_damage (self->input,
-                 g_strdup_printf (_ ("The file shrank while it was read, and ends after %lu bytes."),
-                                  (gulong) self->offset));
-  if (got >= 0)
-    return got;
+  size = MIN (size, self->size - MIN (offset, self->size));
+  if (size == 0)
+    return 0;
 
-  ember_fail_errno (&error, errno);
-  ember_job_take_error (self->input->job, error);
-  return 0;
+  if (self->bytes != NULL)
+    {
+      memcpy (buffer, (const guint8 *) g_bytes_get_data (self->bytes, NULL) + offset, size);
+      return size;
+    }
+
+  got = ember_disk_file_read (self->file, offset, buffer, size, &state, &error);
+  if (got < 0)
+    {
+      ember_job_take_error (self->job, error);
+      return 0;
+    }
+
+  if (got == 0 || state.has_changed)
+    note_change (self, got == 0 ? MIN (offset, state.size) : state.size);
+  return got;
 }
 
 static gsize
@@ -72,15 +91,7 @@ stored_read (EmberStream *stream, guint8 *buffer, gsize size)
 {
   StoredStream *self = (StoredStream *) stream;
 
-  size = MIN (size, self->end - self->offset);
-  if (size == 0)
-    return 0;
-
-  if (self->input->bytes != NULL)
-    memcpy (buffer, (const guint8 *) g_bytes_get_data (self->input->bytes, NULL) + self->offset, size);
-  else
-    size = read_file (self, buffer, size);
-
+  size = ember_input_read_at (self->input, self->offset, buffer, MIN (size, self->end - self->offset));
   self->offset += size;
   if (self->counts)
     ember_job_advance (self->input->job, size);
@@ -91,11 +102,7 @@ stored_read (EmberStream *stream, guint8 *buffer, gsize size)
 static void
 stored_free (EmberStream *stream)
 {
-  StoredStream *self = (StoredStream *) stream;
-
-  if (self->fd >= 0)
-    close (self->fd);
-  g_free (self);
+  g_free (stream);
 }
 
 static EmberReader *
@@ -107,7 +114,6 @@ open_stored (EmberInput *self, guint64 offset, guint64 size, gboolean counts)
   *stream = (StoredStream){
     .stream = { stored_read, stored_free },
     .input = self,
-    .fd = -1,
     .offset = offset,
     .end = offset + MIN (size, self->size - offset),
     .counts = counts,
@@ -156,31 +162,28 @@ detect_compression (EmberInput *self)
   self->is_compressed = ember_is_compressed (reader->next, size);
 }
 
-EmberInput *
-ember_input_new_for_path (const char *path, const char *name, EmberJob *job, GError **error)
+/* Takes @file, which is NULL if it could not be opened. */
+static EmberInput *
+input_new_for_file (EmberDiskFile *file, const char *path, const char *name, EmberJob *job)
 {
-  struct stat status;
   EmberInput *self;
 
-  if (stat (path, &status) != 0 || access (path, R_OK) != 0)
-    {
-      ember_fail_errno (error, errno);
-      return NULL;
-    }
+  if (file == NULL)
+    return NULL;
 
-  if (!S_ISREG (status.st_mode) && !S_ISDIR (status.st_mode))
-    {
-      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_REGULAR_FILE,
-                           _ ("Not a regular file or a folder"));
-      return NULL;
-    }
-
-  self = input_new (name, job, S_ISREG (status.st_mode) ? status.st_size : 0);
+  self = input_new (name, job, ember_disk_file_get_size (file));
+  self->file = file;
   self->path = g_strdup (path);
-  self->is_folder = S_ISDIR (status.st_mode);
+  self->is_folder = ember_disk_file_is_folder (file);
   detect_compression (self);
 
   return self;
+}
+
+EmberInput *
+ember_input_new_for_path (const char *path, const char *name, EmberJob *job, GError **error)
+{
+  return input_new_for_file (ember_disk_file_open (NULL, path, error), path, name, job);
 }
 
 EmberInput *
@@ -221,6 +224,8 @@ input_clear (gpointer data)
   ember_job_unref (self->job);
   g_free (self->name);
   g_free (self->path);
+  g_clear_pointer (&self->file, ember_disk_file_unref);
+  g_clear_pointer (&self->folder, ember_input_unref);
   g_clear_pointer (&self->scratch, ember_scratch_unref);
   g_clear_pointer (&self->bytes, g_bytes_unref);
   if (self->head != NULL)
@@ -331,31 +336,12 @@ ember_input_get_damage (EmberInput *self)
   return g_atomic_pointer_get (&self->damage);
 }
 
-static int
-compare_names (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(const char *const *) a, *(const char *const *) b);
-}
-
 GStrv
 ember_input_list (EmberInput *self, GError **error)
 {
-  g_autoptr (GDir) dir = NULL;
-  GPtrArray *names;
-
   g_return_val_if_fail (self->is_folder, NULL);
 
-  dir = g_dir_open (self->path, 0, error);
-  if (dir == NULL)
-    return NULL;
-
-  names = g_ptr_array_new ();
-  for (const char *name = g_dir_read_name (dir); name != NULL; name = g_dir_read_name (dir))
-    g_ptr_array_add (names, g_strdup (name));
-  g_ptr_array_sort (names, compare_names);
-  g_ptr_array_add (names, NULL);
-
-  return (GStrv) g_ptr_array_free (names, FALSE);
+  return ember_disk_file_list (self->file, error);
 }
 
 EmberInput *
@@ -370,9 +356,9 @@ ember_input_new_child (EmberInput *self, const char *name, GError **error)
   path = g_build_filename (self->path, name, NULL);
   full_name = g_build_filename (self->name, name, NULL);
 
-  child = ember_input_new_for_path (path, full_name, self->job, error);
-  if (child != NULL && self->scratch != NULL)
-    child->scratch = ember_scratch_ref (self->scratch);
+  child = input_new_for_file (ember_disk_file_open (self->file, name, error), path, full_name, self->job);
+  if (child != NULL)
+    child->folder = ember_input_ref (self);
 
   return child;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* A file or folder to load. A file can be read any number of times, from any thread, and comes decompressed.
- * Reading it counts toward the job's progress. */
+ * It is opened only once, so all readers see the same file. Reading it counts toward the job's progress. */
 
 #pragma once
 
@@ -50,7 +50,11 @@ EmberReader *ember_input_peek (EmberInput *self);
 /* Some of the stored bytes, never decompressed, so that the parts of a plain file can be read in parallel. */
 EmberReader *ember_input_open_part (EmberInput *self, guint64 offset, guint64 size);
 
-/* A sentence about damage met so far, in the compression or by the file shrinking, or NULL. */
+/* Copies a few stored bytes, and returns how many there were. Not counted as progress. */
+gsize ember_input_read_at (EmberInput *self, guint64 offset, gpointer buffer, gsize size);
+
+/* A sentence about damage met so far, in the compression or by a write to the file, or NULL. For a folder, it
+ * is about a write to one of its entries. */
 const char *ember_input_get_damage (EmberInput *self);
 
 /* A folder's entries: their names in byte order, and one of them. */

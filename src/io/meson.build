@@ -8,6 +8,7 @@ io_lib = static_library(
   'ember-archive.c',
   'ember-codec.c',
   'ember-decompress.c',
+  'ember-disk-file.c',
   'ember-escape.c',
   'ember-fingerprint.c',
   'ember-input.c',

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "ember-test-pack.h"
@@ -134,6 +138,78 @@ test_shrinks (void)
 }
 
 static void
+test_replaced (void)
+{
+  g_autofree char *path = ember_test_write ("replaced", "first run", -1);
+  g_autofree char *other = ember_test_write ("other", "other run", -1);
+  g_autoptr (EmberInput) input = ember_input_new_for_path (path, path, NULL, NULL);
+  g_autofree char *whole = NULL;
+  g_autofree char *part = NULL;
+
+  g_assert_no_errno (rename (other, path));
+  whole = ember_test_drain (ember_input_open (input));
+  part = ember_test_drain (ember_input_open_part (input, 1, 4));
+
+  g_assert_cmpstr (whole, ==, "first run");
+  g_assert_cmpstr (part, ==, "irst");
+  g_assert_null (ember_input_get_damage (input));
+}
+
+/* The folder is moved away as well, as uftrace does with its previous recording. */
+static void
+test_rewritten (void)
+{
+  static const struct timespec long_ago[2] = { { 1 }, { 1 } };
+  g_autofree char *path = ember_test_write ("run/rewritten", "first run", -1);
+  g_autofree char *folder_path = g_path_get_dirname (path);
+  g_autofree char *moved = ember_test_dup_scratch ("run.old");
+  g_autoptr (EmberInput) folder = ember_input_new_for_path (folder_path, "run", NULL, NULL);
+  g_autoptr (EmberInput) input = NULL;
+  int fd = open (path, O_WRONLY);
+
+  g_assert_no_errno (futimens (fd, long_ago));
+  g_assert_no_errno (rename (folder_path, moved));
+  input = ember_input_new_child (folder, "rewritten", NULL);
+  g_assert_cmpint (write (fd, "other", 5), ==, 5);
+  close (fd);
+  g_free (ember_test_drain (ember_input_open (input)));
+
+  g_assert_nonnull (strstr (ember_input_get_damage (input), "changed while it was read"));
+  g_assert_nonnull (strstr (ember_input_get_damage (folder), "run/rewritten: "));
+}
+
+static void
+test_few_descriptors (void)
+{
+  g_autoptr (EmberJob) job = ember_job_new (NULL);
+  g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_input_unref);
+  g_autofree char *path = ember_test_write ("many", "first run", -1);
+  g_autofree char *other = ember_test_write ("another", "other run", -1);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *before = NULL;
+  g_autofree char *after = NULL;
+  struct rlimit limit;
+
+  g_assert_no_errno (getrlimit (RLIMIT_NOFILE, &limit));
+  g_assert_no_errno (setrlimit (RLIMIT_NOFILE, &(struct rlimit){ 64, limit.rlim_max }));
+  while (inputs->len < 500)
+    {
+      g_ptr_array_add (inputs, ember_input_new_for_path (path, path, job, &error));
+      g_assert_no_error (error);
+    }
+
+  before = ember_test_drain (ember_input_open (g_ptr_array_index (inputs, inputs->len - 1)));
+  g_assert_no_errno (rename (other, path));
+  after = ember_test_drain (ember_input_open (g_ptr_array_index (inputs, inputs->len - 1)));
+  g_assert_no_errno (setrlimit (RLIMIT_NOFILE, &limit));
+
+  g_assert_cmpstr (before, ==, "first run");
+  g_assert_cmpstr (after, ==, "");
+  g_assert_false (ember_job_check (job, &error));
+  g_assert_nonnull (strstr (error->message, "replaced"));
+}
+
+static void
 test_vanishes (void)
 {
   g_autoptr (EmberJob) job = ember_job_new (NULL);
@@ -141,7 +217,6 @@ test_vanishes (void)
   g_autofree char *path = ember_test_write ("vanishes", text, -1);
   g_autoptr (EmberInput) input = ember_input_new_for_path (path, "vanishes", job, NULL);
   EmberReader *reader = ember_input_open (input);
-  g_autoptr (GError) error = NULL;
   g_autofree char *begun_before = NULL;
   g_autofree char *begun_after = NULL;
 
@@ -151,9 +226,8 @@ test_vanishes (void)
   g_assert_true (g_str_equal (begun_before, text));
 
   begun_after = ember_test_drain (ember_input_open (input));
-  g_assert_cmpstr (begun_after, ==, "");
-  g_assert_false (ember_job_check (job, &error));
-  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
+  g_assert_true (g_str_equal (begun_after, text));
+  g_assert_true (ember_job_poll (job));
 }
 
 int
@@ -176,5 +250,9 @@ main (int argc, char **argv)
   g_test_add_func ("/input/parts-and-progress", test_parts_and_progress);
   g_test_add_func ("/input/shrinks", test_shrinks);
   g_test_add_func ("/input/vanishes", test_vanishes);
+  g_test_add_func ("/input/replaced", test_replaced);
+  g_test_add_func ("/input/rewritten", test_rewritten);
+  g_test_add_func ("/input/few-descriptors", test_few_descriptors);
+
   return g_test_run ();
 }

@@ -62,11 +62,11 @@ parse_packet (const guint8 *header, Packet *packet)
 }
 
 static gboolean
-read_packet (int fd, guint64 offset, Packet *packet)
+read_packet (EmberInput *input, guint64 offset, Packet *packet)
 {
   guint8 header[MAX_HEADER_SIZE] = { 0 };
 
-  return pread (fd, header, sizeof header, (off_t) offset) > 0 && parse_packet (header, packet);
+  return ember_input_read_at (input, offset, header, sizeof header) > 0 && parse_packet (header, packet);
 }
 
 /* The magic number begins with the same byte in either order. */
@@ -81,20 +81,16 @@ is_cut_header (EmberInput *input)
 static guint64
 survey_stream (File *file)
 {
-  int fd = open (ember_input_get_path (file->input), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   guint64 size = file->n_kept;
   guint64 n_packets = 0;
   guint64 offset = 0;
   gboolean is_packet;
 
-  while ((is_packet = read_packet (fd, offset, &file->cut)) && file->cut.size <= size - offset)
+  while ((is_packet = read_packet (file->input, offset, &file->cut)) && file->cut.size <= size - offset)
     {
       offset += file->cut.size;
       n_packets++;
     }
-
-  if (fd >= 0)
-    close (fd);
 
   if (is_packet && size - offset >= MAX_HEADER_SIZE)
     {
