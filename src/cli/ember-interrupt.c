@@ -2,12 +2,15 @@
 
 #include "ember-interrupt.h"
 
+#include <errno.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "ember-scratch.h"
 
-#define GRACE_US (2 * G_TIME_SPAN_SECOND)
+#define GRACE_SECONDS 2
 
 static _Atomic int caught_signal;
 static sem_t wakeup;
@@ -15,19 +18,32 @@ static sem_t wakeup;
 static void
 signal_cb (int number)
 {
+  int saved_errno = errno;
+
   caught_signal = number;
   sem_post (&wakeup);
+  errno = saved_errno;
 }
 
-/* A signal handler may not cancel, since that takes locks. */
+/* Returns at the next signal, or once the work has had its time to end. */
+static void
+wait_for_second_signal (void)
+{
+  struct timespec deadline;
+
+  clock_gettime (CLOCK_MONOTONIC, &deadline);
+  deadline.tv_sec += GRACE_SECONDS;
+  TEMP_FAILURE_RETRY (sem_clockwait (&wakeup, CLOCK_MONOTONIC, &deadline));
+}
+
+/* A signal handler may neither cancel nor remove folders, since both take locks. */
 static gpointer
 cancel_cb (gpointer cancellable)
 {
-  while (caught_signal == 0)
-    sem_wait (&wakeup);
-
+  TEMP_FAILURE_RETRY (sem_wait (&wakeup));
   g_cancellable_cancel (cancellable);
-  g_usleep (GRACE_US);
+
+  wait_for_second_signal ();
   ember_interrupt_deliver ();
   return NULL;
 }
@@ -36,7 +52,7 @@ GCancellable *
 ember_interrupt_watch (void)
 {
   static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
-  const struct sigaction action = { .sa_handler = signal_cb, .sa_flags = SA_RESETHAND | SA_RESTART };
+  const struct sigaction action = { .sa_handler = signal_cb, .sa_flags = SA_RESTART };
   GCancellable *cancellable = g_cancellable_new ();
 
   sem_init (&wakeup, 0, 0);
@@ -57,10 +73,13 @@ ember_interrupt_watch (void)
 void
 ember_interrupt_deliver (void)
 {
-  if (caught_signal == 0)
+  int number = caught_signal;
+
+  if (number == 0)
     return;
 
   /* Work that is stuck, as in a write to a full pipe, still holds its folders. */
   ember_scratch_remove_all ();
-  raise (caught_signal);
+  signal (number, SIG_DFL);
+  raise (number);
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* SIGINT, SIGTERM and SIGHUP cancel the work, so that scratch folders and half-written files are removed. The
- * process still dies of the signal: once the work has wound down, after a moment, or at a second signal. */
+ * process still dies of the signal: once the work has wound down, after a moment, or at a second signal.
+ * In each case the scratch folders are removed first. */
 
 #pragma once
 

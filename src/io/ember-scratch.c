@@ -13,6 +13,7 @@
 #include "ember-posix.h"
 
 #define MAX_OPEN_FOLDERS 16
+#define MAX_REMOVAL_PASSES 8
 
 struct _EmberScratch
 {
@@ -22,8 +23,8 @@ struct _EmberScratch
   guint n_entries;
 };
 
-G_LOCK_DEFINE_STATIC (living);
-static GSList *living;
+G_LOCK_DEFINE_STATIC (in_use);
+static GSList *in_use;
 
 EmberScratch *
 ember_scratch_new (EmberJob *job, GError **error)
@@ -38,9 +39,9 @@ ember_scratch_new (EmberJob *job, GError **error)
   self->job = ember_job_ref (job);
   self->path = path;
 
-  G_LOCK (living);
-  living = g_slist_prepend (living, self);
-  G_UNLOCK (living);
+  G_LOCK (in_use);
+  in_use = g_slist_prepend (in_use, self);
+  G_UNLOCK (in_use);
 
   return self;
 }
@@ -58,18 +59,23 @@ remove_cb (const char *path, const struct stat *status, int type, struct FTW *pl
   return 0;
 }
 
+/* When the process is interrupted, another thread may still add an entry while the folder is being emptied.
+ */
 static void
 remove_folder_cb (gpointer scratch, gpointer user_data)
 {
-  nftw (ember_scratch_get_path (scratch), remove_cb, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  const char *path = ember_scratch_get_path (scratch);
+
+  for (guint pass = 0; pass < MAX_REMOVAL_PASSES && access (path, F_OK) == 0; pass++)
+    nftw (path, remove_cb, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 void
 ember_scratch_remove_all (void)
 {
-  G_LOCK (living);
-  g_slist_foreach (living, remove_folder_cb, NULL);
-  G_UNLOCK (living);
+  G_LOCK (in_use);
+  g_slist_foreach (in_use, remove_folder_cb, NULL);
+  G_UNLOCK (in_use);
 }
 
 static void
@@ -79,9 +85,9 @@ scratch_clear (gpointer data)
 
   remove_folder_cb (self, NULL);
 
-  G_LOCK (living);
-  living = g_slist_remove (living, self);
-  G_UNLOCK (living);
+  G_LOCK (in_use);
+  in_use = g_slist_remove (in_use, self);
+  G_UNLOCK (in_use);
 
   ember_job_unref (self->job);
   g_free (self->path);

@@ -138,15 +138,25 @@ test_interrupt (void)
     }
 }
 
-/* The signal comes while the program holds its copy of the input, and waits for a reader that has stopped. */
+/* The signals come while the program holds its copy of the input, and waits for a reader that has stopped. */
 static void
 test_interrupt_when_stuck (void)
 {
-  ember_cli_test_assert_output ("mkdir stuck; mkfifo slow; printf '{\"frames\":{},\"metadata\":[%s]}' "
-                                "\"$(seq -s, 100000)\" >long.dump; "
-                                "TMPDIR=stuck \"$0\" stackprof --json - <long.dump >slow & exec 3<slow; head "
-                                "-c 1 <&3; kill $!; wait $!; echo $?; find stuck",
-                                "\\A\\{143\nstuck\n\\z");
+  static const char *const signals[] = { "kill $!", "kill $!; sleep 0.1; kill $!" };
+
+  g_free (ember_cli_test_run (0,
+                              "mkdir stuck; mkfifo slow; printf '{\"frames\":{},\"metadata\":[%s]}' "
+                              "\"$(seq -s, 100000)\" >long.dump",
+                              NULL));
+  for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
+    {
+      g_autofree char *script =
+          g_strdup_printf ("TMPDIR=stuck \"$0\" stackprof --json - <long.dump >slow & exec 3<slow; "
+                           "head -c 1 <&3; %s; wait $!; echo $?; find stuck",
+                           signals[i]);
+
+      ember_cli_test_assert_output (script, "\\A\\{143\nstuck\n\\z");
+    }
 }
 
 /* Each of the odd names has an escape, and a line break before "forged". */
