@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "ember-archive.h"
+#include "ember-foreign.h"
 #include "ember-formats.h"
 
 #define MAX_NAMES_LISTED 10U
@@ -91,7 +92,7 @@ add_source (Discovery *self, EmberInput *input, const EmberLoader *loader)
 
 /* Prose can pass for folded stacks, and perf and uftrace keep the previous recording as ".old". */
 static gboolean
-is_stray (const char *entry)
+is_ignored_name (const char *entry)
 {
   static const char *const patterns[] = { ".*",       "__macosx", "readme", "readme.txt", "license*",
                                           "copying*", "*.md",     "*.rst",  "*.old",      "*~" };
@@ -104,7 +105,7 @@ is_stray (const char *entry)
   return FALSE;
 }
 
-/* Programs travel with a trace for the sake of their symbols, so they are worth no warning. */
+/* Programs are often kept beside a trace for their symbols, so they get no warning. */
 static gboolean
 is_program (EmberInput *input)
 {
@@ -149,7 +150,7 @@ examine_folder (Discovery *self, EmberInput *folder, guint n_archives, GError **
   if (loader != NULL && (self->forced == NULL || ember_formats_matches (loader, folder)))
     return add_source (self, folder, loader);
 
-  return enter_folder (self, folder, n_archives, error);
+  return ember_foreign_check (folder, error) && enter_folder (self, folder, n_archives, error);
 }
 
 static gboolean
@@ -215,17 +216,17 @@ examine (Discovery *self, EmberInput *input, guint n_archives, GError **error)
 }
 
 static gboolean
-is_unremarkable (const GError *reason)
+means_no_profile (const GError *reason)
 {
   return g_error_matches (reason, EMBER_ERROR, EMBER_ERROR_UNKNOWN_FORMAT)
          || g_error_matches (reason, EMBER_ERROR, EMBER_ERROR_EMPTY);
 }
 
-/* A profile that cannot be read deserves more words than a file that is none. */
+/* A profile that cannot be read gets a warning of its own. Files that are no profiles share one. */
 static void
 leave_out (Discovery *self, const char *name, const GError *reason)
 {
-  if (reason == NULL || is_unremarkable (reason))
+  if (reason == NULL || means_no_profile (reason))
     {
       g_ptr_array_add (self->left_out, g_strdup (name));
       return;
@@ -245,7 +246,7 @@ examine_candidate (Discovery *self, const Candidate *candidate, GError **error)
   g_autoptr (EmberInput) input = NULL;
   g_autoptr (GError) reason = NULL;
 
-  if (!is_stray (candidate->entry))
+  if (!is_ignored_name (candidate->entry))
     {
       input = ember_input_new_child (candidate->folder, candidate->entry, &reason);
       g_prefix_error (&reason, "%s: ", name);
@@ -342,9 +343,9 @@ search_all (Discovery *self, GPtrArray *inputs, GError **error)
   for (guint i = 0; i < inputs->len; i++)
     {
       EmberInput *input = g_ptr_array_index (inputs, i);
-      gboolean is_last_hope = i == inputs->len - 1 && self->sources->len == 0;
+      gboolean is_only_candidate = i == inputs->len - 1 && self->sources->len == 0;
 
-      if (!is_last_hope && is_blank (input) && ember_job_poll (self->job))
+      if (!is_only_candidate && is_blank (input) && ember_job_poll (self->job))
         leave_out (self, ember_input_get_name (input), NULL);
       else if (!search (self, input, error))
         return FALSE;

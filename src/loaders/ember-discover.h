@@ -19,6 +19,6 @@ typedef struct
  * out becomes a warning of @builder. An error begins with the name of the input at fault. */
 GArray *ember_discover (EmberBuilder *builder, GPtrArray *inputs, const EmberLoader *forced, GError **error);
 
-/* A failed job makes readers run dry, and damaged compression does the like, so what was made of that is only
- * the symptom. If there is such a cause, this replaces @error with it and returns TRUE. */
+/* Readers end early when the job fails or the input is damaged, and a loader then reports a misleading error.
+ * If that has happened, this replaces @error with the true cause and returns TRUE. */
 gboolean ember_discover_cause (EmberInput *input, EmberJob *job, GError **error);

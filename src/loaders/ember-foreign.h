@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Profiles that Emberline knows by sight but does not read. */
+/* Profiles that Emberline recognizes but does not read. */
 
 #pragma once
 

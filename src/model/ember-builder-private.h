@@ -30,6 +30,7 @@ struct _EmberBuilder
   guint n_parts;
   char *warning_prefix;
   GMutex summary_lock;
+  GHashTable *summary_entries; /* finds facts, sums and missing modules; see ember-builder-summary.c */
 };
 
 /* The builder frees it. @size is that of the writer that begins with the track builder. */

@@ -5,7 +5,6 @@
 #include "ember-builder-private.h"
 
 #include <glib/gi18n.h>
-#include <string.h>
 
 #define MAX_WARNINGS 100
 
@@ -46,33 +45,84 @@ ember_builder_add_format (EmberBuilder *self, const char *id, const char *label)
   profile->format_label = join (self, profile->format_label, " + ", label);
 }
 
+/* The number that is kept under @key, which this takes. It is 0 at first. */
+static guint64 *
+ensure_entry (EmberBuilder *self, char *key)
+{
+  guint64 *entry = g_hash_table_lookup (self->summary_entries, key);
+
+  if (entry == NULL)
+    {
+      entry = g_new0 (guint64, 1);
+      g_hash_table_insert (self->summary_entries, g_steal_pointer (&key), entry);
+    }
+
+  g_free (key);
+  return entry;
+}
+
+/* @position counts from 1. If it is 0, the fact is appended and its position stored there. */
+static void
+put_fact (EmberBuilder *self, guint64 *position, const char *id, const char *label, const char *value)
+{
+  GArray *facts = self->store->public.facts;
+
+  if (*position == 0)
+    *position = g_array_set_size (facts, facts->len + 1)->len;
+
+  g_array_index (facts, EmberFact, *position - 1) = (EmberFact){
+    .id = ember_profile_store_keep (self->store, id),
+    .label = ember_profile_store_keep (self->store, label),
+    .value = ember_profile_store_keep (self->store, value),
+  };
+}
+
 void
 ember_builder_add_fact (EmberBuilder *self, const char *id, const char *label, const char *format, ...)
 {
-  GArray *facts = self->store->public.facts;
   g_autofree char *value = NULL;
-  EmberFact fact;
   va_list args;
 
   va_start (args, format);
   value = g_strdup_vprintf (format, args);
   va_end (args);
 
-  fact.id = ember_profile_store_keep (self->store, id);
-  fact.label = ember_profile_store_keep (self->store, label);
-  fact.value = ember_profile_store_keep (self->store, value);
+  put_fact (self, ensure_entry (self, g_strjoin ("\n", "fact", id, label, value, NULL)), id, label, value);
+}
 
-  for (guint i = 0; i < facts->len; i++)
-    if (memcmp (&g_array_index (facts, EmberFact, i), &fact, sizeof fact) == 0)
-      return;
+void
+ember_builder_set_fact (EmberBuilder *self, const char *id, const char *label, const char *value)
+{
+  put_fact (self, ensure_entry (self, g_strjoin ("\n", "fact", id, label, NULL)), id, label, value);
+}
 
-  g_array_append_val (facts, fact);
+guint64
+ember_builder_add_to_sum (EmberBuilder *self, const char *key, guint64 count)
+{
+  guint64 *sum = ensure_entry (self, g_strjoin ("\n", "sum", key, NULL));
+
+  *sum += MIN (count, G_MAXUINT64 - *sum);
+  return *sum;
+}
+
+void
+ember_builder_add_count (EmberBuilder *self, const char *id, const char *label, guint64 count)
+{
+  g_autofree char *key = g_strjoin ("\n", id, label, NULL);
+  g_autofree char *value =
+      g_strdup_printf ("%" G_GUINT64_FORMAT, ember_builder_add_to_sum (self, key, count));
+
+  ember_builder_set_fact (self, id, label, value);
 }
 
 void
 ember_builder_add_missing_module (EmberBuilder *self, const char *path)
 {
-  add_once (self, self->store->public.missing_modules, path);
+  guint64 *n_times = ensure_entry (self, g_strjoin ("\n", "module", path, NULL));
+
+  if ((*n_times)++ == 0)
+    g_ptr_array_add (self->store->public.missing_modules,
+                     (gpointer) ember_profile_store_keep (self->store, path));
 }
 
 void

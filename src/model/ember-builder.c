@@ -23,6 +23,7 @@ ember_builder_new (EmberJob *job)
   self->first_ns = G_MAXINT64;
   self->last_ns = G_MININT64;
   g_mutex_init (&self->summary_lock);
+  self->summary_entries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 
   return self;
 }
@@ -39,6 +40,7 @@ ember_builder_free (EmberBuilder *self)
   ember_job_unref (self->job);
   g_free (self->warning_prefix);
   g_mutex_clear (&self->summary_lock);
+  g_hash_table_unref (self->summary_entries);
   g_free (self);
 }
 

@@ -60,6 +60,14 @@ void ember_builder_add_fact (EmberBuilder *self, const char *id, const char *lab
     G_GNUC_PRINTF (4, 5);
 void ember_builder_add_missing_module (EmberBuilder *self, const char *path);
 
+/* A fact that is a count, and so adds up over the parts of a merged profile. */
+void ember_builder_add_count (EmberBuilder *self, const char *id, const char *label, guint64 count);
+
+/* For other facts about all parts together. _add_to_sum() keeps a sum for each @key, and returns it.
+ * _set_fact() replaces the value that it gave the same @id and @label before. */
+guint64 ember_builder_add_to_sum (EmberBuilder *self, const char *key, guint64 count);
+void ember_builder_set_fact (EmberBuilder *self, const char *id, const char *label, const char *value);
+
 /* How to record so that the profile has @feature. Shown only where it lacks it. */
 void ember_builder_advise (EmberBuilder *self, EmberFeature feature, const char *advice);
 

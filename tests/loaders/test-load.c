@@ -71,6 +71,40 @@ test_foreign (void)
   assert_refused ("\x5e\x97\xca\xfd\1\1\0\0", EMBER_ERROR_UNSUPPORTED, "Sysprof");
   assert_refused ("\x0a\x04\x32\x02\x10\x06\x0a\x04\x40\x05\x50\x01", EMBER_ERROR_UNSUPPORTED, "traceconv");
   assert_refused ("version: 1\nevents: Ir\nfl=a.c\nfn=main\n15 90\n", EMBER_ERROR_UNSUPPORTED, "callgrind");
+  assert_refused ("heap profile: 1: 8 [1: 8] @ heap/2\n", EMBER_ERROR_UNSUPPORTED, "pprof -proto");
+  assert_refused ("goroutine profile: total 4\n", EMBER_ERROR_UNSUPPORTED, "pprof -proto");
+  assert_refused ("\0\0\0\0\3\0\0\0\0\0\0\0\x10\x27\0\0\0\0\0\0", EMBER_ERROR_UNSUPPORTED, "pprof -proto");
+  assert_refused ("go 1.22 trace\0\0\0\1", EMBER_ERROR_UNSUPPORTED, "go tool trace");
+  assert_refused ("<?xml version=\"1.0\"?>\n<trace-query-result>", EMBER_ERROR_UNSUPPORTED, "Instruments");
+  assert_refused ("Weight\tSelf Weight\t\tSymbol Name\n", EMBER_ERROR_UNSUPPORTED,
+                  "stackcollapse-instruments");
+}
+
+static void
+test_instruments_folder (void)
+{
+  g_autofree char *form = ember_test_write ("launch.trace/form.template", "bplist00", -1);
+  g_autofree char *folder = g_path_get_dirname (form);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (ember_load ((const char *[]){ folder, NULL }, NULL, NULL, &error));
+  g_assert_nonnull (strstr (error->message, "xctrace"));
+}
+
+static void
+test_counts_add_up (void)
+{
+  g_autofree char *trace =
+      ember_test_write ("trace", "[{\"ph\":\"X\",\"name\":\"a\",\"ts\":1,\"dur\":2}]", -1);
+  g_autofree char *untidy = ember_test_write ("untidy", "a;b 1\na;c 1\noops\n", -1);
+  g_autofree char *tidy = ember_test_write ("tidy", "a;b 1\na;c 1\n", -1);
+  g_autoptr (EmberProfile) traces =
+      ember_load ((const char *[]){ trace, trace, trace, NULL }, NULL, NULL, NULL);
+  g_autoptr (EmberProfile) stacks =
+      ember_load ((const char *[]){ untidy, untidy, tidy, NULL }, NULL, NULL, NULL);
+
+  g_assert_cmpstr (ember_test_get_fact (traces, "trace_events"), ==, "3");
+  g_assert_cmpstr (ember_test_get_fact (stacks, "skipped_lines"), ==, "2 of 8 (25%)");
 }
 
 static void
@@ -146,5 +180,8 @@ main (int argc, char **argv)
   g_test_add_func ("/load/latin-1", test_latin1);
   g_test_add_func ("/load/cancelled", test_cancelled);
   g_test_add_func ("/load/bombs", test_bombs);
+  g_test_add_func ("/load/instruments-folder", test_instruments_folder);
+  g_test_add_func ("/load/counts-add-up", test_counts_add_up);
+
   return g_test_run ();
 }

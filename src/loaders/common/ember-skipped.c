@@ -13,8 +13,8 @@ get_percent (guint64 n_skipped, guint64 n_all)
 }
 
 /* Rounding never makes a part look like nothing, or like everything. */
-static char *
-dup_amount (guint64 n_skipped, guint64 n_all)
+char *
+ember_skipped_dup_amount (guint64 n_skipped, guint64 n_all)
 {
   double percent = get_percent (n_skipped, n_all);
   g_autofree char *share = NULL;
@@ -33,13 +33,18 @@ dup_amount (guint64 n_skipped, guint64 n_all)
 void
 ember_skipped_note (EmberBuilder *builder, const char *id, const char *what, guint64 n_skipped, guint64 n_all)
 {
+  g_autofree char *part_key = g_strjoin ("\n", id, what, "skipped", NULL);
+  g_autofree char *whole_key = g_strjoin ("\n", id, what, "all", NULL);
   g_autofree char *amount = NULL;
 
+  /* The fact is about all the files of a merged profile together. */
+  n_all = ember_builder_add_to_sum (builder, whole_key, MAX (n_all, n_skipped));
+  n_skipped = ember_builder_add_to_sum (builder, part_key, n_skipped);
   if (n_skipped == 0)
     return;
 
-  amount = dup_amount (n_skipped, n_all);
-  ember_builder_add_fact (builder, id, what, "%s", amount);
+  amount = ember_skipped_dup_amount (n_skipped, n_all);
+  ember_builder_set_fact (builder, id, what, amount);
 }
 
 void
@@ -49,12 +54,11 @@ ember_skipped_warn (EmberBuilder *builder, const char *id, const char *what, gui
   g_autofree char *amount = NULL;
   g_autofree char *sentence = NULL;
 
+  ember_skipped_note (builder, id, what, n_skipped, n_all);
   if (n_skipped == 0)
     return;
 
-  ember_skipped_note (builder, id, what, n_skipped, n_all);
-
-  amount = dup_amount (n_skipped, n_all);
+  amount = ember_skipped_dup_amount (n_skipped, n_all);
   /* Translators: such as "Samples with broken stacks: 480 of 1000 (48%)." */
   sentence = g_strdup_printf (_ ("%s: %s."), what, amount);
   if (cure != NULL)

@@ -21,3 +21,6 @@ void ember_skipped_warn (EmberBuilder *builder, const char *id, const char *what
 /* The same, but it never warns. For the parts of a count that is reported as a whole. */
 void ember_skipped_note (EmberBuilder *builder, const char *id, const char *what, guint64 n_skipped,
                          guint64 n_all);
+
+/* "480 of 1000 (48%)", for a sentence of the caller's own. */
+char *ember_skipped_dup_amount (guint64 n_skipped, guint64 n_all);

@@ -7,6 +7,9 @@
 #include "ember-slice.h"
 #include "ember-strings.h"
 
+/* Text that was copied from a web page or a mail has these in place of spaces. */
+#define EMBER_NO_BREAK_SPACE "\xc2\xa0"
+
 static inline const char *
 ember_slice_get_end (EmberSlice text)
 {
@@ -19,6 +22,17 @@ ember_is_digits (EmberSlice text)
 {
   for (gsize i = 0; i < text.length; i++)
     if (text.text[i] < '0' || text.text[i] > '9')
+      return FALSE;
+
+  return text.length > 0;
+}
+
+/* Whether it has at least one character, and none but @characters. */
+static inline gboolean
+ember_consists_of (EmberSlice text, const char *characters)
+{
+  for (gsize i = 0; i < text.length; i++)
+    if (text.text[i] == '\0' || strchr (characters, text.text[i]) == NULL)
       return FALSE;
 
   return text.length > 0;

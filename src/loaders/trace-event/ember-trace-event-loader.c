@@ -283,8 +283,7 @@ describe (const Load *self)
 {
   const EmberTraceCounts *counts = &self->trace->counts;
 
-  ember_builder_add_fact (self->builder, "trace_events", _ ("Events in the file"), "%lu",
-                          (gulong) counts->n_events);
+  ember_builder_add_count (self->builder, "trace_events", _ ("Events in the file"), counts->n_events);
   ember_unread_report (self->builder, counts->unread, counts->n_events + counts->unread[EMBER_UNREAD_SYSTEM]);
   ember_skipped_note (self->builder, "skipped_summaries", _ ("Totals by clang left out"), counts->n_summaries,
                       counts->n_events);
