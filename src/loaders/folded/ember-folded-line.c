@@ -7,9 +7,27 @@
 /* A prompt is among so many first lines. */
 #define MAX_PROMPT_LINE 3
 
+/* awk and Perl print an exponent with its sign. Without one, "1e3" is more likely an address or a name. */
+static gboolean
+take_exponent (EmberSlice *word)
+{
+  EmberSlice rest = *word;
+
+  while (rest.length > 0 && g_ascii_isdigit (rest.text[rest.length - 1]))
+    rest.length--;
+
+  if (rest.length == word->length || !(ember_take_suffix (&rest, "+") || ember_take_suffix (&rest, "-"))
+      || !(ember_take_suffix (&rest, "e") || ember_take_suffix (&rest, "E")))
+    return FALSE;
+
+  *word = rest;
+  return TRUE;
+}
+
 static gboolean
 is_number (EmberSlice word)
 {
+  take_exponent (&word);
   return ember_is_digits (ember_slice_take_field (&word, '.'))
          && (word.length == 0 || ember_is_digits (word));
 }
@@ -23,18 +41,28 @@ is_address (EmberSlice word)
          || (ember_slice_has_prefix (word, "0x") && ember_slice_to_unsigned (word, 16, &value));
 }
 
+static gboolean
+take_final_blank (EmberSlice *text)
+{
+  if (text->length == 0 || !ember_is_blank (text->text[text->length - 1]))
+    return ember_take_suffix (text, EMBER_NO_BREAK_SPACE);
+
+  text->length--;
+  return TRUE;
+}
+
 static EmberSlice
 take_last_word (EmberSlice *text)
 {
-  gsize start = text->length;
-  EmberSlice word;
+  const char *end = ember_slice_get_end (*text);
+  const char *start = end;
 
-  while (start > 0 && !ember_is_blank (text->text[start - 1]))
-    start--;
+  while (text->length > 0 && !take_final_blank (text))
+    start = text->text + --text->length;
+  while (take_final_blank (text))
+    continue;
 
-  word = (EmberSlice){ text->text + start, text->length - start };
-  *text = ember_slice_trim ((EmberSlice){ text->text, start });
-  return word;
+  return ember_slice_between (start, end);
 }
 
 static gboolean
@@ -183,7 +211,7 @@ ember_folded_find_comma (EmberSlice stack)
 /* Headings, probes' lines and titles have several words. A frame has them only if it is a demangled name, and
  * then it has a module or an offset as well. */
 static gboolean
-is_dtrace_chatter (EmberSlice line)
+is_dtrace_heading (EmberSlice line)
 {
   EmberSlice rest = line;
 
@@ -198,7 +226,7 @@ ember_folded_get_dtrace_frame (EmberSlice line)
   const char *plus = memrchr (line.text, '+', line.length);
   EmberSlice offset;
 
-  if (is_dtrace_chatter (line))
+  if (is_dtrace_heading (line))
     return (EmberSlice){ line.text, 0 };
   if (plus == NULL)
     return line;

@@ -16,7 +16,7 @@ typedef enum
   EMBER_FOLDED_N_VARIANTS
 } EmberFoldedVariant;
 
-/* What a variant does not have is empty. Numbers are digits with an optional fraction. */
+/* What a variant does not have is empty. Numbers are digits with an optional fraction and exponent. */
 typedef struct
 {
   EmberSlice stack;

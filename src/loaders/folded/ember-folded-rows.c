@@ -6,6 +6,7 @@
 
 #include "ember-numbers.h"
 #include "ember-sample-writer.h"
+#include "ember-words.h"
 
 #define MAX_DECIMALS 9
 #define BILLION 1000000000
@@ -30,7 +31,8 @@ struct _EmberFoldedRows
   guint n_columns;
   EmberBuffer rows;
   gsize n_rows;
-  EmberInt128 sum; /* in billionths */
+  EmberInt128 sum;      /* in billionths */
+  EmberInt128 left_out; /* likewise */
   guint n_decimals;
   GPtrArray *writers;
   GHashTable *writer_of_thread;
@@ -88,25 +90,71 @@ ensure_writer (EmberFoldedRows *self, const EmberFoldedLine *line)
   return self->writers->len - 1;
 }
 
+/* FALSE if @number is too large. */
+static gboolean
+split_number (EmberSlice number, gint64 *whole, gint64 *billionths)
+{
+  *billionths = 0;
+  if (G_LIKELY (ember_is_digits (number)))
+    return ember_slice_to_scaled (number, 0, whole);
+
+  if (ember_slice_to_scaled (number, MAX_DECIMALS, billionths))
+    {
+      *whole = *billionths / BILLION;
+      *billionths %= BILLION;
+      return TRUE;
+    }
+
+  /* It has too many digits for one integer. With an exponent that large, its fraction does not matter. */
+  if (memchr (number.text, '+', number.length) != NULL || memchr (number.text, '-', number.length) != NULL)
+    return ember_slice_to_scaled (number, 0, whole);
+  if (!ember_slice_to_scaled (ember_slice_take_field (&number, '.'), 0, whole))
+    return FALSE;
+
+  return number.length == 0 || ember_slice_to_scaled (number, MAX_DECIMALS - (int) number.length, billionths);
+}
+
+static guint
+count_decimals (gint64 billionths)
+{
+  guint count = billionths != 0 ? MAX_DECIMALS : 0;
+
+  for (; count > 0 && billionths % 10 == 0; billionths /= 10)
+    count--;
+
+  return count;
+}
+
 static gboolean
 parse_weight (EmberFoldedRows *self, EmberSlice number, Row *row, guint column)
 {
-  EmberSlice whole = ember_slice_take_field (&number, '.');
-  gint64 billionths = 0;
+  gint64 billionths;
 
-  if (!ember_slice_to_scaled (whole, 0, &row->whole[column]))
+  if (!split_number (number, &row->whole[column], &billionths))
     return FALSE;
 
-  while (ember_slice_has_suffix (number, "0"))
-    number.length--;
-  if (number.length > 0)
-    ember_slice_to_scaled (number, MAX_DECIMALS - (int) number.length, &billionths);
-
   row->billionths[column] = billionths;
-  self->n_decimals = MAX (self->n_decimals, MIN (number.length, MAX_DECIMALS));
+  self->n_decimals = MAX (self->n_decimals, count_decimals (billionths));
   self->sum += (EmberInt128) row->whole[column] * BILLION + billionths;
 
   return !self->is_time || row->whole[column] < EMBER_MAX_MAGNITUDE / NS_PER_MS;
+}
+
+void
+ember_folded_rows_leave_out (EmberFoldedRows *self, const EmberFoldedLine *line)
+{
+  const EmberSlice numbers[] = { line->weight, line->before };
+  gint64 whole, billionths;
+
+  for (guint column = 0; column < MIN (self->n_columns, G_N_ELEMENTS (numbers)); column++)
+    if (split_number (numbers[column], &whole, &billionths))
+      self->left_out += (EmberInt128) whole * BILLION + billionths;
+}
+
+double
+ember_folded_rows_get_left_out_percent (EmberFoldedRows *self)
+{
+  return self->left_out > 0 ? 100 * (double) self->left_out / (double) (self->left_out + self->sum) : 0;
 }
 
 gboolean

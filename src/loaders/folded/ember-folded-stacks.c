@@ -86,10 +86,14 @@ measure_module (EmberSlice name)
 static EmberFrameId
 parse_frame (EmberBuilder *builder, EmberSlice name)
 {
+  static const char *const kernel_modules[] = { "unix", "genunix", "kernel", "mach_kernel", "vmlinux", NULL };
   EmberFrame frame = { .category = take_category (&name) };
 
   frame.name = ember_builder_add_string (builder, name.text, name.length);
   frame.module = ember_builder_add_string (builder, name.text, measure_module (name));
+  if (frame.category == EMBER_CATEGORY_CODE && frame.module != 0
+      && g_strv_contains (kernel_modules, ember_builder_get_string (builder, frame.module)))
+    frame.category = EMBER_CATEGORY_KERNEL;
 
   return ember_builder_add_frame (builder, &frame);
 }

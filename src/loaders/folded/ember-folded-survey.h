@@ -8,10 +8,6 @@
 #include "ember-folded-line.h"
 #include "ember-input.h"
 
-/* Whether most of the first lines are stacks: any text has some line that ends in a number. Unless
- * @is_strict, a title above them does not count. */
-gboolean ember_folded_recognize (EmberInput *input, gboolean is_strict);
-
-/* One variant for the whole file: by itself, "thread 4100 6" could be either of two. Warns of a close
- * call. */
-EmberFoldedVariant ember_folded_survey (EmberInput *input, EmberBuilder *builder);
+/* One variant for the whole file: by itself, "thread 4100 6" could be either of two. Warns if a single line
+ * decides it. The line numbered @title_line is ignored. */
+EmberFoldedVariant ember_folded_survey (EmberInput *input, guint64 title_line, EmberBuilder *builder);

@@ -1,4 +1,5 @@
 loader_sources += files(
+  'ember-folded-detect.c',
   'ember-folded-line.c',
   'ember-folded-loader.c',
   'ember-folded-rows.c',

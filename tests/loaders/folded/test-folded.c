@@ -16,7 +16,7 @@ typedef struct
 
 static const Case cases[] = {
   { "sums", "a;b 1\na;bc 2\na;b 4\na 8", "folded-plain", NULL, "a 8\na;b 5\na;bc 2\n" },
-  { "empty-frames", ";a;;b; 1\n 12\n", "folded-plain", NULL, "a;b 1\n" },
+  { "empty-frames", ";a;;b; 1\n", "folded-plain", NULL, "a;b 1\n" },
   { "number-in-name", "thread 41;f 3\nthread 41 6\n", "folded-plain", NULL, "thread 41 6\nthread 41;f 3\n" },
   { "commas", "copy(char*,int) 12\nidle 0\n", "folded-plain", NULL, "copy(char*,int) 12\n" },
   { "brackets", "[unknown];{main} 2\n", "folded-plain", NULL, "[unknown];{main} 2\n" },
@@ -28,9 +28,16 @@ static const Case cases[] = {
   { "no-prompts", "Main$ 20\nf@plt;A$ b 2\nA#b c 1\n", "folded-plain", NULL,
     "A#b c 1\nMain$ 20\nf@plt;A$ b 2\n" },
   { "suffixes", "f_[j];g_[0] 1\nf_[i];g_[0] 2\n", "folded-plain", NULL, "f;g_[0] 3\n" },
+  { "exponent", "a;b 1.2e+06\na 2E+01\n", "folded-plain", NULL, "a 20\na;b 1200000\n" },
+  { "large-exponent", "a;b 1.5e+12\n", "folded-plain", NULL, "a;b 1500000000000\n" },
+  { "exponent-before", "a;b 2.5e+01 3\na 1 2\n", "differential", "--metric before", "a 1\na;b 25\n" },
+  { "no-break-space", "a;b\u00a03\n", "folded-plain", NULL, "a;b 3\n" },
+  { "phrases", "Parse the style sheet 3\nRun all timers 4\n", "folded-plain", NULL,
+    "Parse the style sheet 3\nRun all timers 4\n" },
+  { "thread-first", "Thread 3\nThread;f 4\n", "folded-plain", NULL, "Thread 3\nThread;f 4\n" },
   { "after", "a;b 1 20\na 5 0\n", "differential", NULL, "a;b 20\n" },
   { "before", "a;b 1 20\na 5 0\n", "differential", "--metric before", "a 5\na;b 1\n" },
-  { "on", "a,f(x, y) 1 2\na,f(x,y) 0 1.5\n 0 9\n", "hotcold", "--state on", "a;f(x, y) 2000000\n" },
+  { "on", "a,f(x, y) 1 2\na,f(x,y) 0 1.5\n", "hotcold", "--state on", "a;f(x, y) 2000000\n" },
   { "off", "a,f(x, y) 1 2\na,f(x,y) 0 1.5\n", "hotcold", "--state off", "a;f(x;y) 1500000\n" },
   { "threads", "a,b 0xff 8 3 page worker 0 5\na 77 9 3 x 1 1\n", "hotcold-threads",
     "--thread 0xff --by-thread", "page worker;a;b 5000000\n" },
@@ -107,7 +114,7 @@ test_warnings (void)
       ember_load ((const char *[]){ letter, NULL }, &(EmberLoadOptions){ "folded" }, NULL, NULL);
   g_autoptr (EmberProfile) close_call = ember_test_load_data ("Run 1\n" EIGHT_DIFFERENCES, -1);
 
-  g_assert_true (ember_test_has_warning (untidy, "3 lines"));
+  g_assert_true (ember_test_has_warning (untidy, "no stack with a weight: 3 of 15"));
   g_assert_true (ember_test_has_warning (prose, "Most lines"));
   g_assert_true (ember_test_has_warning (close_call, "but line 1"));
 }
@@ -131,6 +138,67 @@ test_refusals (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (refusals); i++)
     ember_assert_refused (refusals[i].text, -1, refusals[i].code, "");
+}
+
+static void
+test_small_exponent (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data ("a;b 2.5e-05\na 1\n", -1);
+
+  g_assert_cmpuint (profile->metrics[0].scale, ==, 6);
+  g_assert_cmpint (ember_test_get_total (profile, NULL), ==, 1000025);
+}
+
+static void
+test_weight_without_stack (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data ("a;b 1\n 3\n", -1);
+
+  ember_assert_folded (profile, NULL, "a;b 1\n");
+  g_assert_true (ember_test_has_warning (profile, "no stack: 1 of 2 (50%). They hold 75.0% of the weight"));
+}
+
+static void
+test_titles (void)
+{
+  g_autoptr (EmberProfile) apart = ember_test_load_data ("Run 3\n\na;b 1 2\n", -1);
+  g_autoptr (EmberProfile) doubtful = ember_test_load_data ("Run 3\na;b 2\n", -1);
+
+  ember_assert_folded (apart, NULL, "a;b 2\n");
+  g_assert_true (ember_test_has_warning (apart, "The first is line 1"));
+  ember_assert_folded (doubtful, NULL, "Run 3\na;b 2\n");
+  g_assert_true (ember_test_has_warning (doubtful, "If it is a title"));
+}
+
+static void
+test_other_text (void)
+{
+  static const char *const texts[] = {
+    "COST CENTRE MODULE %time %alloc\n\nsolve  Main  40.0  30.0\ncarve  Main  20.0  25.0\n",
+    "0   shop   0x0000000100003000 log_stack + 44\n1   shop   0x00000001000031d4 main + 112\n",
+    "0 shop 0x1000 f + 44\n1 shop 0x1001 main + 4\n",
+    "name count\nalice 3\nbob 4\n",
+    "bash      3000\nsleep      120\n",
+    "a, 1\nb, 2\n",
+    "a; b; 1\nc; d; 2\n",
+    "passed: 5\nfailed: 3\n",
+    "2026-01-01 10:00:01 done;took 2\n2026-01-01 10:00:03 done;took 4\n",
+    "epoch 1 loss 0.5\nepoch 2 loss 0.4\n",
+    "GET /a HTTP/1.1 200 15\nGET /b HTTP/1.1 404 7\n",
+    "proc /proc proc rw,nosuid 0 0\nsysfs /sys sysfs rw,nosuid 0 0\n",
+    "real 0.50\nuser 0.40\nsys 0.01\n",
+    "#define MAJOR 6\n#define MINOR 1\n",
+    "Section contains 2 entries:\n 0x000000000000001b (SIZE) 8 (bytes)\n",
+    "Run 1\nRun 2\nRun 3\n",
+    "Worker 1 started:\nadd 2\nbad 3\n",
+  };
+  g_autoptr (EmberProfile) list =
+      ember_test_load_data ("a 1\nb 1\nc 1\nd 1\ne 1\nf 1\ng 1\nh 1\ni 1\nj 1\n", -1);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    ember_assert_refused (texts[i], -1, EMBER_ERROR_UNKNOWN_FORMAT, "no profile");
+
+  g_assert_true (ember_test_has_warning (list, "list of numbers"));
 }
 
 static void
@@ -207,6 +275,10 @@ main (int argc, char **argv)
   g_test_add_func ("/folded/categories", test_categories);
   g_test_add_func ("/folded/warnings", test_warnings);
   g_test_add_func ("/folded/refusals", test_refusals);
+  g_test_add_func ("/folded/small-exponent", test_small_exponent);
+  g_test_add_func ("/folded/weight-without-stack", test_weight_without_stack);
+  g_test_add_func ("/folded/titles", test_titles);
+  g_test_add_func ("/folded/other-text", test_other_text);
   g_test_add_func ("/folded/notes-in-folder", test_notes_in_folder);
   g_test_add_func ("/folded/million-frames", test_million_frames);
   g_test_add_func ("/folded/cut", test_cut);
