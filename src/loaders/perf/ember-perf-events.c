@@ -4,16 +4,20 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-perf-line.h"
+#include "ember-perf-event-name.h"
 
 /* Its own metric, and for some "period", "cpu" and "wall". */
 #define MAX_METRICS_OF_EVENT 4
+
+#define OFF_CPU_NAME "offcpu-time"
 
 typedef struct
 {
   const char *name;
   gboolean has_period;
   gboolean is_switch;
+  gboolean is_clock;
+  gboolean is_off_cpu;
   guint32 count_metric; /* weighs each sample as 1; or EMBER_NONE */
   guint32 period_metrics[MAX_METRICS_OF_EVENT];
   guint n_period_metrics;
@@ -23,7 +27,9 @@ struct _EmberPerfEvents
 {
   EmberBuilder *builder;
   GArray *events;
-  GHashTable *indices; /* by the builder's id of the name */
+  GHashTable *by_name; /* indices, by the builder's id of the name */
+  GHashTable *texts;   /* the events as the headers spell them */
+  GHashTable *levels;  /* "PMU/NAME" → the levels at which it is counted so far */
 };
 
 static const char *const switch_names[] = { "context-switches", "cs", "sched:sched_switch", NULL };
@@ -38,7 +44,9 @@ ember_perf_events_new (EmberBuilder *builder)
 
   self->builder = builder;
   self->events = g_array_new (FALSE, FALSE, sizeof (Event));
-  self->indices = g_hash_table_new (NULL, NULL);
+  self->by_name = g_hash_table_new (NULL, NULL);
+  self->texts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->levels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   return self;
 }
@@ -47,7 +55,9 @@ void
 ember_perf_events_free (EmberPerfEvents *self)
 {
   g_array_unref (self->events);
-  g_hash_table_unref (self->indices);
+  g_hash_table_unref (self->by_name);
+  g_hash_table_unref (self->texts);
+  g_hash_table_unref (self->levels);
   g_free (self);
 }
 
@@ -63,22 +73,55 @@ get_event (EmberPerfEvents *self, guint index)
   return &g_array_index (self->events, Event, index);
 }
 
+/* One event adds up over kinds of core, and over "cycles:u" and "cycles:k". But "cycles" and "cycles:u" may
+ * count the same cycles. */
+static void
+check_for_overlap (EmberPerfEvents *self, const EmberPerfEventName *event, const char *name)
+{
+  char *key = g_strdup_printf ("%.*s/%s", (int) event->pmu.length, event->pmu.text, name);
+  guint before = GPOINTER_TO_UINT (g_hash_table_lookup (self->levels, key));
+
+  g_hash_table_insert (self->levels, key, GUINT_TO_POINTER (before | event->levels));
+  if ((before & event->levels) != 0)
+    ember_builder_warn (
+        self->builder,
+        _ ("The event “%s” was recorded in several ways that overlap. They are added up, so some of "
+           "it may count twice. Record it once, or tell them apart with the term name=."),
+        name);
+}
+
 guint
 ember_perf_events_add (EmberPerfEvents *self, EmberSlice text, gboolean has_period)
 {
-  EmberSlice name = ember_perf_get_event_name (text);
-  EmberStringId id = ember_builder_add_string (self->builder, name.text, name.length);
+  EmberPerfEventName parsed = ember_perf_event_name_parse (text);
+  EmberStringId id = ember_builder_add_string (self->builder, parsed.name.text, parsed.name.length);
   Event event = { ember_builder_get_string (self->builder, id), has_period, .count_metric = EMBER_NONE };
   gpointer index;
 
-  if (g_hash_table_lookup_extended (self->indices, GUINT_TO_POINTER (id), NULL, &index))
+  if (g_hash_table_add (self->texts, ember_slice_dup (text)))
+    check_for_overlap (self, &parsed, event.name);
+  if (g_hash_table_lookup_extended (self->by_name, GUINT_TO_POINTER (id), NULL, &index))
     return GPOINTER_TO_UINT (index);
 
   event.is_switch = g_strv_contains (switch_names, event.name);
-  g_hash_table_insert (self->indices, GUINT_TO_POINTER (id), GUINT_TO_POINTER (self->events->len));
+  event.is_clock = has_period && g_strv_contains (clock_names, event.name);
+  event.is_off_cpu = has_period && g_str_equal (event.name, OFF_CPU_NAME);
+  g_hash_table_insert (self->by_name, GUINT_TO_POINTER (id), GUINT_TO_POINTER (self->events->len));
   g_array_append_val (self->events, event);
 
   return self->events->len - 1;
+}
+
+gboolean
+ember_perf_events_is_clock (EmberPerfEvents *self, guint event)
+{
+  return get_event (self, event)->is_clock;
+}
+
+gboolean
+ember_perf_events_is_off_cpu (EmberPerfEvents *self, guint event)
+{
+  return get_event (self, event)->is_off_cpu;
 }
 
 gboolean
@@ -90,13 +133,19 @@ ember_perf_events_is_switch (EmberPerfEvents *self, guint event)
 static gboolean
 is_clock (const Event *event)
 {
-  return event->has_period && g_strv_contains (clock_names, event->name);
+  return event->is_clock;
 }
 
 static gboolean
-is_no_switch (const Event *event)
+is_off_cpu (const Event *event)
 {
-  return !event->is_switch;
+  return event->is_off_cpu;
+}
+
+static gboolean
+is_while_running (const Event *event)
+{
+  return !event->is_switch && !event->is_off_cpu;
 }
 
 static gboolean
@@ -118,6 +167,9 @@ find_first (EmberPerfEvents *self, gboolean (*matches) (const Event *event))
 static EmberMetricFlags
 get_flags (const Event *event)
 {
+  if (event->is_off_cpu)
+    return EMBER_METRIC_STATES;
+
   return g_strv_contains (clock_names, event->name) || g_strv_contains (cycle_names, event->name)
              ? EMBER_METRIC_ON_CPU
              : 0;
@@ -126,7 +178,7 @@ get_flags (const Event *event)
 static guint32
 add_period_metric (EmberPerfEvents *self, Event *event, const char *name, EmberMetricFlags flags)
 {
-  gboolean is_time = is_clock (event) || g_str_equal (event->name, "offcpu-time");
+  gboolean is_time = is_clock (event) || is_off_cpu (event);
   guint32 metric = ember_builder_add_metric (self->builder, name,
                                              is_time ? EMBER_UNIT_NANOSECONDS : EMBER_UNIT_COUNT, flags);
 
@@ -170,11 +222,11 @@ add_event_metrics (EmberPerfEvents *self)
 }
 
 static void
-warn_of_missing_halves (EmberPerfEvents *self, gboolean has_switches)
+warn_of_missing_events (EmberPerfEvents *self, gboolean has_switches, gboolean has_off_time)
 {
   gboolean has_switch_stacks = find_first (self, is_switch) != NULL;
 
-  if (has_switch_stacks && !has_switches)
+  if (has_switch_stacks && !has_off_time)
     ember_builder_warn (self->builder,
                         _ ("There are samples of context switches, but no time off the CPU. For that, give "
                            "“perf record” --switch-events, and “perf script” --show-switch-events."));
@@ -183,7 +235,7 @@ warn_of_missing_halves (EmberPerfEvents *self, gboolean has_switches)
     ember_builder_warn (self->builder, _ ("Time off the CPU has no stacks, and is shown as “[unknown]”. For "
                                           "them, record with -e context-switches/period=1/ as well."));
 
-  if (has_switches && find_first (self, is_clock) == NULL)
+  if (has_off_time && find_first (self, is_clock) == NULL)
     ember_builder_warn (self->builder, _ ("Time on the CPU is not known, so “off-cpu” takes the place of "
                                           "“wall”. For both, record with -e cpu-clock as well."));
 }
@@ -192,11 +244,13 @@ guint32
 ember_perf_events_add_metrics (EmberPerfEvents *self, gboolean has_switches)
 {
   Event *clock = find_first (self, is_clock);
-  Event *main_event = find_first (self, is_no_switch);
+  Event *main_event = find_first (self, is_while_running);
+  Event *off_event = has_switches ? NULL : find_first (self, is_off_cpu); /* both would tell the same time */
+  gboolean has_off_time = has_switches || off_event != NULL;
   guint32 off_metric = EMBER_NONE;
 
   /* The first metric is the default: time, wherever the recording is about time. */
-  if (has_switches && clock != NULL)
+  if (has_off_time && clock != NULL)
     off_metric = add_period_metric (self, clock, "wall", EMBER_METRIC_STATES);
   if (clock != NULL && clock == main_event)
     add_period_metric (self, clock, "cpu", EMBER_METRIC_ON_CPU);
@@ -204,14 +258,16 @@ ember_perf_events_add_metrics (EmberPerfEvents *self, gboolean has_switches)
     add_main_metrics (self, main_event);
   if (clock != NULL && clock != main_event)
     add_period_metric (self, clock, "cpu", EMBER_METRIC_ON_CPU);
-  if (has_switches && clock == NULL)
+  if (has_off_time && clock == NULL)
     off_metric =
         ember_builder_add_metric (self->builder, "off-cpu", EMBER_UNIT_NANOSECONDS, EMBER_METRIC_STATES);
+  if (off_event != NULL)
+    off_event->period_metrics[off_event->n_period_metrics++] = off_metric;
   if (main_event == NULL && self->events->len > 0)
     add_main_metrics (self, get_event (self, 0));
 
   add_event_metrics (self);
-  warn_of_missing_halves (self, has_switches);
+  warn_of_missing_events (self, has_switches, has_off_time);
 
   return off_metric;
 }

@@ -19,7 +19,13 @@ guint ember_perf_events_add (EmberPerfEvents *self, EmberSlice text, gboolean ha
 /* Whether its samples show where a thread leaves the CPU. */
 gboolean ember_perf_events_is_switch (EmberPerfEvents *self, guint event);
 
-/* Once all events are known. Returns the metric for time off the CPU, or EMBER_NONE without @has_switches. */
+/* Whether its period is time on the CPU, in nanoseconds. */
+gboolean ember_perf_events_is_clock (EmberPerfEvents *self, guint event);
+
+/* Whether its period is time off the CPU, as from `perf record --off-cpu`. */
+gboolean ember_perf_events_is_off_cpu (EmberPerfEvents *self, guint event);
+
+/* Once all events are known. Returns the metric for time off the CPU, or EMBER_NONE if there is none. */
 guint32 ember_perf_events_add_metrics (EmberPerfEvents *self, gboolean has_switches);
 
 /* Readies a new writer for samples of @event, each with its period as the only weight. */

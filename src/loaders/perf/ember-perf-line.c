@@ -7,22 +7,11 @@
 
 #define NS_DECIMALS_OF_SECOND 9
 
-/* The words of a header that come before its time, or before its event if it has none. */
-typedef struct
-{
-  EmberSlice last;
-  EmberSlice second_last;
-} Lead;
+/* perf aligns a period to the right of 10 columns, and an address to the right of 16, each after a space. */
+#define PERIOD_COLUMNS 11
+#define ADDRESS_COLUMNS 17
 
-static gboolean
-consists_of (EmberSlice text, const char *characters)
-{
-  for (gsize i = 0; i < text.length; i++)
-    if (text.text[i] == '\0' || strchr (characters, text.text[i]) == NULL)
-      return FALSE;
-
-  return text.length > 0;
-}
+#define MISC_LETTERS "KUHGgMESp"
 
 static gboolean
 parse_id (EmberSlice word, gint32 *id)
@@ -38,22 +27,88 @@ static gboolean
 is_cpu (EmberSlice word)
 {
   return word.length > 2 && word.text[0] == '[' && ember_slice_get_end (word)[-1] == ']'
-         && consists_of ((EmberSlice){ word.text + 1, word.length - 2 }, "-0123456789");
+         && ember_consists_of ((EmberSlice){ word.text + 1, word.length - 2 }, "-0123456789");
 }
 
-static gboolean
-parse_thread (EmberPerfHeader *self, EmberSlice line, Lead lead)
+static EmberSlice
+drop_blanks (EmberSlice text)
 {
-  EmberSlice word = is_cpu (lead.last) ? lead.second_last : lead.last;
-  EmberSlice tid = word;
-  EmberSlice first = ember_slice_take_field (&tid, '/');
+  while (text.length > 0 && ember_is_blank (text.text[text.length - 1]))
+    text.length--;
 
-  self->comm = ember_slice_trim (ember_slice_between (line.text, word.text));
+  return text;
+}
+
+/* Takes off the last word of @text, which ends in no blank, and the blanks before it. */
+static EmberSlice
+take_last_word (EmberSlice *text)
+{
+  const char *end = ember_slice_get_end (*text);
+  const char *start = end;
+
+  while (start > text->text && !ember_is_blank (start[-1]))
+    start--;
+
+  *text = drop_blanks (ember_slice_between (text->text, start));
+  return ember_slice_between (start, end);
+}
+
+/* @lead is the header up to its time: the thread's name and id, and some optional fields. */
+static gboolean
+parse_thread (EmberPerfHeader *self, EmberSlice lead)
+{
+  EmberSlice word = take_last_word (&lead);
+  EmberSlice tid, first;
+
+  if (word.length >= strlen ("00:00:00") && word.text[2] == ':' && ember_consists_of (word, "0123456789:."))
+    {
+      take_last_word (&lead);
+      word = take_last_word (&lead);
+    }
+  if (ember_consists_of (word, MISC_LETTERS))
+    word = take_last_word (&lead);
+  if (is_cpu (word))
+    word = take_last_word (&lead);
+
+  tid = word;
+  first = ember_slice_take_field (&tid, '/');
+  self->comm = lead;
   self->pid = -1;
 
   if (first.length == word.length)
     return parse_id (word, &self->tid);
   return parse_id (first, &self->pid) && parse_id (tid, &self->tid);
+}
+
+/* Without a time between them, "Worker 2 4101" and "app 4101 250000" differ only in their alignment. */
+static gboolean
+parse_thread_and_period (EmberPerfHeader *self, EmberSlice lead)
+{
+  EmberSlice before = lead;
+  guint64 period;
+
+  if (ember_slice_to_unsigned (take_last_word (&before), 10, &period) && parse_thread (self, before)
+      && (lead.length - before.length >= PERIOD_COLUMNS || self->pid >= 0
+          || ember_slice_has_suffix (before, "]")))
+    {
+      self->period = ember_saturate (period);
+      return TRUE;
+    }
+
+  return parse_thread (self, lead);
+}
+
+/* Whether @text, which follows a field that ends at @field_end, is a frame and not the data of a tracepoint.
+ */
+static gboolean
+is_header_frame (EmberSlice text, const char *field_end)
+{
+  EmberSlice symbol = text;
+  EmberSlice address = ember_take_word (&symbol);
+  EmberPerfFrame frame;
+
+  return symbol.length > 0 && ember_perf_frame_parse (&frame, text)
+         && (frame.module.length > 0 || ember_slice_get_end (address) - field_end >= ADDRESS_COLUMNS);
 }
 
 static gboolean
@@ -80,68 +135,148 @@ classify_record (EmberSlice name, EmberSlice rest)
                                                                 : EMBER_PERF_SWITCH_OUT;
 }
 
-/* What follows the time. With `-F`, even the event can be left out. */
+/* What follows the time, which ends at @time_end. With `-F`, even the event can be left out. */
 static gboolean
-parse_event (EmberPerfHeader *self, EmberSlice rest)
+parse_event (EmberPerfHeader *self, EmberSlice rest, const char *time_end)
 {
+  EmberSlice after_period = rest;
   EmberSlice word = ember_take_word (&rest);
+  EmberPerfFrame frame;
   guint64 period;
 
+  /* An address can consist of decimal digits too, but then neither an event nor a frame follows. */
   if (ember_slice_to_unsigned (word, 10, &period))
     {
-      self->period = ember_saturate (period);
-      word = ember_take_word (&rest);
+      EmberSlice ahead = rest;
+      EmberSlice next = ember_take_word (&ahead);
+
+      if (!ember_slice_has_suffix (rest, ")") || ember_slice_has_suffix (next, ":")
+          || (ember_perf_frame_parse (&frame, rest) && frame.symbol.length > 0))
+        {
+          self->period = ember_saturate (period);
+          after_period = rest;
+          rest = ahead;
+          word = next;
+        }
     }
 
   self->event = word;
   self->rest = rest;
-  if (!ember_slice_has_prefix (word, "PERF_RECORD_"))
-    return word.length == 0 || ember_take_suffix (&self->event, ":");
+  if (ember_slice_has_prefix (word, "PERF_RECORD_"))
+    {
+      self->kind = classify_record (word, rest);
+      return TRUE;
+    }
 
-  self->kind = classify_record (word, rest);
-  return TRUE;
+  if (word.length == 0 || ember_take_suffix (&self->event, ":"))
+    {
+      self->has_frame = is_header_frame (rest, ember_slice_get_end (word));
+      return TRUE;
+    }
+
+  self->event.length = 0;
+  self->rest = after_period;
+  self->has_frame = is_header_frame (after_period, time_end);
+  return self->has_frame;
 }
 
-/* A name can hold anything, so the anchor is the first time that follows a thread's id. */
-gboolean
-ember_perf_header_parse (EmberPerfHeader *self, EmberSlice line)
+static EmberSlice
+get_lead (EmberSlice line, EmberSlice word)
 {
-  EmberSlice rest = line = ember_slice_trim (line);
-  EmberSlice none = { line.text, 0 };
-  gboolean may_be_comment = ember_slice_has_prefix (line, "#");
-  Lead lead = { none, none };
+  return drop_blanks (ember_slice_between (line.text, word.text));
+}
 
-  *self = (EmberPerfHeader){ .time_ns = EMBER_PERF_ABSENT, .period = EMBER_PERF_ABSENT };
-
-  while (rest.length > 0)
+/* A name can hold anything, so this looks for the first time that follows a thread's id. Returns the time's
+ * word, which is empty if there is none. */
+static EmberSlice
+find_time (EmberPerfHeader *self, EmberSlice line)
+{
+  for (EmberSlice rest = line; rest.length > 0;)
     {
       EmberSlice word = ember_take_word (&rest);
-      EmberSlice field = word;
+      EmberSlice time = word;
 
-      if (ember_take_suffix (&field, ":") && parse_thread (self, line, lead))
-        {
-          if (is_time (field))
-            {
-              /* The samples of `perf record --off-cpu` have made-up times, just short of 2^64. */
-              if (!ember_slice_to_scaled (field, NS_DECIMALS_OF_SECOND, &self->time_ns)
-                  || self->time_ns > EMBER_MAX_MAGNITUDE)
-                self->time_ns = EMBER_PERF_ABSENT;
+      if (!ember_take_suffix (&time, ":") || !is_time (time) || !parse_thread (self, get_lead (line, word)))
+        continue;
 
-              return parse_event (self, rest) && !(may_be_comment && self->event.length == 0);
-            }
+      /* The samples of `perf record --off-cpu` have made-up times, just short of 2^64. */
+      if (!ember_slice_to_scaled (time, NS_DECIMALS_OF_SECOND, &self->time_ns)
+          || self->time_ns > EMBER_MAX_MAGNITUDE)
+        self->time_ns = EMBER_PERF_ABSENT;
 
-          if (rest.length == 0)
-            {
-              self->event = field;
-              self->rest = rest;
-              return !may_be_comment;
-            }
-        }
+      self->rest = rest;
+      return word;
+    }
 
-      lead = (Lead){ word, lead.last };
+  return (EmberSlice){ line.text, 0 };
+}
+
+/* Text after the event is a frame, or the data of a tracepoint, whose name has a colon within it. */
+static gboolean
+parse_untimed_event (EmberPerfHeader *self, EmberSlice line)
+{
+  for (EmberSlice rest = line; rest.length > 0;)
+    {
+      EmberSlice word = ember_take_word (&rest);
+      EmberSlice event = word;
+
+      if (!ember_take_suffix (&event, ":") || !parse_thread_and_period (self, get_lead (line, word)))
+        continue;
+
+      self->event = event;
+      self->rest = rest;
+      self->has_frame = is_header_frame (rest, ember_slice_get_end (word));
+      return rest.length == 0 || self->has_frame
+             || (g_ascii_isalpha (*word.text) && memchr (event.text, ':', event.length) != NULL);
     }
 
   return FALSE;
+}
+
+/* Without time and event, the header ends with its numbers, or with a frame whose address is aligned. */
+static gboolean
+parse_untimed_thread (EmberPerfHeader *self, EmberSlice line)
+{
+  EmberSlice lead = line;
+  guint64 address;
+
+  self->event = self->rest = (EmberSlice){ line.text, 0 };
+  self->period = EMBER_PERF_ABSENT;
+
+  for (EmberSlice before = line; ember_slice_has_suffix (line, ")") && before.length > 0;)
+    {
+      EmberSlice word = take_last_word (&before);
+
+      if (ember_slice_get_end (word) - ember_slice_get_end (before) >= ADDRESS_COLUMNS
+          && ember_slice_to_unsigned (word, 16, &address))
+        {
+          self->rest = ember_slice_between (word.text, ember_slice_get_end (line));
+          lead = before;
+          break;
+        }
+    }
+
+  self->has_frame = self->rest.length > 0;
+  self->is_bare = !self->has_frame;
+  return parse_thread_and_period (self, lead) && self->comm.length > 0;
+}
+
+gboolean
+ember_perf_header_parse (EmberPerfHeader *self, EmberSlice line)
+{
+  gboolean may_be_comment;
+  EmberSlice time;
+
+  line = ember_slice_trim (line);
+  may_be_comment = ember_slice_has_prefix (line, "#");
+  *self = (EmberPerfHeader){ .time_ns = EMBER_PERF_ABSENT, .period = EMBER_PERF_ABSENT };
+
+  time = find_time (self, line);
+  if (time.length > 0)
+    return parse_event (self, self->rest, ember_slice_get_end (time))
+           && !(may_be_comment && self->event.length == 0);
+
+  return !may_be_comment && (parse_untimed_event (self, line) || parse_untimed_thread (self, line));
 }
 
 /* The balanced group that ends @text, if a space or nothing precedes it. */
@@ -189,7 +324,7 @@ ember_perf_frame_parse (EmberPerfFrame *self, EmberSlice line)
     return FALSE;
 
   line = ember_slice_trim (line);
-  self->module = take_module (&line);
+  self->module = drop_offset (take_module (&line));
   self->symbol = drop_offset (line);
 
   return TRUE;
@@ -218,27 +353,22 @@ ember_perf_source_parse (EmberPerfSource *self, EmberSlice line)
   return TRUE;
 }
 
-static EmberSlice
-drop_modifiers (EmberSlice name)
-{
-  const char *colon = memrchr (name.text, ':', name.length);
-
-  if (colon == NULL
-      || !consists_of (ember_slice_between (colon + 1, ember_slice_get_end (name)), "ukhIGHpPSDWeb"))
-    return name;
-
-  return ember_slice_between (name.text, colon);
-}
-
 EmberSlice
-ember_perf_get_event_name (EmberSlice event)
+ember_perf_replace_no_break_spaces (EmberSlice text, GString *buffer)
 {
-  EmberSlice name = ember_slice_take_field (&event, '/');
-  EmberSlice terms = ember_slice_take_field (&event, '/');
+  const gsize width = strlen (EMBER_NO_BREAK_SPACE);
+  const char *found = memmem (text.text, text.length, EMBER_NO_BREAK_SPACE, width);
 
-  /* On a processor with two kinds of core, the kind comes first and the event is its first term. */
-  if (terms.length > 0 && (ember_slice_equal (name, "cpu_core") || ember_slice_equal (name, "cpu_atom")))
-    name = ember_slice_take_field (&terms, ',');
+  if (G_LIKELY (found == NULL))
+    return text;
 
-  return drop_modifiers (name);
+  g_string_truncate (buffer, 0);
+  for (; found != NULL; found = memmem (text.text, text.length, EMBER_NO_BREAK_SPACE, width))
+    {
+      g_string_append_c (g_string_append_len (buffer, text.text, found - text.text), ' ');
+      text = ember_slice_between (found + width, ember_slice_get_end (text));
+    }
+
+  g_string_append_len (buffer, text.text, text.length);
+  return (EmberSlice){ buffer->str, buffer->len };
 }

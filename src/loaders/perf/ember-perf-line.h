@@ -19,7 +19,7 @@ typedef enum
   EMBER_PERF_OTHER_RECORD,
 } EmberPerfKind;
 
-/* COMM [PID/]TID [[CPU]] [SECONDS.FRACTION:] [PERIOD] EVENT: [REST] */
+/* COMM [PID/]TID [[CPU]] [MISC] [DATE CLOCK] [SECONDS.FRACTION:] [PERIOD] [EVENT:] [REST] */
 typedef struct
 {
   EmberPerfKind kind;
@@ -30,6 +30,8 @@ typedef struct
   gint64 period;
   EmberSlice event;
   EmberSlice rest;
+  gboolean has_frame; /* `rest` is the sample's only frame, as in a recording without call chains */
+  gboolean is_bare;   /* it has neither a time, an event nor a frame, so any text could look like it */
 } EmberPerfHeader;
 
 /* HEXADDRESS SYMBOL[+0xOFFSET] [(MODULE)] */
@@ -52,5 +54,5 @@ gboolean ember_perf_header_parse (EmberPerfHeader *self, EmberSlice line);
 gboolean ember_perf_frame_parse (EmberPerfFrame *self, EmberSlice line);
 gboolean ember_perf_source_parse (EmberPerfSource *self, EmberSlice line);
 
-/* Without its terms and modifiers: "cycles" for "cpu_core/cycles:P/". */
-EmberSlice ember_perf_get_event_name (EmberSlice event);
+/* @text with plain spaces in place of no-break ones. The result borrows from @text or from @buffer. */
+EmberSlice ember_perf_replace_no_break_spaces (EmberSlice text, GString *buffer);

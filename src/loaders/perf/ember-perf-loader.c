@@ -9,6 +9,7 @@
 #include "ember-parallel.h"
 #include "ember-perf-recording.h"
 #include "ember-perf-script.h"
+#include "ember-words.h"
 
 /* Below this, a part is not worth a thread. */
 #define MIN_PART_BYTES ((guint64) 1 << 20)
@@ -16,28 +17,55 @@
 /* Lines above the first sample that are no comments: a title, a prompt, perf's own warnings. */
 #define MAX_PREAMBLE_LINES 100
 
+#define ADDRESS_DIGITS 16
+
 typedef struct
 {
   EmberInput *input;
   GPtrArray *parts;
 } Split;
 
-/* Without a time, a header says too little by itself. */
+/* Many a word is a hexadecimal number, so it takes a module's path or perf's own alignment as well. */
+static gboolean
+is_sure_frame (EmberSlice line)
+{
+  EmberSlice rest = line;
+  EmberSlice address = ember_take_word (&rest);
+  EmberPerfFrame frame;
+
+  if (!ember_perf_frame_parse (&frame, line) || frame.symbol.length == 0
+      || ember_slice_has_prefix (address, "0x"))
+    return FALSE;
+
+  return memchr (frame.module.text, '/', frame.module.length) != NULL
+         || ember_slice_has_prefix (frame.module, "[") || ember_slice_equal (frame.module, "inlined")
+         || (line.text[0] == '\t' && ember_slice_get_end (address) - line.text > ADDRESS_DIGITS);
+}
+
+/* A header without a time and an event says too little by itself, unless it has a frame. */
 static gboolean
 is_sure_header (EmberSlice line, EmberSlice following)
 {
+  EmberSlice next = ember_slice_take_field (&following, '\n');
   EmberPerfHeader header;
   EmberPerfFrame frame;
 
-  return ember_perf_header_parse (&header, line)
-         && ((header.time_ns != EMBER_PERF_ABSENT && header.event.length > 0)
-             || ember_perf_frame_parse (&frame, ember_slice_take_field (&following, '\n')));
+  if (!ember_perf_header_parse (&header, line))
+    return FALSE;
+  if (header.is_bare)
+    return next.length > 0 && ember_is_blank (next.text[0]) && is_sure_frame (next);
+  if (header.time_ns != EMBER_PERF_ABSENT)
+    return header.event.length > 0 || header.has_frame || ember_perf_frame_parse (&frame, next);
+
+  return (header.has_frame && is_sure_frame (header.rest)) || is_sure_frame (next)
+         || (ember_slice_has_prefix (next, "\t") && ember_perf_frame_parse (&frame, next));
 }
 
 static gboolean
 perf_detect (EmberProbe *probe)
 {
-  EmberSlice head = ember_input_get_text_head (probe->input);
+  g_autoptr (GString) buffer = g_string_new (NULL);
+  EmberSlice head = ember_perf_replace_no_break_spaces (ember_input_get_text_head (probe->input), buffer);
   gboolean has_perf_comments = FALSE;
   guint n_others = 0;
 
@@ -209,35 +237,6 @@ find_cut (GPtrArray *parts)
   return (EmberDamage){ offset != G_MAXUINT64 ? EMBER_DAMAGE_CUT_SHORT : EMBER_DAMAGE_NONE, offset };
 }
 
-static void
-warn_of_damage (EmberBuilder *builder, GPtrArray *parts)
-{
-  gulong n_losses = 0;
-  gulong n_strays = 0;
-
-  for (guint i = 0; i < parts->len; i++)
-    {
-      const EmberPerfPart *part = g_ptr_array_index (parts, i);
-
-      n_losses += part->n_losses;
-      n_strays += part->n_strays;
-    }
-
-  ember_damage_warn (find_cut (parts), builder, NULL);
-  if (n_losses > 0)
-    ember_builder_warn (builder,
-                        ngettext ("perf lost events in %lu place. Record with a larger buffer (-m).",
-                                  "perf lost events in %lu places. Record with a larger buffer (-m).",
-                                  n_losses),
-                        n_losses);
-  if (n_strays > 0)
-    ember_builder_warn (
-        builder,
-        ngettext ("%lu frame was skipped, as it follows a blank line or an unreadable header.",
-                  "%lu frames were skipped, as they follow a blank line or an unreadable header.", n_strays),
-        n_strays);
-}
-
 static gboolean
 perf_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options, GError **error)
 {
@@ -251,11 +250,12 @@ perf_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *opt
   first = g_ptr_array_index (parts, 0);
   if (first->records->len == 0 && first->cut_offset != G_MAXUINT64)
     return ember_damage_fail (find_cut (parts), NULL, error);
+
+  ember_damage_warn (find_cut (parts), builder, NULL);
   if (!ember_perf_add_recording (builder, parts, error))
     return FALSE;
 
   add_facts (builder, (EmberSlice){ first->comments->str, first->comments->len });
-  warn_of_damage (builder, parts);
 
   ember_builder_advise (builder, EMBER_FEATURE_TIMELINE, _ ("Run “perf script” with the field “time”."));
   ember_builder_advise (builder, EMBER_FEATURE_LINES,

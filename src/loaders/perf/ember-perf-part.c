@@ -11,11 +11,13 @@ typedef struct
   gboolean has_modules;
 
   gboolean in_sample;
+  gboolean is_bare; /* its header is one only if frames follow */
   guint64 sample_offset;
   EmberPerfRecord sample;
   EmberBuffer keys; /* leaf first */
   gsize n_keys;
   gboolean has_header_frame; /* the only key is from the header, and a call chain replaces it */
+  GString *line;             /* for a line that had no-break spaces */
 } Scan;
 
 EmberPerfPart *
@@ -55,7 +57,7 @@ push_frame (Scan *self, EmberStringId line)
 
   if (G_UNLIKELY (!self->in_sample))
     {
-      self->part->n_strays += self->is_aligned;
+      self->part->n_stray_frames += self->is_aligned;
       return;
     }
 
@@ -73,6 +75,14 @@ end_sample (Scan *self)
   if (!self->in_sample)
     return;
 
+  if (self->is_bare && self->n_keys == 0)
+    {
+      self->part->n_other_lines++;
+      self->in_sample = FALSE;
+      return;
+    }
+
+  self->sample.has_chain = self->n_keys > 0 && !self->has_header_frame;
   while (self->n_keys > 0)
     self->sample.stack = ember_trie_ensure (&self->part->stacks, self->sample.stack, keys[--self->n_keys]);
 
@@ -80,18 +90,21 @@ end_sample (Scan *self)
   self->in_sample = self->has_header_frame = FALSE;
 }
 
-/* Without a call chain, the sample's one frame ends its header. */
+/* The count ends the line. */
 static void
-push_header_frame (Scan *self, EmberSlice rest)
+count_lost (EmberPerfPart *part, const EmberPerfHeader *header)
 {
-  EmberPerfFrame frame;
+  guint64 *sum = ember_slice_has_prefix (header->event, "PERF_RECORD_LOST_SAMPLES") ? &part->n_lost_samples
+                                                                                    : &part->n_lost_records;
+  const char *end = ember_slice_get_end (header->rest);
+  const char *start = end;
+  guint64 count;
 
-  if (!ember_slice_has_suffix (rest, ")") || !ember_perf_frame_parse (&frame, rest)
-      || frame.module.length == 0)
-    return;
+  while (start > header->rest.text && g_ascii_isdigit (start[-1]))
+    start--;
 
-  push_frame (self, ember_strings_add (self->part->frame_lines, rest.text, rest.length));
-  self->has_header_frame = TRUE;
+  *sum +=
+      ember_slice_to_unsigned (ember_slice_between (start, end), 10, &count) ? MIN (count, G_MAXUINT32) : 1;
 }
 
 static void
@@ -101,7 +114,8 @@ begin_record (Scan *self, const EmberPerfHeader *header, guint64 offset)
 
   end_sample (self);
   self->is_aligned = TRUE;
-  part->n_losses += header->kind == EMBER_PERF_LOST;
+  if (header->kind == EMBER_PERF_LOST)
+    count_lost (part, header);
   if (header->kind >= EMBER_PERF_LOST)
     return;
 
@@ -123,7 +137,24 @@ begin_record (Scan *self, const EmberPerfHeader *header, guint64 offset)
   self->sample.event = ember_strings_add (part->events, header->event.text, header->event.length);
   self->sample_offset = offset;
   self->in_sample = TRUE;
-  push_header_frame (self, header->rest);
+  self->is_bare = header->is_bare;
+  if (header->has_frame)
+    push_frame (self, ember_strings_add (part->frame_lines, header->rest.text, header->rest.length));
+  self->has_header_frame = header->has_frame;
+}
+
+static gboolean
+is_in_call_chain (const Scan *self)
+{
+  return self->in_sample && !self->has_header_frame;
+}
+
+/* `-F +srcline` writes "MODULE[ADDRESS]" where it knows no line, and `-F +srccode` writes "|LINE TEXT". */
+static gboolean
+is_source_detail (EmberSlice line)
+{
+  line = ember_slice_trim (line);
+  return ember_slice_has_prefix (line, "|") || ember_slice_has_suffix (line, "]");
 }
 
 /* A line that is no header, and has not been met as a frame. */
@@ -152,12 +183,21 @@ read_other_line (Scan *self, EmberSlice line)
 
       *key = (guint32) *key | (guint64) ember_strings_add (part->source_lines, line.text, line.length) << 32;
     }
+  else if (self->is_aligned && !is_source_detail (line))
+    {
+      if (is_in_call_chain (self) && ember_is_blank (line.text[0]))
+        part->n_unread_frames++;
+      else
+        part->n_other_lines++;
+    }
 }
 
+/* perf ends a call chain with a blank line, so a bare header within one is a frame or other text. */
 static gboolean
-is_in_call_chain (const Scan *self)
+parse_header (const Scan *self, EmberSlice line, EmberPerfHeader *header)
 {
-  return self->in_sample && !self->has_header_frame;
+  return ember_perf_header_parse (header, line)
+         && !(header->is_bare && is_in_call_chain (self) && !self->is_bare);
 }
 
 /* If the file's last line, which lacks its line feed, is only the start of one, drops what it belongs to. */
@@ -172,7 +212,7 @@ drop_unfinished (Scan *self, EmberSlice line, guint64 offset)
   if (ember_slice_has_suffix (line, ")"))
     return FALSE;
 
-  if (ember_perf_header_parse (&header, line))
+  if (parse_header (self, line, &header))
     is_cut = header.event.length == 0
              || (header.kind == EMBER_PERF_SAMPLE && (self->has_modules || self->has_header_frame));
   else if (self->in_sample && (ember_slice_has_suffix (line, "]") || ember_perf_source_parse (&source, line)))
@@ -204,8 +244,13 @@ read_line (Scan *self, EmberSlice line, guint64 offset, guint64 end_offset)
     known = ember_strings_find (self->part->frame_lines, line.text, line.length);
 
   if (G_LIKELY (known != EMBER_NONE))
-    push_frame (self, known);
-  else if (line.length == 0 || line.text[0] == '\t' || !ember_perf_header_parse (&header, line))
+    {
+      push_frame (self, known);
+      return TRUE;
+    }
+
+  line = ember_perf_replace_no_break_spaces (line, self->line);
+  if (line.length == 0 || line.text[0] == '\t' || !parse_header (self, line, &header))
     read_other_line (self, line);
   else if (offset < end_offset)
     begin_record (self, &header, offset);
@@ -219,15 +264,19 @@ void
 ember_perf_part_read (EmberPerfPart *self, EmberReader *reader, guint64 base_offset, guint64 end_offset)
 {
   guint64 offset = base_offset + ember_reader_get_offset (reader);
-  Scan scan = { .part = self, .is_aligned = base_offset == 0 };
+  Scan scan = { .part = self, .is_aligned = base_offset == 0, .line = g_string_new (NULL) };
   EmberSlice line;
 
   for (; ember_reader_read_line (reader, &line); offset = base_offset + ember_reader_get_offset (reader))
-    if ((G_UNLIKELY (reader->next[-1] != '\n') && drop_unfinished (&scan, line, offset))
-        || !read_line (&scan, line, offset, end_offset))
-      break;
+    {
+      if ((G_UNLIKELY (reader->next[-1] != '\n') && drop_unfinished (&scan, line, offset))
+          || !read_line (&scan, line, offset, end_offset))
+        break;
+      self->n_lines += scan.is_aligned;
+    }
 
   end_sample (&scan);
+  g_string_free (scan.line, TRUE);
   ember_buffer_clear (&scan.keys);
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A stretch of `perf script` text, boiled down to records. It shares nothing, so that the parts of a file can
- * be read in parallel. A recording repeats the same few lines endlessly: each is parsed only once. */
+/* A stretch of `perf script` text, reduced to records. It shares nothing, so that the parts of a file can
+ * be read in parallel. A recording repeats the same few lines, so each is parsed only once. */
 
 #pragma once
 
@@ -18,8 +18,9 @@ typedef struct
   gint32 tid;
   EmberStringId comm;
   EmberStringId event;
-  guint32 stack; /* a node of `stacks` */
-  EmberPerfKind kind;
+  guint32 stack;     /* a node of `stacks` */
+  guint16 kind;      /* EmberPerfKind */
+  guint16 has_chain; /* its frames are a call chain, and not just the place where it was taken */
 } EmberPerfRecord;
 
 typedef struct
@@ -31,9 +32,13 @@ typedef struct
   EmberStrings *source_lines;
   EmberTrie stacks;  /* a key is a frame line, with its source line in the high half */
   GString *comments; /* those above the first record */
-  guint64 n_losses;
-  guint64 n_strays;   /* frames that follow no header */
-  guint64 cut_offset; /* where a sample begins that the end of the file cuts short; or G_MAXUINT64 */
+  guint64 n_lines;
+  guint64 n_unread_frames; /* lines within a call chain that are no frames */
+  guint64 n_stray_frames;  /* frames that follow no header */
+  guint64 n_other_lines;   /* between samples */
+  guint64 n_lost_records;  /* by PERF_RECORD_LOST */
+  guint64 n_lost_samples;  /* by PERF_RECORD_LOST_SAMPLES, which can repeat the former */
+  guint64 cut_offset;      /* where a sample begins that the end of the file cuts short; or G_MAXUINT64 */
 } EmberPerfPart;
 
 EmberPerfPart *ember_perf_part_new (void);

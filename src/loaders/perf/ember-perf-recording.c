@@ -6,10 +6,26 @@
 
 #include "ember-numbers.h"
 #include "ember-perf-events.h"
-#include "ember-perf-stacks.h"
+#include "ember-perf-flaws.h"
+#include "ember-skipped.h"
 #include "ember-words.h"
 
 #define POLL_EVERY_RECORDS 4096
+
+/* A thread's clock samples are judged only if there are so many, and may weigh so much more than they span.
+ */
+#define MIN_CLOCK_SAMPLES 20
+#define MAX_CLOCK_EXCESS 1.5
+
+/* The samples of a thread's first clock event. */
+typedef struct
+{
+  guint event;
+  guint64 n_samples;
+  gint64 first_ns;
+  gint64 last_ns;
+  gint64 stated_ns; /* the periods of all but the first */
+} Clock;
 
 typedef struct
 {
@@ -18,6 +34,7 @@ typedef struct
   const char *name;
   GPtrArray *writers;  /* by event */
   GPtrArray *switches; /* its switch records, and its samples of switch events */
+  Clock clock;
 } Thread;
 
 typedef struct
@@ -26,6 +43,7 @@ typedef struct
   EmberPerfEvents *events;
   GHashTable *threads_by_tid;
   GPtrArray *threads;
+  EmberPerfFlaws *flaws;
   gboolean has_switches;
   gint64 time_ns; /* of the latest record that has one; EMBER_PERF_ABSENT if none has */
 } Recording;
@@ -92,8 +110,12 @@ adopt_records (Recording *self, EmberPerfPart *part)
       /* A title such as "Run 3 follows:" has the shape of a header that lacks its time. */
       if (record->time_ns != EMBER_PERF_ABSENT)
         self->time_ns = record->time_ns;
-      else if (self->time_ns != EMBER_PERF_ABSENT && record->stack == 0)
-        record->kind = EMBER_PERF_OTHER_RECORD;
+      else if (self->time_ns != EMBER_PERF_ABSENT && record->period == EMBER_PERF_ABSENT
+               && (record->stack == 0 || text == 0))
+        {
+          record->kind = EMBER_PERF_OTHER_RECORD;
+          part->n_other_lines++;
+        }
 
       record->time_ns = self->time_ns;
       self->has_switches |= record->kind != EMBER_PERF_SAMPLE && record->kind != EMBER_PERF_OTHER_RECORD;
@@ -122,6 +144,44 @@ or_unknown (Recording *self, EmberStackId stack)
 }
 
 static void
+add_to_clock (Clock *clock, const EmberPerfRecord *record)
+{
+  if (clock->n_samples == 0)
+    *clock = (Clock){ record->event, 1, record->time_ns, record->time_ns };
+  else if (clock->event == record->event)
+    {
+      clock->n_samples++;
+      clock->first_ns = MIN (clock->first_ns, record->time_ns);
+      clock->last_ns = MAX (clock->last_ns, record->time_ns);
+      clock->stated_ns = ember_saturating_add (clock->stated_ns, record->period);
+    }
+}
+
+/* A thread cannot run for longer than the time that passes. */
+static void
+check_periods (Recording *self)
+{
+  guint64 n_samples = 0;
+  guint64 n_wrong = 0;
+
+  for (guint i = 0; i < self->threads->len; i++)
+    {
+      const Clock *clock = &((Thread *) g_ptr_array_index (self->threads, i))->clock;
+
+      n_samples += clock->n_samples;
+      if (clock->n_samples >= MIN_CLOCK_SAMPLES
+          && (double) clock->stated_ns > MAX_CLOCK_EXCESS * (double) (clock->last_ns - clock->first_ns))
+        n_wrong += clock->n_samples;
+    }
+
+  ember_skipped_warn (
+      self->builder, "contradicted_periods", _ ("Samples whose periods contradict their times"), n_wrong,
+      n_samples,
+      _ ("Their threads have more CPU time than the time that passed, so CPU time or the timeline is "
+         "wrong. Run “perf script” again, on one recording and without --deltatime."));
+}
+
+static void
 add_sample (Recording *self, Thread *thread, const EmberPerfRecord *record)
 {
   gint64 period = record->period != EMBER_PERF_ABSENT ? record->period : 1;
@@ -138,15 +198,20 @@ add_sample (Recording *self, Thread *thread, const EmberPerfRecord *record)
       g_ptr_array_index (thread->writers, record->event) = writer;
     }
 
-  ember_sample_writer_add (writer, record->time_ns, or_unknown (self, record->stack), EMBER_STATE_RUNNING,
+  ember_sample_writer_add (writer, record->time_ns, or_unknown (self, record->stack),
+                           ember_perf_events_is_off_cpu (self->events, record->event) ? EMBER_STATE_OFF_CPU
+                                                                                      : EMBER_STATE_RUNNING,
                            &period);
+
+  /* Threads 0 and -1 stand for many at once. */
+  if (ember_perf_events_is_clock (self->events, record->event) && record->time_ns != EMBER_PERF_ABSENT
+      && record->tid > 0)
+    add_to_clock (&thread->clock, record);
 }
 
 static void
-add_records (Recording *self, EmberPerfPart *part)
+add_records (Recording *self, EmberPerfPart *part, const EmberPerfStack *stacks)
 {
-  g_autofree EmberStackId *stacks = ember_perf_add_stacks (self->builder, part);
-
   for (guint i = 0; i < part->records->len; i++)
     {
       EmberPerfRecord *record = &g_array_index (part->records, EmberPerfRecord, i);
@@ -161,7 +226,9 @@ add_records (Recording *self, EmberPerfPart *part)
       thread = ensure_thread (self, record->tid);
       thread->name = ember_strings_get (part->comms, record->comm);
       thread->pid = MAX (thread->pid, record->pid);
-      record->stack = stacks[record->stack];
+      if (is_sample)
+        ember_perf_flaws_add_sample (self->flaws, &stacks[record->stack], record->has_chain);
+      record->stack = stacks[record->stack].stack;
 
       if (is_sample)
         add_sample (self, thread, record);
@@ -234,7 +301,11 @@ ember_perf_add_recording (EmberBuilder *builder, GPtrArray *parts, GError **erro
   g_autoptr (EmberPerfEvents) events = ember_perf_events_new (builder);
   g_autoptr (GHashTable) threads_by_tid = g_hash_table_new (NULL, NULL);
   g_autoptr (GPtrArray) threads = g_ptr_array_new_with_free_func (thread_free);
-  Recording recording = { builder, events, threads_by_tid, threads, .time_ns = find_first_time (parts) };
+  g_autoptr (GPtrArray) stacks = NULL;
+  g_auto (EmberPerfFlaws) flaws = { 0 };
+  Recording recording = {
+    builder, events, threads_by_tid, threads, &flaws, .time_ns = find_first_time (parts)
+  };
   guint32 off_metric;
 
   for (guint i = 0; i < parts->len; i++)
@@ -246,8 +317,10 @@ ember_perf_add_recording (EmberBuilder *builder, GPtrArray *parts, GError **erro
                           "“perf script” was told to leave out the fields “tid” and “time”"));
 
   off_metric = ember_perf_events_add_metrics (events, recording.has_switches);
+  stacks = ember_perf_add_stacks (builder, parts);
+  ember_perf_flaws_init (&flaws);
   for (guint i = 0; i < parts->len; i++)
-    add_records (&recording, g_ptr_array_index (parts, i));
+    add_records (&recording, g_ptr_array_index (parts, i), g_ptr_array_index (stacks, i));
 
   for (guint i = 0; i < threads->len; i++)
     {
@@ -256,5 +329,7 @@ ember_perf_add_recording (EmberBuilder *builder, GPtrArray *parts, GError **erro
         add_off_spans (&recording, g_ptr_array_index (threads, i), off_metric);
     }
 
+  ember_perf_flaws_report (&flaws, builder, parts);
+  check_periods (&recording);
   return TRUE;
 }

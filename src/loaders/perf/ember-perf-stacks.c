@@ -5,77 +5,225 @@
 #include "ember-mapping.h"
 #include "ember-words.h"
 
-/* On 64-bit Linux the kernel has the top of the address space. perf writes -1 for a frame that it lost. */
-#define FIRST_KERNEL_ADDRESS G_GUINT64_CONSTANT (0xffff000000000000)
-
+/* What one frame line and its source line say. */
 typedef struct
 {
-  EmberFrameId frame;
-  EmberStringId module;
+  EmberFrame frame;
+  EmberFrameId id; /* once the frame is settled */
+  gboolean is_inlined;
+  gboolean is_unnamed;
+  gboolean is_entry_point;
 } Place;
 
-static EmberFrame
+static const char *const entry_points[] = {
+  "main",
+  "_start",
+  "__libc_start_main",
+  "__libc_start_call_main",
+  "start_thread",
+  "_dl_start",
+  "clone",
+  "__clone",
+  "clone3",
+  "__clone3",
+  "thread_start",
+  "_dl_start_user",
+  "runtime.goexit",
+  "runtime.goexit.abi0",
+  "runtime.main",
+  "runtime.mstart",
+  "runtime.mstart.abi0",
+  NULL,
+};
+
+static Place
 describe (EmberBuilder *builder, const EmberPerfPart *part, guint64 key, EmberStringId caller_module)
 {
   EmberPerfSource source;
   EmberPerfFrame text;
-  EmberFrame frame = { .category = EMBER_CATEGORY_INLINED };
+  Place place = { 0 };
+  EmberFrame *frame = &place.frame;
 
   ember_perf_frame_parse (&text, ember_strings_get_slice (part->frame_lines, (guint32) key));
   ember_perf_source_parse (&source, ember_strings_get_slice (part->source_lines, key >> 32));
 
+  place.is_inlined = source.inlined || ember_slice_equal (text.module, "inlined");
   if (!ember_slice_equal (text.module, "inlined"))
-    frame = ember_mapping_describe (builder, text.module);
+    *frame = ember_mapping_describe (builder, text.module);
 
-  if (source.inlined)
-    frame.category = EMBER_CATEGORY_INLINED;
-  else if (frame.category == EMBER_CATEGORY_CODE && text.address >= FIRST_KERNEL_ADDRESS
-           && text.address != G_MAXUINT64)
-    frame.category = EMBER_CATEGORY_KERNEL;
+  if (frame->category == EMBER_CATEGORY_CODE && ember_mapping_is_kernel_address (text.address))
+    frame->category = EMBER_CATEGORY_KERNEL;
+  else if (place.is_inlined && frame->category != EMBER_CATEGORY_KERNEL)
+    frame->category = EMBER_CATEGORY_INLINED;
 
-  if (text.symbol.length == 0 || ember_slice_equal (text.symbol, "[unknown]"))
-    frame.name = ember_mapping_name_unknown (builder, frame.module);
-  else
-    frame.name = ember_builder_add_string (builder, text.symbol.text, text.symbol.length);
+  place.is_unnamed = text.symbol.length == 0 || ember_slice_equal (text.symbol, "[unknown]");
+  frame->name = place.is_unnamed ? ember_mapping_name_unknown (builder, frame->module)
+                                 : ember_builder_add_string (builder, text.symbol.text, text.symbol.length);
+  place.is_entry_point = g_strv_contains (entry_points, ember_builder_get_string (builder, frame->name));
 
   /* perf names no module for inlined code. It is that of the function into which it was inlined. */
-  if (frame.category == EMBER_CATEGORY_INLINED && frame.module == 0)
-    frame.module = caller_module;
+  if (place.is_inlined && frame->module == 0)
+    frame->module = caller_module;
 
-  frame.file = ember_builder_add_string (builder, source.file.text, source.file.length);
-  frame.line = source.line;
+  frame->file = ember_builder_add_string (builder, source.file.text, source.file.length);
+  frame->line = source.line;
 
-  return frame;
+  return place;
 }
 
-EmberStackId *
-ember_perf_add_stacks (EmberBuilder *builder, const EmberPerfPart *part)
+/* Appends the part's distinct places to @places, and returns the index there for each node. */
+static guint32 *
+collect_places (EmberBuilder *builder, const EmberPerfPart *part, GArray *places)
 {
-  EmberStackId *stacks = g_new0 (EmberStackId, part->stacks.n_nodes);
-  g_autofree EmberStringId *modules = g_new0 (EmberStringId, part->stacks.n_nodes);
-  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (Place));
-  g_auto (EmberTrie) place_keys = { 0 };
+  guint32 *indices = g_new0 (guint32, part->stacks.n_nodes);
+  guint32 first = places->len;
+  g_auto (EmberTrie) keys = { 0 };
 
-  ember_trie_init (&place_keys);
-
+  ember_trie_init (&keys);
   for (guint32 id = 1; id < part->stacks.n_nodes; id++)
     {
       const EmberTrieNode *node = &part->stacks.nodes[id];
-      guint32 index = ember_trie_ensure (&place_keys, 0, node->key) - 1;
-      const Place *place;
 
-      if (index == places->len)
+      indices[id] = first + ember_trie_ensure (&keys, 0, node->key) - 1;
+      if (indices[id] == places->len)
         {
-          EmberFrame frame = describe (builder, part, node->key, modules[node->parent]);
-          Place added = { ember_builder_add_frame (builder, &frame), frame.module };
+          Place place = describe (
+              builder, part, node->key,
+              node->parent != 0 ? g_array_index (places, Place, indices[node->parent]).frame.module : 0);
 
-          g_array_append_val (places, added);
+          g_array_append_val (places, place);
         }
-
-      place = &g_array_index (places, Place, index);
-      modules[id] = place->module;
-      stacks[id] = ember_builder_add_stack (builder, stacks[node->parent], place->frame);
     }
 
-  return stacks;
+  return indices;
+}
+
+static guint64
+get_function_key (const EmberFrame *frame)
+{
+  return (guint64) frame->module << 32 | frame->name;
+}
+
+/* The module of an inlined frame is only inferred from its caller. So that a function does not split by
+ * caller, it takes a module in which the function is known to be, or else the first one inferred. */
+static void
+settle_modules (GArray *places)
+{
+  g_autoptr (GHashTable) by_name = g_hash_table_new (NULL, NULL);
+  g_auto (EmberTrie) known = { 0 };
+
+  ember_trie_init (&known);
+  for (guint i = places->len; i-- > 0;)
+    {
+      const Place *place = &g_array_index (places, Place, i);
+
+      if (place->is_inlined)
+        continue;
+
+      ember_trie_ensure (&known, 0, get_function_key (&place->frame));
+      g_hash_table_insert (by_name, GUINT_TO_POINTER (place->frame.name),
+                           GUINT_TO_POINTER (place->frame.module));
+    }
+
+  for (guint i = 0; i < places->len; i++)
+    {
+      EmberFrame *frame = &g_array_index (places, Place, i).frame;
+      gpointer module;
+
+      if (ember_trie_find (&known, 0, get_function_key (frame)) != 0)
+        continue;
+
+      if (g_hash_table_lookup_extended (by_name, GUINT_TO_POINTER (frame->name), NULL, &module))
+        frame->module = GPOINTER_TO_UINT (module);
+      else
+        g_hash_table_insert (by_name, GUINT_TO_POINTER (frame->name), GUINT_TO_POINTER (frame->module));
+    }
+}
+
+/* perf gives the file of each instruction, which may be a header that the function includes, or unknown. A
+ * function has one file, so it gets the one that most of its places are in. Lines of other files are dropped.
+ */
+static void
+settle_files (GArray *places)
+{
+  g_autofree guint32 *votes = g_new0 (guint32, 2 * (gsize) places->len + 1);   /* by node */
+  g_autofree guint32 *winners = g_new0 (guint32, 2 * (gsize) places->len + 1); /* by function: a node */
+  g_auto (EmberTrie) files = { 0 };                                            /* function, then file */
+
+  ember_trie_init (&files);
+  for (guint i = 0; i < places->len; i++)
+    {
+      const EmberFrame *frame = &g_array_index (places, Place, i).frame;
+      guint32 function, file;
+
+      if (frame->file == 0)
+        continue;
+
+      function = ember_trie_ensure (&files, 0, get_function_key (frame));
+      file = ember_trie_ensure (&files, function, frame->file);
+      if (++votes[file] > votes[winners[function]])
+        winners[function] = file;
+    }
+
+  for (guint i = 0; i < places->len; i++)
+    {
+      EmberFrame *frame = &g_array_index (places, Place, i).frame;
+      guint32 function = ember_trie_find (&files, 0, get_function_key (frame));
+      EmberStringId file = function != 0 ? (EmberStringId) files.nodes[winners[function]].key : 0;
+
+      if (frame->file != file)
+        frame->line = 0;
+      frame->file = file;
+    }
+}
+
+static EmberPerfStack
+extend (EmberBuilder *builder, EmberPerfStack stack, const Place *place)
+{
+  if (stack.stack == EMBER_STACK_EMPTY)
+    stack.has_unknown_root =
+        place->is_unnamed && place->frame.module == 0 && place->frame.category != EMBER_CATEGORY_KERNEL;
+
+  if (!place->is_inlined && stack.depth < G_MAXUINT8)
+    {
+      stack.depth++;
+      stack.user_depth += place->frame.category != EMBER_CATEGORY_KERNEL;
+    }
+
+  stack.stack = ember_builder_add_stack (builder, stack.stack, place->id);
+  stack.module = place->frame.module;
+  stack.has_unnamed_leaf = place->is_unnamed;
+  stack.has_entry_point |= place->is_entry_point;
+  return stack;
+}
+
+GPtrArray *
+ember_perf_add_stacks (EmberBuilder *builder, GPtrArray *parts)
+{
+  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (Place));
+  g_autoptr (GPtrArray) indices_by_part = g_ptr_array_new_with_free_func (g_free);
+  GPtrArray *stacks_by_part = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < parts->len; i++)
+    g_ptr_array_add (indices_by_part, collect_places (builder, g_ptr_array_index (parts, i), places));
+
+  settle_modules (places);
+  settle_files (places);
+  for (guint i = 0; i < places->len; i++)
+    g_array_index (places, Place, i).id =
+        ember_builder_add_frame (builder, &g_array_index (places, Place, i).frame);
+
+  for (guint i = 0; i < parts->len; i++)
+    {
+      const EmberTrie *trie = &((EmberPerfPart *) g_ptr_array_index (parts, i))->stacks;
+      const guint32 *indices = g_ptr_array_index (indices_by_part, i);
+      EmberPerfStack *stacks = g_new0 (EmberPerfStack, trie->n_nodes);
+
+      for (guint32 id = 1; id < trie->n_nodes; id++)
+        stacks[id] =
+            extend (builder, stacks[trie->nodes[id].parent], &g_array_index (places, Place, indices[id]));
+      g_ptr_array_add (stacks_by_part, stacks);
+    }
+
+  return stacks_by_part;
 }

@@ -30,6 +30,32 @@ static const Case cases[] = {
     "worker;[unknown] 1\nworker;main;leaf 10\n" },
   { "process", "w 7/8 1.0: 1 cycles:\napp 7/7 2.0: 1 cycles:\n", "--by-process", "app;[unknown] 2\n" },
   { "unordered", "app 7 2.0: 1 cycles:\n" SAMPLE, "--range 0s:1s", "main;leaf 10\n" },
+  { "only-thread", "shop  4101 \n\t1140 f (/app)\n\nshop  4102 \n\t1140 g (/app)\n", "--thread 4101",
+    "f 1\n" },
+  { "only-thread-flat", "    shop  4101      55f612cdd1d2 f (/app)\n", "--thread 4101", "f 1\n" },
+  { "no-event-flat", "shop 4101 1.5: 7 55f612cdd1d2 f (/app)\n", NULL, "f 7\n" },
+  { "no-module-flat", "shop 4101 1.5: 7 cycles:      55f612cdd1d2 f+0x2\n", NULL, "f 7\n" },
+  { "misc", "shop  4101 [001] U   5.0: 7 cpu-clock: \n\t1 f (/app)\n", "--metric cpu --thread 4101",
+    "f 7\n" },
+  { "time-of-day", "shop 4101 2026-01-05 10:00:00.000001 5.0: 7 cycles:\n\t1 f (/app)\n", "--thread 4101",
+    "f 7\n" },
+  { "per-thread", "app 100/100 9000 cycles:P:\n\t1 f (/app)\n", "--thread 100", "f 9000\n" },
+  { "per-thread-flat", "  w 305     250000 cpu-clock:ppp:  1f f+0x24 (/app)\n", "--thread 305",
+    "f 250000\n" },
+  { "number-in-name", "Worker 2  4101 cycles:\n\t1 f (/app)\n", "--thread 4101", "f 1\n" },
+  { "module-offset", "app 7 1.5: 2 cycles:\n\t1 [unknown] (/lib.so+0x1f0)\n", NULL, "[lib.so] 2\n" },
+  { "no-break-spaces", "app\u00a07 1.5: 2 cycles:\n\t1 f (/app)\n\t2\u00a0g+0x1\u00a0(/app)\n", NULL,
+    "g;f 2\n" },
+  { "kinds-of-core", "app 7 1.0: 1 armv8_cortex_a55/cycles/P:\napp 7 2.0: 99 armv8_cortex_a76/cycles/P:\n",
+    "--metric period", "[unknown] 100\n" },
+  { "two-events", "app 7 1.0: 1 cpu/cycles/P:\napp 7 2.0: 5 cpu/instructions/P:\n", "--metric instructions",
+    "[unknown] 5\n" },
+  { "two-codes", "app 7 1.0: 1 cpu/event=0x3c/:\napp 7 2.0: 5 cpu/event=0xc0/:\n", NULL, "[unknown] 1\n" },
+  { "options", "app 7 1.0: 4 cpu-clock/period=4,no-inherit/:\n", "--metric cpu", "[unknown] 4\n" },
+  { "software-clock", "app 7 1.0: 4 software/task-clock/P:\n", "--metric cpu", "[unknown] 4\n" },
+  { "off-cpu-samples",
+    "app 7 1.0: 8 offcpu-time:\n\t1 wait (/app)\n\napp 7 2.0: 1 cpu-clock:\n\t2 f (/app)\n",
+    "--metric wall --state off", "wait 8\n" },
   { "made-up-time", SAMPLE "app 7 18446744069.414584: 5 offcpu-time:\n\t1 f (/app)\n", "--metric offcpu-time",
     "f 5\n" },
 };
@@ -129,8 +155,11 @@ test_warnings (void)
 {
   static const char *const texts[][2] = {
 
-    { SAMPLE "\t2 main (/app)\n", "1 frame was skipped" },
-    { SAMPLE "app 7 2.0: PERF_RECORD_LOST lost 9\n", "lost events" },
+    { SAMPLE "\t2 main (/app)\n", "frame of no sample: 1 of 5" },
+    { SAMPLE "app 7 2.0: PERF_RECORD_LOST lost 9\n", "perf lost: 9 of 10 (90%)" },
+    { "app 7 1.0: 10 cycles:\n\t1 leaf (/app)\n\t?? (/app)\n\t2 main (/app)\n", "no frames: 1 of 4" },
+    { SAMPLE "Segmentation fault\n", "no part of a sample: 1 of 5" },
+    { SAMPLE "app 7 2.0: 0 cycles:u:\n", "count twice" },
     { SAMPLE "app 7 2.0: 1 context-switches:\n", "--show-switch-events" },
     { SAMPLE "app 7 2.0: PERF_RECORD_SWITCH IN\n", "cpu-clock" },
   };
@@ -143,6 +172,70 @@ test_warnings (void)
       ember_assert_folded (profile, NULL, "main;leaf 10\n");
       g_assert_true (ember_test_has_warning (profile, texts[i][1]));
     }
+}
+
+/* Of 100 samples 1 ms apart, the first @count have @frames and the others are whole. */
+static EmberProfile *
+load_mixed (guint count, const char *frames, guint period_ns)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < 100; i++)
+    g_string_append_printf (text, "app 7 1.%03u: %u cpu-clock:\n%s\n", i, period_ns,
+                            i < count ? frames
+                                      : "\t1 f (/app)\n\t2 main (/app)\n\t3 [unknown] ([unknown])\n");
+
+  return ember_test_load_data (text->str, -1);
+}
+
+static void
+test_flaws (void)
+{
+  const guint ms = 1000000;
+  g_autoptr (GString) deep = g_string_new (NULL);
+  g_autoptr (EmberProfile) broken = load_mixed (48, "\t1 f (/app)\n\t9 [unknown] ([unknown])\n", ms);
+  g_autoptr (EmberProfile) few = load_mixed (2, "\t1 f (/app)\n", ms);
+  g_autoptr (EmberProfile) stripped = load_mixed (47, "\t1 [unknown] (/lib/libz.so)\n\t2 main (/app)\n", ms);
+  g_autoptr (EmberProfile) too_long = load_mixed (0, "", 2 * ms);
+  g_autoptr (EmberProfile) truncated = NULL;
+
+  for (guint i = 0; i < 127; i++)
+    g_string_append (deep, "\t1 f (/app)\n");
+  truncated = load_mixed (30, deep->str, ms);
+
+  g_assert_true (ember_test_has_warning (broken, "broken stacks: 48 of 100 (48%)"));
+  g_assert_true (ember_test_has_warning (broken, "--call-graph dwarf"));
+  g_assert_cmpstr (ember_test_get_fact (few, "broken_stacks"), ==, "2 of 100 (2%)");
+  g_assert_cmpuint (few->warnings->len, ==, 0);
+  g_assert_true (ember_test_has_warning (stripped, "47 of 100 (47%). More of them are in libz.so"));
+  g_assert_true (ember_test_has_warning (too_long, "contradict their times: 100 of 100"));
+  g_assert_true (ember_test_has_warning (truncated, "127 frames: 30 of 100"));
+}
+
+static void
+test_one_place_for_each_function (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_data ("app 7 1.0: 1 cycles:\n\t1 f (/app)\n  vector.h:90\n\n"
+                            "app 7 2.0: 1 cycles:\n\t2 f (/app)\n  app.c:3\n\n"
+                            "app 7 3.0: 1 cycles:\n\t3 f (/app)\n  app.c:4\n\n"
+                            "app 7 4.0: 1 cycles:\n\t4 f (/app)\n  ??:0\n\n"
+                            "app 7 5.0: 1 cycles:\n\t5 f (inlined)\n\t6 g (/lib.so)\n\n"
+                            "app 7 6.0: 1 cycles:\n\tffffffff81000000 lock (inlined)\n\tffffffff81000000 "
+                            "read ([kernel.kallsyms])\n",
+                            -1);
+  guint line_sum = 0;
+
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    if (g_str_equal (ember_profile_get_frame_name (profile, i), "f"))
+      {
+        g_assert_cmpstr (ember_profile_get_string (profile, profile->frames[i].file), ==, "app.c");
+        g_assert_cmpstr (ember_profile_get_string (profile, profile->frames[i].module), ==, "app");
+        line_sum += profile->frames[i].line;
+      }
+
+  g_assert_cmpuint (line_sum, ==, 3 + 4);
+  assert_frame (profile, "lock", EMBER_CATEGORY_KERNEL, "[kernel.kallsyms]", 0);
 }
 
 /* The padding moves the border between the parts over every byte of a sample. */
@@ -349,6 +442,8 @@ main (int argc, char **argv)
   g_test_add_data_func ("/perf/cut/call-chains", SAMPLE, test_every_cut);
   g_test_add_data_func ("/perf/cut/one-line", "app 7 1.0: 10 cycles: 1f leaf (/app)\n", test_every_cut);
   g_test_add_func ("/perf/forced", test_forced);
+  g_test_add_func ("/perf/flaws", test_flaws);
+  g_test_add_func ("/perf/one-place-for-each-function", test_one_place_for_each_function);
 
   return g_test_run ();
 }
