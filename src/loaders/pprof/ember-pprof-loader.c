@@ -9,6 +9,7 @@
 #include "ember-numbers.h"
 #include "ember-pprof-stacks.h"
 #include "ember-sample-writer.h"
+#include "ember-skipped.h"
 
 #define NS_PER_SECOND G_GINT64_CONSTANT (1000000000)
 #define POLL_EVERY_SAMPLES 1024
@@ -23,12 +24,16 @@ enum
   VALUE_TYPE_UNIT = 2,
   SAMPLE_LOCATION = 1,
   SAMPLE_VALUE = 2,
+  SAMPLE_LABEL = 3,
+  LABEL_KEY = 1,
 };
+
+/* `pprof -diff_base` gives this label to the samples of the baseline, and negates them. */
+#define BASELINE_LABEL "pprof::base"
 
 typedef struct
 {
-  const char *name; /* in the singular */
-  const char *symbol;
+  const char *names[5]; /* in lower case and in the singular */
   EmberUnit unit;
   gint64 factor;
 } Unit;
@@ -41,6 +46,9 @@ typedef struct
   guint n_types;
   guint columns[EMBER_MAX_METRICS]; /* by sample type */
   gint64 factors[EMBER_MAX_METRICS];
+  gboolean has_baseline;
+  guint baseline_columns[EMBER_MAX_METRICS];
+  guint64 n_negative; /* samples, in the default metric */
 } Load;
 
 static gboolean
@@ -67,26 +75,27 @@ find_unit (const char *name)
 {
   static const Unit count = { .unit = EMBER_UNIT_COUNT, .factor = 1 };
   static const Unit units[] = {
-    { "nanosecond", "ns", EMBER_UNIT_NANOSECONDS, 1 },
-    { "microsecond", "us", EMBER_UNIT_NANOSECONDS, 1000 },
-    { "millisecond", "ms", EMBER_UNIT_NANOSECONDS, 1000000 },
-    { "second", "s", EMBER_UNIT_NANOSECONDS, NS_PER_SECOND },
-    { "minute", "min", EMBER_UNIT_NANOSECONDS, 60 * NS_PER_SECOND },
-    { "hour", "hr", EMBER_UNIT_NANOSECONDS, 3600 * NS_PER_SECOND },
-    { "byte", "b", EMBER_UNIT_BYTES, 1 },
-    { "kilobyte", "kb", EMBER_UNIT_BYTES, 1 << 10 },
-    { "megabyte", "mb", EMBER_UNIT_BYTES, 1 << 20 },
-    { "gigabyte", "gb", EMBER_UNIT_BYTES, 1 << 30 },
+    { { "nanosecond", "nsec", "ns" }, EMBER_UNIT_NANOSECONDS, 1 },
+    { { "microsecond", "usec", "us", "μs" }, EMBER_UNIT_NANOSECONDS, 1000 },
+    { { "millisecond", "msec", "ms" }, EMBER_UNIT_NANOSECONDS, 1000000 },
+    { { "second", "sec", "s" }, EMBER_UNIT_NANOSECONDS, NS_PER_SECOND },
+    { { "minute", "min" }, EMBER_UNIT_NANOSECONDS, 60 * NS_PER_SECOND },
+    { { "hour", "hr" }, EMBER_UNIT_NANOSECONDS, 3600 * NS_PER_SECOND },
+    { { "byte", "b" }, EMBER_UNIT_BYTES, 1 },
+    { { "kilobyte", "kbyte", "kb" }, EMBER_UNIT_BYTES, 1 << 10 },
+    { { "megabyte", "mbyte", "mb" }, EMBER_UNIT_BYTES, 1 << 20 },
+    { { "gigabyte", "gbyte", "gb" }, EMBER_UNIT_BYTES, 1 << 30 },
+    { { "terabyte", "tbyte", "tb" }, EMBER_UNIT_BYTES, G_GINT64_CONSTANT (1) << 40 },
+    { { "petabyte", "pbyte", "pb" }, EMBER_UNIT_BYTES, G_GINT64_CONSTANT (1) << 50 },
   };
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+  g_autofree char *folded = g_utf8_casefold (valid, -1); /* which also makes the micro sign a mu */
+  gsize length = strlen (folded);
+  g_autofree char *singular = g_strndup (folded, length - (length > 2 && folded[length - 1] == 's'));
 
   for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
-    {
-      g_autofree char *plural = g_strconcat (units[i].name, "s", NULL);
-
-      if (g_ascii_strcasecmp (name, units[i].name) == 0 || g_ascii_strcasecmp (name, plural) == 0
-          || g_ascii_strcasecmp (name, units[i].symbol) == 0)
-        return &units[i];
-    }
+    if (g_strv_contains (units[i].names, folded) || g_strv_contains (units[i].names, singular))
+      return &units[i];
 
   return &count;
 }
@@ -108,35 +117,45 @@ find_default_type (Load *self)
   return self->n_types - 1;
 }
 
-/* Two types can share a name, or have none. Metrics cannot. */
-static char *
-dup_unique_name (Load *self, guint type, GHashTable *taken)
+/* Two types can share a name. Metrics cannot. The result belongs to @taken. */
+static const char *
+take_unique_name (const char *wanted, GHashTable *taken)
 {
-  g_autofree char *stated = dup_string (self, get_type_field (self, type, VALUE_TYPE_NAME));
-  g_autofree char *base = g_utf8_make_valid (*stated != '\0' ? stated : "value", -1);
-  char *name = g_strdup (base);
+  char *name = g_strdup (wanted);
 
   for (guint number = 2; g_hash_table_contains (taken, name); number++)
     {
       g_free (name);
-      name = g_strdup_printf ("%s-%u", base, number);
+      name = g_strdup_printf ("%s-%u", wanted, number);
     }
 
+  g_hash_table_add (taken, name);
   return name;
 }
 
+/* The baseline of the default metric is "before", and that of any other "NAME-before". */
 static void
 add_metric (Load *self, guint type, GHashTable *taken)
 {
   g_autofree char *unit_name = dup_string (self, get_type_field (self, type, VALUE_TYPE_UNIT));
+  g_autofree char *stated = dup_string (self, get_type_field (self, type, VALUE_TYPE_NAME));
+  g_autofree char *valid = g_utf8_make_valid (*stated != '\0' ? stated : "value", -1);
+  g_autofree char *before = NULL;
+  gboolean is_default = g_hash_table_size (taken) == 0;
   const Unit *unit = find_unit (unit_name);
-  char *name = dup_unique_name (self, type, taken);
-  guint32 metric = ember_builder_add_metric (self->builder, name, unit->unit,
-                                             g_str_equal (name, "cpu") ? EMBER_METRIC_ON_CPU : 0);
+  const char *name = take_unique_name (valid, taken);
+  EmberMetricFlags flags = g_str_equal (name, "cpu") ? EMBER_METRIC_ON_CPU : 0;
 
-  self->columns[type] = ember_sample_writer_add_column (self->writer, metric);
   self->factors[type] = unit->factor;
-  g_hash_table_add (taken, name);
+  self->columns[type] = ember_sample_writer_add_column (
+      self->writer, ember_builder_add_metric (self->builder, name, unit->unit, flags));
+  if (!self->has_baseline)
+    return;
+
+  before = is_default ? g_strdup ("before") : g_strconcat (name, "-before", NULL);
+  self->baseline_columns[type] = ember_sample_writer_add_column (
+      self->writer, ember_builder_add_metric (self->builder, take_unique_name (before, taken), unit->unit,
+                                              is_default ? flags | EMBER_METRIC_BASELINE : flags));
 }
 
 static void
@@ -151,15 +170,57 @@ add_metrics (Load *self)
       add_metric (self, type, taken);
 }
 
-static void
-add_sample (Load *self, EmberStackId stack, const GArray *values)
+static gboolean
+is_baseline (Load *self, EmberSlice sample)
 {
-  gint64 weights[EMBER_MAX_METRICS];
+  EmberCursor cursor = ember_cursor_over (sample.text, sample.length);
+  EmberProtobufField field;
 
+  while (ember_protobuf_read_field (&cursor, &field))
+    if (field.number == SAMPLE_LABEL && field.has_bytes
+        && ember_slice_equal (ember_pprof_message_get (self->message, EMBER_PPROF_STRING,
+                                                       ember_protobuf_get_integer (field.bytes, LABEL_KEY)),
+                              BASELINE_LABEL))
+      return TRUE;
+
+  return FALSE;
+}
+
+/* The strings are searched first, since they are far fewer bytes than the samples. */
+static gboolean
+find_baseline (Load *self)
+{
+  gboolean has_label = FALSE;
+
+  for (guint i = 0; i < ember_pprof_message_count (self->message, EMBER_PPROF_STRING) && !has_label; i++)
+    has_label =
+        ember_slice_equal (ember_pprof_message_get (self->message, EMBER_PPROF_STRING, i), BASELINE_LABEL);
+
+  for (guint i = 0; has_label && i < ember_pprof_message_count (self->message, EMBER_PPROF_SAMPLE); i++)
+    if (is_baseline (self, ember_pprof_message_get (self->message, EMBER_PPROF_SAMPLE, i)))
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+add_sample (Load *self, EmberSlice sample, EmberStackId stack, const GArray *values)
+{
+  gboolean is_before = self->has_baseline && is_baseline (self, sample);
+  gint64 weights[2 * EMBER_MAX_METRICS];
+
+  weights[0] = 0;
   for (guint type = 0; type < self->n_types; type++)
-    weights[self->columns[type]] =
-        ember_saturating_multiply (g_array_index (values, gint64, type), self->factors[type]);
+    {
+      gint64 weight = ember_saturating_multiply (g_array_index (values, gint64, type),
+                                                 is_before ? -self->factors[type] : self->factors[type]);
 
+      weights[self->columns[type]] = is_before ? 0 : weight;
+      if (self->has_baseline)
+        weights[self->baseline_columns[type]] = is_before ? weight : 0;
+    }
+
+  self->n_negative += weights[0] < 0;
   ember_sample_writer_add (self->writer, 0, stack, EMBER_STATE_RUNNING, weights);
 }
 
@@ -184,7 +245,7 @@ add_samples (Load *self, GError **error)
 
       if (ember_protobuf_get_integers (sample, SAMPLE_VALUE, values) && values->len == self->n_types
           && ember_protobuf_get_integers (sample, SAMPLE_LOCATION, locations))
-        add_sample (self, ember_pprof_stacks_add (stacks, locations), values);
+        add_sample (self, sample, ember_pprof_stacks_add (stacks, locations), values);
       else
         n_skipped++;
     }
@@ -194,14 +255,13 @@ add_samples (Load *self, GError **error)
                        _ ("The profile is damaged: no sample has one value for each sample type"));
 
   ember_builder_count_repairs (self->builder, EMBER_REPAIR_DROPPED, n_skipped);
-  if (n_skipped > 0)
-    ember_builder_warn (
-        self->builder,
-        ngettext ("%u damaged sample was skipped.", "%u damaged samples were skipped.", n_skipped),
-        n_skipped);
-  if (ember_pprof_stacks_has_gaps (stacks))
-    ember_builder_warn (self->builder, _ ("The profile refers to locations, functions or names that it does "
-                                          "not hold. Such frames are shown without a name."));
+  ember_skipped_warn (self->builder, "damaged_samples", _ ("Damaged samples"), n_skipped, n_samples,
+                      _ ("They are skipped."));
+  ember_skipped_report (self->builder, "negative_samples", _ ("Samples with a negative weight"),
+                        self->n_negative, n_samples,
+                        _ ("The profile is a difference, so shares of its total mean little. Compare the two "
+                           "profiles themselves, or make it with “pprof -diff_base”."));
+  ember_pprof_stacks_report (stacks);
   return TRUE;
 }
 
@@ -243,6 +303,10 @@ add_facts (Load *self)
   if (period > 0)
     ember_builder_add_fact (self->builder, "period", _ ("Sampling period"), "%ld %s", period, period_unit);
 
+  if (self->message->n_odd_fields > 0)
+    ember_builder_add_count (self->builder, "odd_fields", _ ("Fields of the wrong type, left out"),
+                             self->message->n_odd_fields);
+
   add_comments (self);
 }
 
@@ -265,7 +329,7 @@ check_message (Load *self, gsize size, GError **error)
   gulong n_read = self->message->n_read;
   gboolean has_samples = ember_pprof_message_count (self->message, EMBER_PPROF_SAMPLE) > 0;
 
-  if (self->n_types > EMBER_MAX_METRICS)
+  if (self->n_types > EMBER_MAX_METRICS / (self->has_baseline ? 2 : 1))
     return ember_fail (error, EMBER_ERROR_LIMIT, _ ("There are more metrics than the limit of %u"),
                        EMBER_MAX_METRICS);
 
@@ -298,6 +362,7 @@ pprof_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *op
   load.message = message = ember_pprof_message_new ((EmberSlice){ (const char *) reader->next, size },
                                                     ember_builder_get_job (builder));
   load.n_types = ember_pprof_message_count (message, EMBER_PPROF_SAMPLE_TYPE);
+  load.has_baseline = find_baseline (&load);
   if (!check_message (&load, size, error))
     return FALSE;
 

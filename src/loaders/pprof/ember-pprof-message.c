@@ -19,6 +19,13 @@ has_right_type (const EmberProtobufField *field)
   return field->has_bytes == (holds_message (field->number) || field->number == EMBER_PPROF_STRING);
 }
 
+/* These say something about the profile as a whole. The samples can be shown without them. */
+static gboolean
+is_optional (const EmberProtobufField *field)
+{
+  return field->number > EMBER_PPROF_STRING;
+}
+
 /* A sample type has two integers and nothing else, which tells it from the packets of a Perfetto trace. */
 static gboolean
 is_well_formed (const EmberProtobufField *outer)
@@ -47,6 +54,8 @@ ember_pprof_recognize (EmberSlice head)
 
   while (ember_protobuf_read_field (&cursor, &field))
     {
+      if (has_sample_type && is_optional (&field) && !has_right_type (&field))
+        continue;
       if (!has_right_type (&field) || (holds_message (field.number) && !is_well_formed (&field)))
         return FALSE;
       if (field.number == EMBER_PPROF_STRING && n_strings++ == 0 && field.bytes.length > 0)
@@ -69,11 +78,16 @@ ember_pprof_message_new (EmberSlice bytes, EmberJob *job)
   for (gsize i = 0; i < EMBER_PPROF_N_FIELDS; i++)
     self->fields[i] = g_array_new (FALSE, FALSE, sizeof (EmberSlice));
 
-  for (gsize count = 1; ember_protobuf_read_field (&cursor, &field) && has_right_type (&field); count++)
+  for (gsize count = 1; ember_protobuf_read_field (&cursor, &field); count++)
     {
       if (count % POLL_EVERY_FIELDS == 0 && !ember_job_poll (job))
         break;
-      if (field.number < EMBER_PPROF_N_FIELDS)
+      if (!has_right_type (&field) && !is_optional (&field))
+        break;
+
+      if (!has_right_type (&field))
+        self->n_odd_fields++;
+      else if (field.number < EMBER_PPROF_N_FIELDS)
         g_array_append_val (self->fields[field.number], field.bytes);
 
       self->n_read = bytes.length - ember_cursor_get_remaining (&cursor);

@@ -17,7 +17,9 @@ typedef enum
   EMBER_PPROF_LOCATION,
   EMBER_PPROF_FUNCTION,
   EMBER_PPROF_STRING,
-  EMBER_PPROF_TIME_NS = 9,
+  EMBER_PPROF_DROP_FRAMES,
+  EMBER_PPROF_KEEP_FRAMES,
+  EMBER_PPROF_TIME_NS,
   EMBER_PPROF_DURATION_NS,
   EMBER_PPROF_PERIOD_TYPE,
   EMBER_PPROF_PERIOD,
@@ -33,6 +35,7 @@ typedef struct
 {
   GArray *fields[EMBER_PPROF_N_FIELDS]; /* of EmberSlice: the bytes of each occurrence */
   gsize n_read;                         /* less than the size if it is damaged or cut short there */
+  guint n_odd_fields;                   /* optional ones of the wrong type, which are left out */
 } EmberPprofMessage;
 
 EmberPprofMessage *ember_pprof_message_new (EmberSlice bytes, EmberJob *job);

@@ -2,8 +2,13 @@
 
 #include "ember-pprof-stacks.h"
 
+#include <glib/gi18n.h>
+
+#include "ember-demangle.h"
 #include "ember-mapping.h"
 #include "ember-numbers.h"
+#include "ember-pprof-pruning.h"
+#include "ember-skipped.h"
 #include "ember-trie.h"
 
 #define POLL_EVERY_ITEMS 4096
@@ -13,6 +18,7 @@ enum
   FIELD_ID = 1,
   MAPPING_FILE = 5,
   LOCATION_MAPPING = 2,
+  LOCATION_ADDRESS = 3,
   LOCATION_LINE = 4,
   LINE_FUNCTION = 1,
   LINE_NUMBER = 2,
@@ -27,6 +33,8 @@ typedef struct
 {
   guint first;
   guint count;
+  guint n_dropped; /* the innermost so many, if the profile drops one of the frames */
+  gboolean is_unnamed;
 } Location;
 
 /* Values by 64-bit id. */
@@ -46,8 +54,15 @@ struct _EmberPprofStacks
   Table functions;        /* EmberFrame */
   Table locations;        /* Location */
   Table stacks;           /* EmberStackId, by the caller's stack and a location with inlined frames */
+  Table first_lines;      /* guint32, by a function's name and file */
+  GHashTable *demangled;
+  EmberPprofPruning *pruning;
   GArray *frames;
+
   gboolean has_gaps;
+  guint64 n_stacks;
+  guint64 n_unnamed;
+  guint64 n_pruned;
 };
 
 static void
@@ -142,6 +157,35 @@ is_go_collector (const char *name)
   return FALSE;
 }
 
+static EmberStringId
+demangle (EmberPprofStacks *self, EmberStringId symbol)
+{
+  const char *text = ember_builder_get_string (self->builder, symbol);
+  EmberStringId name = GPOINTER_TO_UINT (g_hash_table_lookup (self->demangled, GUINT_TO_POINTER (symbol)));
+  g_autofree char *demangled = NULL;
+
+  if (name != 0 || *text != '_')
+    return name != 0 ? name : symbol;
+
+  /* On macOS, symbols begin with one more underscore. */
+  demangled = ember_demangle (text);
+  if (g_str_equal (demangled, text) && text[1] == '_')
+    {
+      g_free (demangled);
+      demangled = ember_demangle (text + 1);
+    }
+
+  name = g_str_equal (demangled, text + 1) ? symbol : ember_builder_add_string (self->builder, demangled, -1);
+  g_hash_table_insert (self->demangled, GUINT_TO_POINTER (symbol), GUINT_TO_POINTER (name));
+  return name;
+}
+
+static guint64
+get_name_and_file (const EmberFrame *frame)
+{
+  return (guint64) frame->name << 32 | frame->file;
+}
+
 static void
 add_function (EmberPprofStacks *self, EmberSlice function)
 {
@@ -150,9 +194,12 @@ add_function (EmberPprofStacks *self, EmberSlice function)
     .file = add_string (self, function, FUNCTION_FILE),
     .first_line = get_line (function, FUNCTION_FIRST_LINE),
   };
+  EmberStringId symbol = add_string (self, function, FUNCTION_SYSTEM_NAME);
 
-  if (frame.name == 0)
-    frame.name = add_string (self, function, FUNCTION_SYSTEM_NAME);
+  if (frame.name == 0 || frame.name == symbol)
+    frame.name = demangle (self, symbol);
+  if (frame.first_line != 0)
+    table_add (&self->first_lines, get_name_and_file (&frame), &frame.first_line);
   if (is_go_collector (ember_builder_get_string (self->builder, frame.name)))
     frame.category = EMBER_CATEGORY_GC;
 
@@ -164,6 +211,11 @@ describe_line (EmberPprofStacks *self, EmberSlice line, const EmberFrame *mappin
 {
   guint32 function = follow (self, &self->functions, ember_protobuf_get_integer (line, LINE_FUNCTION));
   EmberFrame frame = g_array_index (self->functions.values, EmberFrame, function);
+
+  /* A function can be listed several times, and not always with its first line. */
+  if (frame.first_line == 0)
+    frame.first_line = g_array_index (self->first_lines.values, guint32,
+                                      table_find (&self->first_lines, get_name_and_file (&frame)));
 
   frame.module = mapping->module;
   frame.line = get_line (line, LINE_NUMBER);
@@ -188,23 +240,34 @@ static void
 add_location (EmberPprofStacks *self, EmberSlice location)
 {
   guint32 index = table_find (&self->mappings, ember_protobuf_get_integer (location, LOCATION_MAPPING));
-  const EmberFrame *mapping = &g_array_index (self->mappings.values, EmberFrame, index);
+  EmberFrame mapping = g_array_index (self->mappings.values, EmberFrame, index);
   EmberCursor cursor = ember_cursor_over (location.text, location.length);
   Location run = { .first = self->frames->len };
-  EmberFrame frame = *mapping;
   EmberProtobufField field;
+  EmberFrame frame;
+
+  if (mapping.name == 0)
+    mapping.name = ember_mapping_name_unknown (self->builder, 0);
+  if (ember_mapping_is_kernel_address (ember_protobuf_get_integer (location, LOCATION_ADDRESS)))
+    mapping.category = EMBER_CATEGORY_KERNEL;
+  frame = mapping;
 
   while (ember_protobuf_read_field (&cursor, &field))
     {
       if (field.number != LOCATION_LINE || !field.has_bytes)
         continue;
 
-      frame.category = EMBER_CATEGORY_INLINED;
+      if (frame.category != EMBER_CATEGORY_KERNEL)
+        frame.category = EMBER_CATEGORY_INLINED;
       if (run.count++ > 0)
         append_frame (self, &frame);
-      frame = describe_line (self, field.bytes, mapping);
+      frame = describe_line (self, field.bytes, &mapping);
+      if (self->pruning != NULL && frame.name != mapping.name
+          && ember_pprof_pruning_drops (self->pruning, frame.name))
+        run.n_dropped = run.count;
     }
 
+  run.is_unnamed = run.count == 0;
   append_frame (self, &frame);
   run.count = self->frames->len - run.first;
   table_add (&self->locations, ember_protobuf_get_integer (location, FIELD_ID), &run);
@@ -235,6 +298,9 @@ ember_pprof_stacks_new (EmberBuilder *builder, const EmberPprofMessage *message)
   table_init (&self->functions, sizeof (EmberFrame));
   table_init (&self->locations, sizeof (Location));
   table_init (&self->stacks, sizeof (EmberStackId));
+  table_init (&self->first_lines, sizeof (guint32));
+  self->demangled = g_hash_table_new (NULL, NULL);
+  self->pruning = ember_pprof_pruning_new (builder, message);
 
   add_each (self, EMBER_PPROF_MAPPING, add_mapping);
   add_each (self, EMBER_PPROF_FUNCTION, add_function);
@@ -251,6 +317,9 @@ ember_pprof_stacks_free (EmberPprofStacks *self)
   table_clear (&self->functions);
   table_clear (&self->locations);
   table_clear (&self->stacks);
+  table_clear (&self->first_lines);
+  g_hash_table_unref (self->demangled);
+  g_clear_pointer (&self->pruning, ember_pprof_pruning_free);
   g_array_unref (self->frames);
   g_free (self->strings);
   g_free (self);
@@ -265,10 +334,10 @@ push_unknown (EmberPprofStacks *self, EmberStackId stack)
 
 /* One byte of a sample can stand for any number of inlined frames, so those are walked only once. */
 static EmberStackId
-push_location (EmberPprofStacks *self, EmberStackId stack, guint32 index)
+push_location (EmberPprofStacks *self, EmberStackId stack, guint32 index, gboolean prunes)
 {
   Location run = g_array_index (self->locations.values, Location, index);
-  guint64 key = (guint64) stack << 32 | index;
+  guint64 key = (guint64) stack << 32 | (guint64) index << 1 | prunes;
   guint32 known = run.count > 1 ? table_find (&self->stacks, key) : 0;
 
   if (known != 0)
@@ -276,7 +345,7 @@ push_location (EmberPprofStacks *self, EmberStackId stack, guint32 index)
   if (run.count > 1 && !ember_job_poll (ember_builder_get_job (self->builder)))
     return stack;
 
-  for (guint i = run.first + run.count; i-- > run.first;)
+  for (guint i = run.first + run.count; i-- > run.first + (prunes ? run.n_dropped : 0);)
     stack = ember_builder_add_stack (self->builder, stack, g_array_index (self->frames, EmberFrameId, i));
 
   if (run.count > 1)
@@ -284,23 +353,42 @@ push_location (EmberPprofStacks *self, EmberStackId stack, guint32 index)
   return stack;
 }
 
+/* As in pprof, frames are dropped only below one that is not, so that no stack is left empty. */
 EmberStackId
 ember_pprof_stacks_add (EmberPprofStacks *self, const GArray *locations)
 {
   EmberStackId stack = EMBER_STACK_EMPTY;
+  gboolean has_kept_frame = FALSE;
+  gboolean is_unnamed = FALSE;
+  gboolean prunes = FALSE;
 
-  for (guint i = locations->len; i-- > 0;)
+  for (guint i = locations->len; i-- > 0 && !prunes;)
     {
       guint32 index = follow (self, &self->locations, g_array_index (locations, guint64, i));
+      const Location *run = &g_array_index (self->locations.values, Location, index);
 
-      stack = index != 0 ? push_location (self, stack, index) : push_unknown (self, stack);
+      prunes = has_kept_frame && run->n_dropped > 0;
+      has_kept_frame |= run->n_dropped == 0;
+      is_unnamed = run->is_unnamed;
+      stack = index != 0 ? push_location (self, stack, index, prunes) : push_unknown (self, stack);
     }
 
+  self->n_stacks++;
+  self->n_unnamed += is_unnamed;
+  self->n_pruned += prunes;
   return stack != EMBER_STACK_EMPTY ? stack : push_unknown (self, stack);
 }
 
-gboolean
-ember_pprof_stacks_has_gaps (EmberPprofStacks *self)
+void
+ember_pprof_stacks_report (EmberPprofStacks *self)
 {
-  return self->has_gaps;
+  ember_skipped_note (self->builder, "pruned_stacks", _ ("Stacks shortened as the profile asks"),
+                      self->n_pruned, self->n_stacks);
+  ember_skipped_report (self->builder, "unnamed_stacks", _ ("Stacks that end in code without symbols"),
+                        self->n_unnamed, self->n_stacks,
+                        _ ("“go tool pprof -proto PROGRAM FILE > named.pb.gz” writes a copy with names."));
+
+  if (self->has_gaps)
+    ember_builder_warn (self->builder, _ ("The profile refers to locations, functions or names that it does "
+                                          "not hold. Such frames are shown without a name."));
 }

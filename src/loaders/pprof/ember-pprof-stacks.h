@@ -16,7 +16,7 @@ void ember_pprof_stacks_free (EmberPprofStacks *self);
 /* @locations are guint64 ids, leaf first. With none, the stack is "[unknown]". */
 EmberStackId ember_pprof_stacks_add (EmberPprofStacks *self, const GArray *locations);
 
-/* Whether something was referred to that the profile does not hold. */
-gboolean ember_pprof_stacks_has_gaps (EmberPprofStacks *self);
+/* Tells the builder what the stacks so far have lacked or lost. */
+void ember_pprof_stacks_report (EmberPprofStacks *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberPprofStacks, ember_pprof_stacks_free)

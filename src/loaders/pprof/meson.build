@@ -1,5 +1,6 @@
 loader_sources += files(
   'ember-pprof-loader.c',
   'ember-pprof-message.c',
+  'ember-pprof-pruning.c',
   'ember-pprof-stacks.c',
 )

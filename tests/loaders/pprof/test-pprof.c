@@ -16,6 +16,9 @@ enum
   LOCATION,
   FUNCTION,
   STRING,
+  DROP_FRAMES,
+  KEEP_FRAMES,
+  PERIOD = 12,
   DEFAULT_SAMPLE_TYPE = 14,
 };
 
@@ -71,7 +74,8 @@ test_metrics (void)
   ember_assert_folded (profile, NULL, "main;add;[libz.so] 3000000\n");
   ember_assert_folded (profile, "--metric space", "main;add 8\nmain;add;[libz.so] 100\n");
   g_assert_cmpint (profile->metrics[0].unit, ==, EMBER_UNIT_NANOSECONDS);
-  g_assert_cmpuint (profile->warnings->len, ==, 0);
+  g_assert_cmpuint (profile->warnings->len, ==, 1);
+  g_assert_true (ember_test_has_warning (profile, "without symbols: 1 of 2"));
 
   g_string_append_len (file, (const char[]){ INTEGER (DEFAULT_SAMPLE_TYPE, 1) }, 2);
   chosen = ember_test_load_data (file->str, file->len);
@@ -123,9 +127,89 @@ test_damage (void)
 
   ember_assert_folded (profile, NULL, "[unknown] 1000000\n");
   g_assert_true (ember_test_has_warning (profile, "does not hold"));
-  g_assert_true (ember_test_has_warning (profile, "1 damaged sample"));
+  g_assert_true (ember_test_has_warning (profile, "Damaged samples: 1 of 2"));
   g_assert_cmpuint (profile->repairs[EMBER_REPAIR_DROPPED], ==, 1);
   g_assert_true (ember_test_has_warning (profile, "cut short"));
+}
+
+static EmberProfile *
+load_fixture (const char *name)
+{
+  g_autofree char *relative = g_strconcat ("loaders/pprof/fixtures/", name, NULL);
+
+  return ember_test_load (ember_test_get_source (relative));
+}
+
+static void
+test_mangled (void)
+{
+  g_autoptr (EmberProfile) profile = load_fixture ("mangled.pb.gz");
+
+  ember_assert_folded (profile, NULL, "main;app::parse 3000000\n");
+}
+
+static void
+test_units (void)
+{
+  g_autoptr (EmberProfile) profile = load_fixture ("units.pb.gz");
+
+  ember_assert_folded (profile, "--metric a", "main 1000000000\n");
+  ember_assert_folded (profile, "--metric b", "main 1000\n");
+  ember_assert_folded (profile, "--metric c", "main 1024\n");
+  ember_assert_folded (profile, "--metric d", "main 1099511627776\n");
+}
+
+static void
+test_diff_base (void)
+{
+  g_autoptr (EmberProfile) profile = load_fixture ("diff-base.pb.gz");
+
+  ember_assert_folded (profile, NULL, "main;a 150000000\nmain;b 51000000\n");
+  ember_assert_folded (profile, "--metric before", "main;a 100000000\nmain;b 100000000\n");
+  g_assert_true (profile->metrics[1].flags & EMBER_METRIC_BASELINE);
+}
+
+/* Its one stack is [libz.so];main;add;main;add, with each add() inlined. */
+static EmberProfile *
+load_dropping (const char *drop, const char *keep)
+{
+  g_autoptr (GString) file = make_tables ();
+
+  put (file, STRING, drop, strlen (drop));
+  put (file, STRING, keep, strlen (keep));
+  g_string_append_len (file, (const char[]){ INTEGER (DROP_FRAMES, 9), INTEGER (KEEP_FRAMES, 10) }, 4);
+  PUT (file, SAMPLE, BYTES (1, 3), 50, 50, 60, BYTES (2, 2), 1, 1);
+
+  return ember_test_load_data (file->str, file->len);
+}
+
+static void
+test_drop_frames (void)
+{
+  g_autoptr (EmberProfile) allocator = load_fixture ("drop-frames.pb.gz");
+  g_autoptr (EmberProfile) inlined = load_dropping ("a.d", "");
+  g_autoptr (EmberProfile) kept = load_dropping ("a.d", "add");
+  g_autoptr (EmberProfile) invalid = load_dropping ("a(", "");
+
+  ember_assert_folded (allocator, NULL, "main;parse 3000\nmain;render 1000\n");
+  ember_assert_folded (inlined, "--metric space", "[libz.so];main 1\n");
+  ember_assert_folded (kept, "--metric space", "[libz.so];main;add;main;add 1\n");
+  ember_assert_folded (invalid, "--metric space", "[libz.so];main;add;main;add 1\n");
+  g_assert_true (ember_test_has_warning (invalid, "cannot be used"));
+}
+
+static void
+test_odd_field (void)
+{
+  g_autoptr (GString) file = make_tables ();
+  g_autoptr (EmberProfile) profile = NULL;
+
+  put (file, PERIOD, "fast", 4);
+  PUT (file, SAMPLE, INTEGER (1, 50), BYTES (2, 2), 1, 1);
+  profile = ember_test_load_data (file->str, file->len);
+
+  ember_assert_folded (profile, "--metric space", "main;add 1\n");
+  g_assert_cmpstr (ember_test_get_fact (profile, "odd_fields"), ==, "1");
 }
 
 static void
@@ -165,6 +249,11 @@ main (int argc, char **argv)
   g_test_add_func ("/pprof/damage", test_damage);
   g_test_add_func ("/pprof/go", test_go);
   g_test_add_func ("/pprof/cut-before-names", test_cut_before_names);
+  g_test_add_func ("/pprof/mangled", test_mangled);
+  g_test_add_func ("/pprof/units", test_units);
+  g_test_add_func ("/pprof/diff-base", test_diff_base);
+  g_test_add_func ("/pprof/drop-frames", test_drop_frames);
+  g_test_add_func ("/pprof/odd-field", test_odd_field);
 
   return g_test_run ();
 }
