@@ -82,16 +82,25 @@ add_function_cb (Dwarf_Die *die, void *user_data)
   return DWARF_CB_OK;
 }
 
+/* With split DWARF a unit is only a skeleton, and libdw finds its functions in a .dwo file. */
+static void
+read_unit (EmberDwarf *self, Unit *unit)
+{
+  Dwarf_Die split = { 0 };
+  guint8 type = 0;
+
+  unit->is_read = TRUE;
+  dwarf_cu_info (unit->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL);
+  dwarf_getfuncs (type == DW_UT_skeleton && split.cu != NULL ? &split : &unit->die, add_function_cb, self, 0);
+}
+
 static Dwarf_Die *
 find_function (EmberDwarf *self, guint64 address)
 {
   Unit *unit = ember_address_tree_find_below (self->unit_starts, address);
 
   if (unit != NULL && !unit->is_read)
-    {
-      unit->is_read = TRUE;
-      dwarf_getfuncs (&unit->die, add_function_cb, self, 0);
-    }
+    read_unit (self, unit);
 
   return g_hash_table_lookup (self->functions, GSIZE_TO_POINTER (address));
 }
@@ -121,7 +130,7 @@ ember_dwarf_dup_source (EmberDwarf *self, guint64 address, guint32 *line)
   *line = dwarf_formudata (dwarf_attr_integrate (function, DW_AT_decl_line, &attribute), &number) == 0
               ? number
               : 0;
-  folder = dwarf_formstring (dwarf_attr (&unit, DW_AT_comp_dir, &attribute));
+  folder = dwarf_formstring (dwarf_attr_integrate (&unit, DW_AT_comp_dir, &attribute));
 
   return folder != NULL && g_path_is_absolute (folder) ? g_canonicalize_filename (file, folder)
                                                        : g_strdup (file);

@@ -5,12 +5,16 @@
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <gelf.h>
+#include <stdlib.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "ember-dwarf.h"
 
 /* On x86, AArch64 and RISC-V. */
 #define PLT_ENTRY_SIZE 16
+
+#define DEBUG_FOLDER "/usr/lib/debug"
 
 struct _EmberElf
 {
@@ -24,6 +28,8 @@ struct _EmberElf
   EmberSymbolTable *symbols;
   EmberDwarf *dwarf;
   gboolean has_tried_dwarf;
+  EmberElf *debug_file; /* the one that .gnu_debuglink names */
+  gboolean has_tried_link;
 };
 
 typedef struct
@@ -104,8 +110,8 @@ ember_elf_new (const char *path)
   return g_steal_pointer (&self);
 }
 
-void
-ember_elf_free (EmberElf *self)
+static void
+free_one (EmberElf *self)
 {
   g_clear_pointer (&self->dwarf, ember_dwarf_free);
   g_clear_pointer (&self->symbols, ember_symbol_table_free);
@@ -113,6 +119,13 @@ ember_elf_free (EmberElf *self)
   g_free (self->build_id);
   g_free (self->path);
   g_free (self);
+}
+
+void
+ember_elf_free (EmberElf *self)
+{
+  g_clear_pointer (&self->debug_file, free_one);
+  free_one (self);
 }
 
 const char *
@@ -139,10 +152,67 @@ ember_elf_get_detail (const EmberElf *self)
   return self->detail;
 }
 
-static void
-add_symbol (EmberElf *self, const Section *table, const GElf_Sym *symbol)
+static guint32
+compute_checksum (EmberElf *self)
 {
-  const char *name = elf_strptr (self->elf, table->header.sh_link, symbol->st_name);
+  guint8 buffer[16384];
+  uLong sum = 0;
+  off_t offset = 0;
+
+  for (gssize got; (got = pread (self->fd, buffer, sizeof buffer, offset)) > 0; offset += got)
+    sum = crc32 (sum, buffer, got);
+
+  return sum;
+}
+
+/* The file at @path, opened, if it belongs to this build. */
+static EmberElf *
+try_debug_file (EmberElf *self, const char *path, guint32 checksum)
+{
+  g_autoptr (EmberElf) other = ember_elf_new (path);
+
+  if (other == NULL || other->detail <= self->detail || !open_file (other))
+    return NULL;
+  if (*self->build_id != '\0' ? !g_str_equal (self->build_id, other->build_id)
+                              : compute_checksum (other) != checksum)
+    return NULL;
+
+  return g_steal_pointer (&other);
+}
+
+/* Looks where GDB does: beside the file, in .debug there, and under the system's folder of debug files. */
+static void
+follow_debug_link (EmberElf *self)
+{
+  static const char *const places[][2] = { { "", "" }, { "", ".debug" }, { DEBUG_FOLDER, "" } };
+  GElf_Word checksum;
+  const char *name = dwelf_elf_gnu_debuglink (self->elf, &checksum);
+  g_autofree char *real_path = realpath (self->path, NULL);
+  g_autofree char *folder = g_path_get_dirname (real_path != NULL ? real_path : self->path);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (places) && name != NULL && self->debug_file == NULL; i++)
+    {
+      g_autofree char *path = g_build_filename (places[i][0], folder, places[i][1], name, NULL);
+
+      self->debug_file = try_debug_file (self, path, checksum);
+    }
+}
+
+/* The open file with the symbol table and the DWARF of @self, which must be open. */
+static EmberElf *
+get_detailed_file (EmberElf *self)
+{
+  if (!self->has_tried_link)
+    follow_debug_link (self);
+  self->has_tried_link = TRUE;
+
+  return self->debug_file != NULL ? self->debug_file : self;
+}
+
+static void
+add_symbol (EmberElf *self, Elf *elf, const Section *table, const GElf_Sym *symbol)
+{
+  const char *name = elf_strptr (elf, table->header.sh_link, symbol->st_name);
 
   if (name != NULL && *name != '\0')
     ember_symbol_table_add (self->symbols, symbol->st_value, symbol->st_size,
@@ -151,7 +221,7 @@ add_symbol (EmberElf *self, const Section *table, const GElf_Sym *symbol)
 
 /* Global symbols follow the local ones, so of two names for one function the public one counts. */
 static void
-add_functions (EmberElf *self, const Section *table)
+add_functions (EmberElf *self, Elf *elf, const Section *table)
 {
   Elf_Data *data = elf_getdata (table->section, NULL);
   GElf_Sym symbol;
@@ -159,7 +229,7 @@ add_functions (EmberElf *self, const Section *table)
   for (int i = 0; gelf_getsym (data, i, &symbol) != NULL; i++)
     if (symbol.st_shndx != SHN_UNDEF
         && (GELF_ST_TYPE (symbol.st_info) == STT_FUNC || GELF_ST_TYPE (symbol.st_info) == STT_GNU_IFUNC))
-      add_symbol (self, table, &symbol);
+      add_symbol (self, elf, table, &symbol);
 }
 
 /* A PLT ends with one stub for each relocation, in their order. A stub takes the name of what it calls. */
@@ -187,7 +257,7 @@ add_stubs (EmberElf *self, const char *plt_name)
 
       symbol.st_value = plt.header.sh_addr + plt.header.sh_size - (n_stubs - i) * PLT_ENTRY_SIZE;
       symbol.st_size = PLT_ENTRY_SIZE;
-      add_symbol (self, &table, &symbol);
+      add_symbol (self, self->elf, &table, &symbol);
     }
 }
 
@@ -195,6 +265,7 @@ const EmberSymbolTable *
 ember_elf_get_symbols (EmberElf *self)
 {
   Section table;
+  Elf *detailed;
 
   if (self->symbols != NULL)
     return self->symbols;
@@ -203,8 +274,9 @@ ember_elf_get_symbols (EmberElf *self)
   if (!open_file (self))
     return self->symbols;
 
-  if (find_section (self->elf, ".symtab", &table) || find_section (self->elf, ".dynsym", &table))
-    add_functions (self, &table);
+  detailed = get_detailed_file (self)->elf;
+  if (find_section (detailed, ".symtab", &table) || find_section (detailed, ".dynsym", &table))
+    add_functions (self, detailed, &table);
   add_stubs (self, ".plt");
   add_stubs (self, ".plt.sec");
   ember_symbol_table_sort (self->symbols);
@@ -216,7 +288,7 @@ char *
 ember_elf_dup_source (EmberElf *self, guint64 address, guint32 *line)
 {
   if (!self->has_tried_dwarf && open_file (self))
-    self->dwarf = ember_dwarf_new (self->elf);
+    self->dwarf = ember_dwarf_new (get_detailed_file (self)->elf);
   self->has_tried_dwarf = TRUE;
 
   return self->dwarf != NULL ? ember_dwarf_dup_source (self->dwarf, address, line) : NULL;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* A program or library on this machine. Its symbols are read when first asked for, and until then it holds
- * no descriptor, so a folder of thousands is cheap. Addresses are the file's own. */
+ * no descriptor, so a folder of thousands is cheap. Addresses are the file's own. Symbols and sources also
+ * come from the debug file that its .gnu_debuglink names. */
 
 #pragma once
 

@@ -186,6 +186,38 @@ test_refusal (Fixture *self, gconstpointer data)
   g_assert_nonnull (strstr (error->message, "notes.txt"));
 }
 
+/* Runs @commands in a folder with lib.c, and looks for the source of the function in the lib.so that they
+ * make. */
+static void
+test_separate_dwarf (gconstpointer commands)
+{
+  g_autofree char *name = g_build_filename (g_test_get_path (), "lib.c", NULL);
+  g_autofree char *source = ember_test_write (
+      name + 1, "\nstatic int hidden (void) { return 1; }\nint f (void) { return hidden (); }\n", -1);
+  g_autofree char *folder = g_path_get_dirname (source);
+  g_autofree char *library = g_build_filename (folder, "lib.so", NULL);
+  const char *argv[] = { "sh", "-ec", commands, NULL };
+  g_autoptr (EmberElf) elf = NULL;
+  g_autofree char *file = NULL;
+  const EmberSymbol *symbol = NULL;
+  guint32 line = 0;
+  int status;
+
+  g_assert_true (g_spawn_sync (folder, (char **) argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL,
+                               &status, NULL));
+  g_assert_cmpint (status, ==, 0);
+
+  elf = ember_elf_new (library);
+  for (guint64 address = 0; address < 1 << 20 && (symbol == NULL || !g_str_equal (symbol->name, "hidden"));
+       address++)
+    symbol = ember_symbol_table_find (ember_elf_get_symbols (elf), address, EMBER_ADDRESS_INSIDE);
+
+  g_assert_nonnull (symbol);
+  file = ember_elf_dup_source (elf, symbol->address, &line);
+  g_assert_cmpstr (file, ==, source);
+  g_assert_cmpuint (line, ==, 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -197,6 +229,14 @@ main (int argc, char **argv)
   g_test_add ("/symbols/path-in-trace", Fixture, NULL, set_up, test_path_in_trace, tear_down);
   g_test_add ("/symbols/pairing", Fixture, NULL, set_up, test_pairing, tear_down);
   g_test_add ("/symbols/refusal", Fixture, NULL, set_up, test_refusal, tear_down);
+  g_test_add_data_func ("/symbols/split-dwarf",
+                        "cc -g -gsplit-dwarf -fPIC -c lib.c; cc -shared lib.o -o lib.so",
+                        test_separate_dwarf);
+  g_test_add_data_func ("/symbols/debug-link",
+                        "cc -g -shared -Wl,--build-id=none lib.c -o lib.so; mkdir .debug; "
+                        "objcopy --only-keep-debug lib.so .debug/lib.debug; objcopy --strip-all "
+                        "--add-gnu-debuglink=.debug/lib.debug lib.so",
+                        test_separate_dwarf);
 
   return g_test_run ();
 }
