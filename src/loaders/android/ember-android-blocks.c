@@ -6,6 +6,7 @@
 
 #include "ember-cursor.h"
 #include "ember-numbers.h"
+#include "ember-skipped.h"
 
 #define HEADER_SIZE 32
 #define NS_PER_SECOND 1000000000
@@ -191,6 +192,8 @@ static void
 read_packets (Blocks *self, EmberReader *reader)
 {
   EmberAndroidKey *key = self->trace->key;
+  guint64 n_blocks = 0;
+  guint64 n_damaged = 0;
   Packet packet;
 
   for (packet = read_packet (reader); packet.kind < PACKET_END; packet = read_packet (reader))
@@ -200,10 +203,17 @@ read_packets (Blocks *self, EmberReader *reader)
       ember_android_key_add_method (key, packet.id, packet.body);
     else if (packet.kind == PACKET_SUMMARY)
       ember_android_key_add_text (key, packet.body);
-    else if (!read_events (self, &packet))
-      break;
+    else
+      {
+        n_blocks++;
+        n_damaged += !read_events (self, &packet);
+      }
 
-  if (packet.kind == PACKET_DAMAGED || packet.kind == PACKET_EVENTS)
+  ember_skipped_warn (self->trace->builder, "damaged_blocks", _ ("Damaged blocks of events"), n_damaged,
+                      n_blocks,
+                      _ ("Each is read up to the damage, so calls near it may be missing or too long."));
+
+  if (packet.kind == PACKET_DAMAGED)
     self->trace->damage = (EmberDamage){ EMBER_DAMAGE_GARBLED, packet.offset };
   else if (packet.kind == PACKET_CUT || !ember_android_key_is_complete (key))
     self->trace->damage = (EmberDamage){ EMBER_DAMAGE_CUT_SHORT, packet.offset };

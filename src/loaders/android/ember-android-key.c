@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-numbers.h"
+#include "ember-skipped.h"
 
 typedef enum
 {
@@ -278,10 +279,6 @@ ember_android_key_summarize (EmberAndroidKey *self)
         _ ("The trace buffer overflowed, so the end of the recording is missing. Record with a "
            "larger buffer, or with streaming."));
 
-  if (self->n_unnamed > 0)
-    ember_builder_warn (self->builder,
-                        ngettext ("%lu method has no name in the trace, and is shown by its ID.",
-                                  "%lu methods have no name in the trace, and are shown by their IDs.",
-                                  self->n_unnamed),
-                        self->n_unnamed);
+  ember_skipped_warn (self->builder, "unnamed_methods", _ ("Methods that have no name in the trace"),
+                      self->n_unnamed, g_hash_table_size (self->frames), _ ("They are shown by their IDs."));
 }

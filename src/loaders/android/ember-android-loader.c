@@ -11,6 +11,7 @@
 #define MAGIC "SLOW"
 #define FIRST_BLOCK_VERSION 4
 #define LAST_VERSION 5
+#define LONG_CALLS_VERSION 6
 
 static gboolean
 begins_with_key (EmberSlice head)
@@ -72,6 +73,11 @@ read_data (EmberAndroidTrace *trace, EmberInput *input, EmberReader *reader, GEr
     return ember_android_read_blocks (trace, input, reader, version, error);
   if (has_key != streamed && version >= (streamed ? 2 : 1) && version < FIRST_BLOCK_VERSION)
     return ember_android_read_records (trace, reader, version, streamed, error);
+  if (streamed && version == LONG_CALLS_VERSION)
+    return ember_fail (
+        error, EMBER_ERROR_UNSUPPORTED,
+        _ ("This is ART’s trace of long-running methods only (version 6), which Emberline does not "
+           "read. Record all methods with “am profile start”"));
 
   return ember_fail (error, EMBER_ERROR_UNSUPPORTED,
                      _ ("The data header at byte %lu gives version %u, which is no known layout of an "

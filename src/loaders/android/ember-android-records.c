@@ -42,14 +42,14 @@ typedef struct
 {
   EmberAndroidThread *thread;
   GArray *runs;
-} Share;
+} ThreadRuns;
 
 /* The events at hand, by thread, so that the threads can be read in parallel. */
 typedef struct
 {
   const Records *records;
-  GPtrArray *shares;
-  GHashTable *shares_by_id;
+  GPtrArray *threads;
+  GHashTable *threads_by_id;
 } Batch;
 
 static gboolean
@@ -151,37 +151,37 @@ read_run (Records layout, EmberAndroidThread *thread, Run run)
 }
 
 static void
-read_share_cb (gsize item, guint worker, gpointer user_data)
+read_thread_cb (gsize item, guint worker, gpointer user_data)
 {
   const Batch *batch = user_data;
-  const Share *share = g_ptr_array_index (batch->shares, item);
+  const ThreadRuns *group = g_ptr_array_index (batch->threads, item);
 
-  for (guint i = 0; i < share->runs->len; i++)
-    read_run (*batch->records, share->thread, g_array_index (share->runs, Run, i));
+  for (guint i = 0; i < group->runs->len; i++)
+    read_run (*batch->records, group->thread, g_array_index (group->runs, Run, i));
 }
 
 static void
-share_free (gpointer data)
+thread_runs_free (gpointer data)
 {
-  g_array_unref (((Share *) data)->runs);
+  g_array_unref (((ThreadRuns *) data)->runs);
   g_free (data);
 }
 
 static void
 add_run (Batch *self, guint32 thread_id, Run run)
 {
-  Share *share = g_hash_table_lookup (self->shares_by_id, GUINT_TO_POINTER (thread_id));
+  ThreadRuns *group = g_hash_table_lookup (self->threads_by_id, GUINT_TO_POINTER (thread_id));
 
-  if (share == NULL)
+  if (group == NULL)
     {
-      share = g_new (Share, 1);
-      share->thread = ember_android_trace_ensure_thread (self->records->trace, thread_id);
-      share->runs = g_array_new (FALSE, FALSE, sizeof (Run));
-      g_ptr_array_add (self->shares, share);
-      g_hash_table_insert (self->shares_by_id, GUINT_TO_POINTER (thread_id), share);
+      group = g_new (ThreadRuns, 1);
+      group->thread = ember_android_trace_ensure_thread (self->records->trace, thread_id);
+      group->runs = g_array_new (FALSE, FALSE, sizeof (Run));
+      g_ptr_array_add (self->threads, group);
+      g_hash_table_insert (self->threads_by_id, GUINT_TO_POINTER (thread_id), group);
     }
 
-  g_array_append_val (share->runs, run);
+  g_array_append_val (group->runs, run);
 }
 
 static inline guint32
@@ -198,7 +198,7 @@ is_unused (const Records *self, const guint8 *record)
 
 /* Hands the records at hand, up to the first note, to their threads. Returns where they end. */
 static const guint8 *
-deal_runs (Batch *self)
+group_by_thread (Batch *self)
 {
   const Records layout = *self->records;
   const guint8 *next = layout.reader->next;
@@ -227,16 +227,16 @@ deal_runs (Batch *self)
 static void
 read_events (Records *self)
 {
-  g_autoptr (GPtrArray) shares = g_ptr_array_new_with_free_func (share_free);
-  g_autoptr (GHashTable) shares_by_id = g_hash_table_new (NULL, NULL);
-  Batch batch = { self, shares, shares_by_id };
-  const guint8 *end = deal_runs (&batch);
+  g_autoptr (GPtrArray) threads = g_ptr_array_new_with_free_func (thread_runs_free);
+  g_autoptr (GHashTable) threads_by_id = g_hash_table_new (NULL, NULL);
+  Batch batch = { self, threads, threads_by_id };
+  const guint8 *end = group_by_thread (&batch);
 
   if (end - self->reader->next >= PARALLEL_FROM_BYTES)
-    ember_parallel_for (shares->len, read_share_cb, &batch);
+    ember_parallel_for (threads->len, read_thread_cb, &batch);
   else
-    for (guint i = 0; i < shares->len; i++)
-      read_share_cb (i, 0, &batch);
+    for (guint i = 0; i < threads->len; i++)
+      read_thread_cb (i, 0, &batch);
 
   self->reader->next = end;
 }

@@ -10,6 +10,7 @@
 #include "ember-ctf-folders.h"
 #include "ember-ctf-packets.h"
 #include "ember-loader.h"
+#include "ember-skipped.h"
 
 /* What the tracer could not write. */
 typedef struct
@@ -191,47 +192,41 @@ warn_of_losses (Session *self)
 {
   gulong n_events = self->lost_events.count;
   gulong n_packets = self->lost_packets.count;
+  gulong n_kept = self->n_call_events + self->n_kernel_events + self->n_without_thread;
 
   if (n_events > 0)
     {
-      ember_builder_add_fact (self->builder, "discarded_events", _ ("Discarded events"), "%lu", n_events);
-      ember_builder_warn (self->builder,
-                          ngettext ("LTTng discarded %lu event, so some calls are missing or misplaced. "
-                                    "Record with larger buffers, or with --blocking-timeout.",
-                                    "LTTng discarded %lu events, so some calls are missing or misplaced. "
-                                    "Record with larger buffers, or with --blocking-timeout.",
-                                    n_events),
-                          n_events);
+      g_autofree char *amount = ember_skipped_dup_amount (n_events, n_events + n_kept);
+
+      ember_builder_add_count (self->builder, "discarded_events", _ ("Discarded events"), n_events);
+      /* Translators: %s is such as "480 of 1000 (48%)". */
+      ember_builder_warn (
+          self->builder,
+          _ ("Events that LTTng discarded: %s. Some calls are missing or misplaced. Record with "
+             "larger buffers, or with --blocking-timeout."),
+          amount);
     }
 
-  if (n_packets > 0)
-    ember_builder_warn (
-        self->builder,
-        ngettext ("LTTng discarded %lu packet of events, so some calls are missing or misplaced.",
-                  "LTTng discarded %lu packets of events, so some calls are missing or misplaced.",
-                  n_packets),
-        n_packets);
+  ember_skipped_warn (
+      self->builder, "discarded_packets", _ ("Packets of events that LTTng discarded"), n_packets,
+      n_packets + self->packets.n_packets,
+      _ ("Some calls are missing or misplaced. Record with larger buffers, and without --overwrite."));
 
   if (n_events == 0 && n_packets == 0 && (self->lost_events.has_any || self->lost_packets.has_any))
     ember_builder_warn (self->builder,
                         _ ("LTTng may have discarded events; the trace does not say how many."));
 
-  if (self->n_without_thread > 0)
-    ember_builder_warn (self->builder,
-                        ngettext ("%lu function event is left out because it has no vtid context.",
-                                  "%lu function events are left out because they have no vtid context.",
-                                  self->n_without_thread),
-                        self->n_without_thread);
+  ember_skipped_warn (self->builder, "events_without_thread", _ ("Function events without a thread id"),
+                      self->n_without_thread, self->n_without_thread + self->n_call_events,
+                      _ ("They are left out. Add the context vtid to every channel."));
 }
 
 static void
 summarize (Session *self)
 {
-  ember_builder_add_fact (self->builder, "function_events", _ ("Entries and exits"), "%lu",
-                          self->n_call_events);
+  ember_builder_add_count (self->builder, "function_events", _ ("Entries and exits"), self->n_call_events);
   if (self->n_kernel_events > 0)
-    ember_builder_add_fact (self->builder, "kernel_events", _ ("Kernel events"), "%lu",
-                            self->n_kernel_events);
+    ember_builder_add_count (self->builder, "kernel_events", _ ("Kernel events"), self->n_kernel_events);
 
   ember_builder_count_repairs (self->builder, EMBER_REPAIR_DROPPED, self->n_without_thread);
   warn_of_losses (self);
@@ -265,7 +260,7 @@ load_traces (Session *self, const EmberLoadOptions *options, GError **error)
 }
 
 static gboolean
-blame (EmberInput *input, GError **error)
+name_input (EmberInput *input, GError **error)
 {
   g_prefix_error (error, "%s: ", ember_input_get_name (input));
   return FALSE;
@@ -283,9 +278,9 @@ load_set (EmberBuilder *builder, GPtrArray *inputs, const EmberLoadOptions *opti
 
   for (guint i = 0; i < inputs->len; i++)
     if (!add_trace (&session, g_ptr_array_index (inputs, i), error))
-      return blame (g_ptr_array_index (inputs, i), error);
+      return name_input (g_ptr_array_index (inputs, i), error);
 
-  return load_traces (&session, options, error) || blame (g_ptr_array_index (inputs, 0), error);
+  return load_traces (&session, options, error) || name_input (g_ptr_array_index (inputs, 0), error);
 }
 
 const EmberLoader ember_ctf_loader = {

@@ -27,9 +27,9 @@ typedef struct
 {
   gint64 time_ns;
   EmberErlangFunction function;
-  guint32 callers : 27; /* EmberErlangCallers: the whole dump, or the one caller; 0 for "undefined" */
-  guint32 kind : 4;     /* EmberErlangKind */
-  guint32 is_nested : 1;
+  guint32 callers : 27;  /* EmberErlangCallers: the whole dump, or the one caller; 0 for "undefined" */
+  guint32 kind : 4;      /* EmberErlangKind */
+  guint32 is_nested : 1; /* the frames beneath the one that it opens run again later */
 } EmberErlangEvent;
 
 G_STATIC_ASSERT (EMBER_MAX_STACKS < 1U << 27);

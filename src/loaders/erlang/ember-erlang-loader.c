@@ -9,6 +9,7 @@
 #include "ember-erlang-stacks.h"
 #include "ember-loader.h"
 #include "ember-numbers.h"
+#include "ember-skipped.h"
 
 typedef struct
 {
@@ -42,6 +43,7 @@ typedef struct
   guint64 n_dropped;
   guint64 n_untimed;
   guint64 n_malformed;
+  guint64 n_others;   /* events that say nothing about stacks, such as messages */
   EmberDamage damage; /* the first */
   EmberInput *damaged;
 } Trace;
@@ -212,12 +214,9 @@ note_damage (Trace *self, const Piece *piece, EmberDamage damage)
 }
 
 static void
-warn_of_malformed (Trace *self, const Piece *piece, guint64 offset)
+add_malformed (Trace *self, const Piece *piece, guint64 offset)
 {
-  g_autofree char *sentence =
-      g_strdup_printf (_ ("Malformed events are left out; the first is at byte %lu."), (gulong) offset);
-
-  ember_warn_about (self->builder, get_piece_name (self, piece), sentence);
+  self->n_malformed++;
   note_damage (self, piece, (EmberDamage){ EMBER_DAMAGE_GARBLED, offset });
 }
 
@@ -238,10 +237,10 @@ add_term (Trace *self, const Piece *piece, const EmberErlangRecord *record)
       self->n_untimed++;
       break;
     case EMBER_ERLANG_MESSAGE_MALFORMED:
-      if (self->n_malformed++ == 0)
-        warn_of_malformed (self, piece, record->offset);
+      add_malformed (self, piece, record->offset);
       break;
     case EMBER_ERLANG_MESSAGE_OTHER:
+      self->n_others++;
       break;
     }
 }
@@ -258,6 +257,8 @@ read_piece (Trace *self, const Piece *piece)
   while ((kind = ember_erlang_records_next (records, &record)) < EMBER_ERLANG_RECORD_END)
     if (kind == EMBER_ERLANG_RECORD_TERM)
       add_term (self, piece, &record);
+    else if (kind == EMBER_ERLANG_RECORD_SKIPPED)
+      add_malformed (self, piece, record.offset);
     else
       add_gap (self, record.n_dropped);
 
@@ -355,6 +356,28 @@ describe_stacks (Trace *self)
 }
 
 static void
+report_skipped (Trace *self)
+{
+  guint64 n_all = count_events (self, EMBER_ERLANG_CALL, EMBER_ERLANG_GC_END) + self->n_malformed
+                  + self->n_untimed + self->n_others;
+  g_autofree char *place = NULL;
+
+  if (self->damaged != NULL)
+    place = g_strdup_printf (_ ("They are left out. The first damage is at byte %1$lu of %2$s."),
+                             (gulong) self->damage.n_read, ember_input_get_name (self->damaged));
+
+  ember_skipped_warn (
+      self->builder, "dropped_events", _ ("Events that the tracer dropped"),
+      MAX (self->n_dropped, self->n_gaps), n_all + self->n_dropped,
+      _ ("All stacks start again after each gap. Trace fewer functions, or give the tracer a longer queue."));
+  ember_skipped_warn (self->builder, "malformed_events", _ ("Malformed events"), self->n_malformed, n_all,
+                      place);
+  ember_skipped_warn (self->builder, "untimed_events", _ ("Events without a timestamp"), self->n_untimed,
+                      n_all, _ ("They are left out. Give every process the trace flag “timestamp”."));
+  ember_skipped_note (self->builder, "other_events", _ ("Events that are not shown"), self->n_others, n_all);
+}
+
+static void
 summarize (Trace *self)
 {
   EmberBuilder *builder = self->builder;
@@ -363,11 +386,11 @@ summarize (Trace *self)
     ember_builder_add_fact (
         builder, "tracer", _ ("Tracer"), "%s",
         ember_erlang_container_get_name (g_array_index (self->pieces, Piece, i).container));
-  ember_builder_add_fact (builder, "trace_events", _ ("Trace events"), "%lu",
-                          (gulong) count_events (self, EMBER_ERLANG_CALL, EMBER_ERLANG_GC_END));
+  ember_builder_add_count (builder, "trace_events", _ ("Trace events"),
+                           count_events (self, EMBER_ERLANG_CALL, EMBER_ERLANG_GC_END));
   ember_builder_add_fact (builder, "stack_source", _ ("Stacks"), "%s", describe_stacks (self));
-  ember_builder_add_fact (builder, "garbage_collections", _ ("Garbage collections"), "%lu",
-                          (gulong) self->n_events[EMBER_ERLANG_GC_START]);
+  ember_builder_add_count (builder, "garbage_collections", _ ("Garbage collections"),
+                           self->n_events[EMBER_ERLANG_GC_START]);
   ember_builder_count_repairs (builder, EMBER_REPAIR_DROPPED, self->n_malformed + self->n_untimed);
 
   ember_builder_advise (builder, EMBER_FEATURE_STATES,
@@ -377,17 +400,7 @@ summarize (Trace *self)
       _ ("Trace calls with the match specification [{'_', [], [{message, {caller_line}}]}], "
          "which needs OTP 25."));
 
-  if (self->n_gaps > 0)
-    ember_builder_warn (builder,
-                        ngettext ("The tracer dropped %lu event. All stacks start again after each gap.",
-                                  "The tracer dropped %lu events. All stacks start again after each gap.",
-                                  self->n_dropped),
-                        (gulong) self->n_dropped);
-  if (self->n_untimed > 0)
-    ember_builder_warn (builder,
-                        ngettext ("%lu event has no timestamp and is left out.",
-                                  "%lu events have no timestamp and are left out.", self->n_untimed),
-                        (gulong) self->n_untimed);
+  report_skipped (self);
   if (count_events (self, EMBER_ERLANG_CALL, EMBER_ERLANG_CALL_WITH_DUMP) > 0
       && count_events (self, EMBER_ERLANG_RETURN_TO, EMBER_ERLANG_RETURN_FROM) == 0)
     ember_builder_warn (builder,

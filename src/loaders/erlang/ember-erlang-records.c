@@ -11,6 +11,7 @@
 #define DBG_OP_TERM 0
 #define DBG_OP_DROP 1
 #define DBG_HEADER_SIZE 5
+#define EVENT_START_SIZE 64 /* enough for the header, the tuple and its first atom */
 #define INFLATE_STEP ((gsize) 64 << 10)
 
 struct _EmberErlangRecords
@@ -144,6 +145,24 @@ next_dbg (EmberErlangRecords *self, EmberErlangRecord *record)
   return header[0] == DBG_OP_DROP ? EMBER_ERLANG_RECORD_DROP : EMBER_ERLANG_RECORD_DAMAGED;
 }
 
+/* Moves on to the next record that begins as {trace_ts, …}. FALSE if there is none. */
+static gboolean
+find_next_dbg (EmberErlangRecords *self)
+{
+  EmberReader *reader = self->reader;
+
+  for (gsize size; (size = ember_reader_fill (reader, EVENT_START_SIZE)) > DBG_HEADER_SIZE; reader->next++)
+    {
+      EmberCursor term = ember_cursor_over (reader->next + DBG_HEADER_SIZE, size - DBG_HEADER_SIZE);
+
+      if (*reader->next == DBG_OP_TERM && ember_term_take_tag (&term, EMBER_TERM_VERSION)
+          && ember_term_enter_tuple (&term) > 0 && ember_term_take_atom (&term, "trace_ts"))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
 static inline EmberErlangRecordKind
 next_looking_glass (EmberErlangRecords *self, gsize length_size, EmberErlangRecord *record)
 {
@@ -243,15 +262,18 @@ next_etpf (EmberErlangRecords *self, EmberErlangRecord *record)
 EmberErlangRecordKind
 ember_erlang_records_next (EmberErlangRecords *self, EmberErlangRecord *record)
 {
+  EmberErlangRecordKind kind;
+
   if (self->container == EMBER_ERLANG_ETPF)
     return next_etpf (self, record);
 
   record->offset = ember_reader_get_offset (self->reader);
   if (ember_reader_fill (self->reader, 1) == 0)
     return EMBER_ERLANG_RECORD_END;
-  if (self->container == EMBER_ERLANG_DBG)
-    return next_dbg (self, record);
+  if (self->container != EMBER_ERLANG_DBG)
+    return self->container == EMBER_ERLANG_LOOKING_GLASS ? next_looking_glass (self, 4, record)
+                                                         : next_looking_glass (self, 2, record);
 
-  return self->container == EMBER_ERLANG_LOOKING_GLASS ? next_looking_glass (self, 4, record)
-                                                       : next_looking_glass (self, 2, record);
+  kind = next_dbg (self, record);
+  return kind > EMBER_ERLANG_RECORD_END && find_next_dbg (self) ? EMBER_ERLANG_RECORD_SKIPPED : kind;
 }

@@ -20,7 +20,8 @@ typedef enum
 {
   EMBER_ERLANG_RECORD_TERM,
   EMBER_ERLANG_RECORD_DROP,
-  EMBER_ERLANG_RECORD_END, /* this and the following are last */
+  EMBER_ERLANG_RECORD_SKIPPED, /* damage, which whole records follow */
+  EMBER_ERLANG_RECORD_END,     /* this and the following are last */
   EMBER_ERLANG_RECORD_CUT_SHORT,
   EMBER_ERLANG_RECORD_DAMAGED,
 } EmberErlangRecordKind;

@@ -8,7 +8,8 @@
 
 typedef struct
 {
-  EmberErlangEvent *call; /* NULL for a frame that other events imply */
+  EmberErlangEvent *call;      /* NULL for a frame that other events imply */
+  EmberErlangEvent *return_to; /* the event that implies it, while nested calls are being marked */
   EmberErlangFunction function;
   guint32 shadowed; /* the depth of the next frame of the same function, or 0 */
 } Entry;
@@ -38,6 +39,7 @@ struct _EmberErlangStacks
   EmberCallWriter *writer;
   gint64 time_ns;
   gboolean is_paired;
+  gboolean names_callers; /* some call says what called it */
   gboolean is_collecting;
   gboolean is_asleep;
   EmberErlangFunction stopped_in;
@@ -87,7 +89,7 @@ push (EmberErlangStacks *self, EmberErlangFunction function, EmberErlangEvent *c
 {
   self->depth++;
   ember_buffer_ensure (&self->entries, ((gsize) self->depth + 1) * sizeof (Entry));
-  *get_top (self) = (Entry){ call, function, self->topmost[function] };
+  *get_top (self) = (Entry){ call, NULL, function, self->topmost[function] };
   self->topmost[function] = self->depth;
 }
 
@@ -123,18 +125,33 @@ empties_stack (const EmberErlangEvent *event)
          || (event->kind == EMBER_ERLANG_RETURN_TO && event->function == 0);
 }
 
+/* Each return_to ends a traced call. If an implied frame ends with it, that call was still open beneath it.
+ */
 static void
-mark_call_from (EmberErlangStacks *self, EmberErlangFunction function)
+confirm_implied_frames (EmberErlangStacks *self, guint32 n_kept)
 {
-  guint32 found = find_below_top (self, function);
+  for (guint32 depth = self->depth; depth > n_kept; depth--)
+    if (get_entry (self, depth)->return_to != NULL)
+      get_entry (self, depth)->return_to->is_nested = TRUE;
+}
+
+static void
+mark_return (EmberErlangStacks *self, EmberErlangEvent *event)
+{
+  guint32 found = find_below_top (self, event->function);
+  guint32 n_kept = found != 0 ? found : get_depth_below_top (self);
   Entry *callee = found != 0 ? get_entry (self, found + 1) : get_top (self);
 
   if (callee->call != NULL)
     callee->call->is_nested = TRUE;
 
-  pop_to (self, found != 0 ? found : get_depth_below_top (self));
+  confirm_implied_frames (self, n_kept);
+  pop_to (self, n_kept);
   if (found == 0)
-    push (self, function, NULL);
+    {
+      push (self, event->function, NULL);
+      get_top (self)->return_to = event;
+    }
 }
 
 /* A call is nested, and no tail call, if the function before it runs again later. */
@@ -145,9 +162,13 @@ mark_nested_calls (EmberErlangStacks *self, EmberErlangEvent *events, gsize n_ev
     if (is_call (event))
       push (self, event->function, event);
     else if (empties_stack (event))
-      pop_to (self, 0);
+      {
+        if (event->kind == EMBER_ERLANG_RETURN_TO)
+          confirm_implied_frames (self, get_depth_below_top (self));
+        pop_to (self, 0);
+      }
     else if (event->kind == EMBER_ERLANG_RETURN_TO)
-      mark_call_from (self, event->function);
+      mark_return (self, event);
 
   pop_to (self, 0);
 }
@@ -252,17 +273,19 @@ prepare_call (EmberErlangStacks *self, const EmberErlangEvent *call)
     leave_to (self, get_depth_below_top (self));
 }
 
+/* A function that is not on the stack is either an untraced one above the open calls, or the caller of them
+ * all, if they ended in tail calls. It is the former only if the trace shows one of them going on later. */
 static void
-return_to (EmberErlangStacks *self, EmberErlangFunction function)
+return_to (EmberErlangStacks *self, const EmberErlangEvent *event)
 {
-  guint32 found = find_below_top (self, function);
+  guint32 found = find_below_top (self, event->function);
 
   if (found != 0)
     leave_to (self, found);
-  else if (get_top (self)->function != function)
+  else if (get_top (self)->function != event->function)
     {
-      leave_to (self, get_depth_below_top (self));
-      enter (self, function, NULL);
+      leave_to (self, event->is_nested || self->names_callers ? get_depth_below_top (self) : 0);
+      enter (self, event->function, NULL);
     }
 }
 
@@ -306,7 +329,7 @@ change_stack (EmberErlangStacks *self, EmberErlangEvent *event)
   else if (empties_stack (event))
     leave_to (self, 0);
   else if (event->kind == EMBER_ERLANG_RETURN_TO)
-    return_to (self, event->function);
+    return_to (self, event);
   else if (self->topmost[event->function] != 0)
     leave_to (self, self->topmost[event->function] - 1);
 }
@@ -349,6 +372,16 @@ is_paired (const EmberErlangEvent *events, gsize n_events)
   return has_return_from;
 }
 
+static gboolean
+names_callers (const EmberErlangEvent *events, gsize n_events)
+{
+  for (gsize i = 0; i < n_events; i++)
+    if (is_call (&events[i]) && events[i].kind != EMBER_ERLANG_CALL)
+      return TRUE;
+
+  return FALSE;
+}
+
 static void
 apply_all (EmberErlangStacks *self, EmberErlangEvent *events, gsize n_events)
 {
@@ -385,6 +418,7 @@ ember_erlang_stacks_replay (EmberErlangStacks *self, guint32 thread, EmberErlang
   self->writer = ember_call_writer_new (self->builder, thread);
   self->time_ns = G_MININT64;
   self->is_paired = is_paired (events, n_events);
+  self->names_callers = names_callers (events, n_events);
   self->is_collecting = self->is_asleep = FALSE;
 
   if (!self->is_paired)

@@ -4,7 +4,7 @@
 
 #include <fnmatch.h>
 
-#include "ember-demangle.h"
+#include "ember-uftrace-names.h"
 
 #define PATTERN_CHARACTERS ".?*+-^$|()[]{}"
 
@@ -42,34 +42,6 @@ struct _EmberUftraceArguments
   Rules rules[2];
 };
 
-/* The name that uftrace matches patterns with: demangled, and without template arguments. */
-static char *
-simplify_name (const char *mangled)
-{
-  char *name = ember_demangle (mangled);
-  char *out = name;
-  guint depth = 0;
-
-  for (const char *in = name; *in != '\0'; in++)
-    if (depth == 0 && g_str_has_prefix (in, "operator"))
-      {
-        gsize length = strlen ("operator") + strspn (in + strlen ("operator"), "<>=-");
-
-        memmove (out, in, length);
-        out += length;
-        in += length - 1;
-      }
-    else if (*in == '<')
-      depth++;
-    else if (depth > 0)
-      depth -= *in == '>';
-    else
-      *out++ = *in;
-
-  *out = '\0';
-  return name;
-}
-
 static void
 rule_clear (gpointer data)
 {
@@ -92,13 +64,13 @@ parse_rules (const EmberUftraceInfo *info, const char *key)
     {
       EmberSlice items = ember_slice_take_field (&rest, ';');
       g_autofree char *pattern = ember_slice_dup (ember_slice_take_field (&items, '@'));
-      Rule rule = { .pattern = ember_demangle (pattern), .items = ember_slice_dup (items) };
+      Rule rule = { .pattern = ember_uftrace_dup_simple_name (pattern), .items = ember_slice_dup (items) };
 
       rule.is_exact =
-          strpbrk (pattern, PATTERN_CHARACTERS) == NULL || g_str_has_prefix (pattern, "operator ");
+          strpbrk (rule.pattern, PATTERN_CHARACTERS) == NULL || g_str_has_prefix (rule.pattern, "operator ");
       if (!rule.is_exact && !has_globs)
         {
-          rule.regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
+          rule.regex = g_regex_new (rule.pattern, G_REGEX_RAW, 0, NULL);
           rule.is_exact = rule.regex == NULL;
         }
 
@@ -217,7 +189,7 @@ find_items (EmberUftraceArguments *self, GArray *items, const EmberUftraceFuncti
 {
   static const Rule from_dwarf = { .is_exact = TRUE };
   const char *declared = is_exit ? function->return_value : function->arguments;
-  g_autofree char *name = simplify_name (function->name);
+  g_autofree char *name = ember_uftrace_dup_simple_name (function->name);
   Rules *rules = &self->rules[is_exit];
 
   if (rules->requested == NULL)

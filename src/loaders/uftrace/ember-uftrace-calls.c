@@ -12,6 +12,12 @@
 #define N_DEPTHS 1024
 #define ADDRESS_SHIFT 16
 
+/* Records begin at multiples of this. */
+#define ALIGNMENT 8
+
+/* In a search for the next record, it is taken to be at most so much later than the last. */
+#define MAX_PAUSE_NS (G_GUINT64_CONSTANT (3600) * 1000000000)
+
 /* The writer's key for a function is its address, with the index of the process's image above that. */
 #define KEY_IMAGE_SHIFT 48
 #define MAX_IMAGES (1U << (64 - KEY_IMAGE_SHIFT))
@@ -32,6 +38,7 @@ typedef struct
   EmberReader *reader;
   GHashTable *layouts[2]; /* by key, for entries and for exits */
 
+  guint64 last_ns; /* of the last entry or exit; 0 before the first */
   guint next_switch;
   guint image;
   guint64 image_bits;
@@ -101,6 +108,8 @@ read_plain_calls (Decoder *self)
         break;
     }
 
+  if (record > self->reader->next)
+    self->last_ns = ember_uftrace_load (&info, record - RECORD_SIZE, 8);
   self->calls->n_events += (record - self->reader->next) / RECORD_SIZE;
   self->reader->next = record;
 }
@@ -150,6 +159,7 @@ add_call (Decoder *self, gint64 time_ns, guint64 word)
 
   ember_call_writer_leave_to (writer, time_ns, n_kept);
   self->calls->n_events++;
+  self->last_ns = time_ns;
 
   if ((word & TYPE_MASK) == TYPE_ENTRY)
     enter (self, writer, time_ns, word);
@@ -207,6 +217,39 @@ stop (Decoder *self, EmberDamageKind kind, guint64 offset)
   return FALSE;
 }
 
+/* Moves on to the next entry or exit, which is known by its magic number and its time. FALSE if there is
+ * none. */
+static gboolean
+find_next_call (Decoder *self)
+{
+  EmberReader *reader = self->reader;
+
+  for (; self->last_ns != 0 && ember_reader_fill (reader, RECORD_SIZE) >= RECORD_SIZE;
+       reader->next += ALIGNMENT)
+    {
+      guint64 time_ns = ember_uftrace_load (self->info, reader->next, 8);
+      guint64 word = ember_uftrace_load (self->info, reader->next + 8, 8);
+
+      if ((word & MAGIC_MASK) == MAGIC && (word & TYPE_MASK) <= TYPE_EXIT
+          && time_ns - self->last_ns <= MAX_PAUSE_NS)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* The garbled record at @offset has just been taken. The next may begin in its second half. */
+static gboolean
+skip_damage (Decoder *self, guint64 offset)
+{
+  self->reader->next -= ALIGNMENT;
+  if (!find_next_call (self))
+    return stop (self, EMBER_DAMAGE_GARBLED, offset);
+
+  self->calls->n_skipped_bytes += ember_reader_get_offset (self->reader) - offset;
+  return TRUE;
+}
+
 /* Takes one record of any kind. FALSE at the end. */
 static gboolean
 read_record (Decoder *self)
@@ -223,12 +266,14 @@ read_record (Decoder *self)
   time_ns = ember_uftrace_load (self->info, record, 8);
   word = ember_uftrace_load (self->info, record + 8, 8);
   if ((word & MAGIC_MASK) != MAGIC || time_ns > EMBER_MAX_MAGNITUDE)
-    return stop (self, EMBER_DAMAGE_GARBLED, offset);
+    return skip_damage (self, offset);
 
   if ((word & TYPE_MASK) <= TYPE_EXIT)
     add_call (self, time_ns, word);
   else if ((word & TYPE_MASK) == TYPE_LOST)
     self->calls->n_lost += MAX (word >> ADDRESS_SHIFT, 1);
+  else
+    self->calls->n_user_events++;
 
   if ((word & HAS_PAYLOAD) == 0 || (word & TYPE_MASK) == TYPE_LOST)
     return TRUE;
@@ -239,9 +284,12 @@ read_record (Decoder *self)
     {
       const GArray *layout = get_layout (self, word);
 
-      self->calls->lacks_layout = layout->len == 0;
-      if (self->calls->lacks_layout)
-        return stop (self, EMBER_DAMAGE_GARBLED, offset + RECORD_SIZE);
+      if (layout->len == 0)
+        {
+          self->calls->lacks_layout = !find_next_call (self);
+          return !self->calls->lacks_layout || stop (self, EMBER_DAMAGE_GARBLED, offset + RECORD_SIZE);
+        }
+
       is_whole = skip_payload (self, &g_array_index (layout, guint32, 0), layout->len);
     }
 

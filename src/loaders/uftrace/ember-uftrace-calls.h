@@ -17,10 +17,12 @@ typedef struct
 
   /* What reading found. */
   guint64 n_events;
-  guint64 n_dropped; /* exits that matched nothing */
-  guint64 n_lost;    /* by uftrace */
-  EmberDamage damage;
-  gboolean lacks_layout; /* the damage is that a function's arguments cannot be skipped */
+  guint64 n_dropped;       /* exits that matched nothing */
+  guint64 n_lost;          /* by uftrace */
+  guint64 n_user_events;   /* such as those of read= triggers, which are not shown */
+  guint64 n_skipped_bytes; /* of damage that whole records follow */
+  EmberDamage damage;      /* at which reading ended */
+  gboolean lacks_layout;   /* the damage is that a function's arguments cannot be skipped */
 } EmberUftraceCalls;
 
 /* Feeds the writer. Threads can be read in parallel. */

@@ -20,6 +20,7 @@ enum
 {
   FEATURE_KERNEL = 1 << 2,
   FEATURE_RELATIVE_SYMBOLS = 1 << 5,
+  FEATURE_ESTIMATED_RETURNS = 1 << 11,
 };
 
 gboolean
@@ -51,6 +52,7 @@ read_header (EmberUftraceInfo *self, const guint8 *header, GError **error)
 
   features = ember_uftrace_load (self, header + OFFSET_FEATURES, 8);
   self->has_relative_symbols = (features & FEATURE_RELATIVE_SYMBOLS) != 0;
+  self->has_estimated_returns = (features & FEATURE_ESTIMATED_RETURNS) != 0;
   self->has_kernel_calls = (features & FEATURE_KERNEL) != 0;
 
   return TRUE;

@@ -13,6 +13,7 @@ typedef struct
   guint word_size;
   gboolean has_relative_symbols;
   gboolean has_kernel_calls;
+  gboolean has_estimated_returns;
   GHashTable *items;
 } EmberUftraceInfo;
 

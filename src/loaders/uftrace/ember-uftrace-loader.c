@@ -8,6 +8,7 @@
 #include "ember-loader.h"
 #include "ember-numbers.h"
 #include "ember-parallel.h"
+#include "ember-skipped.h"
 #include "ember-timing.h"
 #include "ember-uftrace-calls.h"
 #include "ember-uftrace-schedule.h"
@@ -24,7 +25,10 @@ typedef struct
   GPtrArray *threads; /* EmberUftraceCalls */
   GPtrArray *queue;   /* the same, largest first, so that the workers end together */
   guint64 n_events;
-  gulong n_lost;
+  guint64 n_lost;
+  guint64 n_user_events;
+  guint64 n_bytes;
+  guint64 n_skipped_bytes;
   const EmberUftraceCalls *damaged; /* any one thread that is */
 } Recording;
 
@@ -163,6 +167,9 @@ close_threads (Recording *self, EmberTiming timing)
         self->damaged = calls;
       self->n_events += calls->n_events;
       self->n_lost += calls->n_lost;
+      self->n_user_events += calls->n_user_events;
+      self->n_bytes += ember_input_get_size (calls->input);
+      self->n_skipped_bytes += calls->n_skipped_bytes;
     }
 }
 
@@ -183,16 +190,18 @@ check_for_calls (Recording *self, GError **error)
 }
 
 static void
-warn_of_lost_records (Recording *self)
+report_skipped (Recording *self)
 {
-  if (self->n_lost > 0)
-    ember_builder_warn (
-        self->builder,
-        ngettext (
-            "uftrace lost %lu record, so some calls are missing or too long. Record with a larger --buffer.",
-            "uftrace lost %lu records, so some calls are missing or too long. Record with a larger --buffer.",
-            self->n_lost),
-        self->n_lost);
+  ember_skipped_warn (self->builder, "lost_records", _ ("Records that uftrace lost"), self->n_lost,
+                      self->n_lost + self->n_events,
+                      _ ("Some calls are missing or too long. Record with a larger --buffer."));
+  ember_skipped_warn (self->builder, "damaged_bytes", _ ("Damaged bytes"), self->n_skipped_bytes,
+                      self->n_bytes, _ ("They are skipped, so calls near them may be missing or too long."));
+  ember_skipped_note (self->builder, "other_events", _ ("Events that are not shown"), self->n_user_events,
+                      self->n_user_events + self->n_events);
+
+  if (ember_input_get_damage (self->folder) != NULL)
+    ember_warn_about (self->builder, NULL, ember_input_get_damage (self->folder));
 }
 
 static void
@@ -210,8 +219,7 @@ summarize (Recording *self)
     { "uftrace_version", "recorder_version", N_ ("Recorder version") },
   };
 
-  ember_builder_add_fact (self->builder, "function_events", _ ("Entries and exits"), "%lu",
-                          (gulong) self->n_events);
+  ember_builder_add_count (self->builder, "function_events", _ ("Entries and exits"), self->n_events);
   for (gsize i = 0; i < G_N_ELEMENTS (facts); i++)
     {
       const char *value = ember_uftrace_info_get (&self->info, facts[i].key);
@@ -220,8 +228,11 @@ summarize (Recording *self)
         ember_builder_add_fact (self->builder, facts[i].id, _ (facts[i].label), "%s", value);
     }
 
-  warn_of_lost_records (self);
+  report_skipped (self);
   warn_of_unlisted_threads (self);
+  if (self->info.has_estimated_returns)
+    ember_builder_warn (self->builder, _ ("uftrace did not record when calls ended, so all their lengths are "
+                                          "estimates. Record without --estimate-return."));
   if (self->info.has_kernel_calls)
     ember_builder_warn (self->builder, _ ("The kernel functions in this recording are not shown."));
 

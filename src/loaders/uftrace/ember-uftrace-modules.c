@@ -9,6 +9,9 @@
 #define MAP_BUILD_ID " build-id:"
 #define HEADER_BUILD_ID "# build-id: "
 
+/* Python's functions are numbered from 1 and listed as the symbols of a module that the map does not have. */
+#define PYTHON_MODULE "python.fake"
+
 /* A program or library. */
 typedef struct
 {
@@ -238,6 +241,21 @@ read_map (EmberUftraceModules *self, const EmberUftraceSession *session, EmberIn
       }
 }
 
+static void
+add_python (EmberUftraceModules *self, GArray *map)
+{
+  g_autoptr (EmberInput) symbols = ember_input_new_child (self->folder, PYTHON_MODULE ".sym", NULL);
+  Mapping mapping = { .end = G_MAXUINT32 };
+
+  if (symbols == NULL)
+    return;
+
+  if (map->len > 0)
+    mapping.end = MIN (mapping.end, g_array_index (map, Mapping, 0).start);
+  mapping.binary = ensure_binary (self, PYTHON_MODULE, NULL);
+  g_array_prepend_val (map, mapping);
+}
+
 static const GArray *
 ensure_map (EmberUftraceModules *self, const EmberUftraceSession *session)
 {
@@ -252,6 +270,7 @@ ensure_map (EmberUftraceModules *self, const EmberUftraceSession *session)
       g_hash_table_insert (self->maps, (gpointer) session, map);
       if (input != NULL)
         read_map (self, session, input, map);
+      add_python (self, map);
     }
 
   return map;
@@ -275,8 +294,9 @@ compare_mapping_to_address (gconstpointer a, gconstpointer b)
   return (mapping->start > address) - (mapping->end <= address);
 }
 
-/* The recording has neither the size of such a library nor the time of its closing, so the newest with a
- * symbol at the address has it. Those opened later come last, and failing all it is the nearest below. */
+/* The recording has neither the size of a library from dlopen() nor the time when it was closed. So this
+ * takes the newest one with a symbol at the address, then one that was opened later, then the nearest below
+ * it. */
 static Place
 place_in_libraries (EmberUftraceModules *self, const EmberUftraceImage *image, guint64 address)
 {

@@ -3,6 +3,7 @@ loader_sources += files(
   'ember-uftrace-calls.c',
   'ember-uftrace-info.c',
   'ember-uftrace-modules.c',
+  'ember-uftrace-names.c',
   'ember-uftrace-schedule.c',
   'ember-uftrace-tasks.c',
   'ember-uftrace-loader.c',

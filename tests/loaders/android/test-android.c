@@ -243,6 +243,33 @@ test_every_cut_is_reported (gconstpointer layout)
     }
 }
 
+/* A block of version 4 for thread 1. Each event is a method with its action, and a time, both as deltas. */
+static void
+put_block (GString *file, const char *events, gsize size)
+{
+  g_string_append_c (file, 2);
+  ember_test_put_le (file, 1, 4);
+  ember_test_put_le (file, 0, 3);
+  ember_test_put_le (file, size, 4);
+  g_string_append_len (file, events, size);
+}
+
+static void
+test_broken_block (void)
+{
+  g_autoptr (GString) file = g_string_new ("SLOW\4");
+  g_autoptr (EmberProfile) profile = NULL;
+
+  while (file->len < 32)
+    g_string_append_c (file, 0);
+  put_block (file, "\4\1\x80", 3);
+  put_block (file, "\5\x09", 2);
+  profile = ember_test_load_data (file->str, file->len);
+
+  g_assert_cmpint (ember_test_get_total (profile, NULL), ==, 8);
+  g_assert_true (ember_test_has_warning (profile, "Damaged blocks of events: 1 of 2"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -258,6 +285,7 @@ main (int argc, char **argv)
   g_test_add_func ("/android/layouts-agree", test_layouts_agree);
   g_test_add_data_func ("/android/cut/stream", "stream", test_every_cut_is_reported);
   g_test_add_data_func ("/android/cut/blocks", "blocks-ticks", test_every_cut_is_reported);
+  g_test_add_func ("/android/broken-block", test_broken_block);
 
   return g_test_run ();
 }

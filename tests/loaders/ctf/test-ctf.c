@@ -142,7 +142,7 @@ test_discarded (void)
   g_autoptr (EmberProfile) profile =
       ember_test_load (ember_test_get_source ("loaders/ctf/fixtures/discarded"));
 
-  g_assert_true (ember_test_has_warning (profile, "discarded 13824 events"));
+  g_assert_true (ember_test_has_warning (profile, "discarded: 13824 of 14164 (98%)"));
   g_assert_cmpstr (ember_test_get_fact (profile, "function_events"), ==, "340");
 }
 

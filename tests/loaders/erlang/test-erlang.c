@@ -127,6 +127,16 @@ test_tail_calls (void)
   assert_script ("0 call b, 1 return_to a, 3 call c, 7 return_to a", "a 2\na;c 4\nb 1\n");
 }
 
+/* Whether x is above a or beneath it shows only in whether a runs again. */
+static void
+test_return_to_unknown (void)
+{
+  assert_script ("0 call a, 1 call b, 2 return_to a, 3 call c, 7 return_to x, 15 exit -",
+                 "a 2\na;b 1\na;c 4\nx 8\n");
+  assert_script ("0 call a, 1 call b, 2 return_to a, 3 call c, 7 return_to x, 15 return_to -",
+                 "a 2\na;b 1\na;c 4\na;x 8\n");
+}
+
 static void
 test_callers (void)
 {
@@ -164,7 +174,7 @@ test_drops (void)
       load_script ("drop, 0 call a -, 1 call b a, 3 out b, drop, 50 call c, 54 exit -");
 
   assert_stacks (profile, NULL, "a 1\na;b 2\nc 4\n");
-  g_assert_true (ember_test_has_warning (profile, "dropped 14 events"));
+  g_assert_true (ember_test_has_warning (profile, "dropped: 14 of"));
 }
 
 static void
@@ -325,6 +335,20 @@ test_damage (void)
 }
 
 static void
+test_broken_record (void)
+{
+  g_autoptr (GString) start = record ("0 call a");
+  g_autoptr (GString) trace = record ("0 call a, 1 in a, 2 call b, 3 return_to a, 7 exit -");
+  g_autoptr (EmberProfile) profile = NULL;
+
+  trace->str[start->len + 1] = 0x7f; /* in the second record's length */
+  profile = ember_test_load_data (trace->str, trace->len);
+
+  assert_stacks (profile, NULL, "a 6\na;b 1\n");
+  g_assert_true (ember_test_has_warning (profile, "Malformed events: 1 of 5"));
+}
+
+static void
 test_untimed (void)
 {
   static const char trace[] = "\0\0\0\0\13\x83h\2w\5tracej";
@@ -397,5 +421,8 @@ main (int argc, char **argv)
   g_test_add_func ("/erlang/recorded", test_recorded);
   g_test_add_func ("/erlang/other-tracers", test_other_tracers);
   g_test_add_func ("/erlang/cut-etpf", test_cut_etpf);
+  g_test_add_func ("/erlang/return-to-unknown", test_return_to_unknown);
+  g_test_add_func ("/erlang/broken-record", test_broken_record);
+
   return g_test_run ();
 }

@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 
 #include "../ember-test-loading.h"
+#include "ember-uftrace-names.h"
 
 #define TASKS "SESS timestamp=0.0 pid=7 sid=a exename=\"/gone/my app\"\nTASK timestamp=0.0 tid=7 pid=7\n"
 
@@ -293,7 +294,7 @@ test_damage (Fixture *self, gconstpointer data)
       ember_assert_folded (profile, NULL, "main 5\n");
 
       g_assert_true (ember_test_has_warning (profile, tails[i][1]));
-      g_assert_true (ember_test_has_warning (profile, "lost 42 records"));
+      g_assert_true (ember_test_has_warning (profile, "lost: 42 of 44"));
     }
 }
 
@@ -373,6 +374,61 @@ test_unknown_arguments (Fixture *self, gconstpointer data)
   g_assert_true (ember_test_has_warning (profile, "arguments is unknown"));
 }
 
+static void
+test_goes_on (Fixture *self, gconstpointer data)
+{
+  g_autoptr (EmberProfile) profile = NULL;
+
+  put_record (self, 10, ENTRY, 0, MAIN);
+  put_record (self, 15, ENTRY | MORE, 1, PARSE);
+  put_text (self, "an unknown argument here");
+  put_record (self, 17, EXIT, 1, PARSE);
+  put_text (self, "AAAAAAAAAAAAAAAA");
+  put_record (self, 20, EXIT, 0, MAIN);
+  profile = load (self);
+
+  ember_assert_folded (profile, NULL, "main 8\nmain;parse 2\n");
+  g_assert_true (ember_test_has_warning (profile, "Damaged bytes: 16 of 104"));
+}
+
+static void
+test_python (Fixture *self, gconstpointer data)
+{
+  g_autoptr (EmberProfile) profile = NULL;
+
+  save_text (self, "python.fake.sym", "0001 T __main__.<module>\n0002 P time.sleep\n0003 ? __sym_end\n");
+  put_record (self, 10, ENTRY, 0, 1);
+  put_record (self, 11, ENTRY, 1, 2);
+  put_record (self, 15, EXIT, 1, 2);
+  put_record (self, 15, EXIT, 0, 1);
+  profile = load (self);
+
+  ember_assert_folded (profile, NULL, "__main__.<module> 1\n__main__.<module>;time.sleep 4\n");
+}
+
+static void
+test_simple_names (void)
+{
+  static const char *const names[][2] = {
+    { "_Z5labelB5cxx11i", "label::cxx11" },
+    { "_ZN12_GLOBAL__N_16hiddenEi", "_GLOBAL__N_1::hidden" },
+    { "_ZZ4mainENKUliE_clEi", "main::$_0::operator()" },
+    { "_ZN1KD2Ev", "K::~K" },
+    { "_ZNSt11char_traitsIcE6lengthEPKc", "std::char_traits::length" },
+    { "_ZNK1KcviEv", "K::operator(cast)" },
+    { "_ZN1KltIiEEbT_", "K::operator<" },
+    { "_ZdaPv", "operator delete[]" },
+    { "f(int)", "f(int)" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *name = ember_uftrace_dup_simple_name (names[i][0]);
+
+      g_assert_cmpstr (name, ==, names[i][1]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -392,7 +448,10 @@ main (int argc, char **argv)
   g_test_add ("/uftrace/unlisted-thread", Fixture, NULL, set_up, test_unlisted_thread, tear_down);
   g_test_add ("/uftrace/no-records", Fixture, NULL, set_up, test_no_records, tear_down);
   g_test_add ("/uftrace/time-like-gzip", Fixture, NULL, set_up, test_time_like_gzip, tear_down);
+  g_test_add ("/uftrace/goes-on", Fixture, NULL, set_up, test_goes_on, tear_down);
+  g_test_add ("/uftrace/python", Fixture, NULL, set_up, test_python, tear_down);
   g_test_add ("/uftrace/unknown-arguments", Fixture, NULL, set_up, test_unknown_arguments, tear_down);
+  g_test_add_func ("/uftrace/simple-names", test_simple_names);
 
   return g_test_run ();
 }
