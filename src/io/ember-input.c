@@ -2,10 +2,13 @@
 
 #include "ember-input.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
+#include <limits.h>
 
 #include "ember-decompress.h"
 #include "ember-disk-file.h"
+#include "ember-posix.h"
 
 struct _EmberInput
 {
@@ -355,6 +358,13 @@ ember_input_new_child (EmberInput *self, const char *name, GError **error)
 
   path = g_build_filename (self->path, name, NULL);
   full_name = g_build_filename (self->name, name, NULL);
+
+  /* Other programs may be given the path. This also limits how deep folders nest. */
+  if (strlen (path) >= PATH_MAX)
+    {
+      ember_fail_errno (error, ENAMETOOLONG);
+      return NULL;
+    }
 
   child = input_new_for_file (ember_disk_file_open (self->file, name, error), path, full_name, self->job);
   if (child != NULL)
