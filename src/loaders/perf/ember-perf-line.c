@@ -65,7 +65,7 @@ parse_thread (EmberPerfHeader *self, EmberSlice lead)
       take_last_word (&lead);
       word = take_last_word (&lead);
     }
-  if (ember_consists_of (word, MISC_LETTERS))
+  if (word.length > 0 && g_ascii_isalpha (word.text[0]) && ember_consists_of (word, MISC_LETTERS))
     word = take_last_word (&lead);
   if (is_cpu (word))
     word = take_last_word (&lead);
@@ -107,8 +107,10 @@ is_header_frame (EmberSlice text, const char *field_end)
   EmberSlice address = ember_take_word (&symbol);
   EmberPerfFrame frame;
 
-  return symbol.length > 0 && ember_perf_frame_parse (&frame, text)
-         && (frame.module.length > 0 || ember_slice_get_end (address) - field_end >= ADDRESS_COLUMNS);
+  if (ember_slice_get_end (address) - field_end >= ADDRESS_COLUMNS)
+    return symbol.length > 0 && ember_slice_to_unsigned (address, 16, &frame.address);
+
+  return ember_perf_frame_parse (&frame, text) && frame.module.length > 0;
 }
 
 static gboolean
@@ -357,13 +359,13 @@ EmberSlice
 ember_perf_replace_no_break_spaces (EmberSlice text, GString *buffer)
 {
   const gsize width = strlen (EMBER_NO_BREAK_SPACE);
-  const char *found = memmem (text.text, text.length, EMBER_NO_BREAK_SPACE, width);
+  const char *found;
 
-  if (G_LIKELY (found == NULL))
+  if (G_LIKELY (memchr (text.text, EMBER_NO_BREAK_SPACE[0], text.length) == NULL))
     return text;
 
   g_string_truncate (buffer, 0);
-  for (; found != NULL; found = memmem (text.text, text.length, EMBER_NO_BREAK_SPACE, width))
+  while ((found = memmem (text.text, text.length, EMBER_NO_BREAK_SPACE, width)) != NULL)
     {
       g_string_append_c (g_string_append_len (buffer, text.text, found - text.text), ' ');
       text = ember_slice_between (found + width, ember_slice_get_end (text));
