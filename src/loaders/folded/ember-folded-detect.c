@@ -166,7 +166,11 @@ classify (EmberSlice text)
     {
       EmberSlice root = ember_slice_between (text.text, separator);
 
-      return is_name (root) && is_short (root) ? LINE_STACK : LINE_OTHER;
+      /* Commas are common in tables, as in the mount options of /proc/mounts. */
+      gboolean has_fields =
+          !is_short (root) && (has_numeric_word (root) || memchr (root.text, '/', root.length) != NULL);
+
+      return has_fields || has_columns_or_clock (root) ? LINE_OTHER : LINE_STACK;
     }
 
   if (ember_folded_line_parse (&longer, EMBER_FOLDED_THREADS, text))
@@ -230,8 +234,9 @@ ember_folded_recognize (EmberInput *input, gboolean is_strict)
         return TRUE;
 
       if (kind == LINE_NAME && repeats_phrase (text, previous))
-        n_weighted++;
-      else if (kind != LINE_OTHER)
+        kind = LINE_OTHER;
+
+      if (kind != LINE_OTHER)
         counts[kind]++;
       else if (counts[LINE_STACK] + counts[LINE_NAME] == 0)
         n_above++;

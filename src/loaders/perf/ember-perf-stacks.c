@@ -10,7 +10,9 @@ typedef struct
 {
   EmberFrame frame;
   EmberFrameId id; /* once the frame is settled */
+  guint64 address;
   gboolean is_inlined;
+  gboolean has_guessed_module;
   gboolean is_unnamed;
   gboolean is_entry_point;
 } Place;
@@ -37,7 +39,7 @@ static const char *const entry_points[] = {
 };
 
 static Place
-describe (EmberBuilder *builder, const EmberPerfPart *part, guint64 key, EmberStringId caller_module)
+describe (EmberBuilder *builder, const EmberPerfPart *part, guint64 key, const Place *caller)
 {
   EmberPerfSource source;
   EmberPerfFrame text;
@@ -61,9 +63,16 @@ describe (EmberBuilder *builder, const EmberPerfPart *part, guint64 key, EmberSt
                                  : ember_builder_add_string (builder, text.symbol.text, text.symbol.length);
   place.is_entry_point = g_strv_contains (entry_points, ember_builder_get_string (builder, frame->name));
 
-  /* perf names no module for inlined code. It is that of the function into which it was inlined. */
+  /* perf names no module for inlined code. It is that of the function into which it was inlined, which has
+   * the same address. perf sometimes leaves that function out, and then the caller's module is only a guess.
+   */
+  place.address = text.address;
   if (place.is_inlined && frame->module == 0)
-    frame->module = caller_module;
+    {
+      frame->module = caller != NULL ? caller->frame.module : 0;
+      place.has_guessed_module =
+          caller == NULL || caller->has_guessed_module || caller->address != text.address;
+    }
 
   frame->file = ember_builder_add_string (builder, source.file.text, source.file.length);
   frame->line = source.line;
@@ -87,9 +96,9 @@ collect_places (EmberBuilder *builder, const EmberPerfPart *part, GArray *places
       indices[id] = first + ember_trie_ensure (&keys, 0, node->key) - 1;
       if (indices[id] == places->len)
         {
-          Place place = describe (
-              builder, part, node->key,
-              node->parent != 0 ? g_array_index (places, Place, indices[node->parent]).frame.module : 0);
+          Place place =
+              describe (builder, part, node->key,
+                        node->parent != 0 ? &g_array_index (places, Place, indices[node->parent]) : NULL);
 
           g_array_append_val (places, place);
         }
@@ -104,8 +113,15 @@ get_function_key (const EmberFrame *frame)
   return (guint64) frame->module << 32 | frame->name;
 }
 
-/* The module of an inlined frame is only inferred from its caller. So that a function does not split by
- * caller, it takes a module in which the function is known to be, or else the first one inferred. */
+/* The kernel and the C library have many names in common. */
+static gpointer
+get_name_key (const EmberFrame *frame)
+{
+  return GSIZE_TO_POINTER ((gsize) frame->name << 1 | (frame->category == EMBER_CATEGORY_KERNEL));
+}
+
+/* So that a function does not split by caller, a guessed module gives way to one in which the function is
+ * known to be, or else to the first guess. */
 static void
 settle_modules (GArray *places)
 {
@@ -117,12 +133,11 @@ settle_modules (GArray *places)
     {
       const Place *place = &g_array_index (places, Place, i);
 
-      if (place->is_inlined)
+      if (place->has_guessed_module)
         continue;
 
       ember_trie_ensure (&known, 0, get_function_key (&place->frame));
-      g_hash_table_insert (by_name, GUINT_TO_POINTER (place->frame.name),
-                           GUINT_TO_POINTER (place->frame.module));
+      g_hash_table_insert (by_name, get_name_key (&place->frame), GUINT_TO_POINTER (place->frame.module));
     }
 
   for (guint i = 0; i < places->len; i++)
@@ -133,10 +148,10 @@ settle_modules (GArray *places)
       if (ember_trie_find (&known, 0, get_function_key (frame)) != 0)
         continue;
 
-      if (g_hash_table_lookup_extended (by_name, GUINT_TO_POINTER (frame->name), NULL, &module))
+      if (g_hash_table_lookup_extended (by_name, get_name_key (frame), NULL, &module))
         frame->module = GPOINTER_TO_UINT (module);
       else
-        g_hash_table_insert (by_name, GUINT_TO_POINTER (frame->name), GUINT_TO_POINTER (frame->module));
+        g_hash_table_insert (by_name, get_name_key (frame), GUINT_TO_POINTER (frame->module));
     }
 }
 

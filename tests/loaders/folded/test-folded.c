@@ -39,6 +39,7 @@ static const Case cases[] = {
   { "before", "a;b 1 20\na 5 0\n", "differential", "--metric before", "a 5\na;b 1\n" },
   { "on", "a,f(x, y) 1 2\na,f(x,y) 0 1.5\n", "hotcold", "--state on", "a;f(x, y) 2000000\n" },
   { "off", "a,f(x, y) 1 2\na,f(x,y) 0 1.5\n", "hotcold", "--state off", "a;f(x;y) 1500000\n" },
+  { "no-callers", ",fib 1 2\n800492,a 1 1\n", "hotcold", NULL, "800492;a 1000000\nfib 2000000\n" },
   { "threads", "a,b 0xff 8 3 page worker 0 5\na 77 9 3 x 1 1\n", "hotcold-threads",
     "--thread 0xff --by-thread", "page worker;a;b 5000000\n" },
   { "dtrace",

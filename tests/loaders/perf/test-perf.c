@@ -221,6 +221,7 @@ test_one_place_for_each_function (void)
                             "app 7 3.0: 1 cycles:\n\t3 f (/app)\n  app.c:4\n\n"
                             "app 7 4.0: 1 cycles:\n\t4 f (/app)\n  ??:0\n\n"
                             "app 7 5.0: 1 cycles:\n\t5 f (inlined)\n\t6 g (/lib.so)\n\n"
+                            "app 7 5.5: 1 cycles:\n\t7 read (inlined)\n\t6 g (/lib.so)\n\n"
                             "app 7 6.0: 1 cycles:\n\tffffffff81000000 lock (inlined)\n\tffffffff81000000 "
                             "read ([kernel.kallsyms])\n",
                             -1);
@@ -235,6 +236,7 @@ test_one_place_for_each_function (void)
       }
 
   g_assert_cmpuint (line_sum, ==, 3 + 4);
+  assert_frame (profile, "read (lib.so)", EMBER_CATEGORY_INLINED, "lib.so", 0);
   assert_frame (profile, "lock", EMBER_CATEGORY_KERNEL, "[kernel.kallsyms]", 0);
 }
 
