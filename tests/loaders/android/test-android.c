@@ -209,12 +209,12 @@ static void
 test_layouts_agree (void)
 {
   static const char *const layouts[] = { "v1", "v2", "stream", "blocks-us" };
-  g_autofree char *expected = fold_fixture ("v3", "--metric wall --by-thread");
+  g_autofree char *expected = fold_fixture ("v3", "--metric wall --by-thread --by name");
 
   g_assert_cmpstr (expected, !=, "");
   for (gsize i = 0; i < G_N_ELEMENTS (layouts); i++)
     {
-      g_autofree char *folded = fold_fixture (layouts[i], "--metric wall --by-thread");
+      g_autofree char *folded = fold_fixture (layouts[i], "--metric wall --by-thread --by name");
 
       g_assert_cmpstr (folded, ==, expected);
     }

@@ -155,7 +155,7 @@ test_recorded (gconstpointer path)
   g_autoptr (EmberProfile) profile = ember_test_load (ember_test_get_source (path));
   g_autoptr (GString) expected = ember_test_read_fixture ("loaders/uftrace/fixtures/auto-args.folded");
 
-  ember_assert_folded (profile, NULL, expected->str);
+  ember_assert_folded (profile, "--by name", expected->str);
   g_assert_cmpuint (profile->warnings->len, ==, 0);
   g_assert_cmpuint (profile->n_threads, ==, 4);
   g_assert_cmpstr (profile->threads[3].name, ==, "demo-math");
