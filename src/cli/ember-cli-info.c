@@ -218,7 +218,7 @@ const EmberCliCommand ember_cli_info = {
   .summary = N_ ("Describe a profile: format, duration, threads, metrics, repairs and warnings"),
   .details = N_ ("The threads and metrics that it lists are those that --thread and --metric take.\n"),
   .formats = N_ ("text or json"),
-  .parts = EMBER_REQUEST_INPUT,
+  .parts = EMBER_REQUEST_INPUT | EMBER_REQUEST_MEMORY,
   .entries = entries,
   .run = run,
 };
