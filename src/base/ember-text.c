@@ -2,8 +2,6 @@
 
 #include "ember-text.h"
 
-#include <string.h>
-
 #define REPLACEMENT_CHARACTER 0xfffd
 #define FIRST_CONTROL_PICTURE 0x2400
 
@@ -36,23 +34,4 @@ ember_text_append_line (GString *line, const char *text, gsize max_bytes)
 
   if (text[at] != '\0')
     g_string_append (line, "…");
-}
-
-const char *
-ember_text_skip_qualifiers (const char *name)
-{
-  const char *end = name + strcspn (name, " (<[");
-  const char *last = name;
-  const char *before_last = name;
-
-  /* A digit follows in a version, a clone's number or an Erlang arity. */
-  for (const char *c = name; c < end; c++)
-    if ((*c == '.' || *c == '/' || (*c == ':' && c > name && c[-1] == ':')) && c[1] != '\0'
-        && !g_ascii_isdigit (c[1]))
-      {
-        before_last = last;
-        last = c + 1;
-      }
-
-  return before_last;
 }

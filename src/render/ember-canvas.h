@@ -45,6 +45,7 @@ typedef struct
   EmberEmphasis emphasis;
   gboolean is_many;     /* it stands for frames that are too narrow to draw */
   gboolean is_nameless; /* what it is called is no name from the profile, so no search matches it */
+  const char *function; /* its name, if that is a function's and so has shorter forms; else NULL */
 } EmberGroup;
 
 typedef struct _EmberCanvas EmberCanvas;

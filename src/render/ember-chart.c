@@ -179,6 +179,7 @@ draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
     .border = get_border (chart, box, name),
   };
 
+  tile.group.function = tile.label;
   if (chart->matches != NULL)
     tile.group.emphasis =
         ember_matches_has (chart->matches, name) ? EMBER_EMPHASIS_MATCH : EMBER_EMPHASIS_MISS;

@@ -96,6 +96,8 @@ dress_frame (const EmberFlame *self, guint32 id, const EmberPalette *palette, Em
   const EmberNode *node = &self->graph->nodes[id];
 
   tile->label = ember_callgraph_get_name (self->graph, id);
+  if (node->depth > self->graph->group_depth && ember_by_names_functions (self->graph->query->by))
+    tile->group.function = tile->label;
 
   if (self->comparison != NULL)
     color_by_change (self, id, palette, tile);

@@ -2,15 +2,18 @@
 
 #include "ember-tile.h"
 
-#include <math.h>
+#include "ember-name.h"
 
-#include "ember-text.h"
+#include <math.h>
 
 #define MIN_STILL_PART_PX 0.5
 #define MIN_GAPPED_PX 3
 #define MIN_HATCHED_PX 3
 #define MIN_LABELLED_PX 26
 #define NOTE_SPACING_PX 24
+
+/* No font fits more characters into the height of a row, so longer text need not be measured. */
+#define MAX_CHARACTERS_PER_ROW_HEIGHT 5
 
 static EmberColor
 emphasize (const EmberTile *self, const EmberCanvas *canvas, EmberColor color)
@@ -66,18 +69,33 @@ draw_matched_part (const EmberTile *self, EmberCanvas *canvas, EmberRect rect)
   ember_canvas_fill (canvas, rect, canvas->palette->match_box, 1);
 }
 
-/* Cut at its end, a long name would show nothing but its package. */
+static gboolean
+fits (EmberCanvas *canvas, const char *text, EmberFont font, double width_px)
+{
+  return (double) g_utf8_strlen (text, -1) <= width_px / canvas->row_px * MAX_CHARACTERS_PER_ROW_HEIGHT
+         && ember_canvas_measure (canvas, text, font) <= width_px;
+}
+
+/* The longest form of the name that fits. The canvas cuts the shortest if even that does not. */
 static char *
 make_label (const EmberTile *self, EmberCanvas *canvas, EmberFont font, double width_px)
 {
   const char *mark = self->group.mark != NULL ? self->group.mark : "";
-  const char *tail = ember_text_skip_qualifiers (self->label);
-  g_autofree char *whole = g_strconcat (mark, self->label, NULL);
+  g_auto (EmberName) name = { 0 };
+  const char *form;
 
-  if (tail == self->label || ember_canvas_measure (canvas, whole, font) <= width_px)
-    return g_steal_pointer (&whole);
+  if (*mark != '\0')
+    width_px -= ember_canvas_measure (canvas, mark, font);
+  if (self->group.function == NULL || fits (canvas, self->label, font, width_px))
+    return g_strconcat (mark, self->label, NULL);
 
-  return g_strconcat (mark, tail, NULL);
+  ember_name_init (&name, self->label);
+  if (fits (canvas, name.plain, font, width_px))
+    form = name.plain;
+  else
+    form = fits (canvas, name.owned, font, width_px) ? name.owned : name.own;
+
+  return g_strconcat (mark, form, NULL);
 }
 
 static void

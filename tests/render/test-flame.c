@@ -4,7 +4,6 @@
 #include "ember-legend.h"
 #include "ember-test-canvas.h"
 #include "ember-test.h"
-#include "ember-text.h"
 
 /* main is 1000 long. Of it, save has 600: 200 running and 400 blocked. */
 #define SCRIPT "0+main 100+save 300~blocked 700~running 700- 1000-"
@@ -162,20 +161,29 @@ test_comparison (void)
 }
 
 static void
-test_qualified_names (void)
+assert_label (EmberCallgraph *graph, double width_px, const char *label)
 {
-  static const char *const cases[][2] = {
-    { "java.lang.Thread.run", "Thread.run" },
-    { "a.b.C.<init>", "C.<init>" },
-    { "std::__1::chrono::now<a::b::c>", "chrono::now<a::b::c>" },
-    { "net/http.serve", "http.serve" },
-    { "Elixir.Enum:map/2", "Elixir.Enum:map/2" },
-    { "parse.isra.0", "parse.isra.0" },
-    { "[libc.so.x]", "[libc.so.x]" },
-  };
+  g_autoptr (EmberFlameLayout) layout = ember_flame_layout_new (graph, 0, EMBER_ORDER_HEAVIEST, width_px, 1);
+  g_autoptr (EmberTestCanvas) canvas = ember_test_canvas_new ();
+  EmberFlame flame = make_flame (graph, EMBER_VIEW_FLAME);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
-    g_assert_cmpstr (ember_text_skip_qualifiers (cases[i][0]), ==, cases[i][1]);
+  ember_flame_draw (&flame, layout, &canvas->canvas, area, 0);
+  g_assert_true (ember_test_canvas_has_text (canvas, label));
+}
+
+static void
+test_labels (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_profile_from_script ("@pool.io.worker 0+shop::csv::Reader<char>::parse_row(int) 9-");
+  g_autoptr (EmberCallgraph) graph = ember_test_run (profile, "--group thread");
+
+  assert_label (graph, 210, "shop::csv::Reader<char>::parse_row(int)");
+  assert_label (graph, 200, "shop::csv::Reader::parse_row");
+  assert_label (graph, 140, "Reader::parse_row");
+  assert_label (graph, 90, "parse_row");
+  assert_label (graph, 40, "parse_row");
+  assert_label (graph, 40, "pool.io.worker");
 }
 
 static void
@@ -235,7 +243,7 @@ main (int argc, char **argv)
   g_test_add_func ("/flame/tooltip", test_tooltip);
   g_test_add_func ("/flame/search-and-selection", test_search_and_selection);
   g_test_add_func ("/flame/comparison", test_comparison);
-  g_test_add_func ("/flame/qualified-names", test_qualified_names);
+  g_test_add_func ("/flame/labels", test_labels);
   g_test_add_func ("/flame/search-in-narrow-frames", test_search_in_narrow_frames);
   g_test_add_func ("/flame/thread-names", test_thread_names);
   return g_test_run ();

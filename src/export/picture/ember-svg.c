@@ -2,6 +2,7 @@
 
 #include "ember-svg.h"
 
+#include "ember-name.h"
 #include "ember-picture-layout.h"
 #include "ember-picture-resources.h"
 #include "ember-text.h"
@@ -21,6 +22,7 @@ typedef struct
   EmberCanvas canvas;
   EmberOutput *output;
   GString *line;
+  GHashTable *functions; /* the numbers of the names whose forms are written; 0 if a name has only one */
   gboolean is_in_box;
 } Svg;
 
@@ -223,6 +225,39 @@ write_text (EmberCanvas *canvas, EmberRect rect, const char *text, EmberFont fon
 }
 
 static void
+put_form (Svg *self, const char *attribute, const char *form, const char *longer)
+{
+  if (g_str_equal (form, longer))
+    return;
+
+  ember_text_append_line (g_string_truncate (self->line, 0), form, MAX_TEXT_BYTES);
+  put_text_attribute (self, attribute, self->line->str);
+}
+
+/* The script needs the shorter forms of a name. They are written once, on the first box that has it. */
+static void
+put_function (Svg *self, const char *function)
+{
+  gpointer number;
+
+  if (!g_hash_table_lookup_extended (self->functions, function, NULL, &number))
+    {
+      g_auto (EmberName) name = { 0 };
+
+      ember_name_init (&name, function);
+      put_form (self, "data-plain", name.plain, function);
+      put_form (self, "data-owned", name.owned, name.plain);
+      put_form (self, "data-own", name.own, name.owned);
+      number =
+          GUINT_TO_POINTER (g_str_equal (name.own, function) ? 0 : g_hash_table_size (self->functions) + 1);
+      g_hash_table_insert (self->functions, (gpointer) function, number);
+    }
+
+  if (number != NULL)
+    put_number (self, "data-function", GPOINTER_TO_UINT (number), 0);
+}
+
+static void
 begin_group (EmberCanvas *canvas, const EmberGroup *group)
 {
   static const char *const emphasis_classes[] = { "", " match", " miss", " ancestor" };
@@ -242,6 +277,8 @@ begin_group (EmberCanvas *canvas, const EmberGroup *group)
   put_number (self, "data-width", group->width, 4);
   if (group->mark != NULL)
     put_text_attribute (self, "data-mark", group->mark);
+  if (group->function != NULL)
+    put_function (self, group->function);
   put (self, ">");
 
   if (self->is_in_box)
@@ -356,7 +393,8 @@ ember_svg_write (const EmberPicture *picture, EmberOutput *output, GError **erro
 {
   static const EmberCanvasFuncs funcs = { fill, hatch, write_text, measure, begin_group, end_group };
   g_autoptr (GString) line = g_string_new (NULL);
-  Svg self = { { &funcs, ember_palette_get (picture->options.theme), ROW_PX }, output, line };
+  g_autoptr (GHashTable) functions = g_hash_table_new (NULL, NULL);
+  Svg self = { { &funcs, ember_palette_get (picture->options.theme), ROW_PX }, output, line, functions };
   g_autoptr (EmberPictureLayout) page = ember_picture_layout_new (picture, &self.canvas, error);
 
   if (page == NULL)

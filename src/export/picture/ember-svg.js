@@ -23,6 +23,8 @@
   const ruler = document.createElementNS(HTML, 'canvas').getContext('2d');
   const number = (element, name) => Number(element.getAttribute(name));
 
+  const shortForms = new Map();
+
   let groups = null;
   let ticks = [];
 
@@ -57,6 +59,12 @@
     const shapes = [...element.children].filter((child) => child.tagName !== 'title');
     const wasAncestor = element.classList.contains('ancestor');
 
+    /* The first box of a function has the shorter forms of its name, the longest first. */
+    const { function: id, plain, owned, own } = element.dataset;
+
+    if (id !== undefined && !shortForms.has(id))
+      shortForms.set(id, [plain, owned, own].filter((form) => form !== undefined));
+
     return { element, x, width, name, top, parts, shapes, wasAncestor, copies: [] };
   }
 
@@ -84,12 +92,12 @@
     return low > 0 ? cut(low) : '';
   }
 
-  /* As in the picture itself, a qualified name that is too long keeps its last two parts. */
-  function fitName(mark, name, width) {
-    const separators = [...name.split(/[ (<[]/)[0].matchAll(/(?:[./]|::)(?!\d)/g)];
-    const cut = ruler.measureText(mark + name).width > width ? separators.at(-2) : undefined;
+  /* As in the picture itself: the longest form of the name that fits, or else the shortest, cut. */
+  function fitName({ element, name }, width) {
+    const mark = element.dataset.mark ?? '';
+    const labels = [name, ...shortForms.get(element.dataset.function) ?? []].map((form) => mark + form);
 
-    return fit(mark + (cut ? name.slice(cut.index + cut[0].length) : name), width);
+    return labels.find((label) => ruler.measureText(label).width <= width) ?? fit(labels.at(-1), width);
   }
 
   /* A zoom shows copies, so that the picture itself can come back unchanged. */
@@ -124,7 +132,7 @@
     if (group.name !== undefined && edge - start >= MIN_LABELLED) {
       const label = create(SVG, 'text', { x: start + PADDING, y: group.top + BASELINE }, group.element);
 
-      label.textContent = fitName(group.element.dataset.mark ?? '', group.name, edge - start - 1.5 * PADDING);
+      label.textContent = fitName(group, edge - start - 1.5 * PADDING);
       copies.push(label);
     }
     return copies;
