@@ -79,11 +79,10 @@ join_by_module (Member *members, Member *end)
     if (member->file != 0 && member->module != 0)
       {
         gpointer key = GUINT_TO_POINTER (member->module);
-        gpointer known = member;
-
-        g_hash_table_lookup_extended (by_module, key, NULL, &known);
+        const Member *known =
+            g_hash_table_contains (by_module, key) ? g_hash_table_lookup (by_module, key) : member;
         g_hash_table_insert (by_module, key,
-                             known != NULL && is_same_function (known, member) ? known : NULL);
+                             known != NULL && is_same_function (known, member) ? member : NULL);
       }
 
   for (Member *member = members; member < end; member++)

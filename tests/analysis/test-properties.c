@@ -3,6 +3,7 @@
 /* Queries on random traces and ranges, held against answers worked out call by call. */
 
 #include "ember-aggregate.h"
+#include "ember-callgraph-private.h"
 #include "ember-calls.h"
 #include "ember-random-trace.h"
 #include "ember-strv.h"
@@ -157,6 +158,162 @@ test_ranges (gconstpointer seed)
     }
 }
 
+static gint
+find_name (const GPtrArray *names, const char *name)
+{
+  guint index;
+
+  return g_ptr_array_find_with_equal_func ((GPtrArray *) names, name, g_str_equal, &index) ? (gint) index
+                                                                                           : -1;
+}
+
+/* What the manual says that a filter does to one stack. */
+static void
+filter_stack (GPtrArray *names, const EmberFilter *filter)
+{
+  gint first = filter->argument != NULL ? find_name (names, filter->argument) : -1;
+
+  if (filter->kind == EMBER_FILTER_FOCUS)
+    g_ptr_array_remove_range (names, 0, first >= 0 ? (guint) first : names->len);
+  else if ((filter->kind == EMBER_FILTER_DROP && first >= 0)
+           || (filter->kind == EMBER_FILTER_FOCUS_PATH && first != 0))
+    g_ptr_array_set_size (names, 0);
+
+  for (; filter->kind == EMBER_FILTER_HIDE && first >= 0; first = find_name (names, filter->argument))
+    g_ptr_array_remove_index (names, first);
+
+  for (guint i = 0; filter->kind == EMBER_FILTER_COLLAPSE_RECURSION && i < names->len; i++)
+    {
+      guint earlier = find_name (names, names->pdata[i]);
+
+      g_ptr_array_remove_range (names, earlier + 1, i - earlier);
+      i = earlier;
+    }
+}
+
+static char *
+dup_expected_stack (const EmberRandomTrace *trace, const EmberTrueSlice *slice, const EmberQuery *query)
+{
+  g_auto (GStrv) parts = g_strsplit (slice->stack, ";", -1);
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  GString *stack;
+
+  for (gsize i = 0; parts[i] != NULL; i++)
+    g_ptr_array_add (names, parts[i]);
+  for (guint i = 0; i < query->filters->len; i++)
+    filter_stack (names, &g_array_index (query->filters, EmberFilter, i));
+  if (names->len == 0)
+    return NULL;
+
+  stack = g_string_new (NULL);
+  if (query->grouping != EMBER_GROUP_ALL)
+    {
+      const EmberThread *thread = &trace->profile->threads[slice->thread];
+
+      g_string_append_printf (stack, "%s;",
+                              query->grouping == EMBER_GROUP_THREAD ? thread->name : thread->process_name);
+    }
+  for (guint i = 0; i < names->len; i++)
+    g_string_append_printf (stack, "%s;",
+                            (const char *) names->pdata[query->bottom_up ? names->len - 1 - i : i]);
+
+  return g_string_free (g_string_append (stack, ember_state_get_id (slice->state)), FALSE);
+}
+
+/* Takes each true slice off the weight of its stack in @graph, which must leave nothing. */
+static guint
+assert_stacks (const EmberRandomTrace *trace, const EmberQuery *query, const EmberCallgraph *graph)
+{
+  const GArray *slices = query->metric == NULL ? trace->slices : trace->samples;
+  g_autoptr (GHashTable) rest = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autofree char *folded = ember_test_fold_by_state (graph);
+  g_auto (GStrv) lines = g_strsplit (g_strchomp (folded), "\n", -1);
+  g_autoptr (GList) weights = NULL;
+
+  for (gsize i = 0; lines[i] != NULL; i++)
+    {
+      const char *space = strrchr (lines[i], ' ');
+
+      g_hash_table_insert (rest, g_strndup (lines[i], space - lines[i]),
+                           GSIZE_TO_POINTER (g_ascii_strtoull (space, NULL, 10)));
+    }
+
+  for (guint i = 0; i < slices->len; i++)
+    {
+      const EmberTrueSlice *slice = &g_array_index (slices, EmberTrueSlice, i);
+      char *stack = dup_expected_stack (trace, slice, query);
+
+      if (stack != NULL)
+        g_hash_table_insert (
+            rest, stack,
+            GSIZE_TO_POINTER (GPOINTER_TO_SIZE (g_hash_table_lookup (rest, stack)) - weigh (slice, query)));
+    }
+
+  weights = g_hash_table_get_values (rest);
+  for (GList *link = weights; link != NULL; link = link->next)
+    g_assert_null (link->data);
+
+  return g_strv_length (lines);
+}
+
+static EmberQuery *
+pick_shape (const EmberRandomTrace *trace, GRand *rand)
+{
+  static const EmberFilterKind kinds[] = { EMBER_FILTER_FOCUS, EMBER_FILTER_FOCUS_PATH, EMBER_FILTER_HIDE,
+                                           EMBER_FILTER_DROP, EMBER_FILTER_COLLAPSE_RECURSION };
+  EmberQuery *query = ember_query_new ();
+
+  query->range = ember_random_trace_pick_range (trace, rand);
+  query->cpu = g_rand_int_range (rand, EMBER_CPU_ANY, EMBER_CPU_OFF + 1);
+  query->grouping = g_rand_int_range (rand, EMBER_GROUP_ALL, EMBER_GROUP_THREAD + 1);
+  query->bottom_up = g_rand_boolean (rand);
+  ember_query_set_metric (query, g_rand_int_range (rand, 0, 4) == 0 ? "samples" : NULL);
+
+  for (int n = g_rand_int_range (rand, 0, 4); n > 0; n--)
+    {
+      EmberFilterKind kind = kinds[g_rand_int_range (rand, 0, G_N_ELEMENTS (kinds))];
+      const char *name = ember_random_names[g_rand_int_range (rand, 0, EMBER_RANDOM_N_NAMES)];
+
+      ember_query_add_filter (query, kind, kind != EMBER_FILTER_COLLAPSE_RECURSION ? name : NULL);
+    }
+
+  return query;
+}
+
+static void
+test_shapes (gconstpointer seed)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (GPOINTER_TO_UINT (seed));
+  g_autoptr (EmberRandomTrace) trace = ember_random_trace_new (rand, N_EVENTS);
+  guint n_stacks = 0;
+
+  for (guint i = 0; i < 2 * N_QUERIES; i++)
+    {
+      g_autoptr (EmberQuery) query = pick_shape (trace, rand);
+      g_autoptr (EmberIndex) index = ember_index_new (
+          trace->profile, ember_query_find_metric (query, trace->profile), query->cpu, &tiny_blocks, NULL);
+      g_autoptr (EmberCallgraph) indexed = ember_aggregate (trace->profile, query, index, NULL);
+      g_autoptr (EmberCallgraph) rescanned = ember_aggregate (trace->profile, query, NULL, NULL);
+      g_autoptr (EmberCallgraph) shown =
+          query->bottom_up ? ember_callgraph_invert (indexed, NULL) : ember_callgraph_ref (indexed);
+
+      n_stacks += assert_stacks (trace, query, shown);
+
+      g_assert_cmpuint (indexed->n_nodes, ==, rescanned->n_nodes);
+      for (guint32 node = 1; node < indexed->n_nodes; node++)
+        {
+          g_auto (GStrv) path = ember_callgraph_dup_path (indexed, node);
+
+          assert_same_durations (
+              &indexed->nodes[node].own->calls,
+              &rescanned->nodes[ember_callgraph_find_path (rescanned, (const char *const *) path)]
+                   .own->calls);
+        }
+    }
+
+  g_assert_cmpuint (n_stacks, >, N_QUERIES);
+}
+
 static void
 check_activity (const EmberRandomTrace *trace, const EmberTimeIndex *time_index, const EmberMatches *matches,
                 EmberRange range)
@@ -257,9 +414,11 @@ main (int argc, char **argv)
 
   for (guint seed = 1; seed <= N_SEEDS; seed++)
     {
+      g_autofree char *shapes = g_strdup_printf ("/properties/filters-and-groups/%u", seed);
       g_autofree char *ranges = g_strdup_printf ("/properties/ranges/%u", seed);
       g_autofree char *time_index = g_strdup_printf ("/properties/time-index/%u", seed);
 
+      g_test_add_data_func (shapes, GUINT_TO_POINTER (seed), test_shapes);
       g_test_add_data_func (ranges, GUINT_TO_POINTER (seed), test_ranges);
       g_test_add_data_func (time_index, GUINT_TO_POINTER (seed), test_time_index);
     }

@@ -41,12 +41,13 @@ test_table (void)
       "{\"name\":\"draw\",\"group\":null,\"self\":700,\"total\":700,\"on_cpu\":null,\"off_cpu\":null,"
       "\"running\":null,\"syscall\":null,\"interrupted\":null,\"wait_cpu\":null,\"blocked\":null,\"calls\":"
       "null,"
-      "\"min\":null,\"max\":null,\"mean\":null,\"stddev\":null,\"file\":null,\"module\":null}");
+      "\"min\":null,\"max\":null,\"mean\":null,\"stddev\":null,\"file\":null,\"module\":null,\"unique_name\":"
+      "\"draw\"}");
   ember_cli_test_assert_json (merged, "$.rows[*].total", "600");
 
   ember_cli_test_assert_output ("cli table old.folded -n 1", "^ *700 +70.0% +700 +70.0% +draw\n3 more rows");
   ember_cli_test_assert_output ("cli table old.folded -o t.CSV --sort name && cat t.CSV",
-                                "module\ndraw,,700,700,");
+                                "module,unique_name\ndraw,,700,700,");
 }
 
 static void
@@ -61,7 +62,7 @@ test_tree (void)
   ember_cli_test_assert_json (down, "$.rows[*].total", "1050,560,400,100");
   ember_cli_test_assert_json (up, "$.rows[*].name", "\"draw\",\"main\",\"parse\",\"main\",\"lex\",\"parse\"");
   ember_cli_test_assert_output ("cli tree new.folded", "^ +100 +9.5% +100      lex$");
-  ember_cli_test_assert_output ("cli tree calls.json -f csv", "^handle,2,80000,290000,,,20$");
+  ember_cli_test_assert_output ("cli tree calls.json -f csv", "^handle,2,80000,290000,,,20,handle$");
 }
 
 static void
@@ -72,7 +73,8 @@ test_function (void)
       ember_cli_test_run_json (0, "cli function work calls.json -f json --call-path work");
 
   ember_cli_test_assert_json (all, "$.function.total", "290000");
-  ember_cli_test_assert_json (all, "$.callers[*]", "{\"name\":\"main\",\"total\":290000,\"calls\":20}");
+  ember_cli_test_assert_json (all, "$.callers[*]",
+                              "{\"name\":\"main\",\"unique_name\":\"main\",\"total\":290000,\"calls\":20}");
   ember_cli_test_assert_json (all, "$.callees[*].total", "120000,90000");
   ember_cli_test_assert_json (all, "$.statistics.p50", "10000");
   ember_cli_test_assert_json (all, "$.statistics.p99", "100000");

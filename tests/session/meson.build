@@ -1,3 +1,5 @@
 test_programs += {
+  'namesakes': {'sources': files('test-namesakes.c', '../export/ember-export-test.c'), 'dependencies': export_dep},
   'request': {'sources': files('test-request.c', '../export/ember-export-test.c'), 'dependencies': export_dep},
+  'saved-view': {'sources': files('test-saved-view.c')},
 }

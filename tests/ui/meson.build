@@ -17,11 +17,14 @@ ui_support_dep = declare_dependency(
 # The folders of the panes add to this, as to test_programs.
 ui_test_programs = {
   'accessibility': {'sources': files('test-accessibility.c')},
+  'agreement': {'sources': files('test-agreement.c')},
   'endurance': {'sources': files('test-endurance.c'), 'timeout': 600},
   'files': {'sources': files('test-files.c')},
   'launch': {'sources': files('test-launch.c')},
   'names': {'sources': files('test-names.c')},
+  'settings': {'sources': files('test-settings.c')},
   'view': {'sources': files('test-view.c')},
+  'views': {'sources': files('test-views.c')},
   'window': {'sources': files('test-window.c')},
 }
 

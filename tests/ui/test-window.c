@@ -233,7 +233,10 @@ test_says_what_is_lacking (Fixture *fixture, gconstpointer data)
 static void
 test_no_room_for_the_chart (Fixture *fixture, gconstpointer data)
 {
-  g_autoptr (EmberResult) result = ember_result_ref (ember_view_get_result (fixture->view));
+  g_autoptr (EmberDocument) fresh =
+      ember_document_new ((const char *[]){ "-", NULL }, ember_view_get_profile (fixture->view));
+  g_autoptr (EmberResult) result =
+      ember_result_new (ember_view_get_request (fixture->view), fresh, NULL, NULL, NULL, NULL);
 
   ember_workers_set_memory_budget (1);
   ember_view_open (fixture->view, result);

@@ -79,6 +79,8 @@ show_search (EmberSearchBar *self)
   const EmberRequest *request = ember_view_get_request (ember_pane_get_view (self));
   const char *text = request->search != NULL ? request->search : "";
 
+  /* The entry reports at once that it is empty, which it is on the way to any new text. */
+  g_signal_handlers_block_by_func (self->entry, edited_cb, self);
   g_signal_handlers_block_by_func (self->regex_button, edited_cb, self);
   if (!g_str_equal (text, gtk_editable_get_text (self->entry)))
     gtk_editable_set_text (self->entry, text);
@@ -88,6 +90,7 @@ show_search (EmberSearchBar *self)
       gtk_search_bar_set_search_mode (self->bar, TRUE);
     }
   g_signal_handlers_unblock_by_func (self->regex_button, edited_cb, self);
+  g_signal_handlers_unblock_by_func (self->entry, edited_cb, self);
 }
 
 static void

@@ -1,0 +1,161 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The window and the command line are given the same arguments, and must list the same table. */
+
+#include "ember-command-line.h"
+#include "ember-command.h"
+#include "ember-rows.h"
+#include "ember-table-view.h"
+#include "ember-window-test.h"
+
+#define N_REQUESTS 80
+
+/* The window chooses these unless it is told; the command line chooses nothing. */
+#define NO_CHOICES ""
+
+static const char *
+pick (GRand *rand, const char *const *items)
+{
+  return items[g_rand_int_range (rand, 0, (int) g_strv_length ((GStrv) items))];
+}
+
+#define PICK(rand, ...) pick (rand, (const char *[]){ __VA_ARGS__, NULL })
+
+static char *
+run_cli (const char *command, const char *arguments)
+{
+  g_autofree char *line = g_strdup_printf ("'%s' %s --format=csv %s", EMBER_TEST_CLI, command, arguments);
+  g_autofree char *messages = NULL;
+  char *output = NULL;
+  int status;
+
+  g_assert_true (g_spawn_command_line_sync (line, &output, &messages, &status, NULL));
+  if (status != 0)
+    g_clear_pointer (&output, g_free);
+
+  return output;
+}
+
+/* NULL if the window reports that it cannot answer. */
+static char *
+run_window (EmberWindow *window, const char *arguments)
+{
+  g_autofree char *text = g_strconcat ("emberline " NO_CHOICES " ", arguments, NULL);
+  g_autoptr (EmberOutput) output = ember_output_new_for_memory ();
+  g_autoptr (EmberCommandLine) line = NULL;
+  g_auto (GStrv) words = NULL;
+  const EmberListing *listing;
+  gsize size;
+
+  g_assert_true (g_shell_parse_argv (text, NULL, &words, NULL));
+  line = ember_command_line_parse ((const char *const *) words, NULL, FALSE, NULL);
+  ember_window_open_request (window, line->request);
+  if (ember_window_test_settle (window)->comparison_error != NULL)
+    return NULL;
+
+  listing = ember_table_view_get_listing (ember_ui_find (window, EMBER_TYPE_TABLE_VIEW));
+  ember_rows_write_csv (listing, output);
+  ember_output_finish (output, NULL);
+  return g_bytes_unref_to_data (ember_output_steal_bytes (output), &size);
+}
+
+/* What the window gives away of its view, as a command and as a file, must list the same again. */
+static void
+assert_reproduced (EmberWindow *window, const char *command, const char *table)
+{
+  g_autoptr (EmberRequest) request = ember_view_dup_painted_request (ember_window_get_view (window));
+  g_autofree char *copied =
+      ember_command_for_table (request, ember_view_get_profile (ember_window_get_view (window)));
+  g_autofree char *from_command = run_cli (copied + strlen ("emberline-cli"), "");
+  g_autofree char *view = ember_test_dup_scratch ("agreed.emberline");
+  g_autofree char *quoted = g_shell_quote (view);
+  g_autofree char *from_view = NULL;
+
+  ember_window_save_view (window, view);
+  from_view = run_cli (command, quoted);
+  g_assert_cmpstr (from_command, ==, table);
+  g_assert_cmpstr (from_view, ==, table);
+}
+
+/* Returns whether there was a table to agree on. */
+static gboolean
+assert_agreement (EmberWindow *window, const char *command, const char *for_window, const char *arguments)
+{
+  g_autofree char *window_arguments = g_strconcat (for_window, " ", arguments, NULL);
+  g_autofree char *printed = run_cli (command, arguments);
+  g_autofree char *shown = run_window (window, window_arguments);
+
+  g_test_message ("%s %s", command, arguments);
+  g_assert_cmpstr (shown, ==, printed);
+  if (shown != NULL)
+    assert_reproduced (window, command, shown);
+
+  return shown != NULL && strchr (shown, '\n')[1] != '\0';
+}
+
+static void
+test_random_requests (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (13);
+  g_autofree char *before = ember_window_test_write_trace ("old.json", 30, 400);
+  g_autofree char *after = ember_window_test_write_trace ("new.json", 40, 200);
+  g_autofree char *base = g_strdup_printf ("--base '%s'", before);
+  EmberWindow *window = ember_window_test_new (NULL);
+  guint n_tables = 0;
+
+  for (guint i = 0; i < N_REQUESTS; i++)
+    {
+      const char *command = PICK (rand, "table", "table", "diff", "diff", "function request");
+      g_autoptr (GString) arguments = g_string_new (NULL);
+
+      g_string_append_printf (arguments, "'%s' %s", after,
+                              PICK (rand, "", "", "--range=5ms:32.5ms", "--range=18ms:"));
+      g_string_append_printf (arguments, " %s",
+                              PICK (rand, "", "", "--thread=1", "--thread=main --thread=#1"));
+      g_string_append_printf (arguments, " %s",
+                              PICK (rand, "", "", "--by-thread", "--by-process", "--by=name", "--bottom-up"));
+      for (int n = g_rand_int_range (rand, 0, 3); n > 0; n--)
+        g_string_append_printf (arguments, " %s",
+                                PICK (rand, "--hide=parse", "--drop=vec", "--focus=request",
+                                      "--collapse-recursion", "--hide=wait"));
+      g_string_append_printf (arguments, " %s",
+                              PICK (rand, "", "", "--search=E", "--regex --search='^(p|r)'"));
+      g_string_append_printf (arguments, " %s %s", PICK (rand, "", "--sort=name", "--sort=total"),
+                              PICK (rand, "", "--reverse"));
+
+      if (g_str_equal (command, "diff"))
+        g_string_append_printf (
+            arguments, " %s %s",
+            PICK (rand, base, base, "--base-range=:9ms", "--base-thread=io", "--base-all-threads"),
+            PICK (rand, "", "--shares", "--side=before"));
+      else if (!g_str_equal (command, "table"))
+        g_string_append_printf (arguments, " %s", PICK (rand, "--slowest=20%", "--band=1ms:1ms"));
+
+      n_tables +=
+          assert_agreement (window, command, *command == 'f' ? "--function=request" : "", arguments->str);
+    }
+
+  g_assert_cmpuint (n_tables, >, N_REQUESTS / 2);
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+static void
+test_threads_of_another_run (void)
+{
+  g_autofree char *arguments =
+      g_strdup_printf ("--thread 200 --base '%s' '%s'", ember_test_get_source ("ui/fixtures/thread-old.json"),
+                       ember_test_get_source ("ui/fixtures/thread-new.json"));
+  EmberWindow *window = ember_window_test_new (NULL);
+
+  g_assert_true (assert_agreement (window, "diff", "", arguments));
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+int
+main (int argc, char **argv)
+{
+  ember_window_test_init (&argc, &argv);
+  g_test_add_func ("/agreement/threads-of-another-run", test_threads_of_another_run);
+  g_test_add_func ("/agreement/random-requests", test_random_requests);
+  return g_test_run ();
+}
