@@ -11,6 +11,7 @@ _emberline_values() {
         info) echo text json ;;
         *) echo text csv json ;;
       esac ;;
+    --max-depth) [[ $1 == tree ]] || echo all ;;
     --metric) echo wall cpu samples ;;
     --*) "${3%-cli}-cli" --values-of "${2#--}" 2>/dev/null ;;
   esac

@@ -1,56 +1,80 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Turns a request and its result into the description of a picture. */
-
-#include "ember-export-private.h"
+#include "ember-write-picture.h"
 
 #include <glib/gi18n.h>
 
-#include "picture/ember-picture.h"
+#include "ember-export-private.h"
 
-/* A picture borrows all that it points to. This one owns its time index and threads. */
-typedef EmberPicture OwnedPicture;
-
-static void
-owned_picture_clear (OwnedPicture *self)
+void
+ember_owned_picture_clear (EmberOwnedPicture *self)
 {
-
   g_clear_pointer (&self->time_index, ember_time_index_unref);
   g_free ((guint8 *) self->threads);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (OwnedPicture, owned_picture_clear)
-
 static gboolean
-describe_chart (OwnedPicture *self, const EmberRequest *request, const EmberResult *result, EmberJob *job,
-                GError **error)
+add_time_index (EmberOwnedPicture *self, const EmberResult *result, EmberJob *job, GError **error)
 {
-  EmberProfile *profile = result->graph->profile;
-  EmberRange range = ember_range_is_set (request->visible) ? request->visible : result->graph->query->range;
-
-  if (!ember_export_check_features (profile, EMBER_FEATURE_TIMELINE, error))
+  if (!ember_export_check_features (result->graph->profile, EMBER_FEATURE_TIMELINE, error))
     return FALSE;
 
-  self->threads = ember_query_choose_threads (result->graph->query, profile);
-  self->range = ember_range_clamp (range, profile);
-  if (self->range.start_ns == self->range.end_ns && !ember_range_is_all (range))
-    return ember_fail (error, EMBER_ERROR_USAGE, _ ("The range is empty, or lies outside the profile"));
-
+  self->threads = ember_query_choose_threads (result->graph->query, result->graph->profile);
   self->time_index = ember_analyzer_dup_time_index (result->analyzer, job);
   return ember_job_check (job, error);
 }
 
 static gboolean
-describe (OwnedPicture *self, const EmberRequest *request, const EmberResult *result, EmberJob *job,
-          GError **error)
+describe_chart (EmberOwnedPicture *self, const EmberRequest *request, const EmberResult *result,
+                EmberJob *job, GError **error)
 {
+  EmberRange range = ember_range_is_set (request->visible) ? request->visible : result->graph->query->range;
 
+  if (!add_time_index (self, result, job, error))
+    return FALSE;
+
+  self->range = ember_range_clamp (range, result->graph->profile);
+  if (self->range.start_ns == self->range.end_ns && !ember_range_is_all (range))
+    return ember_fail (error, EMBER_ERROR_USAGE, _ ("The range is empty, or lies outside the profile"));
+
+  return TRUE;
+}
+
+/* A path that the graph lacks still marks the function at its end. */
+static void
+describe_selection (EmberOwnedPicture *self, const EmberRequest *request, const EmberCallgraph *graph)
+{
+  guint length = request->selected_path != NULL ? g_strv_length (request->selected_path) : 0;
+  guint32 node;
+
+  self->selected_name = request->selected_name;
+  if (length == 0)
+    return;
+
+  node = ember_callgraph_find_path (graph, (const char *const *) request->selected_path);
+  if (graph->nodes[node].depth == length)
+    {
+      self->selected = node;
+      self->selected_name = ember_callgraph_get_name (graph, node);
+    }
+  else if (self->selected_name == NULL)
+    self->selected_name = request->selected_path[length - 1];
+}
+
+gboolean
+ember_owned_picture_init (EmberOwnedPicture *self, const EmberRequest *request, const EmberResult *result,
+                          EmberJob *job, GError **error)
+{
   self->options = request->view;
   self->title = request->title;
+  self->note = request->note;
+  self->shows_timeline = request->shows_timeline;
+  self->max_depth = request->max_depth;
   self->width_px = request->width_px;
   self->scale = request->scale;
   self->job = job;
   self->matches = result->graph_matches;
+  describe_selection (self, request, result->graph);
 
   if (request->view.view == EMBER_VIEW_CHART)
     return describe_chart (self, request, result, job, error);
@@ -58,18 +82,19 @@ describe (OwnedPicture *self, const EmberRequest *request, const EmberResult *re
   self->graph = result->comparison == NULL ? result->graph : NULL;
   self->comparison = result->comparison;
   self->side = result->request->side;
+  self->function = result->request->function;
   if (request->zoom_path != NULL)
     self->zoom = ember_callgraph_find_path (result->graph, (const char *const *) request->zoom_path);
 
-  return TRUE;
+  return !self->shows_timeline || add_time_index (self, result, job, error);
 }
 
 static gboolean
 write_picture (const EmberExport *export, EmberPictureFormat format, GError **error)
 {
-  g_auto (OwnedPicture) picture = { 0 };
+  g_auto (EmberOwnedPicture) picture = { 0 };
 
-  return describe (&picture, export->request, export->result, export->job, error)
+  return ember_owned_picture_init (&picture, export->request, export->result, export->job, error)
          && ember_picture_write (&picture, format, export->output, error);
 }
 
@@ -95,7 +120,9 @@ cairo_surface_t *
 ember_export_draw_image (const EmberRequest *request, const EmberResult *result, EmberJob *job,
                          GError **error)
 {
-  g_auto (OwnedPicture) picture = { 0 };
+  g_auto (EmberOwnedPicture) picture = { 0 };
 
-  return describe (&picture, request, result, job, error) ? ember_picture_draw_image (&picture, error) : NULL;
+  return ember_owned_picture_init (&picture, request, result, job, error)
+             ? ember_picture_draw_image (&picture, error)
+             : NULL;
 }

@@ -350,7 +350,9 @@ ember_chart_draw (const EmberChart *self, EmberCanvas *canvas, EmberRect area, d
   draw_grid (&drawing, &ticks);
 
   for (const EmberLane *lane = ember_lanes_find_row (lanes, first_row);
-       lane != NULL && lane < lanes->lanes + lanes->n_lanes && lane->first_row <= last_row; lane++)
+       lane != NULL && lane < lanes->lanes + lanes->n_lanes && lane->first_row <= last_row
+       && ember_job_poll (self->job);
+       lane++)
     draw_lane (&drawing, lane, first_row, last_row);
 
   draw_axis (&drawing, &ticks);

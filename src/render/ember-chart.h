@@ -18,6 +18,7 @@ typedef struct
   const EmberBox *selected;    /* may be NULL */
   EmberRange selected_range;   /* what lies outside is dimmed */
   gboolean can_fold;           /* whether headings show that */
+  EmberJob *job;               /* drawing stops once it has failed; may be NULL */
 } EmberChart;
 
 /* Draws the rows that meet @area when they are scrolled up by @scroll_px. The heading of the first lane stays

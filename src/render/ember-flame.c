@@ -209,8 +209,8 @@ ember_flame_draw (const EmberFlame *self, EmberFlameLayout *layout, EmberCanvas 
   g_autoptr (GHashTable) memo = ember_describe_new_memo ();
   Drawing drawing = { self, layout, canvas, area.x, tooltip, memo };
 
-  for (guint32 row = MAX (scroll_px, 0) / canvas->row_px; row * canvas->row_px < scroll_px + area.height;
-       row++)
+  for (guint32 row = MAX (scroll_px, 0) / canvas->row_px;
+       row * canvas->row_px < scroll_px + area.height && ember_job_poll (self->job); row++)
     {
       double y = area.y + ember_flame_get_row_y (self, row, canvas->row_px, area.height, scroll_px);
       guint n_boxes;

@@ -7,6 +7,7 @@
 #include "ember-canvas.h"
 #include "ember-comparison.h"
 #include "ember-flame-layout.h"
+#include "ember-job.h"
 #include "ember-search.h"
 
 /* It borrows all that it points to. */
@@ -19,6 +20,7 @@ typedef struct
   EmberMatches *matches; /* NULL, or of the graph's profile */
   EmberStringId marked;  /* the label of the selected function, or EMBER_NONE */
   guint32 selected;      /* a node, or EMBER_NONE */
+  EmberJob *job;         /* drawing stops once it has failed; may be NULL */
 } EmberFlame;
 
 /* Draws the rows that meet @area. The root stands on its lower edge, or in an icicle hangs from the upper,

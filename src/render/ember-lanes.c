@@ -77,6 +77,15 @@ ember_lanes_set_folded (EmberLanes *self, const EmberLane *lane, gboolean is_fol
   number_rows (self);
 }
 
+void
+ember_lanes_limit (EmberLanes *self, const guint32 *depths)
+{
+  for (guint i = 0; i < self->n_lanes; i++)
+    self->lanes[i].depth = MIN (self->lanes[i].depth, depths[i]);
+
+  number_rows (self);
+}
+
 gboolean
 ember_lanes_fit (EmberLanes *self, const EmberAxis *axis, guint32 max_rows, guint max_boxes)
 {
@@ -92,7 +101,7 @@ ember_lanes_fit (EmberLanes *self, const EmberAxis *axis, guint32 max_rows, guin
       for (guint32 asked = 0; depth == asked && asked < lane->depth; asked += FIT_STRIDE)
         {
           ember_time_index_get_boxes (self->time_index, lane->thread, axis->range, axis->width_px, asked + 1,
-                                      asked + FIT_STRIDE, g_array_set_size (boxes, 0));
+                                      MIN (asked + FIT_STRIDE, lane->depth), g_array_set_size (boxes, 0));
           for (guint j = 0; j < boxes->len; j++)
             depth = MAX (depth, ember_box_get_depth (&g_array_index (boxes, EmberBox, j), self->time_index));
 

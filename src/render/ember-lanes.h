@@ -36,6 +36,9 @@ const EmberLane *ember_lanes_find_thread (const EmberLanes *self, guint32 thread
 
 void ember_lanes_set_folded (EmberLanes *self, const EmberLane *lane, gboolean is_folded);
 
+/* Cuts each lane to at most its entry of @depths. */
+void ember_lanes_limit (EmberLanes *self, const guint32 *depths);
+
 /* Cuts each lane to the depth that it reaches on @axis. It stops with FALSE if that still makes more
  * than @max_rows or @max_boxes. */
 gboolean ember_lanes_fit (EmberLanes *self, const EmberAxis *axis, guint32 max_rows, guint max_boxes);

@@ -44,6 +44,10 @@ typedef struct
   EmberTheme theme;
 } EmberViewOptions;
 
+/* Besides a number of rows, a picture's depth can be one of these. */
+#define EMBER_DEPTH_AUTOMATIC 0 /* thin towers are trimmed */
+#define EMBER_DEPTH_ALL G_MAXUINT
+
 /* Words for programs, indexed by the enums and ended by NULL. */
 extern const char *const ember_view_ids[];     /* flame, hotcold, chart */
 extern const char *const ember_order_ids[];    /* heaviest, alphabetical */

@@ -2,6 +2,7 @@ render_deps = [analysis_dep, dependency('pangocairo')]
 
 render_lib = static_library(
   'ember-render',
+  'ember-activity-strip.c',
   'ember-axis.c',
   'ember-cairo-canvas.c',
   'ember-chart.c',

@@ -118,6 +118,10 @@ const EmberOption ember_options[] = {
     N_ ("Pixels of a PNG for each of those; 2 suits dense screens") },
   { "title", IN (PICTURE, title), &ember_value_text, N_ ("TEXT"),
     N_ ("The title of a picture; by default, the file names") },
+  { "timeline", IN (PICTURE, shows_timeline), &ember_value_switch, NULL,
+    N_ ("Draw the timeline, with the range, above the graph") },
+  { "max-depth", IN (PICTURE, max_depth), &ember_value_depth, "N|all",
+    N_ ("Draw stacks to this depth; by default, thin towers are trimmed") },
   { "theme", IN (PICTURE, view.theme), &ember_value_choice, N_ ("NAME"),
     N_ ("light, dark, high-contrast or high-contrast-dark"), ember_theme_ids },
 

@@ -102,6 +102,24 @@ print_count (gconstpointer field)
   return g_strdup_printf ("%u", *(const guint *) field);
 }
 
+static gboolean
+parse_depth (const char *text, gpointer field, GError **error)
+{
+  guint64 depth = EMBER_DEPTH_ALL;
+
+  if (!g_str_equal (text, "all") && !g_ascii_string_to_unsigned (text, 10, 1, G_MAXUINT, &depth, NULL))
+    return ember_fail (error, EMBER_ERROR_USAGE, _ ("“%s” is neither a depth such as 30, nor “all”"), text);
+
+  *(guint *) field = depth;
+  return TRUE;
+}
+
+static char *
+print_depth (gconstpointer field)
+{
+  return *(const guint *) field == EMBER_DEPTH_ALL ? g_strdup ("all") : print_count (field);
+}
+
 static const char size_units[] = "KMGT";
 
 static gboolean
@@ -223,6 +241,7 @@ const EmberValueKind ember_value_locations = { add_location, NULL, EMBER_STORAGE
 const EmberValueKind ember_value_text = { parse_text, print_text, EMBER_STORAGE_TEXT };
 const EmberValueKind ember_value_path = { parse_path, print_path, EMBER_STORAGE_LIST };
 const EmberValueKind ember_value_count = { parse_count, print_count, .size = sizeof (guint) };
+const EmberValueKind ember_value_depth = { parse_depth, print_depth, .size = sizeof (guint) };
 const EmberValueKind ember_value_size = { parse_size, print_size, .size = sizeof (guint64) };
 const EmberValueKind ember_value_factor = { parse_factor, print_factor, .size = sizeof (double) };
 const EmberValueKind ember_value_share = { parse_share, print_share, .size = sizeof (double) };

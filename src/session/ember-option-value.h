@@ -36,6 +36,7 @@ extern const EmberValueKind ember_value_locations; /* GStrv, of any bytes */
 extern const EmberValueKind ember_value_text;   /* char * */
 extern const EmberValueKind ember_value_path;   /* GStrv: function names joined by ";" */
 extern const EmberValueKind ember_value_count;  /* guint */
+extern const EmberValueKind ember_value_depth;  /* guint, above 0; EMBER_DEPTH_ALL is "all" */
 extern const EmberValueKind ember_value_size;   /* guint64, of bytes */
 extern const EmberValueKind ember_value_factor; /* double, above 0 */
 extern const EmberValueKind ember_value_share;  /* double, from 0 to 1 */

@@ -98,6 +98,8 @@ typedef struct
   guint width_px;
   double scale;
   char *title;
+  gboolean shows_timeline;
+  guint max_depth; /* a number of rows, EMBER_DEPTH_AUTOMATIC or EMBER_DEPTH_ALL */
 
   /* EMBER_REQUEST_GRAPHVIZ */
   guint max_nodes;   /* EMBER_REQUEST_DEFAULT_MAX_NODES at first; 0 for no limit */

@@ -6,6 +6,7 @@
 #include "ember-units.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define MAX_LISTED 4
 
@@ -46,10 +47,9 @@ dup_inputs (const EmberProfile *profile)
   return join_first (names);
 }
 
-char *
-ember_caption_dup_title (const EmberPicture *picture, const EmberProfile *profile)
+static char *
+dup_title (const EmberPicture *picture, const EmberComparison *comparison)
 {
-  const EmberComparison *comparison = picture->options.view != EMBER_VIEW_CHART ? picture->comparison : NULL;
   g_autofree char *before = NULL;
   g_autofree char *after = NULL;
 
@@ -57,7 +57,7 @@ ember_caption_dup_title (const EmberPicture *picture, const EmberProfile *profil
     return g_strdup (picture->title);
 
   if (comparison == NULL)
-    return dup_inputs (profile);
+    return dup_inputs (ember_picture_get_profile (picture));
 
   before = dup_inputs (comparison->graphs[EMBER_SIDE_BEFORE]->profile);
   after = dup_inputs (comparison->graphs[EMBER_SIDE_AFTER]->profile);
@@ -127,6 +127,35 @@ add_shape (GPtrArray *phrases, const EmberQuery *query)
     g_ptr_array_add (phrases, ember_filter_describe (&g_array_index (query->filters, EmberFilter, i)));
 }
 
+static gboolean
+compares_calls (const EmberComparison *comparison)
+{
+  return comparison->scaling.mode == EMBER_COMPARE_PER_CALL;
+}
+
+/* In a comparison of shares both totals are 100%, so it gives the totals themselves. */
+static char *
+dup_headline (const EmberComparison *comparison)
+{
+  EmberScaling scaling =
+      compares_calls (comparison)
+          ? comparison->scaling
+          : ember_scaling_make (comparison->graphs[EMBER_SIDE_BEFORE], comparison->graphs[EMBER_SIDE_AFTER],
+                                EMBER_COMPARE_ABSOLUTE, 0, 0);
+  EmberChange change = ember_scaling_compare (&scaling, scaling.before.total, scaling.after.total);
+  g_autofree char *before = ember_scaling_format (&scaling, change.before, FALSE);
+  g_autofree char *after = ember_scaling_format (&scaling, change.after, FALSE);
+  g_autofree char *growth = ember_format_growth (ember_change_get_growth (&change));
+  g_autofree char *sides = compares_calls (comparison)
+                               ? g_strdup_printf (_ ("Typical %s → Slow %s"), before, after)
+                               : g_strdup_printf ("%s → %s", before, after);
+
+  if (change.change == 0)
+    return g_steal_pointer (&sides);
+
+  return g_strdup_printf (change.is_noise ? _ ("%s, %s, within sampling noise") : "%s, %s", sides, growth);
+}
+
 static void
 add_side (GPtrArray *phrases, const EmberComparison *comparison, EmberSide side)
 {
@@ -137,67 +166,106 @@ add_side (GPtrArray *phrases, const EmberComparison *comparison, EmberSide side)
   add_scope (phrases, comparison->graphs[side]);
 }
 
+/* Both sides are calls of one function, in one range and on the same threads. */
 static void
-add_kind (GPtrArray *phrases, const EmberFlame *flame)
+add_calls (GPtrArray *phrases, const EmberPicture *picture)
 {
-  if (flame->comparison == NULL)
-    {
-      gboolean is_split =
-          flame->options.view == EMBER_VIEW_HOTCOLD && ember_callgraph_has_states (flame->graph);
+  const EmberScaling *scaling = &picture->comparison->scaling;
+  const EmberCallgraph *graph = ember_picture_get_graph (picture);
+  g_autofree guint8 *chosen = ember_query_choose_threads (graph->query, graph->profile);
+  long double unit = powl (10, graph->metric->scale);
+  gulong n_typical = lroundl (scaling->before.divisor / unit);
+  gulong n_slow = lroundl (scaling->after.divisor / unit);
 
-      add (phrases, "%s", is_split ? _ ("Hot/cold graph") : _ ("Flame graph"));
-      add_scope (phrases, flame->graph);
+  if (picture->function != NULL)
+    add (phrases, _ ("Calls of %s"), picture->function);
+  add (phrases, ngettext ("Typical: %lu call", "Typical: %lu calls", n_typical), n_typical);
+  add (phrases, ngettext ("Slow: %lu call", "Slow: %lu calls", n_slow), n_slow);
+  add (phrases, _ ("%s per call"), ember_metric_get_label (graph->metric));
+  add_range (phrases, graph->profile, graph->query->range);
+  add_threads (phrases, graph->profile, chosen);
+}
+
+static const char *
+get_kind (const EmberPicture *picture, const EmberCallgraph *graph)
+{
+  gboolean is_after = picture->side == EMBER_SIDE_AFTER;
+
+  if (picture->comparison == NULL)
+    return picture->options.view == EMBER_VIEW_HOTCOLD && ember_callgraph_has_states (graph)
+               ? _ ("Hot/cold graph")
+               : _ ("Flame graph");
+  if (compares_calls (picture->comparison))
+    return is_after ? _ ("Comparison, with the widths of the slow calls")
+                    : _ ("Comparison, with the widths of the typical calls");
+
+  return is_after ? _ ("Comparison, with the widths from after")
+                  : _ ("Comparison, with the widths from before");
+}
+
+static void
+describe_graph (EmberCaption *self, const EmberPicture *picture, const EmberCallgraph *graph)
+{
+  const EmberComparison *comparison = picture->comparison;
+  EmberMatches *matches = ember_picture_get_matches (picture);
+
+  self->kind = get_kind (picture, graph);
+  self->headline = comparison != NULL ? dup_headline (comparison) : NULL;
+
+  if (comparison == NULL)
+    add_scope (self->phrases, graph);
+  else if (compares_calls (comparison))
+    add_calls (self->phrases, picture);
+  else if (comparison->scaling.mode == EMBER_COMPARE_SHARES)
+    add (self->phrases, "%s", _ ("Shares of the total"));
+
+  add_shape (self->phrases, graph->query);
+  if (graph->is_pruned)
+    add (self->phrases, "%s", _ ("The lightest paths stop short"));
+  if (picture->zoom != EMBER_ROOT_NODE)
+    add (self->phrases, _ ("Zoomed to %s"), ember_callgraph_get_name (graph, picture->zoom));
+
+  if (matches != NULL)
+    {
+      g_autofree char *share =
+          ember_format_share ((double) ember_matches_weigh (matches, graph),
+                              (double) ember_callgraph_get_total (graph, EMBER_ROOT_NODE));
+
+      add (self->phrases, _ ("Matched: %s"), share);
+    }
+
+  if (comparison != NULL && !compares_calls (comparison))
+    {
+      add_side (self->phrases, comparison, EMBER_SIDE_BEFORE);
+      add_side (self->phrases, comparison, EMBER_SIDE_AFTER);
+    }
+}
+
+void
+ember_caption_init (EmberCaption *self, const EmberPicture *picture)
+{
+  const EmberCallgraph *graph = ember_picture_get_graph (picture);
+
+  *self = (EmberCaption){
+    .title = dup_title (picture, graph != NULL ? picture->comparison : NULL),
+    .phrases = g_ptr_array_new_with_free_func (g_free),
+  };
+
+  if (graph != NULL)
+    {
+      describe_graph (self, picture, graph);
       return;
     }
 
-  add (phrases, "%s",
-       flame->side == EMBER_SIDE_AFTER ? _ ("Comparison, with the widths from after")
-                                       : _ ("Comparison, with the widths from before"));
-  if (flame->comparison->scaling.mode != EMBER_COMPARE_ABSOLUTE)
-    add (phrases, "%s",
-         flame->comparison->scaling.mode == EMBER_COMPARE_SHARES ? _ ("Shares of the total")
-                                                                 : _ ("Per call"));
+  self->kind = _ ("Flame chart");
+  add_range (self->phrases, ember_picture_get_profile (picture), ember_picture_get_range (picture));
+  add_threads (self->phrases, ember_picture_get_profile (picture), picture->threads);
 }
 
-GPtrArray *
-ember_caption_for_flame (const EmberFlame *flame, guint32 zoom)
+void
+ember_caption_clear (EmberCaption *self)
 {
-  GPtrArray *phrases = g_ptr_array_new_with_free_func (g_free);
-  const EmberCallgraph *graph = flame->graph;
-
-  add_kind (phrases, flame);
-  add_shape (phrases, graph->query);
-
-  if (zoom != EMBER_ROOT_NODE)
-    add (phrases, _ ("Zoomed to %s"), ember_callgraph_get_name (graph, zoom));
-
-  if (flame->matches != NULL)
-    {
-      g_autofree char *share =
-          ember_format_share ((double) ember_matches_weigh (flame->matches, graph),
-                              (double) ember_callgraph_get_total (graph, EMBER_ROOT_NODE));
-
-      add (phrases, _ ("Matched: %s"), share);
-    }
-
-  if (flame->comparison != NULL)
-    {
-      add_side (phrases, flame->comparison, EMBER_SIDE_BEFORE);
-      add_side (phrases, flame->comparison, EMBER_SIDE_AFTER);
-    }
-
-  return phrases;
-}
-
-GPtrArray *
-ember_caption_for_chart (const EmberPicture *picture, EmberRange range)
-{
-  GPtrArray *phrases = g_ptr_array_new_with_free_func (g_free);
-  const EmberProfile *profile = ember_time_index_get_profile (picture->time_index);
-
-  add (phrases, "%s", _ ("Flame chart"));
-  add_range (phrases, profile, range);
-  add_threads (phrases, profile, picture->threads);
-
-  return phrases;
+  g_clear_pointer (&self->title, g_free);
+  g_clear_pointer (&self->headline, g_free);
+  g_clear_pointer (&self->phrases, g_ptr_array_unref);
 }

@@ -1,14 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The words above a picture: what it shows, so that it can stand alone in a report. */
+/* The words above a picture: what it shows, so that it can stand alone in a report. All are translated. */
 
 #pragma once
 
-#include "ember-flame.h"
 #include "ember-picture.h"
 
-char *ember_caption_dup_title (const EmberPicture *picture, const EmberProfile *profile);
+typedef struct
+{
+  char *title;
+  char *headline;     /* of a comparison, such as "2.37 s → 258 ms, −89%"; else NULL */
+  const char *kind;   /* such as "Flame graph" */
+  GPtrArray *phrases; /* whatever shapes the numbers; an empty one begins a new line */
+} EmberCaption;
 
-/* Arrays of short translated phrases. An empty one begins a new line. */
-GPtrArray *ember_caption_for_flame (const EmberFlame *flame, guint32 zoom);
-GPtrArray *ember_caption_for_chart (const EmberPicture *picture, EmberRange range);
+void ember_caption_init (EmberCaption *self, const EmberPicture *picture);
+void ember_caption_clear (EmberCaption *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberCaption, ember_caption_clear)

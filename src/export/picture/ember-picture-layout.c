@@ -2,16 +2,18 @@
 
 #include "ember-picture-layout.h"
 
+#include "ember-activity-strip.h"
 #include "ember-caption.h"
-#include "ember-chart.h"
-#include "ember-legend.h"
+#include "ember-flow.h"
+#include "ember-name.h"
+#include "ember-trim.h"
+#include "ember-units.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #define MARGIN_PX 12
+#define GAP_PX 8
 #define TITLE_HEIGHT_PX 26
-#define SPACING_PX 18
 #define CONTROLS_WIDTH_PX 360
 
 /* A browser can zoom, so it gets boxes that are too narrow to see at first. */
@@ -26,40 +28,41 @@ struct _EmberPictureLayout
   const EmberPicture *picture;
   EmberCanvas *canvas;
   guint width_px;
+  guint height_px;
   EmberRect plot;
+  gboolean is_trimmed;
 
-  char *title;
-  GPtrArray *phrases;
+  EmberCaption caption;
   GArray *legend;
-  GArray *places; /* EmberRect: of each phrase, then of each entry of the legend */
+  EmberFlow *words;
+
+  EmberActivityStrip timeline;
+  EmberRect timeline_area;
 
   EmberFlame flame;
   EmberFlameLayout *layout;
+  guint32 n_rows;
 
   EmberChart chart;
   EmberLanes *lanes;
+  guint n_emptied_lanes;
 };
-
-static EmberMatches *
-get_matches (const EmberPicture *picture, const EmberProfile *profile)
-{
-  return picture->matches != NULL && picture->matches->profile == profile ? picture->matches : NULL;
-}
 
 static gboolean
 make_flame (const EmberPicture *picture, EmberFlame *flame, GError **error)
 {
-  EmberCallgraph *graph =
-      picture->comparison != NULL ? picture->comparison->graphs[picture->side] : picture->graph;
+  EmberCallgraph *graph = ember_picture_get_graph (picture);
 
   *flame = (EmberFlame){
     .options = picture->options,
     .graph = graph,
     .comparison = picture->comparison,
     .side = picture->side,
-    .matches = get_matches (picture, graph->profile),
-    .marked = EMBER_NONE,
-    .selected = EMBER_NONE,
+    .matches = ember_picture_get_matches (picture),
+    .marked = picture->selected_name != NULL ? ember_callgraph_find_name (graph, picture->selected_name)
+                                             : EMBER_NONE,
+    .selected = picture->selected != EMBER_ROOT_NODE ? picture->selected : EMBER_NONE,
+    .job = picture->job,
   };
 
   if (!ember_profile_has (graph->profile, EMBER_FEATURE_STACKS))
@@ -68,13 +71,16 @@ make_flame (const EmberPicture *picture, EmberFlame *flame, GError **error)
   return TRUE;
 }
 
-static void
-fail_too_large (GError **error)
+/* Laying out stops early for two reasons: the job has failed, or the picture is too large. */
+static gboolean
+fail_unfinished (const EmberPictureLayout *self, GError **error)
 {
-  ember_fail (error, EMBER_ERROR_LIMIT,
-              _ ("The picture would have more than %d rows or %d boxes. Choose fewer threads, a shorter "
-                 "range or a smaller width, or collapse recursion."),
-              EMBER_PICTURE_MAX_ROWS, EMBER_PICTURE_MAX_BOXES);
+  return ember_job_check (self->picture->job, error)
+         && ember_fail (
+             error, EMBER_ERROR_LIMIT,
+             _ ("The picture would have more than %d rows or %d boxes. Choose fewer threads, a shorter "
+                "range or a smaller width, or collapse recursion."),
+             EMBER_PICTURE_MAX_ROWS, EMBER_PICTURE_MAX_BOXES);
 }
 
 static gboolean
@@ -82,6 +88,7 @@ prepare_flame (EmberPictureLayout *self, GError **error)
 {
   const EmberPicture *picture = self->picture;
   EmberFlame *flame = &self->flame;
+  guint n_boxes_beyond;
 
   if (!make_flame (picture, flame, error))
     return FALSE;
@@ -89,15 +96,13 @@ prepare_flame (EmberPictureLayout *self, GError **error)
   self->layout = ember_flame_layout_new (
       flame->graph, picture->zoom, picture->options.order, self->plot.width,
       ember_canvas_is_interactive (self->canvas) ? MIN_INTERACTIVE_BOX_PX : MIN_STILL_BOX_PX);
-  if (!ember_flame_layout_extend (self->layout, EMBER_PICTURE_MAX_ROWS + 1, EMBER_PICTURE_MAX_BOXES))
-    {
-      fail_too_large (error);
-      return FALSE;
-    }
+  self->n_rows = ember_trim_flame (flame, self->layout, picture->max_depth, EMBER_PICTURE_MAX_ROWS,
+                                   EMBER_PICTURE_MAX_BOXES);
+  if (self->n_rows == 0)
+    return fail_unfinished (self, error);
 
-  self->plot.height = ember_flame_layout_get_n_rows (self->layout) * self->canvas->row_px;
-  self->title = ember_caption_dup_title (picture, flame->graph->profile);
-  self->phrases = ember_caption_for_flame (flame, picture->zoom);
+  self->is_trimmed = ember_flame_layout_get_row (self->layout, self->n_rows, &n_boxes_beyond) != NULL;
+  self->plot.height = self->n_rows * self->canvas->row_px;
   self->legend = ember_legend_new (&picture->options, flame->graph, flame->comparison);
 
   return TRUE;
@@ -107,29 +112,27 @@ static gboolean
 prepare_chart (EmberPictureLayout *self, GError **error)
 {
   const EmberPicture *picture = self->picture;
-  const EmberProfile *profile = ember_time_index_get_profile (picture->time_index);
-  gboolean is_empty = picture->range.end_ns <= picture->range.start_ns;
-  EmberRange range = ember_range_clamp (is_empty ? EMBER_RANGE_ALL : picture->range, profile);
+  const EmberProfile *profile = ember_picture_get_profile (picture);
+  EmberRange range = ember_picture_get_range (picture);
 
   self->lanes = ember_lanes_new (picture->time_index, picture->threads);
   self->chart = (EmberChart){
     .lanes = self->lanes,
     .axis = { { range.start_ns, MAX (range.end_ns, range.start_ns + 1) }, self->plot.width },
     .coloring = picture->options.coloring,
-    .matches = get_matches (picture, profile),
-    .marked = EMBER_NONE,
+    .matches = ember_picture_get_matches (picture),
+    .marked = picture->selected_name != NULL ? ember_profile_find_string (profile, picture->selected_name)
+                                             : EMBER_NONE,
     .selected_range = EMBER_RANGE_ALL,
+    .job = picture->job,
   };
 
+  self->is_trimmed =
+      ember_trim_lanes (self->lanes, &self->chart.axis, picture->max_depth, &self->n_emptied_lanes);
   if (!ember_lanes_fit (self->lanes, &self->chart.axis, EMBER_PICTURE_MAX_ROWS, EMBER_PICTURE_MAX_BOXES))
-    {
-      fail_too_large (error);
-      return FALSE;
-    }
+    return fail_unfinished (self, error);
 
   self->plot.height = ember_chart_get_row_y (self->lanes->n_rows, self->canvas->row_px, 0);
-  self->title = ember_caption_dup_title (picture, profile);
-  self->phrases = ember_caption_for_chart (picture, range);
   self->legend = ember_legend_new_for_chart (&picture->options, profile,
                                              ember_lanes_find_states (self->lanes, self->chart.axis.range));
 
@@ -137,29 +140,92 @@ prepare_chart (EmberPictureLayout *self, GError **error)
 }
 
 static void
-break_line (EmberRect *pen)
+add_caption (EmberPictureLayout *self)
 {
-  if (pen->x > MARGIN_PX)
-    pen->y += pen->height;
-  pen->x = MARGIN_PX;
+  const EmberPalette *palette = self->canvas->palette;
+  const EmberCaption *caption = &self->caption;
+  const char *note = self->picture->note;
+
+  if (caption->headline != NULL)
+    {
+      ember_flow_add_phrase (self->words, caption->headline, EMBER_FONT_TITLE, palette->foreground);
+      ember_flow_reserve (self->words, GAP_PX);
+    }
+
+  if (note != NULL && *note != '\0')
+    {
+      ember_flow_add_paragraph (self->words, note, palette->foreground);
+      ember_flow_reserve (self->words, GAP_PX);
+    }
+
+  ember_flow_add_phrase (self->words, caption->kind, EMBER_FONT_NORMAL, palette->dim_foreground);
+  for (guint i = 0; i < caption->phrases->len; i++)
+    ember_flow_add_phrase (self->words, caption->phrases->pdata[i], EMBER_FONT_NORMAL,
+                           palette->dim_foreground);
+  ember_flow_reserve (self->words, GAP_PX);
+}
+
+/* Two ranges of one recording are both shown, whichever side shapes the graph. */
+static void
+add_timeline (EmberPictureLayout *self)
+{
+  const EmberPicture *picture = self->picture;
+  EmberActivityStrip *timeline = &self->timeline;
+
+  *timeline = (EmberActivityStrip){ picture->time_index, picture->threads, ember_picture_get_range (picture),
+                                    .job = picture->job };
+
+  if (self->flame.comparison != NULL)
+    {
+      const EmberCallgraph *before = self->flame.comparison->graphs[EMBER_SIDE_BEFORE];
+      const EmberCallgraph *after = self->flame.comparison->graphs[EMBER_SIDE_AFTER];
+
+      timeline->baseline = before->query->range;
+      timeline->has_baseline =
+          before->profile == after->profile && !ember_range_equal (before->query->range, after->query->range);
+      if (timeline->has_baseline)
+        timeline->range = after->query->range;
+    }
+
+  self->timeline_area =
+      ember_flow_reserve (self->words, ember_activity_strip_get_height (timeline, self->canvas));
+  ember_flow_reserve (self->words, GAP_PX);
+}
+
+/* A box can be too narrow for its name, so the selection is also named in words. */
+static void
+add_selection (EmberPictureLayout *self)
+{
+  const EmberPicture *picture = self->picture;
+  const EmberCallgraph *graph = self->flame.graph;
+  gboolean is_one_box = graph != NULL && self->flame.selected != EMBER_NONE;
+  gboolean is_known = (graph != NULL ? self->flame.marked : self->chart.marked) != EMBER_NONE;
+  g_auto (EmberName) name = { 0 };
+  g_autofree char *label = NULL;
+
+  ember_name_init (&name, picture->selected_name);
+  if (is_one_box && picture->comparison == NULL)
+    {
+      gint64 total = ember_callgraph_get_total (graph, picture->selected);
+      g_autofree char *weight = ember_format_weight (graph->metric, total);
+      g_autofree char *share =
+          ember_format_share ((double) total, (double) ember_callgraph_get_total (graph, EMBER_ROOT_NODE));
+
+      /* Translators: a function, its weight and its share, such as "parse, 1.2 s (31%)". */
+      label = g_strdup_printf (_ ("Selected: %s, %s (%s)"), name.owned, weight, share);
+    }
+  else
+    label = g_strdup_printf (is_known ? _ ("Selected: %s") : _ ("Selected, but not in this profile: %s"),
+                             name.owned);
+
+  ember_flow_add_phrase (self->words, label, EMBER_FONT_BOLD,
+                         is_one_box ? self->canvas->palette->foreground : self->canvas->palette->match);
 }
 
 static void
-place (EmberPictureLayout *self, EmberRect *pen, double width_px)
+add_legend (EmberPictureLayout *self)
 {
-  pen->width = MIN (ceil (width_px), self->plot.width);
-  if (pen->width == 0 || pen->x + pen->width > MARGIN_PX + self->plot.width)
-    break_line (pen);
-
-  g_array_append_val (self->places, *pen);
-  pen->x += pen->width > 0 ? pen->width + SPACING_PX : 0;
-}
-
-static void
-arrange (EmberPictureLayout *self)
-{
-  const EmberMatches *matches = self->lanes != NULL ? self->chart.matches : self->flame.matches;
-  EmberRect pen = { MARGIN_PX, MARGIN_PX / 2.0 + TITLE_HEIGHT_PX, 0, self->canvas->row_px };
+  const EmberMatches *matches = ember_picture_get_matches (self->picture);
 
   if (matches != NULL)
     {
@@ -168,16 +234,64 @@ arrange (EmberPictureLayout *self)
       ember_legend_add (self->legend, label, self->canvas->palette->match_box);
     }
 
-  for (guint i = 0; i < self->phrases->len; i++)
-    place (self, &pen, ember_canvas_measure (self->canvas, self->phrases->pdata[i], EMBER_FONT_NORMAL));
-
-  break_line (&pen);
   for (guint i = 0; i < self->legend->len; i++)
-    place (self, &pen,
-           ember_legend_entry_measure (&g_array_index (self->legend, EmberLegendEntry, i), self->canvas) + 1);
+    ember_flow_add_legend_entry (self->words, &g_array_index (self->legend, EmberLegendEntry, i));
 
-  break_line (&pen);
-  self->plot.y = pen.y + MARGIN_PX;
+  if (self->picture->selected_name != NULL)
+    add_selection (self);
+}
+
+static void
+add_trim_notice (EmberPictureLayout *self)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  guint max_depth = self->picture->max_depth;
+
+  if (self->is_trimmed && max_depth == EMBER_DEPTH_AUTOMATIC)
+    g_string_append (text, _ ("Thin towers are trimmed where a bar marks them."));
+  else if (self->is_trimmed)
+    g_string_append_printf (text, _ ("Stacks are cut at depth %u, where a bar marks them."), max_depth);
+
+  if (self->n_emptied_lanes > 0)
+    g_string_append_printf (g_string_append (text, text->len > 0 ? " " : ""),
+                            ngettext ("The calls of %u quiet thread are left out.",
+                                      "The calls of %u quiet threads are left out.", self->n_emptied_lanes),
+                            self->n_emptied_lanes);
+
+  if (text->len == 0)
+    return;
+
+  g_string_append_printf (text, " %s", _ ("Export with “--max-depth all” to see everything."));
+  ember_flow_add_paragraph (self->words, text->str, self->canvas->palette->dim_foreground);
+}
+
+/* The notice of trimming stands at the edge of the graph where stacks are cut. */
+static void
+arrange (EmberPictureLayout *self)
+{
+  gboolean is_cut_below = self->flame.options.icicle;
+
+  self->words = ember_flow_new (
+      self->canvas, (EmberRect){ MARGIN_PX, MARGIN_PX / 2.0 + TITLE_HEIGHT_PX, self->plot.width });
+  if (self->picture->is_embedded)
+    ember_flow_reserve (self->words, GAP_PX);
+  else
+    add_caption (self);
+  if (self->picture->shows_timeline)
+    add_timeline (self);
+  add_legend (self);
+
+  if (!is_cut_below)
+    add_trim_notice (self);
+  ember_flow_reserve (self->words, MARGIN_PX);
+  self->plot = ember_flow_reserve (self->words, self->plot.height);
+  if (is_cut_below && self->is_trimmed)
+    {
+      ember_flow_reserve (self->words, GAP_PX);
+      add_trim_notice (self);
+    }
+
+  self->height_px = ember_flow_reserve (self->words, 0).y + MARGIN_PX;
 }
 
 EmberPictureLayout *
@@ -189,7 +303,6 @@ ember_picture_layout_new (const EmberPicture *picture, EmberCanvas *canvas, GErr
   self->canvas = canvas;
   self->width_px = picture->width_px != 0 ? picture->width_px : EMBER_PICTURE_DEFAULT_WIDTH_PX;
   self->plot = (EmberRect){ .x = MARGIN_PX, .width = self->width_px - 2.0 * MARGIN_PX };
-  self->places = g_array_new (FALSE, FALSE, sizeof (EmberRect));
 
   if (self->width_px < EMBER_PICTURE_MIN_WIDTH_PX || self->width_px > EMBER_PICTURE_MAX_SIDE_PX)
     {
@@ -201,6 +314,7 @@ ember_picture_layout_new (const EmberPicture *picture, EmberCanvas *canvas, GErr
   if (!(picture->options.view == EMBER_VIEW_CHART ? prepare_chart : prepare_flame) (self, error))
     return NULL;
 
+  ember_caption_init (&self->caption, picture);
   arrange (self);
   return g_steal_pointer (&self);
 }
@@ -208,10 +322,9 @@ ember_picture_layout_new (const EmberPicture *picture, EmberCanvas *canvas, GErr
 void
 ember_picture_layout_free (EmberPictureLayout *self)
 {
-  g_free (self->title);
-  g_clear_pointer (&self->phrases, g_ptr_array_unref);
+  ember_caption_clear (&self->caption);
+  g_clear_pointer (&self->words, ember_flow_free);
   g_clear_pointer (&self->legend, g_array_unref);
-  g_clear_pointer (&self->places, g_array_unref);
   g_clear_pointer (&self->layout, ember_flame_layout_free);
   g_clear_pointer (&self->lanes, ember_lanes_free);
   g_free (self);
@@ -220,7 +333,7 @@ ember_picture_layout_free (EmberPictureLayout *self)
 const char *
 ember_picture_layout_get_title (const EmberPictureLayout *self)
 {
-  return self->title;
+  return self->caption.title;
 }
 
 guint
@@ -232,7 +345,7 @@ ember_picture_layout_get_width (const EmberPictureLayout *self)
 guint
 ember_picture_layout_get_height (const EmberPictureLayout *self)
 {
-  return self->plot.y + self->plot.height + MARGIN_PX;
+  return self->height_px;
 }
 
 EmberRect
@@ -261,23 +374,26 @@ ember_picture_layout_draw (const EmberPictureLayout *self)
 {
   EmberCanvas *canvas = self->canvas;
   EmberRect controls = ember_picture_layout_get_controls (self);
-  const EmberRect *rect = (const EmberRect *) self->places->data;
 
-  ember_canvas_fill (canvas, (EmberRect){ 0, 0, self->width_px, ember_picture_layout_get_height (self) },
+  ember_canvas_fill (canvas, (EmberRect){ 0, 0, self->width_px, self->height_px },
                      canvas->palette->background, 1);
   ember_canvas_write (canvas, (EmberRect){ MARGIN_PX, controls.y, controls.x - MARGIN_PX, controls.height },
-                      self->title, EMBER_FONT_TITLE, canvas->palette->foreground);
+                      self->picture->is_embedded ? self->caption.kind : self->caption.title, EMBER_FONT_TITLE,
+                      canvas->palette->foreground);
+  ember_flow_draw (self->words);
 
-  for (guint i = 0; i < self->phrases->len; i++)
-    ember_canvas_write (canvas, *rect++, self->phrases->pdata[i], EMBER_FONT_NORMAL,
-                        canvas->palette->dim_foreground);
-  for (guint i = 0; i < self->legend->len; i++)
-    ember_legend_entry_draw (&g_array_index (self->legend, EmberLegendEntry, i), canvas, *rect++);
+  if (self->picture->shows_timeline)
+    ember_activity_strip_draw (&self->timeline, canvas, self->timeline_area);
 
   if (self->lanes != NULL)
     ember_chart_draw (&self->chart, canvas, self->plot, 0);
   else
     ember_flame_draw (&self->flame, self->layout, canvas, self->plot, 0);
+
+  if (self->is_trimmed && self->lanes != NULL)
+    ember_trim_mark_chart (&self->chart, canvas, self->plot);
+  else if (self->is_trimmed)
+    ember_trim_mark_flame (&self->flame, self->layout, self->n_rows, canvas, self->plot);
 }
 
 gboolean

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Arranges a picture: the title, the caption and the legend above the graph or chart. */
+/* Arranges a picture: the title, the note, the caption, the timeline and the legend above the graph or chart.
+ */
 
 #pragma once
 
@@ -10,7 +11,7 @@
 
 typedef struct _EmberPictureLayout EmberPictureLayout;
 
-/* Checks @picture and measures it on @canvas. Both must outlive the page. */
+/* Checks @picture and measures it on @canvas. Both must outlive the layout. */
 EmberPictureLayout *ember_picture_layout_new (const EmberPicture *picture, EmberCanvas *canvas,
                                               GError **error);
 void ember_picture_layout_free (EmberPictureLayout *self);

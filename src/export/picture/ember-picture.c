@@ -17,8 +17,39 @@
 #define POINTS_PER_PX 0.75
 #define MAX_TITLE_BYTES 600
 
+/* Where cairo writes a file to. */
+typedef struct
+{
+  EmberOutput *output;
+  EmberJob *job;
+} Stream;
+
 typedef cairo_surface_t Surface;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Surface, cairo_surface_destroy)
+
+const EmberProfile *
+ember_picture_get_profile (const EmberPicture *self)
+{
+  const EmberCallgraph *graph = ember_picture_get_graph (self);
+
+  return graph != NULL ? graph->profile : ember_time_index_get_profile (self->time_index);
+}
+
+EmberRange
+ember_picture_get_range (const EmberPicture *self)
+{
+  const EmberCallgraph *graph = ember_picture_get_graph (self);
+  EmberRange of_chart = self->range.end_ns > self->range.start_ns ? self->range : EMBER_RANGE_ALL;
+
+  return ember_range_clamp (graph != NULL ? graph->query->range : of_chart, ember_picture_get_profile (self));
+}
+
+EmberMatches *
+ember_picture_get_matches (const EmberPicture *self)
+{
+  return self->matches != NULL && self->matches->profile == ember_picture_get_profile (self) ? self->matches
+                                                                                             : NULL;
+}
 
 /* Text is measured without hinting, so that a picture has the same layout at every scale and as a PDF. */
 static EmberCairoCanvas *
@@ -43,7 +74,7 @@ make_canvas (const EmberPicture *self)
   return canvas;
 }
 
-/* A failure to write is the output's to report: it knows the cause. */
+/* A write error is no failure here. The output or the job reports it, with its cause. */
 static gboolean
 check_status (cairo_status_t status, GError **error)
 {
@@ -55,11 +86,12 @@ check_status (cairo_status_t status, GError **error)
 }
 
 static gboolean
-draw_page (const EmberPictureLayout *page, EmberCairoCanvas *canvas, cairo_surface_t *surface, GError **error)
+draw_page (const EmberPictureLayout *page, EmberCairoCanvas *canvas, cairo_surface_t *surface, EmberJob *job,
+           GError **error)
 {
   ember_cairo_canvas_begin (canvas, surface);
   ember_picture_layout_draw (page);
-  return check_status (ember_cairo_canvas_end (canvas), error);
+  return check_status (ember_cairo_canvas_end (canvas), error) && ember_job_check (job, error);
 }
 
 static gboolean
@@ -112,7 +144,7 @@ ember_picture_draw_image (const EmberPicture *self, GError **error)
     return NULL;
 
   cairo_surface_set_device_scale (image, scale, scale);
-  return draw_page (page, canvas, image, error) ? g_steal_pointer (&image) : NULL;
+  return draw_page (page, canvas, image, self->job, error) ? g_steal_pointer (&image) : NULL;
 }
 
 cairo_surface_t *
@@ -134,17 +166,28 @@ ember_picture_draw_thumbnail (const EmberPicture *self, guint size_px, GError **
   return is_drawn && check_status (status, error) ? g_steal_pointer (&image) : NULL;
 }
 
+/* Packing a large image takes longer than drawing it, so a cancelled job stops that too. */
 static cairo_status_t
-write_cb (void *output, const unsigned char *data, unsigned int size)
+write_cb (void *closure, const unsigned char *data, unsigned int size)
 {
-  ember_output_write (output, data, size);
-  return ember_output_has_failed (output) ? CAIRO_STATUS_WRITE_ERROR : CAIRO_STATUS_SUCCESS;
+  const Stream *stream = closure;
+
+  ember_output_write (stream->output, data, size);
+  return ember_output_has_failed (stream->output) || !ember_job_poll (stream->job) ? CAIRO_STATUS_WRITE_ERROR
+                                                                                   : CAIRO_STATUS_SUCCESS;
+}
+
+static gboolean
+write_image (cairo_surface_t *image, Stream stream, GError **error)
+{
+  return check_status (cairo_surface_write_to_png_stream (image, write_cb, &stream), error)
+         && ember_job_check (stream.job, error);
 }
 
 gboolean
 ember_picture_write_image (cairo_surface_t *image, EmberOutput *output, GError **error)
 {
-  return check_status (cairo_surface_write_to_png_stream (image, write_cb, output), error);
+  return write_image (image, (Stream){ output, NULL }, error);
 }
 
 static gboolean
@@ -152,7 +195,7 @@ write_png (const EmberPicture *self, EmberOutput *output, GError **error)
 {
   g_autoptr (Surface) image = ember_picture_draw_image (self, error);
 
-  return image != NULL && ember_picture_write_image (image, output, error);
+  return image != NULL && write_image (image, (Stream){ output, self->job }, error);
 }
 
 static gboolean
@@ -162,12 +205,13 @@ write_pdf (const EmberPicture *self, EmberOutput *output, GError **error)
   g_autoptr (EmberPictureLayout) page =
       ember_picture_layout_new (self, ember_cairo_canvas_get_canvas (canvas), error);
   g_autoptr (GString) title = g_string_new (NULL);
+  Stream stream = { output, self->job };
   g_autoptr (Surface) pdf = NULL;
 
   if (page == NULL)
     return FALSE;
 
-  pdf = cairo_pdf_surface_create_for_stream (write_cb, output,
+  pdf = cairo_pdf_surface_create_for_stream (write_cb, &stream,
                                              ember_picture_layout_get_width (page) * POINTS_PER_PX,
                                              ember_picture_layout_get_height (page) * POINTS_PER_PX);
   ember_text_append_line (title, ember_picture_layout_get_title (page), MAX_TITLE_BYTES);
@@ -175,11 +219,11 @@ write_pdf (const EmberPicture *self, EmberOutput *output, GError **error)
   cairo_pdf_surface_set_metadata (pdf, CAIRO_PDF_METADATA_CREATOR, "Emberline " EMBER_VERSION);
   cairo_surface_set_device_scale (pdf, POINTS_PER_PX, POINTS_PER_PX);
 
-  if (!draw_page (page, canvas, pdf, error))
+  if (!draw_page (page, canvas, pdf, self->job, error))
     return FALSE;
 
   cairo_surface_finish (pdf);
-  return check_status (cairo_surface_status (pdf), error);
+  return check_status (cairo_surface_status (pdf), error) && ember_job_check (self->job, error);
 }
 
 gboolean

@@ -40,20 +40,46 @@ typedef struct
   /* For a graph: one of these two. The picture says what the graph's query asks. */
   EmberCallgraph *graph;
   EmberComparison *comparison;
-  EmberSide side; /* whose boxes a comparison shows */
-  guint32 zoom;   /* the node that fills the width */
+  EmberSide side;       /* whose boxes a comparison shows */
+  const char *function; /* whose calls are compared, if it is a comparison of calls */
+  guint32 zoom;         /* the node that fills the width */
 
-  /* For EMBER_VIEW_CHART. */
+  /* For EMBER_VIEW_CHART, and for the timeline. */
   EmberTimeIndex *time_index;
   const guint8 *threads; /* as ember_query_choose_threads() gives them; NULL for all */
-  EmberRange range;      /* an empty one is the whole profile */
+  EmberRange range;      /* of the chart; an empty one is the whole profile */
+  gboolean shows_timeline;
 
-  EmberMatches *matches; /* highlighted; of the profile that is drawn */
-  const char *title;     /* by default, the names of the profile's inputs */
-  guint width_px;        /* the height follows from the depth */
-  double scale;          /* device pixels for each of those, in an image; by default 1 */
-  EmberJob *job;         /* whose memory budget an image must fit */
+  EmberMatches *matches;     /* highlighted; of the profile that is drawn */
+  const char *selected_name; /* the function whose boxes are outlined */
+  guint32 selected;          /* the one node that stands out, unless it is the root */
+  const char *title;         /* by default, the names of the profile's inputs */
+  const char *note;
+  gboolean is_embedded; /* a page around it gives the title, the note and the caption */
+
+  guint max_depth; /* rows beyond the zoomed box, EMBER_DEPTH_AUTOMATIC or EMBER_DEPTH_ALL */
+  guint width_px;  /* the height follows from the depth */
+  double scale;    /* device pixels for each of those, in an image; by default 1 */
+  EmberJob *job;   /* cancels the drawing, and has the memory budget that an image must fit */
 } EmberPicture;
+
+/* The graph whose boxes it shows; NULL for a chart. */
+static inline EmberCallgraph *
+ember_picture_get_graph (const EmberPicture *self)
+{
+  if (self->options.view == EMBER_VIEW_CHART)
+    return NULL;
+
+  return self->comparison != NULL ? self->comparison->graphs[self->side] : self->graph;
+}
+
+const EmberProfile *ember_picture_get_profile (const EmberPicture *self);
+
+/* The stretch of time that its boxes cover, cut to the profile. */
+EmberRange ember_picture_get_range (const EmberPicture *self);
+
+/* Its matches, or NULL if they are of another profile. */
+EmberMatches *ember_picture_get_matches (const EmberPicture *self);
 
 /* A width or scale out of bounds is an EMBER_ERROR_USAGE, as is a profile without stacks; a picture that
  * would be too large is an EMBER_ERROR_LIMIT. The caller finishes @output, which reports a failure to

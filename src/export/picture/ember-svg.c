@@ -405,5 +405,5 @@ ember_svg_write (const EmberPicture *picture, EmberOutput *output, GError **erro
   put_script (&self, page);
   put (&self, "</svg>\n");
 
-  return TRUE;
+  return ember_job_check (picture->job, error);
 }

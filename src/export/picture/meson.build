@@ -1,4 +1,11 @@
-export_sources += files('ember-caption.c', 'ember-picture-layout.c', 'ember-picture.c', 'ember-svg.c')
+export_sources += files(
+  'ember-caption.c',
+  'ember-flow.c',
+  'ember-picture-layout.c',
+  'ember-picture.c',
+  'ember-svg.c',
+  'ember-trim.c',
+)
 
 export_sources += import('gnome').compile_resources(
   'ember-picture-resources',

@@ -268,7 +268,197 @@ test_rows_and_boxes (void)
 
   assert_written (&(EmberPicture){ .graph = deepest }, EMBER_PICTURE_SVG);
   assert_refused (&(EmberPicture){ .graph = too_deep }, EMBER_PICTURE_SVG, EMBER_ERROR_LIMIT);
-  assert_refused (&(EmberPicture){ .graph = crowded }, EMBER_PICTURE_SVG, EMBER_ERROR_LIMIT);
+  assert_refused (&(EmberPicture){ .graph = crowded, .max_depth = EMBER_DEPTH_ALL }, EMBER_PICTURE_SVG,
+                  EMBER_ERROR_LIMIT);
+}
+
+/* One wide stack that is 3 deep, beside a tower that has a hundredth of the width. */
+static EmberCallgraph *
+make_skyline (guint tower_depth)
+{
+  g_autoptr (GString) folded = g_string_new ("main;load;parse 99\nmain");
+
+  for (guint depth = 2; depth <= tower_depth; depth++)
+    g_string_append_printf (folded, ";floor%u", depth);
+  g_string_append (folded, " 1\n");
+
+  return run (ember_test_load_data (folded->str, -1), NULL);
+}
+
+#define assert_lacks(string, part) g_assert_null (strstr ((string)->str, part))
+
+static void
+test_trimming (void)
+{
+  g_autoptr (EmberCallgraph) high = make_skyline (500);
+  g_autoptr (EmberCallgraph) low = make_skyline (16);
+  g_autoptr (EmberCallgraph) wide = make_towers (1, 500);
+  guint32 floor = ember_callgraph_find_widest (high, "floor300");
+  g_auto (Svg) trimmed = read_svg (&(EmberPicture){ .graph = high });
+  g_auto (Svg) whole = read_svg (&(EmberPicture){ .graph = high, .max_depth = EMBER_DEPTH_ALL });
+  g_auto (Svg) cut = read_svg (&(EmberPicture){ .graph = high, .max_depth = 2 });
+  g_auto (Svg) selected = read_svg (&(EmberPicture){ .graph = high, .selected_name = "floor300" });
+  g_auto (Svg) zoomed = read_svg (&(EmberPicture){ .graph = high, .zoom = floor, .max_depth = 2 });
+  g_auto (Svg) spared = read_svg (&(EmberPicture){ .graph = low });
+  g_auto (Svg) solid = read_svg (&(EmberPicture){ .graph = wide });
+
+  assert_holds (trimmed.texts,
+                "\nThin towers are trimmed where a bar marks them. Export with “--max-depth all”");
+  assert_holds (trimmed.titles, "\nfloor10\n");
+  assert_lacks (trimmed.titles, "\nfloor20\n");
+
+  assert_holds (whole.titles, "\nfloor500\n");
+  assert_lacks (whole.texts, "--max-depth");
+
+  assert_holds (cut.texts, "\nStacks are cut at depth 2,");
+  assert_holds (cut.titles, "\nload\n");
+  assert_lacks (cut.titles, "\nparse\n");
+
+  assert_holds (selected.titles, "\nfloor300\n");
+  assert_lacks (selected.titles, "\nfloor301\n");
+  assert_holds (zoomed.titles, "\nfloor302\n");
+  assert_lacks (zoomed.titles, "\nfloor303\n");
+
+  assert_holds (spared.titles, "\nfloor16\n");
+  assert_holds (solid.titles, "\nleaf\n");
+}
+
+/* Each thread spends 100 ns in a stack that is 30 deep, and the first ends with a tower of 1 ns. */
+static EmberProfile *
+make_busy_threads (guint n_threads)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  for (guint thread = 0; thread < n_threads; thread++)
+    {
+      guint depth = thread == 0 ? 60 : 30;
+
+      g_string_append_printf (script, "%s@thread%u", thread > 0 ? " " : "", thread);
+      for (guint i = 1; i <= depth; i++)
+        g_string_append_printf (script, " %u+t%u_%u", i <= 30 ? thread : 99, thread, i);
+      for (guint i = 1; i <= depth; i++)
+        g_string_append (script, " 100-");
+    }
+
+  return ember_test_profile_from_script (script->str);
+}
+
+static void
+test_trimmed_chart (void)
+{
+  g_autoptr (EmberProfile) profile = make_busy_threads (5);
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL);
+  g_auto (Svg) trimmed = read_svg (&(EmberPicture){ { EMBER_VIEW_CHART }, .time_index = time_index });
+  g_auto (Svg) whole = read_svg (
+      &(EmberPicture){ { EMBER_VIEW_CHART }, .time_index = time_index, .max_depth = EMBER_DEPTH_ALL });
+
+  assert_holds (trimmed.texts, "marks them. The calls of 2 quiet threads are left out.");
+  assert_holds (trimmed.titles, "\nt0_30\n");
+  assert_lacks (trimmed.titles, "\nt0_31\n");
+  assert_lacks (trimmed.titles, "\nt4_1\n");
+  assert_holds (whole.titles, "\nt0_60\n");
+  assert_holds (whole.titles, "\nt4_30\n");
+}
+
+static void
+test_note (void)
+{
+  g_autoptr (EmberCallgraph) graph = make_towers (1, 2);
+  g_autofree char *word = g_strnfill (100, 'x');
+  g_autofree char *note = g_strconcat ("First <b>\nthe second line is too long for it ", word, " end", NULL);
+  g_auto (Svg) svg =
+      read_svg (&(EmberPicture){ .graph = graph, .title = "Title", .note = note, .width_px = 200 });
+  guint n_letters = 0;
+
+  assert_holds (svg.texts, "\nFirst <b>\nthe second line is too long\nfor it\nxxx");
+  assert_holds (svg.texts, "end\nFlame graph\n");
+  for (const char *at = svg.texts->str; *at != '\0'; at++)
+    n_letters += *at == 'x';
+  g_assert_cmpuint (n_letters, ==, strlen (word));
+}
+
+static void
+test_selection (void)
+{
+  g_autoptr (EmberCallgraph) graph = run (ember_test_profile_from_script (SCRIPT), "--thread ui");
+  g_auto (Svg) box = read_svg (&(EmberPicture){
+      .graph = graph, .selected_name = "save", .selected = ember_callgraph_find_widest (graph, "save") });
+  g_auto (Svg) missing = read_svg (&(EmberPicture){ .graph = graph, .selected_name = "load" });
+
+  assert_holds (box.texts, "\nSelected: save, 700 ns (70.0%)\n");
+  assert_holds (missing.texts, "\nSelected, but not in this profile: load\n");
+}
+
+/* Whether any pixel of a column has that colour. */
+static gboolean
+column_has (cairo_surface_t *image, int x, EmberColor color)
+{
+  for (int y = 0; y < cairo_image_surface_get_height (image); y++)
+    if (get_pixel (image, x, y) == color)
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+test_timeline (void)
+{
+  const EmberPalette *palette = ember_palette_get (EMBER_THEME_LIGHT);
+  const int left = 182; /* the lanes are then a pixel for each nanosecond */
+  g_autoptr (EmberCallgraph) graph =
+      run (ember_test_profile_from_script (SCRIPT), "--thread ui --range 200ns:800ns");
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (graph->profile, NULL);
+  EmberPicture picture = { .graph = graph,
+                           .time_index = time_index,
+                           .threads = (guint8[]){ 1, 0 },
+                           .shows_timeline = TRUE,
+                           .width_px = left + 1000 + 12 };
+  cairo_surface_t *image = ember_picture_draw_image (&picture, NULL);
+
+  g_assert_true (column_has (image, left + 200, palette->selection));
+  g_assert_true (column_has (image, left + 800, palette->selection));
+  g_assert_true (column_has (image, left + 250, palette->states[EMBER_STATE_RUNNING]));
+  g_assert_false (column_has (image, left + 500, palette->states[EMBER_STATE_RUNNING]));
+  g_assert_false (column_has (image, left + 900, palette->states[EMBER_STATE_RUNNING]));
+  cairo_surface_destroy (image);
+}
+
+static void
+test_compared_ranges (void)
+{
+  g_autoptr (EmberProfile) profile = make_busy_threads (6);
+  g_autoptr (EmberCallgraph) before = ember_test_run (profile, "--range 10ns:50ns");
+  g_autoptr (EmberCallgraph) after = ember_test_run (profile, "--range 60ns:70ns");
+  g_autoptr (EmberComparison) comparison =
+      ember_comparison_new (before, after, NULL, EMBER_COMPARE_SHARES, NULL);
+  g_autoptr (EmberComparison) of_calls = ember_comparison_new_scaled (
+      before, after, NULL, ember_scaling_make (before, after, EMBER_COMPARE_PER_CALL, 12, 2));
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL);
+  g_auto (Svg) svg = read_svg (
+      &(EmberPicture){ .comparison = comparison, .time_index = time_index, .shows_timeline = TRUE });
+  g_auto (Svg) calls = read_svg (&(EmberPicture){ .comparison = of_calls, .function = "serve" });
+
+  assert_holds (svg.texts, "\n240 ns → 60 ns, −75%\n");
+  assert_holds (svg.texts, "\n3 other threads\nBefore\nAfter\n");
+  assert_holds (calls.texts, "\nTypical 20 ns → Slow 30 ns, +50%\n");
+  assert_holds (calls.texts, "\nCalls of serve\nTypical: 12 calls\nSlow: 2 calls\n");
+}
+
+static void
+test_cancel (void)
+{
+  g_autoptr (EmberCallgraph) graph = make_towers (1, 5);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (EmberJob) job = ember_job_new (cancellable);
+
+  g_cancellable_cancel (cancellable);
+  for (EmberPictureFormat format = EMBER_PICTURE_PNG; format <= EMBER_PICTURE_PDF; format++)
+    {
+      g_autoptr (GError) error = NULL;
+
+      g_assert_null (write_picture (&(EmberPicture){ .graph = graph, .job = job }, format, &error));
+      g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+    }
 }
 
 static void
@@ -301,6 +491,13 @@ main (int argc, char **argv)
   g_test_add_func ("/picture/limits/width-and-scale", test_width_and_scale);
   g_test_add_func ("/picture/limits/image-size", test_image_size);
   g_test_add_func ("/picture/limits/rows-and-boxes", test_rows_and_boxes);
+  g_test_add_func ("/picture/trimming", test_trimming);
+  g_test_add_func ("/picture/trimmed-chart", test_trimmed_chart);
+  g_test_add_func ("/picture/note", test_note);
+  g_test_add_func ("/picture/selection", test_selection);
+  g_test_add_func ("/picture/timeline", test_timeline);
+  g_test_add_func ("/picture/compared-ranges", test_compared_ranges);
+  g_test_add_func ("/picture/cancel", test_cancel);
   g_test_add_func ("/picture/full-disk", test_full_disk);
   return g_test_run ();
 }

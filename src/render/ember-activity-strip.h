@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* A compact timeline for pictures: a time axis over the whole recording, a few lanes of activity, and the
+ * range that the picture is about. */
+
+#pragma once
+
+#include "ember-canvas.h"
+#include "ember-time-index.h"
+
+/* With more threads than this, the last lane sums up the quieter ones. */
+#define EMBER_ACTIVITY_STRIP_MAX_LANES 4
+
+/* It borrows all that it points to. */
+typedef struct
+{
+  const EmberTimeIndex *time_index;
+  const guint8 *threads; /* as ember_query_choose_threads() gives them; NULL for all */
+  EmberRange range;      /* what lies outside is dimmed */
+  gboolean has_baseline;
+  EmberRange baseline; /* another range of the same recording, which `range` is compared with */
+  EmberJob *job;       /* drawing stops once it has failed; may be NULL */
+} EmberActivityStrip;
+
+double ember_activity_strip_get_height (const EmberActivityStrip *self, const EmberCanvas *canvas);
+void ember_activity_strip_draw (const EmberActivityStrip *self, EmberCanvas *canvas, EmberRect area);
