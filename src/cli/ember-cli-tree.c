@@ -17,7 +17,8 @@ static char *min_share_text;
 
 /* Both end in EMBER_COLUMN_NONE. */
 static const EmberColumn fields[] = { EMBER_COLUMN_SELF,    EMBER_COLUMN_TOTAL, EMBER_COLUMN_ON_CPU,
-                                      EMBER_COLUMN_OFF_CPU, EMBER_COLUMN_CALLS, EMBER_COLUMN_NONE };
+                                      EMBER_COLUMN_OFF_CPU, EMBER_COLUMN_CALLS, EMBER_COLUMN_UNKNOWN,
+                                      EMBER_COLUMN_NONE };
 static const EmberColumn text_columns[] = { EMBER_COLUMN_SELF, EMBER_COLUMN_OFF_CPU, EMBER_COLUMN_CALLS,
                                             EMBER_COLUMN_NONE };
 

@@ -56,6 +56,7 @@ put_call (Writer *self, const char *key, const EmberCall *call)
   ember_json_put_known (&self->json, "thread", thread);
   ember_json_put_integer (&self->json, "start", call->range.start_ns);
   ember_json_put_integer (&self->json, "end", call->range.end_ns);
+  ember_json_put_boolean (&self->json, "unfinished", call->is_unfinished);
   ember_json_end_object (&self->json);
 }
 
@@ -95,6 +96,7 @@ put_statistics (Writer *self, const EmberCalls *calls)
   put_figure (self, "duration", &calls->figures[EMBER_FIGURE_DURATION]);
   put_figure (self, "self", &calls->figures[EMBER_FIGURE_SELF]);
   put_figure (self, "cpu", &calls->figures[EMBER_FIGURE_CPU]);
+  ember_json_put_integer (&self->json, "unfinished", calls->n_unfinished);
   put_weight (self, "p50", calls->p50);
   put_weight (self, "p90", calls->p90);
   put_weight (self, "p99", calls->p99);

@@ -50,7 +50,7 @@ print_weights (const EmberFunctionReport *self, EmberCli *cli)
   for (EmberColumn column = EMBER_COLUMN_SELF; column <= EMBER_COLUMN_CALLS; column++)
     {
       long double value = ember_table_get_value (self->table, self->row, column);
-      gboolean is_state = column >= EMBER_COLUMN_RUNNING && column <= EMBER_COLUMN_BLOCKED;
+      gboolean is_state = column >= EMBER_COLUMN_RUNNING && column <= EMBER_COLUMN_UNKNOWN;
 
       if (isnan (value) || (is_state && value == 0))
         continue;
@@ -97,7 +97,7 @@ print_figures (const EmberFunctionReport *self, EmberCli *cli)
   const char *labels[EMBER_N_FIGURES] = { _ ("Duration"), _ ("Self"), _ ("CPU") };
   g_autoptr (EmberTextTable) text_table = ember_text_table_new ();
 
-  add_titles (text_table, (const char *[]){ "", _ ("Calls"), _ ("Total"), _ ("Min"), _ ("Max"), _ ("Mean"),
+  add_titles (text_table, (const char *[]){ "", _ ("Calls"), _ ("Sum"), _ ("Min"), _ ("Max"), _ ("Mean"),
                                             _ ("Deviation"), NULL });
   ember_text_table_end_row (text_table);
 
@@ -181,6 +181,8 @@ print_slowest (const EmberFunctionReport *self, EmberCli *cli)
         ember_text_table_take_text (text_table, g_strconcat ("--range ", range, NULL));
       ember_text_table_take_number (text_table, ember_function_report_dup_thread (self, call));
       ember_text_table_add_text (text_table, profile->threads[call->thread].name);
+      if (call->is_unfinished)
+        ember_text_table_add_text (text_table, _ ("unfinished"));
       ember_text_table_end_row (text_table);
     }
 

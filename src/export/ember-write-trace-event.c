@@ -183,9 +183,12 @@ static guint32
 find_node (const Writer *self, EmberRow row)
 {
   guint32 node = self->by_stack.entries[ember_row_get_stack (row)].stack;
-  EmberCpuFilter other = ember_state_is_on_cpu (ember_row_get_state (row)) ? EMBER_CPU_OFF : EMBER_CPU_ON;
+  EmberState state = ember_row_get_state (row);
+  gboolean counts =
+      self->query->cpu == EMBER_CPU_ANY
+      || (self->query->cpu == EMBER_CPU_ON ? ember_state_is_on_cpu (state) : ember_state_is_off_cpu (state));
 
-  return node == EMBER_NONE || self->query->cpu == other ? EMBER_ROOT_NODE : node;
+  return node != EMBER_NONE && counts ? node : EMBER_ROOT_NODE;
 }
 
 static gint64

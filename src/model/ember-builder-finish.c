@@ -55,7 +55,8 @@ adopt_track_builder (EmberProfileStore *store, EmberTrackBuilder *track_builder)
       const EmberTrackBuilderSource *source =
           &g_array_index (track_builder->sources, EmberTrackBuilderSource, i);
 
-      sources[source->metric] = (EmberSource){ source->kind, columns[source->column], source->constant };
+      sources[source->metric] =
+          (EmberSource){ source->kind, columns[source->column], source->constant, source->is_stateless };
     }
 
   track.rows =
@@ -240,6 +241,7 @@ ember_builder_finish (EmberBuilder *self, GError **error)
   if (!ember_job_check (self->job, error))
     return NULL;
 
+  ember_builder_end_part (self);
   seal_track_builders (self);
   if (!ember_job_check (self->job, error) || !check_content (self, error))
     return NULL;
@@ -249,6 +251,7 @@ ember_builder_finish (EmberBuilder *self, GError **error)
     return NULL;
 
   adopt_tracks (self);
+  ember_builder_find_unfinished (self);
   adopt_stacks (self);
   ember_builder_identify_functions (self);
   publish (self);

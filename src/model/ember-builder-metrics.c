@@ -8,6 +8,26 @@
 
 #include "ember-numbers.h"
 
+void
+ember_builder_end_part (EmberBuilder *self)
+{
+  for (; self->first_track_of_part < self->track_builders->len; self->first_track_of_part++)
+    {
+      EmberTrackBuilder *track_builder = ember_builder_get_track (self, self->first_track_of_part);
+
+      for (guint i = 0; i < track_builder->sources->len; i++)
+        {
+          EmberTrackBuilderSource *source =
+              &g_array_index (track_builder->sources, EmberTrackBuilderSource, i);
+          EmberMetricFlags flags =
+              g_array_index (self->metric_uses, EmberMetricUse, source->metric).part_flags;
+
+          source->is_stateless =
+              track_builder->is_stateless || (flags & (EMBER_METRIC_STATES | EMBER_METRIC_ON_CPU)) == 0;
+        }
+    }
+}
+
 /* Keeps the metrics that every part has. Returns the new index of each old one, or EMBER_NONE. */
 static guint32 *
 keep_common_metrics (EmberBuilder *self)
@@ -91,7 +111,8 @@ describe_metric (EmberTrackBuilder *track_builder, EmberTrackBuilderSource *sour
                  EmberInt128 *sum)
 {
   metric->has_calls |= track_builder->kind == EMBER_TRACK_CALLS;
-  metric->states |= track_builder->states;
+  source->is_stateless &= (metric->flags & EMBER_METRIC_STATES) != 0;
+  metric->states |= source->is_stateless ? 1U << EMBER_STATE_UNKNOWN : track_builder->states;
   if (source->kind == EMBER_SOURCE_ELAPSED_SPLIT)
     metric->states |= 1U << EMBER_STATE_OFF_CPU;
   metric->scale = MAX (metric->scale, track_builder->time_scale);

@@ -12,6 +12,7 @@ typedef struct
 {
   guint n_parts;
   guint last_part;
+  EmberMetricFlags part_flags; /* what that part said of it */
   gint64 weight_per_count;
 } EmberMetricUse;
 
@@ -28,6 +29,7 @@ struct _EmberBuilder
   gint64 last_ns;
 
   guint n_parts;
+  guint first_track_of_part;
   char *warning_prefix;
   GMutex summary_lock;
   GHashTable *summary_entries; /* finds facts, sums and missing modules; see ember-builder-summary.c */
@@ -40,9 +42,16 @@ EmberTrackBuilder *ember_builder_add_track (EmberBuilder *self, gsize size, Embe
 /* Whether @trie may get one more node. If not, @job has failed. */
 gboolean ember_builder_may_grow_trie (EmberJob *job, const EmberTrie *trie);
 
+/* Notes which weights of the part so far come without states. */
+void ember_builder_end_part (EmberBuilder *self);
+
 /* Once all track builders are sealed. Fails the job if the parts have no metric in common, or a sum would
  * overflow. */
 void ember_builder_settle_metrics (EmberBuilder *self);
+
+/* Once the tracks are made, one of each track builder that has rows. Tells them their unfinished calls, and
+ * warns if those took much of the time. */
+void ember_builder_find_unfinished (EmberBuilder *self);
 
 /* Once all frames are there. Adds the last of the profile's strings. */
 void ember_builder_identify_functions (EmberBuilder *self);

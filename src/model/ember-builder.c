@@ -53,6 +53,7 @@ ember_builder_get_job (EmberBuilder *self)
 void
 ember_builder_begin_part (EmberBuilder *self, const char *name, gboolean named)
 {
+  ember_builder_end_part (self);
   self->n_parts++;
   g_free (self->warning_prefix);
   self->warning_prefix = named ? g_strconcat (name, ": ", NULL) : NULL;
@@ -160,11 +161,13 @@ use_metric (EmberBuilder *self, guint32 index, EmberUnit unit, EmberMetricFlags 
   if (use->n_parts > 0 && use->last_part == self->n_parts)
     {
       metric->flags |= flags;
+      use->part_flags |= flags;
       return;
     }
 
   /* One file with switches is enough to show waiting, but the other flags speak for all the weight. */
   metric->flags = (metric->flags & flags) | ((metric->flags | flags) & EMBER_METRIC_STATES);
+  use->part_flags = flags;
   use->n_parts++;
   use->last_part = self->n_parts;
 }

@@ -51,6 +51,12 @@ ember_call_writer_set_private_clock (EmberCallWriter *self, guint scale)
   self->track_builder.time_scale = scale;
 }
 
+void
+ember_call_writer_set_stateless (EmberCallWriter *self)
+{
+  self->track_builder.is_stateless = TRUE;
+}
+
 guint32
 ember_call_writer_add_node (EmberCallWriter *self, guint64 key)
 {
@@ -104,6 +110,16 @@ ember_call_writer_leave_under (EmberCallWriter *self, gint64 time_ns, guint32 de
       ember_call_writer_push (self, lifted[i]);
       ember_call_writer_emit (self, time_ns, EMBER_OP_PUT_BACK);
     }
+}
+
+void
+ember_call_writer_leave_unfinished (EmberCallWriter *self, gint64 time_ns)
+{
+  EmberTrackBuilder *track = &self->track_builder;
+  gsize *rows = ember_buffer_ensure (&track->unfinished_rows, (track->n_unfinished + 1) * sizeof *rows);
+
+  rows[track->n_unfinished++] = track->n_rows;
+  ember_call_writer_leave (self, MAX (time_ns, self->time_ns));
 }
 
 /* The old root becomes the call, under a new root. Rows already written name their nodes, so they need no
@@ -162,6 +178,19 @@ ember_call_writer_add_cpu (EmberCallWriter *self, gint64 cpu_ns)
   /* The builder refuses a sum this large. */
   if (__builtin_add_overflow (*weight, cpu_ns, weight))
     *weight = G_MAXINT64;
+}
+
+void
+ember_call_writer_add_unknown_cpu (EmberCallWriter *self)
+{
+  EmberRow *row;
+
+  if (self->n_event_rows == 0)
+    return;
+
+  row = &self->track_builder.rows[self->n_event_rows - 1];
+  row->word = ember_row_pack (ember_row_get_stack (*row), EMBER_STATE_UNKNOWN, ember_row_get_op (*row));
+  self->track_builder.states |= 1U << EMBER_STATE_UNKNOWN;
 }
 
 guint32
@@ -255,7 +284,6 @@ ember_call_writer_close (EmberCallWriter *self, EmberResolveFunc resolve, gpoint
   g_return_if_fail (self->track_builder.stack_map == NULL);
 
   ember_builder_count_repairs (self->builder, EMBER_REPAIR_NEVER_ENTERED, self->n_unentered);
-  ember_builder_count_repairs (self->builder, EMBER_REPAIR_NEVER_LEFT, self->depth);
   ember_builder_count_repairs (self->builder, EMBER_REPAIR_TIME_RAISED, self->n_raised);
 
   ember_track_builder_truncate (&self->track_builder, self->n_event_rows);
@@ -263,7 +291,10 @@ ember_call_writer_close (EmberCallWriter *self, EmberResolveFunc resolve, gpoint
     self->state = ember_row_get_state (self->track_builder.rows[self->n_event_rows - 1]);
   self->time_ns = self->last_event_ns;
 
-  ember_call_writer_leave_to (self, self->last_event_ns, 0);
+  while (self->depth > 0)
+    ember_call_writer_leave_unfinished (self, self->last_event_ns);
+  ember_builder_count_repairs (self->builder, EMBER_REPAIR_NEVER_LEFT, self->track_builder.n_unfinished);
+
   enter_unentered (self);
   map_nodes (self, resolve, user_data);
   ember_trie_clear (&self->calls);

@@ -43,8 +43,11 @@ void ember_call_writer_measure (EmberCallWriter *self, guint32 metric, EmberSour
 /* The times are on a clock of the thread's own, such as its CPU time, in units of 10^-scale. */
 void ember_call_writer_set_private_clock (EmberCallWriter *self, guint scale);
 
-/* Ends the calls that are open, at the last event, and gives each key its frame. With no @resolve the keys
- * are frames already. Each writer must be closed, one at a time. */
+/* The file does not tell this thread's states. Where it tells those of others, these are unknown. */
+void ember_call_writer_set_stateless (EmberCallWriter *self);
+
+/* Ends the calls that are open as unfinished, at the last event, and gives each key its frame. With no
+ * @resolve the keys are frames already. Each writer must be closed, one at a time. */
 void ember_call_writer_close (EmberCallWriter *self, EmberResolveFunc resolve, gpointer user_data);
 
 /* Ends calls until @depth are left. */
@@ -53,6 +56,9 @@ void ember_call_writer_leave_to (EmberCallWriter *self, gint64 time_ns, guint32 
 /* Ends only the call at @depth (the outermost is 1). Those above it go on as the same calls, one level
  * down. */
 void ember_call_writer_leave_under (EmberCallWriter *self, gint64 time_ns, guint32 depth);
+
+/* Ends the innermost open call, which the file never ended, where the thread's recording ends. */
+void ember_call_writer_leave_unfinished (EmberCallWriter *self, gint64 time_ns);
 
 /* An exit without an entry: ends all open calls, and makes @key a call around all that came before. */
 void ember_call_writer_leave_unentered (EmberCallWriter *self, gint64 time_ns, guint64 key);
@@ -65,6 +71,9 @@ void ember_call_writer_set_state (EmberCallWriter *self, gint64 time_ns, EmberSt
 
 /* Adds CPU time to the stretch since the last event. */
 void ember_call_writer_add_cpu (EmberCallWriter *self, gint64 cpu_ns);
+
+/* In place of that: the file does not say how much of the stretch was on the CPU. */
+void ember_call_writer_add_unknown_cpu (EmberCallWriter *self);
 
 /* The depth of the innermost open call of @key, or 0. Walks down from the top. */
 guint32 ember_call_writer_find (const EmberCallWriter *self, guint64 key);

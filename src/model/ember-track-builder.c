@@ -40,6 +40,7 @@ ember_track_builder_free (EmberTrackBuilder *self)
 
   ember_buffer_clear (&self->row_buffer);
   ember_buffer_clear (&self->epochs);
+  ember_buffer_clear (&self->unfinished_rows);
   g_array_unref (self->columns);
   g_array_unref (self->sources);
   g_free (self->stack_map);
@@ -148,6 +149,8 @@ ember_track_builder_prepend (EmberTrackBuilder *self, gsize count)
 
   for (gsize i = 1; i < self->n_epochs; i++)
     epochs[i].first_row += count;
+  for (gsize i = 0; i < self->n_unfinished; i++)
+    ((gsize *) self->unfinished_rows.data)[i] += count;
 
   self->n_rows += count;
   return TRUE;

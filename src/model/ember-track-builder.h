@@ -13,6 +13,7 @@ typedef struct
   EmberSourceKind kind;
   guint column;
   gint64 constant;
+  gboolean is_stateless; /* its file, or its thread, does not say whether this was on the CPU */
 } EmberTrackBuilderSource;
 
 typedef struct
@@ -33,8 +34,11 @@ typedef struct
   guint32 thread;
   gboolean on_timeline;
   gboolean unsorted;
-  guint time_scale; /* times are in units of 10^-time_scale */
-  guint states;     /* a bit for each that was written */
+  guint time_scale;            /* times are in units of 10^-time_scale */
+  guint states;                /* a bit for each that was written */
+  gboolean is_stateless;       /* nothing is known of this thread's states, whatever is known of others' */
+  EmberBuffer unfinished_rows; /* gsize: the rows that end unfinished calls, in order */
+  gsize n_unfinished;
   EmberBuffer row_buffer;
   EmberBuffer epochs;
   gsize n_epochs;

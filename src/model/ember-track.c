@@ -15,6 +15,7 @@ static const struct
   [EMBER_STATE_WAIT_CPU] = { "wait_cpu", N_ ("Waiting for a CPU") },
   [EMBER_STATE_BLOCKED] = { "blocked", N_ ("Blocked or asleep") },
   [EMBER_STATE_OFF_CPU] = { "off_cpu", N_ ("Off CPU") },
+  [EMBER_STATE_UNKNOWN] = { "unknown", N_ ("Unknown state") },
 };
 
 const char *
@@ -95,4 +96,22 @@ ember_track_find_row (const EmberTrack *self, gint64 time_ns)
     }
 
   return low;
+}
+
+const EmberUnfinishedCall *
+ember_track_find_unfinished (const EmberTrack *self, EmberStackId stack)
+{
+  gsize low = 0;
+
+  for (gsize high = self->n_unfinished; low < high;)
+    {
+      gsize middle = low + (high - low) / 2;
+
+      if (self->unfinished[middle].stack < stack)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+
+  return low < self->n_unfinished && self->unfinished[low].stack == stack ? &self->unfinished[low] : NULL;
 }

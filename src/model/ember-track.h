@@ -17,9 +17,10 @@ typedef enum
   EMBER_STATE_RUNNING,
   EMBER_STATE_SYSCALL,
   EMBER_STATE_INTERRUPTED,
-  EMBER_STATE_WAIT_CPU, /* this and the following are off the CPU */
+  EMBER_STATE_WAIT_CPU, /* this and the next two are off the CPU */
   EMBER_STATE_BLOCKED,
   EMBER_STATE_OFF_CPU, /* the file does not say why */
+  EMBER_STATE_UNKNOWN, /* neither on nor off it: the file tells that of other time, but not of this */
   EMBER_N_STATES
 } EmberState;
 
@@ -51,7 +52,8 @@ typedef enum
   EMBER_SOURCE_NONE,           /* the track has no part in the metric */
   EMBER_SOURCE_ELAPSED,        /* the time until the next row */
   EMBER_SOURCE_ELAPSED_ON_CPU, /* the same, but nothing for a row that is off the CPU */
-  EMBER_SOURCE_ELAPSED_SPLIT,  /* the same; as much of it as `column` says was on the CPU, the rest off it */
+  EMBER_SOURCE_ELAPSED_SPLIT,  /* the same; as much of it as `column` says was on the CPU, and the rest was
+                                * off it, unless the row's state is unknown */
   EMBER_SOURCE_COLUMN,         /* `column` has the weight of each row */
   EMBER_SOURCE_CONSTANT,       /* each row weighs `constant` */
 } EmberSourceKind;
@@ -62,7 +64,15 @@ typedef struct
   EmberSourceKind kind;
   const gint64 *column;
   gint64 constant;
+  gboolean has_unknown_state; /* whatever the rows say; only other tracks of the metric have states */
 } EmberSource;
+
+/* A call that was still open when its thread's recording ended. The track ends it there. */
+typedef struct
+{
+  EmberStackId stack;
+  gsize first_row; /* from here on the top frame of `stack` is this call */
+} EmberUnfinishedCall;
 
 typedef struct
 {
@@ -86,7 +96,9 @@ typedef struct
   gsize n_rows;             /* at least 1 */
   const EmberEpoch *epochs; /* followed by one more, whose first_row is n_rows */
   gsize n_epochs;
-  const EmberSource *sources; /* by metric */
+  const EmberSource *sources;            /* by metric */
+  const EmberUnfinishedCall *unfinished; /* sorted by stack */
+  gsize n_unfinished;
 } EmberTrack;
 
 #define EMBER_ROW_STACK_SHIFT 6
@@ -122,7 +134,20 @@ ember_state_is_on_cpu (EmberState state)
   return state < EMBER_STATE_WAIT_CPU;
 }
 
-/* A word for programs: "running", "syscall", "interrupted", "wait_cpu", "blocked" or "off_cpu". */
+static inline gboolean
+ember_state_is_off_cpu (EmberState state)
+{
+  return state >= EMBER_STATE_WAIT_CPU && state <= EMBER_STATE_OFF_CPU;
+}
+
+/* The state of the part of an EMBER_SOURCE_ELAPSED_SPLIT row that its column does not cover. */
+static inline EmberState
+ember_state_of_remainder (EmberState state)
+{
+  return state == EMBER_STATE_UNKNOWN ? state : EMBER_STATE_OFF_CPU;
+}
+
+/* A word for programs, such as "running", "wait_cpu" or "unknown". */
 const char *ember_state_get_id (EmberState state);
 
 /* The same for people, translated. */
@@ -133,6 +158,9 @@ gint64 ember_track_get_time (const EmberTrack *self, gsize row);
 
 /* The first row at or after @time_ns; n_rows if there is none. */
 gsize ember_track_find_row (const EmberTrack *self, gint64 time_ns);
+
+/* The unfinished call that is the top frame of @stack, or NULL. */
+const EmberUnfinishedCall *ember_track_find_unfinished (const EmberTrack *self, EmberStackId stack);
 
 /* The time of @row, for a walk in rising order that keeps its place in @epoch. Start that from
  * ember_track_get_epoch(). */

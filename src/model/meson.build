@@ -4,6 +4,7 @@ model_lib = static_library(
   'ember-builder-functions.c',
   'ember-builder-metrics.c',
   'ember-builder-summary.c',
+  'ember-builder-unfinished.c',
   'ember-builder.c',
   'ember-call-writer.c',
   'ember-track-builder.c',

@@ -69,6 +69,9 @@ get_main_state (const EmberWeight *weight)
   EmberState main_state = EMBER_N_STATES;
   gint64 most = 0;
 
+  if (2 * weight->by_state[EMBER_STATE_UNKNOWN] > ember_weight_get_sum (weight))
+    return EMBER_STATE_UNKNOWN;
+
   for (EmberState state = 0; state < EMBER_N_STATES; state++)
     if (ember_state_is_on_cpu (state) == on_cpu && weight->by_state[state] > most)
       {
@@ -207,6 +210,7 @@ draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
       tile.group.tooltip = self->tooltip->str;
     }
 
+  tile.is_open_ended = ember_time_index_is_unfinished (self->time_index, box);
   lend_cold_stretches (self, &tile);
   ember_tile_draw (&tile, self->canvas);
 }

@@ -50,7 +50,8 @@ add_side (GString *text, const EmberMetric *metric, const EmberWeight *weight, g
     return;
 
   for (EmberState state = 0; state < EMBER_N_STATES; state++)
-    if (weight->by_state[state] != 0 && ember_state_is_on_cpu (state) == on_cpu)
+    if (weight->by_state[state] != 0
+        && (on_cpu ? ember_state_is_on_cpu (state) : ember_state_is_off_cpu (state)))
       {
         g_autofree char *label = g_strconcat ("\u2003", ember_state_get_label (state), NULL);
 
@@ -63,6 +64,9 @@ add_states (GString *text, const EmberMetric *metric, const EmberWeight *weight)
 {
   add_side (text, metric, weight, TRUE);
   add_side (text, metric, weight, FALSE);
+  if (weight->by_state[EMBER_STATE_UNKNOWN] != 0)
+    add_weight (text, ember_state_get_label (EMBER_STATE_UNKNOWN), metric,
+                weight->by_state[EMBER_STATE_UNKNOWN], ember_weight_get_sum (weight));
 }
 
 static void
@@ -247,7 +251,9 @@ add_call (GString *text, const EmberTimeIndex *time_index, const EmberBox *box)
   g_autofree char *start = ember_format_time (box->range.start_ns, MAX (length_ns / 100, 1));
   EmberWeight states = { 0 };
 
-  add_fact (text, _ ("Duration"), duration, NULL);
+  add_fact (text, _ ("Duration"), duration,
+            ember_time_index_is_unfinished (time_index, box) ? _ ("unfinished: the recording ends first")
+                                                             : NULL);
   add_fact (text, _ ("Start"), start, NULL);
 
   if (length_ns > 0 && ember_profile_has (ember_time_index_get_profile (time_index), EMBER_FEATURE_STATES))

@@ -85,13 +85,15 @@ add_states (GArray *legend, const EmberPalette *palette, guint states)
         gboolean on_cpu = ember_state_is_on_cpu (state);
         g_autofree char *label = NULL;
 
-        if ((plain & 1 << state) != 0)
+        if (state == EMBER_STATE_UNKNOWN)
+          label = g_strdup (ember_state_get_label (state));
+        else if ((plain & 1 << state) != 0)
           label = g_strdup (on_cpu ? _ ("On CPU") : _ ("Off CPU"));
         else
           label = g_strdup_printf (on_cpu ? _ ("%s (on CPU)") : _ ("%s (off CPU)"),
                                    ember_state_get_label (state));
 
-        add_entry (legend, label, palette->state_boxes[state])->is_hatched = !on_cpu;
+        add_entry (legend, label, palette->state_boxes[state])->is_hatched = ember_state_is_off_cpu (state);
       }
 }
 
@@ -223,7 +225,8 @@ ember_legend_new (const EmberViewOptions *options, EmberCallgraph *graph, const 
 GArray *
 ember_legend_new_for_chart (const EmberViewOptions *options, const EmberProfile *profile, guint states)
 {
-  const guint cold = 1 << EMBER_STATE_WAIT_CPU | 1 << EMBER_STATE_BLOCKED | 1 << EMBER_STATE_OFF_CPU;
+  const guint cold = 1 << EMBER_STATE_WAIT_CPU | 1 << EMBER_STATE_BLOCKED | 1 << EMBER_STATE_OFF_CPU
+                     | 1 << EMBER_STATE_UNKNOWN;
   GArray *legend = make_legend ();
 
   add_states (legend, ember_palette_get (options->theme), states & cold);

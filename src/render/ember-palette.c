@@ -49,6 +49,7 @@ static const Tint state_tints[EMBER_N_STATES] = {
   [EMBER_STATE_RUNNING] = { 0.45, 1.2, 48 },  [EMBER_STATE_SYSCALL] = { -0.5, 1.1, 92 },
   [EMBER_STATE_INTERRUPTED] = { 1, 1.3, 18 }, [EMBER_STATE_WAIT_CPU] = { -0.35, 0.66, 208 },
   [EMBER_STATE_BLOCKED] = { 0.6, 0.92, 258 }, [EMBER_STATE_OFF_CPU] = { 0, 0.7, 240 },
+  [EMBER_STATE_UNKNOWN] = { 0, 0.04, 70 },
 };
 
 static const Tint category_tints[EMBER_N_CATEGORIES] = {

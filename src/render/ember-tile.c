@@ -11,6 +11,8 @@
 #define MIN_HATCHED_PX 3
 #define MIN_LABELLED_PX 26
 #define NOTE_SPACING_PX 24
+#define OPEN_END_STEPS 8
+#define OPEN_END_STEP_PX 5
 
 /* No font fits more characters into the height of a row, so longer text need not be measured. */
 #define MAX_CHARACTERS_PER_ROW_HEIGHT 5
@@ -55,10 +57,21 @@ draw_body (const EmberTile *self, EmberCanvas *canvas, EmberRect rest)
 
       fill_up_to (self, canvas, &rest, stretch->start_px, self->color, FALSE);
       fill_up_to (self, canvas, &rest, stretch->end_px, canvas->palette->state_boxes[stretch->state],
-                  !ember_state_is_on_cpu (stretch->state));
+                  ember_state_is_off_cpu (stretch->state));
     }
 
   fill_up_to (self, canvas, &rest, G_MAXDOUBLE, self->color, FALSE);
+}
+
+static void
+draw_open_end (EmberCanvas *canvas, EmberRect rect)
+{
+  double step_px = MIN (OPEN_END_STEP_PX, rect.width / 2 / OPEN_END_STEPS);
+
+  for (guint i = 1; i <= OPEN_END_STEPS; i++)
+    ember_canvas_fill (canvas,
+                       (EmberRect){ rect.x + rect.width - i * step_px, rect.y, i * step_px, rect.height },
+                       canvas->palette->background, 1.0 / (i + 1));
 }
 
 /* However small it is, it shows. */
@@ -155,6 +168,8 @@ ember_tile_draw (const EmberTile *self, EmberCanvas *canvas)
   ember_canvas_begin_group (canvas, &self->group);
   draw_body (self, canvas, rect);
 
+  if (self->is_open_ended)
+    draw_open_end (canvas, rect);
   if (self->matched_share > 0)
     draw_matched_part (self, canvas, rect);
   if (self->border != EMBER_BORDER_NONE)

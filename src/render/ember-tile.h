@@ -35,6 +35,7 @@ typedef struct
   const char *label;    /* may be NULL */
   const char *note;     /* at the right end, if there is room; may be NULL */
   EmberBorder border;
+  gboolean is_open_ended; /* its right end fades out */
 } EmberTile;
 
 /* What is left of a width, or a height, beside the gap to the next tile. */

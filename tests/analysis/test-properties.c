@@ -20,7 +20,8 @@ counts (const EmberTrueSlice *slice, const EmberQuery *query)
 {
   return (query->threads == NULL || (guint) (query->threads[0][0] - '0') == slice->thread)
          && (query->cpu == EMBER_CPU_ANY
-             || (query->cpu == EMBER_CPU_ON) == ember_state_is_on_cpu (slice->state));
+             || (query->cpu == EMBER_CPU_ON ? ember_state_is_on_cpu (slice->state)
+                                            : ember_state_is_off_cpu (slice->state)));
 }
 
 static gint64

@@ -58,7 +58,7 @@ test_cool_means_waiting (void)
     {
       const EmberPalette *palette = ember_palette_get (theme);
 
-      for (EmberState state = 0; state < EMBER_N_STATES; state++)
+      for (EmberState state = 0; state < EMBER_STATE_UNKNOWN; state++)
         {
           g_assert_cmpint (is_warm (palette->states[state]), ==, ember_state_is_on_cpu (state));
           g_assert_cmpint (is_warm (palette->state_boxes[state]), ==, ember_state_is_on_cpu (state));

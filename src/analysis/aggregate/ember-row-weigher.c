@@ -11,7 +11,7 @@ ember_row_weigher_init (EmberRowWeigher *self, const EmberTrack *track, guint32 
   static const guint states[] = {
     [EMBER_CPU_ANY] = ALL_STATES,
     [EMBER_CPU_ON] = ON_CPU_STATES,
-    [EMBER_CPU_OFF] = ALL_STATES & ~ON_CPU_STATES,
+    [EMBER_CPU_OFF] = ALL_STATES & ~ON_CPU_STATES & ~(1U << EMBER_STATE_UNKNOWN),
   };
 
   *self = (EmberRowWeigher){ track, track->sources[metric], states[cpu] };

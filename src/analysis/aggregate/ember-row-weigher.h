@@ -54,12 +54,15 @@ ember_row_weigher_weigh (const EmberRowWeigher *self, EmberSourceKind kind, gsiz
 {
   gint64 on_cpu_ns;
 
+  if (self->source.has_unknown_state)
+    state = EMBER_STATE_UNKNOWN;
+
   switch (kind)
     {
     case EMBER_SOURCE_ELAPSED_SPLIT:
       on_cpu_ns = MIN (self->source.column[row], length_ns);
       return ember_row_weigher_count (self, EMBER_STATE_RUNNING, on_cpu_ns, into)
-             + ember_row_weigher_count (self, EMBER_STATE_OFF_CPU, length_ns - on_cpu_ns, into);
+             + ember_row_weigher_count (self, ember_state_of_remainder (state), length_ns - on_cpu_ns, into);
     case EMBER_SOURCE_COLUMN:
       return ember_row_weigher_count (self, state, self->source.column[row], into);
     case EMBER_SOURCE_CONSTANT:

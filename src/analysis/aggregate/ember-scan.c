@@ -77,7 +77,7 @@ scan_batch (EmberScan *self, gsize first, gsize end, gint64 last_length_ns)
 {
   ember_buffer_ensure (&self->unpaired, (self->n_unpaired + end - first) * sizeof (EmberUnpairedCall));
 
-  if (self->weigher.source.kind == EMBER_SOURCE_ELAPSED)
+  if (self->weigher.source.kind == EMBER_SOURCE_ELAPSED && !self->weigher.source.has_unknown_state)
     scan_steps (self, EMBER_SOURCE_ELAPSED, first, end, last_length_ns);
   else
     scan_steps (self, self->weigher.source.kind, first, end, last_length_ns);

@@ -59,11 +59,14 @@ begin_call (Walker *self, guint32 depth, gint64 time_ns)
     self->walk->begin (self->walk, call.number);
 }
 
+/* Ends the call that is the top frame of @stack until just before @row. */
 static void
-end_call (Walker *self, gint64 time_ns)
+end_call (Walker *self, EmberStackId stack, gsize row, gint64 time_ns)
 {
+  const EmberUnfinishedCall *unfinished = ember_track_find_unfinished (self->weigher.track, stack);
   EmberWalkedCall walked = pop (self->open);
 
+  walked.call.is_unfinished = unfinished != NULL && unfinished->first_row < row;
   walked.call.range.end_ns = time_ns - self->walk->profile->start_ns;
   walked.figures[EMBER_FIGURE_DURATION] = self->clock - walked.figures[EMBER_FIGURE_DURATION];
   walked.figures[EMBER_FIGURE_CPU] = self->cpu_clock - walked.figures[EMBER_FIGURE_CPU];
@@ -92,8 +95,11 @@ put_back (Walker *self)
 }
 
 static inline void
-apply_op (Walker *self, EmberRow row, gint64 time_ns)
+apply_op (Walker *self, gsize index, gint64 time_ns)
 {
+  const EmberRow *rows = self->weigher.track->rows;
+  EmberRow row = rows[index];
+
   switch (ember_row_get_op (row))
     {
     case EMBER_OP_ENTER:
@@ -103,7 +109,7 @@ apply_op (Walker *self, EmberRow row, gint64 time_ns)
       break;
     case EMBER_OP_LEAVE:
       if (top_is_followed (self))
-        end_call (self, time_ns);
+        end_call (self, ember_row_get_stack (rows[index - 1]), index, time_ns);
       self->depth--;
       break;
     case EMBER_OP_LIFT:
@@ -214,14 +220,16 @@ walk_track (Walker *self, EmberJob *job)
           ember_job_advance (job, ROWS_PER_POLL);
         }
 
-      apply_op (self, track->rows[row], time_ns);
+      apply_op (self, row, time_ns);
       if (self->open->len > 0)
         spend (self, row,
                row + 1 < row_range->end ? ember_track_step_time (track, &epoch, row + 1) - time_ns : -1);
     }
 
-  while (self->open->len > 0)
-    end_call (self, row_range->end_ns);
+  for (EmberStackId stack = ember_row_get_stack (track->rows[row_range->end - 1]); self->open->len > 0;
+       stack = self->walk->profile->stacks[stack].parent, self->depth--)
+    if (top_is_followed (self))
+      end_call (self, stack, row_range->end, row_range->end_ns);
 
   return TRUE;
 }

@@ -132,6 +132,7 @@ call_ended_cb (EmberCallWalk *walk, const EmberWalkedCall *walked)
 
   call.value = durations[walked->number] = walked->figures[EMBER_FIGURE_DURATION];
   calls->count++;
+  calls->n_unfinished += call.is_unfinished;
   note_if_slow (calls, call);
   for (guint i = 0; i < counter->n_figures; i++)
     note_figure (&calls->figures[i], call, walked->figures[i]);

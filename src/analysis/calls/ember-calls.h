@@ -17,7 +17,8 @@ typedef struct
   guint32 thread;
   guint32 depth; /* in the thread's own stack, from 1 */
   EmberRange range;
-  gint64 value; /* its length in the figure at hand */
+  gint64 value;           /* its length in the figure at hand */
+  gboolean is_unfinished; /* the recording ended first, so it really took longer */
 } EmberCall;
 
 typedef enum
@@ -52,6 +53,7 @@ typedef struct
 {
   const EmberMetric *metric;
   guint64 count;
+  guint64 n_unfinished;
   EmberFigureStats figures[EMBER_N_FIGURES];
   gint64 p50; /* by nearest rank */
   gint64 p90;

@@ -9,7 +9,8 @@
 
 __extension__ typedef unsigned __int128 EmberWide __attribute__ ((aligned (8)));
 
-/* A weight in a metric, split by what the thread was doing. Where that is unknown it is all "running". */
+/* A weight in a metric, split by what the thread was doing. In a metric without states it is all "running".
+ */
 typedef struct
 {
   gint64 by_state[EMBER_N_STATES];
@@ -48,7 +49,8 @@ ember_weight_get_off_cpu (const EmberWeight *self)
 static inline gint64
 ember_weight_get_sum (const EmberWeight *self)
 {
-  return ember_weight_get_on_cpu (self) + ember_weight_get_off_cpu (self);
+  return ember_weight_get_on_cpu (self) + ember_weight_get_off_cpu (self)
+         + self->by_state[EMBER_STATE_UNKNOWN];
 }
 
 static inline gboolean

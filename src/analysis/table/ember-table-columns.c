@@ -45,6 +45,9 @@ tells_state (const EmberMetric *metric, EmberColumn column)
   guint in_kernel = 1U << EMBER_STATE_SYSCALL | 1U << EMBER_STATE_INTERRUPTED;
   guint waits = 1U << EMBER_STATE_WAIT_CPU | 1U << EMBER_STATE_BLOCKED;
 
+  if (column == EMBER_COLUMN_UNKNOWN)
+    return (metric->states & ember_columns[column].states) != 0;
+
   return (metric->states & (ember_columns[column].states & waits ? waits : in_kernel)) != 0;
 }
 

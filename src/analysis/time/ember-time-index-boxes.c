@@ -179,3 +179,14 @@ ember_time_index_get_boxes (const EmberTimeIndex *self, guint32 thread, EmberRan
         collect_track (&collector);
     }
 }
+
+gboolean
+ember_time_index_is_unfinished (const EmberTimeIndex *self, const EmberBox *box)
+{
+  const EmberTrack *track = self->by_thread[box->thread].tracks[0].track;
+  const EmberUnfinishedCall *call = ember_track_find_unfinished (track, box->stack);
+  gint64 middle_ns = box->range.start_ns + (box->range.end_ns - box->range.start_ns) / 2;
+
+  return call != NULL && !box->is_many
+         && self->profile->start_ns + middle_ns >= ember_track_get_time (track, call->first_row);
+}

@@ -47,6 +47,9 @@ void ember_time_index_get_boxes (const EmberTimeIndex *self, guint32 thread, Emb
 gboolean ember_time_index_find_box (const EmberTimeIndex *self, guint32 thread, gint64 time_ns, guint32 depth,
                                     EmberBox *box);
 
+/* Whether the box, which may be cut to a view, is of a call that never ended. */
+gboolean ember_time_index_is_unfinished (const EmberTimeIndex *self, const EmberBox *box);
+
 /* These two read rows one by one, so they belong in a worker. */
 
 /* The next, or previous, call of a matching function on the @chosen threads (NULL: all), in the order of

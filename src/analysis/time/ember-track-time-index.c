@@ -34,6 +34,7 @@ choose_sources (EmberTrackTimeIndex *self, const EmberProfile *profile)
     {
       if (track->sources[i].kind == EMBER_SOURCE_ELAPSED_SPLIT)
         self->split = track->sources[i].column;
+      self->has_unknown_state |= track->sources[i].has_unknown_state;
       if (track->kind == EMBER_TRACK_SAMPLES && track->sources[i].kind != EMBER_SOURCE_NONE
           && profile->metrics[i].unit == EMBER_UNIT_NANOSECONDS)
         self->reach = track->sources[i];
@@ -88,7 +89,7 @@ add_row (const EmberTrackTimeIndex *self, gsize row, gint64 part_ns, gint64 leng
 
   if (self->split == NULL)
     {
-      total->by_state[ember_row_get_state (step)] += part_ns;
+      total->by_state[self->has_unknown_state ? EMBER_STATE_UNKNOWN : ember_row_get_state (step)] += part_ns;
       return;
     }
 
@@ -97,7 +98,7 @@ add_row (const EmberTrackTimeIndex *self, gsize row, gint64 part_ns, gint64 leng
     on_cpu_ns = (gint64) ((EmberWide) on_cpu_ns * part_ns / length_ns);
 
   total->by_state[EMBER_STATE_RUNNING] += on_cpu_ns;
-  total->by_state[EMBER_STATE_OFF_CPU] += part_ns - on_cpu_ns;
+  total->by_state[ember_state_of_remainder (ember_row_get_state (step))] += part_ns - on_cpu_ns;
 }
 
 /* @end is below the number of rows. */

@@ -19,7 +19,8 @@ typedef struct
   gsize size;
 
   /*< private >*/
-  EmberSource reach;    /* of samples: how long each stands for */
+  EmberSource reach; /* of samples: how long each stands for */
+  gboolean has_unknown_state;
   const gint64 *split;  /* of rows that are partly off the CPU: the part on it */
   guint32 *kept;        /* by row, where the row's operation does not tell */
   EmberWeight *totals;  /* by block: of all rows before it */

@@ -114,7 +114,7 @@ open_rect (Svg *self, EmberRect rect)
 static const char *
 get_part_class (const EmberPalette *palette, EmberColor color)
 {
-  for (EmberState state = EMBER_STATE_WAIT_CPU; state < EMBER_N_STATES; state++)
+  for (EmberState state = EMBER_STATE_WAIT_CPU; ember_state_is_off_cpu (state); state++)
     if (color == palette->state_boxes[state])
       return "cold";
 

@@ -11,7 +11,6 @@ static const struct
   [EMBER_TIMING_WALL] = { EMBER_SOURCE_ELAPSED, 0, EMBER_SOURCE_NONE },
   [EMBER_TIMING_SCHEDULED] = { EMBER_SOURCE_ELAPSED, EMBER_METRIC_STATES, EMBER_SOURCE_ELAPSED_ON_CPU },
   [EMBER_TIMING_DUAL] = { EMBER_SOURCE_ELAPSED_SPLIT, EMBER_METRIC_STATES, EMBER_SOURCE_COLUMN },
-  [EMBER_TIMING_PARTLY_DUAL] = { EMBER_SOURCE_ELAPSED, 0, EMBER_SOURCE_COLUMN },
   [EMBER_TIMING_THREAD_CPU] = { EMBER_SOURCE_NONE, 0, EMBER_SOURCE_ELAPSED },
 };
 
@@ -29,6 +28,8 @@ ember_timing_apply (EmberTiming self, EmberBuilder *builder, EmberCallWriter *wr
 {
   measure (builder, writer, "wall", timings[self].wall_flags, timings[self].wall);
   measure (builder, writer, "cpu", EMBER_METRIC_ON_CPU, timings[self].cpu);
+  if (self == EMBER_TIMING_WALL)
+    ember_call_writer_set_stateless (writer);
   if (self == EMBER_TIMING_THREAD_CPU)
     ember_call_writer_set_private_clock (writer, 0);
 }

@@ -9,10 +9,9 @@
 typedef enum
 {
   EMBER_TIMING_WALL,
-  EMBER_TIMING_SCHEDULED,   /* and the writer is told the thread's states */
-  EMBER_TIMING_DUAL,        /* and it is told the CPU time used; the rest of the time is off the CPU */
-  EMBER_TIMING_PARTLY_DUAL, /* likewise, but of too few calls to tell what the rest is */
-  EMBER_TIMING_THREAD_CPU,  /* its times are the thread's CPU time, so there is no timeline */
+  EMBER_TIMING_SCHEDULED,  /* and the writer is told the thread's states */
+  EMBER_TIMING_DUAL,       /* and it is told the CPU time used; the rest of the time is off the CPU */
+  EMBER_TIMING_THREAD_CPU, /* its times are the thread's CPU time, so there is no timeline */
 } EmberTiming;
 
 /* Adds "wall", "cpu" or both to @builder, and measures @writer in them. */

@@ -204,6 +204,6 @@ ember_speedscope_events_read (EmberSpeedscopeEvents *self, EmberJson *json, int 
   if (ember_json_get_status (json) == EMBER_JSON_OK)
     last = MAX (last, end);
 
-  ember_builder_count_repairs (self->builder, EMBER_REPAIR_NEVER_LEFT, ember_call_writer_get_depth (writer));
-  ember_call_writer_leave_to (writer, last, 0);
+  while (ember_call_writer_get_depth (writer) > 0)
+    ember_call_writer_leave_unfinished (writer, last);
 }

@@ -8,9 +8,6 @@
 /* How deep a stack is searched to show that an end belongs to no call. */
 #define MAX_SEARCH_DEPTH 256
 
-/* CPU time is complete if calls without it take at most one part in so many of the thread's time. */
-#define CPU_GAP_RATIO 100
-
 static gboolean
 may_be_open (const EmberStringId *names, gsize depth, EmberStringId name)
 {
@@ -86,9 +83,9 @@ write_in_file_order (EmberTraceLog *log, EmberCallWriter *writer)
 
 typedef struct
 {
-  gint64 end_ns;
   gint64 earliest_end_ns; /* of this call and those under it */
-  guint32 index;
+  const EmberTraceCall *call;
+  guint32 measured; /* the index of the innermost call up to here that has CPU time, or EMBER_NONE */
 } Level;
 
 /* A call's time, less that of its callees. */
@@ -116,13 +113,22 @@ get_level (Walk *self, guint32 depth)
   return (Level *) self->levels.data + (depth - 1);
 }
 
-static void
-push_level (Walk *self, gint64 end_ns, guint32 index)
+/* Negative if unknown. */
+static gint64
+get_cpu (const EmberTraceCalls *calls, guint32 index)
 {
-  gint64 under_ns = self->depth > 0 ? get_level (self, self->depth)->earliest_end_ns : G_MAXINT64;
+  return calls->cpu_ns.data != NULL ? ((const gint64 *) calls->cpu_ns.data)[index] : -1;
+}
+
+static void
+push_level (Walk *self, const EmberTraceCall *call)
+{
+  Level under = self->depth > 0 ? *get_level (self, self->depth) : (Level){ G_MAXINT64, NULL, EMBER_NONE };
 
   ember_buffer_ensure (&self->levels, (self->depth + 1) * sizeof (Level));
-  *get_level (self, ++self->depth) = (Level){ end_ns, MIN (end_ns, under_ns), index };
+  *get_level (self, ++self->depth) =
+      (Level){ MIN (call->end_ns, under.earliest_end_ns), call,
+               get_cpu (self->calls, call->index) >= 0 ? (guint32) call->index : under.measured };
 }
 
 static void
@@ -143,12 +149,14 @@ advance (Walk *self, gint64 time_ns)
 {
   if (self->self_times != NULL && self->depth > 0)
     {
-      SelfTime *top = &self->self_times[get_level (self, self->depth)->index];
+      guint32 top = get_level (self, self->depth)->call->index;
 
       if (self->writer == NULL)
-        top->wall_ns += time_ns - self->time_ns;
-      else
-        spend_cpu (self->writer, top, time_ns - self->time_ns);
+        self->self_times[top].wall_ns += time_ns - self->time_ns;
+      else if (get_cpu (self->calls, top) >= 0)
+        spend_cpu (self->writer, &self->self_times[top], time_ns - self->time_ns);
+      else if (time_ns > self->time_ns)
+        ember_call_writer_add_unknown_cpu (self->writer);
     }
 
   self->time_ns = time_ns;
@@ -163,18 +171,18 @@ enter (Walk *self, const EmberTraceCall *call)
     ember_call_writer_enter (self->writer, call->start_ns, call->name);
   else if (self->self_times != NULL)
     {
-      gint64 cpu_ns = MAX (((const gint64 *) self->calls->cpu_ns.data)[call->index], 0);
+      gint64 cpu_ns = MAX (get_cpu (self->calls, call->index), 0);
 
       self->self_times[call->index].cpu_ns = cpu_ns;
-      if (self->depth > 0)
+      if (self->depth > 0 && get_level (self, self->depth)->measured != EMBER_NONE)
         {
-          SelfTime *caller = &self->self_times[get_level (self, self->depth)->index];
+          SelfTime *caller = &self->self_times[get_level (self, self->depth)->measured];
 
           caller->cpu_ns = MAX (caller->cpu_ns - cpu_ns, 0);
         }
     }
 
-  push_level (self, call->end_ns, call->index);
+  push_level (self, call);
 }
 
 /* Ends the call at @depth. Those above it go on. */
@@ -184,11 +192,15 @@ leave (Walk *self, guint32 depth, gint64 time_ns)
   guint32 top = self->depth;
 
   advance (self, time_ns);
-  if (self->writer != NULL)
+
+  /* Nothing outlasts an unfinished call, so it is the innermost. */
+  if (self->writer != NULL && get_level (self, depth)->call->is_unfinished)
+    ember_call_writer_leave_unfinished (self->writer, time_ns);
+  else if (self->writer != NULL)
     ember_call_writer_leave_under (self->writer, time_ns, depth);
 
   for (self->depth = depth - 1; depth < top; depth++)
-    push_level (self, get_level (self, depth + 1)->end_ns, get_level (self, depth + 1)->index);
+    push_level (self, get_level (self, depth + 1)->call);
 }
 
 static void
@@ -199,7 +211,7 @@ leave_until (Walk *self, gint64 time_ns)
       gint64 end_ns = get_level (self, self->depth)->earliest_end_ns;
       guint32 depth = self->depth;
 
-      while (get_level (self, depth)->end_ns != end_ns)
+      while (get_level (self, depth)->call->end_ns != end_ns)
         depth--;
 
       leave (self, depth, end_ns);
@@ -222,26 +234,14 @@ walk_calls (const EmberTraceCalls *calls, EmberCallWriter *writer, SelfTime *sel
   ember_buffer_clear (&self.levels);
 }
 
-static SelfTime *
-measure_cpu (const EmberTraceCalls *calls, EmberTraceCallsSummary *summary)
+static gboolean
+has_cpu (const EmberTraceCalls *calls)
 {
-  SelfTime *self_times = g_new0 (SelfTime, calls->n_calls);
-  const gint64 *cpu_ns = calls->cpu_ns.data;
-  gboolean has_cpu = FALSE;
-  gint64 total_ns = 0;
-  gint64 gap_ns = 0;
+  for (gsize i = 0; calls->cpu_ns.data != NULL && i < calls->n_calls; i++)
+    if (get_cpu (calls, i) >= 0)
+      return TRUE;
 
-  walk_calls (calls, NULL, self_times);
-  for (gsize i = 0; i < calls->n_calls; i++)
-    {
-      has_cpu |= cpu_ns[i] >= 0;
-      total_ns += self_times[i].wall_ns;
-      gap_ns += cpu_ns[i] < 0 ? self_times[i].wall_ns : 0;
-    }
-
-  if (has_cpu)
-    summary->timing = gap_ns <= total_ns / CPU_GAP_RATIO ? EMBER_TIMING_DUAL : EMBER_TIMING_PARTLY_DUAL;
-  return self_times;
+  return FALSE;
 }
 
 EmberTraceCallsSummary
@@ -254,8 +254,12 @@ ember_trace_write_calls (const EmberTraceCalls *calls, EmberCallWriter *writer)
   for (gsize i = 0; i < calls->n_calls && !summary.has_length; i++)
     summary.has_length = sorted[i].end_ns > sorted[i].start_ns;
 
-  if (calls->n_calls > 0 && calls->cpu_ns.data != NULL)
-    self_times = measure_cpu (calls, &summary);
+  if (has_cpu (calls))
+    {
+      summary.timing = EMBER_TIMING_DUAL;
+      self_times = g_new0 (SelfTime, calls->n_calls);
+      walk_calls (calls, NULL, self_times);
+    }
 
   walk_calls (calls, writer, self_times);
   return summary;

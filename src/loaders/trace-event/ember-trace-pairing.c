@@ -75,7 +75,7 @@ add_call (Pairing *self, EmberTraceCallKind kind, EmberStringId name, gint64 sta
 {
   guint32 index = self->result->n_calls++;
 
-  *get_call (self, index) = (EmberTraceCall){ start_ns, end_ns, name, kind, index };
+  *get_call (self, index) = (EmberTraceCall){ start_ns, end_ns, name, kind, FALSE, index };
   set_cpu (self, index, -1);
 
   return index;
@@ -255,20 +255,17 @@ add_events (Pairing *self, EmberTraceLog *log, gboolean halves_are_sorted)
     add_event (self, &g_array_index (halves, EmberTraceEvent, i));
 }
 
-static guint64
+static void
 end_open_calls (EmberTraceCalls *self)
 {
   EmberTraceCall *calls = self->calls.data;
-  guint64 n_open = 0;
 
   for (gsize i = 0; i < self->n_calls; i++)
     if (calls[i].end_ns == STILL_OPEN)
       {
         calls[i].end_ns = self->last_ns;
-        n_open++;
+        calls[i].is_unfinished = TRUE;
       }
-
-  return n_open;
 }
 
 static int
@@ -346,7 +343,7 @@ ember_trace_calls_init (EmberTraceCalls *self, EmberTraceLog *log, EmberBuilder 
   add_events (&pairing, log, stats.halves_are_sorted);
   ember_trie_clear (&pairing.name_keys);
 
-  ember_builder_count_repairs (builder, EMBER_REPAIR_NEVER_LEFT, end_open_calls (self));
+  end_open_calls (self);
   ember_builder_count_repairs (builder, EMBER_REPAIR_NEVER_ENTERED, pairing.n_unentered);
   self->n_unmatched = pairing.n_unmatched;
 

@@ -7,7 +7,7 @@
 #include "ember-builder.h"
 #include "ember-trace-log.h"
 
-#define EMBER_TRACE_CALL_INDEX_BITS 30
+#define EMBER_TRACE_CALL_INDEX_BITS 29
 
 /* Of two calls with the same start and end, the one whose kind is listed first here is the caller. */
 typedef enum
@@ -23,6 +23,7 @@ typedef struct
   gint64 end_ns;
   EmberStringId name;
   guint32 kind : 2;
+  guint32 is_unfinished : 1;                   /* it ends with its thread */
   guint32 index : EMBER_TRACE_CALL_INDEX_BITS; /* its place before sorting */
 } EmberTraceCall;
 

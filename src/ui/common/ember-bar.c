@@ -16,6 +16,7 @@ struct _EmberBar
 
   double share;
   double cool_share;
+  double grey_share;
   gboolean is_plain;
 };
 
@@ -85,15 +86,32 @@ to_share (double value)
   return isfinite (value) ? CLAMP (value, 0, 1) : 0;
 }
 
-void
-ember_bar_set_shares (EmberBar *self, double share, double cool_share)
+static void
+set_shares (EmberBar *self, double share, double cool_share, double grey_share)
 {
-  if (to_share (share) == self->share && to_share (cool_share) == self->cool_share)
+  if (to_share (share) == self->share && to_share (cool_share) == self->cool_share
+      && to_share (grey_share) == self->grey_share)
     return;
 
   self->share = to_share (share);
   self->cool_share = to_share (cool_share);
+  self->grey_share = to_share (grey_share);
   gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
+ember_bar_set_shares (EmberBar *self, double share, double cool_share)
+{
+  set_shares (self, share, cool_share, 0);
+}
+
+void
+ember_bar_set_weight (EmberBar *self, const EmberWeight *weight, gint64 whole)
+{
+  double sum = ember_weight_get_sum (weight);
+
+  set_shares (self, sum / whole, ember_weight_get_off_cpu (weight) / sum,
+              weight->by_state[EMBER_STATE_UNKNOWN] / sum);
 }
 
 void
@@ -115,13 +133,17 @@ ember_bar_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   EmberBar *self = EMBER_BAR (widget);
   const EmberPalette *palette = ember_paint_get_palette ();
   double end_px = round (self->share * gtk_widget_get_width (widget));
-  double warm_px = round (end_px * (1 - self->cool_share));
+  double known_px = round (end_px * (1 - self->grey_share));
+  double warm_px = round (end_px * MAX (1 - self->cool_share - self->grey_share, 0));
   double height_px = gtk_widget_get_height (widget) - 2;
 
   ember_paint_fill (snapshot, self->is_plain ? palette->dim_foreground : palette->states[EMBER_STATE_RUNNING],
                     BAR_OPACITY, 0, 1, warm_px, height_px);
-  ember_paint_fill (snapshot, palette->states[EMBER_STATE_OFF_CPU], BAR_OPACITY, warm_px, 1, end_px - warm_px,
-                    height_px);
+  ember_paint_fill (snapshot, palette->states[EMBER_STATE_OFF_CPU], BAR_OPACITY, warm_px, 1,
+                    known_px - warm_px, height_px);
+  if (end_px > known_px)
+    ember_paint_fill (snapshot, palette->states[EMBER_STATE_UNKNOWN], BAR_OPACITY, known_px, 1,
+                      end_px - known_px, height_px);
 
   GTK_WIDGET_CLASS (ember_bar_parent_class)->snapshot (widget, snapshot);
 }

@@ -26,6 +26,7 @@ enum
   FIGURE_SELF,
   FIGURE_ON_CPU,
   FIGURE_OFF_CPU,
+  FIGURE_UNKNOWN,
   FIGURE_CALLS,
   N_FIGURES
 };
@@ -47,14 +48,14 @@ struct _EmberCallersPage
 G_DEFINE_FINAL_TYPE (EmberCallersPage, ember_callers_page, EMBER_TYPE_PANEL_PAGE)
 
 static void
-show_weight (const Figure *figure, const EmberTable *table, gint64 on_cpu, gint64 off_cpu, gboolean is_known)
+show_weight (const Figure *figure, const EmberTable *table, const EmberWeight *by_state, gboolean is_known)
 {
-  double weight = on_cpu + off_cpu;
+  double weight = ember_weight_get_sum (by_state);
 
   gtk_widget_set_visible (GTK_WIDGET (figure->bar), is_known);
   ember_inscription_take_text (figure->figure, ember_format_weight (table->graph->metric, weight));
   ember_inscription_take_text (figure->share, ember_format_share (weight, table->total));
-  ember_bar_set_shares (figure->bar, weight / table->total, off_cpu / weight);
+  ember_bar_set_weight (figure->bar, by_state, table->total);
 }
 
 static void
@@ -62,17 +63,18 @@ show_figures (EmberCallersPage *self, const EmberSubject *subject)
 {
   const EmberTable *table = ember_result_get_plain_table (subject->result);
   const EmberTableRow *row = &subject->row;
-  gint64 on_cpu = ember_weight_get_on_cpu (&row->total);
-  gint64 off_cpu = ember_weight_get_off_cpu (&row->total);
+  EmberWeight on_cpu = { { [EMBER_STATE_RUNNING] = ember_weight_get_on_cpu (&row->total) } };
+  EmberWeight off_cpu = { { [EMBER_STATE_OFF_CPU] = ember_weight_get_off_cpu (&row->total) } };
+  EmberWeight unknown = { { [EMBER_STATE_UNKNOWN] = row->total.by_state[EMBER_STATE_UNKNOWN] } };
 
-  show_weight (&self->figures[FIGURE_TOTAL], table, on_cpu, off_cpu,
+  show_weight (&self->figures[FIGURE_TOTAL], table, &row->total,
                ember_table_has_column (table, EMBER_COLUMN_TOTAL));
-  show_weight (&self->figures[FIGURE_SELF], table, ember_weight_get_on_cpu (&row->self),
-               ember_weight_get_off_cpu (&row->self), TRUE);
-  show_weight (&self->figures[FIGURE_ON_CPU], table, on_cpu, 0,
+  show_weight (&self->figures[FIGURE_SELF], table, &row->self, TRUE);
+  show_weight (&self->figures[FIGURE_ON_CPU], table, &on_cpu,
                ember_table_has_column (table, EMBER_COLUMN_ON_CPU));
-  show_weight (&self->figures[FIGURE_OFF_CPU], table, 0, off_cpu,
+  show_weight (&self->figures[FIGURE_OFF_CPU], table, &off_cpu,
                ember_table_has_column (table, EMBER_COLUMN_OFF_CPU));
+  show_weight (&self->figures[FIGURE_UNKNOWN], table, &unknown, !ember_weight_is_zero (&unknown));
 
   gtk_widget_set_visible (GTK_WIDGET (self->figures[FIGURE_CALLS].bar), table->graph->has_calls);
   ember_inscription_take_text (self->figures[FIGURE_CALLS].figure, ember_format_count (row->calls.count));
@@ -182,7 +184,8 @@ static void
 ember_callers_page_init (EmberCallersPage *self)
 {
   static const EmberColumn columns[N_FIGURES] = {
-    EMBER_COLUMN_TOTAL, EMBER_COLUMN_SELF, EMBER_COLUMN_ON_CPU, EMBER_COLUMN_OFF_CPU, EMBER_COLUMN_CALLS,
+    EMBER_COLUMN_TOTAL,   EMBER_COLUMN_SELF,    EMBER_COLUMN_ON_CPU,
+    EMBER_COLUMN_OFF_CPU, EMBER_COLUMN_UNKNOWN, EMBER_COLUMN_CALLS,
   };
 
   gtk_widget_init_template (GTK_WIDGET (self));

@@ -93,7 +93,8 @@ show_slowest (EmberDurationsPage *self, const EmberCalls *calls, const EmberProf
       g_autofree char *start = ember_format_duration (call->range.start_ns);
 
       /* Translators: when a call began, and on which thread. */
-      g_autofree char *place = g_strdup_printf (_ ("At %s on %s"), start, thread);
+      g_autofree char *place = g_strdup_printf (
+          call->is_unfinished ? _ ("Unfinished, at %s on %s") : _ ("At %s on %s"), start, thread);
 
       ember_link_list_set_line (
           self->slowest, i, ember_profile_has (profile, EMBER_FEATURE_TIMELINE) ? place : thread,

@@ -82,7 +82,7 @@ update_share (EmberCell *self, const EmberTable *table, guint32 row)
   double sum = ember_weight_get_sum (weight);
 
   ember_inscription_take_text (self->share, ember_format_share (sum, table->total));
-  ember_bar_set_shares (self->bar, sum / table->total, ember_weight_get_off_cpu (weight) / sum);
+  ember_bar_set_weight (self->bar, weight, table->total);
 }
 
 /* What grew is warm and what shrank is cool, as in the graph. */

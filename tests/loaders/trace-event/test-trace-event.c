@@ -131,7 +131,7 @@ test_cpu (void)
   ember_assert_folded (profile, "--state off", "a 20\na;b 45\n");
 
   ember_assert_folded (partial, "--metric cpu", "a;c 50\n");
-  g_assert_false (ember_profile_has (partial, EMBER_FEATURE_STATES));
+  ember_assert_states (partial, "a;b;unknown 60\na;c;running 30\na;off_cpu 10\n");
 }
 
 static void
