@@ -16,6 +16,7 @@
 static char *budget_text;
 static GStrv gated_functions;
 static gboolean ignores_noise;
+static gboolean allows_damage;
 static gboolean merges;
 
 /* What the gate found for the total, or for one function. */
@@ -64,7 +65,7 @@ compare_function (EmberCli *cli, const char *name, EmberChange *change, GError *
 {
   g_autoptr (EmberResult) result = dup_result_with (cli, name, error);
   const EmberTable *table = result != NULL ? ember_result_get_table (result) : NULL;
-  gint64 before = 0, after = 0;
+  EmberWeight before = { 0 }, after = { 0 };
   gboolean is_found = FALSE;
 
   if (table == NULL)
@@ -73,13 +74,63 @@ compare_function (EmberCli *cli, const char *name, EmberChange *change, GError *
   for (guint32 row = 0; row < table->n_rows; row++)
     if (g_str_equal (table->rows[row].name, name))
       {
-        before += table->baseline_rows[row].total;
-        after += ember_weight_get_sum (&table->rows[row].total);
+        ember_weight_merge (&before, &table->baseline_rows[row].total);
+        ember_weight_merge (&after, &table->rows[row].total);
         is_found = TRUE;
       }
 
-  *change = ember_scaling_compare (&table->scaling, before, after);
+  if (ember_weight_is_zero (&after) && !ember_weight_is_zero (&before))
+    {
+      g_autofree char *warning = g_strdup_printf (_ ("%s is only in the baseline. If it was renamed or "
+                                                     "inlined, its budget no longer holds anything."),
+                                                  name);
+
+      ember_cli_warn (cli, warning);
+    }
+
+  *change = ember_scaling_compare (&table->scaling, &before, &after);
   return is_found || ember_fail_with_near_names (cli, table, name, error);
+}
+
+static gboolean
+check_whole (const EmberDocument *document, GError **error)
+{
+  return document == NULL || !document->profile->is_damaged || allows_damage
+         || ember_fail (error, EMBER_ERROR_DAMAGED,
+                        _ ("%s: Part of the recording is missing, so it cannot be held to a budget. Record "
+                           "it again, or give --allow-damaged"),
+                        document->title);
+}
+
+/* What the filters look for may really be gone, but a range or a thread without data proves nothing. */
+static gboolean
+check_not_empty (EmberCli *cli, const EmberScaling *scaling, GError **error)
+{
+  const EmberQuery *query = cli->result->plain->query;
+  g_autoptr (EmberQuery) unfiltered = NULL;
+  g_autoptr (EmberCallgraph) graph = NULL;
+
+  if (!ember_weight_is_zero (&scaling->after.by_state))
+    return TRUE;
+  if (ember_weight_is_zero (&scaling->before.by_state))
+    return ember_fail (error, EMBER_ERROR_USAGE,
+                       _ ("Both sides are empty, so there is nothing to hold to the budget. Check the range, "
+                          "the threads and the filters"));
+
+  unfiltered = ember_query_new ();
+  unfiltered->range = query->range;
+  ember_query_set_metric (unfiltered, query->metric);
+  ember_query_set_threads (unfiltered, (const char *const *) query->threads);
+  graph = ember_analyzer_run (cli->document->analyzer, unfiltered, cli->job, error);
+  if (graph == NULL)
+    return FALSE;
+  if (ember_weight_is_zero (&graph->nodes[EMBER_ROOT_NODE].total))
+    return ember_fail (error, EMBER_ERROR_USAGE,
+                       _ ("The new side is empty, so there is nothing to hold to the budget. Check the range "
+                          "and the threads"));
+
+  ember_cli_warn (cli, _ ("The filters leave nothing of the new side. Check that they still fit it."));
+  return TRUE;
 }
 
 static gboolean
@@ -88,10 +139,14 @@ judge (EmberCli *cli, const EmberTable *table, double budget, GArray *verdicts, 
   const EmberScaling *scaling = &table->scaling;
   guint n_verdicts = gated_functions != NULL ? g_strv_length (gated_functions) : 1;
 
+  if (!check_whole (cli->base, error) || !check_whole (cli->document, error)
+      || !check_not_empty (cli, scaling, error))
+    return FALSE;
+
   for (guint i = 0; i < n_verdicts; i++)
     {
       Verdict verdict = { gated_functions != NULL ? gated_functions[i] : NULL,
-                          ember_scaling_compare (scaling, scaling->before.total, scaling->after.total) };
+                          ember_scaling_compare_totals (scaling) };
 
       if (verdict.function != NULL && !compare_function (cli, verdict.function, &verdict.change, error))
         return FALSE;
@@ -238,6 +293,8 @@ static const GOptionEntry entries[] = {
   { "function", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &gated_functions,
     N_ ("Hold this function’s total to the budget instead; repeatable"), N_ ("NAME") },
   { "ignore-noise", 0, 0, G_OPTION_ARG_NONE, &ignores_noise, N_ ("Let growth within sampling noise pass") },
+  { "allow-damaged", 0, 0, G_OPTION_ARG_NONE, &allows_damage,
+    N_ ("Judge a recording that is cut short or has lost events") },
   { "merge", 0, 0, G_OPTION_ARG_NONE, &merges,
     N_ ("Open the files as one profile, and compare parts of it") },
   EMBER_ROW_REPORT_LIMIT_ENTRY,

@@ -55,6 +55,7 @@ put_metrics (const EmberProfile *profile, EmberJsonWriter *json)
       ember_json_put_string (json, "unit", ember_unit_get_id (metric->unit));
       ember_json_put_boolean (json, "has_calls", metric->has_calls);
       ember_json_put_boolean (json, "has_states", metric->flags & EMBER_METRIC_STATES);
+      ember_json_put_boolean (json, "calls_estimated", metric->flags & EMBER_METRIC_ESTIMATED_CALLS);
       ember_json_end_object (json);
     }
   ember_json_end_array (json);
@@ -114,6 +115,7 @@ write_json (const EmberProfile *profile, EmberOutput *output)
   put_threads (profile, &json);
   put_counts (profile, &json);
   ember_json_put_strings (&json, "missing_modules", profile->missing_modules);
+  ember_json_put_boolean (&json, "damaged", profile->is_damaged);
   ember_json_put_strings (&json, "warnings", profile->warnings);
   ember_json_end_object (&json);
 }

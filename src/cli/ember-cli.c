@@ -272,6 +272,7 @@ ember_cli_put_totals (EmberJsonWriter *json, const EmberCallgraph *graph)
   ember_json_put_string (json, "unit", ember_unit_get_id (graph->metric->unit));
   ember_json_take_number (
       json, "total", ember_print_weight (graph->metric, ember_callgraph_get_total (graph, EMBER_ROOT_NODE)));
+  ember_json_put_boolean (json, "calls_estimated", graph->metric->flags & EMBER_METRIC_ESTIMATED_CALLS);
 }
 
 void

@@ -38,8 +38,14 @@ add_titles (EmberTextTable *text_table, const char *const *titles)
 static void
 add_weight (EmberTextTable *text_table, const EmberFunctionReport *self, long double weight)
 {
-  ember_text_table_take_number (text_table, isnan (weight) ? g_strdup ("")
-                                                           : ember_format_weight (get_metric (self), weight));
+  ember_text_table_take_number (text_table, ember_format_weight (get_metric (self), weight));
+}
+
+static void
+add_call_weight (EmberTextTable *text_table, const EmberFunctionReport *self, long double weight)
+{
+  ember_text_table_take_number (
+      text_table, isnan (weight) ? g_strdup ("") : ember_format_call_weight (get_metric (self), weight));
 }
 
 static void
@@ -75,7 +81,7 @@ print_neighbors (const EmberFunctionReport *self, EmberCli *cli, const char *hea
   for (guint i = 0; i < neighbors->len; i++)
     {
       const EmberNeighbor *neighbor = &g_array_index (neighbors, EmberNeighbor, i);
-      g_autofree char *count = ember_format_count (neighbor->calls);
+      g_autofree char *count = ember_format_calls (get_metric (self), neighbor->calls);
 
       ember_text_table_add_text (text_table, "");
       add_weight (text_table, self, neighbor->weight);
@@ -110,12 +116,12 @@ print_figures (const EmberFunctionReport *self, EmberCli *cli)
 
       ember_text_table_add_text (text_table, "");
       ember_text_table_add_text (text_table, labels[figure]);
-      ember_text_table_take_number (text_table, ember_format_count (stats->count));
+      ember_text_table_take_number (text_table, ember_format_calls (get_metric (self), stats->count));
       add_weight (text_table, self, stats->sum);
-      add_weight (text_table, self, stats->min);
-      add_weight (text_table, self, stats->max);
-      add_weight (text_table, self, ember_durations_get_mean (stats));
-      add_weight (text_table, self, ember_durations_get_deviation (stats));
+      add_call_weight (text_table, self, stats->min);
+      add_call_weight (text_table, self, stats->max);
+      add_call_weight (text_table, self, ember_durations_get_mean (stats));
+      add_call_weight (text_table, self, ember_durations_get_deviation (stats));
       ember_text_table_end_row (text_table);
     }
 
@@ -136,9 +142,9 @@ print_histogram (const EmberFunctionReport *self, EmberCli *cli)
 {
   const EmberCalls *calls = self->calls;
   g_autoptr (EmberTextTable) text_table = ember_text_table_new ();
-  g_autofree char *p50 = ember_format_weight (get_metric (self), calls->p50);
-  g_autofree char *p90 = ember_format_weight (get_metric (self), calls->p90);
-  g_autofree char *p99 = ember_format_weight (get_metric (self), calls->p99);
+  g_autofree char *p50 = ember_format_call_weight (get_metric (self), calls->p50);
+  g_autofree char *p90 = ember_format_call_weight (get_metric (self), calls->p90);
+  g_autofree char *p99 = ember_format_call_weight (get_metric (self), calls->p99);
   g_autofree char *heading = g_strdup_printf (_ ("Durations: p50 %s, p90 %s, p99 %s"), p50, p90, p99);
   guint64 max_count = 0;
 
@@ -176,7 +182,7 @@ print_slowest (const EmberFunctionReport *self, EmberCli *cli)
       g_autofree char *range = ember_print_range (call->range);
 
       ember_text_table_add_text (text_table, "");
-      add_weight (text_table, self, call->value);
+      add_call_weight (text_table, self, call->value);
       if (ember_profile_has (profile, EMBER_FEATURE_TIMELINE))
         ember_text_table_take_text (text_table, g_strconcat ("--range ", range, NULL));
       ember_text_table_take_number (text_table, ember_function_report_dup_thread (self, call));

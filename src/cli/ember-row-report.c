@@ -66,7 +66,7 @@ ember_row_report_indent (const char *name, guint32 depth)
 static EmberChange
 compare_totals (const EmberScaling *scaling)
 {
-  return ember_scaling_compare (scaling, scaling->before.total, scaling->after.total);
+  return ember_scaling_compare_totals (scaling);
 }
 
 static void

@@ -212,7 +212,7 @@ add_warnings (Unpacker *self, EmberInput *input, GPtrArray *warnings)
 
 gboolean
 ember_archive_unpack (EmberInput *input, EmberScratch *scratch, const char *folder, EmberJob *job,
-                      GPtrArray *warnings, GError **error)
+                      GPtrArray *warnings, gboolean *is_damaged, GError **error)
 {
   g_autoptr (EmberReader) reader = ember_input_peek (input);
   Unpacker unpacker = {
@@ -227,6 +227,7 @@ ember_archive_unpack (EmberInput *input, EmberScratch *scratch, const char *fold
 
   if (unpacked)
     add_warnings (&unpacker, input, warnings);
+  *is_damaged = unpacker.damage != NULL || ember_input_get_damage (input) != NULL;
 
   archive_read_free (unpacker.archive);
   g_free (unpacker.damage);

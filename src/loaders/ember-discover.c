@@ -157,6 +157,7 @@ static gboolean
 examine_archive (Discovery *self, EmberInput *archive, guint n_archives, GError **error)
 {
   g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
+  gboolean is_damaged;
   g_autofree char *entry = g_strdup_printf ("%u", self->n_unpacked++);
   g_autoptr (EmberInput) folder = NULL;
 
@@ -167,9 +168,11 @@ examine_archive (Discovery *self, EmberInput *archive, guint n_archives, GError 
   if (self->scratch == NULL)
     self->scratch = ember_scratch_new (self->job, error);
   if (self->scratch == NULL
-      || !ember_archive_unpack (archive, self->scratch, entry, self->job, warnings, error))
+      || !ember_archive_unpack (archive, self->scratch, entry, self->job, warnings, &is_damaged, error))
     return FALSE;
 
+  if (is_damaged)
+    ember_builder_mark_damaged (self->builder);
   for (guint i = 0; i < warnings->len; i++)
     ember_builder_warn (self->builder, "%s", (const char *) g_ptr_array_index (warnings, i));
 
@@ -234,6 +237,7 @@ leave_out (Discovery *self, const char *name, const GError *reason)
 
   /* Translators: the name of a file follows, then a colon and the cause. */
   ember_builder_warn (self->builder, _ ("Left out %s"), reason->message);
+  ember_builder_mark_damaged (self->builder);
   if (self->refusal == NULL)
     self->refusal = g_error_copy (reason);
 }

@@ -36,10 +36,9 @@ warn_of_damage (EmberBuilder *builder, GPtrArray *part)
   for (guint i = 0; i < part->len; i++)
     {
       EmberInput *input = g_ptr_array_index (part, i);
-      const char *damage = ember_input_get_damage (input);
 
-      if (damage != NULL)
-        ember_warn_about (builder, part->len > 1 ? ember_input_get_name (input) : NULL, damage);
+      ember_damage_report (builder, part->len > 1 ? ember_input_get_name (input) : NULL,
+                           ember_input_get_damage (input));
     }
 }
 

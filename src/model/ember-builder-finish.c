@@ -217,6 +217,15 @@ publish (EmberBuilder *self)
     }
 }
 
+static void
+explain_estimates (EmberBuilder *self)
+{
+  for (guint i = 0; i < self->store->metrics->len; i++)
+    if (g_array_index (self->store->metrics, EmberMetric, i).flags & EMBER_METRIC_ESTIMATED_CALLS)
+      ember_builder_set_fact (self, "estimated_calls", _ ("Calls"),
+                              _ ("Estimated from samples, and marked with ≈"));
+}
+
 static gboolean
 check_content (EmberBuilder *self, GError **error)
 {
@@ -250,11 +259,13 @@ ember_builder_finish (EmberBuilder *self, GError **error)
   if (!ember_job_check (self->job, error))
     return NULL;
 
+  explain_estimates (self);
   adopt_tracks (self);
   ember_builder_find_unfinished (self);
   adopt_stacks (self);
   ember_builder_identify_functions (self);
   publish (self);
+  ember_builder_weigh_samples (self);
 
   return ember_job_check (self->job, error) ? ember_profile_ref (&self->store->public) : NULL;
 }

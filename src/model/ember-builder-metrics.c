@@ -111,6 +111,8 @@ describe_metric (EmberTrackBuilder *track_builder, EmberTrackBuilderSource *sour
                  EmberInt128 *sum)
 {
   metric->has_calls |= track_builder->kind == EMBER_TRACK_CALLS;
+  if (track_builder->has_estimated_calls)
+    metric->flags |= EMBER_METRIC_ESTIMATED_CALLS;
   source->is_stateless &= (metric->flags & EMBER_METRIC_STATES) != 0;
   metric->states |= source->is_stateless ? 1U << EMBER_STATE_UNKNOWN : track_builder->states;
   if (source->kind == EMBER_SOURCE_ELAPSED_SPLIT)
@@ -192,8 +194,13 @@ ember_builder_settle_metrics (EmberBuilder *self)
   visit_sources (self, scale_and_sum, sums);
 
   for (guint32 i = 0; i < self->store->metrics->len; i++)
-    if (MAX (sums[i], counted * magnitude (counts->weight_per_count[i])) > EMBER_MAX_MAGNITUDE)
-      ember_job_fail (self->job, EMBER_ERROR_LIMIT,
-                      _ ("The weights of “%s” are too large: their sum would overflow"),
-                      g_array_index (self->store->metrics, EmberMetric, i).name);
+    {
+      EmberMetric *metric = &g_array_index (self->store->metrics, EmberMetric, i);
+      EmberInt128 sum = MAX (sums[i], counted * magnitude (counts->weight_per_count[i]));
+
+      metric->magnitude = (gint64) MIN (sums[i] > 0 ? sums[i] : sum, G_MAXINT64);
+      if (sum > EMBER_MAX_MAGNITUDE)
+        ember_job_fail (self->job, EMBER_ERROR_LIMIT,
+                        _ ("The weights of “%s” are too large: their sum would overflow"), metric->name);
+    }
 }

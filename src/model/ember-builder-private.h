@@ -53,6 +53,9 @@ void ember_builder_settle_metrics (EmberBuilder *self);
  * warns if those took much of the time. */
 void ember_builder_find_unfinished (EmberBuilder *self);
 
+/* Once the profile is published. Finds what one sample weighs in each metric. */
+void ember_builder_weigh_samples (EmberBuilder *self);
+
 /* Once all frames are there. Adds the last of the profile's strings. */
 void ember_builder_identify_functions (EmberBuilder *self);
 

@@ -150,6 +150,14 @@ ember_builder_warn (EmberBuilder *self, const char *format, ...)
 }
 
 void
+ember_builder_mark_damaged (EmberBuilder *self)
+{
+  g_mutex_lock (&self->summary_lock);
+  self->store->public.is_damaged = TRUE;
+  g_mutex_unlock (&self->summary_lock);
+}
+
+void
 ember_builder_count_repairs (EmberBuilder *self, EmberRepair repair, guint64 count)
 {
   g_mutex_lock (&self->summary_lock);

@@ -165,8 +165,9 @@ use_metric (EmberBuilder *self, guint32 index, EmberUnit unit, EmberMetricFlags 
       return;
     }
 
-  /* One file with switches is enough to show waiting, but the other flags speak for all the weight. */
-  metric->flags = (metric->flags & flags) | ((metric->flags | flags) & EMBER_METRIC_STATES);
+  /* One file is enough for these flags, but the others speak for all the weight. */
+  metric->flags =
+      (metric->flags & flags) | ((metric->flags | flags) & (EMBER_METRIC_STATES | EMBER_METRIC_SUMS));
   use->part_flags = flags;
   use->n_parts++;
   use->last_part = self->n_parts;
@@ -197,6 +198,16 @@ ember_builder_add_metric (EmberBuilder *self, const char *name, EmberUnit unit, 
 
   use_metric (self, index, unit, flags);
   return index;
+}
+
+void
+ember_builder_set_metric_event (EmberBuilder *self, guint32 metric, const char *event)
+{
+  const char **known = &g_array_index (self->store->metrics, EmberMetric, metric).event;
+  const char *kept = ember_profile_store_keep (self->store, event);
+
+  *known =
+      g_array_index (self->metric_uses, EmberMetricUse, metric).n_parts <= 1 || *known == kept ? kept : NULL;
 }
 
 guint32

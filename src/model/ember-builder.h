@@ -38,6 +38,9 @@ EmberStackId ember_builder_add_stack (EmberBuilder *self, EmberStackId parent, E
 guint32 ember_builder_add_metric (EmberBuilder *self, const char *name, EmberUnit unit,
                                   EmberMetricFlags flags);
 
+/* See EmberMetric. Parts that name different events leave it unknown. */
+void ember_builder_set_metric_event (EmberBuilder *self, guint32 metric, const char *event);
+
 /* Always a new thread. @id is NULL if the format has no threads. Without a name it is called "thread ID". */
 guint32 ember_builder_add_thread (EmberBuilder *self, const char *id, const char *name);
 void ember_builder_set_thread_name (EmberBuilder *self, guint32 thread, const char *name);
@@ -73,6 +76,7 @@ void ember_builder_advise (EmberBuilder *self, EmberFeature feature, const char 
 
 /* Thread-safe. A warning is a whole sentence; repeats are dropped, and so is all after the first hundred. */
 void ember_builder_warn (EmberBuilder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void ember_builder_mark_damaged (EmberBuilder *self); /* beside the warning that says how */
 void ember_builder_count_repairs (EmberBuilder *self, EmberRepair repair, guint64 count);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberBuilder, ember_builder_free)

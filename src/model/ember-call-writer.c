@@ -4,6 +4,8 @@
 
 #include "ember-builder-private.h"
 
+#define MAX_SURVEYED_ROWS 65536
+
 static void
 writer_clear (gpointer data)
 {
@@ -55,6 +57,12 @@ void
 ember_call_writer_set_stateless (EmberCallWriter *self)
 {
   self->track_builder.is_stateless = TRUE;
+}
+
+void
+ember_call_writer_set_estimated (EmberCallWriter *self)
+{
+  self->track_builder.has_estimated_calls = TRUE;
 }
 
 guint32
@@ -191,6 +199,24 @@ ember_call_writer_add_unknown_cpu (EmberCallWriter *self)
   row = &self->track_builder.rows[self->n_event_rows - 1];
   row->word = ember_row_pack (ember_row_get_stack (*row), EMBER_STATE_UNKNOWN, ember_row_get_op (*row));
   self->track_builder.states |= 1U << EMBER_STATE_UNKNOWN;
+}
+
+void
+ember_call_writer_survey (const EmberCallWriter *self, EmberEventTiming *timing)
+{
+  const EmberRow *rows = self->track_builder.rows;
+
+  for (gsize i = 1; i < MIN (self->n_event_rows, MAX_SURVEYED_ROWS); i++)
+    {
+      gboolean is_simultaneous = rows[i].time_low == rows[i - 1].time_low;
+      gboolean ends_leaf =
+          ember_row_get_op (rows[i]) == EMBER_OP_LEAVE && ember_row_get_op (rows[i - 1]) == EMBER_OP_ENTER;
+
+      timing->n_events++;
+      timing->n_simultaneous += is_simultaneous;
+      timing->n_leaves += ends_leaf;
+      timing->n_empty_leaves += ends_leaf && is_simultaneous;
+    }
 }
 
 guint32

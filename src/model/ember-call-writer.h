@@ -43,6 +43,9 @@ void ember_call_writer_measure (EmberCallWriter *self, guint32 metric, EmberSour
 /* The times are on a clock of the thread's own, such as its CPU time, in units of 10^-scale. */
 void ember_call_writer_set_private_clock (EmberCallWriter *self, guint scale);
 
+/* The recorder made these calls from the differences between samples. */
+void ember_call_writer_set_estimated (EmberCallWriter *self);
+
 /* The file does not tell this thread's states. Where it tells those of others, these are unknown. */
 void ember_call_writer_set_stateless (EmberCallWriter *self);
 
@@ -74,6 +77,18 @@ void ember_call_writer_add_cpu (EmberCallWriter *self, gint64 cpu_ns);
 
 /* In place of that: the file does not say how much of the stretch was on the CPU. */
 void ember_call_writer_add_unknown_cpu (EmberCallWriter *self);
+
+/* How the times of neighbouring events relate, which shows whether they were made from samples. */
+typedef struct
+{
+  guint64 n_events;
+  guint64 n_simultaneous; /* at the time of the one before */
+  guint64 n_leaves;       /* calls without callees */
+  guint64 n_empty_leaves; /* those of no length */
+} EmberEventTiming;
+
+/* Adds the writer's first events to @timing. */
+void ember_call_writer_survey (const EmberCallWriter *self, EmberEventTiming *timing);
 
 /* The depth of the innermost open call of @key, or 0. Walks down from the top. */
 guint32 ember_call_writer_find (const EmberCallWriter *self, guint64 key);

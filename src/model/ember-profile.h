@@ -60,9 +60,12 @@ typedef enum
 
 typedef enum
 {
-  EMBER_METRIC_STATES = 1 << 0,   /* the file tells which part was on the CPU and which off it */
-  EMBER_METRIC_ON_CPU = 1 << 1,   /* all of it was on the CPU, by its nature */
-  EMBER_METRIC_BASELINE = 1 << 2, /* the "before" to which the file compares its first metric */
+  EMBER_METRIC_STATES = 1 << 0,          /* the file tells which part was on the CPU and which off it */
+  EMBER_METRIC_ON_CPU = 1 << 1,          /* all of it was on the CPU, by its nature */
+  EMBER_METRIC_BASELINE = 1 << 2,        /* the "before" to which the file compares its first metric */
+  EMBER_METRIC_UNITLESS = 1 << 3,        /* the file does not say what its numbers count */
+  EMBER_METRIC_SUMS = 1 << 4,            /* a row on the timeline may stand for many samples */
+  EMBER_METRIC_ESTIMATED_CALLS = 1 << 5, /* calls were pieced together from samples */
 } EmberMetricFlags;
 
 typedef struct
@@ -72,7 +75,13 @@ typedef struct
   guint scale; /* weights are in units of 10^-scale */
   EmberMetricFlags flags;
   gboolean has_calls;
-  guint states; /* a bit for each EmberState that the rows of its tracks have */
+  guint states;      /* a bit for each EmberState that the rows of its tracks have */
+  const char *event; /* what it counts, where its name leaves that open, such as "cycles"; or NULL */
+  gint64 magnitude;  /* the sum of all its weights, without their signs */
+
+  /* The mean weight of a sample, or 0 if that is unknown; and a bit for each state that is sampled. */
+  double weight_per_sample;
+  guint sampled_states;
 } EmberMetric;
 
 typedef struct
@@ -173,6 +182,7 @@ typedef struct
   GArray *facts;              /* EmberFact */
   GPtrArray *warnings;        /* char *: whole translated sentences */
   GPtrArray *missing_modules; /* char *: programs and libraries whose addresses stayed bare */
+  gboolean is_damaged;        /* part of the recording is missing; a warning says how */
   guint64 repairs[EMBER_N_REPAIRS];
 } EmberProfile;
 

@@ -34,6 +34,7 @@ typedef struct
   guint32 thread;
   gboolean on_timeline;
   gboolean unsorted;
+  gboolean has_estimated_calls;
   guint time_scale;            /* times are in units of 10^-time_scale */
   guint states;                /* a bit for each that was written */
   gboolean is_stateless;       /* nothing is known of this thread's states, whatever is known of others' */

@@ -3,6 +3,7 @@ model_lib = static_library(
   'ember-builder-finish.c',
   'ember-builder-functions.c',
   'ember-builder-metrics.c',
+  'ember-builder-sampling.c',
   'ember-builder-summary.c',
   'ember-builder-unfinished.c',
   'ember-builder.c',

@@ -146,7 +146,7 @@ static void
 add_figures (GString *text, const EmberCallgraph *graph, const Figures *figures)
 {
   gint64 whole = ember_callgraph_get_total (graph, EMBER_ROOT_NODE);
-  g_autofree char *calls = figures->calls > 0 ? ember_format_count (figures->calls) : NULL;
+  g_autofree char *calls = figures->calls > 0 ? ember_format_calls (graph->metric, figures->calls) : NULL;
 
   add_weight (text, _ ("Total"), graph->metric, ember_weight_get_sum (&figures->total), whole);
   if (figures->has_self)

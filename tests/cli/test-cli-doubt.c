@@ -89,6 +89,63 @@ test_sum_of_recursive_calls (void)
                                 "^ +Total +10.0 µs(?s:.*)Calls +Sum +Min.*\n +Duration +2 +18.0 µs");
 }
 
+/* An Android trace in which main() calls work() 40 times, with @gap_us between two calls. */
+static void
+write_android_trace (const char *name, guint32 gap_us)
+{
+  static const char header[32] = "SLOW\3\0\40\0\0\0\0\0\0\0\0\0\12";
+  g_autoptr (GString) file = g_string_new ("*version\n3\nclock=wall\n*threads\n1\tmain\n*methods\n"
+                                           "0x4\tA\tmain\t()V\n0x8\tA\twork\t()V\n*end\n");
+
+  g_string_append_len (file, header, sizeof header);
+  for (guint32 i = 0; i <= 80; i++)
+    {
+      guint16 thread = GUINT16_TO_LE (1);
+      guint32 words[] = { GUINT32_TO_LE (i == 0 ? 4 : 9 - i % 2),
+                          GUINT32_TO_LE (i / 2 * 1000 + i % 2 * gap_us) };
+
+      g_string_append_len (file, (const char *) &thread, sizeof thread);
+      g_string_append_len (file, (const char *) words, sizeof words);
+    }
+
+  g_free (ember_test_write (name, file->str, file->len));
+}
+
+static void
+test_estimated_calls (void)
+{
+  g_autoptr (JsonNode) sampled = NULL;
+  g_autoptr (JsonNode) traced = NULL;
+
+  write_android_trace ("sampled.trace", 0);
+  write_android_trace ("traced.trace", 3);
+  sampled = ember_cli_test_run_json (0, "cli table -f json sampled.trace");
+  traced = ember_cli_test_run_json (0, "cli table -f json traced.trace");
+
+  ember_cli_test_assert_json (sampled, "$.calls_estimated", "true");
+  ember_cli_test_assert_json (sampled, "$.rows[0].calls", "40");
+  ember_cli_test_assert_json (traced, "$.calls_estimated", "false");
+  ember_cli_test_assert_output ("cli table sampled.trace",
+                                "100.0% +≈40 +≈1.00 ms +≈1.00 ms +≈1.00 ms +A.work$");
+  ember_cli_test_assert_output ("cli table traced.trace", "% +40 +997 µs");
+}
+
+static void
+test_warnings_in_json (void)
+{
+  static const char *const commands[] = {
+    "info", "table", "tree", "function task", "diff calls.json", "function handle --slowest 5% calls.json"
+  };
+
+  write_unfinished_trace ();
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      g_autofree char *script = g_strdup_printf ("cli %s open.json -f json", commands[i]);
+
+      ember_cli_test_assert_output (script, "\"warnings\": *\\[[^]]*never ended");
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -98,6 +155,8 @@ main (int argc, char **argv)
   g_test_add_func ("/doubt/merged-with-stateless-file", test_merged_with_stateless_file);
   g_test_add_func ("/doubt/unfinished-calls", test_unfinished_calls);
   g_test_add_func ("/doubt/sum-of-recursive-calls", test_sum_of_recursive_calls);
+  g_test_add_func ("/doubt/estimated-calls", test_estimated_calls);
+  g_test_add_func ("/doubt/warnings-in-json", test_warnings_in_json);
 
   return g_test_run ();
 }

@@ -12,7 +12,8 @@ unpack (const char *format, const EmberTestEntry *entries, guint n_warnings, GEr
   g_autoptr (EmberScratch) scratch = ember_scratch_new (NULL, NULL);
   g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *folder = g_build_filename (ember_scratch_get_path (scratch), "inside", NULL);
-  gboolean is_unpacked = ember_archive_unpack (input, scratch, "inside", NULL, warnings, error);
+  gboolean is_damaged;
+  gboolean is_unpacked = ember_archive_unpack (input, scratch, "inside", NULL, warnings, &is_damaged, error);
   g_autofree char *beside = ember_test_list (ember_scratch_get_path (scratch));
 
   g_assert_cmpstr (beside, ==, "inside");

@@ -118,6 +118,27 @@ ember_format_count (guint64 count)
 }
 
 char *
+ember_mark_estimate (char *figure, gboolean is_estimate)
+{
+  g_autofree char *plain = figure;
+
+  return is_estimate ? g_strconcat ("≈", plain, NULL) : g_steal_pointer (&plain);
+}
+
+char *
+ember_format_calls (const EmberMetric *metric, guint64 count)
+{
+  return ember_mark_estimate (ember_format_count (count), metric->flags & EMBER_METRIC_ESTIMATED_CALLS);
+}
+
+char *
+ember_format_call_weight (const EmberMetric *metric, long double weight)
+{
+  return ember_mark_estimate (ember_format_weight (metric, weight),
+                              metric->flags & EMBER_METRIC_ESTIMATED_CALLS);
+}
+
+char *
 ember_format_share (double part, double whole)
 {
   /* Translators: a percentage, such as 21.5%. */

@@ -20,6 +20,13 @@ char *ember_format_range (EmberRange range, const EmberProfile *profile);
 char *ember_format_weight (const EmberMetric *metric, long double weight);
 char *ember_format_count (guint64 count);
 
+/* A number of calls, and a call's duration. They begin with "≈" where the metric's calls are estimates. */
+char *ember_format_calls (const EmberMetric *metric, guint64 count);
+char *ember_format_call_weight (const EmberMetric *metric, long double weight);
+
+/* Puts "≈" before @figure if it @is_estimate. Takes @figure over. */
+char *ember_mark_estimate (char *figure, gboolean is_estimate);
+
 /* "21.5%"; the share of nothing is 0. */
 char *ember_format_share (double part, double whole);
 

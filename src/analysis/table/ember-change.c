@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "ember-callgraph-private.h"
 #include "ember-units.h"
 
 /* Chance alone moves a normal variable further than this from its mean one time in twenty. */
@@ -14,44 +13,15 @@
 #define SHARE_DECIMALS 9
 #define WEIGHT_DECIMALS 6
 
-/* A metric counts samples if it says so, or if every sample weighs the same. */
-static gint64
-find_weight_per_sample (const EmberCallgraph *graph)
-{
-  const EmberProfile *profile = graph->profile;
-  gsize metric = graph->metric - profile->metrics;
-  gint64 weight = 0;
-
-  if (graph->metric->unit == EMBER_UNIT_COUNT && graph->metric->scale == 0
-      && (g_str_equal (graph->metric->name, "samples")
-          || (graph->metric->flags & EMBER_METRIC_BASELINE) != 0))
-    return 1;
-
-  if (!ember_profile_has (profile, EMBER_FEATURE_STACKS))
-    return ember_callgraph_get_weight_per_count (graph);
-
-  for (guint32 i = 0; i < profile->n_tracks; i++)
-    {
-      const EmberSource *source = &profile->tracks[i].sources[metric];
-
-      if (source->kind == EMBER_SOURCE_NONE)
-        continue;
-      if (source->kind != EMBER_SOURCE_CONSTANT || (weight != 0 && weight != source->constant))
-        return 0;
-
-      weight = source->constant;
-    }
-
-  return weight;
-}
-
 static EmberScalingSide
 make_side (const EmberCallgraph *graph, EmberCompareMode mode, guint64 n_calls)
 {
   EmberScalingSide side = {
     .total = ember_callgraph_get_total (graph, EMBER_ROOT_NODE),
     .divisor = powl (10, graph->metric->scale),
-    .weight_per_sample = find_weight_per_sample (graph),
+    .by_state = graph->nodes[EMBER_ROOT_NODE].total,
+    .weight_per_sample = graph->metric->weight_per_sample,
+    .sampled_states = graph->metric->sampled_states,
   };
 
   if (mode == EMBER_COMPARE_SHARES)
@@ -70,30 +40,45 @@ ember_scaling_make (const EmberCallgraph *before, const EmberCallgraph *after, E
                          make_side (after, mode, n_calls_after) };
 }
 
+/* Waits that were measured do not vary by chance. */
+static long double
+count_samples (const EmberScalingSide *side, const EmberWeight *weight)
+{
+  gint64 sampled = 0;
+
+  for (EmberState state = 0; state < EMBER_N_STATES; state++)
+    if (side->sampled_states & 1U << state)
+      sampled += weight->by_state[state];
+
+  return fabsl ((long double) sampled) / side->weight_per_sample;
+}
+
 /* Each count is a Poisson variable, whose variance is the count itself. */
 static long double
-variance_of_counts (const EmberScalingSide *side, gint64 weight)
+variance_of_counts (const EmberScalingSide *side, const EmberWeight *weight)
 {
-  return fabsl ((long double) weight) * side->weight_per_sample / (side->divisor * side->divisor);
+  long double step = side->weight_per_sample / side->divisor;
+
+  return count_samples (side, weight) * step * step;
 }
 
 /* The two-proportion test, with the share that both sides would have in common. */
 static long double
-variance_of_shares (const EmberScaling *self, gint64 before, gint64 after)
+variance_of_shares (const EmberScaling *self, const EmberWeight *before, const EmberWeight *after)
 {
   long double n_before = MAX ((long double) self->before.total / self->before.weight_per_sample, 1);
   long double n_after = MAX ((long double) self->after.total / self->after.weight_per_sample, 1);
-  long double pooled = ((long double) before / self->before.weight_per_sample
-                        + (long double) after / self->after.weight_per_sample)
-                       / (n_before + n_after);
+  long double pooled =
+      (count_samples (&self->before, before) + count_samples (&self->after, after)) / (n_before + n_after);
 
-  return pooled * (1 - pooled) * (1 / n_before + 1 / n_after);
+  return pooled * MAX (1 - pooled, 0) * (1 / n_before + 1 / n_after);
 }
 
 EmberChange
-ember_scaling_compare (const EmberScaling *self, gint64 before, gint64 after)
+ember_scaling_compare (const EmberScaling *self, const EmberWeight *before, const EmberWeight *after)
 {
-  EmberChange change = { .before = before / self->before.divisor, .after = after / self->after.divisor };
+  EmberChange change = { .before = ember_weight_get_sum (before) / self->before.divisor,
+                         .after = ember_weight_get_sum (after) / self->after.divisor };
 
   change.change = change.after - change.before;
 
@@ -108,6 +93,12 @@ ember_scaling_compare (const EmberScaling *self, gint64 before, gint64 after)
     }
 
   return change;
+}
+
+EmberChange
+ember_scaling_compare_totals (const EmberScaling *self)
+{
+  return ember_scaling_compare (self, &self->before.by_state, &self->after.by_state);
 }
 
 char *

@@ -17,7 +17,9 @@ typedef struct
 {
   gint64 total;
   long double divisor;      /* weight / divisor is comparable */
-  gint64 weight_per_sample; /* 0 unless weights count samples */
+  EmberWeight by_state;     /* of the total */
+  double weight_per_sample; /* 0 unless the weights come from samples */
+  guint sampled_states;
 } EmberScalingSide;
 
 typedef struct
@@ -40,7 +42,9 @@ typedef struct
 /* The numbers of calls count only for EMBER_COMPARE_PER_CALL. */
 EmberScaling ember_scaling_make (const EmberCallgraph *before, const EmberCallgraph *after,
                                  EmberCompareMode mode, guint64 n_calls_before, guint64 n_calls_after);
-EmberChange ember_scaling_compare (const EmberScaling *self, gint64 before, gint64 after);
+EmberChange ember_scaling_compare (const EmberScaling *self, const EmberWeight *before,
+                                   const EmberWeight *after);
+EmberChange ember_scaling_compare_totals (const EmberScaling *self);
 
 /* One of a change's values, for people and for programs. A @signed_ one shows its plus. */
 char *ember_scaling_format (const EmberScaling *self, long double value, gboolean signed_);

@@ -3,6 +3,7 @@
 #include "ember-comparison.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 #include <string.h>
 
 #include "ember-error.h"
@@ -73,6 +74,58 @@ ember_comparison_new_scaled (EmberCallgraph *before, EmberCallgraph *after, cons
   return self;
 }
 
+/* By how many factors of two the sums of two metrics differ. */
+static double
+get_distance (const EmberMetric *a, const EmberMetric *b)
+{
+  return fabs (log2 (a->magnitude / pow (10, a->scale)) - log2 (b->magnitude / pow (10, b->scale)));
+}
+
+/* Numbers without a unit, as in folded stacks, may have been exported from any metric. Returns another metric
+ * of @graph's profile if they are far from its own and nearer to that one. */
+static const EmberMetric *
+find_likelier_meaning (const EmberMetric *unitless, const EmberCallgraph *graph)
+{
+  const EmberProfile *profile = graph->profile;
+  const EmberMetric *nearest = graph->metric;
+
+  if (!(unitless->flags & EMBER_METRIC_UNITLESS) || (nearest->flags & EMBER_METRIC_UNITLESS))
+    return NULL;
+
+  for (const EmberMetric *metric = profile->metrics; metric < profile->metrics + profile->n_metrics; metric++)
+    if (get_distance (unitless, metric) < get_distance (unitless, nearest))
+      nearest = metric;
+
+  return get_distance (unitless, nearest) + 1 < get_distance (unitless, graph->metric) ? nearest : NULL;
+}
+
+/* Counts of two files share a unit even where they count different things. */
+static gboolean
+check_counts (const EmberCallgraph *before, const EmberCallgraph *after, GError **error)
+{
+  const EmberMetric *a = before->metric;
+  const EmberMetric *b = after->metric;
+  const EmberMetric *likelier = find_likelier_meaning (a, after);
+  gboolean has_events = a->event != NULL && b->event != NULL;
+  const char *a_meaning = has_events ? a->event : a->name;
+  const char *b_meaning = has_events ? b->event : b->name;
+
+  if (likelier == NULL)
+    likelier = find_likelier_meaning (b, before);
+  if (likelier != NULL)
+    return ember_fail (error, EMBER_ERROR_MISMATCH,
+                       _ ("Cannot compare: one file does not say what it counts, and its numbers look like "
+                          "the other’s “%s”. "
+                          "Export both in the same metric, or compare their shares"),
+                       likelier->name);
+
+  return ((a->flags | b->flags) & EMBER_METRIC_UNITLESS) != 0 || g_str_equal (a_meaning, b_meaning)
+         || ember_fail (error, EMBER_ERROR_MISMATCH,
+                        _ ("Cannot compare counts of “%s” with counts of “%s”. Choose a metric that both "
+                           "files have, or compare their shares"),
+                        a_meaning, b_meaning);
+}
+
 EmberComparison *
 ember_comparison_new (EmberCallgraph *before, EmberCallgraph *after, const EmberPairing *pairing,
                       EmberCompareMode mode, GError **error)
@@ -85,6 +138,10 @@ ember_comparison_new (EmberCallgraph *before, EmberCallgraph *after, const Ember
                   ember_unit_get_id (after->metric->unit));
       return NULL;
     }
+
+  if (mode == EMBER_COMPARE_ABSOLUTE && before->profile != after->profile
+      && after->metric->unit == EMBER_UNIT_COUNT && !check_counts (before, after, error))
+    return NULL;
 
   return ember_comparison_new_scaled (before, after, pairing, ember_scaling_make (before, after, mode, 0, 0));
 }
@@ -115,13 +172,15 @@ ember_comparison_unref (EmberComparison *self)
   g_atomic_rc_box_release_full (self, comparison_clear);
 }
 
-static gint64
+static const EmberWeight *
 weigh (const EmberCallgraph *graph, guint32 node, gboolean of_total)
 {
-  if (node == EMBER_NONE)
-    return 0;
+  static const EmberWeight nothing = { 0 };
 
-  return of_total ? ember_callgraph_get_total (graph, node) : ember_callgraph_get_self (graph, node);
+  if (node == EMBER_NONE)
+    return &nothing;
+
+  return of_total ? &graph->nodes[node].total : &graph->nodes[node].own->self;
 }
 
 EmberChange

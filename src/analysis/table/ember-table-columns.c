@@ -171,6 +171,9 @@ ember_table_format_cell (const EmberTable *self, guint32 row, EmberColumn column
         ember_table_get_text (self, row, column == EMBER_COLUMN_NAME ? EMBER_COLUMN_UNIQUE_NAME : column));
   if (isnan (value))
     return g_strdup ("");
+  if (ember_column_has (column, EMBER_COLUMN_NEEDS_CALLS))
+    return kind == EMBER_CELL_COUNT ? ember_format_calls (self->graph->metric, value)
+                                    : ember_format_call_weight (self->graph->metric, value);
 
   switch (kind)
     {

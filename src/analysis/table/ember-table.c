@@ -144,8 +144,7 @@ make_key (const EmberCallgraph *baseline, const EmberTableRow *row, EmberStringI
 static EmberBaselineRow
 summarize (const EmberTableRow *row)
 {
-  return (EmberBaselineRow){ ember_weight_get_sum (&row->self), ember_weight_get_sum (&row->total),
-                             row->calls.count };
+  return (EmberBaselineRow){ row->self, row->total, row->calls.count };
 }
 
 EmberTable *
@@ -298,6 +297,6 @@ ember_table_get_change (const EmberTable *self, guint32 row, gboolean of_total)
   const EmberBaselineRow *before = &self->baseline_rows[row];
   const EmberTableRow *after = &self->rows[row];
 
-  return ember_scaling_compare (&self->scaling, of_total ? before->total : before->self,
-                                ember_weight_get_sum (of_total ? &after->total : &after->self));
+  return ember_scaling_compare (&self->scaling, of_total ? &before->total : &before->self,
+                                of_total ? &after->total : &after->self);
 }

@@ -25,8 +25,8 @@ typedef struct
 
 typedef struct
 {
-  gint64 self;
-  gint64 total;
+  EmberWeight self;
+  EmberWeight total;
   guint64 calls;
 } EmberBaselineRow;
 

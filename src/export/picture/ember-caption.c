@@ -142,7 +142,7 @@ dup_headline (const EmberComparison *comparison)
           ? comparison->scaling
           : ember_scaling_make (comparison->graphs[EMBER_SIDE_BEFORE], comparison->graphs[EMBER_SIDE_AFTER],
                                 EMBER_COMPARE_ABSOLUTE, 0, 0);
-  EmberChange change = ember_scaling_compare (&scaling, scaling.before.total, scaling.after.total);
+  EmberChange change = ember_scaling_compare_totals (&scaling);
   g_autofree char *before = ember_scaling_format (&scaling, change.before, FALSE);
   g_autofree char *after = ember_scaling_format (&scaling, change.after, FALSE);
   g_autofree char *growth = ember_format_growth (ember_change_get_growth (&change));

@@ -209,7 +209,7 @@ read_packets (Blocks *self, EmberReader *reader)
         n_damaged += !read_events (self, &packet);
       }
 
-  ember_skipped_warn (self->trace->builder, "damaged_blocks", _ ("Damaged blocks of events"), n_damaged,
+  ember_skipped_lose (self->trace->builder, "damaged_blocks", _ ("Damaged blocks of events"), n_damaged,
                       n_blocks,
                       _ ("Each is read up to the damage, so calls near it may be missing or too long."));
 

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-damage.h"
 #include "ember-numbers.h"
 #include "ember-skipped.h"
 
@@ -274,8 +275,8 @@ ember_android_key_summarize (EmberAndroidKey *self)
     }
 
   if (has_setting (self, "data-file-overflow", "true"))
-    ember_builder_warn (
-        self->builder,
+    ember_damage_report (
+        self->builder, NULL,
         _ ("The trace buffer overflowed, so the end of the recording is missing. Record with a "
            "larger buffer, or with streaming."));
 

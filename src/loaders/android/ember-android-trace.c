@@ -6,6 +6,9 @@
 
 #include "ember-timing.h"
 
+#define MIN_EVENTS_TO_JUDGE 32
+#define MAX_EMPTY_LEAVES_PERCENT 5
+
 static const struct
 {
   const char *name;
@@ -69,9 +72,27 @@ describe_clock (EmberAndroidTrace *self)
   ember_builder_add_fact (self->builder, "clock", _ ("Clock"), "%s", clocks[self->clock].name);
 }
 
-static void
-close_thread (EmberAndroidTrace *self, EmberAndroidThread *thread)
+/* Nothing in the key marks a sampled trace. The runtime writes the difference between two stacks as events of
+ * one instant, and each call lasts for an interval at least. A coarse clock gives equal times too, but then
+ * short calls have no length. */
+static gboolean
+is_sampled (const EmberAndroidTrace *self)
 {
+  EmberEventTiming timing = { 0 };
+
+  for (guint i = 0; i < self->threads->len; i++)
+    ember_call_writer_survey (((EmberAndroidThread *) g_ptr_array_index (self->threads, i))->writer, &timing);
+
+  return timing.n_events >= MIN_EVENTS_TO_JUDGE && 2 * timing.n_simultaneous >= timing.n_events
+         && 100 * timing.n_empty_leaves <= MAX_EMPTY_LEAVES_PERCENT * timing.n_leaves;
+}
+
+static void
+close_thread (EmberAndroidTrace *self, EmberAndroidThread *thread, gboolean has_estimated_calls)
+{
+  if (has_estimated_calls)
+    ember_call_writer_set_estimated (thread->writer);
+
   ember_builder_set_thread_name (self->builder, thread->index,
                                  ember_android_key_get_thread_name (self->key, thread->id));
   ember_builder_set_thread_process (self->builder, thread->index,
@@ -84,10 +105,12 @@ close_thread (EmberAndroidTrace *self, EmberAndroidThread *thread)
 void
 ember_android_trace_finish (EmberAndroidTrace *self)
 {
+  gboolean has_estimated_calls = is_sampled (self);
+
   ember_damage_warn (self->damage, self->builder, NULL);
   describe_clock (self);
   for (guint i = 0; i < self->threads->len; i++)
-    close_thread (self, g_ptr_array_index (self->threads, i));
+    close_thread (self, g_ptr_array_index (self->threads, i), has_estimated_calls);
 
   ember_builder_count_repairs (self->builder, EMBER_REPAIR_DROPPED, self->n_dropped);
   ember_android_key_summarize (self->key);

@@ -13,6 +13,16 @@ ember_warn_about (EmberBuilder *builder, const char *file, const char *sentence)
     ember_builder_warn (builder, "%s", sentence);
 }
 
+void
+ember_damage_report (EmberBuilder *builder, const char *file, const char *sentence)
+{
+  if (sentence == NULL)
+    return;
+
+  ember_warn_about (builder, file, sentence);
+  ember_builder_mark_damaged (builder);
+}
+
 static char *
 dup_warning (EmberDamageKind kind, gulong n_read)
 {
@@ -30,8 +40,7 @@ ember_damage_warn (EmberDamage self, EmberBuilder *builder, const char *file)
 {
   g_autofree char *sentence = self.kind != EMBER_DAMAGE_NONE ? dup_warning (self.kind, self.n_read) : NULL;
 
-  if (sentence != NULL)
-    ember_warn_about (builder, file, sentence);
+  ember_damage_report (builder, file, sentence);
 }
 
 gboolean

@@ -20,8 +20,12 @@ typedef struct
   guint64 n_read; /* the bytes before it that were used */
 } EmberDamage;
 
-/* Warns unless there is no damage. @file tells it from other files of the trace, or is NULL. */
+/* Warns and marks the profile as damaged, unless there is no damage. @file tells it from other files of the
+ * trace, or is NULL. */
 void ember_damage_warn (EmberDamage self, EmberBuilder *builder, const char *file);
+
+/* The same, in a sentence of the caller's own, or NULL for no damage. */
+void ember_damage_report (EmberBuilder *builder, const char *file, const char *sentence);
 
 /* For damage before anything that could be shown. Returns FALSE. */
 gboolean ember_damage_fail (EmberDamage self, const char *file, GError **error);

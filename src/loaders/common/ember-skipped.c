@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #define WARNING_PERCENT 5
+#define TRIFLE_PERCENT 1
 
 static double
 get_percent (guint64 n_skipped, guint64 n_all)
@@ -75,4 +76,19 @@ ember_skipped_report (EmberBuilder *builder, const char *id, const char *what, g
     ember_skipped_warn (builder, id, what, n_skipped, n_all, cure);
   else
     ember_skipped_note (builder, id, what, n_skipped, n_all);
+}
+
+gboolean
+ember_skipped_is_trifle (guint64 n_skipped, guint64 n_all)
+{
+  return n_skipped == 0 || get_percent (n_skipped, n_all) <= TRIFLE_PERCENT;
+}
+
+void
+ember_skipped_lose (EmberBuilder *builder, const char *id, const char *what, guint64 n_skipped, guint64 n_all,
+                    const char *cure)
+{
+  ember_skipped_warn (builder, id, what, n_skipped, n_all, cure);
+  if (!ember_skipped_is_trifle (n_skipped, n_all))
+    ember_builder_mark_damaged (builder);
 }

@@ -18,7 +18,13 @@ void ember_skipped_report (EmberBuilder *builder, const char *id, const char *wh
 void ember_skipped_warn (EmberBuilder *builder, const char *id, const char *what, guint64 n_skipped,
                          guint64 n_all, const char *cure);
 
-/* The same, but it never warns. For the parts of a count that is reported as a whole. */
+/* ember_skipped_warn() for data that is lost or malformed, so that weight is missing. More than a trifle of
+ * that marks the profile as damaged. */
+void ember_skipped_lose (EmberBuilder *builder, const char *id, const char *what, guint64 n_skipped,
+                         guint64 n_all, const char *cure);
+gboolean ember_skipped_is_trifle (guint64 n_skipped, guint64 n_all);
+
+/* Adds only the fact. For the parts of a count that is reported as a whole. */
 void ember_skipped_note (EmberBuilder *builder, const char *id, const char *what, guint64 n_skipped,
                          guint64 n_all);
 

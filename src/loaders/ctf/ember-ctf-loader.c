@@ -88,6 +88,7 @@ add_fault (Session *self, EmberSlice text)
   g_autofree char *fault = g_utf8_make_valid (text.text, text.length);
 
   ember_builder_warn (self->builder, _ ("Some events cannot be decoded (%s)."), fault);
+  ember_builder_mark_damaged (self->builder);
   if (self->fault == NULL)
     self->fault = g_steal_pointer (&fault);
 }
@@ -205,9 +206,11 @@ warn_of_losses (Session *self)
           _ ("Events that LTTng discarded: %s. Some calls are missing or misplaced. Record with "
              "larger buffers, or with --blocking-timeout."),
           amount);
+      if (!ember_skipped_is_trifle (n_events, n_events + n_kept))
+        ember_builder_mark_damaged (self->builder);
     }
 
-  ember_skipped_warn (
+  ember_skipped_lose (
       self->builder, "discarded_packets", _ ("Packets of events that LTTng discarded"), n_packets,
       n_packets + self->packets.n_packets,
       _ ("Some calls are missing or misplaced. Record with larger buffers, and without --overwrite."));
@@ -216,7 +219,7 @@ warn_of_losses (Session *self)
     ember_builder_warn (self->builder,
                         _ ("LTTng may have discarded events; the trace does not say how many."));
 
-  ember_skipped_warn (self->builder, "events_without_thread", _ ("Function events without a thread id"),
+  ember_skipped_lose (self->builder, "events_without_thread", _ ("Function events without a thread id"),
                       self->n_without_thread, self->n_without_thread + self->n_call_events,
                       _ ("They are left out. Add the context vtid to every channel."));
 }

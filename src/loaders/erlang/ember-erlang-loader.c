@@ -366,13 +366,13 @@ report_skipped (Trace *self)
     place = g_strdup_printf (_ ("They are left out. The first damage is at byte %1$lu of %2$s."),
                              (gulong) self->damage.n_read, ember_input_get_name (self->damaged));
 
-  ember_skipped_warn (
+  ember_skipped_lose (
       self->builder, "dropped_events", _ ("Events that the tracer dropped"),
       MAX (self->n_dropped, self->n_gaps), n_all + self->n_dropped,
       _ ("All stacks start again after each gap. Trace fewer functions, or give the tracer a longer queue."));
-  ember_skipped_warn (self->builder, "malformed_events", _ ("Malformed events"), self->n_malformed, n_all,
+  ember_skipped_lose (self->builder, "malformed_events", _ ("Malformed events"), self->n_malformed, n_all,
                       place);
-  ember_skipped_warn (self->builder, "untimed_events", _ ("Events without a timestamp"), self->n_untimed,
+  ember_skipped_lose (self->builder, "untimed_events", _ ("Events without a timestamp"), self->n_untimed,
                       n_all, _ ("They are left out. Give every process the trace flag “timestamp”."));
   ember_skipped_note (self->builder, "other_events", _ ("Events that are not shown"), self->n_others, n_all);
 }

@@ -176,7 +176,7 @@ report_skipped (Load *self)
                           "such as “[unknown]”."),
                        ember_folded_rows_get_left_out_percent (self->rows));
 
-  ember_skipped_warn (self->builder, "skipped_lines", _ ("Lines that are no stack with a weight"),
+  ember_skipped_lose (self->builder, "skipped_lines", _ ("Lines that are no stack with a weight"),
                       self->n_skipped, n_lines, first);
   ember_skipped_warn (self->builder, "stackless_lines", _ ("Lines with a weight but no stack"),
                       self->n_stackless, n_lines, share);

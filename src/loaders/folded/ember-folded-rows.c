@@ -216,9 +216,9 @@ ember_folded_rows_write (EmberFoldedRows *self)
   if (self->is_time)
     add_metric (self, "wall", EMBER_UNIT_NANOSECONDS, EMBER_METRIC_STATES, 0);
   else
-    add_metric (self, "samples", EMBER_UNIT_COUNT, 0, n_decimals);
+    add_metric (self, "samples", EMBER_UNIT_COUNT, EMBER_METRIC_UNITLESS, n_decimals);
   if (self->n_columns > 1)
-    add_metric (self, "before", EMBER_UNIT_COUNT, EMBER_METRIC_BASELINE, n_decimals);
+    add_metric (self, "before", EMBER_UNIT_COUNT, EMBER_METRIC_BASELINE | EMBER_METRIC_UNITLESS, n_decimals);
 
   for (gsize i = 0; i < self->n_rows; i++)
     {

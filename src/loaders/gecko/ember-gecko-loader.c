@@ -258,7 +258,7 @@ report (const Load *self)
   for (gsize i = 0; i < G_N_ELEMENTS (document->unread); i++)
     n_events += document->unread[i];
 
-  ember_skipped_warn (self->builder, "broken_processes", _ ("Child processes that are malformed"),
+  ember_skipped_lose (self->builder, "broken_processes", _ ("Child processes that are malformed"),
                       document->n_broken_embedded, document->n_embedded,
                       _ ("Some or all of their samples are missing. Save or record the profile again."));
   ember_unread_report_samples (self->builder, self->n_broken, self->n_rows);

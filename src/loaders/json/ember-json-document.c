@@ -104,6 +104,9 @@ ember_json_document_finish (EmberJson *json, EmberBuilder *builder, gboolean sal
   else if (goes_on)
     ember_builder_warn (builder, _ ("The text after the JSON, from byte %lu on, is ignored."), offset);
 
+  if (status == EMBER_JSON_MALFORMED)
+    ember_builder_mark_damaged (builder);
+
   return TRUE;
 }
 

@@ -40,6 +40,6 @@ void
 ember_unread_report_samples (EmberBuilder *builder, guint64 n_broken, guint64 n_all)
 {
   ember_builder_count_repairs (builder, EMBER_REPAIR_DROPPED, n_broken);
-  ember_skipped_warn (builder, "broken_samples", _ ("Broken samples left out"), n_broken, n_all,
+  ember_skipped_lose (builder, "broken_samples", _ ("Broken samples left out"), n_broken, n_all,
                       _ ("The file lacks their stacks, times or weights. Save or record it again."));
 }

@@ -182,6 +182,8 @@ add_period_metric (EmberPerfEvents *self, Event *event, const char *name, EmberM
   guint32 metric = ember_builder_add_metric (self->builder, name,
                                              is_time ? EMBER_UNIT_NANOSECONDS : EMBER_UNIT_COUNT, flags);
 
+  ember_builder_set_metric_event (self->builder, metric,
+                                  g_strv_contains (cycle_names, event->name) ? "cycles" : event->name);
   event->period_metrics[event->n_period_metrics++] = metric;
   return metric;
 }

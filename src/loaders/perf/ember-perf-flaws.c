@@ -115,15 +115,15 @@ ember_perf_flaws_report (const EmberPerfFlaws *self, EmberBuilder *builder, GPtr
     }
 
   n_lost = MAX (sum.n_lost_records, sum.n_lost_samples);
-  ember_skipped_warn (builder, "lost_samples", _ ("Samples that perf lost"), n_lost, n_lost + n_records,
+  ember_skipped_lose (builder, "lost_samples", _ ("Samples that perf lost"), n_lost, n_lost + n_records,
                       _ ("Record with a larger buffer (-m) or at a lower rate (-F)."));
   report_samples (self, builder);
 
-  ember_skipped_warn (
+  ember_skipped_lose (
       builder, "unread_frames", _ ("Lines within a stack that are no frames"), sum.n_unread_frames,
       sum.n_lines,
       _ ("Those stacks may lack a frame. Run “perf script” again, and save its output unchanged."));
-  ember_skipped_warn (builder, "stray_frames", _ ("Lines with a frame of no sample"), sum.n_stray_frames,
+  ember_skipped_lose (builder, "stray_frames", _ ("Lines with a frame of no sample"), sum.n_stray_frames,
                       sum.n_lines, _ ("They follow a blank line or an unreadable header, and are skipped."));
   ember_skipped_report (
       builder, "skipped_lines", _ ("Lines that are no part of a sample"), sum.n_other_lines, sum.n_lines,

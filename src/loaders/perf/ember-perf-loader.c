@@ -188,6 +188,7 @@ read_data (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *opt
     }
 
   ember_builder_warn (builder, _ ("Only a part of the recording could be read. %s"), failure->message);
+  ember_builder_mark_damaged (builder);
   return g_steal_pointer (&parts);
 }
 

@@ -255,7 +255,7 @@ add_samples (Load *self, GError **error)
                        _ ("The profile is damaged: no sample has one value for each sample type"));
 
   ember_builder_count_repairs (self->builder, EMBER_REPAIR_DROPPED, n_skipped);
-  ember_skipped_warn (self->builder, "damaged_samples", _ ("Damaged samples"), n_skipped, n_samples,
+  ember_skipped_lose (self->builder, "damaged_samples", _ ("Damaged samples"), n_skipped, n_samples,
                       _ ("They are skipped."));
   ember_skipped_report (self->builder, "negative_samples", _ ("Samples with a negative weight"),
                         self->n_negative, n_samples,

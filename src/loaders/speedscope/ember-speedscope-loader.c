@@ -82,7 +82,9 @@ add_thread (Load *self)
 static guint32
 add_metric (Load *self)
 {
-  return ember_builder_add_metric (self->builder, self->unit->metric, self->unit->unit, 0);
+  return ember_builder_add_metric (self->builder, self->unit->metric, self->unit->unit,
+                                   EMBER_METRIC_SUMS
+                                       | (self->unit->unit == EMBER_UNIT_COUNT ? EMBER_METRIC_UNITLESS : 0));
 }
 
 static gboolean
@@ -210,6 +212,8 @@ read_events (Load *self)
   EmberCallWriter *writer = ember_call_writer_new (self->builder, add_thread (self));
 
   ember_call_writer_measure (writer, add_metric (self), EMBER_SOURCE_ELAPSED);
+  if (self->tables->has_estimated_calls)
+    ember_call_writer_set_estimated (writer);
   if (!is_timed (self))
     ember_call_writer_set_private_clock (writer, get_scale (self));
 
@@ -302,7 +306,7 @@ report (const Load *self)
   EmberBuilder *builder = self->builder;
   guint n_profiles = self->tables->headers->len;
 
-  ember_skipped_warn (builder, "unknown_types", _ ("Profiles of an unknown type left out"),
+  ember_skipped_lose (builder, "unknown_types", _ ("Profiles of an unknown type left out"),
                       self->n_unknown_types, n_profiles, _ ("Only “sampled” and “evented” are read."));
   ember_skipped_warn (builder, "unknown_units", _ ("Profiles in an unknown unit"), self->n_unknown_units,
                       n_profiles, _ ("Their values are shown as plain numbers, in the metric “weight”."));
@@ -313,7 +317,7 @@ report (const Load *self)
                          "“samples”. With rbspy, record one process at a time."));
 
   ember_builder_count_repairs (builder, EMBER_REPAIR_DROPPED, counts->n_broken + counts->n_unmatched);
-  ember_skipped_warn (builder, "malformed_events", _ ("Malformed events left out"), counts->n_broken,
+  ember_skipped_lose (builder, "malformed_events", _ ("Malformed events left out"), counts->n_broken,
                       counts->n_events, _ ("They lack a valid type, time or frame. Export the file again."));
   ember_skipped_report (builder, "unmatched_ends", _ ("Ends of calls that never began"), counts->n_unmatched,
                         counts->n_events, _ ("Give each close event the frame of its open event."));

@@ -164,6 +164,15 @@ writes_first_lines (const char *exporter)
          && (g_str_has_prefix (exporter, "emberline") || g_str_has_prefix (exporter, "pyinstrument"));
 }
 
+/* These samplers write the differences between their stacks as events. The second is dotnet-trace. */
+static gboolean
+estimates_calls (const char *exporter)
+{
+  return exporter != NULL
+         && (g_str_has_prefix (exporter, "pyinstrument")
+             || g_str_has_prefix (exporter, "Microsoft.Diagnostics.Tracing"));
+}
+
 static void
 add_frames (EmberSpeedscopeTables *self, EmberBuilder *builder, const GArray *frames,
             gboolean has_first_lines)
@@ -221,6 +230,7 @@ ember_speedscope_tables_new (EmberInput *input, EmberBuilder *builder)
     }
 
   add_frames (self, builder, frames, writes_first_lines (exporter));
+  self->has_estimated_calls = estimates_calls (exporter);
   add_fact (builder, "recorder", _ ("Recorded with"), exporter);
   add_fact (builder, "title", _ ("Title"), title);
   return self;

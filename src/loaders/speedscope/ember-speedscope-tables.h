@@ -33,6 +33,7 @@ typedef struct
 {
   GArray *frames;  /* EmberFrameId */
   GArray *headers; /* EmberSpeedscopeHeader, one for each item of "profiles" */
+  gboolean has_estimated_calls;
 } EmberSpeedscopeTables;
 
 /* Adds the frames to @builder. */

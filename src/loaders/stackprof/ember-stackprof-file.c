@@ -113,6 +113,7 @@ read_later_dumps (Source *self, EmberStackprofDump *first, GPtrArray *dumps)
       g_autoptr (EmberStackprofDump) dump = read_dump (self, &error);
 
       goes_on = dump != NULL && !dump->is_cut;
+      first->lacks_later_dumps = dump == NULL;
       if (dump == NULL)
         g_ptr_array_add (first->warnings, g_strdup_printf (_ ("The file is left out from byte %lu on: %s."),
                                                            offset, error->message));

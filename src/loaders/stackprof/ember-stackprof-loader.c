@@ -11,6 +11,7 @@
 #include "ember-marshal.h"
 #include "ember-numbers.h"
 #include "ember-sample-writer.h"
+#include "ember-skipped.h"
 #include "ember-stackprof-file.h"
 #include "ember-stackprof-summary.h"
 #include "ember-trie.h"
@@ -356,6 +357,8 @@ add_metrics (Load *self)
 
   self->samples_metric = ember_builder_add_metric (self->builder, "samples", EMBER_UNIT_COUNT, flags);
   ember_builder_set_weight_per_count (self->builder, self->samples_metric, 1);
+  ember_builder_set_metric_event (self->builder, self->samples_metric,
+                                  g_str_equal (mode, "object") ? "allocations" : "samples");
 }
 
 static void
@@ -366,6 +369,8 @@ warn_about_dump (Load *self, const EmberStackprofDump *dump, const char *file)
   for (guint i = 0; i < dump->warnings->len; i++)
     ember_warn_about (self->builder, file, g_ptr_array_index (dump->warnings, i));
 
+  if (dump->is_cut || dump->lacks_later_dumps || !ember_skipped_is_trifle (dump->n_flaws, dump->frames->len))
+    ember_builder_mark_damaged (self->builder);
   if (dump->flaw == NULL)
     return;
 

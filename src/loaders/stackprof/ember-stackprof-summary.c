@@ -121,12 +121,11 @@ ember_stackprof_summarize (const GPtrArray *dumps, EmberBuilder *builder)
     ember_job_fail (ember_builder_get_job (builder), EMBER_ERROR_LIMIT,
                     _ ("The counts are too large: their sum would overflow"));
 
-  ember_builder_add_fact (builder, "samples", _ ("Samples"), "%ld", (glong) samples);
-  ember_builder_add_fact (builder, "gc_samples", _ ("Samples in garbage collection"), "%ld",
-                          (glong) gc_samples);
-  ember_builder_add_fact (builder, "missed_samples",
-                          g_str_equal (mode, "object") ? _ ("Allocations skipped") : _ ("Missed samples"),
-                          "%ld", (glong) missed_samples);
+  ember_builder_add_count (builder, "samples", _ ("Samples"), samples);
+  ember_builder_add_count (builder, "gc_samples", _ ("Samples in garbage collection"), gc_samples);
+  ember_builder_add_count (builder, "missed_samples",
+                           g_str_equal (mode, "object") ? _ ("Allocations skipped") : _ ("Missed samples"),
+                           missed_samples);
 
   if (g_str_equal (mode, "wall") || g_str_equal (mode, "cpu"))
     ember_skipped_report (

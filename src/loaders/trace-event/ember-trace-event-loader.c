@@ -264,9 +264,9 @@ report_broken_events (const Load *self, guint64 n_at_zero)
 
   ember_builder_count_repairs (self->builder, EMBER_REPAIR_DROPPED,
                                counts->n_malformed + counts->n_untimed + n_at_zero + self->n_unmatched);
-  ember_skipped_warn (self->builder, "malformed_events", _ ("Malformed events left out"), counts->n_malformed,
+  ember_skipped_lose (self->builder, "malformed_events", _ ("Malformed events left out"), counts->n_malformed,
                       counts->n_events, place);
-  ember_skipped_warn (self->builder, "untimed_events", _ ("Events without a usable time left out"),
+  ember_skipped_lose (self->builder, "untimed_events", _ ("Events without a usable time left out"),
                       counts->n_untimed, counts->n_events,
                       _ ("Their “ts” is missing or out of range, or their “dur” is negative or no number. "
                          "A newer version of the recorder may write them correctly."));

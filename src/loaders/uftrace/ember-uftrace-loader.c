@@ -85,7 +85,10 @@ add_thread (Recording *self, const EmberUftraceTask *task)
   if (input == NULL)
     {
       if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
-        ember_builder_warn (self->builder, _ ("%s cannot be read: %s."), file_name, error->message);
+        {
+          ember_builder_warn (self->builder, _ ("%s cannot be read: %s."), file_name, error->message);
+          ember_builder_mark_damaged (self->builder);
+        }
       return;
     }
 
@@ -113,8 +116,11 @@ warn_of_unlisted_threads (Recording *self)
 
       if (ember_slice_to_unsigned (ember_slice_take_field (&rest, '.'), 10, &tid)
           && ember_slice_equal (rest, "dat") && ember_uftrace_tasks_find (&self->tasks, tid) == NULL)
-        ember_builder_warn (self->builder, _ ("%s is left out because task.txt does not list that thread."),
-                            names[i]);
+        {
+          ember_builder_warn (self->builder, _ ("%s is left out because task.txt does not list that thread."),
+                              names[i]);
+          ember_builder_mark_damaged (self->builder);
+        }
     }
 }
 
@@ -160,7 +166,7 @@ close_threads (Recording *self, EmberTiming timing)
       ember_builder_count_repairs (self->builder, EMBER_REPAIR_DROPPED, calls->n_dropped);
       ember_damage_warn (calls->damage, self->builder, calls->file_name);
       if (calls->lacks_layout)
-        ember_warn_about (
+        ember_damage_report (
             self->builder, calls->file_name,
             _ ("The size of a function’s arguments is unknown, as when its .sym or .dbg file is missing."));
       if (calls->damage.kind != EMBER_DAMAGE_NONE)
@@ -192,16 +198,15 @@ check_for_calls (Recording *self, GError **error)
 static void
 report_skipped (Recording *self)
 {
-  ember_skipped_warn (self->builder, "lost_records", _ ("Records that uftrace lost"), self->n_lost,
+  ember_skipped_lose (self->builder, "lost_records", _ ("Records that uftrace lost"), self->n_lost,
                       self->n_lost + self->n_events,
                       _ ("Some calls are missing or too long. Record with a larger --buffer."));
-  ember_skipped_warn (self->builder, "damaged_bytes", _ ("Damaged bytes"), self->n_skipped_bytes,
+  ember_skipped_lose (self->builder, "damaged_bytes", _ ("Damaged bytes"), self->n_skipped_bytes,
                       self->n_bytes, _ ("They are skipped, so calls near them may be missing or too long."));
   ember_skipped_note (self->builder, "other_events", _ ("Events that are not shown"), self->n_user_events,
                       self->n_user_events + self->n_events);
 
-  if (ember_input_get_damage (self->folder) != NULL)
-    ember_warn_about (self->builder, NULL, ember_input_get_damage (self->folder));
+  ember_damage_report (self->builder, NULL, ember_input_get_damage (self->folder));
 }
 
 static void

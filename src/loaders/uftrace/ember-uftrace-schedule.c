@@ -105,10 +105,13 @@ read_file (Schedule *self, EmberInput *input, const char *name)
     }
 
   if (ember_reader_get_available (reader) > 0)
-    ember_builder_warn (
-        self->builder,
-        _ ("%s is cut short or damaged at byte %lu, so time off the CPU is inexact after that."), name,
-        (gulong) ember_reader_get_offset (reader));
+    {
+      ember_builder_warn (
+          self->builder,
+          _ ("%s is cut short or damaged at byte %lu, so time off the CPU is inexact after that."), name,
+          (gulong) ember_reader_get_offset (reader));
+      ember_builder_mark_damaged (self->builder);
+    }
 }
 
 static int

@@ -77,7 +77,8 @@ show_figures (EmberCallersPage *self, const EmberSubject *subject)
   show_weight (&self->figures[FIGURE_UNKNOWN], table, &unknown, !ember_weight_is_zero (&unknown));
 
   gtk_widget_set_visible (GTK_WIDGET (self->figures[FIGURE_CALLS].bar), table->graph->has_calls);
-  ember_inscription_take_text (self->figures[FIGURE_CALLS].figure, ember_format_count (row->calls.count));
+  ember_inscription_take_text (self->figures[FIGURE_CALLS].figure,
+                               ember_format_calls (table->graph->metric, row->calls.count));
 }
 
 /* Shares are of the subject's total. Returns how many edges there are on this side. */

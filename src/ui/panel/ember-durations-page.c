@@ -98,7 +98,7 @@ show_slowest (EmberDurationsPage *self, const EmberCalls *calls, const EmberProf
 
       ember_link_list_set_line (
           self->slowest, i, ember_profile_has (profile, EMBER_FEATURE_TIMELINE) ? place : thread,
-          ember_format_weight (calls->metric, call->value), sum > 0 ? call->value / sum : 0);
+          ember_format_call_weight (calls->metric, call->value), sum > 0 ? call->value / sum : 0);
     }
 }
 
@@ -107,11 +107,11 @@ show_distribution (EmberDurationsPage *self, const EmberSubject *subject, const 
 {
   gboolean is_compared = ember_result_compares_calls (subject->result)
                          && g_str_equal (subject->result->request->function, subject->name);
-  g_autofree char *number = ember_format_count (calls->count);
+  g_autofree char *number = ember_format_calls (calls->metric, calls->count);
   g_autofree char *count = g_strdup_printf (ngettext ("%s Call", "%s Calls", calls->count), number);
-  g_autofree char *p50 = ember_format_weight (calls->metric, calls->p50);
-  g_autofree char *p90 = ember_format_weight (calls->metric, calls->p90);
-  g_autofree char *p99 = ember_format_weight (calls->metric, calls->p99);
+  g_autofree char *p50 = ember_format_call_weight (calls->metric, calls->p50);
+  g_autofree char *p90 = ember_format_call_weight (calls->metric, calls->p90);
+  g_autofree char *p99 = ember_format_call_weight (calls->metric, calls->p99);
   g_autofree char *percentiles =
       g_markup_printf_escaped ("<b>p50</b>\u00a0%s   <b>p90</b>\u00a0%s   <b>p99</b>\u00a0%s", p50, p90, p99);
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "../ember-test-loading.h"
 #include "../json/ember-test-json.h"
 
 /* From words such as "B,main,0", "E,,5" and "X,lex,1,3": phase, name, time and duration in nanoseconds. A
