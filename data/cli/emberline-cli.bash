@@ -6,8 +6,8 @@ _emberline_values() {
   case $2 in
     -f | --format)
       case $1 in
-        export) echo svg png pdf csv folded hotcold callgrind graphviz pprof speedscope trace-event ;;
-        diff) echo text csv json svg png pdf ;;
+        export) echo svg png pdf html csv folded hotcold callgrind graphviz pprof speedscope trace-event ;;
+        diff) echo text csv json svg png pdf html ;;
         info) echo text json ;;
         *) echo text csv json ;;
       esac ;;

@@ -312,7 +312,7 @@ const EmberCliCommand ember_cli_diff = {
           "Examples:\n"
           "  emberline-cli diff old.trace new.trace --fail-above 5% --function parse\n"
           "  emberline-cli diff app.trace --base-range 0s:1s --range 5s:6s -o change.svg\n"),
-  .formats = N_ ("text, csv or json; or svg, png or pdf to draw it"),
+  .formats = N_ ("text, csv or json; or svg, png, pdf or html to draw it"),
   .parts = EMBER_COMMAND_DIFF_PARTS | EMBER_REQUEST_VIEW | EMBER_REQUEST_PICTURE,
   .view_parts = EMBER_REQUEST_COMPARISON,
   .entries = entries,

@@ -48,6 +48,7 @@ const EmberCliCommand ember_cli_export = {
   .summary = N_ ("Draw a picture, or convert to another tool’s format"),
   .details = N_ ("Formats, with their extensions:\n"
                  "  svg, png, pdf                    a flame graph, hot/cold graph or flame chart\n"
+                 "  html                             a page with the overview, that picture and the table\n"
                  "  csv                              the table\n"
                  "  folded       .folded .collapsed  a line for each stack, for flamegraph.pl\n"
                  "  hotcold      .hotcold            the same, split into time on and off the CPU\n"

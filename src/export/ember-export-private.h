@@ -32,6 +32,7 @@ char *ember_export_dup_title (const EmberProfile *profile);
 gboolean ember_write_png (const EmberExport *export, GError **error);
 gboolean ember_write_svg (const EmberExport *export, GError **error);
 gboolean ember_write_pdf (const EmberExport *export, GError **error);
+gboolean ember_write_html (const EmberExport *export, GError **error);
 gboolean ember_write_folded (const EmberExport *export, GError **error);
 gboolean ember_write_hotcold (const EmberExport *export, GError **error);
 gboolean ember_write_callgrind (const EmberExport *export, GError **error);

@@ -30,6 +30,8 @@ static const EmberExportFormat formats[] = {
     ember_write_png },
   { "pdf", N_ ("PDF document"), "pdf", PICTURE_FLAGS | EMBER_EXPORT_BINARY, EMBER_FEATURE_STACKS,
     PICTURE_PARTS, ember_write_pdf },
+  { "html", N_ ("Web page"), "html", PICTURE_FLAGS, 0, PICTURE_PARTS | EMBER_REQUEST_SORT, ember_write_html,
+    "htm" },
   { "csv", N_ ("Table as CSV"), "csv", EMBER_EXPORT_COMPARES, 0, EMBER_REQUEST_ROWS, write_csv },
   { "folded", N_ ("Folded stacks"), "folded", FOLDED_FLAGS, EMBER_FEATURE_STACKS, 0, ember_write_folded,
     "collapsed" },

@@ -14,6 +14,7 @@ export_sources = files(
 export_deps = [session_dep, json_dep]
 export_includes = ['.', 'picture']
 
+subdir('html')
 subdir('picture')
 
 export_lib = static_library(

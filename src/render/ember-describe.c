@@ -7,7 +7,6 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_NAME_BYTES 1000
 #define MAX_PLACE_BYTES 300
 #define MAX_MEMO_SIZE 4096
 
@@ -211,7 +210,7 @@ ember_describe_flame_box (GString *text, const EmberFlame *flame, guint32 node,
   g_autofree char *count = remainder != NULL ? ember_describe_count_of_narrow (remainder->count) : NULL;
 
   ember_text_append_line (text, count != NULL ? count : ember_callgraph_get_name (graph, node),
-                          MAX_NAME_BYTES);
+                          EMBER_DESCRIBE_MAX_NAME_BYTES);
   recall_figures (text, graph, get_figures (graph, node, remainder), memo);
   if (remainder != NULL)
     return;
@@ -270,7 +269,8 @@ ember_describe_chart_box (GString *text, const EmberTimeIndex *time_index, const
   EmberFrameId frame = profile->stacks[box->stack].frame;
   g_autofree char *thread = ember_describe_thread (&profile->threads[box->thread]);
 
-  ember_text_append_line (text, ember_profile_get_function_name (profile, frame), MAX_NAME_BYTES);
+  ember_text_append_line (text, ember_profile_get_function_name (profile, frame),
+                          EMBER_DESCRIBE_MAX_NAME_BYTES);
 
   if (box->is_many)
     g_string_append_printf (text, "\n%s", _ ("One of several calls that are too short to draw."));

@@ -8,6 +8,9 @@
 #include "ember-flame.h"
 #include "ember-time-index.h"
 
+/* A longer name is cut. */
+#define EMBER_DESCRIBE_MAX_NAME_BYTES 1000
+
 /* Of the narrow children of @node, unless @remainder is NULL. @memo may be NULL. */
 void ember_describe_flame_box (GString *text, const EmberFlame *flame, guint32 node,
                                const EmberRemainder *remainder, GHashTable *memo);

@@ -14,7 +14,7 @@
 #define MARGIN_PX 12
 #define GAP_PX 8
 #define TITLE_HEIGHT_PX 26
-#define CONTROLS_WIDTH_PX 360
+#define CONTROLS_WIDTH_PX 500
 
 /* A browser can zoom, so it gets boxes that are too narrow to see at first. */
 #define MIN_STILL_BOX_PX 0.5

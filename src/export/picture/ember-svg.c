@@ -23,6 +23,7 @@ typedef struct
   EmberOutput *output;
   GString *line;
   GHashTable *functions; /* the numbers of the names whose forms are written; 0 if a name has only one */
+  GArray *colors;        /* EmberColor: of each shape so far, if they are wanted; else NULL */
   gboolean is_in_box;
 } Svg;
 
@@ -94,6 +95,9 @@ put_fill (Svg *self, EmberColor color)
 {
   char attribute[] = " fill=\"#000000\"";
 
+  if (self->colors != NULL)
+    g_array_append_val (self->colors, color);
+
   for (char *digit = strrchr (attribute, '0'); *digit != '#'; digit--, color >>= 4)
     *digit = "0123456789abcdef"[color & 0xf];
 
@@ -110,13 +114,17 @@ open_rect (Svg *self, EmberRect rect)
   put_number (self, "height", rect.height, 1);
 }
 
-/* The script needs to know what to hatch once it is wide enough, and what a new search takes away. */
+/* The script treats some parts of a box specially: it hatches time off the CPU, redraws the outline of the
+ * selection, and hides the matches of the exported search. */
 static const char *
 get_part_class (const EmberPalette *palette, EmberColor color)
 {
   for (EmberState state = EMBER_STATE_WAIT_CPU; ember_state_is_off_cpu (state); state++)
     if (color == palette->state_boxes[state])
       return "cold";
+
+  if (color == palette->foreground || color == palette->match)
+    return "edge";
 
   return color == palette->match_box ? "found" : NULL;
 }
@@ -171,7 +179,7 @@ get_em_px (EmberFont font)
   return font == EMBER_FONT_BOLD ? FONT_PX * bold_spread : FONT_PX;
 }
 
-/* Leaves the text, as it can be shown, in `line`. */
+/* Also puts the printable form of @text into `line`. */
 static double
 measure (EmberCanvas *canvas, const char *text, EmberFont font)
 {
@@ -217,7 +225,7 @@ write_text (EmberCanvas *canvas, EmberRect rect, const char *text, EmberFont fon
   put_number (self, "y", round (rect.y + rect.height / 2 + get_em_px (font) * 0.33), 0);
   if (font_classes[font] != NULL)
     put_text_attribute (self, "class", font_classes[font]);
-  if (color != canvas->palette->label)
+  if (!self->is_in_box)
     put_fill (self, color);
   put (self, ">");
   put_escaped (self, self->line->str);
@@ -299,10 +307,24 @@ end_group (EmberCanvas *canvas)
 }
 
 static void
+put_color_rules (EmberOutput *output, const EmberPalette *palette)
+{
+  ember_output_printf (output,
+                       "#stripes path { stroke: #%06x }\n"
+                       ".box text { fill: #%06x }\n"
+                       ".box.match rect:not(.hatch):not(.edge) { fill: #%06x; fill-opacity: 1 }\n"
+                       ".box.current rect:not(.hatch) { stroke: #%06x; stroke-width: 2px }\n"
+                       ".ticks rect { fill: #%06x }\n"
+                       ".ticks text { fill: #%06x }\n"
+                       ".controls { color: #%06x; color-scheme: %s }\n",
+                       palette->background, palette->label, palette->match_box, palette->selection,
+                       palette->grid, palette->dim_foreground, palette->foreground,
+                       palette->background < palette->foreground ? "dark" : "light");
+}
+
+static void
 put_style (Svg *self)
 {
-  const EmberPalette *palette = self->canvas.palette;
-
   ember_output_printf (
       self->output,
       "<defs><pattern id=\"stripes\" width=\"6\" height=\"6\" patternUnits=\"userSpaceOnUse\">"
@@ -314,36 +336,40 @@ put_style (Svg *self)
       ".heading { font-size: %dpx }\n"
       ".note { text-anchor: end }\n"
       ".miss rect, .ancestor rect { fill-opacity: .45 }\n"
-      ".match rect { fill: #%06x; fill-opacity: 1 }\n"
-      ".match .hatch { fill: url(#stripes) }\n"
       ".box .found { fill-opacity: 1 }\n"
       ".searched .found { display: none }\n"
-      ".ticks rect { fill: #%06x }\n"
-      ".ticks text { fill: #%06x }\n"
       ".live .box { cursor: pointer }\n"
-      ".live .box:hover { opacity: .8 }\n"
-      ".controls { color: #%06x; color-scheme: %s }\n"
-      "</style>\n",
-      palette->background, TITLE_FONT_PX, palette->match_box, palette->grid, palette->dim_foreground,
-      palette->foreground, palette->background < palette->foreground ? "dark" : "light");
+      ".live .box:hover { opacity: .8 }\n",
+      self->canvas.palette->background, TITLE_FONT_PX);
+  put_color_rules (self->output, self->canvas.palette);
+  put (self, "</style>\n");
 }
 
+/* Within a page, a title would be a tooltip over all of the picture. */
 static void
-put_head (Svg *self, const EmberPictureLayout *page)
+put_head (Svg *self, const EmberPictureLayout *page, gboolean is_embedded)
 {
   guint width = ember_picture_layout_get_width (page);
   guint height = ember_picture_layout_get_height (page);
 
+  if (!is_embedded)
+    put (self, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+
   ember_output_printf (
       self->output,
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%u\" height=\"%u\" viewBox=\"0 0 %u %u\" "
-      "font-family=\"Cantarell, sans-serif\" font-size=\"%d\" fill=\"#%06x\">\n<title>",
+      "font-family=\"Cantarell, sans-serif\" font-size=\"%d\" fill=\"#%06x\">\n",
       width, height, width, height, FONT_PX, self->canvas.palette->label);
-  ember_text_append_line (g_string_truncate (self->line, 0), ember_picture_layout_get_title (page),
-                          MAX_TEXT_BYTES);
-  put_escaped (self, self->line->str);
-  put (self, "</title>\n");
+
+  if (!is_embedded)
+    {
+      ember_text_append_line (g_string_truncate (self->line, 0), ember_picture_layout_get_title (page),
+                              MAX_TEXT_BYTES);
+      put (self, "<title>");
+      put_escaped (self, self->line->str);
+      put (self, "</title>\n");
+    }
+
   put_style (self);
 }
 
@@ -363,12 +389,17 @@ put_axis (Svg *self, const EmberAxis *axis, EmberRect plot)
   put_number (self, "data-height", plot.height, 0);
 }
 
+GBytes *
+ember_svg_dup_script (void)
+{
+  return g_resource_lookup_data (ember_picture_get_resource (), SCRIPT_RESOURCE, 0, NULL);
+}
+
 /* The script is the same in every picture. What it needs to know is in attributes, where it is only text. */
 static void
 put_script (Svg *self, const EmberPictureLayout *page)
 {
-  g_autoptr (GBytes) script =
-      g_resource_lookup_data (ember_picture_get_resource (), SCRIPT_RESOURCE, 0, NULL);
+  g_autoptr (GBytes) script = ember_svg_dup_script ();
   EmberRect plot = ember_picture_layout_get_plot (page);
   EmberRect controls = ember_picture_layout_get_controls (page);
 
@@ -380,30 +411,71 @@ put_script (Svg *self, const EmberPictureLayout *page)
   put_number (self, "data-controls-height", controls.height, 0);
   put_text_attribute (self, "data-search", _ ("Search"));
   put_text_attribute (self, "data-reset", _ ("Reset Zoom"));
+  put_text_attribute (self, "data-absent", _ ("Too narrow or too deep to be drawn"));
   put_text_attribute (self, "data-matched", _ ("Matched: %s"));
   if (ember_picture_layout_get_axis (page) != NULL)
     put_axis (self, ember_picture_layout_get_axis (page), plot);
-  put (self, "><![CDATA[\n");
+  put (self, "><![CDATA[");
   ember_output_write (self->output, g_bytes_get_data (script, NULL), g_bytes_get_size (script));
   put (self, "]]></script>\n");
 }
 
-gboolean
-ember_svg_write (const EmberPicture *picture, EmberOutput *output, GError **error)
+/* Appends the colour of each shape to @colors, unless that is NULL. */
+static gboolean
+write_svg (const EmberPicture *picture, EmberOutput *output, GArray *colors, GError **error)
 {
   static const EmberCanvasFuncs funcs = { fill, hatch, write_text, measure, begin_group, end_group };
   g_autoptr (GString) line = g_string_new (NULL);
   g_autoptr (GHashTable) functions = g_hash_table_new (NULL, NULL);
-  Svg self = { { &funcs, ember_palette_get (picture->options.theme), ROW_PX }, output, line, functions };
+  Svg self = {
+    { &funcs, ember_palette_get (picture->options.theme), ROW_PX }, output, line, functions, colors
+  };
   g_autoptr (EmberPictureLayout) page = ember_picture_layout_new (picture, &self.canvas, error);
 
   if (page == NULL)
     return FALSE;
 
-  put_head (&self, page);
+  put_head (&self, page, picture->is_embedded);
   ember_picture_layout_draw (page);
   put_script (&self, page);
   put (&self, "</svg>\n");
 
   return ember_job_check (picture->job, error);
+}
+
+gboolean
+ember_svg_write (const EmberPicture *picture, EmberOutput *output, GError **error)
+{
+  return write_svg (picture, output, NULL, error);
+}
+
+/* A picture has the same shapes in every theme. So drawing it in the dark one as well tells what each colour
+ * turns into, and a style sheet can stand in for a second copy. */
+gboolean
+ember_svg_write_element (const EmberPicture *picture, EmberTheme dark_theme, EmberOutput *output,
+                         GError **error)
+{
+  g_autoptr (GArray) colors = g_array_new (FALSE, FALSE, sizeof (EmberColor));
+  g_autoptr (GArray) dark_colors = g_array_new (FALSE, FALSE, sizeof (EmberColor));
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_int_hash, g_int_equal);
+  g_autoptr (EmberOutput) discarded = ember_output_new_for_memory ();
+  EmberPicture element = *picture;
+
+  element.is_embedded = TRUE;
+  if (!write_svg (&element, output, colors, error))
+    return FALSE;
+
+  element.options.theme = dark_theme;
+  if (!write_svg (&element, discarded, dark_colors, error))
+    return FALSE;
+
+  ember_output_puts (output, "<style>\n@media screen and (prefers-color-scheme: dark) {\n");
+  for (guint i = 0; i < MIN (colors->len, dark_colors->len); i++)
+    if (g_hash_table_add (seen, &g_array_index (colors, EmberColor, i)))
+      ember_output_printf (output, "[fill=\"#%06x\"] { fill: #%06x }\n",
+                           g_array_index (colors, EmberColor, i), g_array_index (dark_colors, EmberColor, i));
+  put_color_rules (output, ember_palette_get (dark_theme));
+  ember_output_puts (output, "}\n</style>\n");
+
+  return TRUE;
 }

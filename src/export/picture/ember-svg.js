@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Zoom and search for a picture. Each group says which part of the width it covers, so a zoom is one linear
- * map that knows nothing of stacks. Names are only ever read and written as text. */
+/* Zoom, search and keys for a picture. Each group says which part of the width it covers, so a zoom only has
+ * to stretch those parts. Names are only ever read and written as text. */
 
 (() => {
   'use strict';
@@ -11,6 +11,7 @@
   const PADDING = 4;
   const MIN_GAPPED = 3;
   const MIN_LABELLED = 26;
+  const MIN_READABLE = 60;
   const ROW = 18;
   const BASELINE = 12;
   const TICK_SPACING = 32;
@@ -27,6 +28,7 @@
 
   let groups = null;
   let ticks = [];
+  let current = null; /* the box that the keyboard is on */
 
   function create(namespace, tag, attributes, parent) {
     const element = document.createElementNS(namespace, tag);
@@ -37,7 +39,7 @@
   }
 
   function readGroup(element) {
-    const rects = [...element.querySelectorAll('rect:not(.hatch)')];
+    const rects = [...element.querySelectorAll('rect:not(.hatch):not(.edge)')];
     const x = Number(element.dataset.x);
     const width = Number(element.dataset.width);
     const name = element.querySelector('title')?.textContent.split('\n')[0];
@@ -57,6 +59,7 @@
 
     const top = rects.length > 0 ? number(rects[0], 'y') : 0;
     const shapes = [...element.children].filter((child) => child.tagName !== 'title');
+    const outline = element.querySelector('.edge');
     const wasAncestor = element.classList.contains('ancestor');
 
     /* The first box of a function has the shorter forms of its name, the longest first. */
@@ -65,7 +68,11 @@
     if (id !== undefined && !shortForms.has(id))
       shortForms.set(id, [plain, owned, own].filter((form) => form !== undefined));
 
-    return { element, x, width, name, top, parts, shapes, wasAncestor, copies: [] };
+    return { element, x, width, name, top, parts, shapes, outline, wasAncestor, copies: [] };
+  }
+
+  function getBoxes() {
+    return [...getGroups().values()].filter((group) => group.name !== undefined);
   }
 
   function getGroups() {
@@ -126,6 +133,15 @@
         stripes.setAttribute('class', 'hatch');
         stripes.setAttribute('fill', 'url(#stripes)');
         copies.push(stripes);
+      }
+    }
+
+    if (group.outline !== null) {
+      for (const [x, y, width, height] of [[start, 0, 2, ROW], [edge - 2, 0, 2, ROW],
+        [start, 0, edge - start, 2], [start, ROW - 2, edge - start, 2]]) {
+        const place = { x, y: group.top + y, width, height, fill: group.outline.getAttribute('fill') };
+
+        copies.push(create(SVG, 'rect', { ...place, class: 'edge' }, group.element));
       }
     }
 
@@ -250,9 +266,9 @@
     return covered / (right - left);
   }
 
-  function search(text) {
-    const test = makeTest(text);
-    const boxes = [...getGroups().values()].filter((group) => group.name !== undefined);
+  /* Returns the boxes that match. */
+  function search(text, test = makeTest(text)) {
+    const boxes = getBoxes();
     const is = (box, kind) => box.element.classList.contains(kind);
     const matches = new Set(boxes.filter((box) => text !== '' && !is(box, 'nameless') && test(box.name)));
     const share = `${boxes.some((box) => is(box, 'many')) ? '≥ ' : ''}${(100 * measureShare([...matches])).toFixed(1)}%`;
@@ -263,6 +279,64 @@
     }
     root.classList.add('searched');
     result.textContent = text === '' ? '' : settings.matched.replace('%s', share);
+    return [...matches];
+  }
+
+  function findWidest(boxes) {
+    return boxes.reduce((widest, box) => (box.width > (widest?.width ?? 0) ? box : widest), null);
+  }
+
+  function setCurrent(box) {
+    current?.element.classList.remove('current');
+    current = box;
+    current?.element.classList.add('current');
+    current?.element.scrollIntoView({ block: 'nearest' });
+  }
+
+  /* The shown box that an arrow key leads to, or null. */
+  function findNeighbor(key) {
+    const shown = getBoxes().filter((box) => box.element.style.display !== 'none');
+
+    if (!shown.includes(current))
+      return shown[0] ?? null;
+
+    if (key === 'ArrowLeft' || key === 'ArrowRight') {
+      const row = shown.filter((box) => box.top === current.top).sort((a, b) => a.x - b.x);
+
+      return row[row.indexOf(current) + (key === 'ArrowLeft' ? -1 : 1)] ?? null;
+    }
+
+    const direction = key === 'ArrowUp' ? -1 : 1;
+    const overlap = (box) => Math.min(box.x + box.width, current.x + current.width) - Math.max(box.x, current.x);
+    const distance = (box) => (box.top - current.top) * direction;
+    const beyond = shown.filter((box) => distance(box) > 0 && overlap(box) > 1e-3);
+    const least = beyond.reduce((nearest, box) => Math.min(nearest, distance(box)), Infinity);
+
+    return findWidest(beyond.filter((box) => distance(box) === least));
+  }
+
+  function move(key) {
+    const box = findNeighbor(key);
+
+    if (box === null)
+      return;
+
+    setCurrent(box);
+    result.textContent = box.element.querySelector('title').textContent.split('\n').slice(0, 2).join(', ');
+  }
+
+  /* Highlights the boxes of exactly that name, and zooms to the widest if its label cannot be read. */
+  function show(name) {
+    const widest = findWidest(search(name, (other) => other === name));
+
+    entry.value = name;
+    zoom(widest !== null && widest.width < MIN_READABLE ? widest : null);
+    if (widest === null)
+      result.textContent = settings.absent;
+
+    root.focus({ preventScroll: true });
+    root.scrollIntoView();
+    setCurrent(widest);
   }
 
   const frame = create(SVG, 'foreignObject', {
@@ -275,18 +349,34 @@
     class: 'controls',
     style: 'display: flex; gap: 8px; height: 100%; align-items: center; justify-content: end; white-space: nowrap',
   }, frame);
-  const result = create(HTML, 'output', {}, bar);
+  const result = create(HTML, 'output', { style: 'overflow: hidden; text-overflow: ellipsis' }, bar);
   const reset = create(HTML, 'button', { hidden: '', style: 'font: inherit' }, bar);
   const entry = create(HTML, 'input', {
     type: 'search',
     placeholder: settings.search,
     'aria-label': settings.search,
-    style: 'font: inherit; width: 130px; min-width: 0',
+    style: 'font: inherit; width: 130px; flex: none',
   }, bar);
 
   ruler.font = `${root.getAttribute('font-size')}px ${root.getAttribute('font-family')}`;
   reset.textContent = settings.reset;
   root.classList.add('live');
+  root.setAttribute('tabindex', 0);
+
+  /* A page around the picture sends this, with a name as its detail. */
+  root.addEventListener('show-function', (event) => show(event.detail));
+
+  root.addEventListener('keydown', (event) => {
+    if (event.target !== root || event.altKey || event.ctrlKey || event.metaKey)
+      return;
+
+    if (event.key.startsWith('Arrow')) {
+      event.preventDefault();
+      move(event.key);
+    } else if (event.key === 'Enter') {
+      zoom(current);
+    }
+  });
 
   reset.addEventListener('click', () => zoom(null));
   entry.addEventListener('input', () => search(entry.value));
@@ -294,17 +384,22 @@
   root.addEventListener('click', (event) => {
     const box = event.target.closest('.box');
 
-    if (box !== null)
+    if (box !== null) {
+      setCurrent(null);
       zoom(getGroups().get(box));
+    }
   });
 
   document.addEventListener('keydown', (event) => {
+    /* In a page, the browser's own search is of use for the other text. */
+    const isFind = event.key === 'f' && (event.ctrlKey || event.metaKey) && root === document.documentElement;
+
     if (event.target === entry)
       return;
 
     if (event.key === 'Escape') {
       zoom(null);
-    } else if (event.key === '/' || (event.key === 'f' && (event.ctrlKey || event.metaKey))) {
+    } else if (event.key === '/' || isFind) {
       event.preventDefault();
       entry.focus();
     }
