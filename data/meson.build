@@ -22,8 +22,9 @@ drawn_types = [
   'text/x-folded-stacks',
 ]
 
-# Reading perf.data runs perf, which looking at a folder should not.
-opened_types = drawn_types + 'application/x-perf-data'
+# These get no thumbnail. Reading perf.data runs perf, and a saved view opens other files; looking at a folder should
+# do neither.
+opened_types = drawn_types + ['application/x-emberline-view', 'application/x-perf-data']
 
 desktop_file = i18n.merge_file(
   input: configure_file(

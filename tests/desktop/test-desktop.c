@@ -12,6 +12,8 @@
 
 #define ARGV(...) ((const char *[]){ __VA_ARGS__, NULL })
 #define DESKTOP_ID EMBER_APP_ID ".desktop"
+#define VIEW_TYPE "application/x-emberline-view"
+#define VIEW "[Emberline View]\nversion=1\n[Options]\nfile=viewed.folded\n[Fingerprints]\n"
 
 /* Prints the process of the window whose title matches $1. A search fails when any window closes
  * meanwhile. */
@@ -177,6 +179,44 @@ test_metainfo (void)
     run_quietly (ARGV ("appstreamcli", "validate", "--no-net", path));
 }
 
+/* The icon that a file manager tries first must be installed. */
+static void
+assert_icon (const char *type, const char *expected)
+{
+  g_autoptr (GIcon) icon = g_content_type_get_icon (type);
+  g_autofree char *relative = g_strdup_printf ("icons/hicolor/scalable/mimetypes/%s.svg", expected);
+  g_autofree char *path = dup_staged (EMBER_DATADIR, relative);
+
+  g_assert_cmpstr (g_themed_icon_get_names (G_THEMED_ICON (icon))[0], ==, expected);
+  g_assert_true (g_file_test (path, G_FILE_TEST_IS_REGULAR));
+}
+
+/* A view of "viewed.folded", which lies beside it. */
+static char *
+write_view (const char *name)
+{
+  g_free (ember_test_write ("viewed.folded", "main;parse 1\n", -1));
+  return ember_test_write (name, VIEW, -1);
+}
+
+static void
+test_saved_views (void)
+{
+  g_autofree char *thumbnailer = dup_staged (EMBER_DATADIR, "thumbnailers/" EMBER_APP_ID ".thumbnailer");
+  g_autofree char *entry = run (ARGV ("cat", thumbnailer), NULL);
+  g_autofree char *by_content = write_view ("view-without-extension");
+  g_autofree char *by_name = ember_test_write ("edited.emberline", "# A remark\n" VIEW, -1);
+  g_autofree char *type_by_content = dup_type (by_content);
+  g_autofree char *type_by_name = dup_type (by_name);
+
+  g_assert_cmpstr (type_by_content, ==, VIEW_TYPE);
+  g_assert_cmpstr (type_by_name, ==, VIEW_TYPE);
+  g_assert_true (is_offered_for (VIEW_TYPE));
+  assert_icon (VIEW_TYPE, EMBER_APP_ID "-view");
+  g_assert_nonnull (strstr (entry, "text/x-folded-stacks"));
+  g_assert_null (strstr (entry, VIEW_TYPE));
+}
+
 static void
 test_types (void)
 {
@@ -187,6 +227,7 @@ test_types (void)
 
       g_assert_cmpstr (type, ==, traces[i].type);
       g_assert_true (is_offered_for (type));
+      assert_icon (type, EMBER_APP_ID "-trace");
     }
 }
 
@@ -238,6 +279,7 @@ static void
 test_open (void)
 {
   g_autofree char *desktop_file = dup_staged (EMBER_DATADIR, "applications/" DESKTOP_ID);
+  g_autofree char *view = write_view ("saved.emberline");
   g_autofree char *process = NULL;
 
   if (skip_without ("xdotool") || skip_without ("gio"))
@@ -256,6 +298,9 @@ test_open (void)
       owner = wait_for_window (traces[i].name);
       g_assert_cmpstr (owner, ==, process);
     }
+
+  run_gio ("open", view, NULL);
+  g_free (wait_for_window ("viewed.folded"));
 
   run_quietly (ARGV ("kill", g_strchomp (process)));
 }
@@ -373,6 +418,7 @@ main (int argc, char **argv)
   g_test_add_func ("/desktop/desktop-file", test_desktop_file);
   g_test_add_func ("/desktop/metainfo", test_metainfo);
   g_test_add_func ("/desktop/types", test_types);
+  g_test_add_func ("/desktop/saved-views", test_saved_views);
   g_test_add_func ("/desktop/ordinary-files", test_ordinary_files);
   g_test_add_func ("/desktop/thumbnails", test_thumbnails);
   g_test_add_func ("/desktop/thumbnail-refusals", test_thumbnail_refusals);
