@@ -6,6 +6,7 @@
     <file>ember-chips.ui</file>
     <file>ember-durations-page.ui</file>
     <file>ember-export-dialog.ui</file>
+    <file>ember-export-preview.ui</file>
     <file>ember-function-panel.ui</file>
     <file>ember-graph-pane.ui</file>
     <file>ember-notices.ui</file>

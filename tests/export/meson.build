@@ -3,3 +3,4 @@ foreach name : ['export-formats', 'export-tools']
 endforeach
 
 subdir('picture')
+subdir('html')

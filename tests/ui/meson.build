@@ -19,6 +19,7 @@ ui_test_programs = {
   'accessibility': {'sources': files('test-accessibility.c')},
   'agreement': {'sources': files('test-agreement.c')},
   'endurance': {'sources': files('test-endurance.c'), 'timeout': 600},
+  'export-dialog': {'sources': files('test-export-dialog.c')},
   'files': {'sources': files('test-files.c')},
   'launch': {'sources': files('test-launch.c')},
   'names': {'sources': files('test-names.c')},

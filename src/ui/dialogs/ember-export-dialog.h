@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Asks for a format, its options and a file, and then has its window export. */
+/* Asks for a format, its options and a file, with a preview, and then has its window export. */
 
 #pragma once
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The ways out: files and the clipboard. */
+/* Exports to files and to the clipboard. */
 
 #include "ember-window-private.h"
 
@@ -8,6 +8,7 @@
 
 #include "ember-command.h"
 #include "ember-export-dialog.h"
+#include "ember-export-task.h"
 #include "ember-launch.h"
 #include "ember-location.h"
 #include "ember-paint.h"
@@ -15,70 +16,7 @@
 /* A quicker export shows no toast until it is done. */
 #define SLOW_EXPORT_MS 300
 
-typedef struct
-{
-  EmberRequest *request;
-  EmberResult *result;
-  const EmberExportFormat *format; /* NULL for an image on the clipboard */
-  char *location;
-} Export;
-
-static void
-export_free (gpointer data)
-{
-  Export *export = data;
-
-  ember_request_free (export->request);
-
-  ember_result_unref (export->result);
-  g_free (export->location);
-  g_free (export);
-}
-
-/* The window's chart is always of its own profile, whichever side shapes the graph. */
-static EmberResult *
-dup_result (const Export *export, EmberJob *job, GError **error)
-{
-  EmberResult *painted = export->result;
-
-  if (export->request->side == painted->request->side || painted->comparison == NULL)
-    return ember_result_ref (painted);
-
-  return ember_result_new (export->request, painted->document, painted->base, painted, job, error);
-}
-
-static EmberRequest *
-dup_picture_request (EmberWindow *self)
-{
-  EmberRequest *request = ember_view_dup_painted_request (self->view);
-
-  if (request->view.view == EMBER_VIEW_CHART)
-    request->side = EMBER_SIDE_AFTER;
-
-  return request;
-}
-
-static gpointer
-run_export (gpointer input, EmberJob *job, GError **error)
-{
-  const Export *export = input;
-  g_autoptr (EmberResult) result = dup_result (export, job, error);
-  cairo_surface_t *image;
-
-  if (result == NULL)
-    return NULL;
-
-  if (export->format != NULL)
-    {
-      ember_export_save (export->format, export->request, result, export->location, job, error);
-      return NULL;
-    }
-
-  image = ember_export_draw_image (export->request, result, job, error);
-  return image != NULL ? ember_paint_make_texture (image) : NULL;
-}
-
-/* A toast has one button of its own, so the other sits in its title. */
+/* A toast has room for only one button, so the Open button is part of its title. */
 static void
 offer_exported (EmberWindow *self, const char *location)
 {
@@ -110,7 +48,7 @@ static void
 export_done (gpointer owner, gconstpointer input, gpointer output, const GError *error)
 {
   EmberWindow *self = owner;
-  const Export *export = input;
+  const EmberExportTask *task = input;
   g_autoptr (GdkTexture) texture = output;
 
   end_export (self);
@@ -122,7 +60,7 @@ export_done (gpointer owner, gconstpointer input, gpointer output, const GError 
       ember_window_tell (self, _ ("Image copied"));
     }
   else if (error == NULL)
-    offer_exported (self, export->location);
+    offer_exported (self, task->location);
 }
 
 static gboolean
@@ -138,15 +76,11 @@ slow_export_cb (gpointer user_data)
   return G_SOURCE_REMOVE;
 }
 
-/* Takes @request. */
+/* Takes @task. */
 static void
-start_export (EmberWindow *self, EmberRequest *request, const EmberExportFormat *format, const char *location)
+start_export (EmberWindow *self, EmberExportTask *task)
 {
-
-  Export export = { request, ember_result_ref (ember_view_get_result (self->view)), format,
-                    g_strdup (location) };
-
-  ember_worker_queue (self->exporter, g_memdup2 (&export, sizeof export));
+  ember_worker_queue (self->exporter, task);
   g_clear_handle_id (&self->export_progress_source, g_source_remove);
   self->export_progress_source = g_timeout_add (SLOW_EXPORT_MS, slow_export_cb, self);
   ember_window_update_actions (self);
@@ -157,19 +91,18 @@ ember_window_export (EmberWindow *self, const EmberExportFormat *format, const E
                      const char *location)
 {
   const EmberDocument *base = ember_view_get_base (self->view);
-  EmberRequest *request;
+  EmberExportTask *task;
 
   if (ember_view_get_document (self->view) == NULL)
     return;
 
-  request = format->flags & EMBER_EXPORT_PICTURE ? dup_picture_request (self)
-                                                 : ember_view_dup_painted_request (self->view);
-  /* They are not to be overwritten, even by an export that leaves the comparison out. */
-  if (base != NULL && request->base_files == NULL)
-    request->base_files = g_strdupv (base->locations);
+  task = ember_export_task_new (self->view, format, options, location);
 
-  ember_request_set_parts (request, options, EMBER_REQUEST_PICTURE | EMBER_REQUEST_GRAPHVIZ);
-  start_export (self, request, format, location);
+  /* Naming the baseline's files protects them from being overwritten, even if the comparison has failed. */
+  if (base != NULL && task->request->base_files == NULL)
+    task->request->base_files = g_strdupv (base->locations);
+
+  start_export (self, task);
 }
 
 static void
@@ -188,11 +121,11 @@ cancel_export (EmberWindow *self, GVariant *parameter)
 static void
 copy_image (EmberWindow *self, GVariant *parameter)
 {
-  EmberRequest *request = dup_picture_request (self);
+  EmberExportTask *task = ember_export_task_new (self->view, NULL, NULL, NULL);
 
-  request->view.theme = ember_paint_get_theme ();
-  request->scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
-  start_export (self, request, NULL, NULL);
+  task->request->view.theme = ember_paint_get_theme ();
+  task->request->scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
+  start_export (self, task);
 }
 
 static void
@@ -214,7 +147,6 @@ copy_name (EmberWindow *self, GVariant *parameter)
 static void
 copy_line (EmberWindow *self, char *command)
 {
-
   const char *confirmation = _ ("Command copied");
 
   if (ember_view_get_baseline_kind (self->view) == EMBER_BASELINE_PREVIOUS_RUN)
@@ -235,12 +167,12 @@ copy_command (EmberWindow *self, GVariant *parameter)
 static void
 copy_picture_command (EmberWindow *self, GVariant *parameter)
 {
-  g_autoptr (EmberRequest) request = dup_picture_request (self);
   const EmberExportFormat *format = ember_export_find_format ("svg", NULL);
+  g_autoptr (EmberExportTask) task = ember_export_task_new (self->view, format, NULL, NULL);
   g_autofree char *name =
       ember_document_suggest_name (ember_view_get_document (self->view), format->extension);
 
-  copy_line (self, ember_command_for_export (request, format, name));
+  copy_line (self, ember_command_for_export (task->request, format, name));
 }
 
 static void
@@ -296,7 +228,8 @@ const EmberAction ember_window_export_actions[] = {
 void
 ember_window_init_export (EmberWindow *self)
 {
-  static const EmberWorkerFuncs funcs = { run_export, export_done, export_free, g_object_unref };
+  static const EmberWorkerFuncs funcs = { ember_export_task_run, export_done, ember_export_task_free,
+                                          g_object_unref };
 
   self->exporter = ember_worker_new (&funcs, self);
 }

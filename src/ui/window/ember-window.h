@@ -23,8 +23,8 @@ void ember_window_open_request (EmberWindow *self, const EmberRequest *request);
 gboolean ember_window_is_empty (EmberWindow *self);
 gboolean ember_window_is_loading (EmberWindow *self);
 
-/* Writes what is painted, off the UI thread, and reports in the window. Of @options only the theme and the
- * picture's and Graphviz's fields count. */
+/* Writes what is painted, off the UI thread, and reports in the window. See ember_export_task_new() for
+ * @options. */
 void ember_window_export (EmberWindow *self, const EmberExportFormat *format, const EmberRequest *options,
                           const char *location);
 

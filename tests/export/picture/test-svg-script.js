@@ -8,7 +8,7 @@
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
 
-const CHARACTER_WIDTH = 6;
+const { open, run } = require('./run-in-jsdom');
 
 /* With its margins the picture is 1,024 pixels wide, so the boxes lie from 12 to 1,012. */
 const LEFT = 12;
@@ -16,26 +16,14 @@ const WIDTH = 1000;
 
 const STACKS = 'main;load;parse 300\nmain;load 100\nmain;draw;parse 200\nmain;draw;operator[] 400\n';
 
-let jsdom = null;
-
 class Picture {
   constructor(profile, ...options) {
     const command = ['export', '-', '--width', WIDTH + 2 * LEFT, ...options];
-    const svg = execFileSync(process.argv[2], command, { input: profile });
-    const virtualConsole = new jsdom.VirtualConsole().on('jsdomError', (error) => this.errors.push(error));
+    const svg = execFileSync(process.argv[2], command, { input: profile, stdio: 'pipe' });
 
     this.errors = [];
-    this.window = new jsdom.JSDOM(svg, { contentType: 'image/svg+xml', runScripts: 'outside-only', virtualConsole }).window;
+    this.window = open(svg, 'image/svg+xml', this.errors);
     this.root = this.window.document.documentElement;
-
-    /* jsdom neither measures text nor runs the scripts of an SVG. */
-    const script = this.root.querySelector('script');
-
-    this.window.HTMLCanvasElement.prototype.getContext = () => ({
-      measureText: (text) => ({ width: CHARACTER_WIDTH * [...text].length }),
-    });
-    Object.defineProperty(this.window.document, 'currentScript', { value: script });
-    this.window.eval(script.textContent);
   }
 
   all(selector) {
@@ -122,6 +110,39 @@ const tests = {
     }
   },
 
+  keys() {
+    const picture = new Picture(STACKS);
+    const visit = (...keys) => keys.map((key) => {
+      picture.press(key);
+      return picture.names('.current')[0];
+    });
+
+    assert.deepEqual(visit('ArrowUp', 'ArrowUp', 'ArrowUp', 'ArrowRight', 'ArrowRight', 'ArrowUp', 'ArrowDown'),
+      ['all', 'main', 'draw', 'load', 'load', 'parse', 'load']);
+    assert.match(picture.all('output')[0].textContent, /^load, .*400/);
+    picture.press('Enter');
+    assert.deepEqual(picture.names('.box'), ['all', 'main', 'load', 'parse']);
+  },
+
+  selection() {
+    const picture = new Picture(STACKS, '--select-path', 'main;load;parse');
+    const getEdges = () => [...picture.box('parse').querySelectorAll('.edge')].map((rect) => Math.round(readRect(rect).width));
+
+    assert.ok(picture.all('text').some((text) => text.textContent === 'Selected: parse, 300 (30.0%)'));
+    picture.click(picture.box('load'));
+    assert.deepEqual(getEdges(), [2, 2, 0.75 * WIDTH - 1, 0.75 * WIDTH - 1]);
+  },
+
+  'picture-options'() {
+    const refuse = (pattern, ...options) => assert.throws(() => new Picture(STACKS, ...options),
+      (error) => error.status === 2 && pattern.test(error.stderr));
+
+    assert.deepEqual(new Picture(STACKS, '--max-depth', 1).names('.box'), ['all', 'main']);
+    assert.equal(new Picture(STACKS, '--max-depth', 'all').names('.box').length, 7);
+    refuse(/neither a depth/, '--max-depth', 0);
+    refuse(/needs a timeline/, '--timeline');
+  },
+
   'hot-and-cold'() {
     const picture = new Picture('main,wide 1 995\nmain,slim 1 4.5\nmain,slim 0 0.5\n', '--view', 'hotcold');
 
@@ -181,23 +202,4 @@ const tests = {
   },
 };
 
-try {
-  jsdom = require('jsdom');
-} catch (error) {
-  if (error.code !== 'MODULE_NOT_FOUND')
-    throw error;
-}
-
-console.log(`1..${Object.keys(tests).length}`);
-Object.entries(tests).forEach(([name, test], index) => {
-  const line = `ok ${index + 1} /svg-script/${name}`;
-
-  try {
-    if (jsdom !== null)
-      test();
-    console.log(jsdom !== null ? line : `${line} # SKIP jsdom is not installed`);
-  } catch (error) {
-    console.log(`not ${line}`);
-    console.error(error);
-  }
-});
+run('svg-script', tests);
