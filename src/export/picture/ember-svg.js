@@ -159,7 +159,7 @@
     const slack = target.width * 1e-3;
     const isTick = width === 0;
     const isOutside = isTick || x + width <= target.x + slack || x >= target.x + target.width - slack;
-    const isAncestor = group.name !== undefined && width > target.width + slack;
+    const isAncestor = !isOutside && group.name !== undefined && width > target.width + slack;
 
     element.style.display = isOutside ? 'none' : '';
     element.classList.toggle('ancestor', isAncestor);
