@@ -8,7 +8,7 @@ _emberline_values() {
       case $1 in
         export) echo svg png pdf html csv folded hotcold callgrind graphviz pprof speedscope trace-event ;;
         diff) echo text csv json svg png pdf html ;;
-        info) echo text json ;;
+        info | summary) echo text json ;;
         *) echo text csv json ;;
       esac ;;
     --max-depth) [[ $1 == tree ]] || echo all ;;
@@ -31,7 +31,7 @@ _emberline() {
   [[ $program == *-cli ]] || help=(--help-all)
 
   if [[ $program == *-cli && $COMP_CWORD == 1 ]]; then
-    words='info table tree export function diff stackprof --help --version'
+    words='info summary table tree export function diff stackprof --help --version'
   elif [[ $word == -* ]]; then
     words=$("$program" "${help[@]}" 2>/dev/null | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
   else

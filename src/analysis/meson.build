@@ -1,5 +1,6 @@
 analysis_folders = [
   'query', # what is asked, and its units
+  'rules', # what is known of libraries: whose code a frame is, and which waits are idle
   'graph', # the call graph that answers it
   'table', # statistics by function, and comparisons
   'calls', # the single calls of a function

@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "ember-cli.h"
+#include "ember-file-summary.h"
 #include "ember-row-report.h"
-#include "ember-summary.h"
 #include "ember-text-table.h"
 
 static const struct
@@ -83,7 +83,7 @@ put_counts (const EmberProfile *profile, EmberJsonWriter *json)
   gboolean has_stacks = ember_profile_has (profile, EMBER_FEATURE_STACKS);
 
   ember_json_begin_object (json, "counts");
-  ember_json_put_integer (json, "functions", ember_summary_count_functions (profile));
+  ember_json_put_integer (json, "functions", ember_file_summary_count_functions (profile));
   ember_json_put_integer_if (json, "call_paths", has_stacks, profile->n_stacks - 1);
   ember_json_put_integer_if (json, "events", has_stacks, profile->n_rows);
   ember_json_end_object (json);
@@ -123,13 +123,13 @@ write_json (const EmberProfile *profile, EmberOutput *output)
 static void
 print_summary (EmberCli *cli, const EmberProfile *profile)
 {
-  g_autoptr (GArray) lines = ember_summary_collect (profile);
+  g_autoptr (GArray) lines = ember_file_summary_collect (profile);
   g_autoptr (EmberTextTable) text_table = ember_text_table_new ();
 
   for (guint i = 0; i < lines->len; i++)
     {
-      ember_text_table_add_text (text_table, g_array_index (lines, EmberSummaryLine, i).label);
-      ember_text_table_add_text (text_table, g_array_index (lines, EmberSummaryLine, i).value);
+      ember_text_table_add_text (text_table, g_array_index (lines, EmberFileSummaryLine, i).label);
+      ember_text_table_add_text (text_table, g_array_index (lines, EmberFileSummaryLine, i).value);
       ember_text_table_end_row (text_table);
     }
 

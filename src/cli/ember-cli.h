@@ -60,6 +60,7 @@ typedef struct
 } EmberCliCommand;
 
 extern const EmberCliCommand ember_cli_info;
+extern const EmberCliCommand ember_cli_summary;
 extern const EmberCliCommand ember_cli_table;
 extern const EmberCliCommand ember_cli_tree;
 extern const EmberCliCommand ember_cli_export;

@@ -12,7 +12,8 @@
 #include "ember-prefix.h"
 
 static const EmberCliCommand *const commands[] = {
-  &ember_cli_info, &ember_cli_table, &ember_cli_tree, &ember_cli_export, &ember_cli_function, &ember_cli_diff,
+  &ember_cli_info,   &ember_cli_summary,  &ember_cli_table, &ember_cli_tree,
+  &ember_cli_export, &ember_cli_function, &ember_cli_diff,
 };
 
 static void
@@ -49,7 +50,7 @@ print_text (const char *text)
 }
 
 static char *
-dup_overview (void)
+dup_usage (void)
 {
   GString *text = g_string_new (_ ("Usage:\n"
                                    "  emberline-cli COMMAND [OPTION…] FILE…\n\n"
@@ -147,12 +148,12 @@ run_command (const EmberCliCommand *command, int argc, char **argv, EmberJob *jo
 static EmberExitStatus
 run_without_command (const char *word)
 {
-  g_autofree char *overview = dup_overview ();
+  g_autofree char *usage = dup_usage ();
 
   if (word == NULL)
-    fputs (overview, stderr);
+    fputs (usage, stderr);
   else if (g_strv_contains ((const char *[]){ "--help", "-h", "help", NULL }, word))
-    return print_text (overview);
+    return print_text (usage);
   else if (g_str_equal (word, "--version"))
     return print_text ("emberline-cli " EMBER_VERSION "\n");
   else

@@ -3,6 +3,7 @@ cli_sources = files(
   'ember-cli-export.c',
   'ember-cli-function.c',
   'ember-cli-info.c',
+  'ember-cli-summary.c',
   'ember-cli-table.c',
   'ember-cli-tree.c',
   'ember-cli.c',

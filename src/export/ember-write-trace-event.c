@@ -8,9 +8,11 @@
 #include <glib/gi18n.h>
 
 #include "ember-build-tree.h"
+#include "ember-idle.h"
 #include "ember-json-writer.h"
 #include "ember-row-weigher.h"
 #include "ember-units.h"
+#include "ember-waiters.h"
 
 typedef struct
 {
@@ -29,6 +31,8 @@ typedef struct
   EmberJsonWriter json;
   EmberTree tree;             /* the profile's stacks after the query's filters */
   EmberStatsByStack by_stack; /* by stack: its node of that tree */
+  EmberIdle *idle;
+  EmberWaiters waiters;
   guint8 *chosen;
   gboolean keeps_ids;
   GArray *entered; /* guint32 */
@@ -47,6 +51,7 @@ writer_clear (Writer *self)
   ember_tree_clear (&self->tree);
   ember_stats_by_stack_clear (&self->by_stack);
   g_array_unref (self->entered);
+  ember_idle_unref (self->idle);
   g_free (self->chosen);
 }
 
@@ -180,10 +185,14 @@ move_to (Writer *self, guint32 target)
 
 /* The root where the query leaves the row out. */
 static guint32
-find_node (const Writer *self, EmberRow row)
+find_node (const Writer *self, const Cursor *cursor)
 {
-  guint32 node = self->by_stack.entries[ember_row_get_stack (row)].stack;
+  EmberRow row = cursor->weigher.track->rows[cursor->row];
+  EmberStackId stack = ember_row_get_stack (row);
   EmberState state = ember_row_get_state (row);
+  gboolean is_idle = (ember_row_weigher_get_idle_states (&cursor->weigher, stack) & 1U << state) != 0;
+  guint32 node = is_idle ? EMBER_NONE
+                         : self->by_stack.entries[ember_waiters_resolve (&self->waiters, stack, state)].stack;
   gboolean counts =
       self->query->cpu == EMBER_CPU_ANY
       || (self->query->cpu == EMBER_CPU_ON ? ember_state_is_on_cpu (state) : ember_state_is_off_cpu (state));
@@ -219,6 +228,22 @@ get_length (const Cursor *cursor)
   return MIN (ember_track_get_time (track, cursor->row + 1), cursor->row_range.end_ns) - get_start (cursor);
 }
 
+/* The idle part of a row that the file splits into running and waiting. */
+static gint64
+get_idle_part (const Cursor *cursor)
+{
+  const EmberRowWeigher *weigher = &cursor->weigher;
+  guint states =
+      ember_row_weigher_get_idle_states (weigher, ember_row_get_stack (weigher->track->rows[cursor->row]));
+  EmberWeight weight = { 0 };
+
+  if (states == 0 || weigher->source.kind != EMBER_SOURCE_ELAPSED_SPLIT)
+    return 0;
+
+  ember_row_weigher_weigh_clipped (weigher, &cursor->row_range, cursor->row, &weight);
+  return ember_weight_drop (&weight, states);
+}
+
 /* Stretches keep their length, and so their sums. One that would overlap the one before starts later, and a
  * sample that nearly follows another joins it. */
 static void
@@ -226,9 +251,9 @@ write_stretch (Writer *self, const Cursor *cursor)
 {
   const EmberTrack *track = cursor->weigher.track;
   EmberRow row = track->rows[cursor->row];
-  guint32 node = find_node (self, row);
+  guint32 node = find_node (self, cursor);
   gint64 start_ns = get_start (cursor) - self->profile->start_ns;
-  gint64 length_ns = get_length (cursor);
+  gint64 length_ns = get_length (cursor) - get_idle_part (cursor);
   gboolean joins = track->kind == EMBER_TRACK_SAMPLES && self->node != EMBER_ROOT_NODE;
   gboolean begins_call = ember_row_get_op (row) == EMBER_OP_ENTER && cursor->row >= cursor->row_range.first;
   EmberWeight cpu = { 0 };
@@ -278,6 +303,7 @@ cursor_init (Cursor *cursor, const Writer *self, const EmberTrack *track, guint3
       || !ember_row_range_init (&cursor->row_range, self->profile, track, self->query->range))
     return FALSE;
 
+  cursor->weigher.idle = ember_idle_get_states (self->idle, track->thread);
   cursor->row = cursor->row_range.first - (track->kind != EMBER_TRACK_SAMPLES && cursor->row_range.first > 0);
   return cursor->row < cursor->row_range.end;
 }
@@ -344,7 +370,7 @@ write_samples (Writer *self, const EmberTrack *track, guint8 *is_used)
   begin_thread (self, track->thread);
   for (; cursor.row < cursor.row_range.end && ember_export_goes_on (self->export); cursor.row++)
     {
-      guint32 node = find_node (self, track->rows[cursor.row]);
+      guint32 node = find_node (self, &cursor);
 
       if (node == EMBER_ROOT_NODE || weigh_sample (&cursor) == 0)
         continue;
@@ -428,6 +454,8 @@ ember_write_trace_event (const EmberExport *export, GError **error)
     .query = graph->query,
     .metric = graph->metric - graph->profile->metrics,
     .json = { export->output },
+    .idle = ember_idle_dup (graph->profile, graph->query),
+    .waiters = ember_waiters_get (graph->profile, graph->query),
     .chosen = ember_query_choose_threads (graph->query, graph->profile),
     .keeps_ids = has_distinct_numeric_ids (graph->profile),
     .entered = g_array_new (FALSE, FALSE, sizeof (guint32)),

@@ -2,7 +2,7 @@ export_sources = files(
   'ember-command.c',
   'ember-export.c',
   'ember-rows.c',
-  'ember-summary.c',
+  'ember-file-summary.c',
   'ember-write-callgrind.c',
   'ember-write-folded.c',
   'ember-write-graphviz.c',

@@ -19,9 +19,15 @@ typedef struct
   GArray *tracks;
   GArray *buffers; /* EmberBuffer: stacks, and the rows, epochs, columns and sources of tracks */
   const char *advice[EMBER_N_FEATURES];
+
+  /* What has been derived from it, the last used first. */
+  GMutex lock;
+  GQueue lasting;
+  GQueue recent;
 } EmberProfileStore;
 
 EmberProfileStore *ember_profile_store_new (void);
+void ember_profile_store_clear_derived (EmberProfileStore *self);
 
 /* Takes over the first @size bytes of @buffer, and returns where they now are. */
 gpointer ember_profile_store_adopt (EmberProfileStore *self, EmberBuffer *buffer, gsize size);

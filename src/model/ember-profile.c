@@ -42,6 +42,7 @@ ember_profile_store_new (void)
 {
   EmberProfileStore *self = g_atomic_rc_box_new0 (EmberProfileStore);
 
+  g_mutex_init (&self->lock);
   self->strings = ember_strings_new ();
   self->text = g_string_chunk_new (1024);
   self->frames = g_array_new (FALSE, TRUE, sizeof (EmberFrame));
@@ -71,6 +72,7 @@ store_clear (gpointer data)
 {
   EmberProfileStore *self = data;
 
+  ember_profile_store_clear_derived (self);
   ember_strings_free (self->strings);
   g_string_chunk_free (self->text);
   g_array_unref (self->frames);

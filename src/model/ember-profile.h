@@ -193,6 +193,16 @@ void ember_profile_unref (EmberProfile *self);
 guint32 ember_profile_find_metric (const EmberProfile *self, const char *name);
 EmberStringId ember_profile_find_string (const EmberProfile *self, const char *text);
 
+/* Works something out from a profile. Returns an atomic rc box that owns nothing else. */
+typedef gpointer (*EmberDeriveFunc) (const EmberProfile *profile, gconstpointer data);
+
+/* What @derive makes of the profile and @data, which @key must describe fully. The first function keeps it as
+ * long as the profile lives. The second keeps only the last few, and returns a reference. Thread-safe. */
+gconstpointer ember_profile_get_derived (const EmberProfile *self, const char *key, EmberDeriveFunc derive,
+                                         gconstpointer data);
+gpointer ember_profile_dup_derived (const EmberProfile *self, const char *key, EmberDeriveFunc derive,
+                                    gconstpointer data);
+
 /* How to record so that the profile has @feature next time, or NULL. */
 const char *ember_profile_get_advice (const EmberProfile *self, EmberFeature feature);
 

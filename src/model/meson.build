@@ -9,6 +9,7 @@ model_lib = static_library(
   'ember-builder.c',
   'ember-call-writer.c',
   'ember-track-builder.c',
+  'ember-profile-derived.c',
   'ember-profile.c',
   'ember-sample-writer.c',
   'ember-track.c',

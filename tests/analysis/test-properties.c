@@ -112,7 +112,9 @@ static void
 check_query (const EmberRandomTrace *trace, const EmberQuery *query)
 {
   guint32 metric = ember_query_find_metric (query, trace->profile);
-  g_autoptr (EmberIndex) index = ember_index_new (trace->profile, metric, query->cpu, &tiny_blocks, NULL);
+  g_autoptr (EmberIdle) idle = ember_idle_dup (trace->profile, query);
+  g_autoptr (EmberIndex) index =
+      ember_index_new (trace->profile, metric, query->cpu, idle, &tiny_blocks, NULL);
   g_autoptr (EmberCallgraph) indexed = ember_aggregate (trace->profile, query, index, NULL);
   g_autoptr (EmberCallgraph) rescanned = ember_aggregate (trace->profile, query, NULL, NULL);
   g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (trace->profile);
@@ -291,8 +293,9 @@ test_shapes (gconstpointer seed)
   for (guint i = 0; i < 2 * N_QUERIES; i++)
     {
       g_autoptr (EmberQuery) query = pick_shape (trace, rand);
-      g_autoptr (EmberIndex) index = ember_index_new (
-          trace->profile, ember_query_find_metric (query, trace->profile), query->cpu, &tiny_blocks, NULL);
+      g_autoptr (EmberIndex) index =
+          ember_index_new (trace->profile, ember_query_find_metric (query, trace->profile), query->cpu, NULL,
+                           &tiny_blocks, NULL);
       g_autoptr (EmberCallgraph) indexed = ember_aggregate (trace->profile, query, index, NULL);
       g_autoptr (EmberCallgraph) rescanned = ember_aggregate (trace->profile, query, NULL, NULL);
       g_autoptr (EmberCallgraph) shown =

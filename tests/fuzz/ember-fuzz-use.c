@@ -5,12 +5,12 @@
 #include "ember-fuzz-private.h"
 
 #include "ember-export.h"
+#include "ember-file-summary.h"
 #include "ember-lines.h"
 #include "ember-listing.h"
 #include "ember-stackprof-file.h"
 #include "ember-stackprof-merge.h"
 #include "ember-stackprof-report.h"
-#include "ember-summary.h"
 
 #define N_PIXELS 64
 #define MAX_THREADS_DRAWN 4
@@ -18,10 +18,10 @@
 static void
 check_text (const EmberProfile *profile)
 {
-  g_autoptr (GArray) summary = ember_summary_collect (profile);
+  g_autoptr (GArray) summary = ember_file_summary_collect (profile);
 
   for (guint i = 0; i < summary->len; i++)
-    g_assert_true (g_utf8_validate (g_array_index (summary, EmberSummaryLine, i).value, -1, NULL));
+    g_assert_true (g_utf8_validate (g_array_index (summary, EmberFileSummaryLine, i).value, -1, NULL));
   for (guint i = 0; i < profile->warnings->len; i++)
     g_assert_true (g_utf8_validate (g_ptr_array_index (profile->warnings, i), -1, NULL));
   for (guint32 i = 0; i < profile->n_threads; i++)

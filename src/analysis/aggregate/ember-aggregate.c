@@ -82,7 +82,7 @@ aggregate_part (gsize item, guint worker, gpointer user_data)
 
 /* Returns the number of their rows. */
 static gsize
-find_parts (Aggregation *self)
+find_parts (Aggregation *self, const EmberIdle *idle)
 {
   const EmberProfile *profile = self->profile;
   g_autofree guint8 *chosen = ember_query_choose_threads (self->query, profile);
@@ -97,6 +97,7 @@ find_parts (Aggregation *self)
       if (chosen[track->thread] && ember_row_weigher_init (&part.weigher, track, metric, self->query->cpu)
           && ember_row_range_init (&part.row_range, profile, track, self->query->range))
         {
+          part.weigher.idle = ember_idle_get_states (idle, track->thread);
           g_array_append_val (self->parts, part);
           n_rows += part.row_range.end - part.row_range.first;
         }
@@ -110,7 +111,8 @@ ember_aggregate (EmberProfile *profile, const EmberQuery *query, const EmberInde
 {
   g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (Part));
   Aggregation self = { profile, query, index, job, parts };
-  gsize n_rows = find_parts (&self);
+  g_autoptr (EmberIdle) idle = ember_idle_dup (profile, query);
+  gsize n_rows = find_parts (&self, idle);
   guint n_workers = ember_parallel_get_width_for_rows (parts->len, n_rows);
   g_autofree EmberStatsByStack *by_worker = g_new (EmberStatsByStack, n_workers);
   EmberCallgraph *graph;

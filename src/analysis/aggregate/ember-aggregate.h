@@ -6,7 +6,7 @@
 #include "ember-index.h"
 
 /* The top-down graph of a query that the profile can answer, without any cache. @index is for the query's
- * metric and CPU filter, or NULL. NULL if the job fails. */
+ * metric, CPU filter and idle time, or NULL. NULL if the job fails. */
 EmberCallgraph *ember_aggregate (EmberProfile *profile, const EmberQuery *query, const EmberIndex *index,
                                  EmberJob *job);
 

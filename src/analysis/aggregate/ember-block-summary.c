@@ -23,6 +23,7 @@ struct _EmberBlockSummary
 {
   gsize size;
   gint64 clock;
+  gint64 idle_weight;
   gsize n_unpaired;
   guint32 n_entries;
   guint8 widths[N_FIELDS];
@@ -75,6 +76,7 @@ ember_block_summary_new (const EmberScan *scan)
 {
   const EmberStatsByStack *by_stack = scan->by_stack;
   EmberBlockSummary header = { .clock = scan->clock,
+                               .idle_weight = by_stack->idle_weight,
                                .n_unpaired = scan->n_unpaired,
                                .n_entries = by_stack->n_entries };
   gsize entry_size = measure_widths (by_stack, header.widths);
@@ -177,4 +179,5 @@ ember_block_summary_replay (const EmberBlockSummary *self, EmberScan *scan)
   for (gsize i = 0; i < self->n_unpaired; i++)
     ember_scan_pair_call (scan, self->unpaired[i].row, scan->clock + self->unpaired[i].clock);
   scan->clock += self->clock;
+  scan->by_stack->idle_weight += self->idle_weight;
 }

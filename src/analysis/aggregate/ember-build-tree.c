@@ -3,22 +3,25 @@
 #include "ember-build-tree.h"
 
 #include "ember-filter.h"
+#include "ember-origin.h"
 
 /* Copies stacks, with their ancestors, into a tree, and remembers where each went. */
 typedef struct
 {
   EmberTree *tree;
   const EmberStack *stacks;
-  EmberBuffer known;    /* by stack: its node, or 0 */
-  EmberBuffer inserted; /* the stacks that are known */
+  const EmberOrigins *origins; /* by which runs of frames are folded, or NULL */
+  EmberBuffer known;           /* by stack: its node, or 0 */
+  EmberBuffer inserted;        /* the stacks that are known */
   gsize n_inserted;
   guint32 base; /* the node that stands for the empty stack */
 } Inserter;
 
 static void
-inserter_init (Inserter *self, EmberTree *tree, const EmberStack *stacks, guint32 n_stacks)
+inserter_init (Inserter *self, EmberTree *tree, const EmberStack *stacks, guint32 n_stacks,
+               const EmberOrigins *origins)
 {
-  *self = (Inserter){ .tree = tree, .stacks = stacks };
+  *self = (Inserter){ .tree = tree, .stacks = stacks, .origins = origins };
   ember_buffer_grow (&self->known, n_stacks * sizeof (guint32));
 }
 
@@ -40,6 +43,22 @@ set_base (Inserter *self, guint32 base)
   self->base = base;
 }
 
+static gboolean
+is_foreign (const Inserter *self, EmberStackId stack)
+{
+  return ember_origins_get (self->origins, self->stacks[stack].frame) != EMBER_ORIGIN_OWN;
+}
+
+/* Whether the top of @stack goes into the frame below it. Only a tree's stacks have groups at their roots. */
+static gboolean
+is_folded (const Inserter *self, EmberStackId stack)
+{
+  gboolean has_groups = self->tree->grouped && self->stacks != self->tree->profile->stacks;
+
+  return self->origins != NULL && self->stacks[stack].depth > (has_groups ? 2 : 1) && is_foreign (self, stack)
+         && is_foreign (self, self->stacks[stack].parent);
+}
+
 static guint32
 insert_stack (Inserter *self, guint32 base, EmberStackId stack)
 {
@@ -58,7 +77,9 @@ insert_stack (Inserter *self, guint32 base, EmberStackId stack)
 
   node = stack != EMBER_STACK_EMPTY ? known[stack] : base;
   for (gsize i = self->n_inserted; i-- > first_new;)
-    node = known[inserted[i]] = ember_tree_descend (self->tree, node, self->stacks[inserted[i]].frame);
+    node = known[inserted[i]] = is_folded (self, inserted[i])
+                                    ? node
+                                    : ember_tree_descend (self->tree, node, self->stacks[inserted[i]].frame);
 
   return node;
 }
@@ -71,12 +92,12 @@ counts (const EmberStackEntry *entry)
 }
 
 static void
-insert_entries (EmberTree *tree, const EmberStack *stacks, guint32 n_stacks, EmberStatsByStack *by_worker,
-                guint n_workers)
+insert_entries (EmberTree *tree, const EmberStack *stacks, guint32 n_stacks, const EmberOrigins *origins,
+                EmberStatsByStack *by_worker, guint n_workers)
 {
   Inserter inserter;
 
-  inserter_init (&inserter, tree, stacks, n_stacks);
+  inserter_init (&inserter, tree, stacks, n_stacks, origins);
 
   for (EmberStatsByStack *by_stack = by_worker; by_stack < by_worker + n_workers; by_stack++)
     for (guint32 i = 0; i < by_stack->n_entries; i++)
@@ -94,6 +115,9 @@ insert_entries (EmberTree *tree, const EmberStack *stacks, guint32 n_stacks, Emb
           base = ember_tree_descend (tree, 0, entry->group);
         if (entry->under != EMBER_STACK_EMPTY)
           base = insert_stack (&inserter, base, entry->under);
+
+        if (is_folded (&inserter, entry->stack))
+          entry->stats.calls = (EmberDurations){ 0 };
 
         /* The node says it all from here on. */
         entry->stack = insert_stack (&inserter, base, entry->stack);
@@ -132,11 +156,31 @@ filter_entries (EmberTree *tree, const EmberFilter *filter, EmberBy by, EmberSta
       }
 }
 
+/* NULL if nothing is to be folded. Without own code, every stack would be cut to its root. */
+static EmberOrigins *
+dup_folding (const EmberProfile *profile, const EmberQuery *query)
+{
+  g_autoptr (EmberOrigins) origins = query->own_code ? ember_origins_dup (profile, query) : NULL;
+
+  return origins != NULL && ember_origins_have_own_code (origins) ? g_steal_pointer (&origins) : NULL;
+}
+
+static gboolean
+focuses_on_path (const EmberQuery *query)
+{
+  for (guint i = 0; i < query->filters->len; i++)
+    if (g_array_index (query->filters, EmberFilter, i).kind == EMBER_FILTER_FOCUS_PATH)
+      return TRUE;
+
+  return FALSE;
+}
+
 gboolean
 ember_build_tree (EmberTree *tree, const EmberProfile *profile, const EmberQuery *query,
                   EmberStatsByStack *by_worker, guint n_workers, EmberJob *job)
 {
   gboolean grouped = query->grouping != EMBER_GROUP_ALL;
+  g_autoptr (EmberOrigins) folding = dup_folding (profile, query);
   g_auto (EmberTree) frames = { 0 };
 
   ember_tree_init (tree, profile, query->by, grouped);
@@ -145,17 +189,19 @@ ember_build_tree (EmberTree *tree, const EmberProfile *profile, const EmberQuery
 
   if (query->filters->len == 0)
     {
-      insert_entries (tree, profile->stacks, profile->n_stacks, by_worker, n_workers);
+      insert_entries (tree, profile->stacks, profile->n_stacks, folding, by_worker, n_workers);
       return ember_job_poll (job);
     }
 
-  /* Filters look at names and modules, so frames are merged only after the last. */
+  /* Filters look at names and modules, so frames are merged and folded only after the last. But a
+   * path is read off the graph that the user sees, which is folded. */
   ember_tree_init (&frames, profile, EMBER_BY_FRAME, grouped);
-  insert_entries (&frames, profile->stacks, profile->n_stacks, by_worker, n_workers);
+  insert_entries (&frames, profile->stacks, profile->n_stacks, focuses_on_path (query) ? folding : NULL,
+                  by_worker, n_workers);
   for (guint i = 0; i < query->filters->len; i++)
     filter_entries (&frames, &g_array_index (query->filters, EmberFilter, i), query->by, by_worker, n_workers,
                     job);
-  insert_entries (tree, frames.nodes, frames.trie.n_nodes, by_worker, n_workers);
+  insert_entries (tree, frames.nodes, frames.trie.n_nodes, folding, by_worker, n_workers);
 
   return ember_job_poll (job);
 }

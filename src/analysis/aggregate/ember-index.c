@@ -123,6 +123,7 @@ typedef struct
   const EmberProfile *profile;
   guint32 metric;
   EmberCpuFilter cpu;
+  const EmberIdle *idle;
   const EmberIndexTuning *tuning;
   EmberStatsByStack *by_worker; /* by worker */
   EmberJob *job;
@@ -212,6 +213,7 @@ build_track (gsize item, guint worker, gpointer user_data)
       || !ember_row_weigher_init (&weigher, track, build->metric, build->cpu))
     return;
 
+  weigher.idle = ember_idle_get_states (build->idle, track->thread);
   self->bounds = g_array_new (FALSE, FALSE, sizeof (gsize));
   self->levels = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
 
@@ -223,13 +225,15 @@ build_track (gsize item, guint worker, gpointer user_data)
 }
 
 EmberIndex *
-ember_index_new (const EmberProfile *profile, guint32 metric, EmberCpuFilter cpu,
+ember_index_new (const EmberProfile *profile, guint32 metric, EmberCpuFilter cpu, const EmberIdle *idle,
                  const EmberIndexTuning *tuning, EmberJob *job)
 {
   g_autoptr (EmberIndex) self = g_atomic_rc_box_new0 (EmberIndex);
   guint n_workers = ember_parallel_get_width (profile->n_tracks);
   g_autofree EmberStatsByStack *by_worker = g_new (EmberStatsByStack, n_workers);
-  Build build = { self, profile, metric, cpu, tuning != NULL ? tuning : &default_tuning, by_worker, job };
+  Build build = {
+    self, profile, metric, cpu, idle, tuning != NULL ? tuning : &default_tuning, by_worker, job
+  };
 
   self->tracks = g_new0 (TrackIndex, profile->n_tracks);
   self->n_tracks = profile->n_tracks;

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The range index, for one metric under one CPU filter: summaries of blocks of rows, and summaries of
+/* The range index, for one metric, CPU filter and idle time: summaries of blocks of rows, and summaries of
  * summaries. A stretch of rows is then a few summaries and two partial blocks, so its cost follows the number
  * of distinct stacks, not of events. Immutable and reference-counted. */
 
 #pragma once
 
+#include "ember-idle.h"
 #include "ember-job.h"
 #include "ember-scan.h"
 
@@ -17,9 +18,9 @@ typedef struct
   double bytes_per_row; /* a block grows until its summary is no larger than this */
 } EmberIndexTuning;
 
-/* NULL if the job fails. Only tests pass a @tuning. */
+/* NULL if the job fails. @idle may be NULL. Only tests pass a @tuning. */
 EmberIndex *ember_index_new (const EmberProfile *profile, guint32 metric, EmberCpuFilter cpu,
-                             const EmberIndexTuning *tuning, EmberJob *job);
+                             const EmberIdle *idle, const EmberIndexTuning *tuning, EmberJob *job);
 EmberIndex *ember_index_ref (EmberIndex *self);
 void ember_index_unref (EmberIndex *self);
 gsize ember_index_get_size (const EmberIndex *self);

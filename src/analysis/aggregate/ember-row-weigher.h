@@ -14,6 +14,7 @@ typedef struct
   const EmberTrack *track;
   EmberSource source; /* never EMBER_SOURCE_ELAPSED_ON_CPU: `states` says that */
   guint states;       /* a bit for each state that counts */
+  const guint8 *idle; /* NULL, until the caller sets it to what ember_idle_get_states() gives */
 } EmberRowWeigher;
 
 /* The rows of a track that lie in a range, whose ends are here on the track's clock. Where rows last, the row
@@ -70,4 +71,11 @@ ember_row_weigher_weigh (const EmberRowWeigher *self, EmberSourceKind kind, gsiz
     default:
       return ember_row_weigher_count (self, state, length_ns, into);
     }
+}
+
+/* The states in which weight on @stack is idle, as bits. */
+static inline guint
+ember_row_weigher_get_idle_states (const EmberRowWeigher *self, EmberStackId stack)
+{
+  return self->idle != NULL ? self->idle[stack] : 0;
 }

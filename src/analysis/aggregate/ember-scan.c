@@ -48,6 +48,33 @@ ember_scan_pair_call (EmberScan *self, gsize row, gint64 clock)
             ember_stats_by_stack_get (self->by_stack, stack_before (track, row)));
 }
 
+/* Adds a row's @weight to @stats, except for its idle part. Returns what it added. */
+static gint64
+add_unless_idle (EmberStatsByStack *by_stack, EmberStackStats *stats, EmberWeight weight, guint idle_states)
+{
+  by_stack->idle_weight += ember_weight_drop (&weight, idle_states);
+  ember_weight_merge (&stats->self, &weight);
+  return ember_weight_get_sum (&weight);
+}
+
+EMBER_ALWAYS_INLINE gint64
+weigh_row (const EmberScan *self, EmberSourceKind kind, gsize index, EmberRow row, gint64 length_ns,
+           EmberStackStats *stats)
+{
+  guint idle_states = ember_row_weigher_get_idle_states (&self->weigher, ember_row_get_stack (row));
+
+  if (G_UNLIKELY (idle_states != 0))
+    {
+      EmberWeight weight = { 0 };
+
+      ember_row_weigher_weigh (&self->weigher, kind, index, ember_row_get_state (row), length_ns, &weight);
+      return add_unless_idle (self->by_stack, stats, weight, idle_states);
+    }
+
+  return ember_row_weigher_weigh (&self->weigher, kind, index, ember_row_get_state (row), length_ns,
+                                  &stats->self);
+}
+
 /* The hottest loop there is. It works on a copy of the scan, which the compiler can keep in registers, and
  * all its rows but the last have their successor in the same epoch. */
 EMBER_ALWAYS_INLINE void
@@ -65,8 +92,7 @@ scan_steps (EmberScan *self, EmberSourceKind kind, gsize first, gsize end, gint6
 
       apply_op (&scan, ember_row_get_op (step), row, scan.clock, stats);
       stats = ember_stats_by_stack_get (scan.by_stack, ember_row_get_stack (step));
-      scan.clock += ember_row_weigher_weigh (&scan.weigher, kind, row, ember_row_get_state (step), length_ns,
-                                             &stats->self);
+      scan.clock += weigh_row (&scan, kind, row, step, length_ns, stats);
     }
 
   *self = scan;
@@ -89,9 +115,8 @@ scan_samples (EmberScan *self, gsize first, gsize end)
   const EmberRow *rows = self->weigher.track->rows;
 
   for (gsize row = first; row < end; row++)
-    ember_row_weigher_weigh (
-        &self->weigher, self->weigher.source.kind, row, ember_row_get_state (rows[row]), 0,
-        &ember_stats_by_stack_get (self->by_stack, ember_row_get_stack (rows[row]))->self);
+    weigh_row (self, self->weigher.source.kind, row, rows[row], 0,
+               ember_stats_by_stack_get (self->by_stack, ember_row_get_stack (rows[row])));
 }
 
 void
@@ -121,10 +146,12 @@ ember_scan_rows (EmberScan *self, gsize first, gsize end)
 static void
 weigh_clipped (EmberScan *self, const EmberRowRange *row_range, gsize row)
 {
-  EmberStackStats *stats =
-      ember_stats_by_stack_get (self->by_stack, ember_row_get_stack (self->weigher.track->rows[row]));
+  EmberStackId stack = ember_row_get_stack (self->weigher.track->rows[row]);
+  EmberWeight weight = { 0 };
 
-  self->clock += ember_row_weigher_weigh_clipped (&self->weigher, row_range, row, &stats->self);
+  ember_row_weigher_weigh_clipped (&self->weigher, row_range, row, &weight);
+  self->clock += add_unless_idle (self->by_stack, ember_stats_by_stack_get (self->by_stack, stack), weight,
+                                  ember_row_weigher_get_idle_states (&self->weigher, stack));
 }
 
 void

@@ -30,6 +30,7 @@ ember_stats_by_stack_reset (EmberStatsByStack *self)
 {
   end_section (self);
   self->n_entries = self->section_start = 0;
+  self->idle_weight = 0;
 }
 
 void

@@ -20,6 +20,7 @@ typedef struct
 {
   EmberStackEntry *entries;
   guint32 n_entries;
+  gint64 idle_weight; /* what was left out of them as idle */
 
   /*< private >*/
   EmberBuffer buffer;

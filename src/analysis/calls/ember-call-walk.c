@@ -2,7 +2,9 @@
 
 #include "ember-call-walk.h"
 
+#include "ember-idle.h"
 #include "ember-row-weigher.h"
+#include "ember-waiters.h"
 
 #define ROWS_PER_POLL ((gsize) 1 << 16)
 
@@ -12,6 +14,8 @@ typedef EmberWalkedCall OpenCall;
 typedef struct
 {
   EmberCallWalk *walk;
+  const EmberIdle *idle;
+  EmberWaiters waiters;
   EmberRowWeigher weigher;
   EmberRowRange row_range;
   GArray *open;   /* OpenCall: the followed ones, outermost first */
@@ -125,21 +129,33 @@ apply_op (Walker *self, gsize index, gint64 time_ns)
     }
 }
 
+/* The part of @weight, spent on @stack, that is the innermost followed call's own. */
+static gint64
+weigh_self (const Walker *self, EmberStackId stack, EmberWeight weight)
+{
+  guint moved_states = ember_waiters_get_moved_states (&self->waiters, stack);
+  gint64 moved = moved_states != 0 ? ember_weight_drop (&weight, moved_states) : 0;
+  gint64 own = self->walk->roles[stack] & EMBER_ROLE_SELF ? ember_weight_get_sum (&weight) : 0;
+
+  return moved != 0 && (self->walk->roles[self->waiters.by_stack[stack]] & EMBER_ROLE_SELF) ? own + moved
+                                                                                            : own;
+}
+
 /* A negative @length_ns has the row clipped by the row range. */
 static void
 spend (Walker *self, gsize index, gint64 length_ns)
 {
   const EmberRowWeigher *weigher = &self->weigher;
   EmberRow row = weigher->track->rows[index];
+  guint idle_states = ember_row_weigher_get_idle_states (weigher, ember_row_get_stack (row));
   EmberWeight weight = { 0 };
   gint64 sum = length_ns < 0 ? ember_row_weigher_weigh_clipped (weigher, &self->row_range, index, &weight)
                              : ember_row_weigher_weigh (weigher, weigher->source.kind, index,
                                                         ember_row_get_state (row), length_ns, &weight);
 
-  self->clock += sum;
+  self->clock += idle_states != 0 ? sum - ember_weight_drop (&weight, idle_states) : sum;
   self->cpu_clock += ember_weight_get_on_cpu (&weight);
-  if (self->walk->roles[ember_row_get_stack (row)] & EMBER_ROLE_SELF)
-    get_top (self->open)->figures[EMBER_FIGURE_SELF] += sum;
+  get_top (self->open)->figures[EMBER_FIGURE_SELF] += weigh_self (self, ember_row_get_stack (row), weight);
   if (self->walk->spend != NULL)
     self->walk->spend (self->walk, ember_row_get_stack (row), &weight);
 }
@@ -205,6 +221,7 @@ walk_track (Walker *self, EmberJob *job)
   const EmberRowRange *row_range = &self->row_range;
   const EmberEpoch *epoch = ember_track_get_epoch (track, row_range->first);
 
+  self->weigher.idle = ember_idle_get_states (self->idle, track->thread);
   begin_earlier_calls (self);
   if (self->open->len > 0)
     spend (self, row_range->first - 1, -1);
@@ -241,7 +258,12 @@ ember_call_walk_run (EmberCallWalk *self, EmberJob *job)
   guint32 metric = ember_query_find_metric (self->query, profile);
   g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (OpenCall));
   g_autoptr (GArray) lifted = g_array_new (FALSE, FALSE, sizeof (OpenCall));
-  Walker walker = { .walk = self, .open = open, .lifted = lifted };
+  g_autoptr (EmberIdle) idle = ember_idle_dup (profile, self->query);
+  Walker walker = { .walk = self,
+                    .idle = idle,
+                    .waiters = ember_waiters_get (profile, self->query),
+                    .open = open,
+                    .lifted = lifted };
 
   ember_job_expect (job, profile->n_rows);
 

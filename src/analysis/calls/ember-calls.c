@@ -57,7 +57,7 @@ choose_stacks (EmberCallsStore *self, const char *const *path, EmberJob *job)
   g_auto (EmberTree) tree = { 0 };
   g_autofree guint8 *is_target = NULL;
 
-  if (path == NULL && self->query->filters->len == 0)
+  if (path == NULL && self->query->filters->len == 0 && !self->query->own_code)
     {
       for (EmberStackId id = 1; id < profile->n_stacks; id++)
         if (ember_node_name_is_meant (
@@ -255,4 +255,17 @@ ember_calls_get_slowest_band (const EmberCalls *self, double share)
     band.low++;
 
   return band;
+}
+
+EmberDurations
+ember_calls_sum_band (const EmberCalls *self, EmberBand band)
+{
+  const gint64 *durations = ((const EmberCallsStore *) self)->durations.data;
+  EmberDurations sum = { 0 };
+
+  for (guint64 i = 0; i < self->count; i++)
+    if (durations[i] >= band.low && durations[i] <= band.high)
+      ember_durations_add (&sum, durations[i]);
+
+  return sum;
 }

@@ -73,6 +73,9 @@ void ember_calls_unref (EmberCalls *self);
 /* The band that holds the slowest @share of the calls (between 0 and 1), and at least one. */
 EmberBand ember_calls_get_slowest_band (const EmberCalls *self, double share);
 
+/* The calls whose durations lie in @band. */
+EmberDurations ember_calls_sum_band (const EmberCalls *self, EmberBand band);
+
 /* Compares, per call, what happened inside the calls in @band ("after") with the other calls ("before"). The
  * divisors of its scaling are the numbers of calls. An EMBER_ERROR_USAGE if either side has none. */
 EmberComparison *ember_calls_compare (const EmberCalls *self, EmberBand band, EmberJob *job, GError **error);

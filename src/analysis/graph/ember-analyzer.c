@@ -17,6 +17,7 @@ typedef struct
 {
   guint32 metric;
   EmberCpuFilter cpu;
+  EmberIdle *idle;
   EmberIndex *index; /* NULL while it is being built */
 } IndexSlot;
 
@@ -37,6 +38,7 @@ index_slot_free (gpointer data)
   IndexSlot *slot = data;
 
   g_clear_pointer (&slot->index, ember_index_unref);
+  ember_idle_unref (slot->idle);
   g_free (slot);
 }
 
@@ -145,13 +147,17 @@ remember (EmberAnalyzer *self, EmberCallgraph *graph)
 
 /* The lock must be held. */
 static IndexSlot *
-find_index (EmberAnalyzer *self, const EmberQuery *query)
+find_index (EmberAnalyzer *self, const EmberQuery *query, const EmberIdle *idle)
 {
   guint32 metric = ember_query_find_metric (query, self->profile);
 
   for (GList *link = self->indexes.head; link != NULL; link = link->next)
-    if (((IndexSlot *) link->data)->metric == metric && ((IndexSlot *) link->data)->cpu == query->cpu)
-      return move_to_front (&self->indexes, link);
+    {
+      const IndexSlot *slot = link->data;
+
+      if (slot->metric == metric && slot->cpu == query->cpu && slot->idle == idle)
+        return move_to_front (&self->indexes, link);
+    }
 
   return NULL;
 }
@@ -159,8 +165,9 @@ find_index (EmberAnalyzer *self, const EmberQuery *query)
 static EmberIndex *
 dup_index (EmberAnalyzer *self, const EmberQuery *query)
 {
+  g_autoptr (EmberIdle) idle = ember_idle_dup (self->profile, query);
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  IndexSlot *slot = find_index (self, query);
+  IndexSlot *slot = find_index (self, query, idle);
 
   return slot != NULL && slot->index != NULL ? ember_index_ref (slot->index) : NULL;
 }
@@ -238,12 +245,14 @@ evict_indexes (EmberAnalyzer *self)
 static IndexSlot *
 claim_index (EmberAnalyzer *self, const EmberQuery *query)
 {
+  g_autoptr (EmberIdle) idle = ember_idle_dup (self->profile, query);
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  IndexSlot slot = { ember_query_find_metric (query, self->profile), query->cpu, NULL };
+  IndexSlot slot = { ember_query_find_metric (query, self->profile), query->cpu };
 
-  if (slot.metric == EMBER_NONE || find_index (self, query) != NULL)
+  if (slot.metric == EMBER_NONE || find_index (self, query, idle) != NULL)
     return NULL;
 
+  slot.idle = ember_idle_ref (idle);
   g_queue_push_head (&self->indexes, g_memdup2 (&slot, sizeof slot));
   return self->indexes.head->data;
 }
@@ -257,7 +266,7 @@ ember_analyzer_build_index (EmberAnalyzer *self, const EmberQuery *query, EmberJ
   if (slot == NULL)
     return;
 
-  index = ember_index_new (self->profile, slot->metric, slot->cpu, NULL, job);
+  index = ember_index_new (self->profile, slot->metric, slot->cpu, slot->idle, NULL, job);
 
   g_mutex_lock (&self->lock);
   slot->index = index;

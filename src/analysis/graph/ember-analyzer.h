@@ -19,8 +19,9 @@ EmberProfile *ember_analyzer_get_profile (EmberAnalyzer *self);
 EmberCallgraph *ember_analyzer_run (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job,
                                     GError **error);
 
-/* Builds the range index for the query's metric and CPU filter, unless it is there or being built. It costs
- * about two runs over the whole profile, so it pays from the third range on. Queries can run meanwhile. */
+/* Builds the range index for the query's metric, CPU filter and idle time, unless it is there or being built.
+ * It costs about two runs over the whole profile, so it pays from the third range on. Queries can run
+ * meanwhile. */
 void ember_analyzer_build_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job);
 gsize ember_analyzer_get_index_size (EmberAnalyzer *self);
 

@@ -121,6 +121,8 @@ ember_callgraph_invert (EmberCallgraph *self, EmberJob *job)
     {
       inverted->top_down = ember_callgraph_ref (self);
       inverted->has_calls = FALSE;
+      inverted->idle_weight = self->idle_weight;
+      inverted->has_hidden_scheduler = self->has_hidden_scheduler;
       inverted->is_pruned = inversion.is_pruned;
     }
 

@@ -2,6 +2,8 @@
 
 #include "ember-callgraph-private.h"
 
+#include "ember-waiters.h"
+
 static const EmberStackStats no_stats;
 
 static void
@@ -105,16 +107,66 @@ ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query, co
   return self;
 }
 
+/* Gives each wait an entry on the stack of its waiter. Returns whether any weight moved. */
+static gboolean
+move_waits (EmberStatsByStack *by_stack, const EmberWaiters *waiters)
+{
+  guint32 n_entries = waiters->by_stack != NULL ? by_stack->n_entries : 0;
+  gboolean has_moved = FALSE;
+
+  for (guint32 i = 0; i < n_entries; i++)
+    {
+      EmberStackEntry *entry = &by_stack->entries[i];
+      guint states = ember_waiters_get_moved_states (waiters, entry->stack);
+      EmberStackEntry wait;
+
+      if (states == 0)
+        continue;
+
+      wait = (EmberStackEntry){ .stats.self = ember_weight_take (&entry->stats.self, states),
+                                .stack = waiters->by_stack[entry->stack],
+                                .under = entry->under,
+                                .group = entry->group };
+
+      /* Its calls would still be as long as the waits in them. */
+      entry->stats.calls = (EmberDurations){ 0 };
+      if (!ember_weight_is_zero (&wait.stats.self))
+        {
+          *ember_stats_by_stack_append (by_stack, wait.stack) = wait;
+          has_moved = TRUE;
+        }
+    }
+
+  return has_moved;
+}
+
 EmberCallgraph *
 ember_callgraph_new (EmberProfile *profile, const EmberQuery *query, EmberStatsByStack *by_worker,
                      guint n_workers, EmberJob *job)
 {
+  EmberWaiters waiters = ember_waiters_get (profile, query);
   g_auto (EmberTree) tree = { 0 };
+  gboolean has_moved = FALSE;
+  gint64 idle_weight = 0;
+  EmberCallgraph *self;
+
+  for (guint i = 0; i < n_workers; i++)
+    {
+      has_moved |= move_waits (&by_worker[i], &waiters);
+      idle_weight += by_worker[i].idle_weight;
+    }
 
   if (!ember_build_tree (&tree, profile, query, by_worker, n_workers, job))
     return NULL;
 
-  return ember_callgraph_new_for_tree (profile, query, &tree, by_worker, n_workers, job);
+  self = ember_callgraph_new_for_tree (profile, query, &tree, by_worker, n_workers, job);
+  if (self != NULL)
+    {
+      self->idle_weight = idle_weight;
+      self->has_hidden_scheduler = has_moved;
+    }
+
+  return self;
 }
 
 EmberCallgraph *

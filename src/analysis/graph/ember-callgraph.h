@@ -37,7 +37,9 @@ struct _EmberCallgraph
   guint32 max_depth;
   guint32 group_depth; /* 1 if the nodes at depth 1 are threads or processes, else 0 */
   gboolean has_calls;
-  guint states; /* a bit for each EmberState that has weight */
+  guint states;       /* a bit for each EmberState that has weight */
+  gint64 idle_weight; /* what the query's hide_idle left out of its range and threads, before any filter */
+  gboolean has_hidden_scheduler; /* its hide_scheduler moved some weight */
 
   /* In a bottom-up graph the outermost nodes are the functions that spent the time, and children are
    * callers. */

@@ -71,6 +71,31 @@ ember_weight_merge (EmberWeight *self, const EmberWeight *other)
     self->by_state[i] += other->by_state[i];
 }
 
+/* Takes out the weight of some states, given as bits, and returns it. */
+static inline EmberWeight
+ember_weight_take (EmberWeight *self, guint states)
+{
+  EmberWeight taken = { 0 };
+
+  for (guint i = 0; i < EMBER_N_STATES; i++)
+    if (states & 1U << i)
+      {
+        taken.by_state[i] = self->by_state[i];
+        self->by_state[i] = 0;
+      }
+
+  return taken;
+}
+
+/* The same, for a caller that needs only the sum. */
+static inline gint64
+ember_weight_drop (EmberWeight *self, guint states)
+{
+  EmberWeight taken = ember_weight_take (self, states);
+
+  return ember_weight_get_sum (&taken);
+}
+
 static inline void
 ember_durations_merge (EmberDurations *self, const EmberDurations *other)
 {

@@ -8,6 +8,7 @@
 
 #include "ember-error.h"
 #include "ember-pattern.h"
+#include "ember-strv.h"
 
 #define MAX_LISTED_THREADS 12
 
@@ -199,6 +200,26 @@ check_filter (const EmberFilter *filter, const EmberProfile *profile, GError **e
          || ember_pattern_check (filter->argument, profile, error);
 }
 
+static gboolean
+check_patterns (GStrv patterns, const EmberProfile *profile, GError **error)
+{
+  for (; patterns != NULL && *patterns != NULL; patterns++)
+    if (!ember_pattern_check (*patterns, profile, error))
+      return FALSE;
+
+  return TRUE;
+}
+
+static void
+fit_patterns (GStrv *patterns, const EmberProfile *profile)
+{
+  g_auto (GStrv) given = g_steal_pointer (patterns);
+
+  for (gsize i = 0; given != NULL && given[i] != NULL; i++)
+    if (ember_pattern_check (given[i], profile, NULL))
+      ember_strv_add (patterns, given[i]);
+}
+
 gboolean
 ember_query_check (const EmberQuery *self, const EmberProfile *profile, GError **error)
 {
@@ -208,7 +229,10 @@ ember_query_check (const EmberQuery *self, const EmberProfile *profile, GError *
 
   return check_metric (self, profile, error) && check_range (self, profile, error)
          && check_cpu (self, profile, error) && check_graft (self, profile, error)
-         && check_stacks (self, profile, error) && check_threads (self, profile, error);
+         && check_stacks (self, profile, error) && check_threads (self, profile, error)
+         && check_patterns (self->idle_patterns, profile, error)
+         && check_patterns (self->own_patterns, profile, error)
+         && check_patterns (self->library_patterns, profile, error);
 }
 
 void
@@ -232,6 +256,10 @@ ember_query_fit (EmberQuery *self, const EmberProfile *profile)
   for (guint i = self->filters->len; i-- > 0;)
     if (!check_filter (&g_array_index (self->filters, EmberFilter, i), profile, NULL))
       g_array_remove_index (self->filters, i);
+
+  fit_patterns (&self->idle_patterns, profile);
+  fit_patterns (&self->own_patterns, profile);
+  fit_patterns (&self->library_patterns, profile);
 
   if (!check_threads (self, profile, NULL))
     {

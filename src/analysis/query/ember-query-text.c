@@ -27,6 +27,17 @@ ember_pattern_dup_name (const char *pattern)
   return g_strcmp0 (remade, pattern) == 0 ? g_strdup (name->str) : NULL;
 }
 
+char *
+ember_patterns_dup_key (GStrv patterns)
+{
+  GString *key = g_string_new (NULL);
+
+  for (; patterns != NULL && *patterns != NULL; patterns++)
+    g_string_append_printf (key, "%zu:%s", strlen (*patterns), *patterns);
+
+  return g_string_free (key, FALSE);
+}
+
 static char *
 describe_pattern (const char *pattern)
 {

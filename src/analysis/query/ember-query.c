@@ -52,6 +52,9 @@ ember_query_copy (const EmberQuery *self)
 
   copy->threads = g_strdupv (self->threads);
   copy->metric = g_strdup (self->metric);
+  copy->idle_patterns = g_strdupv (self->idle_patterns);
+  copy->own_patterns = g_strdupv (self->own_patterns);
+  copy->library_patterns = g_strdupv (self->library_patterns);
   copy->filters = ember_filters_new ();
   ember_filters_add_all (copy->filters, self->filters);
   return copy;
@@ -62,6 +65,9 @@ ember_query_free (EmberQuery *self)
 {
   g_strfreev (self->threads);
   g_free (self->metric);
+  g_strfreev (self->idle_patterns);
+  g_strfreev (self->own_patterns);
+  g_strfreev (self->library_patterns);
   g_array_unref (self->filters);
   g_free (self);
 }
@@ -84,13 +90,22 @@ ember_filters_equal (const GArray *a, const GArray *b)
   return TRUE;
 }
 
+static gboolean
+have_same_rules (const EmberQuery *a, const EmberQuery *b)
+{
+  return !a->hide_idle == !b->hide_idle && !a->hide_scheduler == !b->hide_scheduler
+         && !a->own_code == !b->own_code && ember_strv_equal (a->idle_patterns, b->idle_patterns)
+         && ember_strv_equal (a->own_patterns, b->own_patterns)
+         && ember_strv_equal (a->library_patterns, b->library_patterns);
+}
+
 gboolean
 ember_query_equal (const EmberQuery *a, const EmberQuery *b)
 {
   return ember_range_equal (a->range, b->range) && a->cpu == b->cpu && a->grouping == b->grouping
          && a->by == b->by && !a->bottom_up == !b->bottom_up && !a->graft == !b->graft
          && g_strcmp0 (a->metric, b->metric) == 0 && ember_strv_equal (a->threads, b->threads)
-         && ember_filters_equal (a->filters, b->filters);
+         && ember_filters_equal (a->filters, b->filters) && have_same_rules (a, b);
 }
 
 void

@@ -72,6 +72,14 @@ typedef struct
   gboolean bottom_up;
   gboolean graft;  /* each sampled stack hangs under the instrumented call that was running */
   GArray *filters; /* EmberFilter, applied in order */
+
+  /* Any profile takes these; they do nothing where they cannot apply. See docs/idle-and-own-code.md. */
+  gboolean hide_idle;      /* waiting for work is left out */
+  GStrv idle_patterns;     /* waits in and under these functions are idle too */
+  gboolean hide_scheduler; /* a wait goes to the code that waited, without the kernel's frames above it */
+  gboolean own_code;       /* each run of frames that are not the user's own is folded into its first */
+  GStrv own_patterns;      /* functions, files and modules that are the user's own, whatever the rules say */
+  GStrv library_patterns;  /* and those that are not */
 } EmberQuery;
 
 EmberQuery *ember_query_new (void);
@@ -111,6 +119,9 @@ char *ember_filter_describe (const EmberFilter *self);
 /* The pattern that matches @name and nothing else; and the reverse, which is NULL for any other pattern. */
 char *ember_pattern_for_name (const char *name);
 char *ember_pattern_dup_name (const char *pattern);
+
+/* A text that is the same only for equal lists of patterns. */
+char *ember_patterns_dup_key (GStrv patterns);
 
 /* Function names from the root, joined by ";". A ";" or "\" in a name gets a "\" before it. */
 char *ember_path_join (const char *const *names);

@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'ember-origin.c',
   'ember-pattern.c',
   'ember-query-check.c',
   'ember-query-text.c',

@@ -2,6 +2,7 @@ analysis_sources += files(
   'ember-change.c',
   'ember-column.c',
   'ember-comparison.c',
+  'ember-culprits.c',
   'ember-lines.c',
   'ember-pairing.c',
   'ember-table-columns.c',

@@ -4,8 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-file-summary.h"
 #include "ember-plain.h"
-#include "ember-summary.h"
 
 /* Of each list; a trace can lack the symbols of thousands of modules. */
 #define MAX_ROWS 100
@@ -82,14 +82,14 @@ ember_summary_dialog_new (GtkWindow *parent, const EmberProfile *profile)
   static const EmberFeature features[] = { EMBER_FEATURE_STACKS, EMBER_FEATURE_TIMELINE, EMBER_FEATURE_STATES,
                                            EMBER_FEATURE_CALLS, EMBER_FEATURE_LINES };
   EmberSummaryDialog *self = g_object_new (EMBER_TYPE_SUMMARY_DIALOG, "transient-for", parent, NULL);
-  g_autoptr (GArray) lines = ember_summary_collect (profile);
+  g_autoptr (GArray) lines = ember_file_summary_collect (profile);
 
   add_rows (self->warnings, NULL, profile->warnings);
   add_rows (self->warnings, _ ("No symbols for"), profile->missing_modules);
 
   for (guint i = 0; i < lines->len; i++)
-    add_row (self->facts, g_array_index (lines, EmberSummaryLine, i).label,
-             g_array_index (lines, EmberSummaryLine, i).value);
+    add_row (self->facts, g_array_index (lines, EmberFileSummaryLine, i).label,
+             g_array_index (lines, EmberFileSummaryLine, i).value);
 
   for (guint i = 0; i < G_N_ELEMENTS (features); i++)
     if (!ember_profile_has (profile, features[i]) && ember_profile_get_advice (profile, features[i]) != NULL)

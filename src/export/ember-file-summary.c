@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-summary.h"
+#include "ember-file-summary.h"
 
 #include <glib/gi18n.h>
 
@@ -9,7 +9,7 @@
 static void
 clear_line (gpointer data)
 {
-  EmberSummaryLine *line = data;
+  EmberFileSummaryLine *line = data;
 
   g_free (line->label);
   g_free (line->value);
@@ -18,7 +18,7 @@ clear_line (gpointer data)
 static void
 take_line (GArray *lines, const char *label, char *value)
 {
-  EmberSummaryLine line = { g_strdup (label), value };
+  EmberFileSummaryLine line = { g_strdup (label), value };
 
   g_array_append_val (lines, line);
 }
@@ -69,7 +69,7 @@ add_features (GArray *lines, const EmberProfile *profile)
 }
 
 guint32
-ember_summary_count_functions (const EmberProfile *profile)
+ember_file_summary_count_functions (const EmberProfile *profile)
 {
   g_autofree guint8 *is_group = g_new0 (guint8, profile->n_frames);
   g_autofree guint8 *is_counted = g_new0 (guint8, ember_strings_get_count (profile->strings));
@@ -89,9 +89,9 @@ ember_summary_count_functions (const EmberProfile *profile)
 }
 
 GArray *
-ember_summary_collect (const EmberProfile *profile)
+ember_file_summary_collect (const EmberProfile *profile)
 {
-  GArray *lines = g_array_new (FALSE, FALSE, sizeof (EmberSummaryLine));
+  GArray *lines = g_array_new (FALSE, FALSE, sizeof (EmberFileSummaryLine));
 
   g_array_set_clear_func (lines, clear_line);
 
@@ -111,7 +111,7 @@ ember_summary_collect (const EmberProfile *profile)
 
   add_metrics (lines, profile);
   add_features (lines, profile);
-  take_line (lines, _ ("Functions"), ember_format_count (ember_summary_count_functions (profile)));
+  take_line (lines, _ ("Functions"), ember_format_count (ember_file_summary_count_functions (profile)));
   if (ember_profile_has (profile, EMBER_FEATURE_STACKS))
     {
       take_line (lines, _ ("Call paths"), ember_format_count (profile->n_stacks - 1));

@@ -10,10 +10,10 @@ typedef struct
 {
   char *label; /* translated */
   char *value; /* plain text, in part from the file */
-} EmberSummaryLine;
+} EmberFileSummaryLine;
 
-/* An array of EmberSummaryLine that frees its lines. The warnings are the profile's own list. */
-GArray *ember_summary_collect (const EmberProfile *profile);
+/* An array of EmberFileSummaryLine that frees its lines. The warnings are the profile's own list. */
+GArray *ember_file_summary_collect (const EmberProfile *profile);
 
 /* Distinct names among the frames, leaving out those that stand for threads and processes. */
-guint32 ember_summary_count_functions (const EmberProfile *profile);
+guint32 ember_file_summary_count_functions (const EmberProfile *profile);

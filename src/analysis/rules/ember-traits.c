@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-traits.h"
+
+static EmberTraits
+match_frame (EmberRuleMatcher *matcher, const EmberProfile *profile, const EmberFrame *frame)
+{
+  EmberTraits traits = ember_rule_matcher_match (matcher, ember_profile_get_string (profile, frame->name),
+                                                 ember_profile_get_string (profile, frame->file),
+                                                 ember_profile_get_string (profile, frame->module));
+
+  if (frame->category == EMBER_CATEGORY_KERNEL)
+    traits.origin = EMBER_ORIGIN_KERNEL;
+  else if (frame->category == EMBER_CATEGORY_GC || frame->category == EMBER_CATEGORY_MARKER)
+    traits.origin = EMBER_ORIGIN_RUNTIME;
+
+  return traits;
+}
+
+static gboolean
+differ_only_by_line (const EmberFrame *a, const EmberFrame *b)
+{
+  return a->name == b->name && a->file == b->file && a->module == b->module && a->category == b->category;
+}
+
+static gpointer
+match_frames (const EmberProfile *profile, gconstpointer unused)
+{
+  g_autoptr (EmberRuleMatcher) matcher = ember_rule_matcher_new ();
+  g_autofree EmberFrameId *latest = g_new0 (EmberFrameId, ember_strings_get_count (profile->strings));
+  EmberTraits *traits = g_atomic_rc_box_alloc0 (profile->n_frames * sizeof (EmberTraits));
+
+  traits[EMBER_FRAME_NONE].origin = EMBER_ORIGIN_RUNTIME;
+  for (EmberFrameId id = 1; id < profile->n_frames; id++)
+    {
+      const EmberFrame *frame = &profile->frames[id];
+      EmberFrameId namesake = latest[frame->name];
+
+      traits[id] = differ_only_by_line (frame, &profile->frames[namesake])
+                       ? traits[namesake]
+                       : match_frame (matcher, profile, frame);
+      latest[frame->name] = id;
+    }
+
+  return traits;
+}
+
+const EmberTraits *
+ember_traits_get (const EmberProfile *profile)
+{
+  return ember_profile_get_derived (profile, "traits", match_frames, NULL);
+}
+
+guint
+ember_metric_get_off_states (const EmberMetric *metric)
+{
+  const guint off = 1U << EMBER_STATE_WAIT_CPU | 1U << EMBER_STATE_BLOCKED | 1U << EMBER_STATE_OFF_CPU;
+
+  return metric->flags & EMBER_METRIC_STATES ? off : 0;
+}
+
+guint
+ember_metric_get_unsure_states (const EmberMetric *metric)
+{
+  gboolean is_time = metric->unit == EMBER_UNIT_NANOSECONDS || g_str_equal (metric->name, "samples")
+                     || (metric->flags & EMBER_METRIC_BASELINE) != 0;
+
+  if (!is_time || (metric->flags & EMBER_METRIC_ON_CPU))
+    return 0;
+
+  return 1U << (metric->flags & EMBER_METRIC_STATES ? EMBER_STATE_UNKNOWN : EMBER_STATE_RUNNING);
+}

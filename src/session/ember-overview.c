@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "overview/ember-overview-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "ember-name.h"
+#include "ember-strv.h"
+
+static const struct
+{
+  const char *id;
+  const char *heading;
+} kinds[EMBER_N_FINDING_KINDS] = {
+  [EMBER_FINDING_CPU] = { "cpu", N_ ("Most CPU") },
+  [EMBER_FINDING_TIME] = { "time", N_ ("Most time") },
+  [EMBER_FINDING_WEIGHT] = { "weight", N_ ("Heaviest") },
+  [EMBER_FINDING_WAIT] = { "wait", N_ ("Longest waits") },
+  [EMBER_FINDING_OUTLIERS] = { "outliers", N_ ("Slow calls") },
+  [EMBER_FINDING_CONTENTION] = { "contention", N_ ("Busy CPUs") },
+  [EMBER_FINDING_UNRELIABLE] = { "unreliable", N_ ("Caution") },
+  [EMBER_FINDING_THREADS] = { "threads", N_ ("Threads") },
+  [EMBER_FINDING_CHANGE] = { "change", N_ ("Change") },
+  [EMBER_FINDING_GREW] = { "grew", N_ ("Grew most") },
+  [EMBER_FINDING_SHRANK] = { "shrank", N_ ("Shrank most") },
+};
+
+const char *
+ember_finding_kind_get_id (EmberFindingKind kind)
+{
+  return kinds[kind].id;
+}
+
+const char *
+ember_finding_kind_get_heading (EmberFindingKind kind)
+{
+  return _ (kinds[kind].heading);
+}
+
+static void
+finding_clear (gpointer data)
+{
+  EmberFinding *self = data;
+
+  g_free (self->name);
+  g_free (self->figure);
+  g_free (self->text);
+}
+
+gboolean
+ember_finding_follow (const EmberFinding *self, EmberRequest *request)
+{
+  if (self->link.kind == EMBER_LINK_SUMMARY)
+    return FALSE;
+
+  if (!ember_by_names_functions (request->query->by))
+    request->query->by = EMBER_BY_FUNCTION;
+  ember_request_set_parts (request, NULL, EMBER_REQUEST_SELECTION | EMBER_REQUEST_ZOOM);
+
+  if (self->link.kind == EMBER_LINK_FUNCTION)
+    {
+      ember_str_set (&request->selected_name, self->name);
+      return TRUE;
+    }
+
+  /* Nothing is selected, so the Overview of that comparison says what sets the slow calls apart. */
+  ember_request_set_parts (request, NULL, EMBER_REQUEST_COMPARISON);
+  ember_str_set (&request->function, self->name);
+  request->slowest = self->link.slowest;
+  request->query->hide_idle |= self->link.hides_idle;
+  return TRUE;
+}
+
+void
+ember_overview_add (EmberOverview *self, EmberFinding finding)
+{
+  g_array_append_val (self->findings, finding);
+}
+
+EmberFinding
+ember_overview_weigh (const EmberOverview *self, EmberFindingKind kind, gint64 weight)
+{
+  const EmberMetric *metric = self->graph->metric;
+
+  return (EmberFinding){
+    .kind = kind,
+    .value = weight / pow (10, metric->scale),
+    .unit = metric->unit,
+    .share = self->total > 0 ? CLAMP ((double) weight / self->total, 0, 1) : 0,
+  };
+}
+
+char *
+ember_overview_dup_short_name (const char *name)
+{
+  g_auto (EmberName) parts = { 0 };
+
+  ember_name_init (&parts, name);
+  return g_steal_pointer (&parts.owned);
+}
+
+char *
+ember_overview_dup_callee (const EmberProfile *profile, const EmberCulprit *culprit)
+{
+  const char *name = ember_node_name_get_bare_text (profile, culprit->callee_id);
+
+  if (culprit->callee_weight <= culprit->weight / 2)
+    return NULL;
+
+  return ember_overview_dup_short_name (name);
+}
+
+EmberCallgraph *
+ember_overview_dup_graph (EmberAnalyzer *analyzer, const EmberCallgraph *shown, EmberJob *job, GError **error)
+{
+  EmberQuery query = *shown->query;
+
+  query.hide_idle = TRUE;
+  query.hide_scheduler = TRUE;
+  query.own_code = FALSE;
+  query.bottom_up = FALSE;
+  if (!ember_by_names_functions (query.by))
+    query.by = EMBER_BY_FUNCTION;
+
+  return ember_analyzer_run (analyzer, &query, job, error);
+}
+
+GArray *
+ember_overview_new (const EmberResult *result, gboolean quick, EmberJob *job, GError **error)
+{
+  g_autoptr (GArray) findings = g_array_new (FALSE, FALSE, sizeof (EmberFinding));
+  g_autoptr (EmberCallgraph) graph =
+      ember_overview_dup_graph (result->document->analyzer, result->plain, job, error);
+  EmberOverview overview = { result, graph, .findings = findings, .job = job };
+
+  g_array_set_clear_func (findings, finding_clear);
+  if (graph == NULL)
+    return NULL;
+
+  overview.total = ember_callgraph_get_total (graph, EMBER_ROOT_NODE)
+                   - graph->nodes[EMBER_ROOT_NODE].total.by_state[EMBER_STATE_WAIT_CPU];
+
+  if (result->comparison != NULL)
+    {
+      if (!ember_overview_find_changes (&overview, error))
+        return NULL;
+      ember_overview_find_flaws (&overview);
+    }
+  else
+    {
+      ember_overview_find_causes (&overview);
+      if (!quick)
+        ember_overview_find_outliers (&overview);
+      ember_overview_find_flaws (&overview);
+      ember_overview_explain_total (&overview);
+    }
+
+  return ember_job_check (job, error) ? g_steal_pointer (&findings) : NULL;
+}

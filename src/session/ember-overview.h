@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The Overview: a handful of facts about a result, each of which leads somewhere. It says nothing rather than
+ * something trivial, and never takes idle time for a wait, whatever the query hides. */
+
+#pragma once
+
+#include "ember-result.h"
+
+typedef enum
+{
+  EMBER_FINDING_CPU,        /* where most running time goes */
+  EMBER_FINDING_TIME,       /* the same, in a file that cannot tell running from waiting */
+  EMBER_FINDING_WEIGHT,     /* the same, in a metric that is not of time */
+  EMBER_FINDING_WAIT,       /* a lock, a disk, a reply or a sleep inside real work */
+  EMBER_FINDING_OUTLIERS,   /* a function whose slow calls stand out */
+  EMBER_FINDING_CONTENTION, /* threads were ready to run, and had no CPU */
+  EMBER_FINDING_UNRELIABLE, /* a flaw of the recording */
+  EMBER_FINDING_THREADS,    /* why the total exceeds the elapsed time */
+  EMBER_FINDING_CHANGE,     /* a comparison's headline; it comes first */
+  EMBER_FINDING_GREW,
+  EMBER_FINDING_SHRANK,
+  EMBER_N_FINDING_KINDS
+} EmberFindingKind;
+
+typedef enum
+{
+  EMBER_LINK_SUMMARY,    /* the file's summary */
+  EMBER_LINK_FUNCTION,   /* the named function, selected */
+  EMBER_LINK_SLOW_CALLS, /* its slowest calls, compared with its others */
+} EmberLinkKind;
+
+typedef struct
+{
+  EmberLinkKind kind;
+  double slowest;      /* the share of the calls that is compared */
+  gboolean hides_idle; /* the calls were measured without idle time that is in them */
+} EmberLink;
+
+/* Texts are translated, and hold names from the file: they are never markup. */
+typedef struct
+{
+  EmberFindingKind kind;
+  char *name;   /* a function's unique name, or NULL */
+  double value; /* in whole units; negative for what shrank */
+  EmberUnit unit;
+  double
+      share; /* of the time that is not idle, from 0 to 1; for a change, of all changes. 0 if it has none */
+  char *figure; /* short, such as "31%" or "1.2 s" */
+  char *text;   /* one sentence, which makes sense without the rest */
+  EmberLink link;
+} EmberFinding;
+
+/* An array of EmberFinding that frees them, the most telling first. It can be empty. Blocks; @quick leaves
+ * out what reads all rows, so that it costs at most one more query. */
+GArray *ember_overview_new (const EmberResult *result, gboolean quick, EmberJob *job, GError **error);
+
+/* Edits @request to where the finding leads. FALSE, and no change, if that is the file's summary. */
+gboolean ember_finding_follow (const EmberFinding *self, EmberRequest *request);
+
+/* A word for programs ("cpu"), and a translated heading for people ("Most CPU"). */
+const char *ember_finding_kind_get_id (EmberFindingKind kind);
+const char *ember_finding_kind_get_heading (EmberFindingKind kind);

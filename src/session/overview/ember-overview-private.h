@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What the parts of the Overview share while it is made. */
+
+#pragma once
+
+#include "ember-culprits.h"
+#include "ember-overview.h"
+
+typedef struct
+{
+  const EmberResult *result;
+  EmberCallgraph *graph; /* of the result's query: top-down, by function, and without idle time */
+  gint64 total;          /* its weight, except for waiting for a CPU */
+  GArray *findings;
+  EmberJob *job;
+} EmberOverview;
+
+/* Takes over the texts of @finding. */
+void ember_overview_add (EmberOverview *self, EmberFinding finding);
+
+/* The graph that the Overview looks at in place of @shown. */
+EmberCallgraph *ember_overview_dup_graph (EmberAnalyzer *analyzer, const EmberCallgraph *shown, EmberJob *job,
+                                          GError **error);
+
+/* A finding about @weight of the overview's graph, with its value, unit and share. */
+EmberFinding ember_overview_weigh (const EmberOverview *self, EmberFindingKind kind, gint64 weight);
+
+/* A function's name as a sentence has it. */
+char *ember_overview_dup_short_name (const char *name);
+
+/* The same for the library call that has most of the culprit's weight; NULL if none has. */
+char *ember_overview_dup_callee (const EmberProfile *profile, const EmberCulprit *culprit);
+
+/* Each adds what it finds. Those that fail do so in the job, or set @error. */
+void ember_overview_find_causes (EmberOverview *self);
+void ember_overview_find_outliers (EmberOverview *self);
+void ember_overview_find_flaws (EmberOverview *self);
+void ember_overview_explain_total (EmberOverview *self);
+gboolean ember_overview_find_changes (EmberOverview *self, GError **error);

@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What there is to know about the recording itself: its flaws, and why its total is so large. */
+
+#include "ember-overview-private.h"
+
+#include <glib/gi18n.h>
+
+#include "ember-units.h"
+
+/* With fewer samples, a share is uncertain by ten points. */
+#define MIN_SAMPLES 100
+
+#define MIN_UNNAMED_SHARE 0.2
+#define MIN_CONTENDED_SHARE 0.2
+
+/* Below this the total is close enough to the elapsed time to need no word. */
+#define MIN_PARALLELISM 1.25
+
+static gboolean
+is_unnamed (const char *name)
+{
+  return *name == '[' || g_str_has_prefix (name, "0x") || g_str_has_prefix (name, "<0x")
+         || strstr (name, "+0x") != NULL;
+}
+
+/* It does no harm that a library lacks symbols, while the code that called it has a name. */
+static void
+find_unnamed (EmberOverview *self)
+{
+  g_autoptr (GArray) culprits = ember_culprits_new (self->graph, EMBER_COST_ANY);
+  EmberFinding finding;
+  gint64 weight = 0;
+
+  for (guint i = 0; i < culprits->len; i++)
+    if (is_unnamed (ember_node_name_get_text (self->graph->profile,
+                                              g_array_index (culprits, EmberCulprit, i).name_id)))
+      weight += g_array_index (culprits, EmberCulprit, i).weight;
+
+  finding = ember_overview_weigh (self, EMBER_FINDING_UNRELIABLE, weight);
+  if (finding.share < MIN_UNNAMED_SHARE)
+    return;
+
+  finding.figure = ember_format_share (weight, self->total);
+  /* Translators: a percentage. */
+  finding.text = g_strdup_printf (_ ("%s is in code without symbols, so the cause may have no name here."),
+                                  finding.figure);
+  ember_overview_add (self, finding);
+}
+
+static void
+find_few_samples (EmberOverview *self)
+{
+  double per_sample = self->graph->metric->weight_per_sample;
+  gint64 n_samples = per_sample > 0 ? self->total / per_sample : 0;
+  EmberFinding finding = { EMBER_FINDING_UNRELIABLE, .value = n_samples, .unit = EMBER_UNIT_COUNT };
+
+  if (n_samples <= 0 || n_samples >= MIN_SAMPLES)
+    return;
+
+  finding.figure = ember_format_count (n_samples);
+  finding.text = g_strdup_printf (ngettext ("This rests on only %s sample, so shares are rough.",
+                                            "This rests on only %s samples, so shares are rough.", n_samples),
+                                  finding.figure);
+  ember_overview_add (self, finding);
+}
+
+static void
+find_warnings (EmberOverview *self, const EmberProfile *profile)
+{
+  guint count = profile->warnings->len;
+  EmberFinding finding = { EMBER_FINDING_UNRELIABLE, .value = count, .unit = EMBER_UNIT_COUNT };
+
+  if (count == 0)
+    return;
+
+  finding.figure = g_strdup_printf (ngettext ("%u warning", "%u warnings", count), count);
+  finding.text = profile == self->graph->profile
+                     ? g_strdup (profile->warnings->pdata[0])
+                     : g_strconcat (_ ("In the baseline: "), profile->warnings->pdata[0], NULL);
+  ember_overview_add (self, finding);
+}
+
+void
+ember_overview_find_flaws (EmberOverview *self)
+{
+  find_warnings (self, self->graph->profile);
+  if (self->result->base != NULL)
+    find_warnings (self, self->result->base->profile);
+
+  find_unnamed (self);
+  find_few_samples (self);
+}
+
+static void
+find_contention (EmberOverview *self)
+{
+  gint64 weight = self->graph->nodes[EMBER_ROOT_NODE].total.by_state[EMBER_STATE_WAIT_CPU];
+  gint64 whole = self->total + weight;
+  EmberFinding finding = ember_overview_weigh (self, EMBER_FINDING_CONTENTION, weight);
+  g_autofree char *amount = ember_format_weight (self->graph->metric, weight);
+
+  if (weight <= 0 || weight < MIN_CONTENDED_SHARE * whole)
+    return;
+
+  finding.share = MIN ((double) weight / whole, 1);
+  finding.figure = ember_format_share (weight, whole);
+  /* Translators: a duration. */
+  finding.text = g_strdup_printf (_ ("Threads were ready to run for %s, but no CPU was free."), amount);
+  ember_overview_add (self, finding);
+}
+
+static void
+find_parallelism (EmberOverview *self)
+{
+  const EmberCallgraph *shown = self->result->plain;
+  EmberRange range = ember_range_clamp (shown->query->range, shown->profile);
+  gint64 total = ember_callgraph_get_total (shown, EMBER_ROOT_NODE);
+  gint64 elapsed_ns = range.end_ns - range.start_ns;
+  EmberFinding finding = ember_overview_weigh (self, EMBER_FINDING_THREADS, total);
+  g_autofree char *elapsed = ember_format_duration (elapsed_ns);
+
+  if (shown->metric->unit != EMBER_UNIT_NANOSECONDS || shown->profile->n_threads < 2 || elapsed_ns <= 0
+      || finding.value < MIN_PARALLELISM * elapsed_ns)
+    return;
+
+  finding.share = 0;
+  finding.figure = ember_format_weight (shown->metric, total);
+  /* Translators: two durations. */
+  finding.text = g_strdup_printf (
+      _ ("Each thread’s time counts, so the total is %s although only %s passed."), finding.figure, elapsed);
+  ember_overview_add (self, finding);
+}
+
+void
+ember_overview_explain_total (EmberOverview *self)
+{
+  find_contention (self);
+  find_parallelism (self);
+}
