@@ -78,8 +78,9 @@ ember_lanes_set_folded (EmberLanes *self, const EmberLane *lane, gboolean is_fol
 }
 
 void
-ember_lanes_limit (EmberLanes *self, const guint32 *depths)
+ember_lanes_limit (EmberLanes *self, const guint32 *depths, guint n_lanes)
 {
+  self->n_lanes = n_lanes;
   for (guint i = 0; i < self->n_lanes; i++)
     self->lanes[i].depth = MIN (self->lanes[i].depth, depths[i]);
 

@@ -36,8 +36,8 @@ const EmberLane *ember_lanes_find_thread (const EmberLanes *self, guint32 thread
 
 void ember_lanes_set_folded (EmberLanes *self, const EmberLane *lane, gboolean is_folded);
 
-/* Cuts each lane to at most its entry of @depths. */
-void ember_lanes_limit (EmberLanes *self, const guint32 *depths);
+/* Keeps the first @n_lanes, and cuts each to at most its entry of @depths. */
+void ember_lanes_limit (EmberLanes *self, const guint32 *depths, guint n_lanes);
 
 /* Cuts each lane to the depth that it reaches on @axis. It stops with FALSE if that still makes more
  * than @max_rows or @max_boxes. */

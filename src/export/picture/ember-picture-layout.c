@@ -45,7 +45,7 @@ struct _EmberPictureLayout
 
   EmberChart chart;
   EmberLanes *lanes;
-  guint n_emptied_lanes;
+  guint n_lanes_left_out;
 };
 
 static gboolean
@@ -128,7 +128,7 @@ prepare_chart (EmberPictureLayout *self, GError **error)
   };
 
   self->is_trimmed =
-      ember_trim_lanes (self->lanes, &self->chart.axis, picture->max_depth, &self->n_emptied_lanes);
+      ember_trim_lanes (self->lanes, &self->chart.axis, picture->max_depth, &self->n_lanes_left_out);
   if (!ember_lanes_fit (self->lanes, &self->chart.axis, EMBER_PICTURE_MAX_ROWS, EMBER_PICTURE_MAX_BOXES))
     return fail_unfinished (self, error);
 
@@ -252,11 +252,11 @@ add_trim_notice (EmberPictureLayout *self)
   else if (self->is_trimmed)
     g_string_append_printf (text, _ ("Stacks are cut at depth %u, where a bar marks them."), max_depth);
 
-  if (self->n_emptied_lanes > 0)
+  if (self->n_lanes_left_out > 0)
     g_string_append_printf (g_string_append (text, text->len > 0 ? " " : ""),
-                            ngettext ("The calls of %u quiet thread are left out.",
-                                      "The calls of %u quiet threads are left out.", self->n_emptied_lanes),
-                            self->n_emptied_lanes);
+                            ngettext ("%u quieter thread is left out.", "%u quieter threads are left out.",
+                                      self->n_lanes_left_out),
+                            self->n_lanes_left_out);
 
   if (text->len == 0)
     return;

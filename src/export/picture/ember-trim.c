@@ -14,7 +14,7 @@
 /* Trimming that would save fewer rows than this is not worth its explanation. */
 #define MIN_SAVED_ROWS 8
 
-/* Once the busiest lanes of a chart have this many rows, the others keep only their headings. */
+/* Once the busiest lanes of a chart have this many rows, the others are left out. */
 #define FULL_CHART_ROWS 80
 
 static gboolean
@@ -126,12 +126,12 @@ find_widest_share (const EmberLanes *lanes, const EmberLane *lane, const EmberAx
   return (double) longest_ns / (double) (axis->range.end_ns - axis->range.start_ns);
 }
 
-/* The deepest row, from 1, that is not thin; or that has any call, if @counts_thin. Calls only get shorter
+/* The deepest row, or 0, that is not thin; or that has any call, if @counts_thin. Calls only get shorter
  * with depth, so this can bisect. */
 static guint32
 find_last_depth (const EmberLanes *lanes, const EmberLane *lane, const EmberAxis *axis, gboolean counts_thin)
 {
-  guint32 low = 1;
+  guint32 low = 0;
 
   for (guint32 high = lane->depth; low < high;)
     {
@@ -150,40 +150,32 @@ find_last_depth (const EmberLanes *lanes, const EmberLane *lane, const EmberAxis
 static guint32
 choose_lane_depth (const EmberLanes *lanes, const EmberLane *lane, const EmberAxis *axis)
 {
-  guint32 trimmed = find_last_depth (lanes, lane, axis, FALSE);
+  guint32 trimmed = MAX (find_last_depth (lanes, lane, axis, FALSE), 1);
   guint32 whole = find_last_depth (lanes, lane, axis, TRUE);
 
   return whole >= trimmed + MIN_SAVED_ROWS ? trimmed : whole;
 }
 
 gboolean
-ember_trim_lanes (EmberLanes *lanes, const EmberAxis *axis, guint max_depth, guint *n_emptied)
+ember_trim_lanes (EmberLanes *lanes, const EmberAxis *axis, guint max_depth, guint *n_left_out)
 {
-  g_autofree guint32 *depths = g_new0 (guint32, lanes->n_lanes);
+  g_autofree guint32 *depths = g_new (guint32, lanes->n_lanes);
   gboolean is_automatic = max_depth == EMBER_DEPTH_AUTOMATIC;
   gboolean is_trimmed = FALSE;
-  guint64 n_rows = 0;
+  guint n_kept = 0;
 
-  *n_emptied = 0;
-  for (guint i = 0; i < lanes->n_lanes; i++)
+  for (guint64 n_rows = 0; n_kept < lanes->n_lanes && (!is_automatic || n_rows < FULL_CHART_ROWS); n_kept++)
     {
-      const EmberLane *lane = &lanes->lanes[i];
+      const EmberLane *lane = &lanes->lanes[n_kept];
+      guint32 depth = is_automatic ? choose_lane_depth (lanes, lane, axis) : max_depth;
 
-      if (lane->depth == 0 || find_widest_share (lanes, lane, axis, 1) < 0)
-        continue;
-
-      if (is_automatic && n_rows >= FULL_CHART_ROWS)
-        {
-          (*n_emptied)++;
-          continue;
-        }
-
-      depths[i] = is_automatic ? choose_lane_depth (lanes, lane, axis) : max_depth;
-      is_trimmed |= depths[i] < lane->depth && find_widest_share (lanes, lane, axis, depths[i] + 1) >= 0;
-      n_rows += is_automatic ? depths[i] : 0;
+      is_trimmed |= depth < lane->depth && find_widest_share (lanes, lane, axis, depth + 1) >= 0;
+      depths[n_kept] = depth;
+      n_rows += depth;
     }
 
-  ember_lanes_limit (lanes, depths);
+  *n_left_out = lanes->n_lanes - n_kept;
+  ember_lanes_limit (lanes, depths, n_kept);
   return is_trimmed;
 }
 
@@ -217,9 +209,6 @@ ember_trim_mark_chart (const EmberChart *chart, EmberCanvas *canvas, EmberRect a
   for (const EmberLane *lane = lanes->lanes; lane < lanes->lanes + lanes->n_lanes; lane++)
     {
       double bottom = area.y + ember_chart_get_row_y (lane->first_row + lane->depth + 1, canvas->row_px, 0);
-
-      if (lane->depth == 0)
-        continue;
 
       ember_time_index_get_boxes (lanes->time_index, lane->thread, chart->axis.range, chart->axis.width_px,
                                   lane->depth + 1, lane->depth + 1, g_array_set_size (boxes, 0));

@@ -19,9 +19,9 @@
 guint32 ember_trim_flame (const EmberFlame *flame, EmberFlameLayout *layout, guint max_depth,
                           guint32 max_rows, guint max_boxes);
 
-/* Cuts each lane, and returns whether a tower was trimmed. Unless a depth is given, the quietest lanes of a
- * high chart keep only their headings; @n_emptied counts those. */
-gboolean ember_trim_lanes (EmberLanes *lanes, const EmberAxis *axis, guint max_depth, guint *n_emptied);
+/* Cuts each lane, and returns whether a tower was trimmed. Unless a depth is given, a high chart also loses
+ * the lanes of its quietest threads; @n_left_out counts those. */
+gboolean ember_trim_lanes (EmberLanes *lanes, const EmberAxis *axis, guint max_depth, guint *n_left_out);
 
 /* These mark the places where a trimmed graph or chart in @area goes on. A graph's marks lie just outside. */
 void ember_trim_mark_flame (const EmberFlame *flame, EmberFlameLayout *layout, guint32 n_rows,

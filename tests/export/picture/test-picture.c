@@ -352,7 +352,7 @@ test_trimmed_chart (void)
   g_auto (Svg) whole = read_svg (
       &(EmberPicture){ { EMBER_VIEW_CHART }, .time_index = time_index, .max_depth = EMBER_DEPTH_ALL });
 
-  assert_holds (trimmed.texts, "marks them. The calls of 2 quiet threads are left out.");
+  assert_holds (trimmed.texts, "marks them. 2 quieter threads are left out.");
   assert_holds (trimmed.titles, "\nt0_30\n");
   assert_lacks (trimmed.titles, "\nt0_31\n");
   assert_lacks (trimmed.titles, "\nt4_1\n");
