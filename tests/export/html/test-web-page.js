@@ -114,6 +114,14 @@ const tests = {
     assert.deepEqual(page.texts('output'), ['Too narrow or too deep to be drawn']);
   },
 
+  overview() {
+    const page = new Page('main;load;parse 900\nmain;load 20\nmain;draw 80\n');
+
+    assert.match(page.texts('#overview dd')[0], /parse/);
+    page.click('#overview a', 'parse');
+    assert.deepEqual(page.boxes('.match'), ['parse']);
+  },
+
   'row-limit'() {
     const page = new Page(Array.from({ length: 2001 }, (_, i) => `f${i} ${i + 1}\n`).join(''), [], false);
 

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The Overview in a web page. */
+
+#pragma once
+
+#include "ember-export.h"
+
+/* Writes a <section>, unless there is nothing to say. Findings about a function link to the graph if
+ * @has_graph. Blocks. */
+gboolean ember_html_write_overview (const EmberResult *result, gboolean has_graph, EmberOutput *output,
+                                    EmberJob *job, GError **error);
