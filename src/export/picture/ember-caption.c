@@ -109,6 +109,35 @@ add_scope (GPtrArray *phrases, const EmberCallgraph *graph)
   add (phrases, "%s: %s", ember_metric_get_label (graph->metric), total);
   add_range (phrases, graph->profile, graph->query->range);
   add_threads (phrases, graph->profile, chosen);
+
+  if (graph->idle_weight != 0)
+    {
+      g_autofree char *idle = ember_format_weight (graph->metric, graph->idle_weight);
+
+      add (phrases, _ ("Idle time hidden: %s"), idle);
+    }
+  if (graph->has_hidden_scheduler)
+    add (phrases, "%s", _ ("Scheduler frames hidden"));
+  if (graph->profile->is_damaged)
+    add (phrases, "%s", _ ("Part of the recording is missing"));
+}
+
+static void
+add_patterns (GPtrArray *phrases, const char *label, GStrv patterns)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *list = NULL;
+
+  for (gsize i = 0; patterns != NULL && patterns[i] != NULL; i++)
+    {
+      char *name = ember_pattern_dup_name (patterns[i]);
+
+      g_ptr_array_add (names, name != NULL ? name : g_strdup (patterns[i]));
+    }
+
+  list = join_first (names);
+  if (names->len > 0)
+    add (phrases, "%s: %s", label, list);
 }
 
 static void
@@ -122,6 +151,14 @@ add_shape (GPtrArray *phrases, const EmberQuery *query)
     add (phrases, "%s", _ ("Bottom up"));
   if (query->graft)
     add (phrases, "%s", _ ("Samples under calls"));
+  if (query->hide_idle)
+    add_patterns (phrases, _ ("Counted as idle"), query->idle_patterns);
+  if (query->own_code)
+    {
+      add (phrases, "%s", _ ("Only own code, and the library calls it makes"));
+      add_patterns (phrases, _ ("Counted as own code"), query->own_patterns);
+      add_patterns (phrases, _ ("Counted as libraries"), query->library_patterns);
+    }
 
   for (guint i = 0; i < query->filters->len; i++)
     g_ptr_array_add (phrases, ember_filter_describe (&g_array_index (query->filters, EmberFilter, i)));
@@ -182,6 +219,8 @@ add_calls (GPtrArray *phrases, const EmberPicture *picture)
   add (phrases, ngettext ("Typical: %lu call", "Typical: %lu calls", n_typical), n_typical);
   add (phrases, ngettext ("Slow: %lu call", "Slow: %lu calls", n_slow), n_slow);
   add (phrases, _ ("%s per call"), ember_metric_get_label (graph->metric));
+  if (graph->query->hide_idle)
+    add (phrases, "%s", _ ("Idle time hidden"));
   add_range (phrases, graph->profile, graph->query->range);
   add_threads (phrases, graph->profile, chosen);
 }

@@ -133,6 +133,15 @@ const tests = {
     assert.deepEqual(getEdges(), [2, 2, 0.75 * WIDTH - 1, 0.75 * WIDTH - 1]);
   },
 
+  caption() {
+    const stacks = 'main,work 1 30\nmain,rest 0 70\n';
+    const read = (...options) => new Picture(stacks, ...options).all('text').map((text) => text.textContent).join('|');
+
+    assert.match(read('--hide-idle', '--idle', 'rest'), /time: 30.0.ms\|Idle time hidden: 70.0.ms\|Counted as idle: rest\|/);
+    assert.match(read('--own-code', '--own', 'work'), /\|Only own code.*\|Counted as own code: work\|/);
+    assert.doesNotMatch(read('--idle', 'rest'), /idle|own code/i);
+  },
+
   'picture-options'() {
     const refuse = (pattern, ...options) => assert.throws(() => new Picture(STACKS, ...options),
       (error) => error.status === 2 && pattern.test(error.stderr));
