@@ -35,7 +35,7 @@ run (EmberCli *cli, GError **error)
     return FALSE;
 
   /* The other side of a file's own comparison is of no use to a format that writes only one. */
-  if (!(format->flags & EMBER_EXPORT_COMPARES) && cli->request->side == EMBER_SIDE_AFTER)
+  if (!(format->flags & EMBER_EXPORT_COMPARES) && cli->request->side != EMBER_SIDE_BEFORE)
     cli->request->no_compare = TRUE;
 
   return ember_cli_open_export (cli, format, error) && ember_cli_answer (cli, error)

@@ -68,12 +68,21 @@ open_output (EmberCli *self, GError **error)
   return self->output != NULL;
 }
 
+/* Only a picture can show the paths of both sides of a comparison. */
+static void
+choose_one_side (EmberCli *self)
+{
+  if (self->request->side == EMBER_SIDE_BOTH)
+    self->request->side = EMBER_SIDE_AFTER;
+}
+
 gboolean
 ember_cli_open_report (EmberCli *self, EmberReportFormat last, GError **error)
 {
   const char *ids[] = { "text", "json", "csv", NULL };
   const char *extension = self->location != NULL ? strrchr (self->location, '.') : NULL;
 
+  choose_one_side (self);
   ids[last + 1] = NULL;
   for (EmberReportFormat format = 0; extension != NULL && format <= last; format++)
     if (g_ascii_strcasecmp (extension + 1, ids[format]) == 0)
@@ -91,6 +100,9 @@ ember_cli_open_report (EmberCli *self, EmberReportFormat last, GError **error)
 gboolean
 ember_cli_open_export (EmberCli *self, const EmberExportFormat *format, GError **error)
 {
+  if (!(format->flags & EMBER_EXPORT_PICTURE))
+    choose_one_side (self);
+
   if ((format->flags & EMBER_EXPORT_BINARY) && ember_cli_writes_to_terminal (self))
     return ember_fail (error, EMBER_ERROR_USAGE,
                        _ ("The format %s is not text; name a file with -o, or redirect the output"),

@@ -73,8 +73,8 @@ ember_owned_picture_init (EmberOwnedPicture *self, const EmberRequest *request, 
   self->width_px = request->width_px;
   self->scale = request->scale;
   self->job = job;
-  self->matches = result->graph_matches;
-  describe_selection (self, request, result->graph);
+  self->matches = request->view.view == EMBER_VIEW_CHART ? result->graph_matches : result->drawn_matches;
+  describe_selection (self, request, result->drawn);
 
   if (request->view.view == EMBER_VIEW_CHART)
     return describe_chart (self, request, result, job, error);
@@ -84,7 +84,7 @@ ember_owned_picture_init (EmberOwnedPicture *self, const EmberRequest *request, 
   self->side = result->request->side;
   self->function = result->request->function;
   if (request->zoom_path != NULL)
-    self->zoom = ember_callgraph_find_path (result->graph, (const char *const *) request->zoom_path);
+    self->zoom = ember_callgraph_find_path (result->drawn, (const char *const *) request->zoom_path);
 
   return !self->shows_timeline || add_time_index (self, result, job, error);
 }

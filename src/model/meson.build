@@ -10,6 +10,7 @@ model_lib = static_library(
   'ember-call-writer.c',
   'ember-track-builder.c',
   'ember-profile-derived.c',
+  'ember-profile-join.c',
   'ember-profile.c',
   'ember-sample-writer.c',
   'ember-track.c',

@@ -28,23 +28,32 @@ add_fact (GString *text, const char *label, const char *value, const char *remar
     }
 }
 
-static void
-add_weight (GString *text, const char *label, const EmberMetric *metric, gint64 weight, gint64 whole)
+/* What a share is a share of. */
+typedef struct
 {
-  g_autofree char *value = ember_format_weight (metric, weight);
-  g_autofree char *share = ember_format_share ((double) weight, (double) whole);
+  const EmberMetric *metric;
+  gint64 weight;
+  gboolean is_call; /* else it is the whole graph, as in the table and the panel */
+} Whole;
 
-  add_fact (text, label, value, share);
+static void
+add_weight (GString *text, const char *label, gint64 weight, const Whole *whole)
+{
+  g_autofree char *value = ember_format_weight (whole->metric, weight);
+  g_autofree char *share = ember_format_share ((double) weight, (double) whole->weight);
+  /* Translators: %s is a percentage. */
+  g_autofree char *of_call = whole->is_call ? g_strdup_printf (_ ("%s of this call"), share) : NULL;
+
+  add_fact (text, label, value, whole->is_call ? of_call : share);
 }
 
 /* One side of the CPU, with its states beneath it unless the heading says it all. */
 static void
-add_side (GString *text, const EmberMetric *metric, const EmberWeight *weight, gboolean on_cpu)
+add_side (GString *text, const EmberWeight *weight, gboolean on_cpu, const Whole *whole)
 {
-  gint64 whole = ember_weight_get_sum (weight);
   gint64 part = on_cpu ? ember_weight_get_on_cpu (weight) : ember_weight_get_off_cpu (weight);
 
-  add_weight (text, on_cpu ? _ ("On CPU") : _ ("Off CPU"), metric, part, whole);
+  add_weight (text, on_cpu ? _ ("On CPU") : _ ("Off CPU"), part, whole);
   if (part == weight->by_state[on_cpu ? EMBER_STATE_RUNNING : EMBER_STATE_OFF_CPU])
     return;
 
@@ -54,18 +63,18 @@ add_side (GString *text, const EmberMetric *metric, const EmberWeight *weight, g
       {
         g_autofree char *label = g_strconcat ("\u2003", ember_state_get_label (state), NULL);
 
-        add_weight (text, label, metric, weight->by_state[state], whole);
+        add_weight (text, label, weight->by_state[state], whole);
       }
 }
 
 static void
-add_states (GString *text, const EmberMetric *metric, const EmberWeight *weight)
+add_states (GString *text, const EmberWeight *weight, const Whole *whole)
 {
-  add_side (text, metric, weight, TRUE);
-  add_side (text, metric, weight, FALSE);
+  add_side (text, weight, TRUE, whole);
+  add_side (text, weight, FALSE, whole);
   if (weight->by_state[EMBER_STATE_UNKNOWN] != 0)
-    add_weight (text, ember_state_get_label (EMBER_STATE_UNKNOWN), metric,
-                weight->by_state[EMBER_STATE_UNKNOWN], ember_weight_get_sum (weight));
+    add_weight (text, ember_state_get_label (EMBER_STATE_UNKNOWN), weight->by_state[EMBER_STATE_UNKNOWN],
+                whole);
 }
 
 static void
@@ -81,38 +90,52 @@ add_place (GString *text, const EmberProfile *profile, EmberFrameId id)
     add_fact (text, _ ("File"), ember_profile_get_string (profile, frame->file), NULL);
 }
 
-static char *
-dup_verdict (const EmberFlame *flame, guint32 node, EmberChange change)
+char *
+ember_describe_change (const EmberScaling *scaling, const EmberChange *change)
 {
-  g_autofree char *share = NULL;
+  g_autofree char *size = ember_scaling_format (scaling, change->change, TRUE);
+  g_autofree char *growth = NULL;
 
-  if (flame->comparison->counterparts[flame->side][node] == EMBER_NONE)
-    return g_strdup (flame->side == EMBER_SIDE_AFTER ? _ ("new") : _ ("gone"));
+  if (change->change == 0)
+    return g_steal_pointer (&size);
 
-  if (change.change == 0 || change.before <= 0)
-    return NULL;
+  /* "New" and "gone" would be wrong for calls, which have no before and after. */
+  if (scaling->mode == EMBER_COMPARE_PER_CALL && (change->before == 0 || change->after == 0))
+    growth = g_strdup (change->before == 0 ? _ ("only in slow calls") : _ ("only in typical calls"));
+  else
+    growth = ember_format_growth (ember_change_get_growth (change));
 
-  share = ember_format_share ((double) ABS (change.change), (double) change.before);
-  return g_strdup_printf (change.change > 0 ? _ ("%s more") : _ ("%s less"), share);
+  return g_strdup_printf ("%s (%s)", size, growth);
+}
+
+char *
+ember_describe_sides (const EmberScaling *scaling, const EmberChange *change)
+{
+  g_autofree char *before = ember_scaling_format (scaling, change->before, FALSE);
+  g_autofree char *after = ember_scaling_format (scaling, change->after, FALSE);
+
+  return g_strdup_printf ("%s → %s", before, after);
 }
 
 static void
-add_change (GString *text, const EmberFlame *flame, guint32 node)
+add_comparison (GString *text, const EmberFlame *flame, guint32 node)
 {
-  const EmberScaling *scaling = &flame->comparison->scaling;
-  EmberChange total = ember_comparison_get_change (flame->comparison, flame->side, node, TRUE);
-  EmberChange self = ember_comparison_get_change (flame->comparison, flame->side, node, FALSE);
+  const EmberComparison *comparison = flame->comparison;
+  const EmberScaling *scaling = &comparison->scaling;
+  gboolean is_per_call = scaling->mode == EMBER_COMPARE_PER_CALL;
+  const char *remark = is_per_call ? _ ("per call") : NULL;
+  EmberChange total = ember_comparison_get_change (comparison, flame->side, node, TRUE);
+  EmberChange self = ember_comparison_get_change (comparison, flame->side, node, FALSE);
   g_autofree char *before = ember_scaling_format (scaling, total.before, FALSE);
   g_autofree char *after = ember_scaling_format (scaling, total.after, FALSE);
-  g_autofree char *change = ember_scaling_format (scaling, total.change, TRUE);
-  g_autofree char *self_change = ember_scaling_format (scaling, self.change, TRUE);
-  g_autofree char *verdict = dup_verdict (flame, node, total);
+  g_autofree char *total_change = ember_describe_change (scaling, &total);
+  g_autofree char *self_change = ember_describe_change (scaling, &self);
 
-  add_fact (text, _ ("Before"), before, NULL);
-  add_fact (text, _ ("After"), after, NULL);
-  add_fact (text, _ ("Change"), change, verdict);
-  if (self.change != 0 && flame->graph->top_down == NULL)
-    add_fact (text, _ ("Change in self"), self_change, NULL);
+  add_fact (text, ember_comparison_get_side_label (comparison, EMBER_SIDE_BEFORE), before, remark);
+  add_fact (text, ember_comparison_get_side_label (comparison, EMBER_SIDE_AFTER), after, remark);
+  add_fact (text, is_per_call ? _ ("Difference in total") : _ ("Change in total"), total_change, NULL);
+  if (self.change != 0 && !flame->graph->query->bottom_up)
+    add_fact (text, is_per_call ? _ ("Difference in self") : _ ("Change in self"), self_change, NULL);
   if (total.is_noise && total.change != 0)
     g_string_append_printf (text, "\n%s", _ ("The change is within sampling noise."));
 }
@@ -144,16 +167,16 @@ get_figures (const EmberCallgraph *graph, guint32 node, const EmberRemainder *re
 static void
 add_figures (GString *text, const EmberCallgraph *graph, const Figures *figures)
 {
-  gint64 whole = ember_callgraph_get_total (graph, EMBER_ROOT_NODE);
+  const Whole whole = { graph->metric, ember_callgraph_get_total (graph, EMBER_ROOT_NODE) };
   g_autofree char *calls = figures->calls > 0 ? ember_format_calls (graph->metric, figures->calls) : NULL;
 
-  add_weight (text, _ ("Total"), graph->metric, ember_weight_get_sum (&figures->total), whole);
+  add_weight (text, _ ("Total"), ember_weight_get_sum (&figures->total), &whole);
   if (figures->has_self)
-    add_weight (text, _ ("Self"), graph->metric, figures->self, whole);
+    add_weight (text, _ ("Self"), figures->self, &whole);
   if (calls != NULL)
     add_fact (text, _ ("Calls"), calls, NULL);
   if (ember_callgraph_has_states (graph))
-    add_states (text, graph->metric, &figures->total);
+    add_states (text, &figures->total, &whole);
 }
 
 static guint
@@ -211,12 +234,13 @@ ember_describe_flame_box (GString *text, const EmberFlame *flame, guint32 node,
 
   ember_text_append_line (text, count != NULL ? count : ember_callgraph_get_name (graph, node),
                           EMBER_DESCRIBE_MAX_NAME_BYTES);
-  recall_figures (text, graph, get_figures (graph, node, remainder), memo);
+  if (flame->comparison == NULL)
+    recall_figures (text, graph, get_figures (graph, node, remainder), memo);
   if (remainder != NULL)
     return;
 
   if (flame->comparison != NULL)
-    add_change (text, flame, node);
+    add_comparison (text, flame, node);
 
   /* A node that merges a file or a module has the frame of just one of its functions. */
   if (ember_by_names_functions (graph->query->by))
@@ -258,7 +282,7 @@ add_call (GString *text, const EmberTimeIndex *time_index, const EmberBox *box)
   if (length_ns > 0 && ember_profile_has (ember_time_index_get_profile (time_index), EMBER_FEATURE_STATES))
     {
       ember_time_index_get_activity (time_index, box->thread, box->range, 1, &states);
-      add_states (text, &elapsed, &states);
+      add_states (text, &states, &(Whole){ &elapsed, ember_weight_get_sum (&states), TRUE });
     }
 }
 

@@ -22,6 +22,12 @@ GHashTable *ember_describe_new_memo (void);
 /* @box should have its exact ends, unless it stands for many calls. */
 void ember_describe_chart_box (GString *text, const EmberTimeIndex *time_index, const EmberBox *box);
 
+/* "−2.11 s (−89%)" */
+char *ember_describe_change (const EmberScaling *scaling, const EmberChange *change);
+
+/* "2.37 s → 258 ms" */
+char *ember_describe_sides (const EmberScaling *scaling, const EmberChange *change);
+
 /* "12 narrow frames" */
 char *ember_describe_count_of_narrow (guint32 count);
 

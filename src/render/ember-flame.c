@@ -11,6 +11,12 @@
 /* A smaller change is drawn as none. */
 #define MIN_RELATIVE_CHANGE 0.01
 
+/* The largest change has the strongest colour, unless it is below this share of the whole. */
+#define MIN_STRONG_SHARE 0.1
+
+/* The palest change can still be told from none. */
+#define MIN_STRENGTH 0.1
+
 typedef struct
 {
   const EmberFlame *flame;
@@ -21,28 +27,32 @@ typedef struct
   GHashTable *memo;
 } Drawing;
 
-/* In proportion to the larger of the node's two totals, from -1 to 1; 0 if it is within noise. */
+/* From -1 to 1, by the absolute size of the change; 0 for one that is slight or within noise. */
 static double
-get_relative_change (const EmberFlame *self, guint32 node)
+get_strength (const EmberComparison *comparison, const EmberChange *change)
 {
-  EmberChange change = ember_comparison_get_change (self->comparison, self->side, node, TRUE);
-  long double larger = MAX (fabsl (change.before), fabsl (change.after));
+  EmberChange whole = ember_comparison_get_change (comparison, EMBER_SIDE_AFTER, EMBER_ROOT_NODE, TRUE);
+  long double size = fabsl (change->change);
+  long double strongest =
+      MAX (comparison->largest_change, MIN_STRONG_SHARE * MAX (fabsl (whole.before), fabsl (whole.after)));
 
-  return change.is_noise || larger == 0 ? 0 : (double) CLAMP (change.change / larger, -1, 1);
+  if (change->is_noise || size <= MIN_RELATIVE_CHANGE * MAX (fabsl (change->before), fabsl (change->after)))
+    return 0;
+
+  /* The square root keeps the middle sizes apart. */
+  return copysign (MIN_STRENGTH + (1 - MIN_STRENGTH) * sqrt ((double) (size / strongest)),
+                   (double) change->change);
 }
 
 static void
 color_by_change (const EmberFlame *self, guint32 node, const EmberPalette *palette, EmberTile *tile)
 {
-  double change = get_relative_change (self, node);
+  EmberChange change = ember_comparison_get_change (self->comparison, self->side, node, TRUE);
+  double strength = get_strength (self->comparison, &change);
 
-  tile->color = palette->neutral_box;
-  if (fabs (change) < MIN_RELATIVE_CHANGE)
-    return;
-
-  /* The root makes a change of a few percent visible. */
-  tile->color = ember_palette_get_change_box (palette, copysign (sqrt (fabs (change)), change));
-  tile->group.mark = change > 0 ? "▲ " : "▼ ";
+  tile->color = ember_palette_get_change_box (palette, strength);
+  if (strength != 0)
+    tile->group.mark = strength > 0 ? "▲ " : "▼ ";
 }
 
 /* The states in their own order, which puts warm before cool. */
@@ -116,6 +126,21 @@ dress_frame (const EmberFlame *self, guint32 id, const EmberPalette *palette, Em
     tile->border = EMBER_BORDER_MARKED;
 }
 
+static char *
+dup_change_note (const EmberFlame *self, guint32 node)
+{
+  const EmberComparison *comparison = self->comparison;
+  EmberChange change = ember_comparison_get_change (comparison, self->side, node, TRUE);
+  EmberChange parent =
+      ember_comparison_get_change (comparison, self->side, self->graph->nodes[node].parent, TRUE);
+
+  if (change.change == 0 || change.is_noise
+      || (node != EMBER_ROOT_NODE && change.before == parent.before && change.after == parent.after))
+    return NULL;
+
+  return ember_describe_change (&comparison->scaling, &change);
+}
+
 /* A frame that weighs what its parent does has no note, so a tower shows its weight once. */
 static char *
 dup_note (const EmberFlame *self, guint32 node)
@@ -124,13 +149,7 @@ dup_note (const EmberFlame *self, guint32 node)
   gint64 total = ember_callgraph_get_total (graph, node);
 
   if (self->comparison != NULL)
-    {
-      EmberChange change = ember_comparison_get_change (self->comparison, self->side, node, TRUE);
-
-      return change.change != 0 && !change.is_noise
-                 ? ember_scaling_format (&self->comparison->scaling, change.change, TRUE)
-                 : NULL;
-    }
+    return dup_change_note (self, node);
 
   if (node != EMBER_ROOT_NODE && total == ember_callgraph_get_total (graph, graph->nodes[node].parent))
     return NULL;

@@ -15,7 +15,7 @@ typedef struct
 {
   EmberViewOptions options;
   EmberCallgraph *graph;
-  EmberComparison *comparison; /* NULL, or one whose graph on that side is `graph` */
+  EmberComparison *comparison; /* NULL, or one whose graph of that side is `graph` */
   EmberSide side;
   EmberMatches *matches; /* NULL, or of the graph's profile */
   EmberStringId marked;  /* the label of the selected function, or EMBER_NONE */

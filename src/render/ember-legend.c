@@ -64,14 +64,19 @@ add_ramp (GArray *legend, const char *label, EmberColor first, EmberColor second
 static void
 add_changes (GArray *legend, const EmberPalette *palette, const EmberComparison *comparison)
 {
-  add_ramp (legend, _ ("▲ Grew"), ember_palette_get_change_box (palette, 0.3),
-            ember_palette_get_change_box (palette, 0.65), palette->grown_box);
-  add_ramp (legend, _ ("▼ Shrank"), ember_palette_get_change_box (palette, -0.3),
-            ember_palette_get_change_box (palette, -0.65), palette->shrunk_box);
-  add_entry (legend,
-             ember_scaling_tests_noise (&comparison->scaling) ? _ ("Unchanged or within noise")
-                                                              : _ ("Unchanged"),
-             palette->neutral_box);
+  gboolean is_per_call = comparison->scaling.mode == EMBER_COMPARE_PER_CALL;
+  gboolean tests_noise = ember_scaling_tests_noise (&comparison->scaling);
+
+  add_ramp (legend, is_per_call ? _ ("▲ More in slow calls") : _ ("▲ Grew"),
+            ember_palette_get_change_box (palette, 0.3), ember_palette_get_change_box (palette, 0.65),
+            palette->grown_box);
+  add_ramp (legend, is_per_call ? _ ("▼ More in typical calls") : _ ("▼ Shrank"),
+            ember_palette_get_change_box (palette, -0.3), ember_palette_get_change_box (palette, -0.65),
+            palette->shrunk_box);
+  if (is_per_call)
+    add_entry (legend, _ ("The same"), palette->neutral_box);
+  else
+    add_entry (legend, tests_noise ? _ ("Unchanged or within noise") : _ ("Unchanged"), palette->neutral_box);
 }
 
 static void

@@ -82,31 +82,35 @@ tabulate_nodes (const EmberResult *result, const GArray *nodes)
 {
   const EmberComparison *comparison = result->comparison;
   EmberSide side = result->request->side;
-  const guint32 *own = (gpointer) nodes->data;
-  g_autofree guint32 *others = NULL;
+  const guint32 *drawn = (gpointer) nodes->data;
+  g_autofree guint32 *after = NULL;
+  g_autofree guint32 *before = NULL;
 
   if (comparison == NULL)
-    return ember_table_new_for_nodes (result->graph, own, nodes->len, NULL, NULL, NULL);
+    return ember_table_new_for_nodes (result->drawn, drawn, nodes->len, NULL, NULL, NULL);
 
-  others = g_new (guint32, nodes->len + 1);
+  after = g_new (guint32, nodes->len + 1);
+  before = g_new (guint32, nodes->len + 1);
   for (guint i = 0; i < nodes->len; i++)
-    others[i] = comparison->counterparts[side][own[i]];
+    {
+      after[i] = ember_comparison_find_node (comparison, side, drawn[i], EMBER_SIDE_AFTER);
+      before[i] = ember_comparison_find_node (comparison, side, drawn[i], EMBER_SIDE_BEFORE);
+    }
 
-  return ember_table_new_for_nodes (
-      comparison->graphs[EMBER_SIDE_AFTER], side == EMBER_SIDE_AFTER ? own : others, nodes->len,
-      comparison->graphs[EMBER_SIDE_BEFORE], side == EMBER_SIDE_AFTER ? others : own, &comparison->scaling);
+  return ember_table_new_for_nodes (comparison->graphs[EMBER_SIDE_AFTER], after, nodes->len,
+                                    comparison->graphs[EMBER_SIDE_BEFORE], before, &comparison->scaling);
 }
 
 /* By node: whether a match lies on a path through it. NULL without a search. */
 static guint8 *
 find_relevant (const EmberResult *result)
 {
-  const EmberCallgraph *graph = result->graph;
-  guint8 *relevant = result->graph_matches != NULL ? g_new0 (guint8, graph->n_nodes) : NULL;
+  const EmberCallgraph *graph = result->drawn;
+  guint8 *relevant = result->drawn_matches != NULL ? g_new0 (guint8, graph->n_nodes) : NULL;
 
   for (guint32 id = 1; relevant != NULL && id < graph->n_nodes; id++)
     relevant[id] = relevant[graph->nodes[id].parent]
-                   || ember_matches_has (result->graph_matches, graph->nodes[id].name_id);
+                   || ember_matches_has (result->drawn_matches, graph->nodes[id].name_id);
   for (guint32 id = graph->n_nodes; relevant != NULL && id-- > 1;)
     relevant[graph->nodes[id].parent] |= relevant[id];
 
@@ -125,7 +129,7 @@ typedef struct
 static gboolean
 is_open (const TreeWalk *walk, const EmberBranch *branch)
 {
-  const EmberCallgraph *graph = walk->listing->result->graph;
+  const EmberCallgraph *graph = walk->listing->result->drawn;
   gpointer chosen;
 
   if (!branch->has_children || graph->nodes[branch->node].depth == walk->options->max_depth)
@@ -144,7 +148,7 @@ static void
 push_children (const TreeWalk *walk, const EmberBranch *parent, guint32 parent_line)
 {
   const EmberListing *listing = walk->listing;
-  const EmberCallgraph *graph = listing->result->graph;
+  const EmberCallgraph *graph = listing->result->drawn;
   double whole = fabs ((double) ember_callgraph_get_total (graph, EMBER_ROOT_NODE));
   GArray *children = g_array_set_size (walk->children, 0);
   g_autofree guint32 *order = NULL;
@@ -292,10 +296,11 @@ ember_listing_find (const EmberListing *self, const char *name, const char *cons
       const EmberTableRow *row = &self->table->rows[ember_listing_get_row (self, line)];
       const EmberBranch *branch = ember_listing_get_branch (self, line);
 
+      if (has_path && branch != NULL && branch->key == key)
+        return line;
       if (!g_str_equal (row->name, name) && !g_str_equal (row->bare_name, name))
         continue;
-      if (!has_path
-          || (branch != NULL ? branch->key == key : row->group == NULL || g_str_equal (row->group, path[0])))
+      if (!has_path || (branch == NULL && (row->group == NULL || g_str_equal (row->group, path[0]))))
         return line;
 
       namesake = MIN (namesake, line);
@@ -308,7 +313,7 @@ GStrv
 ember_listing_dup_path (const EmberListing *self, guint line)
 {
   const EmberTableRow *row = &self->table->rows[ember_listing_get_row (self, line)];
-  const EmberCallgraph *graph = self->result->graph;
+  const EmberCallgraph *graph = self->result->drawn;
   EmberStringId name_id = ember_callgraph_find_name (graph, row->name);
   EmberStringId group = row->group != NULL ? ember_callgraph_find_name (graph, row->group) : EMBER_NONE;
   gboolean is_in_group = row->group == NULL;

@@ -24,7 +24,7 @@ typedef struct
 
 typedef struct
 {
-  guint32 node;        /* of the result's graph */
+  guint32 node;        /* of the result's drawn graph */
   guint32 parent_line; /* EMBER_NONE at depth 1 */
   guint64 key;         /* stands for its path in any graph */
   gboolean has_children;
@@ -89,7 +89,7 @@ static inline guint32
 ember_listing_get_depth (const EmberListing *self, guint line)
 {
   return self->branches != NULL
-             ? self->result->graph->nodes[ember_listing_get_branch (self, line)->node].depth
+             ? self->result->drawn->nodes[ember_listing_get_branch (self, line)->node].depth
              : 1;
 }
 

@@ -12,7 +12,7 @@
 static const char *const cpu_ids[] = { "any", "on", "off", NULL };
 static const char *const by_ids[] = { "function", "file", "module", "name", NULL };
 static const char *const grouping_ids[] = { "all", "process", "thread", NULL };
-static const char *const side_ids[] = { "after", "before", NULL };
+static const char *const side_ids[] = { "after", "before", "both", NULL };
 
 const EmberOption ember_options[] = {
   { "range", QUERY (range), &ember_value_range, "A:B",
@@ -85,8 +85,8 @@ const EmberOption ember_options[] = {
     N_ ("Ignore the first column of a two-column folded file") },
   { "shares", IN (BASELINE, shares), &ember_value_switch, NULL,
     N_ ("Compare shares of each side's total, not absolute values") },
-  { "side", IN (BASELINE, side), &ember_value_choice, "after|before", N_ ("Whose boxes a comparison shows"),
-    side_ids },
+  { "side", IN (BASELINE, side), &ember_value_choice, "both|after|before",
+    N_ ("Whose boxes a comparison shows"), side_ids },
 
   { "function", IN (FUNCTION, function), &ember_value_text, N_ ("NAME"),
     N_ ("The function that these options are about") },

@@ -14,6 +14,7 @@ ember_request_new (void)
 
   self->query = ember_query_new ();
   self->base_range = self->band = self->visible = EMBER_RANGE_UNSET;
+  self->side = EMBER_SIDE_BOTH;
   self->max_nodes = EMBER_REQUEST_DEFAULT_MAX_NODES;
   return self;
 }

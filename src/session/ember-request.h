@@ -71,7 +71,7 @@ typedef struct
   gboolean base_all_threads;
   gboolean no_compare; /* a file's own "before", as in a two-column folded file, is left aside */
   gboolean shares;
-  EmberSide side;
+  EmberSide side; /* EMBER_SIDE_BOTH at first */
 
   /* EMBER_REQUEST_FUNCTION and EMBER_REQUEST_CALLS */
   char *function;

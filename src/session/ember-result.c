@@ -101,8 +101,9 @@ run_query (EmberResult *self, const EmberResult *previous, EmberJob *job, GError
 static EmberMatches *
 dup_matches (const EmberResult *self, EmberProfile *profile, const EmberResult *previous)
 {
-  EmberMatches *known[] = { self->matches, previous != NULL ? previous->matches : NULL,
-                            previous != NULL ? previous->graph_matches : NULL };
+  EmberMatches *known[] = { self->matches, self->graph_matches, previous != NULL ? previous->matches : NULL,
+                            previous != NULL ? previous->graph_matches : NULL,
+                            previous != NULL ? previous->drawn_matches : NULL };
 
   for (guint i = 0; i < G_N_ELEMENTS (known); i++)
     if (known[i] != NULL && ember_search_equal (known[i]->search, self->search)
@@ -126,7 +127,13 @@ ember_result_new (const EmberRequest *request, EmberDocument *document, EmberDoc
     return NULL;
 
   compare (self, previous, job);
-  self->graph = self->comparison != NULL ? self->comparison->graphs[request->side] : self->plain;
+  self->graph = self->drawn = self->plain;
+  if (self->comparison != NULL)
+    {
+      self->graph =
+          self->comparison->graphs[request->side == EMBER_SIDE_BEFORE ? EMBER_SIDE_BEFORE : EMBER_SIDE_AFTER];
+      self->drawn = ember_comparison_get_graph (self->comparison, request->side);
+    }
   self->analyzer = self->graph->profile == document->profile ? document->analyzer : base->analyzer;
 
   self->search = ember_request_dup_search (request);
@@ -134,7 +141,11 @@ ember_result_new (const EmberRequest *request, EmberDocument *document, EmberDoc
     {
       self->matches = dup_matches (self, document->profile, previous);
       self->graph_matches = dup_matches (self, self->graph->profile, previous);
+      self->drawn_matches = dup_matches (self, self->drawn->profile, previous);
       self->matched_weight = ember_matches_weigh (self->graph_matches, self->graph);
+      if (self->comparison != NULL)
+        self->matched_change =
+            ember_comparison_weigh_matches (self->comparison, request->side, self->drawn_matches);
     }
 
   return ember_job_check (job, error) ? g_steal_pointer (&self) : NULL;
@@ -151,6 +162,7 @@ result_clear (gpointer data)
 {
   EmberResult *self = data;
 
+  g_clear_pointer (&self->drawn_matches, ember_matches_unref);
   g_clear_pointer (&self->graph_matches, ember_matches_unref);
   g_clear_pointer (&self->matches, ember_matches_unref);
   g_clear_pointer (&self->search, ember_search_unref);

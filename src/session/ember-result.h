@@ -19,15 +19,19 @@ typedef struct
   GError *comparison_error;
   EmberBand band; /* of the calls that are compared */
 
-  /* Lent by the above: the graph of the request's side, and the analyzer of its profile. */
+  /* Lent by the above: the graph of the request's side, and the analyzer of its profile. For both sides that
+   * is the graph of after, and only what is drawn, and listed as a tree, has the paths of both. */
   EmberCallgraph *graph;
   EmberAnalyzer *analyzer;
+  EmberCallgraph *drawn;
 
-  /* NULL without a search. The two kinds of matches differ when the graph is of another file. */
+  /* NULL without a search. The kinds of matches differ when a graph is of another file. */
   EmberSearch *search;
   EmberMatches *matches;       /* in the document's profile */
   EmberMatches *graph_matches; /* in the graph's */
+  EmberMatches *drawn_matches; /* in the drawn graph's */
   gint64 matched_weight;       /* of the graph */
+  EmberChange matched_change;  /* in a comparison, of the drawn paths */
 
   /*< private >*/
   EmberPairing *pairing;

@@ -79,7 +79,7 @@ add_baseline (EmberRequest *request, const EmberProfile *profile, guint32 *dice)
   if (ember_profile_has (profile, EMBER_FEATURE_TIMELINE))
     request->base_range = (EmberRange){ (profile->end_ns - profile->start_ns) / 2, EMBER_RANGE_OPEN_END };
   request->shares = ember_fuzz_pick (dice, 2);
-  request->side = ember_fuzz_pick (dice, EMBER_SIDE_BEFORE + 1);
+  request->side = ember_fuzz_pick (dice, EMBER_SIDE_BOTH + 1);
 }
 
 static void

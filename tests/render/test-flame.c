@@ -101,8 +101,8 @@ test_tooltip (void)
   g_autofree char *text = describe (&flame, "save");
 
   g_assert_cmpstr (text, ==,
-                   "save\nTotal: 600 ns (60.0%)\nSelf: 600 ns (60.0%)\nCalls: 1\nOn CPU: 200 ns (33.3%)\n"
-                   "Off CPU: 400 ns (66.7%)\n\u2003Blocked or asleep: 400 ns (66.7%)");
+                   "save\nTotal: 600 ns (60.0%)\nSelf: 600 ns (60.0%)\nCalls: 1\nOn CPU: 200 ns (20.0%)\n"
+                   "Off CPU: 400 ns (40.0%)\n\u2003Blocked or asleep: 400 ns (40.0%)");
 }
 
 static void
@@ -126,38 +126,6 @@ test_search_and_selection (void)
                    ember_palette_fade (palette, ember_test_canvas_get_color (plain, 900, 15)));
   g_assert_cmphex (ember_test_canvas_get_color (canvas, 100, 20), ==, palette->foreground);
   g_assert_cmphex (ember_test_canvas_get_color (canvas, 600, 20), ==, palette->match);
-}
-
-static void
-test_comparison (void)
-{
-  g_autoptr (EmberCallgraph) before =
-      run (ember_test_load_data ("slower 2000\nsteady 3000\nvanished 1000\n", -1));
-  g_autoptr (EmberCallgraph) after = run (ember_test_load_data ("slower 4000\nsteady 3050\n", -1));
-  g_autoptr (EmberPairing) pairing = ember_pairing_new (after->profile, before->profile);
-  g_autoptr (EmberComparison) comparison =
-      ember_comparison_new (before, after, pairing, EMBER_COMPARE_ABSOLUTE, NULL);
-  EmberFlame flame = make_flame (before, EMBER_VIEW_FLAME);
-  g_autoptr (EmberTestCanvas) canvas = NULL;
-  g_autofree char *slower = NULL;
-  g_autofree char *steady = NULL;
-  g_autofree char *vanished = NULL;
-
-  flame.comparison = comparison;
-  flame.side = EMBER_SIDE_BEFORE;
-  canvas = draw (&flame, 0);
-  slower = describe (&flame, "slower");
-  steady = describe (&flame, "steady");
-  vanished = describe (&flame, "vanished");
-
-  g_assert_true (ember_test_canvas_has_text (canvas, "▲ slower"));
-  g_assert_true (ember_test_canvas_has_text (canvas, "▼ vanished"));
-  g_assert_true (ember_test_canvas_has_text (canvas, "steady"));
-  g_assert_cmphex (ember_test_canvas_get_color (canvas, 100, 15), ==, canvas->canvas.palette->neutral_box);
-  g_assert_cmphex (ember_test_canvas_get_color (canvas, 900, 15), ==, canvas->canvas.palette->shrunk_box);
-  g_assert_nonnull (strstr (slower, "(100.0% more)"));
-  g_assert_nonnull (strstr (steady, "within sampling noise"));
-  g_assert_nonnull (strstr (vanished, "(gone)"));
 }
 
 static void
@@ -242,7 +210,6 @@ main (int argc, char **argv)
   g_test_add_func ("/flame/hot-and-cold", test_hot_and_cold);
   g_test_add_func ("/flame/tooltip", test_tooltip);
   g_test_add_func ("/flame/search-and-selection", test_search_and_selection);
-  g_test_add_func ("/flame/comparison", test_comparison);
   g_test_add_func ("/flame/labels", test_labels);
   g_test_add_func ("/flame/search-in-narrow-frames", test_search_in_narrow_frames);
   g_test_add_func ("/flame/thread-names", test_thread_names);

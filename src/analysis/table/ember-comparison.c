@@ -8,6 +8,7 @@
 
 #include "ember-error.h"
 #include "ember-trie.h"
+#include "ember-union.h"
 
 static guint32 *
 new_unmatched (guint32 count)
@@ -57,6 +58,19 @@ match_nodes (EmberComparison *self, const EmberPairing *pairing)
     }
 }
 
+static long double
+find_largest_change (const EmberComparison *self)
+{
+  long double largest = 0;
+
+  for (EmberSide side = EMBER_SIDE_AFTER; side <= EMBER_SIDE_BEFORE; side++)
+    for (guint32 id = 0; id < self->graphs[side]->n_nodes; id++)
+      if (side == EMBER_SIDE_AFTER || self->counterparts[side][id] == EMBER_NONE)
+        largest = MAX (largest, fabsl (ember_comparison_get_change (self, side, id, TRUE).change));
+
+  return largest;
+}
+
 EmberComparison *
 ember_comparison_new_scaled (EmberCallgraph *before, EmberCallgraph *after, const EmberPairing *pairing,
                              EmberScaling scaling)
@@ -69,7 +83,9 @@ ember_comparison_new_scaled (EmberCallgraph *before, EmberCallgraph *after, cons
   self->graphs[EMBER_SIDE_AFTER] = ember_callgraph_ref (after);
   self->scaling = scaling;
   self->table = ember_table_new_compared (before_table, after_table, pairing, scaling);
+  self->pairing = pairing != NULL ? ember_pairing_ref ((EmberPairing *) pairing) : NULL;
   match_nodes (self, pairing);
+  self->largest_change = find_largest_change (self);
 
   return self;
 }
@@ -163,6 +179,8 @@ comparison_clear (gpointer data)
       g_free (self->counterparts[side]);
     }
 
+  g_clear_pointer (&self->both, ember_union_free);
+  g_clear_pointer (&self->pairing, ember_pairing_unref);
   ember_table_unref (self->table);
 }
 
@@ -172,26 +190,78 @@ ember_comparison_unref (EmberComparison *self)
   g_atomic_rc_box_release_full (self, comparison_clear);
 }
 
+static const EmberUnion *
+get_union (const EmberComparison *self)
+{
+  EmberUnion **both = (EmberUnion **) &self->both;
+
+  if (g_once_init_enter (both))
+    g_once_init_leave (both, ember_union_new (self));
+
+  return *both;
+}
+
+EmberCallgraph *
+ember_comparison_get_graph (const EmberComparison *self, EmberSide side)
+{
+  return side == EMBER_SIDE_BOTH ? get_union (self)->graph : self->graphs[side];
+}
+
+guint32
+ember_comparison_find_node (const EmberComparison *self, EmberSide side, guint32 node, EmberSide wanted)
+{
+  if (side == EMBER_SIDE_BOTH)
+    return get_union (self)->nodes[wanted][node];
+
+  return side == wanted ? node : self->counterparts[side][node];
+}
+
+/* What the path of a node of @side weighs on the @wanted side. */
 static const EmberWeight *
-weigh (const EmberCallgraph *graph, guint32 node, gboolean of_total)
+weigh (const EmberComparison *self, EmberSide side, guint32 node, EmberSide wanted, gboolean of_total)
 {
   static const EmberWeight nothing = { 0 };
+  const EmberCallgraph *graph = self->graphs[wanted];
+  guint32 found = ember_comparison_find_node (self, side, node, wanted);
 
-  if (node == EMBER_NONE)
+  if (found == EMBER_NONE)
     return &nothing;
 
-  return of_total ? &graph->nodes[node].total : &graph->nodes[node].own->self;
+  return of_total ? &graph->nodes[found].total : &graph->nodes[found].own->self;
 }
 
 EmberChange
 ember_comparison_get_change (const EmberComparison *self, EmberSide side, guint32 node, gboolean of_total)
 {
-  guint32 other = self->counterparts[side][node];
+  return ember_scaling_compare (&self->scaling, weigh (self, side, node, EMBER_SIDE_BEFORE, of_total),
+                                weigh (self, side, node, EMBER_SIDE_AFTER, of_total));
+}
 
-  return ember_scaling_compare (
-      &self->scaling,
-      weigh (self->graphs[EMBER_SIDE_BEFORE], side == EMBER_SIDE_BEFORE ? node : other, of_total),
-      weigh (self->graphs[EMBER_SIDE_AFTER], side == EMBER_SIDE_AFTER ? node : other, of_total));
+EmberChange
+ember_comparison_weigh_matches (const EmberComparison *self, EmberSide side, const EmberMatches *matches)
+{
+  const EmberCallgraph *graph = ember_comparison_get_graph (self, side);
+  EmberWeight before = { 0 };
+  EmberWeight after = { 0 };
+
+  for (EmberWalk walk = { 0 }; ember_callgraph_walk (graph, &walk);)
+    if (!walk.leaving && ember_matches_has (matches, graph->nodes[walk.node].name_id))
+      {
+        ember_weight_merge (&before, weigh (self, side, walk.node, EMBER_SIDE_BEFORE, TRUE));
+        ember_weight_merge (&after, weigh (self, side, walk.node, EMBER_SIDE_AFTER, TRUE));
+        walk.leaving = TRUE;
+      }
+
+  return ember_scaling_compare (&self->scaling, &before, &after);
+}
+
+const char *
+ember_comparison_get_side_label (const EmberComparison *self, EmberSide side)
+{
+  if (self->scaling.mode == EMBER_COMPARE_PER_CALL)
+    return side == EMBER_SIDE_BEFORE ? _ ("Typical") : _ ("Slow");
+
+  return side == EMBER_SIDE_BEFORE ? _ ("Before") : _ ("After");
 }
 
 const char *

@@ -5,20 +5,29 @@
 
 #pragma once
 
+#include "ember-search.h"
 #include "ember-table.h"
 
 typedef enum
 {
   EMBER_SIDE_AFTER,
   EMBER_SIDE_BEFORE,
+  EMBER_SIDE_BOTH,
 } EmberSide;
+
+typedef struct _EmberUnion EmberUnion;
 
 typedef struct
 {
-  EmberCallgraph *graphs[2]; /* by side */
-  guint32 *counterparts[2]; /* by side and node: the node of the same path on the other side, or EMBER_NONE */
+  EmberCallgraph *graphs[2]; /* after and before */
   EmberScaling scaling;
   EmberTable *table;
+  long double largest_change; /* of any path's total, without its sign */
+
+  /*< private >*/
+  guint32 *counterparts[2]; /* by side and node: the node of the same path on the other side, or EMBER_NONE */
+  EmberPairing *pairing;
+  EmberUnion *both;
 } EmberComparison;
 
 /* @pairing leads from the profile of @after to that of @before, and is NULL if they are the same. An
@@ -29,6 +38,20 @@ EmberComparison *ember_comparison_new_scaled (EmberCallgraph *before, EmberCallg
                                               const EmberPairing *pairing, EmberScaling scaling);
 EmberComparison *ember_comparison_ref (EmberComparison *self);
 void ember_comparison_unref (EmberComparison *self);
+
+/* The graph of a side; see ember-union.h for that of both. The first call for both makes it, and blocks. */
+EmberCallgraph *ember_comparison_get_graph (const EmberComparison *self, EmberSide side);
+
+/* The node that has the same path before or after as @node has in the graph of @side, or EMBER_NONE. */
+guint32 ember_comparison_find_node (const EmberComparison *self, EmberSide side, guint32 node,
+                                    EmberSide wanted);
+
+/* The change in the weight of the stacks that hold a match. @matches are of the graph of @side. */
+EmberChange ember_comparison_weigh_matches (const EmberComparison *self, EmberSide side,
+                                            const EmberMatches *matches);
+
+/* Translated: "Before" and "After", or "Typical" and "Slow" for calls. */
+const char *ember_comparison_get_side_label (const EmberComparison *self, EmberSide side);
 
 /* The change in a node's total, or in its self weight. */
 EmberChange ember_comparison_get_change (const EmberComparison *self, EmberSide side, guint32 node,

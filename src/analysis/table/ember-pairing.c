@@ -5,6 +5,7 @@
 #include "ember-node-name.h"
 #include "ember-numbers.h"
 #include "ember-path.h"
+#include "ember-profile-join.h"
 
 /* Homes that agree in so many parts are as good as equal. */
 #define MAX_TAIL_PARTS 8
@@ -218,6 +219,7 @@ pairing_clear (gpointer data)
 
   ember_profile_unref (self->from);
   ember_profile_unref (self->to);
+  g_clear_pointer (&self->joined, ember_profile_unref);
   g_free (self->functions);
 }
 
@@ -236,6 +238,17 @@ ember_pairing_get (const EmberPairing *self, EmberStringId name_id, EmberBy by)
     return self->functions[name_id];
 
   return ember_node_name_find (self->to, ember_node_name_get_text (self->from, name_id));
+}
+
+EmberProfile *
+ember_pairing_get_joined (const EmberPairing *self)
+{
+  EmberProfile **joined = (EmberProfile **) &self->joined;
+
+  if (g_once_init_enter (joined))
+    g_once_init_leave (joined, ember_profile_join_names (self->from, self->to, self->functions));
+
+  return *joined;
 }
 
 /* A namesake that `to` cannot tell from the others stands for them all there. One that it lacks keeps its

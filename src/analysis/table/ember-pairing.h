@@ -16,6 +16,9 @@ typedef struct
 
   /* One profile has namesakes that the other does not tell apart, so only their sums can be compared. */
   gboolean needs_merging;
+
+  /*< private >*/
+  EmberProfile *joined;
 } EmberPairing;
 
 EmberPairing *ember_pairing_new (EmberProfile *from, EmberProfile *to);
@@ -25,6 +28,10 @@ void ember_pairing_unref (EmberPairing *self);
 /* The counterpart of a node name of graphs merged @by, or EMBER_NONE. A NULL @self pairs a profile with
  * itself. */
 EmberStringId ember_pairing_get (const EmberPairing *self, EmberStringId name_id, EmberBy by);
+
+/* The names of both profiles, as ember_profile_join_names() gives them with `from` first. The first call
+ * makes it, and blocks. */
+EmberProfile *ember_pairing_get_joined (const EmberPairing *self);
 
 /* Rewrites the unique names in the filters of @query, from those of `from` to those of `to`. */
 void ember_pairing_translate_filters (const EmberPairing *self, EmberQuery *query);

@@ -7,4 +7,5 @@ analysis_sources += files(
   'ember-pairing.c',
   'ember-table-columns.c',
   'ember-table.c',
+  'ember-union.c',
 )

@@ -234,6 +234,8 @@ get_kind (const EmberPicture *picture, const EmberCallgraph *graph)
     return picture->options.view == EMBER_VIEW_HOTCOLD && ember_callgraph_has_states (graph)
                ? _ ("Hot/cold graph")
                : _ ("Flame graph");
+  if (picture->side == EMBER_SIDE_BOTH)
+    return _ ("Comparison, each path as wide as on its larger side");
   if (compares_calls (picture->comparison))
     return is_after ? _ ("Comparison, with the widths of the slow calls")
                     : _ ("Comparison, with the widths of the typical calls");
@@ -264,7 +266,14 @@ describe_graph (EmberCaption *self, const EmberPicture *picture, const EmberCall
   if (picture->zoom != EMBER_ROOT_NODE)
     add (self->phrases, _ ("Zoomed to %s"), ember_callgraph_get_name (graph, picture->zoom));
 
-  if (matches != NULL)
+  if (matches != NULL && comparison != NULL)
+    {
+      EmberChange change = ember_comparison_weigh_matches (comparison, picture->side, matches);
+      g_autofree char *sides = ember_describe_sides (&comparison->scaling, &change);
+
+      add (self->phrases, _ ("Matched: %s"), sides);
+    }
+  else if (matches != NULL)
     {
       g_autofree char *share =
           ember_format_share ((double) ember_matches_weigh (matches, graph),

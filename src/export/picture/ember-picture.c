@@ -32,6 +32,10 @@ ember_picture_get_profile (const EmberPicture *self)
 {
   const EmberCallgraph *graph = ember_picture_get_graph (self);
 
+  /* The profile of a graph of both sides has only their names. */
+  if (graph != NULL && self->comparison != NULL && self->side == EMBER_SIDE_BOTH)
+    graph = self->comparison->graphs[EMBER_SIDE_AFTER];
+
   return graph != NULL ? graph->profile : ember_time_index_get_profile (self->time_index);
 }
 
@@ -47,8 +51,10 @@ ember_picture_get_range (const EmberPicture *self)
 EmberMatches *
 ember_picture_get_matches (const EmberPicture *self)
 {
-  return self->matches != NULL && self->matches->profile == ember_picture_get_profile (self) ? self->matches
-                                                                                             : NULL;
+  const EmberCallgraph *graph = ember_picture_get_graph (self);
+  const EmberProfile *profile = graph != NULL ? graph->profile : ember_picture_get_profile (self);
+
+  return self->matches != NULL && self->matches->profile == profile ? self->matches : NULL;
 }
 
 /* Text is measured without hinting, so that a picture has the same layout at every scale and as a PDF. */

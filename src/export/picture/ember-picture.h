@@ -70,7 +70,7 @@ ember_picture_get_graph (const EmberPicture *self)
   if (self->options.view == EMBER_VIEW_CHART)
     return NULL;
 
-  return self->comparison != NULL ? self->comparison->graphs[self->side] : self->graph;
+  return self->comparison != NULL ? ember_comparison_get_graph (self->comparison, self->side) : self->graph;
 }
 
 const EmberProfile *ember_picture_get_profile (const EmberPicture *self);

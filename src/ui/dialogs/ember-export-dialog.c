@@ -91,7 +91,8 @@ static const char *
 describe_scope (const EmberExportFormat *format, const EmberResult *result)
 {
   if (result->comparison != NULL && !(format->flags & EMBER_EXPORT_COMPARES))
-    return _ ("This format cannot hold a comparison. It gets the side that shapes the graph.");
+    return _ ("This format cannot hold a comparison. It gets the side that shapes the graph, or the newer of "
+              "both.");
 
   return _ ("The file holds the selected range and threads.");
 }

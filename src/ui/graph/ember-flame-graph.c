@@ -150,7 +150,8 @@ ember_flame_graph_set_comparison (EmberFlameGraph *self, EmberComparison *compar
     return;
 
   self->flame.side = side;
-  show (self, ember_callgraph_ref (comparison->graphs[side]), ember_comparison_ref (comparison));
+  show (self, ember_callgraph_ref (ember_comparison_get_graph (comparison, side)),
+        ember_comparison_ref (comparison));
 }
 
 EmberCallgraph *

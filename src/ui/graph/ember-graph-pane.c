@@ -90,9 +90,9 @@ update_result (EmberGraphPane *self)
   if (result != NULL && result->comparison != NULL)
     ember_flame_graph_set_comparison (self->graph, result->comparison, result->request->side);
   else
-    ember_flame_graph_set_graph (self->graph, result != NULL ? result->graph : NULL);
+    ember_flame_graph_set_graph (self->graph, result != NULL ? result->drawn : NULL);
 
-  ember_flame_graph_set_matches (self->graph, result != NULL ? result->graph_matches : NULL);
+  ember_flame_graph_set_matches (self->graph, result != NULL ? result->drawn_matches : NULL);
   ember_flame_chart_set_matches (self->chart, result != NULL ? result->matches : NULL);
   choose_page (self);
 
@@ -308,15 +308,15 @@ ember_graph_pane_find (EmberGraphPane *self, gboolean forward)
       return;
     }
 
-  node = find_node (result->graph, result->graph_matches, ember_flame_graph_get_selected_node (self->graph),
+  node = find_node (result->drawn, result->drawn_matches, ember_flame_graph_get_selected_node (self->graph),
                     forward);
   if (node == EMBER_NONE)
     return;
 
-  path = ember_callgraph_dup_path (result->graph, node);
+  path = ember_callgraph_dup_path (result->drawn, node);
   if (!starts_with ((const char *const *) path, ember_view_get_zoom (view)))
     ember_view_set_zoom (view, NULL);
-  ember_view_select (view, ember_callgraph_get_name (result->graph, node), (const char *const *) path);
+  ember_view_select (view, ember_callgraph_get_name (result->drawn, node), (const char *const *) path);
 }
 
 void

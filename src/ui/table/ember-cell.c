@@ -70,7 +70,7 @@ update_expander (EmberCell *self, const EmberListing *listing, const EmberBranch
     gtk_image_set_from_icon_name (self->expander, icon);
 
   gtk_widget_set_margin_start (GTK_WIDGET (self->expander),
-                               (int) MIN (listing->result->graph->nodes[branch->node].depth - 1, MAX_INDENTS)
+                               (int) MIN (listing->result->drawn->nodes[branch->node].depth - 1, MAX_INDENTS)
                                    * INDENT_PX);
 }
 

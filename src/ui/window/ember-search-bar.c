@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-describe.h"
 #include "ember-units.h"
 
 struct _EmberSearchBar
@@ -29,6 +30,8 @@ describe_matches (const EmberResult *result)
   if (result == NULL || result->search == NULL
       || !ember_profile_has (result->graph->profile, EMBER_FEATURE_STACKS))
     return NULL;
+  if (result->matched_change.before != 0)
+    return ember_describe_sides (&result->comparison->scaling, &result->matched_change);
   if (result->matched_weight == 0)
     return g_strdup (_ ("No matches"));
 
