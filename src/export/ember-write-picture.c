@@ -10,6 +10,7 @@ void
 ember_owned_picture_clear (EmberOwnedPicture *self)
 {
   g_clear_pointer (&self->time_index, ember_time_index_unref);
+  g_clear_pointer ((EmberQuery **) &self->chart_query, ember_query_free);
   g_free ((guint8 *) self->threads);
 }
 
@@ -20,7 +21,9 @@ add_time_index (EmberOwnedPicture *self, const EmberResult *result, EmberJob *jo
     return FALSE;
 
   self->threads = ember_query_choose_threads (result->graph->query, result->graph->profile);
-  self->time_index = ember_analyzer_dup_time_index (result->analyzer, job);
+  self->time_index = self->options.view == EMBER_VIEW_CHART
+                         ? ember_analyzer_dup_chart_index (result->analyzer, result->graph->query, job)
+                         : ember_analyzer_dup_time_index (result->analyzer, job);
   return ember_job_check (job, error);
 }
 
@@ -33,6 +36,7 @@ describe_chart (EmberOwnedPicture *self, const EmberRequest *request, const Embe
   if (!add_time_index (self, result, job, error))
     return FALSE;
 
+  self->chart_query = ember_time_index_dup_chart_query (result->graph->query);
   self->range = ember_range_clamp (range, result->graph->profile);
   if (self->range.start_ns == self->range.end_ns && !ember_range_is_all (range))
     return ember_fail (error, EMBER_ERROR_USAGE, _ ("The range is empty, or lies outside the profile"));

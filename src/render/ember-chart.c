@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-#define STRIP_HEIGHT_PX 3
+#define HEADING_STRIP_PX 4
 #define MIN_COLD_PX 5
 #define VEIL_ALPHA 0.45
 #define HEADING_SHADE 0.45
@@ -140,7 +140,7 @@ get_exact_box (const Drawing *self, const EmberBox *box)
 
   if (!box->is_many
       && ember_time_index_find_box (self->time_index, box->thread, middle_ns,
-                                    self->profile->stacks[box->stack].depth, &exact)
+                                    ember_box_get_depth (box, self->time_index), &exact)
       && exact.stack == box->stack)
     return exact;
 
@@ -168,7 +168,7 @@ static void
 draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
 {
   const EmberChart *chart = self->chart;
-  const EmberStack *stack = &self->profile->stacks[box->stack];
+  const EmberStack *stack = &ember_time_index_get_stacks (self->time_index)[box->stack];
   EmberStringId name = self->profile->functions[stack->frame];
   EmberRect rect = ember_chart_get_rect (chart, box->range, 0, 0);
   g_autofree char *note = NULL;
@@ -178,6 +178,7 @@ draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
          + ember_chart_get_row_y (lane->first_row + stack->depth, self->canvas->row_px, self->scroll_px),
     .color = ember_palette_get_frame_box (self->canvas->palette, chart->coloring, self->profile, stack->frame,
                                           name),
+    .shows_states_as_strip = TRUE,
     .label = ember_profile_get_string (self->profile, name),
     .border = get_border (chart, box, name),
   };
@@ -235,8 +236,8 @@ draw_heading (const Drawing *self, const EmberLane *lane, double y)
       const EmberStretch *stretch = &g_array_index (self->stretches, EmberStretch, i);
 
       ember_canvas_fill (self->canvas,
-                         (EmberRect){ stretch->start_px, y + rect.height - STRIP_HEIGHT_PX + 1,
-                                      stretch->end_px - stretch->start_px, STRIP_HEIGHT_PX - 1 },
+                         (EmberRect){ stretch->start_px, y + rect.height - HEADING_STRIP_PX,
+                                      stretch->end_px - stretch->start_px, HEADING_STRIP_PX },
                          palette->states[stretch->state], 1);
     }
 
@@ -244,7 +245,7 @@ draw_heading (const Drawing *self, const EmberLane *lane, double y)
   ember_canvas_write (self->canvas,
                       (EmberRect){ rect.x + EMBER_LABEL_PADDING_PX, y,
                                    rect.width - 2 * EMBER_LABEL_PADDING_PX,
-                                   rect.height - STRIP_HEIGHT_PX + 1 },
+                                   rect.height - HEADING_STRIP_PX + 1 },
                       label, EMBER_FONT_BOLD, palette->foreground);
 }
 

@@ -33,7 +33,7 @@ typedef struct
 {
   const EmberMetric *metric;
   gint64 weight;
-  gboolean is_call; /* else it is the whole graph, as in the table and the panel */
+  gboolean is_call; /* the duration of a call; else it is the whole graph, as in the table and the panel */
 } Whole;
 
 static void
@@ -42,7 +42,7 @@ add_weight (GString *text, const char *label, gint64 weight, const Whole *whole)
   g_autofree char *value = ember_format_weight (whole->metric, weight);
   g_autofree char *share = ember_format_share ((double) weight, (double) whole->weight);
   /* Translators: %s is a percentage. */
-  g_autofree char *of_call = whole->is_call ? g_strdup_printf (_ ("%s of this call"), share) : NULL;
+  g_autofree char *of_call = whole->is_call ? g_strdup_printf (_ ("%s of the duration"), share) : NULL;
 
   add_fact (text, label, value, whole->is_call ? of_call : share);
 }
@@ -265,6 +265,15 @@ ember_describe_thread (const EmberThread *thread)
   return g_strdup_printf ("%s (%s)", thread->name, thread->id);
 }
 
+static const char *
+get_duration_remark (const EmberTimeIndex *time_index, const EmberBox *box)
+{
+  if (ember_time_index_is_part_of_call (time_index, box))
+    return _ ("part of a call: the rest is filtered out");
+
+  return ember_time_index_is_unfinished (time_index, box) ? _ ("unfinished: the recording ends first") : NULL;
+}
+
 static void
 add_call (GString *text, const EmberTimeIndex *time_index, const EmberBox *box)
 {
@@ -274,9 +283,7 @@ add_call (GString *text, const EmberTimeIndex *time_index, const EmberBox *box)
   g_autofree char *start = ember_format_time (box->range.start_ns, MAX (length_ns / 100, 1));
   EmberWeight states = { 0 };
 
-  add_fact (text, _ ("Duration"), duration,
-            ember_time_index_is_unfinished (time_index, box) ? _ ("unfinished: the recording ends first")
-                                                             : NULL);
+  add_fact (text, _ ("Duration"), duration, get_duration_remark (time_index, box));
   add_fact (text, _ ("Start"), start, NULL);
 
   if (length_ns > 0 && ember_profile_has (ember_time_index_get_profile (time_index), EMBER_FEATURE_STATES))
@@ -290,7 +297,7 @@ void
 ember_describe_chart_box (GString *text, const EmberTimeIndex *time_index, const EmberBox *box)
 {
   const EmberProfile *profile = ember_time_index_get_profile (time_index);
-  EmberFrameId frame = profile->stacks[box->stack].frame;
+  EmberFrameId frame = ember_time_index_get_stacks (time_index)[box->stack].frame;
   g_autofree char *thread = ember_describe_thread (&profile->threads[box->thread]);
 
   ember_text_append_line (text, ember_profile_get_function_name (profile, frame),

@@ -28,7 +28,7 @@ ember_lanes_new (EmberTimeIndex *time_index, const guint8 *chosen)
   self->lanes = g_new (EmberLane, n_threads);
 
   for (guint32 i = 0; i < n_threads; i++)
-    if (chosen == NULL || chosen[busiest[i]])
+    if ((chosen == NULL || chosen[busiest[i]]) && ember_time_index_get_max_depth (time_index, busiest[i]) > 0)
       self->lanes[self->n_lanes++] =
           (EmberLane){ busiest[i], ember_time_index_get_max_depth (time_index, busiest[i]) };
 
@@ -136,53 +136,6 @@ ember_lanes_find_states (const EmberLanes *self, EmberRange range)
   return states;
 }
 
-static gboolean
-search_track (const EmberLanes *self, const EmberTrack *track, guint32 depth, EmberRange range,
-              gboolean first, EmberBox *box)
-{
-  const EmberProfile *profile = ember_time_index_get_profile (self->time_index);
-  gsize start = MAX (ember_track_find_row (track, profile->start_ns + range.start_ns + 1), 1) - 1;
-  gsize end = ember_track_find_row (track, profile->start_ns + range.end_ns);
-
-  for (gsize i = start; i < end; i++)
-    {
-      gsize row = first ? i : start + (end - 1 - i);
-
-      if (profile->stacks[ember_row_get_stack (track->rows[row])].depth >= depth)
-        {
-          gint64 time_ns = MAX (ember_track_get_time (track, row) - profile->start_ns, range.start_ns);
-
-          if (ember_time_index_find_box (self->time_index, track->thread, time_ns, depth, box))
-            return TRUE;
-        }
-    }
-
-  return FALSE;
-}
-
-/* The first, or the last, call at @depth that meets @range. It reads rows, as a drawing leaves out calls. */
-static gboolean
-find_outermost (const EmberLanes *self, guint32 thread, guint32 depth, EmberRange range, gboolean first,
-                EmberBox *box)
-{
-  const EmberProfile *profile = ember_time_index_get_profile (self->time_index);
-  const EmberTrack *tracks = &profile->tracks[profile->threads[thread].first_track];
-  gboolean found = FALSE;
-
-  range = ember_range_clamp (range, profile);
-
-  for (guint32 i = 0; i < profile->threads[thread].n_tracks && range.end_ns > range.start_ns; i++)
-    if (tracks[i].on_timeline && search_track (self, &tracks[i], depth, range, first, box))
-      {
-        /* Only a nearer call can take its place. */
-        range = first ? (EmberRange){ range.start_ns, box->range.start_ns }
-                      : (EmberRange){ box->range.end_ns, range.end_ns };
-        found = TRUE;
-      }
-
-  return found;
-}
-
 /* Of the boxes that are drawn within a pixel of @x, the nearest; or NULL. */
 static const EmberBox *
 find_nearest (GArray *boxes, const EmberAxis *axis, double x)
@@ -228,7 +181,7 @@ ember_lanes_hit (const EmberLanes *self, const EmberLane *lane, guint32 depth, c
   return (ember_time_index_find_box (self->time_index, lane->thread, ember_axis_get_time (axis, x), depth,
                                      box)
           && box->stack == drawn->stack)
-         || find_outermost (self, lane->thread, depth, drawn->range, TRUE, box);
+         || ember_time_index_find_in_range (self->time_index, lane->thread, depth, drawn->range, TRUE, box);
 }
 
 /* The first call in sight, in the lanes from @index on in that direction. */
@@ -236,7 +189,7 @@ static gboolean
 enter_lane (const EmberLanes *self, gssize index, int direction, EmberRange visible, EmberBox *box)
 {
   for (; index >= 0 && index < self->n_lanes; index += direction)
-    if (find_outermost (self, self->lanes[index].thread, 1, visible, TRUE, box))
+    if (ember_time_index_find_in_range (self->time_index, self->lanes[index].thread, 1, visible, TRUE, box))
       return TRUE;
 
   return FALSE;
@@ -260,18 +213,20 @@ ember_lanes_step (const EmberLanes *self, const EmberBox *from, EmberStep step, 
   switch (step)
     {
     case EMBER_STEP_LEFT:
-      return find_outermost (self, lane->thread, depth, (EmberRange){ 0, call.start_ns }, FALSE, box);
+      return ember_time_index_find_in_range (self->time_index, lane->thread, depth,
+                                             (EmberRange){ 0, call.start_ns }, FALSE, box);
     case EMBER_STEP_RIGHT:
-      return find_outermost (self, lane->thread, depth, (EmberRange){ call.end_ns, EMBER_RANGE_OPEN_END },
-                             TRUE, box);
+      return ember_time_index_find_in_range (self->time_index, lane->thread, depth,
+                                             (EmberRange){ call.end_ns, EMBER_RANGE_OPEN_END }, TRUE, box);
     case EMBER_STEP_PARENT:
       return depth > 1 && !lane->is_folded
                  ? ember_time_index_find_box (self->time_index, lane->thread, call.start_ns, depth - 1, box)
                  : enter_lane (self, lane - self->lanes - 1, -1, visible, box);
     default:
       return (!lane->is_folded
-              && (find_outermost (self, lane->thread, depth + 1, seen, TRUE, box)
-                  || find_outermost (self, lane->thread, depth + 1, call, TRUE, box)))
+              && (ember_time_index_find_in_range (self->time_index, lane->thread, depth + 1, seen, TRUE, box)
+                  || ember_time_index_find_in_range (self->time_index, lane->thread, depth + 1, call, TRUE,
+                                                     box)))
              || enter_lane (self, lane - self->lanes + 1, 1, visible, box);
     }
 }

@@ -26,11 +26,11 @@ typedef struct
   guint64 n_rows;
 } EmberLanes;
 
-/* For the @chosen threads; NULL for all. */
+/* For the @chosen threads; NULL for all. A thread with nothing to show has no lane. */
 EmberLanes *ember_lanes_new (EmberTimeIndex *time_index, const guint8 *chosen);
 void ember_lanes_free (EmberLanes *self);
 
-/* NULL beyond the last row, and for a thread that is not chosen. */
+/* NULL beyond the last row, and for a thread that has no lane. */
 const EmberLane *ember_lanes_find_row (const EmberLanes *self, guint64 row);
 const EmberLane *ember_lanes_find_thread (const EmberLanes *self, guint32 thread);
 
@@ -64,7 +64,7 @@ ember_lane_get_shown_depth (const EmberLane *self)
 static inline guint32
 ember_box_get_depth (const EmberBox *box, const EmberTimeIndex *time_index)
 {
-  return ember_time_index_get_profile (time_index)->stacks[box->stack].depth;
+  return ember_time_index_get_stacks (time_index)[box->stack].depth;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberLanes, ember_lanes_free)

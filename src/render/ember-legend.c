@@ -8,6 +8,7 @@
 #include <glib/gi18n.h>
 
 #define SWATCH_PX 12
+#define STRIP_SWATCH_PX 4
 #define SWATCH_SPACING_PX 5
 #define MAX_MODULES 8
 #define MAX_MODULE_BYTES 40
@@ -80,7 +81,7 @@ add_changes (GArray *legend, const EmberPalette *palette, const EmberComparison 
 }
 
 static void
-add_states (GArray *legend, const EmberPalette *palette, guint states)
+add_states (GArray *legend, const EmberPalette *palette, guint states, gboolean as_strips)
 {
   const guint plain = 1 << EMBER_STATE_RUNNING | 1 << EMBER_STATE_OFF_CPU;
 
@@ -89,6 +90,7 @@ add_states (GArray *legend, const EmberPalette *palette, guint states)
       {
         gboolean on_cpu = ember_state_is_on_cpu (state);
         g_autofree char *label = NULL;
+        EmberLegendEntry *entry;
 
         if (state == EMBER_STATE_UNKNOWN)
           label = g_strdup (ember_state_get_label (state));
@@ -98,7 +100,9 @@ add_states (GArray *legend, const EmberPalette *palette, guint states)
           label = g_strdup_printf (on_cpu ? _ ("%s (on CPU)") : _ ("%s (off CPU)"),
                                    ember_state_get_label (state));
 
-        add_entry (legend, label, palette->state_boxes[state])->is_hatched = ember_state_is_off_cpu (state);
+        entry = add_entry (legend, label, as_strips ? palette->states[state] : palette->state_boxes[state]);
+        entry->is_hatched = !as_strips && ember_state_is_off_cpu (state);
+        entry->is_strip = as_strips;
       }
 }
 
@@ -220,7 +224,7 @@ ember_legend_new (const EmberViewOptions *options, EmberCallgraph *graph, const 
   if (comparison != NULL)
     add_changes (legend, palette, comparison);
   else if (options->view == EMBER_VIEW_HOTCOLD && ember_callgraph_has_states (graph))
-    add_states (legend, palette, graph->states);
+    add_states (legend, palette, graph->states, FALSE);
   else
     add_coloring (legend, options, graph->profile, graph);
 
@@ -234,7 +238,7 @@ ember_legend_new_for_chart (const EmberViewOptions *options, const EmberProfile 
                      | 1 << EMBER_STATE_UNKNOWN;
   GArray *legend = make_legend ();
 
-  add_states (legend, ember_palette_get (options->theme), states & cold);
+  add_states (legend, ember_palette_get (options->theme), states & cold, TRUE);
   add_coloring (legend, options, profile, NULL);
 
   return legend;
@@ -257,8 +261,9 @@ void
 ember_legend_entry_draw (const EmberLegendEntry *self, EmberCanvas *canvas, EmberRect rect)
 {
   double swatch_px = get_swatch_width (self);
-  EmberRect swatch = { rect.x, rect.y + (rect.height - SWATCH_PX) / 2, swatch_px / self->n_colors,
-                       SWATCH_PX };
+  double height_px = self->is_strip ? STRIP_SWATCH_PX : SWATCH_PX;
+  EmberRect swatch = { rect.x, rect.y + (rect.height - height_px) / 2, swatch_px / self->n_colors,
+                       height_px };
 
   for (guint i = 0; i < self->n_colors; i++, swatch.x += swatch.width)
     {

@@ -13,6 +13,7 @@ typedef struct
   EmberColor colors[3];
   guint n_colors;
   gboolean is_hatched;
+  gboolean is_strip;
 } EmberLegendEntry;
 
 /* An array of EmberLegendEntry, the most important first. @comparison may be NULL. */

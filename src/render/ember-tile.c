@@ -10,6 +10,7 @@
 #define MIN_GAPPED_PX 3
 #define MIN_HATCHED_PX 3
 #define MIN_LABELLED_PX 26
+#define STRIP_PX 2
 #define NOTE_SPACING_PX 24
 #define OPEN_END_STEPS 8
 #define OPEN_END_STEP_PX 5
@@ -27,8 +28,8 @@ emphasize (const EmberTile *self, const EmberCanvas *canvas, EmberColor color)
                                                       : ember_palette_fade (canvas->palette, color);
 }
 
-/* Fills @rest up to @end_px, and takes that off it. Cairo gives every part a whole pixel, which a sliver has
- * not earned: it is left to the next part, or dropped. */
+/* Fills @rest up to @end_px, and takes that off it. Cairo would widen a part below half a pixel to a whole
+ * one, so such a part is added to the next, or dropped. */
 static void
 fill_up_to (const EmberTile *self, EmberCanvas *canvas, EmberRect *rest, double end_px, EmberColor color,
             gboolean is_hatched)
@@ -51,7 +52,7 @@ fill_up_to (const EmberTile *self, EmberCanvas *canvas, EmberRect *rest, double 
 static void
 draw_body (const EmberTile *self, EmberCanvas *canvas, EmberRect rest)
 {
-  for (guint i = 0; i < self->n_stretches && rest.width > 0; i++)
+  for (guint i = 0; i < self->n_stretches && !self->shows_states_as_strip && rest.width > 0; i++)
     {
       const EmberStretch *stretch = &self->stretches[i];
 
@@ -74,7 +75,23 @@ draw_open_end (EmberCanvas *canvas, EmberRect rect)
                        canvas->palette->background, 1.0 / (i + 1));
 }
 
-/* However small it is, it shows. */
+static void
+draw_strip (const EmberTile *self, EmberCanvas *canvas, EmberRect rect)
+{
+  for (guint i = 0; i < self->n_stretches && self->stretches[i].start_px < rect.x + rect.width; i++)
+    {
+      const EmberStretch *stretch = &self->stretches[i];
+      double start_px = MAX (stretch->start_px, rect.x);
+      double end_px = MIN (stretch->end_px, rect.x + rect.width);
+
+      if (end_px - start_px >= 1)
+        ember_canvas_fill (
+            canvas, (EmberRect){ start_px, rect.y + rect.height - STRIP_PX, end_px - start_px, STRIP_PX },
+            emphasize (self, canvas, canvas->palette->states[stretch->state]), 1);
+    }
+}
+
+/* The part is at least a pixel wide, so that no match is missed. */
 static void
 draw_matched_part (const EmberTile *self, EmberCanvas *canvas, EmberRect rect)
 {
@@ -168,6 +185,8 @@ ember_tile_draw (const EmberTile *self, EmberCanvas *canvas)
   ember_canvas_begin_group (canvas, &self->group);
   draw_body (self, canvas, rect);
 
+  if (self->shows_states_as_strip)
+    draw_strip (self, canvas, rect);
   if (self->is_open_ended)
     draw_open_end (canvas, rect);
   if (self->matched_share > 0)

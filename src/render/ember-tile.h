@@ -31,9 +31,10 @@ typedef struct
   EmberColor color;
   const EmberStretch *stretches; /* from left to right; those beyond the tile are ignored */
   guint n_stretches;
-  double matched_share; /* of the width: how much of what it stands for a search matches */
-  const char *label;    /* may be NULL */
-  const char *note;     /* at the right end, if there is room; may be NULL */
+  gboolean shows_states_as_strip; /* along its lower edge, instead of over its whole height */
+  double matched_share;           /* of the width: how much of what it stands for a search matches */
+  const char *label;              /* may be NULL */
+  const char *note;               /* at the right end, if there is room; may be NULL */
   EmberBorder border;
   gboolean is_open_ended; /* its right end fades out */
 } EmberTile;

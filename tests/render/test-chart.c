@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "ember-chart.h"
+#include "ember-describe.h"
 #include "ember-test-canvas.h"
 #include "ember-test.h"
 
@@ -8,13 +9,22 @@
 #define SCRIPT                                                                                               \
   "@ui 0+main 100+draw 200- 400+save 500+write 550~blocked 650~running 700- 800- 1000- @io 200+poll 300-"
 
+/* Takes @profile. */
+static EmberLanes *
+filter_lanes (EmberProfile *profile, const char *options)
+{
+  g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (profile);
+  g_autoptr (EmberQuery) query = ember_test_parse_query (options);
+  g_autoptr (EmberTimeIndex) time_index = ember_analyzer_dup_chart_index (analyzer, query, NULL);
+
+  ember_profile_unref (profile);
+  return ember_lanes_new (time_index, NULL);
+}
+
 static EmberLanes *
 make_lanes (const char *script)
 {
-  g_autoptr (EmberProfile) profile = ember_test_profile_from_script (script);
-  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL);
-
-  return ember_lanes_new (time_index, NULL);
+  return filter_lanes (ember_test_profile_from_script (script), NULL);
 }
 
 static EmberChart
@@ -37,7 +47,8 @@ get_name (const EmberLanes *lanes, const EmberBox *box)
 {
   const EmberProfile *profile = ember_time_index_get_profile (lanes->time_index);
 
-  return ember_profile_get_frame_name (profile, profile->stacks[box->stack].frame);
+  return ember_profile_get_frame_name (profile,
+                                       ember_time_index_get_stacks (lanes->time_index)[box->stack].frame);
 }
 
 static void
@@ -72,20 +83,128 @@ test_cold_stretch (void)
   g_autoptr (EmberLanes) lanes = make_lanes (SCRIPT);
   EmberChart chart = make_chart (lanes, (EmberRange){ 0, 1000 });
   g_autoptr (EmberTestCanvas) canvas = draw (&chart, 0);
-  EmberColor blocked = canvas->canvas.palette->state_boxes[EMBER_STATE_BLOCKED];
+  EmberColor blocked = canvas->canvas.palette->states[EMBER_STATE_BLOCKED];
 
-  for (int y = 25; y < 50; y += 10)
+  for (int y = 28; y < 50; y += 10)
     {
       g_assert_cmphex (ember_test_canvas_get_color (canvas, 549, y), !=, blocked);
       g_assert_cmphex (ember_test_canvas_get_color (canvas, 551, y), ==, blocked);
-      g_assert_true (ember_test_canvas_is_hatched (canvas, 649, y));
-      g_assert_false (ember_test_canvas_is_hatched (canvas, 651, y));
+      g_assert_cmphex (ember_test_canvas_get_color (canvas, 651, y), !=, blocked);
+      g_assert_cmphex (ember_test_canvas_get_color (canvas, 551, y - 3), ==,
+                       ember_test_canvas_get_color (canvas, 549, y - 3));
     }
 
   g_assert_true (ember_test_canvas_has_text (canvas, "io (2)"));
   g_assert_true (ember_test_canvas_has_text (canvas, "poll"));
   g_assert_cmpuint (ember_lanes_find_states (lanes, chart.axis.range), ==,
                     1 << EMBER_STATE_RUNNING | 1 << EMBER_STATE_BLOCKED);
+}
+
+/* The boxes of all lanes, row by row, as in "main 0-9; draw 1-2, save 4-8". */
+static void
+assert_boxes (const EmberLanes *lanes, const char *expected)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GArray) boxes = g_array_new (FALSE, FALSE, sizeof (EmberBox));
+
+  for (const EmberLane *lane = lanes->lanes; lane < lanes->lanes + lanes->n_lanes; lane++)
+    for (guint32 depth = 1; depth <= lane->depth; depth++)
+      {
+        ember_time_index_get_boxes (lanes->time_index, lane->thread, (EmberRange){ 0, 1000 }, 1000, depth,
+                                    depth, g_array_set_size (boxes, 0));
+        for (guint i = 0; i < boxes->len; i++)
+          {
+            const EmberBox *box = &g_array_index (boxes, EmberBox, i);
+
+            g_string_append_printf (text, "%s%s %ld-%ld",
+                                    i > 0           ? ", "
+                                    : text->len > 0 ? "; "
+                                                    : "",
+                                    get_name (lanes, box), (glong) box->range.start_ns,
+                                    (glong) box->range.end_ns);
+          }
+      }
+
+  g_assert_cmpstr (text->str, ==, expected);
+}
+
+static void
+test_filters (void)
+{
+  static const char *const cases[][3] = {
+    { SCRIPT, "--hide save", "main 0-1000; draw 100-200, write 500-700; poll 200-300" },
+    { SCRIPT, "--drop write --drop poll",
+      "main 0-500, main 700-1000; draw 100-200, save 400-500, save 700-800" },
+    { SCRIPT, "--focus save", "save 400-800; write 500-700" },
+    { SCRIPT, "--focus-path main;draw", "draw 100-200" },
+    { "0+a 10+f 20- 20+f 30- 40-", "--hide a", "f 10-20, f 20-30" },
+    { "0+f 10+g 20+f 30+h 40- 50- 60- 70-", "--collapse-recursion", "f 0-70; g 10-20, h 30-40, g 50-60" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (EmberLanes) lanes = filter_lanes (ember_test_profile_from_script (cases[i][0]), cases[i][1]);
+
+      assert_boxes (lanes, cases[i][2]);
+    }
+}
+
+static void
+test_filtered_calls (void)
+{
+  g_autoptr (EmberLanes) lanes = filter_lanes (
+      ember_test_profile_from_script ("0+start 0+main 10+work 20+wait 40- 50- 60+last 80+step 90-"),
+      "--hide start --drop wait");
+  g_autoptr (GString) text = g_string_new (NULL);
+  EmberBox box;
+
+  g_assert_true (ember_time_index_find_recorded_call (lanes->time_index, 0, 10, 3, &box));
+  g_assert_cmpstr (get_name (lanes, &box), ==, "work");
+  ember_describe_chart_box (text, lanes->time_index, &box);
+  g_assert_nonnull (strstr (text->str, "(part of a call: the rest is filtered out)"));
+
+  g_assert_true (ember_time_index_find_box (lanes->time_index, 0, 10, 1, &box));
+  g_assert_false (ember_time_index_is_unfinished (lanes->time_index, &box));
+  g_assert_true (ember_time_index_find_box (lanes->time_index, 0, 70, 2, &box));
+  g_assert_true (ember_time_index_is_unfinished (lanes->time_index, &box));
+  g_assert_false (ember_time_index_is_part_of_call (lanes->time_index, &box));
+}
+
+static void
+test_shares_say_of_what (void)
+{
+  g_autoptr (EmberLanes) lanes = make_lanes (SCRIPT);
+  g_autoptr (GString) text = g_string_new (NULL);
+  EmberBox box;
+
+  g_assert_true (ember_time_index_find_box (lanes->time_index, 0, 400, 2, &box));
+  ember_describe_chart_box (text, lanes->time_index, &box);
+  g_assert_nonnull (strstr (text->str, "(75.0% of the duration)"));
+}
+
+#define PERF_SAMPLE(ns, frames) "app 7 [000] 1.000000" ns ": 10 cpu-clock:\n" frames "\t1 main (app)\n\n"
+#define PERF_FRAME(name, line) "\t2 " name " (app)\n  app.c:" line "\n"
+#define PERF_SWITCH(ns, direction) "app 7 [000] 1.000000" ns ": PERF_RECORD_SWITCH " direction "\n"
+
+/* The samples are on two lines of "work", one is missed at 20, and the thread waits from 40 to 500. */
+static void
+test_samples_and_waits (void)
+{
+  static const char *const events[] = {
+    PERF_SAMPLE ("000", PERF_FRAME ("work", "3")),
+    PERF_SAMPLE ("010", PERF_FRAME ("work", "4")),
+    PERF_SAMPLE ("030", PERF_FRAME ("work", "3")),
+    "app 7 [000] 1.000000040: 1 context-switches:\n" PERF_FRAME ("read", "9") "\t1 main (app)\n\n",
+    PERF_SWITCH ("040", "OUT"),
+    PERF_SWITCH ("500", "IN"),
+    PERF_SAMPLE ("505", PERF_FRAME ("work", "3")),
+    PERF_SAMPLE ("900", PERF_FRAME ("work", "3")),
+    NULL,
+  };
+  g_autofree char *text = g_strjoinv (NULL, (GStrv) events);
+  g_autoptr (EmberLanes) lanes = filter_lanes (ember_test_load_data (text, -1), NULL);
+
+  assert_boxes (lanes, "main 0-515, main 900-910; work 0-40, read 40-500, work 505-515, work 900-910");
 }
 
 static void
@@ -193,6 +312,10 @@ main (int argc, char **argv)
   ember_test_init (&argc, &argv);
   g_test_add_func ("/chart/rows", test_rows);
   g_test_add_func ("/chart/cold-stretch", test_cold_stretch);
+  g_test_add_func ("/chart/filters", test_filters);
+  g_test_add_func ("/chart/filtered-calls", test_filtered_calls);
+  g_test_add_func ("/chart/shares-say-of-what", test_shares_say_of_what);
+  g_test_add_func ("/chart/samples-and-waits", test_samples_and_waits);
   g_test_add_func ("/chart/one-nanosecond", test_one_nanosecond);
   g_test_add_func ("/chart/cost-follows-pixels", test_cost_follows_pixels);
   g_test_add_func ("/chart/steps", test_steps);

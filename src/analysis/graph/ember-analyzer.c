@@ -26,10 +26,12 @@ struct _EmberAnalyzer
   EmberProfile *profile;
 
   GMutex lock;
-  EmberCallgraph *whole;      /* the latest top-down graph of the whole trace, which no drag pushes out */
-  GQueue recent;              /* EmberCallgraph, the last used first */
-  GQueue indexes;             /* IndexSlot, likewise */
-  EmberTimeIndex *time_index; /* set once, atomically */
+  EmberCallgraph *whole;       /* the latest top-down graph of the whole trace, which no drag pushes out */
+  GQueue recent;               /* EmberCallgraph, the last used first */
+  GQueue indexes;              /* IndexSlot, likewise */
+  EmberTimeIndex *time_index;  /* set once, atomically */
+  EmberTimeIndex *chart_index; /* the latest */
+  EmberQuery *chart_query;     /* what that depends on */
 };
 
 static void
@@ -67,6 +69,8 @@ analyzer_clear (gpointer data)
   g_clear_pointer (&self->whole, ember_callgraph_unref);
   g_queue_clear_full (&self->recent, (GDestroyNotify) ember_callgraph_unref);
   g_queue_clear_full (&self->indexes, index_slot_free);
+  g_clear_pointer (&self->chart_index, ember_time_index_unref);
+  g_clear_pointer (&self->chart_query, ember_query_free);
   g_clear_pointer (&self->time_index, ember_time_index_unref);
   g_mutex_clear (&self->lock);
   ember_profile_unref (self->profile);
@@ -301,4 +305,38 @@ ember_analyzer_dup_time_index (EmberAnalyzer *self, EmberJob *job)
     }
 
   return ember_time_index_ref (self->time_index);
+}
+
+static EmberTimeIndex *
+recall_chart_index (EmberAnalyzer *self, const EmberQuery *chart_query)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return self->chart_index != NULL && ember_query_equal (self->chart_query, chart_query)
+             ? ember_time_index_ref (self->chart_index)
+             : NULL;
+}
+
+EmberTimeIndex *
+ember_analyzer_dup_chart_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
+{
+  g_autoptr (EmberQuery) chart_query = ember_time_index_dup_chart_query (query);
+  g_autoptr (EmberTimeIndex) recorded = ember_analyzer_dup_time_index (self, job);
+  EmberTimeIndex *chart_index = recall_chart_index (self, chart_query);
+
+  if (chart_index != NULL || recorded == NULL)
+    return chart_index;
+
+  chart_index = ember_time_index_new_for_chart (recorded, query, job);
+  if (chart_index == NULL)
+    return NULL;
+
+  g_mutex_lock (&self->lock);
+  g_clear_pointer (&self->chart_index, ember_time_index_unref);
+  g_clear_pointer (&self->chart_query, ember_query_free);
+  self->chart_index = ember_time_index_ref (chart_index);
+  self->chart_query = g_steal_pointer (&chart_query);
+  g_mutex_unlock (&self->lock);
+
+  return chart_index;
 }

@@ -28,4 +28,7 @@ gsize ember_analyzer_get_index_size (EmberAnalyzer *self);
 /* The profile's time index, which the first call builds. NULL if the job fails. */
 EmberTimeIndex *ember_analyzer_dup_time_index (EmberAnalyzer *self, EmberJob *job);
 
+/* The same for a flame chart with the filters of @query. Only the latest is kept. */
+EmberTimeIndex *ember_analyzer_dup_chart_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberAnalyzer, ember_analyzer_unref)

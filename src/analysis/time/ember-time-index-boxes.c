@@ -103,7 +103,7 @@ get_depth (const EmberTrackTimeIndex *track_index, gsize row)
 /* Calls that come and go within a pixel would leave no trace where the thread then rests, so one of them
  * stands for all. */
 static void
-show_blip (BoxCollector *self, gsize first, gsize last)
+show_short_calls (BoxCollector *self, gsize first, gsize last)
 {
   const EmberTrackTimeIndex *track_index = self->track_index;
   gsize middle = first + (last - first - 1) / 2;
@@ -139,13 +139,13 @@ collect_track (BoxCollector *self)
       if (end_ns > self->ruler.start_ns)
         open_boxes (self, row, start_ns, skips && end_ns - start_ns < self->pixel_ns ? kept : G_MAXUINT32);
 
-      /* In a crowd a box stretches to the next that is shown, so that the pixels are filled. */
+      /* Among many short calls a box stretches to the next that is shown, so that the pixels are filled. */
       if (skips && ember_track_get_time (track_index->track, next) - end_ns < self->pixel_ns)
         end_ns = ember_track_get_time (track_index->track, next);
 
       close_boxes (self, kept, end_ns, skips);
       if (skips)
-        show_blip (self, row + 1, next);
+        show_short_calls (self, row + 1, next);
       row = next;
     }
 }
@@ -186,7 +186,15 @@ ember_time_index_is_unfinished (const EmberTimeIndex *self, const EmberBox *box)
   const EmberTrack *track = self->by_thread[box->thread].tracks[0].track;
   const EmberUnfinishedCall *call = ember_track_find_unfinished (track, box->stack);
   gint64 middle_ns = box->range.start_ns + (box->range.end_ns - box->range.start_ns) / 2;
+  EmberBox exact;
 
-  return call != NULL && !box->is_many
-         && self->profile->start_ns + middle_ns >= ember_track_get_time (track, call->first_row);
+  if (call == NULL || box->is_many
+      || self->profile->start_ns + middle_ns < ember_track_get_time (track, call->first_row))
+    return FALSE;
+
+  /* Filters can cut a call into parts, and only the last has the open end. */
+  return self->map == NULL
+         || (ember_time_index_find_box (self, box->thread, middle_ns, self->stacks[box->stack].depth, &exact)
+             && self->profile->start_ns + exact.range.end_ns
+                    >= ember_track_get_time (track, track->n_rows - 1));
 }

@@ -2,8 +2,8 @@
 
 #pragma once
 
+#include "ember-joined-track.h"
 #include "ember-time-index.h"
-#include "ember-track-time-index.h"
 
 /* A thread's calls; or else its samples and its spans. */
 typedef struct
@@ -11,15 +11,31 @@ typedef struct
   EmberTrackTimeIndex tracks[2];
   guint n_tracks;
   gint64 on_cpu_ns;
+
+  /* In the index of a chart, one of these is its only track. */
+  EmberJoinedTrack joined;
+  EmberTrack calls; /* the recorded rows; it owns its unfinished calls, which have the chart's stacks */
 } EmberThreadTimeIndex;
 
 struct _EmberTimeIndex
 {
   EmberProfile *profile;
-  EmberThreadTimeIndex *by_thread; /* by thread */
+  const EmberStack *stacks;
+  guint32 n_stacks;
+  EmberStackId *jumps;
+  EmberThreadTimeIndex *by_thread;
   guint32 *busiest;
-  EmberStackId *jumps; /* NULL if all tracks are of calls */
+
+  /* Only in the index of a chart, which leaves states and the order of threads to the recorded one. */
+  EmberTimeIndex *recorded;
+  EmberStackMap *map;
 };
+
+static inline const EmberTimeIndex *
+ember_time_index_get_recorded (const EmberTimeIndex *self)
+{
+  return self->recorded != NULL ? self->recorded : self;
+}
 
 /* An offset as a time on the tracks' clock, kept far enough from the limits that a nanosecond can be
  * added. */

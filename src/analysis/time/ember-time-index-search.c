@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* When matching functions ran. */
+/* Finds calls by their place or their name, and says when matching functions ran. */
 
 #include "ember-time-index-private.h"
 
@@ -10,16 +10,61 @@
 
 #define ROWS_PER_POLL ((gsize) 1 << 16)
 
+static gboolean
+find_in_track (const EmberTimeIndex *self, const EmberTrackTimeIndex *track_index, guint32 depth,
+               EmberRange range, gboolean first, EmberBox *box)
+{
+  const EmberTrack *track = track_index->track;
+  gint64 origin_ns = self->profile->start_ns;
+  gsize start = ember_track_time_index_find_row (track_index, origin_ns + range.start_ns);
+  gsize end = ember_track_find_row (track, origin_ns + range.end_ns);
+
+  for (gsize i = start; i < end; i++)
+    {
+      gsize row = first ? i : start + (end - 1 - i);
+
+      if (self->stacks[ember_track_time_index_get_stack (track_index, row)].depth >= depth
+          && ember_time_index_find_box (self, track->thread,
+                                        MAX (ember_track_get_time (track, row) - origin_ns, range.start_ns),
+                                        depth, box))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+gboolean
+ember_time_index_find_in_range (const EmberTimeIndex *self, guint32 thread, guint32 depth, EmberRange range,
+                                gboolean first, EmberBox *box)
+{
+  const EmberThreadTimeIndex *thread_index = &self->by_thread[thread];
+  gboolean found = FALSE;
+
+  range = ember_range_clamp (range, self->profile);
+
+  for (guint i = 0; i < thread_index->n_tracks && range.end_ns > range.start_ns; i++)
+    if (thread_index->tracks[i].track->on_timeline
+        && find_in_track (self, &thread_index->tracks[i], depth, range, first, box))
+      {
+        /* Only a nearer call can take its place. */
+        range = first ? (EmberRange){ range.start_ns, box->range.start_ns }
+                      : (EmberRange){ box->range.end_ns, range.end_ns };
+        found = TRUE;
+      }
+
+  return found;
+}
+
 /* By stack: the depth of its innermost matching frame, or 0. */
 static guint32 *
-find_matching_depths (const EmberMatches *matches, EmberBy by)
+find_matching_depths (const EmberTimeIndex *self, const EmberMatches *matches, EmberBy by)
 {
   const EmberProfile *profile = matches->profile;
-  guint32 *depths = g_new0 (guint32, profile->n_stacks);
+  guint32 *depths = g_new0 (guint32, self->n_stacks);
 
-  for (EmberStackId id = 1; id < profile->n_stacks; id++)
+  for (EmberStackId id = 1; id < self->n_stacks; id++)
     {
-      const EmberStack *stack = &profile->stacks[id];
+      const EmberStack *stack = &self->stacks[id];
 
       depths[id] = ember_matches_has (matches, ember_node_name_of_frame (profile, stack->frame, by))
                        ? stack->depth
@@ -103,12 +148,12 @@ ember_time_index_find_match (const EmberTimeIndex *self, const EmberMatches *mat
                              const EmberBox *from, gboolean forward, EmberJob *job, EmberBox *box)
 {
   const EmberProfile *profile = self->profile;
-  g_autofree guint32 *depths = find_matching_depths (matches, EMBER_BY_FUNCTION);
+  g_autofree guint32 *depths = find_matching_depths (self, matches, EMBER_BY_FUNCTION);
   MatchSearch search = {
     .matching_depths = depths,
     .direction = forward ? 1 : -1,
     .from = { ember_time_index_to_clock (self, from->range.start_ns), from->thread,
-              profile->stacks[from->stack].depth },
+              self->stacks[from->stack].depth },
   };
 
   for (guint32 thread = 0; thread < profile->n_threads; thread++)
@@ -190,7 +235,7 @@ ember_time_index_dup_match_density (const EmberTimeIndex *self, const EmberMatch
                                     EmberJob *job)
 {
   EmberRuler ruler = ember_time_index_make_ruler (self, range, n_bins);
-  g_autofree guint32 *depths = find_matching_depths (matches, by);
+  g_autofree guint32 *depths = find_matching_depths (self, matches, by);
   g_autofree gint64 *bins = g_new0 (gint64, (gsize) n_threads * ruler.n_parts + 1);
 
   ember_parallel_for (n_threads, trace_thread, &(Density){ self, depths, threads, ruler, bins, job });

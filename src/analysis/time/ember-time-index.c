@@ -47,7 +47,7 @@ find_samples (const EmberProfile *profile, guint32 thread)
 }
 
 static void
-build_lane (gsize thread, guint worker, gpointer user_data)
+index_thread (gsize thread, guint worker, gpointer user_data)
 {
   const Build *build = user_data;
   const EmberProfile *profile = build->time_index->profile;
@@ -86,12 +86,12 @@ ember_time_index_new (EmberProfile *profile, EmberJob *job)
   self->by_thread = g_new0 (EmberThreadTimeIndex, profile->n_threads);
   self->busiest = g_new (guint32, profile->n_threads);
 
-  for (guint32 i = 0; i < profile->n_tracks && self->jumps == NULL; i++)
-    if (profile->tracks[i].kind != EMBER_TRACK_CALLS)
-      self->jumps = ember_track_time_index_make_jumps (profile);
+  self->stacks = profile->stacks;
+  self->n_stacks = profile->n_stacks;
+  self->jumps = ember_track_time_index_make_jumps (profile->stacks, profile->n_stacks);
 
   ember_job_expect (job, profile->n_rows);
-  ember_parallel_for (profile->n_threads, build_lane, &(Build){ self, job });
+  ember_parallel_for (profile->n_threads, index_thread, &(Build){ self, job });
 
   for (guint32 i = 0; i < profile->n_threads; i++)
     self->busiest[i] = i;
@@ -113,9 +113,15 @@ time_index_clear (gpointer data)
   EmberTimeIndex *self = data;
 
   for (guint32 thread = 0; thread < self->profile->n_threads; thread++)
-    for (guint i = 0; i < self->by_thread[thread].n_tracks; i++)
-      ember_track_time_index_clear (&self->by_thread[thread].tracks[i]);
+    {
+      for (guint i = 0; i < self->by_thread[thread].n_tracks; i++)
+        ember_track_time_index_clear (&self->by_thread[thread].tracks[i]);
+      g_free ((gpointer) self->by_thread[thread].calls.unfinished);
+      ember_joined_track_clear (&self->by_thread[thread].joined);
+    }
 
+  g_clear_pointer (&self->map, ember_stack_map_free);
+  g_clear_pointer (&self->recorded, ember_time_index_unref);
   g_free (self->by_thread);
   g_free (self->busiest);
   g_free (self->jumps);
@@ -134,6 +140,12 @@ ember_time_index_get_profile (const EmberTimeIndex *self)
   return self->profile;
 }
 
+const EmberStack *
+ember_time_index_get_stacks (const EmberTimeIndex *self)
+{
+  return self->stacks;
+}
+
 gsize
 ember_time_index_get_size (const EmberTimeIndex *self)
 {
@@ -148,7 +160,7 @@ ember_time_index_get_size (const EmberTimeIndex *self)
 const guint32 *
 ember_time_index_get_busiest (const EmberTimeIndex *self)
 {
-  return self->busiest;
+  return ember_time_index_get_recorded (self)->busiest;
 }
 
 guint32
@@ -161,7 +173,7 @@ void
 ember_time_index_get_activity (const EmberTimeIndex *self, guint32 thread, EmberRange range, guint n_bins,
                                EmberWeight *bins)
 {
-  const EmberThreadTimeIndex *thread_index = &self->by_thread[thread];
+  const EmberThreadTimeIndex *thread_index = &ember_time_index_get_recorded (self)->by_thread[thread];
   EmberRuler ruler = ember_time_index_make_ruler (self, range, n_bins);
 
   memset (bins, 0, n_bins * sizeof (EmberWeight));

@@ -17,16 +17,29 @@ typedef struct _EmberTimeIndex EmberTimeIndex;
 typedef struct
 {
   guint32 thread;
-  EmberStackId stack; /* it is the top frame of this; the stack's depth is the box's row, from 1 */
+  EmberStackId stack; /* it is the top frame of this stack of the index; its depth is the box's row, from 1 */
   EmberRange range;
   gboolean is_many; /* several calls too short to tell apart, found at these pixels */
 } EmberBox;
 
 /* Reads all rows. The profile must have a timeline. NULL if the job fails. */
 EmberTimeIndex *ember_time_index_new (EmberProfile *profile, EmberJob *job);
+
+/* The index of a flame chart: its stacks are what the filters of @query leave, and a frame that neighbouring
+ * samples and waits share is one box. States stay as recorded. It may read all rows. NULL if the job fails.
+ */
+EmberTimeIndex *ember_time_index_new_for_chart (EmberTimeIndex *recorded, const EmberQuery *query,
+                                                EmberJob *job);
+
+/* All of @query that such an index depends on. */
+EmberQuery *ember_time_index_dup_chart_query (const EmberQuery *query);
+
 EmberTimeIndex *ember_time_index_ref (EmberTimeIndex *self);
 void ember_time_index_unref (EmberTimeIndex *self);
 EmberProfile *ember_time_index_get_profile (const EmberTimeIndex *self);
+
+/* What its boxes refer to. Only in an index of the recording itself are these the profile's stacks. */
+const EmberStack *ember_time_index_get_stacks (const EmberTimeIndex *self);
 gsize ember_time_index_get_size (const EmberTimeIndex *self);
 
 /* All threads, those with the most time on the CPU first. */
@@ -49,6 +62,17 @@ gboolean ember_time_index_find_box (const EmberTimeIndex *self, guint32 thread, 
 
 /* Whether the box, which may be cut to a view, is of a call that never ended. */
 gboolean ember_time_index_is_unfinished (const EmberTimeIndex *self, const EmberBox *box);
+
+/* The same for a depth in the recorded stack. For a call that the filters hide, it is its caller. */
+gboolean ember_time_index_find_recorded_call (const EmberTimeIndex *self, guint32 thread, gint64 time_ns,
+                                              guint32 depth, EmberBox *box);
+
+/* The @first, or else the last, call at @depth that meets @range. It reads rows until it has found one. */
+gboolean ember_time_index_find_in_range (const EmberTimeIndex *self, guint32 thread, guint32 depth,
+                                         EmberRange range, gboolean first, EmberBox *box);
+
+/* Whether the call of a box, which has its exact ends, goes on in time that the filters drop. */
+gboolean ember_time_index_is_part_of_call (const EmberTimeIndex *self, const EmberBox *box);
 
 /* These two read rows one by one, so they belong in a worker. */
 

@@ -143,12 +143,11 @@ ember_track_time_index_sum_until (const EmberTrackTimeIndex *self, EmberTrackTim
 /* The lengths of the jumps along a path are those of a skew-binary number, so they depend only on the
  * depth. */
 EmberStackId *
-ember_track_time_index_make_jumps (const EmberProfile *profile)
+ember_track_time_index_make_jumps (const EmberStack *stacks, guint32 n_stacks)
 {
-  const EmberStack *stacks = profile->stacks;
-  EmberStackId *jumps = g_new0 (EmberStackId, profile->n_stacks);
+  EmberStackId *jumps = g_new0 (EmberStackId, n_stacks);
 
-  for (EmberStackId id = 1; id < profile->n_stacks; id++)
+  for (EmberStackId id = 1; id < n_stacks; id++)
     {
       EmberStackId parent = stacks[id].parent;
       EmberStackId far = jumps[parent];
@@ -165,15 +164,13 @@ EmberStackId
 ember_track_time_index_climb (const EmberTrackTimeIndex *self, EmberStackId stack, guint32 depth)
 {
   while (self->stacks[stack].depth > depth)
-    stack = self->jumps != NULL && self->stacks[self->jumps[stack]].depth >= depth
-                ? self->jumps[stack]
-                : self->stacks[stack].parent;
+    stack = self->stacks[self->jumps[stack]].depth >= depth ? self->jumps[stack] : self->stacks[stack].parent;
 
   return stack;
 }
 
-static guint32
-count_common_frames (const EmberTrackTimeIndex *self, EmberStackId a, EmberStackId b)
+EmberStackId
+ember_track_time_index_find_common_stack (const EmberTrackTimeIndex *self, EmberStackId a, EmberStackId b)
 {
   a = ember_track_time_index_climb (self, a, self->stacks[b].depth);
   b = ember_track_time_index_climb (self, b, self->stacks[a].depth);
@@ -186,7 +183,7 @@ count_common_frames (const EmberTrackTimeIndex *self, EmberStackId a, EmberStack
       b = can_jump ? self->jumps[b] : self->stacks[b].parent;
     }
 
-  return self->stacks[a].depth;
+  return a;
 }
 
 static void
@@ -194,8 +191,13 @@ find_kept (EmberTrackTimeIndex *self, gsize first, gsize end)
 {
   for (gsize row = MAX (first, 1); row < end; row++)
     if (ember_track_time_index_get_end (self, row - 1) == ember_track_get_time (self->track, row))
-      self->kept[row] = count_common_frames (self, ember_track_time_index_get_stack (self, row - 1),
-                                             ember_track_time_index_get_stack (self, row));
+      {
+        EmberStackId common =
+            ember_track_time_index_find_common_stack (self, ember_track_time_index_get_stack (self, row - 1),
+                                                      ember_track_time_index_get_stack (self, row));
+
+        self->kept[row] = self->stacks[common].depth;
+      }
 }
 
 static void
@@ -207,8 +209,11 @@ summarize_block (EmberTrackTimeIndex *self, gsize block, EmberTrackTimeIndexCurs
   guint32 max_depth = self->max_depth;
   guint32 min_kept = G_MAXUINT32;
 
-  advance (self, cursor, first);
-  self->totals[block] = cursor->total;
+  if (self->totals != NULL)
+    {
+      advance (self, cursor, first);
+      self->totals[block] = cursor->total;
+    }
 
   if (self->kept != NULL)
     find_kept (self, first, end);
@@ -224,24 +229,54 @@ summarize_block (EmberTrackTimeIndex *self, gsize block, EmberTrackTimeIndexCurs
   *of_superblock = block % BLOCK == 0 ? min_kept : MIN (*of_superblock, min_kept);
 }
 
+static gsize
+count_blocks (const EmberTrack *track)
+{
+  return (track->n_rows - 1) / BLOCK + 1;
+}
+
 gboolean
 ember_track_time_index_init (EmberTrackTimeIndex *self, const EmberProfile *profile, const EmberTrack *track,
                              const EmberStackId *jumps, EmberJob *job)
 {
-  gsize n_blocks = (track->n_rows - 1) / BLOCK + 1;
-  gsize n_kept = track->kind != EMBER_TRACK_CALLS ? track->n_rows : 0;
-  EmberTrackTimeIndexCursor cursor = { 0 };
-
   *self = (EmberTrackTimeIndex){
     .track = track,
     .stacks = profile->stacks,
     .jumps = jumps,
-    .size = n_blocks * (sizeof (EmberWeight) + sizeof (guint32)) + n_kept * sizeof (guint32),
-    .kept = g_new0 (guint32, n_kept),
-    .totals = g_new (EmberWeight, n_blocks),
-    .min_kept = { g_new (guint32, n_blocks), g_new (guint32, n_blocks / BLOCK + 1) },
+    .size = count_blocks (track) * sizeof (EmberWeight),
+    .totals = g_new (EmberWeight, count_blocks (track)),
   };
   choose_sources (self, profile);
+
+  return ember_track_time_index_summarize (self, job);
+}
+
+EmberTrackTimeIndex
+ember_track_time_index_map (const EmberTrackTimeIndex *self, const EmberStackMap *map,
+                            const EmberStackId *jumps)
+{
+  return (EmberTrackTimeIndex){
+    .track = self->track,
+    .stacks = map->stacks,
+    .jumps = jumps,
+    .map = map,
+    .reach = self->reach,
+    .split = self->split,
+  };
+}
+
+gboolean
+ember_track_time_index_summarize (EmberTrackTimeIndex *self, EmberJob *job)
+{
+  const EmberTrack *track = self->track;
+  gsize n_blocks = count_blocks (track);
+  gsize n_kept = track->kind != EMBER_TRACK_CALLS ? track->n_rows : 0;
+  EmberTrackTimeIndexCursor cursor = { 0 };
+
+  self->size += (n_blocks + n_kept) * sizeof (guint32);
+  self->kept = g_new0 (guint32, n_kept);
+  self->min_kept[0] = g_new (guint32, n_blocks);
+  self->min_kept[1] = g_new (guint32, n_blocks / BLOCK + 1);
 
   for (gsize block = 0; block < n_blocks; block++)
     {

@@ -6,8 +6,7 @@
 
 #pragma once
 
-#include "ember-job.h"
-#include "ember-profile.h"
+#include "ember-stack-map.h"
 #include "ember-stack-stats.h"
 
 typedef struct
@@ -15,6 +14,7 @@ typedef struct
   const EmberTrack *track;
   const EmberStack *stacks;
   const EmberStackId *jumps;
+  const EmberStackMap *map; /* from the stacks of the rows to `stacks`; NULL if they are the same */
   guint32 max_depth;
   gsize size;
 
@@ -23,18 +23,30 @@ typedef struct
   gboolean has_unknown_state;
   const gint64 *split;  /* of rows that are partly off the CPU: the part on it */
   guint32 *kept;        /* by row, where the row's operation does not tell */
-  EmberWeight *totals;  /* by block: of all rows before it */
+  EmberWeight *totals;  /* by block: of all rows before it; NULL in the index of a chart */
   guint32 *min_kept[2]; /* by block, and by block of blocks */
 } EmberTrackTimeIndex;
 
 /* For each stack an ancestor, such that any ancestor is a logarithmic number of such jumps and of single
  * steps away. Free it with g_free(). */
-EmberStackId *ember_track_time_index_make_jumps (const EmberProfile *profile);
+EmberStackId *ember_track_time_index_make_jumps (const EmberStack *stacks, guint32 n_stacks);
 
-/* @jumps may be NULL for a track of calls. FALSE if the job fails; it must be cleared either way. */
+/* FALSE if the job fails; it must be cleared either way. */
 gboolean ember_track_time_index_init (EmberTrackTimeIndex *self, const EmberProfile *profile,
                                       const EmberTrack *track, const EmberStackId *jumps, EmberJob *job);
 void ember_track_time_index_clear (EmberTrackTimeIndex *self);
+
+/* The same rows with the stacks of @map. It owns nothing, and answers only for single rows, until it is
+ * summarized. */
+EmberTrackTimeIndex ember_track_time_index_map (const EmberTrackTimeIndex *self, const EmberStackMap *map,
+                                                const EmberStackId *jumps);
+
+/* Reads all rows, for the functions that answer for many at once. FALSE if the job fails. */
+gboolean ember_track_time_index_summarize (EmberTrackTimeIndex *self, EmberJob *job);
+
+/* The deepest stack that both begin with. */
+EmberStackId ember_track_time_index_find_common_stack (const EmberTrackTimeIndex *self, EmberStackId a,
+                                                       EmberStackId b);
 
 /* The ancestor of @stack at @depth, or itself if it is no deeper. */
 EmberStackId ember_track_time_index_climb (const EmberTrackTimeIndex *self, EmberStackId stack,
@@ -64,7 +76,24 @@ void ember_track_time_index_find_ends (const EmberTrackTimeIndex *self, gsize ro
 static inline EmberStackId
 ember_track_time_index_get_stack (const EmberTrackTimeIndex *self, gsize row)
 {
-  return ember_row_get_stack (self->track->rows[row]);
+  EmberStackId stack = ember_row_get_stack (self->track->rows[row]);
+
+  return self->map != NULL ? self->map->places[stack] : stack;
+}
+
+/* Of calls whose stacks are mapped. Between two calls the caller always has a row, so equal frames in two
+ * rows are one call. */
+static inline guint32
+ember_track_time_index_get_kept_of_mapped (const EmberTrackTimeIndex *self, gsize row)
+{
+  EmberStackId before = row > 0 ? ember_track_time_index_get_stack (self, row - 1) : EMBER_STACK_EMPTY;
+  EmberStackId after = ember_track_time_index_get_stack (self, row);
+  EmberStackId outer = MIN (before, after);
+
+  if (before != after && self->stacks[MAX (before, after)].parent != outer)
+    outer = ember_track_time_index_find_common_stack (self, before, after);
+
+  return self->stacks[outer].depth;
 }
 
 /* How many frames, from the root, go on from the row before. */
@@ -75,6 +104,8 @@ ember_track_time_index_get_kept (const EmberTrackTimeIndex *self, gsize row)
 
   if (self->kept != NULL)
     return self->kept[row];
+  if (self->map != NULL)
+    return ember_track_time_index_get_kept_of_mapped (self, row);
 
   return self->stacks[ember_track_time_index_get_stack (self, row)].depth
          - (op == EMBER_OP_ENTER || op == EMBER_OP_PUT_BACK);

@@ -1,5 +1,8 @@
 analysis_sources += files(
+  'ember-joined-track.c',
+  'ember-stack-map.c',
   'ember-time-index-boxes.c',
+  'ember-time-index-filter.c',
   'ember-time-index-search.c',
   'ember-time-index.c',
   'ember-track-time-index.c',

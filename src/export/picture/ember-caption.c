@@ -308,6 +308,8 @@ ember_caption_init (EmberCaption *self, const EmberPicture *picture)
   self->kind = _ ("Flame chart");
   add_range (self->phrases, ember_picture_get_profile (picture), ember_picture_get_range (picture));
   add_threads (self->phrases, ember_picture_get_profile (picture), picture->threads);
+  if (picture->chart_query != NULL)
+    add_shape (self->phrases, picture->chart_query);
 }
 
 void

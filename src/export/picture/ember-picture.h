@@ -46,8 +46,9 @@ typedef struct
 
   /* For EMBER_VIEW_CHART, and for the timeline. */
   EmberTimeIndex *time_index;
-  const guint8 *threads; /* as ember_query_choose_threads() gives them; NULL for all */
-  EmberRange range;      /* of the chart; an empty one is the whole profile */
+  const EmberQuery *chart_query; /* what the index of a chart obeys; may be NULL */
+  const guint8 *threads;         /* as ember_query_choose_threads() gives them; NULL for all */
+  EmberRange range;              /* of the chart; an empty one is the whole profile */
   gboolean shows_timeline;
 
   EmberMatches *matches;     /* highlighted; of the profile that is drawn */

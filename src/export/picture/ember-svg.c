@@ -114,14 +114,18 @@ open_rect (Svg *self, EmberRect rect)
   put_number (self, "height", rect.height, 1);
 }
 
-/* The script treats some parts of a box specially: it hatches time off the CPU, redraws the outline of the
- * selection, and hides the matches of the exported search. */
+/* The script treats some parts of a box specially: it hatches time off the CPU, keeps the strips of states at
+ * their times, redraws the outline of the selection, and hides the matches of the exported search. */
 static const char *
 get_part_class (const EmberPalette *palette, EmberColor color)
 {
   for (EmberState state = EMBER_STATE_WAIT_CPU; ember_state_is_off_cpu (state); state++)
     if (color == palette->state_boxes[state])
       return "cold";
+
+  for (EmberState state = 0; state < EMBER_N_STATES; state++)
+    if (color == palette->states[state])
+      return "strip";
 
   if (color == palette->foreground || color == palette->match)
     return "edge";

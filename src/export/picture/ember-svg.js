@@ -54,7 +54,7 @@
 
     if (name !== undefined && parts.length > 0) {
       parts[0].start = x;
-      parts.findLast((part) => !part.rect.classList.contains('found')).end = x + width;
+      parts.findLast((part) => !part.rect.matches('.found, .strip')).end = x + width;
     }
 
     const top = rects.length > 0 ? number(rects[0], 'y') : 0;

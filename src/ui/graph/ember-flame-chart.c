@@ -56,14 +56,22 @@ store_selection (EmberFlameChart *self, const char *name, const EmberBox *call)
   ember_plot_redraw (EMBER_PLOT (self));
 }
 
+/* Lanes that were folded in @old, which may be NULL, stay so. */
 static void
-make_lanes (EmberFlameChart *self)
+make_lanes (EmberFlameChart *self, const EmberLanes *old)
 {
-  g_clear_pointer (&self->lanes, ember_lanes_free);
-  if (self->time_index != NULL)
-    self->lanes = ember_lanes_new (self->time_index, self->chosen);
-
+  self->lanes = self->time_index != NULL ? ember_lanes_new (self->time_index, self->chosen) : NULL;
   self->chart.lanes = self->lanes;
+
+  for (guint i = 0; old != NULL && i < old->n_lanes; i++)
+    {
+      const EmberLane *lane =
+          old->lanes[i].is_folded ? ember_lanes_find_thread (self->lanes, old->lanes[i].thread) : NULL;
+
+      if (lane != NULL)
+        ember_lanes_set_folded (self->lanes, lane, TRUE);
+    }
+
   ember_worker_cancel (self->finder);
   ember_plot_rearrange (EMBER_PLOT (self));
   ember_plot_set_scroll (EMBER_PLOT (self), 0);
@@ -78,23 +86,54 @@ fit_matches (EmberFlameChart *self)
   self->chart.matches = fits ? self->matches : NULL;
 }
 
+/* Scrolls to the heading of the thread that was on top when @old was scrolled by @scroll_px. */
+static void
+keep_top_lane (EmberFlameChart *self, const EmberLanes *old, double scroll_px)
+{
+  double row_px = ember_plot_get_row_height (EMBER_PLOT (self));
+  const EmberLane *old_top = ember_lanes_find_row (old, (guint64) (scroll_px / row_px));
+  const EmberLane *top = old_top != NULL ? ember_lanes_find_thread (self->lanes, old_top->thread) : NULL;
+
+  if (top != NULL && scroll_px > 0)
+    ember_plot_set_scroll (EMBER_PLOT (self), (double) top->first_row * row_px);
+}
+
 void
 ember_flame_chart_set_time_index (EmberFlameChart *self, EmberTimeIndex *time_index)
 {
+  double scroll_px = ember_plot_get_scroll (EMBER_PLOT (self));
+  g_autoptr (EmberLanes) old = NULL;
+
   if (time_index == self->time_index)
     return;
 
+  if (time_index != NULL && self->time_index != NULL
+      && ember_time_index_get_profile (time_index) == ember_time_index_get_profile (self->time_index))
+    old = g_steal_pointer (&self->lanes);
+
   g_clear_pointer (&self->lanes, ember_lanes_free);
-  g_clear_pointer (&self->chosen, g_free);
   ember_clear_later (&self->time_index, ember_time_index_unref);
   self->time_index = time_index != NULL ? ember_time_index_ref (time_index) : NULL;
-  self->chart.axis.range = (EmberRange){ 0, ember_flame_chart_get_duration (self) };
-  self->gesture_axis = self->chart.axis;
+
+  if (old == NULL)
+    {
+      g_clear_pointer (&self->chosen, g_free);
+      self->chart.axis.range = (EmberRange){ 0, ember_flame_chart_get_duration (self) };
+      self->gesture_axis = self->chart.axis;
+    }
 
   fit_matches (self);
   store_selection (self, self->selected_name, NULL);
-  make_lanes (self);
+  make_lanes (self, old);
+  if (old != NULL)
+    keep_top_lane (self, old, scroll_px);
   ember_plot_describe_selection (EMBER_PLOT (self));
+}
+
+EmberTimeIndex *
+ember_flame_chart_get_time_index (EmberFlameChart *self)
+{
+  return self->time_index;
 }
 
 void
@@ -111,7 +150,8 @@ ember_flame_chart_set_threads (EmberFlameChart *self, const guint8 *chosen)
   if (self->chart.selected != NULL && self->chosen != NULL && !self->chosen[self->selected_call.thread])
     store_selection (self, self->selected_name, NULL);
 
-  make_lanes (self);
+  g_clear_pointer (&self->lanes, ember_lanes_free);
+  make_lanes (self, NULL);
 }
 
 void
@@ -181,7 +221,8 @@ get_stack_name (EmberFlameChart *self, EmberStackId stack)
 {
   const EmberProfile *profile = ember_time_index_get_profile (self->time_index);
 
-  return ember_profile_get_function_name (profile, profile->stacks[stack].frame);
+  return ember_profile_get_function_name (profile,
+                                          ember_time_index_get_stacks (self->time_index)[stack].frame);
 }
 
 GStrv
@@ -193,7 +234,7 @@ ember_flame_chart_dup_selected_path (EmberFlameChart *self)
   if (self->chart.selected == NULL)
     return NULL;
 
-  stacks = ember_time_index_get_profile (self->time_index)->stacks;
+  stacks = ember_time_index_get_stacks (self->time_index);
   path = g_new0 (char *, stacks[self->selected_call.stack].depth + 1);
   for (EmberStackId stack = self->selected_call.stack; stack != EMBER_STACK_EMPTY;
        stack = stacks[stack].parent)
@@ -326,7 +367,7 @@ ember_flame_chart_show_call (EmberFlameChart *self, guint32 thread, guint32 dept
     return;
 
   if (range.end_ns > range.start_ns
-      && ember_time_index_find_box (self->time_index, thread, range.start_ns, depth, &call))
+      && ember_time_index_find_recorded_call (self->time_index, thread, range.start_ns, depth, &call))
     {
       store_selection (self, get_stack_name (self, call.stack), &call);
       ember_plot_describe_selection (EMBER_PLOT (self));

@@ -26,8 +26,10 @@ G_DECLARE_FINAL_TYPE (EmberFlameChart, ember_flame_chart, EMBER, FLAME_CHART, Em
 
 GtkWidget *ember_flame_chart_new (void);
 
-/* A new time index, which may be NULL, shows all its threads and all its time. */
+/* The time index of another profile shows all its threads and all its time; one of the same profile keeps
+ * both as they are. It may be NULL. */
 void ember_flame_chart_set_time_index (EmberFlameChart *self, EmberTimeIndex *time_index);
+EmberTimeIndex *ember_flame_chart_get_time_index (EmberFlameChart *self);
 
 /* As ember_query_choose_threads() gives them for the time index's profile; NULL for all. It is copied. */
 void ember_flame_chart_set_threads (EmberFlameChart *self, const guint8 *chosen);

@@ -7,6 +7,7 @@
 #include "ember-flame-chart.h"
 #include "ember-flame-graph.h"
 #include "ember-menus.h"
+#include "ember-worker.h"
 
 struct _EmberGraphPane
 {
@@ -20,10 +21,13 @@ struct _EmberGraphPane
   GMenuModel *graph_menu;
   GMenuModel *chart_menu;
 
-  gboolean has_waiting_find; /* for the matches */
+  EmberWorker *chart_worker;
+  EmberQuery *chart_query; /* of the index that the chart has, or is about to get; NULL if there is none */
+
+  gboolean has_waiting_find; /* for the matches, or for the chart's index */
   gboolean finds_forward;
   gboolean has_waiting_call;
-  EmberCall waiting_call; /* for the time index */
+  EmberCall waiting_call; /* for the chart's index */
 };
 
 G_DEFINE_FINAL_TYPE (EmberGraphPane, ember_graph_pane, EMBER_TYPE_PANE)
@@ -73,13 +77,39 @@ choose_page (EmberGraphPane *self)
     explain_lack (self, ember_view_get_profile (view));
   else if (!is_chart (self))
     gtk_stack_set_visible_child_name (self->stack, "graph");
-  else if (ember_view_get_time_index (view) != NULL)
+  else if (ember_flame_chart_get_time_index (self->chart) != NULL)
     gtk_stack_set_visible_child_name (self->stack, "chart");
-  else if (result == NULL || ember_view_is_indexing_time (view))
+  else if (result == NULL || ember_view_is_indexing_time (view) || ember_worker_is_busy (self->chart_worker))
     gtk_stack_set_visible_child_name (self->stack, "waiting");
   else
     show_note (self, _ ("No Room for the Flame Chart"), _ ("It needs more memory than the budget leaves."),
                NULL);
+}
+
+/* Filters can change every row of the chart, so its index is made in a worker, and only while it is shown. */
+static void
+update_chart_index (EmberGraphPane *self)
+{
+  EmberView *view = ember_pane_get_view (self);
+  EmberResult *result = ember_view_get_result (view);
+  g_autoptr (EmberQuery) query = NULL;
+
+  if (!is_chart (self) || result == NULL || ember_view_get_time_index (view) == NULL)
+    return;
+
+  query = ember_time_index_dup_chart_query (result->plain->query);
+  if (self->chart_query != NULL && ember_query_equal (query, self->chart_query))
+    return;
+
+  g_clear_pointer (&self->chart_query, ember_query_free);
+  self->chart_query = g_steal_pointer (&query);
+  ember_worker_restart (self->chart_worker, ember_result_ref (result));
+}
+
+static gboolean
+is_chart_ready (EmberGraphPane *self)
+{
+  return ember_flame_chart_get_time_index (self->chart) != NULL && !ember_worker_is_busy (self->chart_worker);
 }
 
 static void
@@ -94,6 +124,7 @@ update_result (EmberGraphPane *self)
 
   ember_flame_graph_set_matches (self->graph, result != NULL ? result->drawn_matches : NULL);
   ember_flame_chart_set_matches (self->chart, result != NULL ? result->matches : NULL);
+  update_chart_index (self);
   choose_page (self);
 
   if (self->has_waiting_find && result != NULL)
@@ -108,6 +139,7 @@ update_options (EmberGraphPane *self)
   if (!is_chart (self))
     ember_flame_graph_set_options (self->graph, options);
   ember_flame_chart_set_options (self->chart, options);
+  update_chart_index (self);
   choose_page (self);
 }
 
@@ -130,7 +162,7 @@ update_zoom (EmberGraphPane *self)
 static void
 update_visible (EmberGraphPane *self)
 {
-  if (ember_view_get_time_index (ember_pane_get_view (self)) != NULL)
+  if (ember_flame_chart_get_time_index (self->chart) != NULL)
     ember_flame_chart_set_visible_range (self->chart, ember_view_get_visible (ember_pane_get_view (self)));
 }
 
@@ -162,8 +194,8 @@ chart_selected_cb (EmberGraphPane *self)
   const EmberQuery *query = ember_view_get_query (view);
   g_auto (GStrv) path = NULL;
 
-  /* The chart shows stacks as recorded, which are the graph's paths only in its plain shape. */
-  if (query->grouping == EMBER_GROUP_ALL && !query->bottom_up && query->filters->len == 0)
+  /* The chart's stacks are paths of the graph, unless that is grouped or inverted. */
+  if (query->grouping == EMBER_GROUP_ALL && !query->bottom_up)
     path = ember_flame_chart_dup_selected_path (self->chart);
 
   if (query->by == EMBER_BY_FUNCTION)
@@ -174,7 +206,7 @@ static void
 show_call_cb (EmberGraphPane *self, const EmberCall *call)
 {
   self->waiting_call = *call;
-  self->has_waiting_call = ember_view_get_time_index (ember_pane_get_view (self)) == NULL;
+  self->has_waiting_call = !is_chart_ready (self);
   if (self->has_waiting_call)
     return;
 
@@ -182,21 +214,41 @@ show_call_cb (EmberGraphPane *self, const EmberCall *call)
   update_visible (self);
 }
 
-static void
-update_time_index (EmberGraphPane *self)
+static gpointer
+build_chart_index (gpointer input, EmberJob *job, GError **error)
 {
-  EmberTimeIndex *time_index = ember_view_get_time_index (ember_pane_get_view (self));
+  const EmberResult *result = input;
 
-  self->has_waiting_find = FALSE;
+  return ember_analyzer_dup_chart_index (result->document->analyzer, result->plain->query, job);
+}
+
+static void
+chart_index_done_cb (gpointer owner, gconstpointer input, gpointer output, const GError *error)
+{
+  EmberGraphPane *self = owner;
+  g_autoptr (EmberTimeIndex) time_index = output;
+
   ember_flame_chart_set_time_index (self->chart, time_index);
   update_chart_query (self);
   update_visible (self);
-  update_result (self);
   update_selection (self);
+  update_result (self);
 
   if (time_index != NULL && self->has_waiting_call)
     show_call_cb (self, &self->waiting_call);
-  self->has_waiting_call = FALSE;
+}
+
+static void
+update_time_index (EmberGraphPane *self)
+{
+  self->has_waiting_find = FALSE;
+  if (ember_view_get_time_index (ember_pane_get_view (self)) == NULL)
+    self->has_waiting_call = FALSE;
+
+  ember_worker_cancel (self->chart_worker);
+  g_clear_pointer (&self->chart_query, ember_query_free);
+  ember_flame_chart_set_time_index (self->chart, NULL);
+  update_result (self);
 }
 
 static void
@@ -298,11 +350,12 @@ ember_graph_pane_find (EmberGraphPane *self, gboolean forward)
 
   self->finds_forward = forward;
   self->has_waiting_find =
-      (ember_request_compare (result->request, ember_view_get_request (view)) & EMBER_REQUEST_SEARCH) != 0;
+      (ember_request_compare (result->request, ember_view_get_request (view)) & EMBER_REQUEST_SEARCH) != 0
+      || (is_chart (self) && ember_worker_is_busy (self->chart_worker));
   if (self->has_waiting_find)
     return;
 
-  if (is_chart (self) && ember_view_get_time_index (view) != NULL)
+  if (is_chart (self) && is_chart_ready (self))
     {
       ember_flame_chart_find (self->chart, forward);
       return;
@@ -343,10 +396,22 @@ ember_graph_pane_attach (EmberPane *pane)
 }
 
 static void
+ember_graph_pane_dispose (GObject *object)
+{
+  EmberGraphPane *self = EMBER_GRAPH_PANE (object);
+
+  g_clear_pointer (&self->chart_worker, ember_worker_free);
+  g_clear_pointer (&self->chart_query, ember_query_free);
+
+  G_OBJECT_CLASS (ember_graph_pane_parent_class)->dispose (object);
+}
+
+static void
 ember_graph_pane_class_init (EmberGraphPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = ember_graph_pane_dispose;
   EMBER_PANE_CLASS (klass)->attach = ember_graph_pane_attach;
 
   g_type_ensure (EMBER_TYPE_FLAME_CHART);
@@ -372,5 +437,10 @@ ember_graph_pane_class_init (EmberGraphPaneClass *klass)
 static void
 ember_graph_pane_init (EmberGraphPane *self)
 {
+  static const EmberWorkerFuncs funcs = { build_chart_index, chart_index_done_cb,
+                                          (GDestroyNotify) ember_result_unref,
+                                          (GDestroyNotify) ember_time_index_unref };
+
+  self->chart_worker = ember_worker_new (&funcs, self);
   gtk_widget_init_template (GTK_WIDGET (self));
 }

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-stack-map.h"
+
+#include "ember-build-tree.h"
+
+EmberStackMap *
+ember_stack_map_new (const EmberProfile *profile, const EmberQuery *query, EmberJob *job)
+{
+  g_auto (EmberStatsByStack) by_stack = { 0 };
+  g_auto (EmberTree) tree = { 0 };
+  EmberStackMap *self;
+
+  if (!ember_build_tree_of_stacks (&tree, &by_stack, profile, query, job))
+    return NULL;
+
+  self = g_new0 (EmberStackMap, 1);
+  self->n_stacks = tree.trie.n_nodes;
+  self->stacks = g_memdup2 (tree.nodes, self->n_stacks * sizeof (EmberStack));
+  self->places = g_new0 (EmberStackId, profile->n_stacks);
+  for (EmberStackId id = 0; id < profile->n_stacks; id++)
+    if (by_stack.entries[id].stack != EMBER_NONE)
+      self->places[id] = by_stack.entries[id].stack;
+
+  return self;
+}
+
+void
+ember_stack_map_free (EmberStackMap *self)
+{
+  g_free (self->stacks);
+  g_free (self->places);
+  g_free (self);
+}
+
+static gboolean
+merges_frames (const EmberProfile *profile, EmberBy by)
+{
+  g_autofree guint8 *is_seen = g_new0 (guint8, ember_strings_get_count (profile->strings));
+
+  for (EmberFrameId id = 1; id < profile->n_frames; id++)
+    if (profile->frames[id].category != EMBER_CATEGORY_MARKER
+        && is_seen[ember_node_name_of_frame (profile, id, by)]++ > 0)
+      return TRUE;
+
+  return FALSE;
+}
+
+gboolean
+ember_stack_map_is_needed (const EmberProfile *profile, const EmberQuery *query)
+{
+  return query->filters->len > 0 || merges_frames (profile, query->by);
+}
