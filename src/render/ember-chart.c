@@ -3,6 +3,7 @@
 #include "ember-chart.h"
 
 #include "ember-describe.h"
+#include "ember-frame-colors.h"
 #include "ember-tile.h"
 #include "ember-units.h"
 
@@ -10,7 +11,7 @@
 
 #define HEADING_STRIP_PX 4
 #define MIN_COLD_PX 5
-#define VEIL_ALPHA 0.45
+#define DIMMING_ALPHA 0.45
 #define HEADING_SHADE 0.45
 
 typedef struct
@@ -25,6 +26,7 @@ typedef struct
   GArray *stretches; /* EmberStretch: its states */
   GArray *cold;      /* EmberStretch: those off the CPU that are wide enough to show on boxes */
   GString *tooltip;
+  const EmberFrameColors *colors;
 } Drawing;
 
 double
@@ -61,7 +63,8 @@ ember_chart_get_rect (const EmberChart *self, EmberRange range, double y, double
   return (EmberRect){ MIN (start, axis->width_px - 1), y, MAX (end - start, 1), height };
 }
 
-/* The state that took most of the side, on or off the CPU, that took most; EMBER_N_STATES if none did. */
+/* First decides between on and off the CPU, then picks the longest state of that kind. EMBER_N_STATES if the
+ * weight is zero. */
 static EmberState
 get_main_state (const EmberWeight *weight)
 {
@@ -113,7 +116,7 @@ find_stretches (Drawing *self, guint32 thread)
 }
 
 static void
-lend_cold_stretches (const Drawing *self, EmberTile *tile)
+add_waits (const Drawing *self, EmberTile *tile)
 {
   guint low = 0;
 
@@ -176,8 +179,7 @@ draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
     .group = { self->area.x + rect.x, rect.width, .is_many = box->is_many },
     .y = self->area.y
          + ember_chart_get_row_y (lane->first_row + stack->depth, self->canvas->row_px, self->scroll_px),
-    .color = ember_palette_get_frame_box (self->canvas->palette, chart->coloring, self->profile, stack->frame,
-                                          name),
+    .color = ember_frame_colors_get (self->colors, stack->frame, name),
     .shows_states_as_strip = TRUE,
     .label = ember_profile_get_string (self->profile, name),
     .border = get_border (chart, box, name),
@@ -188,7 +190,7 @@ draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
     tile.group.emphasis =
         ember_matches_has (chart->matches, name) ? EMBER_EMPHASIS_MATCH : EMBER_EMPHASIS_MISS;
 
-  /* One at either edge may go on beyond it, and finding its ends is too slow for each frame. */
+  /* A box at an edge of the view may go on beyond it. It gets no duration, which is slow to find. */
   if (!box->is_many && rect.width >= EMBER_TILE_MIN_NOTE_PX
       && box->range.start_ns > chart->axis.range.start_ns && box->range.end_ns < chart->axis.range.end_ns)
     {
@@ -212,7 +214,7 @@ draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
     }
 
   tile.is_open_ended = ember_time_index_is_unfinished (self->time_index, box);
-  lend_cold_stretches (self, &tile);
+  add_waits (self, &tile);
   ember_tile_draw (&tile, self->canvas);
 }
 
@@ -310,7 +312,7 @@ draw_axis (const Drawing *self, const EmberTicks *ticks)
 
 /* Dims from the edge of the view at @edge_ns to the end of the selected range at @end_ns. */
 static void
-draw_veil (const Drawing *self, gint64 edge_ns, gint64 end_ns)
+dim_outside (const Drawing *self, gint64 edge_ns, gint64 end_ns)
 {
   const EmberRange *visible = &self->chart->axis.range;
   EmberRect rect =
@@ -318,7 +320,7 @@ draw_veil (const Drawing *self, gint64 edge_ns, gint64 end_ns)
                             self->area.y + self->canvas->row_px, self->area.height - self->canvas->row_px);
 
   rect.x += self->area.x;
-  ember_canvas_fill (self->canvas, rect, self->canvas->palette->background, VEIL_ALPHA);
+  ember_canvas_fill (self->canvas, rect, self->canvas->palette->background, DIMMING_ALPHA);
 
   if (end_ns > visible->start_ns && end_ns < visible->end_ns)
     ember_canvas_fill (self->canvas,
@@ -335,6 +337,7 @@ ember_chart_draw (const EmberChart *self, EmberCanvas *canvas, EmberRect area, d
   g_autoptr (GArray) stretches = g_array_new (FALSE, FALSE, sizeof (EmberStretch));
   g_autoptr (GArray) cold = g_array_new (FALSE, FALSE, sizeof (EmberStretch));
   g_autoptr (GString) tooltip = g_string_new (NULL);
+  g_auto (EmberFrameColors) colors = { 0 };
   Drawing drawing = {
     self,
     lanes->time_index,
@@ -346,12 +349,14 @@ ember_chart_draw (const EmberChart *self, EmberCanvas *canvas, EmberRect area, d
     stretches,
     cold,
     tooltip,
+    &colors,
   };
   EmberTicks ticks =
       ember_axis_get_ticks (&self->axis, MAX (ember_canvas_measure (canvas, "0", EMBER_FONT_NORMAL), 1));
   guint64 first_row = scroll_px / canvas->row_px;
   guint64 last_row = MAX (ceil ((scroll_px + area.height) / canvas->row_px) - 2, 0);
 
+  ember_frame_colors_init (&colors, canvas->palette, self->coloring, drawing.profile, self->query);
   draw_grid (&drawing, &ticks);
 
   for (const EmberLane *lane = ember_lanes_find_row (lanes, first_row);
@@ -363,7 +368,7 @@ ember_chart_draw (const EmberChart *self, EmberCanvas *canvas, EmberRect area, d
   draw_axis (&drawing, &ticks);
 
   if (self->selected_range.start_ns > self->axis.range.start_ns)
-    draw_veil (&drawing, self->axis.range.start_ns, self->selected_range.start_ns);
+    dim_outside (&drawing, self->axis.range.start_ns, self->selected_range.start_ns);
   if (self->selected_range.end_ns < self->axis.range.end_ns)
-    draw_veil (&drawing, self->axis.range.end_ns, self->selected_range.end_ns);
+    dim_outside (&drawing, self->axis.range.end_ns, self->selected_range.end_ns);
 }

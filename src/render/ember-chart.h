@@ -18,6 +18,7 @@ typedef struct
   const EmberBox *selected;    /* may be NULL */
   EmberRange selected_range;   /* what lies outside is dimmed */
   gboolean can_fold;           /* whether headings show that */
+  const EmberQuery *query;     /* for its corrections to origins; may be NULL */
   EmberJob *job;               /* drawing stops once it has failed; may be NULL */
 } EmberChart;
 

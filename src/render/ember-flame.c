@@ -3,6 +3,7 @@
 #include "ember-flame.h"
 
 #include "ember-describe.h"
+#include "ember-frame-colors.h"
 #include "ember-tile.h"
 #include "ember-units.h"
 
@@ -25,6 +26,7 @@ typedef struct
   double x;
   GString *tooltip;
   GHashTable *memo;
+  const EmberFrameColors *colors;
 } Drawing;
 
 /* From -1 to 1, by the absolute size of the change; 0 for one that is slight or within noise. */
@@ -101,8 +103,9 @@ get_emphasis (const Drawing *drawing, const EmberFlameBox *box)
 }
 
 static void
-dress_frame (const EmberFlame *self, guint32 id, const EmberPalette *palette, EmberTile *tile)
+style_frame (const EmberFlame *self, guint32 id, const EmberFrameColors *colors, EmberTile *tile)
 {
+  const EmberPalette *palette = colors->palette;
   const EmberNode *node = &self->graph->nodes[id];
 
   tile->label = ember_callgraph_get_name (self->graph, id);
@@ -117,8 +120,7 @@ dress_frame (const EmberFlame *self, guint32 id, const EmberPalette *palette, Em
       tile->group.mark = "▼ ";
     }
   else if (id != EMBER_ROOT_NODE)
-    tile->color = ember_palette_get_frame_box (palette, self->options.coloring, self->graph->profile,
-                                               node->frame, node->name_id);
+    tile->color = ember_frame_colors_get (colors, node->frame, node->name_id);
 
   if (id == self->selected)
     tile->border = EMBER_BORDER_SELECTED;
@@ -182,7 +184,7 @@ draw_box (const Drawing *drawing, const EmberFlameBox *box, double y)
     }
   else
     {
-      dress_frame (flame, box->node, drawing->canvas->palette, &tile);
+      style_frame (flame, box->node, drawing->colors, &tile);
       text = is_wide ? dup_note (flame, box->node) : NULL;
       tile.note = text;
     }
@@ -226,7 +228,12 @@ ember_flame_draw (const EmberFlame *self, EmberFlameLayout *layout, EmberCanvas 
 {
   g_autoptr (GString) tooltip = g_string_new (NULL);
   g_autoptr (GHashTable) memo = ember_describe_new_memo ();
-  Drawing drawing = { self, layout, canvas, area.x, tooltip, memo };
+  g_auto (EmberFrameColors) colors = { 0 };
+  Drawing drawing = { self, layout, canvas, area.x, tooltip, memo, &colors };
+
+  ember_frame_colors_init (&colors, canvas->palette,
+                           self->comparison == NULL ? self->options.coloring : EMBER_COLORING_NAME,
+                           self->graph->profile, self->graph->query);
 
   for (guint32 row = MAX (scroll_px, 0) / canvas->row_px;
        row * canvas->row_px < scroll_px + area.height && ember_job_poll (self->job); row++)

@@ -3,6 +3,7 @@
 #include "ember-legend.h"
 
 #include "ember-flame-layout.h"
+#include "ember-frame-colors.h"
 #include "ember-text.h"
 
 #include <glib/gi18n.h>
@@ -13,12 +14,12 @@
 #define MAX_MODULES 8
 #define MAX_MODULE_BYTES 40
 
-/* A graph this wide shows which colours matter. */
+/* The legend lists the colours that cover most of a graph of this size. */
 #define SURVEY_WIDTH_PX 1000
 #define SURVEY_MAX_ROWS 500
 #define SURVEY_MAX_FRAMES 50000
 
-/* A module or a category, and how much of the picture has its colour. */
+/* A module, a category or an origin, and how much of the picture has its colour. */
 typedef struct
 {
   guint32 key;
@@ -28,8 +29,7 @@ typedef struct
 
 typedef struct
 {
-  const EmberProfile *profile;
-  EmberColoring coloring;
+  const EmberFrameColors *colors;
   GHashTable *shares; /* by key */
 } Survey;
 
@@ -106,11 +106,22 @@ add_states (GArray *legend, const EmberPalette *palette, guint states, gboolean 
       }
 }
 
+static guint32
+get_key (const EmberFrameColors *colors, EmberFrameId id)
+{
+  const EmberFrame *frame = &colors->profile->frames[id];
+
+  if (colors->coloring == EMBER_COLORING_ORIGIN)
+    return ember_origins_get (colors->origins, id);
+
+  return colors->coloring == EMBER_COLORING_MODULE ? frame->module : frame->category;
+}
+
 static void
 count_frame (Survey *survey, EmberFrameId id, double area)
 {
-  const EmberFrame *frame = &survey->profile->frames[id];
-  guint32 key = survey->coloring == EMBER_COLORING_MODULE ? frame->module : frame->category;
+  const EmberFrame *frame = &survey->colors->profile->frames[id];
+  guint32 key = get_key (survey->colors, id);
   Share *share = g_hash_table_lookup (survey->shares, GUINT_TO_POINTER (key));
 
   if (id == EMBER_FRAME_NONE || frame->category == EMBER_CATEGORY_MARKER)
@@ -154,6 +165,12 @@ compare_shares (gconstpointer a, gconstpointer b)
   return left->key < right->key ? -1 : 1;
 }
 
+static int
+compare_keys (gconstpointer a, gconstpointer b)
+{
+  return ((const Share *) a)->key < ((const Share *) b)->key ? -1 : 1;
+}
+
 static char *
 dup_module_label (const EmberProfile *profile, EmberStringId module)
 {
@@ -164,46 +181,62 @@ dup_module_label (const EmberProfile *profile, EmberStringId module)
   return g_string_free (label, FALSE);
 }
 
+static char *
+dup_key_label (const EmberFrameColors *colors, guint32 key)
+{
+  if (colors->coloring == EMBER_COLORING_MODULE)
+    return dup_module_label (colors->profile, key);
+
+  return g_strdup (colors->coloring == EMBER_COLORING_ORIGIN ? ember_origin_get_label (key)
+                                                             : ember_category_get_label (key));
+}
+
+/* Origins keep their order, with the user's own code first. */
 static void
-add_kinds (GArray *legend, const EmberViewOptions *options, const EmberProfile *profile,
-           EmberCallgraph *graph)
+add_kinds (GArray *legend, const EmberFrameColors *colors, EmberCallgraph *graph)
 {
   g_autoptr (GHashTable) shares = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autoptr (GList) sorted = NULL;
-  Survey survey = { profile, options->coloring, shares };
+  Survey survey = { colors, shares };
   guint count = 0;
 
   if (graph != NULL)
     count_graph (&survey, graph);
   else
-    for (EmberFrameId frame = 0; frame < MIN (profile->n_frames, SURVEY_MAX_FRAMES); frame++)
+    for (EmberFrameId frame = 0; frame < MIN (colors->profile->n_frames, SURVEY_MAX_FRAMES); frame++)
       count_frame (&survey, frame, 1);
 
-  sorted = g_list_sort (g_hash_table_get_values (shares), compare_shares);
+  sorted = g_list_sort (g_hash_table_get_values (shares),
+                        colors->coloring == EMBER_COLORING_ORIGIN ? compare_keys : compare_shares);
   for (GList *link = sorted; link != NULL && count < MAX_MODULES; link = link->next, count++)
     {
       const Share *share = link->data;
-      g_autofree char *label = options->coloring == EMBER_COLORING_MODULE
-                                   ? dup_module_label (profile, share->key)
-                                   : g_strdup (ember_category_get_label (share->key));
+      g_autofree char *label = dup_key_label (colors, share->key);
 
-      add_entry (legend, label,
-                 ember_palette_get_frame_box (ember_palette_get (options->theme), options->coloring, profile,
-                                              share->frame, 0));
+      add_entry (legend, label, ember_frame_colors_get (colors, share->frame, 0));
     }
 }
 
 static void
 add_coloring (GArray *legend, const EmberViewOptions *options, const EmberProfile *profile,
-              EmberCallgraph *graph)
+              const EmberQuery *query, EmberCallgraph *graph)
 {
-  const EmberColor *shades = ember_palette_get (options->theme)->name_boxes;
+  static const char *const by_name[] = {
+    [EMBER_COLORING_NAME] = N_ ("Colored by name"),
+    [EMBER_COLORING_MODULE] = N_ ("By name: the file has no modules"),
+    [EMBER_COLORING_CATEGORY] = N_ ("By name: the file has no categories"),
+    [EMBER_COLORING_ORIGIN] = N_ ("By name: all code has one origin"),
+  };
+  const EmberPalette *palette = ember_palette_get (options->theme);
+  const EmberColor *shades = palette->name_boxes;
+  g_auto (EmberFrameColors) colors = { 0 };
 
-  if (options->coloring == EMBER_COLORING_NAME)
-    add_ramp (legend, _ ("Colored by name"), shades[0], shades[EMBER_PALETTE_N_SHADES / 2],
+  ember_frame_colors_init (&colors, palette, options->coloring, profile, query);
+  if (colors.coloring == EMBER_COLORING_NAME)
+    add_ramp (legend, _ (by_name[options->coloring]), shades[0], shades[EMBER_PALETTE_N_SHADES / 2],
               shades[EMBER_PALETTE_N_SHADES - 1]);
   else
-    add_kinds (legend, options, profile, graph);
+    add_kinds (legend, &colors, graph);
 }
 
 static GArray *
@@ -226,20 +259,21 @@ ember_legend_new (const EmberViewOptions *options, EmberCallgraph *graph, const 
   else if (options->view == EMBER_VIEW_HOTCOLD && ember_callgraph_has_states (graph))
     add_states (legend, palette, graph->states, FALSE);
   else
-    add_coloring (legend, options, graph->profile, graph);
+    add_coloring (legend, options, graph->profile, graph->query, graph);
 
   return legend;
 }
 
 GArray *
-ember_legend_new_for_chart (const EmberViewOptions *options, const EmberProfile *profile, guint states)
+ember_legend_new_for_chart (const EmberViewOptions *options, const EmberProfile *profile,
+                            const EmberQuery *query, guint states)
 {
   const guint cold = 1 << EMBER_STATE_WAIT_CPU | 1 << EMBER_STATE_BLOCKED | 1 << EMBER_STATE_OFF_CPU
                      | 1 << EMBER_STATE_UNKNOWN;
   GArray *legend = make_legend ();
 
   add_states (legend, ember_palette_get (options->theme), states & cold, TRUE);
-  add_coloring (legend, options, profile, NULL);
+  add_coloring (legend, options, profile, query, NULL);
 
   return legend;
 }

@@ -20,9 +20,9 @@ typedef struct
 GArray *ember_legend_new (const EmberViewOptions *options, EmberCallgraph *graph,
                           const EmberComparison *comparison);
 
-/* The same for a chart. @states has a bit for each EmberState that occurs. */
+/* The same for a chart. @query may be NULL. @states has a bit for each EmberState that occurs. */
 GArray *ember_legend_new_for_chart (const EmberViewOptions *options, const EmberProfile *profile,
-                                    guint states);
+                                    const EmberQuery *query, guint states);
 void ember_legend_add (GArray *legend, const char *label, EmberColor color);
 
 /* An entry is one row high. */

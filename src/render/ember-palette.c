@@ -59,6 +59,14 @@ static const Tint category_tints[EMBER_N_CATEGORIES] = {
   [EMBER_CATEGORY_MARKER] = { -0.6, 0.04, 70 },
 };
 
+/* Only the user's own code is saturated. None is cool, which means waiting. */
+static const Tint origin_tints[EMBER_N_ORIGINS] = {
+  [EMBER_ORIGIN_OWN] = { 0.55, 1.35, 52 },
+  [EMBER_ORIGIN_LIBRARY] = { -0.35, 0.62, 128 },
+  [EMBER_ORIGIN_RUNTIME] = { -0.8, 0.4, 88 },
+  [EMBER_ORIGIN_KERNEL] = { -0.15, 0.42, 0 },
+};
+
 static EmberColor
 make_box (const Recipe *recipe, Tint tint)
 {
@@ -101,6 +109,10 @@ make_palette (const Recipe *recipe)
   for (guint i = 0; i < EMBER_N_CATEGORIES; i++)
     self.category_boxes[i] = make_box (recipe, category_tints[i]);
 
+  for (guint i = 0; i < EMBER_N_ORIGINS; i++)
+    self.origin_boxes[i] = make_box (recipe, origin_tints[i]);
+
+  self.no_module_box = self.origin_boxes[EMBER_ORIGIN_RUNTIME];
   self.neutral_box = self.category_boxes[EMBER_CATEGORY_MARKER];
   self.match_box = make_box (recipe, (Tint){ 0.8, 1.6, 322 });
   self.grown_box = make_box (recipe, (Tint){ 1, 1.4, 45 });
@@ -123,37 +135,6 @@ ember_palette_get (EmberTheme theme)
     }
 
   return &palettes[theme];
-}
-
-/* FNV-1a, over so much of the text that a huge name costs no more than a long one. */
-static guint
-pick_shade (const EmberProfile *profile, EmberStringId id)
-{
-  const char *text = ember_profile_get_string (profile, id);
-  guint32 hash = 2166136261U;
-
-  for (guint i = 0; i < 256 && text[i] != '\0'; i++)
-    hash = (hash ^ (guchar) text[i]) * 16777619U;
-
-  return hash % EMBER_PALETTE_N_SHADES;
-}
-
-EmberColor
-ember_palette_get_frame_box (const EmberPalette *self, EmberColoring coloring, const EmberProfile *profile,
-                             EmberFrameId frame, EmberStringId label)
-{
-  const EmberFrame *place = &profile->frames[frame];
-
-  if (frame == EMBER_FRAME_NONE || place->category == EMBER_CATEGORY_MARKER)
-    return self->neutral_box;
-
-  if (coloring == EMBER_COLORING_CATEGORY)
-    return self->category_boxes[place->category];
-
-  if (coloring == EMBER_COLORING_MODULE)
-    return place->module != 0 ? self->module_boxes[pick_shade (profile, place->module)] : self->neutral_box;
-
-  return self->name_boxes[pick_shade (profile, label)];
 }
 
 EmberColor

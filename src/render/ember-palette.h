@@ -6,7 +6,7 @@
 #pragma once
 
 #include "ember-color.h"
-#include "ember-profile.h"
+#include "ember-origin.h"
 #include "ember-view-options.h"
 
 #define EMBER_PALETTE_N_SHADES 61
@@ -24,24 +24,21 @@ typedef struct
   /* Boxes. */
   EmberColor label;
   EmberColor neutral_box;
+  EmberColor no_module_box;
   EmberColor match_box;
   EmberColor grown_box;
   EmberColor shrunk_box;
   EmberColor state_boxes[EMBER_N_STATES];
   EmberColor category_boxes[EMBER_N_CATEGORIES];
+  EmberColor origin_boxes[EMBER_N_ORIGINS];
   EmberColor name_boxes[EMBER_PALETTE_N_SHADES];   /* warm, so that cool always means waiting */
   EmberColor module_boxes[EMBER_PALETTE_N_SHADES]; /* all round the colour wheel */
 } EmberPalette;
 
 const EmberPalette *ember_palette_get (EmberTheme theme);
 
-/* The box of a frame that is labelled @label. It depends on the text alone, so it is the same in every run
- * and every file. */
-EmberColor ember_palette_get_frame_box (const EmberPalette *self, EmberColoring coloring,
-                                        const EmberProfile *profile, EmberFrameId frame, EmberStringId label);
-
 /* From -1, shrunk the most, over neutral to 1. Blue against orange stays apart in every colour blindness. */
 EmberColor ember_palette_get_change_box (const EmberPalette *self, double change);
 
-/* A box that steps back, as those that a search does not match. */
+/* A paler box, as those that a search does not match. */
 EmberColor ember_palette_fade (const EmberPalette *self, EmberColor box);

@@ -116,6 +116,10 @@ make_label (const EmberTile *self, EmberCanvas *canvas, EmberFont font, double w
 
   if (*mark != '\0')
     width_px -= ember_canvas_measure (canvas, mark, font);
+
+  /* Beside the mark there would be little but an ellipsis. */
+  if (*mark != '\0' && width_px < MIN_LABELLED_PX && !fits (canvas, self->label, font, width_px))
+    return g_strchomp (g_strdup (mark));
   if (self->group.function == NULL || fits (canvas, self->label, font, width_px))
     return g_strconcat (mark, self->label, NULL);
 

@@ -24,6 +24,7 @@ typedef enum
   EMBER_COLORING_NAME,
   EMBER_COLORING_MODULE,
   EMBER_COLORING_CATEGORY,
+  EMBER_COLORING_ORIGIN,
 } EmberColoring;
 
 typedef enum
@@ -51,7 +52,7 @@ typedef struct
 /* Words for programs, indexed by the enums and ended by NULL. */
 extern const char *const ember_view_ids[];     /* flame, hotcold, chart */
 extern const char *const ember_order_ids[];    /* heaviest, alphabetical */
-extern const char *const ember_coloring_ids[]; /* name, module, category */
+extern const char *const ember_coloring_ids[]; /* name, module, category, origin */
 extern const char *const ember_theme_ids[];    /* light, dark, high-contrast, high-contrast-dark */
 
 static inline EmberTheme

@@ -10,6 +10,7 @@ render_lib = static_library(
   'ember-describe.c',
   'ember-flame-layout.c',
   'ember-flame.c',
+  'ember-frame-colors.c',
   'ember-lanes.c',
   'ember-legend.c',
   'ember-palette.c',

@@ -117,7 +117,7 @@ const EmberOption ember_options[] = {
     N_ ("Order boxes: heaviest or alphabetical"), ember_order_ids, .flags = EMBER_OPTION_CHOSEN,
     .needs = EMBER_FEATURE_STACKS, .setting = "order" },
   { "color-by", IN (LOOKS, view.coloring), &ember_value_choice, N_ ("KEY"),
-    N_ ("Color boxes by name, module or category"), ember_coloring_ids, .flags = EMBER_OPTION_CHOSEN,
+    N_ ("Color boxes by name, module, category or origin"), ember_coloring_ids, .flags = EMBER_OPTION_CHOSEN,
     .needs = EMBER_FEATURE_STACKS, .setting = "coloring" },
   { "zoom", IN (ZOOM, zoom_path), &ember_value_path, N_ ("PATH"),
     N_ ("Fill the width with this box, such as 'main;load'") },

@@ -6,6 +6,7 @@
     <value nick="name" value="0"/>
     <value nick="module" value="1"/>
     <value nick="category" value="2"/>
+    <value nick="origin" value="3"/>
   </enum>
   <enum id="org.emberline.Emberline.Order">
     <value nick="heaviest" value="0"/>

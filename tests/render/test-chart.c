@@ -137,6 +137,11 @@ test_filters (void)
       "main 0-500, main 700-1000; draw 100-200, save 400-500, save 700-800" },
     { SCRIPT, "--focus save", "save 400-800; write 500-700" },
     { SCRIPT, "--focus-path main;draw", "draw 100-200" },
+    { SCRIPT, "--hide-idle --idle write",
+      "main 0-550, main 650-1000; draw 100-200, save 400-550, save 650-800; write 500-550, write 650-700; "
+      "poll 200-300" },
+    { "0+shop.Cart.add 10+java.util.HashMap.put 20+java.util.HashMap.resize 30- 40- 50-", "--own-code",
+      "shop.Cart.add 0-50; java.util.HashMap.put 10-40" },
     { "0+a 10+f 20- 20+f 30- 40-", "--hide a", "f 10-20, f 20-30" },
     { "0+f 10+g 20+f 30+h 40- 50- 60- 70-", "--collapse-recursion", "f 0-70; g 10-20, h 30-40, g 50-60" },
   };
@@ -205,6 +210,25 @@ test_samples_and_waits (void)
   g_autoptr (EmberLanes) lanes = filter_lanes (ember_test_load_data (text, -1), NULL);
 
   assert_boxes (lanes, "main 0-515, main 900-910; work 0-40, read 40-500, work 505-515, work 900-910");
+}
+
+static void
+test_hidden_scheduler (void)
+{
+  static const char *const events[] = {
+    PERF_SAMPLE ("000", ""),
+    "app 7 [000] 1.000000010: 1 context-switches:\n\tffffffff81000001 schedule ([kernel.kallsyms])\n"
+    "\t2 read (app)\n\t1 main (app)\n\n",
+    PERF_SWITCH ("010", "OUT"),
+    PERF_SWITCH ("500", "IN"),
+    NULL,
+  };
+  g_autofree char *text = g_strjoinv (NULL, (GStrv) events);
+  g_autoptr (EmberLanes) recorded = filter_lanes (ember_test_load_data (text, -1), NULL);
+  g_autoptr (EmberLanes) hidden = filter_lanes (ember_test_load_data (text, -1), "--hide-scheduler");
+
+  assert_boxes (recorded, "main 0-500; read 10-500; schedule 10-500");
+  assert_boxes (hidden, "main 0-500; read 10-500");
 }
 
 static void
@@ -316,6 +340,7 @@ main (int argc, char **argv)
   g_test_add_func ("/chart/filtered-calls", test_filtered_calls);
   g_test_add_func ("/chart/shares-say-of-what", test_shares_say_of_what);
   g_test_add_func ("/chart/samples-and-waits", test_samples_and_waits);
+  g_test_add_func ("/chart/hidden-scheduler", test_hidden_scheduler);
   g_test_add_func ("/chart/one-nanosecond", test_one_nanosecond);
   g_test_add_func ("/chart/cost-follows-pixels", test_cost_follows_pixels);
   g_test_add_func ("/chart/steps", test_steps);

@@ -155,6 +155,35 @@ test_steps (void)
     }
 }
 
+/* Stacks this deep are inverted by another method than short ones. Each level has a leaf. */
+static void
+test_deep_bottom_up (void)
+{
+  static const char *const names[] = { "a", "b", "c" };
+  const guint depth = 3000;
+  g_autoptr (GString) script = g_string_new ("@worker");
+  g_autoptr (EmberProfile) profile = NULL;
+  g_autoptr (EmberCallgraph) graph = NULL;
+  guint32 node;
+
+  for (guint i = 0; i < depth; i++)
+    g_string_append_printf (script, " %u+%s %u+leaf %u-", 2 * i, names[i % 3], 2 * i, 2 * i + 2);
+
+  profile = ember_test_profile_from_script (script->str);
+  graph = ember_test_run (profile, "--bottom-up --group thread");
+  g_assert_false (graph->is_pruned);
+  g_assert_cmpuint (graph->max_depth, ==, depth + 2);
+  g_assert_cmpuint (graph->n_nodes, ==, 3 + depth + (depth - 1) + (depth - 2));
+
+  /* Each round of the three callers leaves behind the stack that ends there. */
+  node = ember_callgraph_find_path (graph, (const char *[]){ "worker", "leaf", "c", NULL });
+  for (guint i = 0; i < depth; i++, node = graph->nodes[node].first_child)
+    {
+      g_assert_cmpstr (ember_callgraph_get_name (graph, node), ==, names[2 - i % 3]);
+      g_assert_cmpint (ember_callgraph_get_total (graph, node), ==, 2 * (gint64) (depth / 3 - i / 3));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -165,5 +194,6 @@ main (int argc, char **argv)
   g_test_add_func ("/flame-layout/both-signs", test_both_signs);
   g_test_add_func ("/flame-layout/million-levels", test_million_levels);
   g_test_add_func ("/flame-layout/steps", test_steps);
+  g_test_add_func ("/flame-layout/deep-bottom-up", test_deep_bottom_up);
   return g_test_run ();
 }

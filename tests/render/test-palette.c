@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-palette.h"
+#include "ember-frame-colors.h"
+#include "ember-legend.h"
 #include "ember-test.h"
 
 static void
@@ -35,6 +36,7 @@ test_contrast (void)
       assert_legible (palette, palette->module_boxes, EMBER_PALETTE_N_SHADES, ratio);
       assert_legible (palette, palette->state_boxes, EMBER_N_STATES, ratio);
       assert_legible (palette, palette->category_boxes, EMBER_N_CATEGORIES, ratio);
+      assert_legible (palette, palette->origin_boxes, EMBER_N_ORIGINS, ratio);
       assert_legible (palette, &palette->match_box, 1, ratio);
 
       for (int tenths = -10; tenths <= 10; tenths++)
@@ -66,25 +68,84 @@ test_cool_means_waiting (void)
 
       for (guint i = 0; i < EMBER_PALETTE_N_SHADES; i++)
         g_assert_true (is_warm (palette->name_boxes[i]));
+      for (guint i = 0; i < EMBER_N_ORIGINS; i++)
+        g_assert_true (is_warm (palette->origin_boxes[i]));
     }
 }
 
-static EmberColor
-get_color (const char *folded, const char *name)
+static EmberCallgraph *
+run (const char *folded, const char *options)
 {
   g_autoptr (EmberProfile) profile = ember_test_load_data (folded, -1);
-  g_autoptr (EmberCallgraph) graph = ember_test_run (profile, NULL);
-  const EmberNode *node = &graph->nodes[ember_callgraph_find_widest (graph, name)];
 
-  return ember_palette_get_frame_box (ember_palette_get (EMBER_THEME_LIGHT), EMBER_COLORING_NAME, profile,
-                                      node->frame, node->name_id);
+  return ember_test_run (profile, options);
+}
+
+static EmberColor
+get_color (const EmberCallgraph *graph, EmberColoring coloring, const char *name)
+{
+  const EmberNode *node = &graph->nodes[ember_callgraph_find_widest (graph, name)];
+  g_auto (EmberFrameColors) colors = { 0 };
+
+  ember_frame_colors_init (&colors, ember_palette_get (EMBER_THEME_LIGHT), coloring, graph->profile,
+                           graph->query);
+  return ember_frame_colors_get (&colors, node->frame, node->name_id);
+}
+
+static void
+assert_legend (EmberCallgraph *graph, EmberColoring coloring, const char *expected)
+{
+  g_autoptr (GArray) legend = ember_legend_new (&(EmberViewOptions){ .coloring = coloring }, graph, NULL);
+  g_autoptr (GString) labels = g_string_new (NULL);
+
+  for (guint i = 0; i < legend->len; i++)
+    g_string_append_printf (labels, "%s%s", i > 0 ? ", " : "",
+                            g_array_index (legend, EmberLegendEntry, i).label);
+
+  g_assert_cmpstr (labels->str, ==, expected);
 }
 
 static void
 test_stable_for_a_name (void)
 {
-  g_assert_cmphex (get_color ("main;parse 1\n", "parse"), ==, get_color ("a;b;c;parse 9\n", "parse"));
-  g_assert_cmphex (get_color ("main;parse 1\n", "parse"), !=, get_color ("main;parse 1\n", "main"));
+  g_autoptr (EmberCallgraph) one = run ("main;parse 1\n", NULL);
+  g_autoptr (EmberCallgraph) other = run ("a;b;c;parse 9\n", NULL);
+
+  g_assert_cmphex (get_color (one, EMBER_COLORING_NAME, "parse"), ==,
+                   get_color (other, EMBER_COLORING_NAME, "parse"));
+  g_assert_cmphex (get_color (one, EMBER_COLORING_NAME, "parse"), !=,
+                   get_color (one, EMBER_COLORING_NAME, "main"));
+}
+
+static void
+test_origins (void)
+{
+  static const char stacks[] =
+      "java.lang.Thread.run;shop.Cart.add;java.util.HashMap.put;do_page_fault_[k] 1\n";
+  const EmberColor *boxes = ember_palette_get (EMBER_THEME_LIGHT)->origin_boxes;
+  g_autoptr (EmberCallgraph) graph = run (stacks, NULL);
+  g_autoptr (EmberCallgraph) corrected = run (stacks, "--own HashMap");
+
+  g_assert_cmphex (get_color (graph, EMBER_COLORING_ORIGIN, "shop.Cart.add"), ==, boxes[EMBER_ORIGIN_OWN]);
+  g_assert_cmphex (get_color (graph, EMBER_COLORING_ORIGIN, "java.util.HashMap.put"), ==,
+                   boxes[EMBER_ORIGIN_RUNTIME]);
+  g_assert_cmphex (get_color (corrected, EMBER_COLORING_ORIGIN, "java.util.HashMap.put"), ==,
+                   boxes[EMBER_ORIGIN_OWN]);
+  assert_legend (graph, EMBER_COLORING_ORIGIN, "My code, Runtime, Kernel");
+}
+
+static void
+test_falls_back_to_names (void)
+{
+  g_autoptr (EmberCallgraph) graph = run ("main;parse 1\n", NULL);
+
+  for (EmberColoring coloring = EMBER_COLORING_MODULE; coloring <= EMBER_COLORING_ORIGIN; coloring++)
+    g_assert_cmphex (get_color (graph, coloring, "parse"), ==,
+                     get_color (graph, EMBER_COLORING_NAME, "parse"));
+
+  assert_legend (graph, EMBER_COLORING_MODULE, "By name: the file has no modules");
+  assert_legend (graph, EMBER_COLORING_CATEGORY, "By name: the file has no categories");
+  assert_legend (graph, EMBER_COLORING_ORIGIN, "By name: all code has one origin");
 }
 
 int
@@ -95,5 +156,7 @@ main (int argc, char **argv)
   g_test_add_func ("/palette/contrast", test_contrast);
   g_test_add_func ("/palette/cool-means-waiting", test_cool_means_waiting);
   g_test_add_func ("/palette/stable-for-a-name", test_stable_for_a_name);
+  g_test_add_func ("/palette/origins", test_origins);
+  g_test_add_func ("/palette/falls-back-to-names", test_falls_back_to_names);
   return g_test_run ();
 }

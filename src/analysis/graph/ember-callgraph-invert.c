@@ -2,14 +2,22 @@
 
 /* Bottom-up: every stack that has weight of its own, read from its leaf to its root.
  *
- * That can take as many nodes as all stacks have frames. Past a bound it is built level by level, and a path
- * stops where it has become too light to see; totals stay exact. */
+ * Deep recursion has few distinct paths but very many frames, so ember-reversed-paths.h is tried first there.
+ *
+ * Otherwise it can take as many nodes as all stacks have frames. Past a bound it is built level by level, and
+ * a path stops where it has become too light to see; totals stay exact. */
 
 #include "ember-callgraph-private.h"
+#include "ember-reversed-paths.h"
 
 #define EXACT_UP_TO_FRAMES ((guint64) 8 << 20)
 #define LIGHTEST_SHARE 20000
 #define MAX_STEPS ((guint64) 128 << 20)
+
+/* Reversed paths are tried if the stacks have this many frames for each node of the graph, and are given up
+ * unless they take this many times fewer steps than there are frames. */
+#define DEEP_FRAMES_PER_NODE 128
+#define MIN_SAVING 16
 
 /* A stack on its way: the entry's `stack` is the node reached so far. */
 typedef struct
@@ -94,6 +102,22 @@ add_level (Inversion *self, gint64 min_weight)
   self->n_walkers = n_kept;
 }
 
+/* Takes all walkers to their ends at once, unless that takes more than @max_steps. */
+static void
+try_reversed_paths (Inversion *self, guint64 max_steps, EmberJob *job)
+{
+  g_autoptr (EmberReversedPaths) paths = ember_reversed_paths_new (self->graph, max_steps, job);
+
+  if (paths == NULL)
+    return;
+
+  for (const Walker *walker = self->walkers; walker < self->walkers + self->n_walkers; walker++)
+    self->by_stack.entries[walker->entry].stack =
+        ember_reversed_paths_copy (paths, walker->next, &self->tree);
+
+  self->n_walkers = 0;
+}
+
 EmberCallgraph *
 ember_callgraph_invert (EmberCallgraph *self, EmberJob *job)
 {
@@ -101,13 +125,17 @@ ember_callgraph_invert (EmberCallgraph *self, EmberJob *job)
   g_autofree Walker *walkers = g_new (Walker, self->n_nodes);
   Inversion inversion = { .graph = self, .walkers = walkers };
   gint64 min_weight = 0;
+  guint64 n_frames;
   EmberCallgraph *inverted;
 
   query->bottom_up = TRUE;
   ember_tree_init (&inversion.tree, self->profile, query->by, self->group_depth > 0);
   ember_stats_by_stack_init (&inversion.by_stack, self->profile);
 
-  if (start_walkers (&inversion) > EXACT_UP_TO_FRAMES)
+  n_frames = start_walkers (&inversion);
+  if (n_frames / self->n_nodes > DEEP_FRAMES_PER_NODE)
+    try_reversed_paths (&inversion, MIN (n_frames / MIN_SAVING, EXACT_UP_TO_FRAMES), job);
+  if (n_frames > EXACT_UP_TO_FRAMES)
     min_weight = ABS (ember_callgraph_get_total (self, EMBER_ROOT_NODE)) / LIGHTEST_SHARE;
 
   for (guint64 n_steps = 0; inversion.n_walkers > 0 && ember_job_poll (job); n_steps += inversion.n_walkers)

@@ -3,6 +3,7 @@ analysis_sources += files(
   'ember-callgraph-invert.c',
   'ember-callgraph.c',
   'ember-edges.c',
+  'ember-reversed-paths.c',
   'ember-search.c',
   'ember-stack-stats.c',
 )

@@ -4,6 +4,16 @@
 
 #include "ember-build-tree.h"
 
+const char *
+ember_stack_map_pick_metric (const EmberProfile *profile)
+{
+  for (guint32 i = 0; i < profile->n_metrics; i++)
+    if (ember_metric_can_wait (&profile->metrics[i]))
+      return profile->metrics[i].name;
+
+  return NULL;
+}
+
 EmberStackMap *
 ember_stack_map_new (const EmberProfile *profile, const EmberQuery *query, EmberJob *job)
 {
@@ -15,6 +25,9 @@ ember_stack_map_new (const EmberProfile *profile, const EmberQuery *query, Ember
     return NULL;
 
   self = g_new0 (EmberStackMap, 1);
+  self->metric = ember_query_find_metric (query, profile);
+  self->idle = ember_idle_dup (profile, query);
+  self->waiters = ember_waiters_get (profile, query);
   self->n_stacks = tree.trie.n_nodes;
   self->stacks = g_memdup2 (tree.nodes, self->n_stacks * sizeof (EmberStack));
   self->places = g_new0 (EmberStackId, profile->n_stacks);
@@ -28,6 +41,7 @@ ember_stack_map_new (const EmberProfile *profile, const EmberQuery *query, Ember
 void
 ember_stack_map_free (EmberStackMap *self)
 {
+  ember_idle_unref (self->idle);
   g_free (self->stacks);
   g_free (self->places);
   g_free (self);
@@ -49,5 +63,8 @@ merges_frames (const EmberProfile *profile, EmberBy by)
 gboolean
 ember_stack_map_is_needed (const EmberProfile *profile, const EmberQuery *query)
 {
-  return query->filters->len > 0 || merges_frames (profile, query->by);
+  g_autoptr (EmberIdle) idle = ember_idle_dup (profile, query);
+
+  return query->filters->len > 0 || query->own_code || idle != NULL
+         || ember_waiters_get (profile, query).by_stack != NULL || merges_frames (profile, query->by);
 }

@@ -5,15 +5,24 @@
 
 #pragma once
 
+#include "ember-idle.h"
 #include "ember-job.h"
-#include "ember-query.h"
+#include "ember-waiters.h"
 
 typedef struct
 {
   EmberStack *stacks;
   guint32 n_stacks;
   EmberStackId *places; /* by recorded stack; the empty stack for one whose time is dropped */
+
+  /* What happens to a stack before that, depending on the thread's state in `metric`. */
+  guint32 metric;
+  EmberIdle *idle; /* may be NULL */
+  EmberWaiters waiters;
 } EmberStackMap;
+
+/* The metric by which a chart tells waiting from work, whichever is chosen: the first that has waits. */
+const char *ember_stack_map_pick_metric (const EmberProfile *profile);
 
 /* NULL if the job fails. */
 EmberStackMap *ember_stack_map_new (const EmberProfile *profile, const EmberQuery *query, EmberJob *job);

@@ -120,6 +120,7 @@ ember_time_index_new_for_chart (EmberTimeIndex *recorded, const EmberQuery *quer
   g_autoptr (EmberTimeIndex) self = NULL;
   EmberStackMap *map;
 
+  ember_query_set_metric (chart_query, ember_stack_map_pick_metric (profile));
   if (shows_as_recorded (recorded, chart_query))
     return ember_time_index_ref (recorded);
 

@@ -77,6 +77,39 @@ ember_track_time_index_get_end (const EmberTrackTimeIndex *self, gsize row)
                        is_last ? -1 : ember_track_step_time (self->track, &epoch, row + 1) - time_ns);
 }
 
+static gint64
+measure_row (const EmberTrackTimeIndex *self, gsize row)
+{
+  return ember_track_time_index_get_end (self, row) - ember_track_get_time (self->track, row);
+}
+
+/* A row that is partly off the CPU has the state of its larger part. */
+static EmberState
+get_main_state (const EmberTrackTimeIndex *self, gsize row)
+{
+  EmberState state = ember_row_get_state (self->track->rows[row]);
+
+  if (self->track->sources[self->map->metric].has_unknown_state)
+    return EMBER_STATE_UNKNOWN;
+  if (self->split == NULL)
+    return state;
+
+  return self->split[row] > measure_row (self, row) / 2 ? EMBER_STATE_RUNNING
+                                                        : ember_state_of_remainder (state);
+}
+
+EmberStackId
+ember_track_time_index_map_wait (const EmberTrackTimeIndex *self, gsize row)
+{
+  EmberStackId stack = ember_row_get_stack (self->track->rows[row]);
+  EmberState state = get_main_state (self, row);
+
+  if (self->idle_states != NULL && (self->idle_states[stack] & 1U << state) != 0)
+    return EMBER_STACK_EMPTY;
+
+  return self->map->places[ember_waiters_resolve (&self->map->waiters, stack, state)];
+}
+
 /* The first @part_ns of a row. */
 static inline void
 add_row (const EmberTrackTimeIndex *self, gsize row, gint64 part_ns, gint64 length_ns, EmberWeight *total)
@@ -220,8 +253,13 @@ summarize_block (EmberTrackTimeIndex *self, gsize block, EmberTrackTimeIndexCurs
 
   for (gsize row = first; row < end; row++)
     {
+      guint32 depth = self->stacks[ember_track_time_index_get_stack (self, row)].depth;
+
       min_kept = MIN (min_kept, ember_track_time_index_get_kept (self, row));
-      max_depth = MAX (max_depth, self->stacks[ember_track_time_index_get_stack (self, row)].depth);
+
+      /* An idle thread enters the calls around its wait in no time, which is no reason to give it rows. */
+      if (depth > max_depth && (self->idle_states == NULL || measure_row (self, row) > 0))
+        max_depth = depth;
     }
 
   self->max_depth = max_depth;
@@ -261,6 +299,7 @@ ember_track_time_index_map (const EmberTrackTimeIndex *self, const EmberStackMap
     .jumps = jumps,
     .map = map,
     .reach = self->reach,
+    .idle_states = ember_idle_get_states (map->idle, self->track->thread),
     .split = self->split,
   };
 }

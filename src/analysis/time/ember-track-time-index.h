@@ -21,10 +21,11 @@ typedef struct
   /*< private >*/
   EmberSource reach; /* of samples: how long each stands for */
   gboolean has_unknown_state;
-  const gint64 *split;  /* of rows that are partly off the CPU: the part on it */
-  guint32 *kept;        /* by row, where the row's operation does not tell */
-  EmberWeight *totals;  /* by block: of all rows before it; NULL in the index of a chart */
-  guint32 *min_kept[2]; /* by block, and by block of blocks */
+  const guint8 *idle_states; /* of the map, for this thread; may be NULL */
+  const gint64 *split;       /* of rows that are partly off the CPU: the part on it */
+  guint32 *kept;             /* by row, where the row's operation does not tell */
+  EmberWeight *totals;       /* by block: of all rows before it; NULL in the index of a chart */
+  guint32 *min_kept[2];      /* by block, and by block of blocks */
 } EmberTrackTimeIndex;
 
 /* For each stack an ancestor, such that any ancestor is a logarithmic number of such jumps and of single
@@ -73,12 +74,21 @@ guint32 ember_track_time_index_get_min_kept (const EmberTrackTimeIndex *self, gs
 void ember_track_time_index_find_ends (const EmberTrackTimeIndex *self, gsize row, guint32 depth,
                                        gint64 *start_ns, gint64 *end_ns);
 
+/* Where the map takes a row whose stack may be idle, or belong to the code that waited. */
+EmberStackId ember_track_time_index_map_wait (const EmberTrackTimeIndex *self, gsize row);
+
 static inline EmberStackId
 ember_track_time_index_get_stack (const EmberTrackTimeIndex *self, gsize row)
 {
   EmberStackId stack = ember_row_get_stack (self->track->rows[row]);
 
-  return self->map != NULL ? self->map->places[stack] : stack;
+  if (self->map == NULL)
+    return stack;
+  if ((self->idle_states != NULL && self->idle_states[stack] != 0)
+      || ember_waiters_get_moved_states (&self->map->waiters, stack) != 0)
+    return ember_track_time_index_map_wait (self, row);
+
+  return self->map->places[stack];
 }
 
 /* Of calls whose stacks are mapped. Between two calls the caller always has a row, so equal frames in two

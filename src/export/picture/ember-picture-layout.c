@@ -120,6 +120,7 @@ prepare_chart (EmberPictureLayout *self, GError **error)
     .lanes = self->lanes,
     .axis = { { range.start_ns, MAX (range.end_ns, range.start_ns + 1) }, self->plot.width },
     .coloring = picture->options.coloring,
+    .query = picture->chart_query,
     .matches = ember_picture_get_matches (picture),
     .marked = picture->selected_name != NULL ? ember_profile_find_string (profile, picture->selected_name)
                                              : EMBER_NONE,
@@ -133,7 +134,7 @@ prepare_chart (EmberPictureLayout *self, GError **error)
     return fail_unfinished (self, error);
 
   self->plot.height = ember_chart_get_row_y (self->lanes->n_rows, self->canvas->row_px, 0);
-  self->legend = ember_legend_new_for_chart (&picture->options, profile,
+  self->legend = ember_legend_new_for_chart (&picture->options, profile, picture->chart_query,
                                              ember_lanes_find_states (self->lanes, self->chart.axis.range));
 
   return TRUE;

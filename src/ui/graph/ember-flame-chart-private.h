@@ -13,6 +13,7 @@ struct _EmberFlameChart
   EmberChart chart; /* points at the fields below */
   EmberTimeIndex *time_index;
   EmberLanes *lanes; /* NULL without a time index */
+  EmberQuery *query;
   guint8 *chosen;
   EmberMatches *matches;
   char *selected_name;

@@ -165,6 +165,14 @@ ember_flame_chart_set_options (EmberFlameChart *self, const EmberViewOptions *op
 }
 
 void
+ember_flame_chart_set_query (EmberFlameChart *self, const EmberQuery *query)
+{
+  g_clear_pointer (&self->query, ember_query_free);
+  self->chart.query = self->query = ember_query_copy (query);
+  ember_plot_redraw (EMBER_PLOT (self));
+}
+
+void
 ember_flame_chart_set_matches (EmberFlameChart *self, EmberMatches *matches)
 {
   if (matches == self->matches)
@@ -503,6 +511,7 @@ ember_flame_chart_finalize (GObject *object)
   g_clear_pointer (&self->lanes, ember_lanes_free);
   ember_clear_later (&self->time_index, ember_time_index_unref);
   ember_clear_later (&self->matches, ember_matches_unref);
+  g_clear_pointer (&self->query, ember_query_free);
   g_free (self->chosen);
   g_free (self->selected_name);
 

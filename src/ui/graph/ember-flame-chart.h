@@ -36,6 +36,9 @@ void ember_flame_chart_set_threads (EmberFlameChart *self, const guint8 *chosen)
 
 /* Only the colouring counts. */
 void ember_flame_chart_set_options (EmberFlameChart *self, const EmberViewOptions *options);
+
+/* Only its corrections to origins count. It is copied. */
+void ember_flame_chart_set_query (EmberFlameChart *self, const EmberQuery *query);
 void ember_flame_chart_set_matches (EmberFlameChart *self, EmberMatches *matches);
 
 /* What lies outside it is dimmed. */

@@ -229,6 +229,7 @@ chart_index_done_cb (gpointer owner, gconstpointer input, gpointer output, const
   g_autoptr (EmberTimeIndex) time_index = output;
 
   ember_flame_chart_set_time_index (self->chart, time_index);
+  ember_flame_chart_set_query (self->chart, self->chart_query);
   update_chart_query (self);
   update_visible (self);
   update_selection (self);

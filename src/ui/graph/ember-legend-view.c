@@ -70,7 +70,8 @@ refresh (EmberLegendView *self)
 
   self->options.theme = ember_paint_get_theme ();
   if (self->graph != NULL && self->options.view == EMBER_VIEW_CHART)
-    self->legend = ember_legend_new_for_chart (&self->options, self->graph->profile, self->graph->states);
+    self->legend = ember_legend_new_for_chart (&self->options, self->graph->profile, self->graph->query,
+                                               self->graph->states);
   else if (self->graph != NULL)
     self->legend = ember_legend_new (&self->options, self->graph, self->comparison);
 
