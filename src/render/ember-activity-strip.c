@@ -65,7 +65,7 @@ ember_activity_strip_get_height (const EmberActivityStrip *self, const EmberCanv
 {
   g_autoptr (GArray) threads = list_threads (self);
 
-  return (1 + count_lanes (threads) + (self->has_baseline ? 1 : 0)) * canvas->row_px;
+  return (1 + count_lanes (threads) + (self->range_name != NULL ? 1 : 0)) * canvas->row_px;
 }
 
 static void
@@ -116,7 +116,7 @@ dup_tops (const Drawing *self, const guint32 *threads, guint n_threads, double h
 {
   g_autofree EmberWeight *bins = g_new (EmberWeight, self->n_bins);
   g_autofree double *sums_ns = g_new0 (double, (gsize) self->n_bins *N_LAYERS);
-  guint *tops = g_new (guint, (gsize) self->n_bins * N_LAYERS);
+  guint *tops = g_new0 (guint, (gsize) self->n_bins * N_LAYERS);
   double bin_ns = floor ((double) self->axis.range.end_ns / self->n_bins);
 
   for (guint i = 0; i < n_threads && ember_job_poll (self->strip->job); i++)
@@ -217,50 +217,70 @@ draw_edges (const Drawing *self, EmberRect rect, EmberColor color)
   ember_canvas_fill (self->canvas, edge, color, 1);
 }
 
-/* Below the start of each range, moved apart where they would meet and kept within the lanes. */
-static void
-draw_range_names (const Drawing *self, EmberRect before, EmberRect after)
+/* Below the start of a range, and within the lanes. */
+static EmberRect
+place_name (const Drawing *self, const char *name, EmberRect range)
 {
-  EmberCanvas *canvas = self->canvas;
-  const char *names[] = { _ ("Before"), _ ("After") };
-  EmberColor colors[] = { canvas->palette->dim_foreground, canvas->palette->selection };
-  EmberRect rooms[] = { before, after };
-  guint first = before.x <= after.x ? 0 : 1;
-  EmberRect *left = &rooms[first], *right = &rooms[1 - first];
+  double width_px = ceil (ember_canvas_measure (self->canvas, name, EMBER_FONT_BOLD));
 
-  for (gsize i = 0; i < G_N_ELEMENTS (rooms); i++)
-    rooms[i] = (EmberRect){ rooms[i].x, self->lanes.y + self->lanes.height,
-                            ceil (ember_canvas_measure (canvas, names[i], EMBER_FONT_BOLD)), canvas->row_px };
+  return (EmberRect){ MIN (range.x, self->lanes.x + self->lanes.width - width_px), range.y + range.height,
+                      width_px, self->canvas->row_px };
+}
 
-  right->x = MIN (MAX (right->x, left->x + left->width + KEY_SPACING_PX),
-                  self->lanes.x + self->lanes.width - right->width);
-  left->x = MIN (left->x, right->x - left->width - KEY_SPACING_PX);
+/* Where two names would meet, the left one makes way. */
+static void
+draw_range_names (const Drawing *self, EmberRect range, EmberRect baseline)
+{
+  const EmberActivityStrip *strip = self->strip;
+  EmberRect range_room = place_name (self, strip->range_name, range);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (rooms); i++)
-    ember_canvas_write (canvas, rooms[i], names[i], EMBER_FONT_BOLD, colors[i]);
+  if (strip->baseline_name != NULL)
+    {
+      EmberRect baseline_room = place_name (self, strip->baseline_name, baseline);
+      EmberRect *left = baseline.x <= range.x ? &baseline_room : &range_room;
+      const EmberRect *right = baseline.x <= range.x ? &range_room : &baseline_room;
+
+      left->x = MAX (MIN (left->x, right->x - left->width - KEY_SPACING_PX), self->area.x);
+      ember_canvas_write (self->canvas, baseline_room, strip->baseline_name, EMBER_FONT_BOLD,
+                          self->canvas->palette->dim_foreground);
+    }
+
+  ember_canvas_write (self->canvas, range_room, strip->range_name, EMBER_FONT_BOLD,
+                      self->canvas->palette->selection);
 }
 
 static void
 draw_ranges (const Drawing *self)
 {
+  gboolean has_baseline = self->strip->baseline_name != NULL;
   EmberRect range = locate (self, self->strip->range);
-  EmberRect baseline = self->strip->has_baseline ? locate (self, self->strip->baseline) : range;
+  EmberRect baseline = has_baseline ? locate (self, self->strip->baseline) : range;
   double first_end = MIN (range.x + range.width, baseline.x + baseline.width);
   double last_end = MAX (range.x + range.width, baseline.x + baseline.width);
 
-  if (range.width >= self->lanes.width && !self->strip->has_baseline)
+  if (self->strip->range_name != NULL)
+    draw_range_names (self, range, baseline);
+  if (range.width >= self->lanes.width && !has_baseline)
     return;
 
   draw_veil (self, self->lanes.x, MIN (range.x, baseline.x));
   draw_veil (self, first_end, MAX (range.x, baseline.x));
   draw_veil (self, last_end, self->lanes.x + self->lanes.width);
 
-  if (self->strip->has_baseline)
-    {
-      draw_edges (self, baseline, self->canvas->palette->dim_foreground);
-      draw_range_names (self, baseline, range);
-    }
+  if (has_baseline)
+    draw_edges (self, baseline, self->canvas->palette->dim_foreground);
   draw_edges (self, range, self->canvas->palette->selection);
+}
+
+/* A profile of wall time alone reports all of it as running, although its threads may have slept. */
+static gboolean
+is_running_known (const EmberProfile *profile)
+{
+  for (guint32 i = 0; i < profile->n_metrics; i++)
+    if (profile->metrics[i].flags & (EMBER_METRIC_STATES | EMBER_METRIC_ON_CPU))
+      return TRUE;
+
+  return FALSE;
 }
 
 void
@@ -272,6 +292,7 @@ ember_activity_strip_draw (const EmberActivityStrip *self, EmberCanvas *canvas, 
   guint n_lanes = count_lanes (threads);
   double gutter_px = MIN (GUTTER_PX, floor (area.width / 4));
   gint64 duration_ns = MAX (profile->end_ns - profile->start_ns, 1);
+  EmberColor unknown = ember_color_mix (palette->dim_foreground, palette->background, WAIT_FADE);
   Drawing drawing = {
     .strip = self,
     .profile = profile,
@@ -281,9 +302,9 @@ ember_activity_strip_draw (const EmberActivityStrip *self, EmberCanvas *canvas, 
     .axis = { { 0, duration_ns }, area.width - gutter_px },
     .n_bins = (guint) MIN ((double) duration_ns, (area.width - gutter_px) / BIN_PX),
     .colors = {
-      palette->states[EMBER_STATE_RUNNING],
+      is_running_known (profile) ? palette->states[EMBER_STATE_RUNNING] : unknown,
       ember_color_mix (palette->states[EMBER_STATE_OFF_CPU], palette->background, WAIT_FADE),
-      ember_color_mix (palette->dim_foreground, palette->background, WAIT_FADE),
+      unknown,
     },
   };
 

@@ -15,11 +15,12 @@
 typedef struct
 {
   const EmberTimeIndex *time_index;
-  const guint8 *threads; /* as ember_query_choose_threads() gives them; NULL for all */
-  EmberRange range;      /* what lies outside is dimmed */
-  gboolean has_baseline;
-  EmberRange baseline; /* another range of the same recording, which `range` is compared with */
-  EmberJob *job;       /* drawing stops once it has failed; may be NULL */
+  const guint8 *threads;     /* as ember_query_choose_threads() gives them; NULL for all */
+  EmberRange range;          /* what lies outside is dimmed */
+  const char *range_name;    /* such as "After", in a comparison; else NULL */
+  const char *baseline_name; /* NULL, unless `range` is compared with another range of the same recording */
+  EmberRange baseline;
+  EmberJob *job; /* drawing stops once it has failed; may be NULL */
 } EmberActivityStrip;
 
 double ember_activity_strip_get_height (const EmberActivityStrip *self, const EmberCanvas *canvas);

@@ -43,6 +43,10 @@ find_samples (const EmberProfile *profile, guint32 thread)
         && profile->tracks[i].sources[0].kind != EMBER_SOURCE_NONE)
       return &profile->tracks[i];
 
+  /* Beside spans, other events such as context switches would be taken for running time. */
+  if (ember_profile_find_track (profile, thread, EMBER_TRACK_SPANS) != NULL)
+    return NULL;
+
   return ember_profile_find_track (profile, thread, EMBER_TRACK_SAMPLES);
 }
 

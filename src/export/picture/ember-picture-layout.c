@@ -166,7 +166,7 @@ add_caption (EmberPictureLayout *self)
   ember_flow_reserve (self->words, GAP_PX);
 }
 
-/* Two ranges of one recording are both shown, whichever side shapes the graph. */
+/* A comparison of two ranges shows both. One of two files shows one of them, and says which. */
 static void
 add_timeline (EmberPictureLayout *self)
 {
@@ -180,12 +180,18 @@ add_timeline (EmberPictureLayout *self)
     {
       const EmberCallgraph *before = self->flame.comparison->graphs[EMBER_SIDE_BEFORE];
       const EmberCallgraph *after = self->flame.comparison->graphs[EMBER_SIDE_AFTER];
+      gboolean is_of_baseline = before->profile != after->profile
+                                && ember_time_index_get_profile (picture->time_index) == before->profile;
 
+      timeline->range = (is_of_baseline ? before : after)->query->range;
       timeline->baseline = before->query->range;
-      timeline->has_baseline =
-          before->profile == after->profile && !ember_range_equal (before->query->range, after->query->range);
-      if (timeline->has_baseline)
-        timeline->range = after->query->range;
+      if (before->profile != after->profile)
+        timeline->range_name = is_of_baseline ? _ ("Before") : _ ("After");
+      else if (!ember_range_equal (timeline->range, timeline->baseline))
+        {
+          timeline->range_name = _ ("After");
+          timeline->baseline_name = _ ("Before");
+        }
     }
 
   self->timeline_area =

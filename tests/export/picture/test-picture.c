@@ -423,6 +423,29 @@ test_timeline (void)
   cairo_surface_destroy (image);
 }
 
+/* perf records each switch as a sample too. Those are no sign that the thread was running. */
+static void
+test_sleeping_thread (void)
+{
+  g_autoptr (GString) text = g_string_new ("work 1 1.000000: 1000 cpu-clock:\n\t10 spin+0x1 (/app)\n\n");
+  g_autoptr (EmberProfile) profile = NULL;
+  g_autoptr (EmberTimeIndex) time_index = NULL;
+  EmberWeight activity;
+
+  for (guint second = 1; second <= 3; second++)
+    g_string_append_printf (
+        text,
+        "nap 2 %u.000000: 1 context-switches:\n\t20 schedule+0x1 ([kernel.kallsyms])\n\n"
+        "nap 2 %u.000010: PERF_RECORD_SWITCH OUT\nnap 2 %u.999990: PERF_RECORD_SWITCH IN\n",
+        second, second, second);
+
+  profile = ember_test_load_data (text->str, -1);
+  time_index = ember_time_index_new (profile, NULL);
+  g_assert_cmpstr (profile->threads[1].name, ==, "nap");
+  ember_time_index_get_activity (time_index, 1, ember_range_clamp (EMBER_RANGE_ALL, profile), 1, &activity);
+  g_assert_cmpint (ember_weight_get_on_cpu (&activity), <, ember_weight_get_off_cpu (&activity) / 100);
+}
+
 static void
 test_compared_ranges (void)
 {
@@ -496,6 +519,7 @@ main (int argc, char **argv)
   g_test_add_func ("/picture/note", test_note);
   g_test_add_func ("/picture/selection", test_selection);
   g_test_add_func ("/picture/timeline", test_timeline);
+  g_test_add_func ("/picture/sleeping-thread", test_sleeping_thread);
   g_test_add_func ("/picture/compared-ranges", test_compared_ranges);
   g_test_add_func ("/picture/cancel", test_cancel);
   g_test_add_func ("/picture/full-disk", test_full_disk);
