@@ -20,8 +20,8 @@ put_finding (EmberOutput *output, const EmberFinding *finding, gboolean has_grap
 }
 
 gboolean
-ember_html_write_overview (const EmberResult *result, gboolean has_graph, EmberOutput *output, EmberJob *job,
-                           GError **error)
+ember_html_write_overview (const EmberResult *result, gboolean has_graph, gboolean has_headline,
+                           EmberOutput *output, EmberJob *job, GError **error)
 {
   g_autoptr (GArray) findings = ember_overview_new (result, FALSE, job, error);
   const char *heading = NULL;
@@ -33,8 +33,7 @@ ember_html_write_overview (const EmberResult *result, gboolean has_graph, EmberO
     {
       const EmberFinding *finding = &g_array_index (findings, EmberFinding, i);
 
-      /* The page's headline says this already. */
-      if (finding->kind == EMBER_FINDING_CHANGE)
+      if (finding->kind == EMBER_FINDING_CHANGE && has_headline)
         continue;
 
       if (heading == NULL)

@@ -174,7 +174,8 @@ ember_write_html (const EmberExport *export, GError **error)
   put_header (output, &caption, picture.note);
 
   ember_output_puts (output, "<main>\n");
-  if (!ember_html_write_overview (export->result, has_graph, output, export->job, error)
+  if (!ember_html_write_overview (export->result, has_graph, caption.headline != NULL, output, export->job,
+                                  error)
       || (has_graph && !put_graph (output, &picture, caption.kind, is_high_contrast, error))
       || !ember_html_write_table (export->request, export->result, has_graph, output, error))
     return FALSE;

@@ -98,6 +98,13 @@ add_threads (GPtrArray *phrases, const EmberProfile *profile, const guint8 *chos
   add (phrases, ngettext ("Thread: %s", "Threads: %s", names->len), list);
 }
 
+static void
+add_damage (GPtrArray *phrases, const EmberProfile *profile)
+{
+  if (profile->is_damaged)
+    add (phrases, "%s", _ ("Part of the recording is missing"));
+}
+
 /* What can differ between the sides of a comparison. */
 static void
 add_scope (GPtrArray *phrases, const EmberCallgraph *graph)
@@ -118,8 +125,16 @@ add_scope (GPtrArray *phrases, const EmberCallgraph *graph)
     }
   if (graph->has_hidden_scheduler)
     add (phrases, "%s", _ ("Scheduler frames hidden"));
-  if (graph->profile->is_damaged)
-    add (phrases, "%s", _ ("Part of the recording is missing"));
+  add_damage (phrases, graph->profile);
+}
+
+/* For a chart and for single calls, which do not know how much is hidden. */
+static void
+add_hidden (GPtrArray *phrases, const EmberProfile *profile, const EmberQuery *query)
+{
+  if (query->hide_idle)
+    add (phrases, "%s", _ ("Idle time hidden"));
+  add_damage (phrases, profile);
 }
 
 static void
@@ -208,7 +223,7 @@ static void
 add_calls (GPtrArray *phrases, const EmberPicture *picture)
 {
   const EmberScaling *scaling = &picture->comparison->scaling;
-  const EmberCallgraph *graph = ember_picture_get_graph (picture);
+  const EmberCallgraph *graph = picture->comparison->graphs[EMBER_SIDE_AFTER];
   g_autofree guint8 *chosen = ember_query_choose_threads (graph->query, graph->profile);
   long double unit = powl (10, graph->metric->scale);
   gulong n_typical = lroundl (scaling->before.divisor / unit);
@@ -219,10 +234,9 @@ add_calls (GPtrArray *phrases, const EmberPicture *picture)
   add (phrases, ngettext ("Typical: %lu call", "Typical: %lu calls", n_typical), n_typical);
   add (phrases, ngettext ("Slow: %lu call", "Slow: %lu calls", n_slow), n_slow);
   add (phrases, _ ("%s per call"), ember_metric_get_label (graph->metric));
-  if (graph->query->hide_idle)
-    add (phrases, "%s", _ ("Idle time hidden"));
   add_range (phrases, graph->profile, graph->query->range);
   add_threads (phrases, graph->profile, chosen);
+  add_hidden (phrases, graph->profile, graph->query);
 }
 
 static const char *
@@ -309,7 +323,10 @@ ember_caption_init (EmberCaption *self, const EmberPicture *picture)
   add_range (self->phrases, ember_picture_get_profile (picture), ember_picture_get_range (picture));
   add_threads (self->phrases, ember_picture_get_profile (picture), picture->threads);
   if (picture->chart_query != NULL)
-    add_shape (self->phrases, picture->chart_query);
+    {
+      add_hidden (self->phrases, ember_picture_get_profile (picture), picture->chart_query);
+      add_shape (self->phrases, picture->chart_query);
+    }
 }
 
 void

@@ -139,6 +139,16 @@ const tests = {
     assert.ok(page.texts('tbody tr:nth-child(2) .grew').includes('+1000'));
   },
 
+  'slow-calls'() {
+    const calls = Array.from({ length: 10 }, (_, i) => ['serve', 100 * i, i === 9 ? 50 : 10]);
+    const page = new Page(makeTrace(...calls, ['retry', 905, 40]), ['--function', 'serve', '--slowest', '10%', '--timeline']);
+
+    assert.deepEqual(page.texts('#headline'), ['Typical 10.0 µs → Slow 50.0 µs, +400%']);
+    assert.deepEqual(page.texts('.caption li').slice(0, 3), ['Calls of serve', 'Typical: 9 calls', 'Slow: 1 call']);
+    assert.match(page.texts('.caption li')[4], /^Range: .*950/);
+    assert.equal(page.names()[0], 'retry');
+  },
+
   'names-stay-text'() {
     const names = ['</script><script>x()</script>', '<img src=x onerror=x()>', '"\'><b onclick="x()', ']]>&amp;<!--',
       '</title></svg></style>', 'a\x01\x1b\u202eb'];
