@@ -370,6 +370,12 @@ ember_picture_layout_get_controls (const EmberPictureLayout *self)
   return (EmberRect){ MARGIN_PX + self->plot.width - width_px, MARGIN_PX / 2.0, width_px, TITLE_HEIGHT_PX };
 }
 
+gboolean
+ember_picture_layout_is_partial (const EmberPictureLayout *self)
+{
+  return self->is_trimmed || self->n_lanes_left_out > 0;
+}
+
 const EmberAxis *
 ember_picture_layout_get_axis (const EmberPictureLayout *self)
 {

@@ -24,6 +24,9 @@ guint ember_picture_layout_get_height (const EmberPictureLayout *self);
 EmberRect ember_picture_layout_get_plot (const EmberPictureLayout *self);
 EmberRect ember_picture_layout_get_controls (const EmberPictureLayout *self);
 
+/* Whether towers or threads are left out. */
+gboolean ember_picture_layout_is_partial (const EmberPictureLayout *self);
+
 /* The time axis of a chart; NULL for a graph. */
 const EmberAxis *ember_picture_layout_get_axis (const EmberPictureLayout *self);
 

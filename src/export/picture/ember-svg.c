@@ -417,6 +417,8 @@ put_script (Svg *self, const EmberPictureLayout *page)
   put_text_attribute (self, "data-reset", _ ("Reset Zoom"));
   put_text_attribute (self, "data-absent", _ ("Too narrow or too deep to be drawn"));
   put_text_attribute (self, "data-matched", _ ("Matched: %s"));
+  if (ember_picture_layout_is_partial (page))
+    put_text_attribute (self, "data-partial", "");
   if (ember_picture_layout_get_axis (page) != NULL)
     put_axis (self, ember_picture_layout_get_axis (page), plot);
   put (self, "><![CDATA[");

@@ -271,7 +271,8 @@
     const boxes = getBoxes();
     const is = (box, kind) => box.element.classList.contains(kind);
     const matches = new Set(boxes.filter((box) => text !== '' && !is(box, 'nameless') && test(box.name)));
-    const share = `${boxes.some((box) => is(box, 'many')) ? '≥ ' : ''}${(100 * measureShare([...matches])).toFixed(1)}%`;
+    const isLowerBound = settings.partial !== undefined || boxes.some((box) => is(box, 'many'));
+    const share = `${isLowerBound ? '≥ ' : ''}${(100 * measureShare([...matches])).toFixed(1)}%`;
 
     for (const box of boxes) {
       box.element.classList.toggle('match', matches.has(box));

@@ -148,6 +148,7 @@ const tests = {
 
     assert.deepEqual(new Picture(STACKS, '--max-depth', 1).names('.box'), ['all', 'main']);
     assert.equal(new Picture(STACKS, '--max-depth', 'all').names('.box').length, 7);
+    assert.equal(new Picture(STACKS, '--max-depth', 1).search('parse'), 'Matched: ≥ 0.0%');
     refuse(/neither a depth/, '--max-depth', 0);
     refuse(/needs a timeline/, '--timeline');
   },
