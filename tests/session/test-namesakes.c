@@ -65,7 +65,8 @@ assert_rows (const char *before, const char *after, const char *options, const c
 
       g_string_append_printf (rows, "%s%s ", i > 0 ? ", " : "", listing->table->rows[row].name);
       if (base != NULL)
-        g_string_append_printf (rows, "%ld>", (glong) listing->table->baseline_rows[row].self);
+        g_string_append_printf (rows, "%ld>",
+                                (glong) ember_weight_get_sum (&listing->table->baseline_rows[row].self));
       g_string_append_printf (rows, "%ld", (glong) ember_weight_get_sum (&listing->table->rows[row].self));
     }
 
