@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* A box with this share of the width looks much like one with all of it. */
+#define NEARLY_ALL 0.85
+
 typedef struct
 {
   guint32 node;
@@ -389,5 +392,39 @@ ember_flame_layout_step (EmberFlameLayout *self, guint32 node, EmberStep step)
       return find_widest_child (self, node);
     default:
       return find_neighbor (self, box, step == EMBER_STEP_LEFT ? -1 : 1);
+    }
+}
+
+static gboolean
+is_nearly_full (const EmberFlameLayout *self, const EmberFlameBox *box)
+{
+  return box->width >= NEARLY_ALL * g_array_index (self->boxes, EmberFlameBox, 0).width;
+}
+
+const EmberFlameBox *
+ember_flame_layout_find_narrower (EmberFlameLayout *self, double x)
+{
+  for (guint32 row = self->graph->nodes[self->zoom].depth + 1;; row++)
+    {
+      const EmberFlameBox *box = ember_flame_layout_hit (self, row, x);
+
+      if (box == NULL || box->remainder != EMBER_NONE)
+        return NULL;
+      if (!is_nearly_full (self, box))
+        return box;
+    }
+}
+
+guint32
+ember_flame_layout_find_trunk_end (EmberFlameLayout *self)
+{
+  double middle = g_array_index (self->boxes, EmberFlameBox, 0).width / 2;
+
+  for (guint32 row = 0;; row++)
+    {
+      const EmberFlameBox *box = ember_flame_layout_hit (self, row + 1, middle);
+
+      if (box == NULL || box->remainder != EMBER_NONE || !is_nearly_full (self, box))
+        return row;
     }
 }

@@ -62,4 +62,10 @@ double ember_flame_layout_get_matched_share (EmberFlameLayout *self, const Ember
  * step leads to the nearest ancestor that is. */
 guint32 ember_flame_layout_step (EmberFlameLayout *self, guint32 node, EmberStep step);
 
+/* The frame at @x that is nearest to the root and clearly narrower than the zoomed one, or NULL. */
+const EmberFlameBox *ember_flame_layout_find_narrower (EmberFlameLayout *self, double x);
+
+/* The last row in which one frame has nearly all the width. The rows up to there tell little. */
+guint32 ember_flame_layout_find_trunk_end (EmberFlameLayout *self);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberFlameLayout, ember_flame_layout_free)

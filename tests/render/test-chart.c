@@ -212,6 +212,30 @@ test_samples_and_waits (void)
   assert_boxes (lanes, "main 0-515, main 900-910; work 0-40, read 40-500, work 505-515, work 900-910");
 }
 
+/* Thread 7 has no sample of the clock, only those of its switches. */
+static void
+test_thread_that_only_waits (void)
+{
+  static const char *const events[] = {
+    "app 8 [001] 1.000000000: 10 cpu-clock:\n\t1 main (app)\n\n",
+    "app 7 [000] 1.000000010: 1 context-switches:\n\t2 sleep (app)\n\n",
+    PERF_SWITCH ("011", "OUT"),
+    PERF_SWITCH ("200", "IN"),
+    "app 7 [000] 1.000000201: 1 context-switches:\n\t2 sleep (app)\n\n",
+    PERF_SWITCH ("202", "OUT"),
+    PERF_SWITCH ("400", "IN"),
+    NULL,
+  };
+  g_autofree char *text = g_strjoinv (NULL, (GStrv) events);
+  g_autoptr (EmberLanes) lanes = filter_lanes (ember_test_load_data (text, -1), NULL);
+  EmberWeight states;
+
+  ember_time_index_get_activity (lanes->time_index, lanes->lanes[1].thread, (EmberRange){ 0, 400 }, 1,
+                                 &states);
+  g_assert_cmpint (ember_weight_get_on_cpu (&states), ==, 0);
+  g_assert_cmpint (ember_weight_get_off_cpu (&states), ==, 387);
+}
+
 static void
 test_hidden_scheduler (void)
 {
@@ -341,6 +365,7 @@ main (int argc, char **argv)
   g_test_add_func ("/chart/shares-say-of-what", test_shares_say_of_what);
   g_test_add_func ("/chart/samples-and-waits", test_samples_and_waits);
   g_test_add_func ("/chart/hidden-scheduler", test_hidden_scheduler);
+  g_test_add_func ("/chart/thread-that-only-waits", test_thread_that_only_waits);
   g_test_add_func ("/chart/one-nanosecond", test_one_nanosecond);
   g_test_add_func ("/chart/cost-follows-pixels", test_cost_follows_pixels);
   g_test_add_func ("/chart/steps", test_steps);

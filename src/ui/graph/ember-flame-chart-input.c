@@ -9,7 +9,6 @@
 #define WHEEL_ZOOM 1.4
 #define KEY_ZOOM 2.0
 #define PAN_SHARE 0.125
-#define TOUCHPAD_PX_PER_NOTCH 30
 
 static void
 zoom (EmberFlameChart *self, double x, double factor)
@@ -49,7 +48,7 @@ scroll_cb (EmberFlameChart *self, double dx, double dy, GtkEventControllerScroll
     pan (self, (fabs (dx) > fabs (dy) ? dx : dy) * pan_px);
   else if ((keys & GDK_CONTROL_MASK) != 0
            || (is_wheel && (!ember_plot_can_scroll (plot) || y < ember_plot_get_row_height (plot))))
-    zoom (self, x, pow (WHEEL_ZOOM, is_wheel ? dy : dy / TOUCHPAD_PX_PER_NOTCH));
+    zoom (self, x, pow (WHEEL_ZOOM, is_wheel ? dy : dy / EMBER_PLOT_TOUCHPAD_PX_PER_NOTCH));
   else
     return GDK_EVENT_PROPAGATE;
 

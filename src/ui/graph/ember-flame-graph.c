@@ -1,36 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-flame-graph.h"
-
 #include "ember-describe.h"
-#include "ember-flame.h"
+#include "ember-flame-graph-private.h"
 #include "ember-strv.h"
 #include "ember-worker.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define MIN_BOX_PX 1
 
 /* Beyond this many boxes, rows are laid out only when they are scrolled to. */
 #define EAGER_BOXES 50000
-
-/* What stays in sight of a zoomed frame's ancestors. */
-#define CONTEXT_ROWS 3
-
-struct _EmberFlameGraph
-{
-  EmberPlot parent_instance;
-
-  EmberFlame flame; /* its graph and its comparison are owned */
-  EmberMatches *matches;
-  EmberFlameLayout *layout; /* NULL without a graph */
-  int layout_width_px;
-
-  char *selected_name;
-  GStrv selected_path; /* empty for the root */
-  GStrv zoom_path;
-  guint32 zoom;
-};
 
 G_DEFINE_FINAL_TYPE (EmberFlameGraph, ember_flame_graph, EMBER_TYPE_PLOT)
 
@@ -41,6 +22,20 @@ replace_path (GStrv *path, GStrv new_path)
 {
   g_strfreev (*path);
   *path = new_path;
+}
+
+/* Frameworks put dozens of full rows under a program. If they would fill most of the view, it begins a little
+ * before their end. */
+static void
+skip_trunk (EmberFlameGraph *self)
+{
+  double row_px = ember_plot_get_row_height (EMBER_PLOT (self));
+  double n_rows = gtk_widget_get_height (GTK_WIDGET (self)) / row_px;
+  double end = ember_flame_layout_find_trunk_end (self->layout);
+
+  self->skips_trunk = FALSE;
+  if (self->zoom == EMBER_ROOT_NODE && self->flame.selected == EMBER_NONE && end > n_rows * 2 / 3)
+    ember_plot_set_scroll (EMBER_PLOT (self), (end - floor (n_rows / 3)) * row_px);
 }
 
 static double
@@ -61,6 +56,9 @@ ember_flame_graph_arrange (EmberPlot *plot)
       ember_flame_layout_extend (self->layout, G_MAXUINT32, width_px > 0 ? EAGER_BOXES : 0);
     }
 
+  if (self->skips_trunk && gtk_widget_get_height (GTK_WIDGET (self)) > 0)
+    skip_trunk (self);
+
   return ember_flame_layout_get_n_rows (self->layout) * ember_plot_get_row_height (plot);
 }
 
@@ -79,6 +77,7 @@ lay_out (EmberFlameGraph *self)
 {
   EmberCallgraph *graph = self->flame.graph;
 
+  self->wheel_pointer_x = NAN;
   self->zoom = EMBER_ROOT_NODE;
   if (graph != NULL && self->zoom_path != NULL)
     self->zoom = ember_callgraph_find_path (graph, (const char *const *) self->zoom_path);
@@ -120,10 +119,65 @@ fit_matches (EmberFlameGraph *self)
   self->flame.matches = fits ? self->matches : NULL;
 }
 
+static guint
+count_focuses (const EmberQuery *query)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < query->filters->len; i++)
+    {
+      EmberFilterKind kind = g_array_index (query->filters, EmberFilter, i).kind;
+
+      count += kind == EMBER_FILTER_FOCUS || kind == EMBER_FILTER_FOCUS_PATH;
+    }
+
+  return count;
+}
+
+/* A reloaded file is the same, and so is the graph of both sides of a comparison with it. */
+static gboolean
+is_same_file (const EmberProfile *a, const EmberProfile *b)
+{
+  return a == b
+         || (a->inputs->len > 0 && b->inputs->len > 0
+             && g_str_equal (a->inputs->pdata[0], b->inputs->pdata[0]));
+}
+
+/* Whether the rows of @graph mean something else than those of @old, which may be NULL. */
+static gboolean
+has_new_rows (const EmberCallgraph *graph, const EmberCallgraph *old)
+{
+  return old == NULL || !is_same_file (graph->profile, old->profile)
+         || count_focuses (graph->query) != count_focuses (old->query)
+         || graph->query->bottom_up != old->query->bottom_up || graph->query->own_code != old->query->own_code
+         || ember_by_names_functions (graph->query->by) != ember_by_names_functions (old->query->by);
+}
+
+static void
+scroll_to_zoom (EmberFlameGraph *self)
+{
+  double row = (double) self->flame.graph->nodes[self->zoom].depth - EMBER_FLAME_GRAPH_CONTEXT_ROWS;
+
+  ember_plot_set_scroll (EMBER_PLOT (self), row * ember_plot_get_row_height (EMBER_PLOT (self)));
+}
+
+/* After Focus, and from the bottom up, the root is what the user asked for. */
+static void
+scroll_to_start (EmberFlameGraph *self)
+{
+  const EmberQuery *query = self->flame.graph->query;
+
+  scroll_to_zoom (self);
+  self->skips_trunk = !query->bottom_up && count_focuses (query) == 0;
+  ember_plot_rearrange (EMBER_PLOT (self));
+}
+
 /* Takes both references. */
 static void
 show (EmberFlameGraph *self, EmberCallgraph *graph, EmberComparison *comparison)
 {
+  gboolean starts_anew = graph != NULL && has_new_rows (graph, self->flame.graph);
+
   g_clear_pointer (&self->layout, ember_flame_layout_free);
   ember_clear_later (&self->flame.graph, ember_callgraph_unref);
   ember_clear_later (&self->flame.comparison, ember_comparison_unref);
@@ -133,6 +187,8 @@ show (EmberFlameGraph *self, EmberCallgraph *graph, EmberComparison *comparison)
   fit_matches (self);
   find_selection (self);
   lay_out (self);
+  if (starts_anew)
+    scroll_to_start (self);
   ember_plot_describe_selection (EMBER_PLOT (self));
 }
 
@@ -183,8 +239,8 @@ ember_flame_graph_set_matches (EmberFlameGraph *self, EmberMatches *matches)
   ember_plot_redraw (EMBER_PLOT (self));
 }
 
-static void
-reveal_selection (EmberFlameGraph *self, guint context_rows)
+void
+ember_flame_graph_reveal_selection (EmberFlameGraph *self, guint context_rows)
 {
   double row_px = ember_plot_get_row_height (EMBER_PLOT (self));
   double row;
@@ -225,7 +281,7 @@ ember_flame_graph_set_selection (EmberFlameGraph *self, const char *name, const 
       self, name, widest != EMBER_NONE ? ember_callgraph_dup_path (graph, widest) : g_strdupv ((GStrv) path));
   if (self->flame.selected != EMBER_NONE
       && ember_flame_layout_find (self->layout, self->flame.selected) != NULL)
-    reveal_selection (self, 1);
+    ember_flame_graph_reveal_selection (self, 1);
 
   ember_plot_describe_selection (EMBER_PLOT (self));
 }
@@ -248,8 +304,8 @@ ember_flame_graph_get_selected_node (EmberFlameGraph *self)
   return self->flame.selected;
 }
 
-static void
-select_node (EmberFlameGraph *self, guint32 node)
+void
+ember_flame_graph_select_node (EmberFlameGraph *self, guint32 node)
 {
   EmberCallgraph *graph = self->flame.graph;
 
@@ -278,11 +334,7 @@ ember_flame_graph_set_zoom_path (EmberFlameGraph *self, const char *const *path)
   lay_out (self);
 
   if (self->flame.graph != NULL)
-    {
-      double row = (double) self->flame.graph->nodes[self->zoom].depth - CONTEXT_ROWS;
-
-      ember_plot_set_scroll (EMBER_PLOT (self), row * ember_plot_get_row_height (EMBER_PLOT (self)));
-    }
+    scroll_to_zoom (self);
 }
 
 const char *const *
@@ -297,8 +349,8 @@ ember_flame_graph_get_zoom_node (EmberFlameGraph *self)
   return self->zoom;
 }
 
-static void
-zoom_to (EmberFlameGraph *self, guint32 node)
+void
+ember_flame_graph_zoom_to (EmberFlameGraph *self, guint32 node)
 {
   g_auto (GStrv) path = node != EMBER_ROOT_NODE ? ember_callgraph_dup_path (self->flame.graph, node) : NULL;
 
@@ -380,7 +432,7 @@ ember_flame_graph_pick (EmberPlot *plot, double x, double y)
   guint32 row;
   const EmberFlameBox *box = hit (self, x, y, &row);
 
-  select_node (self, box != NULL ? box->node : EMBER_NONE);
+  ember_flame_graph_select_node (self, box != NULL ? box->node : EMBER_NONE);
 }
 
 static void
@@ -388,76 +440,8 @@ ember_flame_graph_open_selection (EmberPlot *plot)
 {
   EmberFlameGraph *self = EMBER_FLAME_GRAPH (plot);
 
-  zoom_to (self, self->flame.selected != EMBER_NONE ? self->flame.selected : EMBER_ROOT_NODE);
-}
-
-static void
-zoom_in_cb (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  ember_flame_graph_open_selection (EMBER_PLOT (widget));
-}
-
-/* Ancestors as wide as the zoomed frame would look no different, so they are passed over. */
-static void
-zoom_out_cb (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  EmberFlameGraph *self = EMBER_FLAME_GRAPH (widget);
-  const EmberCallgraph *graph = self->flame.graph;
-  guint32 node = self->zoom;
-
-  while (node != EMBER_ROOT_NODE
-         && ember_callgraph_get_total (graph, node) == ember_callgraph_get_total (graph, self->zoom))
-    node = graph->nodes[node].parent;
-
-  zoom_to (self, node);
-}
-
-static void
-reset_zoom_cb (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  zoom_to (EMBER_FLAME_GRAPH (widget), EMBER_ROOT_NODE);
-  reveal_selection (EMBER_FLAME_GRAPH (widget), 1);
-}
-
-static gboolean
-escape_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
-{
-  EmberFlameGraph *self = EMBER_FLAME_GRAPH (widget);
-
-  if (self->zoom_path != NULL)
-    reset_zoom_cb (widget, NULL, NULL);
-  else if (self->selected_name != NULL || self->selected_path != NULL)
-    select_node (self, EMBER_NONE);
-  else
-    return FALSE;
-
-  return TRUE;
-}
-
-static gboolean
-step_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
-{
-  EmberFlameGraph *self = EMBER_FLAME_GRAPH (widget);
-  EmberStep step = g_variant_get_int32 (arguments);
-  guint32 node = self->zoom;
-
-  if (self->layout == NULL)
-    return FALSE;
-
-  /* The keys are bound as for an icicle. */
-  if (!self->flame.options.icicle && (step == EMBER_STEP_PARENT || step == EMBER_STEP_CHILD))
-    step = step == EMBER_STEP_PARENT ? EMBER_STEP_CHILD : EMBER_STEP_PARENT;
-
-  if (self->flame.selected != EMBER_NONE)
-    node = ember_flame_layout_step (self->layout, self->flame.selected, step);
-
-  if (node == EMBER_NONE)
-    gtk_widget_error_bell (widget);
-  else
-    select_node (self, node);
-
-  reveal_selection (self, 1);
-  return TRUE;
+  ember_flame_graph_zoom_to (self,
+                             self->flame.selected != EMBER_NONE ? self->flame.selected : EMBER_ROOT_NODE);
 }
 
 static void
@@ -479,7 +463,6 @@ ember_flame_graph_finalize (GObject *object)
 static void
 ember_flame_graph_class_init (EmberFlameGraphClass *klass)
 {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
   EmberPlotClass *plot_class = EMBER_PLOT_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ember_flame_graph_finalize;
@@ -493,21 +476,7 @@ ember_flame_graph_class_init (EmberFlameGraphClass *klass)
   zoomed_signal =
       g_signal_new ("zoomed", EMBER_TYPE_FLAME_GRAPH, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 
-  gtk_widget_class_install_action (widget_class, "graph.zoom-in", NULL, zoom_in_cb);
-  gtk_widget_class_install_action (widget_class, "graph.zoom-out", NULL, zoom_out_cb);
-  gtk_widget_class_install_action (widget_class, "graph.reset-zoom", NULL, reset_zoom_cb);
-
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_plus, 0, "graph.zoom-in", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_KP_Enter, 0, "graph.zoom-in", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Return, 0, "graph.zoom-in", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_minus, 0, "graph.zoom-out", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_BackSpace, 0, "graph.zoom-out", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_0, 0, "graph.reset-zoom", NULL);
-  gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, escape_cb, NULL);
-  gtk_widget_class_add_binding (widget_class, GDK_KEY_Left, 0, step_cb, "i", EMBER_STEP_LEFT);
-  gtk_widget_class_add_binding (widget_class, GDK_KEY_Right, 0, step_cb, "i", EMBER_STEP_RIGHT);
-  gtk_widget_class_add_binding (widget_class, GDK_KEY_Up, 0, step_cb, "i", EMBER_STEP_PARENT);
-  gtk_widget_class_add_binding (widget_class, GDK_KEY_Down, 0, step_cb, "i", EMBER_STEP_CHILD);
+  ember_flame_graph_class_add_input (GTK_WIDGET_CLASS (klass));
 }
 
 static void
@@ -515,6 +484,7 @@ ember_flame_graph_init (EmberFlameGraph *self)
 {
   self->flame.marked = self->flame.selected = EMBER_NONE;
   ember_plot_set_bottom_up (EMBER_PLOT (self), TRUE);
+  ember_flame_graph_add_input (self);
   update_actions (self);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Flame Graph"),
                                   -1);

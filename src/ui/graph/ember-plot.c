@@ -4,13 +4,13 @@
 
 #include "ember-controller.h"
 #include "ember-paint.h"
+#include "ember-plot-tooltip.h"
 #include "ember-screen.h"
 
 #include <math.h>
 
 #define FOCUS_ALPHA 0.6F
 #define HOVER_ALPHA 0.14F
-#define TOOLTIP_MAX_CHARS 70
 
 typedef struct
 {
@@ -85,7 +85,8 @@ ember_plot_can_scroll (EmberPlot *self)
   return get_max_scroll (self) > 0;
 }
 
-/* The wish is kept even while the content is too short for it, as it may be for a moment during a drag. */
+/* The stored position may lie beyond the end. That brings it back when the content, which can shrink for a
+ * moment during a drag, grows again. */
 double
 ember_plot_get_scroll (EmberPlot *self)
 {
@@ -313,20 +314,12 @@ ember_plot_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard_mod
 {
   EmberPlotPrivate *priv = ember_plot_get_instance_private (EMBER_PLOT (widget));
   g_autoptr (GString) description = g_string_new (NULL);
-  g_autoptr (PangoAttrList) attributes = NULL;
-  PangoAttribute *bold;
   EmberRect rect;
 
   if (!EMBER_PLOT_GET_CLASS (widget)->locate (EMBER_PLOT (widget), x, y, &rect, description))
     return FALSE;
 
-  bold = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
-  bold->end_index = strcspn (description->str, "\n");
-  attributes = pango_attr_list_new ();
-  pango_attr_list_insert (attributes, bold);
-
-  gtk_label_set_text (GTK_LABEL (priv->tooltip), description->str);
-  gtk_label_set_attributes (GTK_LABEL (priv->tooltip), attributes);
+  ember_plot_tooltip_set_text (priv->tooltip, description->str);
   gtk_tooltip_set_custom (tooltip, priv->tooltip);
   gtk_tooltip_set_tip_area (tooltip,
                             &(GdkRectangle){ MIN (rect.x, x), rect.y, ceil (rect.width) + 1, rect.height });
@@ -518,9 +511,7 @@ ember_plot_init (EmberPlot *self)
   EmberPlotPrivate *priv = ember_plot_get_instance_private (self);
   GtkWidget *widget = GTK_WIDGET (self);
 
-  priv->tooltip =
-      g_object_ref_sink (g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                       "max-width-chars", TOOLTIP_MAX_CHARS, "xalign", 0.0, NULL));
+  priv->tooltip = g_object_ref_sink (ember_plot_tooltip_new ());
 
   gtk_widget_set_focusable (widget, TRUE);
   gtk_widget_set_has_tooltip (widget, TRUE);

@@ -13,6 +13,8 @@
 
 #include <gtk/gtk.h>
 
+#define EMBER_PLOT_TOUCHPAD_PX_PER_NOTCH 30
+
 #define EMBER_TYPE_PLOT (ember_plot_get_type ())
 G_DECLARE_DERIVABLE_TYPE (EmberPlot, ember_plot, EMBER, PLOT, GtkWidget)
 

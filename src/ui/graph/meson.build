@@ -2,9 +2,11 @@ ui_sources += files(
   'ember-flame-chart-find.c',
   'ember-flame-chart-input.c',
   'ember-flame-chart.c',
+  'ember-flame-graph-input.c',
   'ember-flame-graph.c',
   'ember-graph-pane.c',
   'ember-legend-view.c',
+  'ember-plot-tooltip.c',
   'ember-plot.c',
   'ember-screen.c',
 )

@@ -128,6 +128,25 @@ test_fold (Fixture *self, gconstpointer data)
 }
 
 static void
+test_filter_keeps_the_place (Fixture *self, gconstpointer data)
+{
+  g_autoptr (EmberQuery) query = ember_test_parse_query ("--hide poll");
+  g_autoptr (EmberTimeIndex) filtered =
+      ember_time_index_new_for_chart (ember_flame_chart_get_time_index (self->chart), query, NULL);
+
+  point_at (self, 0.5, 1);
+  ember_ui_xdotool ("click 1");
+  ember_flame_chart_set_visible_range (self->chart, (EmberRange){ 4000, 4002 });
+  ember_flame_chart_set_time_index (self->chart, filtered);
+  g_assert_cmpint (get_visible_length (self), ==, 2);
+
+  /* The first lane is still folded, and "draw" is now on the first row of the second. */
+  point_at (self, 0.25, 3);
+  ember_ui_xdotool ("click 1");
+  g_assert_cmpstr (ember_flame_chart_get_selected_name (self->chart), ==, "draw");
+}
+
+static void
 test_find (Fixture *self, gconstpointer data)
 {
   static const struct
@@ -187,6 +206,8 @@ main (int argc, char **argv)
   g_test_add ("/flame-chart/select-call-range", Fixture, NULL, set_up, test_select_call_range, tear_down);
   g_test_add ("/flame-chart/zoom-and-pan", Fixture, NULL, set_up, test_zoom_and_pan, tear_down);
   g_test_add ("/flame-chart/fold", Fixture, NULL, set_up, test_fold, tear_down);
+  g_test_add ("/flame-chart/filter-keeps-the-place", Fixture, NULL, set_up, test_filter_keeps_the_place,
+              tear_down);
   g_test_add ("/flame-chart/find", Fixture, NULL, set_up, test_find, tear_down);
   g_test_add ("/flame-chart/many-threads", Fixture, NULL, set_up, test_many_threads, tear_down);
   return g_test_run ();

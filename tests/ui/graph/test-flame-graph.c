@@ -2,6 +2,7 @@
 
 #include "ember-flame-graph.h"
 #include "ember-legend-view.h"
+#include "ember-plot-tooltip.h"
 #include "ember-ui-test.h"
 
 /* Row 2: parse to 50% of the width, write to 75%. Row 3: lex to 30%, lock from 50% to 60%. */
@@ -135,12 +136,99 @@ test_deep_stack (Fixture *self, gconstpointer data)
   show_stacks (self, g_string_append (folded, "leaf 1\n")->str);
   g_assert_cmpfloat (gtk_adjustment_get_upper (adjustment), ==,
                      100001 * ember_plot_get_row_height (EMBER_PLOT (self->graph)));
-  g_assert_cmpfloat (gtk_adjustment_get_value (adjustment) + gtk_adjustment_get_page_size (adjustment), ==,
-                     gtk_adjustment_get_upper (adjustment));
 
   gtk_adjustment_set_value (adjustment, 0);
   ember_ui_click (GTK_WIDGET (self->graph), 100, 8, GDK_BUTTON_PRIMARY);
   g_assert_cmpstr (ember_flame_graph_get_selected_name (self->graph), ==, "leaf");
+}
+
+static void
+test_wheel (Fixture *self, gconstpointer data)
+{
+  point_at (self, 0.55, 3);
+  ember_ui_xdotool ("click 4");
+  ember_ui_assert_signals (self->signals, "");
+
+  ember_ui_xdotool ("keydown ctrl click 4 keyup ctrl");
+  g_assert_cmpstr (get_zoom_name (self), ==, "write");
+  ember_ui_xdotool ("keydown ctrl click --repeat 2 --delay 10 4 keyup ctrl");
+  g_assert_cmpstr (get_zoom_name (self), ==, "lock");
+  ember_ui_xdotool ("keydown ctrl click 5 keyup ctrl");
+  g_assert_cmpstr (get_zoom_name (self), ==, "write");
+  ember_ui_assert_signals (self->signals, "zoomed zoomed zoomed");
+}
+
+static void
+show_query (Fixture *self, EmberProfile *profile, const char *options)
+{
+  g_autoptr (EmberCallgraph) graph = ember_test_run (profile, options);
+
+  ember_flame_graph_set_graph (self->graph, graph);
+}
+
+/* Two towers stand on a trunk of 100 rows. */
+static void
+test_first_rows (Fixture *self, gconstpointer data)
+{
+  EmberPlot *plot = EMBER_PLOT (self->graph);
+  g_autoptr (GString) script = g_string_new (NULL);
+  g_autoptr (EmberProfile) profile = NULL;
+  double fork_px = 101 * ember_plot_get_row_height (plot);
+  double scroll_px;
+
+  for (guint i = 0; i < 200; i++)
+    g_string_append_printf (script, "%u+f%u ", i < 100 ? 0 : 50, i);
+  profile = ember_test_profile_from_script (g_string_append (script, "100-")->str);
+
+  show_query (self, profile, NULL);
+  scroll_px = ember_plot_get_scroll (plot);
+  g_assert_cmpfloat (scroll_px, <, fork_px);
+  g_assert_cmpfloat (scroll_px + gtk_widget_get_height (GTK_WIDGET (plot)) / 2.0, >, fork_px);
+
+  show_query (self, profile, "--range 60ns:90ns");
+  g_assert_cmpfloat (ember_plot_get_scroll (plot), ==, scroll_px);
+  show_query (self, profile, "--focus f20");
+  g_assert_cmpfloat (ember_plot_get_scroll (plot), ==, 0);
+}
+
+static void
+test_path_that_is_gone (Fixture *self, gconstpointer data)
+{
+  g_autoptr (EmberProfile) old = ember_test_load_data (STACKS, -1);
+  g_autoptr (EmberProfile) new = ember_test_load_data ("main;lex 25\n", -1);
+  g_autoptr (EmberCallgraph) before = ember_test_run (old, NULL);
+  g_autoptr (EmberCallgraph) after = ember_test_run (new, NULL);
+  g_autoptr (EmberPairing) pairing = ember_pairing_new (new, old);
+  g_autoptr (EmberComparison) comparison =
+      ember_comparison_new (before, after, pairing, EMBER_COMPARE_ABSOLUTE, NULL);
+
+  ember_flame_graph_set_comparison (self->graph, comparison, EMBER_SIDE_BOTH);
+  ember_ui_press_keys ("Up Up Up Return");
+  g_assert_cmpstr (get_zoom_name (self), ==, "parse");
+  gtk_test_accessible_assert_property (
+      self->graph, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+      "parse. Before: 50. After: 0. Change in total: −50 (gone). Change in self: −20 (gone)");
+}
+
+static int
+measure_tooltip (GtkWidget *tooltip, gsize name_length)
+{
+  g_autofree char *name = g_strnfill (name_length, 'x');
+  g_autofree char *text = g_strconcat (name, "\nTotal: 1\nFile: ", name, NULL);
+  GtkRequisition size;
+
+  ember_plot_tooltip_set_text (tooltip, text);
+  gtk_widget_get_preferred_size (tooltip, NULL, &size);
+  return size.height;
+}
+
+static void
+test_tooltip_stays_small (void)
+{
+  g_autoptr (GtkWidget) tooltip = g_object_ref_sink (ember_plot_tooltip_new ());
+  int short_px = measure_tooltip (tooltip, 5);
+
+  g_assert_cmpint (measure_tooltip (tooltip, 1000), <, 2 * short_px);
 }
 
 static void
@@ -168,6 +256,10 @@ main (int argc, char **argv)
   g_test_add ("/flame-graph/place-outlives-the-graph", Fixture, NULL, set_up, test_place_outlives_the_graph,
               tear_down);
   g_test_add ("/flame-graph/deep-stack", Fixture, NULL, set_up, test_deep_stack, tear_down);
+  g_test_add ("/flame-graph/wheel", Fixture, NULL, set_up, test_wheel, tear_down);
+  g_test_add ("/flame-graph/first-rows", Fixture, NULL, set_up, test_first_rows, tear_down);
+  g_test_add ("/flame-graph/path-that-is-gone", Fixture, NULL, set_up, test_path_that_is_gone, tear_down);
+  g_test_add_func ("/flame-graph/tooltip-stays-small", test_tooltip_stays_small);
   g_test_add_func ("/flame-graph/legend", test_legend);
   return g_test_run ();
 }
