@@ -10,7 +10,7 @@
 #include <math.h>
 
 #define HEADING_STRIP_PX 4
-#define MIN_COLD_PX 5
+#define MIN_WAIT_PX 3
 #define DIMMING_ALPHA 0.45
 #define HEADING_SHADE 0.45
 
@@ -24,7 +24,10 @@ typedef struct
   double scroll_px;
   GArray *boxes;     /* EmberBox, of the lane at hand */
   GArray *stretches; /* EmberStretch: its states */
-  GArray *cold;      /* EmberStretch: those off the CPU that are wide enough to show on boxes */
+  GArray *waits;     /* EmberStretch: those off the CPU that are wide enough to show on boxes */
+  GArray *box_waits; /* EmberStretch: the parts of those that the box at hand shows */
+  guint n_pixels;
+  guint32 *innermost; /* by pixel: the depth of the lane's deepest box */
   GString *tooltip;
   const EmberFrameColors *colors;
 } Drawing;
@@ -95,7 +98,7 @@ find_stretches (Drawing *self, guint32 thread)
 
   ember_time_index_get_activity (self->time_index, thread, axis->range, n_bins, bins);
   g_array_set_size (self->stretches, 0);
-  g_array_set_size (self->cold, 0);
+  g_array_set_size (self->waits, 0);
 
   for (guint start = 0, end; start < n_bins; start = end)
     {
@@ -110,28 +113,86 @@ find_stretches (Drawing *self, guint32 thread)
 
       stretch = (EmberStretch){ self->area.x + start * bin_px, self->area.x + end * bin_px, state };
       g_array_append_val (self->stretches, stretch);
-      if (!ember_state_is_on_cpu (state) && (end - start) * bin_px >= MIN_COLD_PX)
-        g_array_append_val (self->cold, stretch);
+      if (!ember_state_is_on_cpu (state) && (end - start) * bin_px >= MIN_WAIT_PX)
+        g_array_append_val (self->waits, stretch);
     }
 }
 
+/* The whole pixels whose middle lies in the box. */
 static void
-add_waits (const Drawing *self, EmberTile *tile)
+find_pixels (const Drawing *self, const EmberBox *box, guint *first, guint *end)
+{
+  EmberRect rect = ember_chart_get_rect (self->chart, box->range, 0, 0);
+
+  *first = (guint) round (rect.x);
+  *end = MIN ((guint) round (rect.x + rect.width), self->n_pixels);
+}
+
+static void
+find_innermost (const Drawing *self)
+{
+  memset (self->innermost, 0, self->n_pixels * sizeof (guint32));
+
+  for (guint i = 0; i < self->boxes->len && self->waits->len > 0; i++)
+    {
+      const EmberBox *box = &g_array_index (self->boxes, EmberBox, i);
+      guint32 depth = ember_box_get_depth (box, self->time_index);
+      guint x, end;
+
+      for (find_pixels (self, box, &x, &end); x < end; x++)
+        self->innermost[x] = MAX (self->innermost[x], depth);
+    }
+}
+
+/* The index of the first wait that ends after @x. */
+static guint
+find_wait (const Drawing *self, double x)
 {
   guint low = 0;
 
-  for (guint high = self->cold->len; low < high;)
+  for (guint high = self->waits->len; low < high;)
     {
       guint middle = (low + high) / 2;
 
-      if (g_array_index (self->cold, EmberStretch, middle).end_px <= tile->group.x)
+      if (g_array_index (self->waits, EmberStretch, middle).end_px <= x)
         low = middle + 1;
       else
         high = middle;
     }
 
-  tile->n_stretches = self->cold->len - low;
-  tile->stretches = tile->n_stretches > 0 ? &g_array_index (self->cold, EmberStretch, low) : NULL;
+  return low;
+}
+
+/* A wait is marked once, on the innermost call in sight, and not on each of its callers. */
+static void
+add_waits (const Drawing *self, const EmberBox *box, EmberTile *tile)
+{
+  GArray *parts = g_array_set_size (self->box_waits, 0);
+  guint32 depth = ember_box_get_depth (box, self->time_index);
+  guint first, end;
+
+  find_pixels (self, box, &first, &end);
+  for (guint i = find_wait (self, self->area.x + first); i < self->waits->len; i++)
+    {
+      const EmberStretch *wait = &g_array_index (self->waits, EmberStretch, i);
+      guint x = MAX (first, (guint) round (wait->start_px - self->area.x));
+      guint stop = MIN (end, (guint) round (wait->end_px - self->area.x));
+
+      if (x >= end)
+        break;
+
+      for (guint start = x; x < stop; start = ++x)
+        {
+          while (x < stop && self->innermost[x] == depth)
+            x++;
+          if (x - start >= MIN_WAIT_PX)
+            g_array_append_vals (parts,
+                                 &(EmberStretch){ self->area.x + start, self->area.x + x, wait->state }, 1);
+        }
+    }
+
+  tile->stretches = (gpointer) parts->data;
+  tile->n_stretches = parts->len;
 }
 
 /* A drawn box is cut to the view, and right only to a pixel. */
@@ -214,7 +275,7 @@ draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
     }
 
   tile.is_open_ended = ember_time_index_is_unfinished (self->time_index, box);
-  add_waits (self, &tile);
+  add_waits (self, box, &tile);
   ember_tile_draw (&tile, self->canvas);
 }
 
@@ -267,6 +328,7 @@ draw_lane (Drawing *self, const EmberLane *lane, guint64 first_row, guint64 last
     ember_time_index_get_boxes (self->time_index, lane->thread, axis->range, axis->width_px, min_depth,
                                 max_depth, self->boxes);
 
+  find_innermost (self);
   for (guint i = 0; i < self->boxes->len; i++)
     draw_box (self, lane, &g_array_index (self->boxes, EmberBox, i));
 
@@ -335,7 +397,10 @@ ember_chart_draw (const EmberChart *self, EmberCanvas *canvas, EmberRect area, d
   const EmberLanes *lanes = self->lanes;
   g_autoptr (GArray) boxes = g_array_new (FALSE, FALSE, sizeof (EmberBox));
   g_autoptr (GArray) stretches = g_array_new (FALSE, FALSE, sizeof (EmberStretch));
-  g_autoptr (GArray) cold = g_array_new (FALSE, FALSE, sizeof (EmberStretch));
+  g_autoptr (GArray) waits = g_array_new (FALSE, FALSE, sizeof (EmberStretch));
+  g_autoptr (GArray) box_waits = g_array_new (FALSE, FALSE, sizeof (EmberStretch));
+  guint n_pixels = (guint) self->axis.width_px + 1;
+  g_autofree guint32 *innermost = g_new (guint32, n_pixels);
   g_autoptr (GString) tooltip = g_string_new (NULL);
   g_auto (EmberFrameColors) colors = { 0 };
   Drawing drawing = {
@@ -347,7 +412,10 @@ ember_chart_draw (const EmberChart *self, EmberCanvas *canvas, EmberRect area, d
     scroll_px,
     boxes,
     stretches,
-    cold,
+    waits,
+    box_waits,
+    n_pixels,
+    innermost,
     tooltip,
     &colors,
   };

@@ -2,12 +2,14 @@
 
 #include "ember-describe.h"
 
+#include "ember-name.h"
 #include "ember-text.h"
 #include "ember-units.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_PLACE_BYTES 300
+#define LONG_NAME_BYTES 200
 #define MAX_MEMO_SIZE 4096
 
 /* "Label: value" or "Label: value (remark)". An SVG has thousands of tooltips, which printf() would slow
@@ -75,6 +77,20 @@ add_states (GString *text, const EmberWeight *weight, const Whole *whole)
   if (weight->by_state[EMBER_STATE_UNKNOWN] != 0)
     add_weight (text, ember_state_get_label (EMBER_STATE_UNKNOWN), weight->by_state[EMBER_STATE_UNKNOWN],
                 whole);
+}
+
+/* A very long name is cut, or cannot be read, so it is given again without its arguments. */
+static void
+add_short_name (GString *text, const char *full)
+{
+  g_auto (EmberName) name = { 0 };
+
+  if (strlen (full) <= LONG_NAME_BYTES)
+    return;
+
+  ember_name_init (&name, full);
+  if (strlen (name.plain) <= LONG_NAME_BYTES)
+    add_fact (text, _ ("Function"), name.plain, NULL);
 }
 
 static void
@@ -234,6 +250,8 @@ ember_describe_flame_box (GString *text, const EmberFlame *flame, guint32 node,
 
   ember_text_append_line (text, count != NULL ? count : ember_callgraph_get_name (graph, node),
                           EMBER_DESCRIBE_MAX_NAME_BYTES);
+  if (remainder == NULL && ember_by_names_functions (graph->query->by))
+    add_short_name (text, ember_callgraph_get_name (graph, node));
   if (flame->comparison == NULL)
     recall_figures (text, graph, get_figures (graph, node, remainder), memo);
   if (remainder != NULL)
@@ -302,6 +320,7 @@ ember_describe_chart_box (GString *text, const EmberTimeIndex *time_index, const
 
   ember_text_append_line (text, ember_profile_get_function_name (profile, frame),
                           EMBER_DESCRIBE_MAX_NAME_BYTES);
+  add_short_name (text, ember_profile_get_function_name (profile, frame));
 
   if (box->is_many)
     g_string_append_printf (text, "\n%s", _ ("One of several calls that are too short to draw."));

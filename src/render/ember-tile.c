@@ -10,7 +10,7 @@
 #define MIN_GAPPED_PX 3
 #define MIN_HATCHED_PX 3
 #define MIN_LABELLED_PX 26
-#define STRIP_PX 2
+#define STRIP_PX 3
 #define NOTE_SPACING_PX 24
 #define OPEN_END_STEPS 8
 #define OPEN_END_STEP_PX 5

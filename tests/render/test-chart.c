@@ -85,13 +85,15 @@ test_cold_stretch (void)
   g_autoptr (EmberTestCanvas) canvas = draw (&chart, 0);
   EmberColor blocked = canvas->canvas.palette->states[EMBER_STATE_BLOCKED];
 
-  for (int y = 28; y < 50; y += 10)
+  /* The strip is on the heading and under "write", but not under its callers, and it leaves the boxes whole.
+   */
+  for (int y = 18; y < 50; y += 10)
     {
       g_assert_cmphex (ember_test_canvas_get_color (canvas, 549, y), !=, blocked);
-      g_assert_cmphex (ember_test_canvas_get_color (canvas, 551, y), ==, blocked);
+      g_assert_cmpint (ember_test_canvas_get_color (canvas, 551, y) == blocked, ==, y == 18 || y == 48);
       g_assert_cmphex (ember_test_canvas_get_color (canvas, 651, y), !=, blocked);
-      g_assert_cmphex (ember_test_canvas_get_color (canvas, 551, y - 3), ==,
-                       ember_test_canvas_get_color (canvas, 549, y - 3));
+      g_assert_cmphex (ember_test_canvas_get_color (canvas, 551, y - 5), ==,
+                       ember_test_canvas_get_color (canvas, 549, y - 5));
     }
 
   g_assert_true (ember_test_canvas_has_text (canvas, "io (2)"));

@@ -106,6 +106,18 @@ test_tooltip (void)
 }
 
 static void
+test_tooltip_of_long_name (void)
+{
+  g_autofree char *arguments = g_strnfill (5000, 'x');
+  g_autofree char *folded = g_strdup_printf ("std::map<%s>::find 1\n", arguments);
+  g_autoptr (EmberCallgraph) graph = run (ember_test_load_data (folded, -1));
+  EmberFlame flame = make_flame (graph, EMBER_VIEW_FLAME);
+  g_autofree char *text = describe (&flame, ember_callgraph_get_name (graph, 1));
+
+  g_assert_nonnull (strstr (text, "…\nFunction: std::map::find\nTotal"));
+}
+
+static void
 test_search_and_selection (void)
 {
   g_autoptr (EmberCallgraph) graph = run (ember_test_load_data ("a;lock 50\nb;lock 30\nc 20\n", -1));
@@ -209,6 +221,7 @@ main (int argc, char **argv)
   g_test_add_func ("/flame/only-rows-in-sight", test_only_rows_in_sight);
   g_test_add_func ("/flame/hot-and-cold", test_hot_and_cold);
   g_test_add_func ("/flame/tooltip", test_tooltip);
+  g_test_add_func ("/flame/tooltip-of-long-name", test_tooltip_of_long_name);
   g_test_add_func ("/flame/search-and-selection", test_search_and_selection);
   g_test_add_func ("/flame/labels", test_labels);
   g_test_add_func ("/flame/search-in-narrow-frames", test_search_in_narrow_frames);
