@@ -26,10 +26,10 @@ pick_range (GRand *random, const EmberProfile *profile)
 
 /* No range comes twice, so the cache answers none. */
 static void
-time_ranges (const char *name, EmberAnalyzer *analyzer, guint n_ranges)
+time_ranges (const char *name, EmberAnalyzer *analyzer, const EmberQuery *asked, guint n_ranges)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (SEED);
-  g_autoptr (EmberQuery) query = ember_query_new ();
+  g_autoptr (EmberQuery) query = ember_query_copy (asked);
   g_autoptr (GArray) times_ms = bench_times_new ();
 
   for (guint i = 0; i < n_ranges; i++)
@@ -73,17 +73,30 @@ measure_indexed (EmberProfile *profile, guint n_ranges)
   bench_print ("index_ms", bench_get_ms_since (began_us));
   bench_print ("index_bytes", (double) ember_analyzer_get_index_size (analyzer));
 
-  time_ranges ("indexed", analyzer, n_ranges);
+  time_ranges ("indexed", analyzer, query, n_ranges);
   getrusage (RUSAGE_SELF, &usage);
   bench_print ("peak_bytes", (double) usage.ru_maxrss * 1024);
+}
+
+/* With idle time and the scheduler hidden, and only own code. */
+static void
+measure_hiding_idle (EmberProfile *profile, guint n_ranges)
+{
+  g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (profile);
+  g_autoptr (EmberQuery) query = ember_query_new ();
+
+  query->hide_idle = query->hide_scheduler = query->own_code = TRUE;
+  ember_analyzer_build_index (analyzer, query, NULL);
+  time_ranges ("hiding_idle", analyzer, query, n_ranges);
 }
 
 static void
 measure_rescanned (EmberProfile *profile, guint n_ranges)
 {
   g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (profile);
+  g_autoptr (EmberQuery) query = ember_query_new ();
 
-  time_ranges ("rescanned", analyzer, n_ranges);
+  time_ranges ("rescanned", analyzer, query, n_ranges);
 }
 
 int
@@ -112,6 +125,7 @@ main (int argc, char **argv)
   bench_print ("rows", (double) profile->n_rows);
   bench_print ("stacks", profile->n_stacks);
   measure_indexed (profile, n_ranges);
+  measure_hiding_idle (profile, n_ranges);
   measure_rescanned (profile, n_rescans);
 
   return 0;

@@ -184,7 +184,8 @@ spread_over_counted_lines (Writer *self, const EmberCallgraph *graph, GError **e
   g_autoptr (EmberLines) lines = NULL;
 
   if (self->profile->counts.lines == NULL || self->profile->counts.lines->len == 0
-      || !ember_range_is_all (query->range) || query->threads != NULL || query->filters->len > 0)
+      || !ember_range_is_all (query->range) || query->threads != NULL || query->filters->len > 0
+      || graph->idle_weight != 0 || query->own_code)
     return TRUE;
 
   lines = ember_lines_new (self->export->result->analyzer, query, NULL, TRUE, self->export->job, error);

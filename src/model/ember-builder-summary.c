@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #define MAX_WARNINGS 100
+#define MAX_MINOR_SHARE 0.05
 
 /* Kept text is interned, so equal strings are one pointer. */
 static void
@@ -131,22 +132,39 @@ ember_builder_advise (EmberBuilder *self, EmberFeature feature, const char *advi
   self->store->advice[g_bit_nth_lsf (feature, -1)] = ember_profile_store_keep (self->store, advice);
 }
 
+static void
+add_warning (EmberBuilder *self, const char *text, gboolean is_minor)
+{
+  g_autofree char *warning =
+      g_strconcat (self->warning_prefix != NULL ? self->warning_prefix : "", text, NULL);
+  EmberProfile *profile = &self->store->public;
+
+  g_mutex_lock (&self->summary_lock);
+  if (profile->warnings->len <= MAX_WARNINGS)
+    add_once (self, profile->warnings,
+              profile->warnings->len < MAX_WARNINGS ? warning : _ ("More warnings were left out."));
+  if (profile->main_warning == NULL && !is_minor)
+    profile->main_warning = ember_profile_store_keep (self->store, warning);
+  g_mutex_unlock (&self->summary_lock);
+}
+
 void
 ember_builder_warn (EmberBuilder *self, const char *format, ...)
 {
-  g_autoptr (GString) warning = g_string_new (self->warning_prefix);
-  GPtrArray *warnings = self->store->public.warnings;
+  g_autofree char *text = NULL;
   va_list args;
 
   va_start (args, format);
-  g_string_append_vprintf (warning, format, args);
+  text = g_strdup_vprintf (format, args);
   va_end (args);
 
-  g_mutex_lock (&self->summary_lock);
-  if (warnings->len <= MAX_WARNINGS)
-    add_once (self, warnings,
-              warnings->len < MAX_WARNINGS ? warning->str : _ ("More warnings were left out."));
-  g_mutex_unlock (&self->summary_lock);
+  add_warning (self, text, FALSE);
+}
+
+void
+ember_builder_warn_of_share (EmberBuilder *self, double share, const char *text)
+{
+  add_warning (self, text, share < MAX_MINOR_SHARE);
 }
 
 void

@@ -76,6 +76,8 @@ void ember_builder_advise (EmberBuilder *self, EmberFeature feature, const char 
 
 /* Thread-safe. A warning is a whole sentence; repeats are dropped, and so is all after the first hundred. */
 void ember_builder_warn (EmberBuilder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void ember_builder_warn_of_share (EmberBuilder *self, double share,
+                                  const char *text);  /* of the file, up to 1 */
 void ember_builder_mark_damaged (EmberBuilder *self); /* beside the warning that says how */
 void ember_builder_count_repairs (EmberBuilder *self, EmberRepair repair, guint64 count);
 

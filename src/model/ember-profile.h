@@ -181,6 +181,7 @@ typedef struct
   GPtrArray *inputs;          /* char *: the names of what was opened */
   GArray *facts;              /* EmberFact */
   GPtrArray *warnings;        /* char *: whole translated sentences */
+  const char *main_warning;   /* the first that is about more than a sliver of the file, or NULL */
   GPtrArray *missing_modules; /* char *: programs and libraries whose addresses stayed bare */
   gboolean is_damaged;        /* part of the recording is missing; a warning says how */
   guint64 repairs[EMBER_N_REPAIRS];

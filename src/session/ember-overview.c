@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "ember-name.h"
 #include "ember-strv.h"
 
 static const struct
@@ -89,26 +88,6 @@ ember_overview_weigh (const EmberOverview *self, EmberFindingKind kind, gint64 w
     .unit = metric->unit,
     .share = self->total > 0 ? CLAMP ((double) weight / self->total, 0, 1) : 0,
   };
-}
-
-char *
-ember_overview_dup_short_name (const char *name)
-{
-  g_auto (EmberName) parts = { 0 };
-
-  ember_name_init (&parts, name);
-  return g_steal_pointer (&parts.owned);
-}
-
-char *
-ember_overview_dup_callee (const EmberProfile *profile, const EmberCulprit *culprit)
-{
-  const char *name = ember_node_name_get_bare_text (profile, culprit->callee_id);
-
-  if (culprit->callee_weight <= culprit->weight / 2)
-    return NULL;
-
-  return ember_overview_dup_short_name (name);
 }
 
 EmberCallgraph *

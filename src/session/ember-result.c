@@ -217,6 +217,10 @@ ember_result_dup_graph (const EmberResult *self, EmberBy by, EmberGrouping group
 void
 ember_result_build_indexes (const EmberResult *self, EmberJob *job)
 {
+  EmberQuery for_overview = *self->plain->query;
+
+  for_overview.hide_idle = TRUE;
+  ember_analyzer_build_index (self->document->analyzer, &for_overview, job);
   ember_analyzer_build_index (self->document->analyzer, self->plain->query, job);
 
   if (self->base != NULL && self->comparison != NULL)

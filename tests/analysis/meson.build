@@ -5,4 +5,5 @@ test_programs += {
     'dependencies': declare_dependency(include_directories: aggregate_includes),
   },
   'query': {'sources': files('test-query.c')},
+  'rules': {'sources': files('test-rules.c')},
 }

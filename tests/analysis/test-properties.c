@@ -161,6 +161,64 @@ test_ranges (gconstpointer seed)
     }
 }
 
+/* What is hidden plus what is shown is the whole, and nothing is hidden but blocked time under "b". */
+static void
+check_hidden (const EmberRandomTrace *trace, const EmberQuery *query)
+{
+  g_autoptr (EmberIdle) idle = ember_idle_dup (trace->profile, query);
+  g_autoptr (EmberIndex) index = ember_index_new (trace->profile, 0, query->cpu, idle, &tiny_blocks, NULL);
+  g_autoptr (EmberCallgraph) indexed = ember_aggregate (trace->profile, query, index, NULL);
+  g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (trace->profile);
+  g_autoptr (EmberCallgraph) rescanned = ember_analyzer_run (analyzer, query, NULL, NULL);
+  g_autoptr (EmberTable) table = ember_table_new (rescanned);
+  EmberWeight shown = { 0 };
+  gint64 hidden = 0;
+
+  for (guint i = 0; i < trace->slices->len; i++)
+    {
+      const EmberTrueSlice *slice = &g_array_index (trace->slices, EmberTrueSlice, i);
+      gboolean is_blocked = slice->state == EMBER_STATE_BLOCKED || slice->state == EMBER_STATE_OFF_CPU;
+
+      if (is_blocked ? strchr (slice->stack, 'b') != NULL
+                     : slice->state == EMBER_STATE_UNKNOWN && g_str_has_suffix (slice->stack, "b"))
+        hidden += weigh (slice, query);
+      else if (*slice->stack != '\0')
+        shown.by_state[slice->state] += weigh (slice, query);
+    }
+
+  g_assert_cmpint (indexed->idle_weight, ==, hidden);
+  g_assert_cmpint (rescanned->idle_weight, ==, hidden);
+  g_assert_cmpmem (&indexed->nodes[EMBER_ROOT_NODE].total, sizeof shown, &shown, sizeof shown);
+
+  for (const EmberTableRow *row = table->rows; row < table->rows + table->n_rows; row++)
+    {
+      g_autoptr (EmberCalls) calls = ember_calls_new (analyzer, query, row->name, NULL, NULL, NULL);
+
+      assert_row (indexed, row);
+
+      /* A library's call that outlives its caller can be folded for only a part of its time. */
+      if (!query->own_code || strchr ("ac", *row->name) == NULL)
+        assert_same_durations (&calls->figures[EMBER_FIGURE_DURATION].stats, &row->calls);
+    }
+}
+
+static void
+test_hidden (gconstpointer seed)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (GPOINTER_TO_UINT (seed));
+  g_autoptr (EmberRandomTrace) trace = ember_random_trace_new (rand, N_EVENTS);
+  g_autoptr (EmberQuery) query =
+      ember_test_parse_query ("--hide-idle --idle b --hide-scheduler --library [ac]");
+
+  for (guint i = 0; i < N_QUERIES; i++)
+    {
+      query->range = i > 0 ? ember_random_trace_pick_range (trace, rand) : EMBER_RANGE_ALL;
+      query->cpu = g_rand_int_range (rand, EMBER_CPU_ANY, EMBER_CPU_OFF + 1);
+      query->own_code = i % 2;
+      check_hidden (trace, query);
+    }
+}
+
 static gint
 find_name (const GPtrArray *names, const char *name)
 {
@@ -419,10 +477,12 @@ main (int argc, char **argv)
   for (guint seed = 1; seed <= N_SEEDS; seed++)
     {
       g_autofree char *shapes = g_strdup_printf ("/properties/filters-and-groups/%u", seed);
+      g_autofree char *hidden = g_strdup_printf ("/properties/hidden-idle/%u", seed);
       g_autofree char *ranges = g_strdup_printf ("/properties/ranges/%u", seed);
       g_autofree char *time_index = g_strdup_printf ("/properties/time-index/%u", seed);
 
       g_test_add_data_func (shapes, GUINT_TO_POINTER (seed), test_shapes);
+      g_test_add_data_func (hidden, GUINT_TO_POINTER (seed), test_hidden);
       g_test_add_data_func (ranges, GUINT_TO_POINTER (seed), test_ranges);
       g_test_add_data_func (time_index, GUINT_TO_POINTER (seed), test_time_index);
     }

@@ -22,6 +22,31 @@ test_info (void)
 }
 
 static void
+test_summary (void)
+{
+  g_autoptr (JsonNode) plain = ember_cli_test_run_json (0, "cli summary old.folded --format json");
+  g_autoptr (JsonNode) compared =
+      ember_cli_test_run_json (0, "cli summary new.folded --base old.folded -f json");
+  g_autoptr (JsonNode) idle =
+      ember_cli_test_run_json (0, "cli summary old.folded --hide-idle --idle draw -f json");
+
+  ember_cli_test_assert_json (plain, "$.findings[0].kind", "\"time\"");
+  ember_cli_test_assert_json (plain, "$.findings[0].name", "\"draw\"");
+  ember_cli_test_assert_json (plain, "$.findings[0].value", "700");
+  ember_cli_test_assert_json (plain, "$.warnings", "[]");
+  ember_cli_test_assert_json (compared, "$.findings[*].kind", "\"change\",\"shrank\",\"grew\",\"grew\"");
+  ember_cli_test_assert_json (idle, "$.hidden_idle", "700");
+  ember_cli_test_assert_json (idle, "$.total", "300");
+
+  ember_cli_test_assert_output ("cli summary old.folded", "^Most time +draw accounts for 70.0%");
+  ember_cli_test_assert_output ("cli summary old.folded --drop main", "^Nothing stands out");
+  ember_cli_test_assert_output (
+      "cli export calls.json -f trace-event --hide-idle --idle ^lock | cli table - -f json",
+      "\"total\": ?1940000");
+  ember_cli_test_assert_message (2, "cli summary old.folded --own '('", "nor a pattern");
+}
+
+static void
 test_table (void)
 {
   g_autoptr (JsonNode) calls = ember_cli_test_run_json (0, "cli table calls.json --format json --sort total");
@@ -222,6 +247,7 @@ main (int argc, char **argv)
   ember_cli_test_init (&argc, &argv);
 
   g_test_add_func ("/cli/info", test_info);
+  g_test_add_func ("/cli/summary", test_summary);
   g_test_add_func ("/cli/table", test_table);
   g_test_add_func ("/cli/tree", test_tree);
   g_test_add_func ("/cli/function", test_function);

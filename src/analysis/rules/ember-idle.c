@@ -2,23 +2,26 @@
 
 #include "ember-idle.h"
 
-#include "ember-pattern.h"
+#include "ember-place.h"
 #include "ember-row-weigher.h"
 #include "ember-traits.h"
 
-/* A thread only ever sleeps if it does anything else for at most this share of its time. */
+/* A thread only ever sleeps if it does anything else for at most this share of the time that it sleeps. One
+ * that sleeps in its loop itself, as a timer does, may do more. */
 #define MAX_AWAKE_SHARE 0.02
+#define MAX_TIMER_AWAKE_SHARE 0.2
 
 /* Its sleep lies at most this many of the program's functions below its loop. */
 #define MAX_SLEEPER_DEPTH 2
 
 /* Once a thread has worked for this share of its time, the rest of its rows tell nothing new. */
-#define BUSY_SHARE 0.1
+#define BUSY_SHARE 0.25
 
 /* So many equal samples in a row are no coincidence. */
 #define MIN_STILL_SAMPLES 20
 
-#define IN_TASK G_MAXUINT8
+/* A join ends within this share of its length after the thread that it waits for. */
+#define MAX_JOIN_LAG 0.02
 
 G_STATIC_ASSERT (EMBER_N_STATES <= 8);
 
@@ -31,112 +34,88 @@ struct _EmberIdle
   guint8 storage[];
 };
 
-/* What the frames of a stack say, read from its root. */
-typedef struct
-{
-  guint8 work_depth;   /* how many of the program's functions lie above the loop; or IN_TASK */
-  guint8 in_loop : 1;  /* a loop or the thread's start was seen, so the stack is not cut short */
-  guint8 at_start : 1; /* the program's next function is the thread's outermost */
-  guint8 is_idle : 1;
-  guint8 is_marked : 1; /* by one of the user's patterns */
-  guint8 waits : 1;     /* in a call that may wait for work */
-  guint8 sleeps : 1;
-} Place;
-
 typedef struct
 {
   const EmberProfile *profile;
-  const EmberTraits *traits;
   guint32 metric;
   guint blocked_states;
   guint unsure_states;
-  Place *places; /* by stack */
+  const EmberPlace *places; /* by stack */
   EmberIdle *idle;
 } Finder;
 
-static Place
-enter_program_function (Place place, EmberTraits frame)
+static void
+mark_idle (Finder *self, EmberStackId stack, guint states)
 {
-  gboolean is_loop = place.at_start || (frame.traits & EMBER_TRAIT_LOOP_NAME);
-
-  /* A library that waits for work can call the program back, and that is work. */
-  if (frame.origin == EMBER_ORIGIN_OWN && (frame.traits & EMBER_TRAITS_WAITING) == 0 && !place.waits)
-    place.is_idle = FALSE;
-
-  place.at_start = FALSE;
-  place.in_loop |= is_loop;
-  if (!is_loop && !place.waits && !place.sleeps && place.work_depth < IN_TASK)
-    place.work_depth++;
-
-  return place;
-}
-
-static Place
-enter (Place place, EmberTraits frame)
-{
-  if (frame.traits & (EMBER_TRAIT_LOOP | EMBER_TRAIT_START))
-    place = (Place){ .in_loop = TRUE,
-                     .at_start = (frame.traits & EMBER_TRAIT_START) != 0,
-                     .is_marked = place.is_marked };
-  else if (frame.traits & EMBER_TRAIT_TASK)
-    place = (Place){ .work_depth = IN_TASK, .is_marked = place.is_marked };
-  else if (frame.origin <= EMBER_ORIGIN_LIBRARY && (frame.traits & EMBER_TRAITS_WAITING) == 0)
-    place = enter_program_function (place, frame);
-
-  /* A wait for work takes its own lock again when it wakes, and that is part of it. */
-  if ((frame.traits & EMBER_TRAIT_REAL_WAIT) && !place.waits && !place.is_idle)
-    place.work_depth = IN_TASK;
-
-  place.sleeps |= (frame.traits & EMBER_TRAIT_SLEEP) != 0;
-  place.waits |= (frame.traits & EMBER_TRAIT_WAIT) != 0;
-  place.is_idle |=
-      (frame.traits & EMBER_TRAIT_IDLE)
-      || ((frame.traits & EMBER_TRAIT_WAIT) && place.in_loop && place.work_depth == 0 && !place.sleeps);
-  return place;
-}
-
-static guint8 *
-dup_marked_frames (const EmberProfile *profile, GStrv texts)
-{
-  guint8 *is_marked = g_new0 (guint8, profile->n_frames);
-
-  for (; texts != NULL && *texts != NULL; texts++)
-    {
-      EmberPattern pattern;
-
-      ember_pattern_init (&pattern, *texts, profile, FALSE);
-      for (EmberFrameId id = 1; id < profile->n_frames; id++)
-        is_marked[id] |= ember_pattern_test_frame (&pattern, id);
-      ember_pattern_clear (&pattern);
-    }
-
-  return is_marked;
+  self->idle->states[stack] |= states;
+  self->idle->sleeper_states[stack] |= states;
+  self->idle->is_empty &= states == 0;
 }
 
 static void
-read_stacks (Finder *self, GStrv patterns)
+find_idle_places (Finder *self)
 {
-  const EmberProfile *profile = self->profile;
-  g_autofree guint8 *is_marked = dup_marked_frames (profile, patterns);
-
-  for (EmberStackId id = 1; id < profile->n_stacks; id++)
+  for (EmberStackId id = 1; id < self->profile->n_stacks; id++)
     {
-      EmberFrameId frame = profile->stacks[id].frame;
-      Place place = enter (self->places[profile->stacks[id].parent], self->traits[frame]);
-      gboolean top_waits = is_marked[frame] || ember_traits_show_waiting (self->traits[frame]);
-      guint states = self->blocked_states | (top_waits ? self->unsure_states : 0);
-
-      place.is_marked |= is_marked[frame];
-      self->places[id] = place;
+      EmberPlace place = self->places[id];
+      guint states = self->blocked_states | (place.top_waits ? self->unsure_states : 0);
 
       if (place.is_idle || place.is_marked)
-        self->idle->states[id] = states;
-      if (place.is_idle || place.is_marked
-          || ((place.sleeps || place.waits) && place.work_depth <= MAX_SLEEPER_DEPTH))
+        mark_idle (self, id, states);
+      else if ((place.sleeps || place.waits) && place.work_depth <= MAX_SLEEPER_DEPTH)
         self->idle->sleeper_states[id] = states;
-
-      self->idle->is_empty &= self->idle->states[id] == 0;
     }
+}
+
+/* The stack on which @track is blocked for most of the life of @other, and goes on as soon as that ends. The
+ * empty stack if there is none. */
+static EmberStackId
+find_join (const EmberTrack *track, const EmberTrack *other)
+{
+  gint64 born_ns = ember_track_get_time (other, 0);
+  gint64 ended_ns = ember_track_get_time (other, other->n_rows - 1);
+  gsize next = ember_track_find_row (track, ended_ns);
+  double start_ns, end_ns;
+
+  if (next == 0 || next == track->n_rows
+      || !ember_state_is_off_cpu (ember_row_get_state (track->rows[next - 1])))
+    return EMBER_STACK_EMPTY;
+
+  start_ns = (double) ember_track_get_time (track, next - 1) - born_ns;
+  end_ns = (double) ember_track_get_time (track, next) - born_ns;
+  if (start_ns > ((double) ended_ns - born_ns) / 2
+      || end_ns + born_ns - ended_ns > MAX_JOIN_LAG * (end_ns - start_ns)
+      || ember_track_get_time (track, next) == ember_track_get_time (track, track->n_rows - 1))
+    return EMBER_STACK_EMPTY;
+
+  return ember_row_get_stack (track->rows[next - 1]);
+}
+
+/* A trace of only the program's own calls has no pthread_join() to go by, but the times give it away. The
+ * thread that began first is the one that starts and joins the others. */
+static void
+find_joins (Finder *self)
+{
+  const EmberTrack *tracks = self->profile->tracks;
+  const EmberTrack *end = tracks + self->profile->n_tracks;
+  const EmberTraits *traits = ember_traits_get (self->profile);
+  const EmberTrack *first = NULL;
+
+  for (const EmberTrack *track = tracks; track < end; track++)
+    if (track->kind == EMBER_TRACK_CALLS && track->on_timeline
+        && (first == NULL || ember_track_get_time (track, 0) < ember_track_get_time (first, 0)))
+      first = track;
+
+  for (const EmberTrack *track = tracks; first != NULL && track < end; track++)
+    if (track != first && track->kind == EMBER_TRACK_CALLS && track->on_timeline)
+      {
+        EmberStackId stack = find_join (first, track);
+        EmberPlace place = self->places[stack];
+
+        if (place.in_loop && place.work_depth <= 1
+            && traits[self->profile->stacks[stack].frame].origin == EMBER_ORIGIN_OWN)
+          mark_idle (self, stack, self->blocked_states);
+      }
 }
 
 /* What one thread did. */
@@ -144,6 +123,7 @@ typedef struct
 {
   double idle;
   double asleep;
+  double asleep_in_loop; /* the part of that outside all work */
   double busy;
   EmberStackId only_stack; /* of all its rows; else EMBER_NONE */
   gsize n_rows;
@@ -158,7 +138,10 @@ add_row (const Finder *self, Activity *activity, EmberStackId stack, const Ember
     if (self->idle->states[stack] & 1U << state)
       activity->idle += weight->by_state[state];
     else if (self->idle->sleeper_states[stack] & 1U << state)
-      activity->asleep += weight->by_state[state];
+      {
+        activity->asleep += weight->by_state[state];
+        activity->asleep_in_loop += self->places[stack].work_depth == 0 ? weight->by_state[state] : 0;
+      }
     else if (state != EMBER_STATE_WAIT_CPU)
       activity->busy += weight->by_state[state];
 }
@@ -225,7 +208,9 @@ find_sleepers (Finder *self)
           activity->busy = 0;
         }
 
-      self->idle->is_sleeper[i] = activity->busy + activity->idle < MAX_AWAKE_SHARE * activity->asleep;
+      self->idle->is_sleeper[i] =
+          activity->busy + activity->idle
+          < MAX (MAX_AWAKE_SHARE * activity->asleep, MAX_TIMER_AWAKE_SHARE * activity->asleep_in_loop);
       work += self->idle->is_sleeper[i] ? 0 : activity->busy + activity->asleep;
     }
 
@@ -241,12 +226,11 @@ find_idle (const EmberProfile *profile, gconstpointer data)
 {
   const EmberQuery *query = data;
   guint32 metric = ember_query_find_metric (query, profile);
-  g_autofree Place *places = g_new0 (Place, profile->n_stacks);
+  g_autofree EmberPlace *places = ember_places_new (profile, query->idle_patterns);
   EmberIdle *idle =
       g_atomic_rc_box_alloc0 (sizeof (EmberIdle) + 2 * (gsize) profile->n_stacks + profile->n_threads);
   Finder finder = {
     .profile = profile,
-    .traits = ember_traits_get (profile),
     .metric = metric,
     /* A thread that waits for a CPU has work. */
     .blocked_states = ember_metric_get_off_states (&profile->metrics[metric]) & ~(1U << EMBER_STATE_WAIT_CPU),
@@ -260,7 +244,8 @@ find_idle (const EmberProfile *profile, gconstpointer data)
   idle->sleeper_states = idle->states + profile->n_stacks;
   idle->is_sleeper = idle->sleeper_states + profile->n_stacks;
 
-  read_stacks (&finder, query->idle_patterns);
+  find_idle_places (&finder);
+  find_joins (&finder);
   if (profile->n_threads > 1)
     find_sleepers (&finder);
 

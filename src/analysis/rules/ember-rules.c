@@ -26,6 +26,7 @@ static const Section sections[] = {
   { "[starts]", EMBER_TRAIT_START },
   { "[loops]", EMBER_TRAIT_LOOP },
   { "[loop names]", EMBER_TRAIT_LOOP_NAME },
+  { "[idle names]", EMBER_TRAIT_IDLE_NAME },
   { "[tasks]", EMBER_TRAIT_TASK },
   { "[switches]", EMBER_TRAIT_SWITCH },
   { "[plumbing]", EMBER_TRAIT_PLUMBING },
@@ -45,7 +46,7 @@ typedef struct
 {
   GArray *by_initial[256]; /* Rule, by the first byte of its name; or NULL */
   GArray *homes;           /* Rule: those without a name */
-  GArray *loop_names;      /* Rule */
+  GArray *last_words;      /* Rule: those for the last word of a name */
   guint n_rules;
 } Rules;
 
@@ -67,8 +68,8 @@ find_list (Rules *self, const Rule *rule)
   if (rule->name == NULL)
     return &self->homes;
 
-  return rule->section->trait == EMBER_TRAIT_LOOP_NAME ? &self->loop_names
-                                                       : &self->by_initial[(guchar) *rule->name];
+  return rule->section->trait & EMBER_TRAITS_BY_NAME ? &self->last_words
+                                                     : &self->by_initial[(guchar) *rule->name];
 }
 
 static void
@@ -289,18 +290,23 @@ dup_java_name (const char *name)
   return g_strdelimit (g_strdup (dotted->str), "/", '.');
 }
 
-/* "loop" for "shop::Server::Loop" and for "shop:loop/2". */
+/* "mainloop" for "shop::Server::MainLoop" and for "shop:main_loop/2". */
 static char *
 dup_last_word (const char *name)
 {
   const char *slash = strrchr (name, '/');
   const char *end = slash != NULL && g_ascii_isdigit (slash[1]) ? slash : name + strlen (name);
   const char *start = end;
+  GString *word = g_string_new (NULL);
 
   while (start > name && strchr (".:#", start[-1]) == NULL)
     start--;
 
-  return g_ascii_strdown (start, end - start);
+  for (; start < end; start++)
+    if (*start != '_')
+      g_string_append_c (word, g_ascii_tolower (*start));
+
+  return g_string_free (word, FALSE);
 }
 
 static void
@@ -308,6 +314,21 @@ match_name (const Rules *rules, Verdict *verdict, const char *name, const char *
 {
   apply (verdict, rules->by_initial[(guchar) *name], name, file, module);
   apply (verdict, rules->by_initial['*'], name, file, module);
+}
+
+/* Most sections describe functions of libraries. A function of the user's own may share a name with one, and
+ * one that nothing else is known of is that function. */
+static EmberTraits
+settle (Verdict verdict)
+{
+  EmberTraits traits = verdict.traits;
+
+  if (verdict.origin_rule > 0 && traits.origin == EMBER_ORIGIN_OWN)
+    traits.traits &= EMBER_TRAITS_BY_NAME;
+  else if (verdict.origin_rule == 0 && (traits.traits & ~(EMBER_TRAITS_BY_NAME | EMBER_TRAIT_SWITCH)))
+    traits.origin = EMBER_ORIGIN_RUNTIME;
+
+  return traits;
 }
 
 EmberTraits
@@ -331,7 +352,7 @@ ember_rule_matcher_match (EmberRuleMatcher *self, const char *name, const char *
     match_name (self->rules, &verdict, bare, file, module);
 
   own = dup_last_word (parts.plain);
-  apply (&verdict, self->rules->loop_names, own, file, module);
+  apply (&verdict, self->rules->last_words, own, file, module);
 
-  return verdict.traits;
+  return settle (verdict);
 }

@@ -2,12 +2,23 @@
 
 #include "ember-traits.h"
 
+/* Such as "[unknown]", "[libc.so.6]", "0x7f8e0891a26f" and "libc.so.6+0x8a26f". */
+static gboolean
+is_unnamed (const char *name, const EmberFrame *frame)
+{
+  return (*name == '[' && frame->file == 0) || g_str_has_prefix (name, "0x") || g_str_has_prefix (name, "<0x")
+         || g_str_has_prefix (name, "(unknown)") || strstr (name, "+0x") != NULL;
+}
+
 static EmberTraits
 match_frame (EmberRuleMatcher *matcher, const EmberProfile *profile, const EmberFrame *frame)
 {
   EmberTraits traits = ember_rule_matcher_match (matcher, ember_profile_get_string (profile, frame->name),
                                                  ember_profile_get_string (profile, frame->file),
                                                  ember_profile_get_string (profile, frame->module));
+
+  if (is_unnamed (ember_profile_get_string (profile, frame->name), frame))
+    traits.traits |= EMBER_TRAIT_UNNAMED;
 
   if (frame->category == EMBER_CATEGORY_KERNEL)
     traits.origin = EMBER_ORIGIN_KERNEL;
@@ -21,6 +32,35 @@ static gboolean
 differ_only_by_line (const EmberFrame *a, const EmberFrame *b)
 {
   return a->name == b->name && a->file == b->file && a->module == b->module && a->category == b->category;
+}
+
+/* In a file that has nothing but names, whatever the kernel's entry calls is the kernel's too. A separator
+ * above it begins the stack of another thread, the waker. */
+static void
+spread_kernel (const EmberProfile *profile, EmberTraits *traits)
+{
+  enum
+  {
+    IN_PROGRAM,
+    IN_KERNEL,
+    IN_WAKER
+  };
+  g_autofree guint8 *sides = g_new0 (guint8, profile->n_stacks);
+
+  for (EmberStackId id = 1; id < profile->n_stacks; id++)
+    {
+      EmberFrameId frame_id = profile->stacks[id].frame;
+      const EmberFrame *frame = &profile->frames[frame_id];
+      gboolean is_bare = frame->category == EMBER_CATEGORY_CODE && frame->file == 0 && frame->module == 0;
+
+      sides[id] = sides[profile->stacks[id].parent];
+      if (sides[id] == IN_KERNEL && frame->category == EMBER_CATEGORY_MARKER)
+        sides[id] = IN_WAKER;
+      else if (sides[id] == IN_KERNEL && is_bare)
+        traits[frame_id].origin = EMBER_ORIGIN_KERNEL;
+      else if (sides[id] == IN_PROGRAM && is_bare && traits[frame_id].origin == EMBER_ORIGIN_KERNEL)
+        sides[id] = IN_KERNEL;
+    }
 }
 
 static gpointer
@@ -41,6 +81,13 @@ match_frames (const EmberProfile *profile, gconstpointer unused)
                        : match_frame (matcher, profile, frame);
       latest[frame->name] = id;
     }
+
+  spread_kernel (profile, traits);
+
+  /* A program can have a schedule() of its own. */
+  for (EmberFrameId id = 1; id < profile->n_frames; id++)
+    if (traits[id].origin == EMBER_ORIGIN_OWN)
+      traits[id].traits &= ~EMBER_TRAIT_SWITCH;
 
   return traits;
 }

@@ -6,12 +6,31 @@
 #include "ember-traits.h"
 #include "ember-trie.h"
 
+/* Time off the CPU for no known reason may be preemption. It counts as a wait only where it is this many
+ * times the running time. */
+#define MIN_UNEXPLAINED_RATIO 2
+
+/* How fit a function is to be named for the time in and under it. Of equals, the last on the stack is. */
+typedef enum
+{
+  RANK_NONE,
+  RANK_KERNEL,
+  RANK_WAIT,
+  RANK_UNNAMED,
+  RANK_RUNTIME,
+  RANK_LIBRARY,
+  RANK_UNNAMED_OWN,
+  RANK_OWN,
+} Rank;
+
 /* The nodes that stand for a stack; 0 where there is none. */
 typedef struct
 {
-  guint32 owner;  /* its last own function */
+  guint32 culprit;
   guint32 callee; /* what that called */
-  guint32 wait;   /* the first call above the owner that is known to wait */
+  guint32 wait;   /* the first call above the culprit that is known to wait */
+  Rank rank;
+  gboolean is_idle_cpu; /* the kernel's idle task, which a sampler of all CPUs sees running */
 } Blame;
 
 typedef struct
@@ -21,69 +40,99 @@ typedef struct
   EmberOrigins *origins;
   EmberTrie names; /* culprits, and under each its callees */
   GArray *weights; /* EmberWeight, by node of `names` */
-} Ledger;
+} Charges;
+
+static Rank
+get_rank (const Charges *self, EmberFrameId frame)
+{
+  EmberOrigin origin = ember_origins_get (self->origins, frame);
+  guint traits = self->traits[frame].traits;
+
+  if (origin == EMBER_ORIGIN_OWN)
+    return traits & EMBER_TRAIT_UNNAMED ? RANK_UNNAMED_OWN : RANK_OWN;
+  if (origin == EMBER_ORIGIN_KERNEL)
+    return RANK_KERNEL;
+  if (traits & EMBER_TRAIT_UNNAMED)
+    return RANK_UNNAMED;
+  if (ember_traits_show_waiting (self->traits[frame]))
+    return RANK_WAIT;
+
+  return origin == EMBER_ORIGIN_LIBRARY ? RANK_LIBRARY : RANK_RUNTIME;
+}
+
+static gboolean
+is_collector (const Charges *self, guint32 node)
+{
+  return self->graph->profile->frames[self->graph->nodes[node].frame].category == EMBER_CATEGORY_GC;
+}
 
 static Blame
-extend (const Ledger *self, Blame blame, guint32 node)
+extend (const Charges *self, Blame blame, guint32 node)
 {
   EmberFrameId frame = self->graph->nodes[node].frame;
-  EmberTraits traits = self->traits[frame];
+  guint traits = self->traits[frame].traits;
+  Rank rank = get_rank (self, frame);
 
-  if (ember_origins_get (self->origins, frame) == EMBER_ORIGIN_OWN)
-    return (Blame){ node };
+  /* The insides of a wait, and the phases of a garbage collection, explain nothing. */
+  gboolean is_inside = blame.wait != 0 || is_collector (self, blame.culprit);
 
-  /* The scheduler's frames say only that the owner waited. */
-  if (blame.callee == 0 && !(traits.traits & EMBER_TRAIT_SWITCH))
+  if (blame.is_idle_cpu || (blame.rank <= RANK_KERNEL && rank == RANK_KERNEL && (traits & EMBER_TRAIT_IDLE)))
+    return (Blame){ .is_idle_cpu = TRUE };
+  if (rank >= blame.rank && (rank == RANK_OWN || !is_inside))
+    return (Blame){ node, .rank = rank };
+  if (traits & (EMBER_TRAIT_SWITCH | EMBER_TRAIT_UNNAMED))
+    return blame;
+
+  if (blame.callee == 0)
     blame.callee = node;
-  if (blame.wait == 0 && (traits.traits & (EMBER_TRAITS_WAITING | EMBER_TRAIT_FAULT))
-      && !(traits.traits & EMBER_TRAIT_SWITCH))
+  if (blame.wait == 0 && (traits & (EMBER_TRAITS_WAITING | EMBER_TRAIT_FAULT)))
     blame.wait = node;
 
   return blame;
 }
 
 static void
-add_weight (Ledger *self, guint32 entry, const EmberWeight *weight)
+add_weight (Charges *self, guint32 entry, const EmberWeight *weight)
 {
   g_array_set_size (self->weights, self->names.n_nodes);
   ember_weight_merge (&g_array_index (self->weights, EmberWeight, entry), weight);
 }
 
 static void
-charge (Ledger *self, guint32 culprit, guint32 callee, const EmberWeight *weight)
+charge (Charges *self, guint32 culprit, guint32 callee, const EmberWeight *weight)
 {
   const EmberNode *nodes = self->graph->nodes;
-  gboolean is_own = ember_origins_get (self->origins, nodes[culprit].frame) == EMBER_ORIGIN_OWN;
+  gboolean is_unnamed = (self->traits[nodes[culprit].frame].traits & EMBER_TRAIT_UNNAMED) != 0;
   guint32 entry;
 
   if (ember_weight_is_zero (weight))
     return;
 
-  entry = ember_trie_ensure (&self->names, 0, (guint64) nodes[culprit].name_id << 1 | is_own);
+  entry = ember_trie_ensure (&self->names, 0, (guint64) nodes[culprit].name_id << 1 | is_unnamed);
   add_weight (self, entry, weight);
-  if (callee != 0 && is_own)
+  if (callee != 0)
     add_weight (self, ember_trie_ensure (&self->names, entry, nodes[callee].name_id), weight);
 }
 
 static void
-charge_node (Ledger *self, guint32 node, Blame blame, EmberCost cost)
+charge_node (Charges *self, guint32 node, Blame blame, EmberCost cost)
 {
   const EmberCallgraph *graph = self->graph;
-  EmberWeight weight = graph->nodes[node].own->self;
-  guint waiting_states = ember_metric_get_off_states (graph->metric);
-  EmberWeight waited;
+  EmberWeight work = graph->nodes[node].own->self;
+  gboolean top_waits = ember_traits_show_waiting (self->traits[graph->nodes[node].frame]);
+  EmberWeight wait =
+      ember_weight_take (&work, ember_metric_get_off_states (graph->metric)
+                                    | (top_waits ? ember_metric_get_unsure_states (graph->metric) : 0));
 
-  if (ember_traits_show_waiting (self->traits[graph->nodes[node].frame]))
-    waiting_states |= ember_metric_get_unsure_states (graph->metric);
-
-  weight.by_state[EMBER_STATE_WAIT_CPU] = 0;
-  waited = ember_weight_take (&weight, waiting_states);
+  wait.by_state[EMBER_STATE_WAIT_CPU] = 0;
+  if (cost == EMBER_COST_WAIT && blame.wait == 0 && !top_waits
+      && wait.by_state[EMBER_STATE_OFF_CPU] / MIN_UNEXPLAINED_RATIO < ember_weight_get_sum (&work))
+    wait.by_state[EMBER_STATE_OFF_CPU] = 0;
 
   if (cost & EMBER_COST_WORK)
-    charge (self, blame.owner != 0 ? blame.owner : node, blame.callee, &weight);
+    charge (self, blame.culprit, blame.callee, &work);
   if (cost & EMBER_COST_WAIT)
-    charge (self, blame.owner != 0 ? blame.owner : node, blame.wait != 0 ? blame.wait : blame.callee,
-            &waited);
+    charge (self, blame.culprit, blame.wait != 0 ? blame.wait : blame.callee, &wait);
 }
 
 static int
@@ -96,8 +145,20 @@ compare_culprits (gconstpointer a, gconstpointer b)
                                        : EMBER_COMPARE (left->name_id, right->name_id);
 }
 
+static void
+note_callee (EmberCulprit *culprit, EmberCallee callee)
+{
+  if (callee.weight > culprit->callees[0].weight)
+    {
+      culprit->callees[1] = culprit->callees[0];
+      culprit->callees[0] = callee;
+    }
+  else if (callee.weight > culprit->callees[1].weight)
+    culprit->callees[1] = callee;
+}
+
 static GArray *
-list_culprits (const Ledger *self)
+list_culprits (const Charges *self)
 {
   const EmberTrieNode *names = self->names.nodes;
   const EmberWeight *weights = (const EmberWeight *) self->weights->data;
@@ -109,12 +170,7 @@ list_culprits (const Ledger *self)
                                ember_weight_get_sum (&weights[entry]), weights[entry] };
 
       for (guint32 callee = names[entry].last_child; callee != 0; callee = names[callee].previous_sibling)
-        if (ember_weight_get_sum (&weights[callee]) > culprit.callee_weight)
-          {
-            culprit.callee_id = names[callee].key;
-            culprit.callee_weight = ember_weight_get_sum (&weights[callee]);
-          }
-
+        note_callee (&culprit, (EmberCallee){ names[callee].key, ember_weight_get_sum (&weights[callee]) });
       g_array_append_val (culprits, culprit);
     }
 
@@ -128,19 +184,19 @@ ember_culprits_new (const EmberCallgraph *graph, EmberCost cost)
   g_autoptr (EmberOrigins) origins = ember_origins_dup (graph->profile, graph->query);
   g_autoptr (GArray) weights = g_array_new (FALSE, TRUE, sizeof (EmberWeight));
   g_autofree Blame *blames = g_new0 (Blame, graph->n_nodes);
-  Ledger ledger = { graph, ember_traits_get (graph->profile), origins, .weights = weights };
+  Charges charges = { graph, ember_traits_get (graph->profile), origins, .weights = weights };
   GArray *culprits;
 
-  ember_trie_init (&ledger.names);
+  ember_trie_init (&charges.names);
   for (guint32 node = 1; node < graph->n_nodes; node++)
     if (graph->nodes[node].depth > graph->group_depth)
       {
-        blames[node] = extend (&ledger, blames[graph->nodes[node].parent], node);
-        if (!ember_weight_is_zero (&graph->nodes[node].own->self))
-          charge_node (&ledger, node, blames[node], cost);
+        blames[node] = extend (&charges, blames[graph->nodes[node].parent], node);
+        if (!blames[node].is_idle_cpu && !ember_weight_is_zero (&graph->nodes[node].own->self))
+          charge_node (&charges, node, blames[node], cost);
       }
 
-  culprits = list_culprits (&ledger);
-  ember_trie_clear (&ledger.names);
+  culprits = list_culprits (&charges);
+  ember_trie_clear (&charges.names);
   return culprits;
 }

@@ -2,6 +2,7 @@
 
 /* Who is responsible for the weight of a graph. Time in a library, the runtime or the kernel is charged to
  * the last function of the user's own on its stack: nobody can make malloc faster, but they can call it less.
+ * On a stack without own code, a library's function stands in, or else the runtime's.
  */
 
 #pragma once
@@ -18,11 +19,17 @@ typedef enum
 typedef struct
 {
   EmberStringId name_id;
-  gboolean is_own; /* FALSE where a stack has no own code, and the function on its top stands in */
+  gint64 weight;
+} EmberCallee;
+
+typedef struct
+{
+  EmberStringId name_id;
+  gboolean is_unnamed; /* it is an address, or all of a module without symbols */
   gint64 weight;
   EmberWeight by_state;
-  EmberStringId callee_id; /* the library call in which most of that weight lies, if any does; else 0 */
-  gint64 callee_weight;
+  EmberCallee
+      callees[2]; /* the library calls that have most of that weight; they weigh 0 if there are none */
 } EmberCulprit;
 
 /* An array of EmberCulprit, the heaviest first. @graph is top-down, and its nodes are functions. */

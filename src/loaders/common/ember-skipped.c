@@ -54,6 +54,7 @@ ember_skipped_warn (EmberBuilder *builder, const char *id, const char *what, gui
 {
   g_autofree char *amount = NULL;
   g_autofree char *sentence = NULL;
+  g_autofree char *warning = NULL;
 
   ember_skipped_note (builder, id, what, n_skipped, n_all);
   if (n_skipped == 0)
@@ -62,10 +63,8 @@ ember_skipped_warn (EmberBuilder *builder, const char *id, const char *what, gui
   amount = ember_skipped_dup_amount (n_skipped, n_all);
   /* Translators: such as "Samples with broken stacks: 480 of 1000 (48%)." */
   sentence = g_strdup_printf (_ ("%s: %s."), what, amount);
-  if (cure != NULL)
-    ember_builder_warn (builder, "%s %s", sentence, cure);
-  else
-    ember_builder_warn (builder, "%s", sentence);
+  warning = g_strjoin (" ", sentence, cure, NULL);
+  ember_builder_warn_of_share (builder, get_percent (n_skipped, n_all) / 100, warning);
 }
 
 void

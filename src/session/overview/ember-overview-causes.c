@@ -11,12 +11,16 @@
 
 #define MAX_OF_A_KIND 2
 
-/* What a culprit needs to be named: of its kind of cost, and of all that is not idle. */
+/* What a culprit needs to be named: of its kind of cost, and of all that is not idle. A wait needs the larger
+ * share of all. */
 #define MIN_SHARE_OF_KIND 0.05
 #define MIN_SHARE_OF_TOTAL 0.02
 
 /* A runner-up is named only if it has this much of the first one's weight. */
 #define MIN_SHARE_OF_FIRST 0.3
+
+/* A second library call is named if it has this much of a wait: what a lock's holder waits for, often. */
+#define MIN_SHARE_OF_WAIT 0.15
 
 static EmberFindingKind
 get_work_kind (const EmberCallgraph *graph)
@@ -24,50 +28,78 @@ get_work_kind (const EmberCallgraph *graph)
   if (graph->metric->flags & (EMBER_METRIC_STATES | EMBER_METRIC_ON_CPU))
     return EMBER_FINDING_CPU;
 
-  return graph->metric->unit == EMBER_UNIT_NANOSECONDS ? EMBER_FINDING_TIME : EMBER_FINDING_WEIGHT;
-}
-
-static char *
-describe_work (EmberFindingKind kind, const char *name, const char *share, const char *weight,
-               const char *callee)
-{
-  /* Translators: in these sentences a function comes first, then a percentage and an amount such as "1.2 s",
-   * and last a function of a library. */
-  if (kind == EMBER_FINDING_CPU)
-    return callee != NULL ? g_strdup_printf (_ ("%s uses %s of the CPU time (%s), mostly in %s."), name,
-                                             share, weight, callee)
-                          : g_strdup_printf (_ ("%s uses %s of the CPU time (%s)."), name, share, weight);
-
-  return callee != NULL
-             ? g_strdup_printf (_ ("%s accounts for %s (%s), mostly in %s."), name, share, weight, callee)
-             : g_strdup_printf (_ ("%s accounts for %s (%s)."), name, share, weight);
-}
-
-static char *
-describe_wait (const char *name, const char *weight, const char *callee)
-{
-  /* Translators: a function, a duration, and a function of a library. */
-  return callee != NULL ? g_strdup_printf (_ ("%s waits %s, mostly in %s."), name, weight, callee)
-                        : g_strdup_printf (_ ("%s waits %s."), name, weight);
+  return ember_metric_can_wait (graph->metric) ? EMBER_FINDING_TIME : EMBER_FINDING_WEIGHT;
 }
 
 /* @whole is what its percentage is of. */
 static void
-add_culprit (EmberOverview *self, EmberFindingKind kind, const EmberCulprit *culprit, gint64 whole)
+describe_work (const EmberOverview *self, EmberFinding *finding, const EmberCulprit *culprit, gint64 whole)
+{
+  g_autofree char *name = ember_overview_dup_short_name (finding->name);
+  g_autofree char *callee = ember_overview_dup_main_callee (self->graph->profile, culprit);
+  g_autofree char *weight = ember_format_weight (self->graph->metric, culprit->weight);
+  const char *share = finding->figure = ember_format_share (culprit->weight, whole);
+
+  /* Translators: in these sentences a function comes first, then a percentage and an amount such as "1.2 s",
+   * and last a function of a library. */
+  if (finding->kind == EMBER_FINDING_CPU)
+    finding->text = callee != NULL
+                        ? g_strdup_printf (_ ("%s uses %s of the CPU time (%s), mostly in %s."), name, share,
+                                           weight, callee)
+                        : g_strdup_printf (_ ("%s uses %s of the CPU time (%s)."), name, share, weight);
+  else
+    finding->text = callee != NULL ? g_strdup_printf (_ ("%s accounts for %s (%s), mostly in %s."), name,
+                                                      share, weight, callee)
+                                   : g_strdup_printf (_ ("%s accounts for %s (%s)."), name, share, weight);
+}
+
+/* A count of samples is no length, so it is given as a percentage. */
+static char *
+format_wait (const EmberOverview *self, gint64 weight)
+{
+  return self->graph->metric->unit == EMBER_UNIT_NANOSECONDS
+             ? ember_format_weight (self->graph->metric, weight)
+             : ember_format_share (weight, self->total);
+}
+
+static void
+describe_wait (const EmberOverview *self, EmberFinding *finding, const EmberCulprit *culprit)
 {
   const EmberProfile *profile = self->graph->profile;
-  const char *name = ember_node_name_get_text (profile, culprit->name_id);
-  EmberFinding finding = ember_overview_weigh (self, kind, culprit->weight);
-  g_autofree char *short_name = ember_overview_dup_short_name (name);
-  g_autofree char *callee = ember_overview_dup_callee (profile, culprit);
-  g_autofree char *weight = ember_format_weight (self->graph->metric, culprit->weight);
-  g_autofree char *share = ember_format_share (culprit->weight, whole);
+  const EmberCallee *callees = culprit->callees;
+  g_autofree char *name = ember_overview_dup_short_name (finding->name);
+  g_autofree char *callee = ember_overview_dup_main_callee (profile, culprit);
+  const char *length = finding->figure = format_wait (self, culprit->weight);
 
-  finding.name = g_strdup (name);
-  finding.figure = g_strdup (kind == EMBER_FINDING_WAIT ? weight : share);
-  finding.text = kind == EMBER_FINDING_WAIT ? describe_wait (short_name, weight, callee)
-                                            : describe_work (kind, short_name, share, weight, callee);
+  if (callees[1].weight >= MIN_SHARE_OF_WAIT * culprit->weight)
+    {
+      g_autofree char *first = ember_overview_dup_callee_name (profile, &callees[0]);
+      g_autofree char *first_length = format_wait (self, callees[0].weight);
+      g_autofree char *second = ember_overview_dup_callee_name (profile, &callees[1]);
+      g_autofree char *second_length = format_wait (self, callees[1].weight);
+
+      /* Translators: a function and a duration; then twice a part of that, and a function of a library. */
+      finding->text = g_strdup_printf (_ ("%s waits %s: %s in %s and %s in %s."), name, length, first_length,
+                                       first, second_length, second);
+    }
+  else
+    /* Translators: a function, a duration, and a function of a library. */
+    finding->text = callee != NULL ? g_strdup_printf (_ ("%s waits %s, mostly in %s."), name, length, callee)
+                                   : g_strdup_printf (_ ("%s waits %s."), name, length);
+}
+
+static void
+add_culprit (EmberOverview *self, EmberFindingKind kind, const EmberCulprit *culprit, gint64 whole)
+{
+  EmberFinding finding = ember_overview_weigh (self, kind, culprit->weight);
+
+  finding.name = g_strdup (ember_node_name_get_text (self->graph->profile, culprit->name_id));
   finding.link.kind = EMBER_LINK_FUNCTION;
+  if (kind == EMBER_FINDING_WAIT)
+    describe_wait (self, &finding, culprit);
+  else
+    describe_work (self, &finding, culprit, whole);
+
   ember_overview_add (self, finding);
 }
 
@@ -91,12 +123,13 @@ get_heaviest (const GArray *culprits)
 static void
 add_culprits (EmberOverview *self, EmberFindingKind kind, const GArray *culprits)
 {
-  gint64 sum = sum_culprits (culprits);
+  gint64 sum = kind == EMBER_FINDING_WAIT ? self->total : sum_culprits (culprits);
   double least = MAX (MAX (MIN_SHARE_OF_KIND * sum, MIN_SHARE_OF_TOTAL * self->total),
                       MIN_SHARE_OF_FIRST * get_heaviest (culprits));
 
   for (guint i = 0; i < MIN (culprits->len, MAX_OF_A_KIND); i++)
-    if (g_array_index (culprits, EmberCulprit, i).weight >= MAX (least, 1))
+    if (g_array_index (culprits, EmberCulprit, i).weight >= MAX (least, 1)
+        && !g_array_index (culprits, EmberCulprit, i).is_unnamed)
       add_culprit (self, kind, &g_array_index (culprits, EmberCulprit, i),
                    kind == EMBER_FINDING_CPU ? sum : self->total);
 }
@@ -105,15 +138,26 @@ add_culprits (EmberOverview *self, EmberFindingKind kind, const GArray *culprits
 static void
 add_heaviest_row (EmberOverview *self)
 {
+  const EmberTraits *traits = ember_traits_get (self->graph->profile);
   g_autoptr (EmberTable) table = ember_table_new (self->graph);
+  gboolean can_wait = ember_metric_can_wait (self->graph->metric);
+  EmberFindingKind kind = EMBER_FINDING_WAIT;
   EmberCulprit heaviest = { 0 };
 
   for (const EmberTableRow *row = table->rows; row < table->rows + table->n_rows; row++)
-    if (ember_weight_get_sum (&row->self) > heaviest.weight)
-      heaviest = (EmberCulprit){ .name_id = row->name_id, .weight = ember_weight_get_sum (&row->self) };
+    {
+      guint waiting = can_wait ? traits[row->frame].traits & EMBER_TRAITS_WAITING : 0;
+
+      if (ember_weight_get_sum (&row->self) > heaviest.weight
+          && !(waiting & (EMBER_TRAIT_IDLE | EMBER_TRAIT_WAIT)))
+        {
+          heaviest = (EmberCulprit){ .name_id = row->name_id, .weight = ember_weight_get_sum (&row->self) };
+          kind = waiting != 0 ? EMBER_FINDING_WAIT : get_work_kind (self->graph);
+        }
+    }
 
   if (heaviest.weight >= MIN_SHARE_OF_KIND * self->total)
-    add_culprit (self, get_work_kind (self->graph), &heaviest, self->total);
+    add_culprit (self, kind, &heaviest, self->total);
 }
 
 void

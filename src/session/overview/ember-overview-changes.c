@@ -115,7 +115,7 @@ add_change (const Changes *self, const Pair *pair, double all_changes)
   g_autofree char *short_name = ember_overview_dup_short_name (name);
   g_autofree char *callee =
       pair->heaviest[larger] != NULL
-          ? ember_overview_dup_callee (self->graphs[larger]->profile, pair->heaviest[larger])
+          ? ember_overview_dup_main_callee (self->graphs[larger]->profile, pair->heaviest[larger])
           : NULL;
 
   ember_overview_add (self->overview,

@@ -33,10 +33,9 @@ typedef struct
 typedef struct
 {
   const char *name;
-  guint64 n_calls;
-  gint64 median;
-  gint64 longest;
+  EmberBand band; /* of the slow calls */
   EmberDurations slow;
+  EmberCalls *calls;
 } Outliers;
 
 /* Time in calls that are far from the mean, roughly; 0 for a function that cannot have outliers. */
@@ -80,59 +79,112 @@ list_candidates (const EmberOverview *self, const EmberTable *table)
   return candidates;
 }
 
-/* Without slow calls if it has no outliers. */
-static Outliers
-examine (const EmberOverview *self, const char *name)
+static void
+outliers_clear (gpointer data)
+{
+  ember_calls_unref (((Outliers *) data)->calls);
+}
+
+/* Adds the function to @found if it has outliers. */
+static void
+examine (const EmberOverview *self, const char *name, GArray *found)
 {
   g_autoptr (EmberCalls) calls =
       ember_calls_new (self->result->document->analyzer, self->graph->query, name, NULL, self->job, NULL);
   Outliers outliers = { name };
 
   if (calls == NULL || calls->count < MIN_CALLS || calls->p50 <= 0 || calls->p50 > G_MAXINT64 / MIN_GAP)
-    return outliers;
+    return;
 
-  outliers.n_calls = calls->count;
-  outliers.median = calls->p50;
-  outliers.longest = calls->slowest[0].value;
-  outliers.slow = ember_calls_sum_band (calls, (EmberBand){ MIN_GAP * calls->p50, G_MAXINT64 });
+  outliers.band = (EmberBand){ MIN_GAP * calls->p50, G_MAXINT64 };
+  outliers.slow = ember_calls_sum_band (calls, outliers.band);
 
-  if (outliers.slow.count > MAX_SHARE_OF_CALLS * calls->count
-      || outliers.slow.sum < MIN_SHARE_OF_TOTAL * self->total)
-    outliers.slow = (EmberDurations){ 0 };
-
-  return outliers;
+  /* A call that never ended is long for another reason. */
+  if (outliers.slow.count > calls->n_unfinished && outliers.slow.count <= MAX_SHARE_OF_CALLS * calls->count
+      && outliers.slow.sum >= MIN_SHARE_OF_TOTAL * self->total)
+    {
+      outliers.calls = g_steal_pointer (&calls);
+      g_array_append_val (found, outliers);
+    }
 }
 
-static void
+/* What takes most of the time of the slow calls in @graph, or NULL. */
+static char *
+dup_cause (const EmberCallgraph *graph, const char *name)
+{
+  g_autoptr (GArray) culprits = ember_culprits_new (graph, EMBER_COST_ANY);
+  const EmberCulprit *first = (const EmberCulprit *) culprits->data;
+  const char *culprit;
+
+  if (culprits->len == 0 || first->is_unnamed
+      || first->weight <= ember_callgraph_get_total (graph, EMBER_ROOT_NODE) / 2)
+    return NULL;
+
+  culprit = ember_node_name_get_text (graph->profile, first->name_id);
+  return g_str_equal (culprit, name) ? ember_overview_dup_main_callee (graph->profile, first)
+                                     : ember_overview_dup_short_name (culprit);
+}
+
+static char *
+describe (const Outliers *outliers, const char *slow, const char *cause)
+{
+  guint64 count = outliers->slow.count;
+  g_autofree char *name = ember_overview_dup_short_name (outliers->name);
+  g_autofree char *median = ember_format_weight (outliers->calls->metric, outliers->calls->p50);
+  g_autofree char *n_slow = ember_format_count (count);
+  g_autofree char *n_calls = ember_format_count (outliers->calls->count);
+
+  /* Translators: a function, a duration, two numbers of calls, a longer duration, and another function. */
+  if (cause != NULL)
+    return g_strdup_printf (
+        ngettext ("%s typically takes %s, but %s of %s calls takes %s, mostly in %s.",
+                  "%s typically takes %s, but %s of %s calls take about %s, mostly in %s.", count),
+        name, median, n_slow, n_calls, slow, cause);
+
+  return g_strdup_printf (ngettext ("%s typically takes %s, but %s of %s calls takes %s.",
+                                    "%s typically takes %s, but %s of %s calls take about %s.", count),
+                          name, median, n_slow, n_calls, slow);
+}
+
+/* FALSE if the calls were slow only because they had no CPU. */
+static gboolean
 add_outliers (EmberOverview *self, const Outliers *outliers)
 {
-  const EmberMetric *metric = self->graph->metric;
+  g_autoptr (EmberComparison) comparison =
+      ember_calls_compare (outliers->calls, outliers->band, self->job, NULL);
+  const EmberCallgraph *slow = comparison != NULL ? comparison->graphs[EMBER_SIDE_AFTER] : NULL;
   EmberFinding finding = ember_overview_weigh (self, EMBER_FINDING_OUTLIERS, outliers->slow.sum);
-  g_autofree char *name = ember_overview_dup_short_name (outliers->name);
-  g_autofree char *n_slow = ember_format_count (outliers->slow.count);
-  g_autofree char *n_calls = ember_format_count (outliers->n_calls);
-  g_autofree char *median = ember_format_weight (metric, outliers->median);
+  g_autofree char *cause = NULL;
 
+  if (slow == NULL
+      || slow->nodes[EMBER_ROOT_NODE].total.by_state[EMBER_STATE_WAIT_CPU]
+             > ember_callgraph_get_total (slow, EMBER_ROOT_NODE) / 2)
+    return FALSE;
+
+  cause = dup_cause (slow, outliers->name);
   finding.name = g_strdup (outliers->name);
-  finding.figure = ember_format_weight (metric, ember_durations_get_mean (&outliers->slow));
-  /* Translators: a function, a duration, two numbers of calls, and a longer duration. */
-  finding.text = g_strdup_printf (ngettext ("%s typically takes %s, but %s of %s calls takes %s.",
-                                            "%s typically takes %s, but %s of %s calls take about %s.",
-                                            outliers->slow.count),
-                                  name, median, n_slow, n_calls, finding.figure);
-  finding.link = (EmberLink){ EMBER_LINK_SLOW_CALLS, (double) outliers->slow.count / outliers->n_calls,
+  finding.figure = ember_format_weight (slow->metric, ember_durations_get_mean (&outliers->slow));
+  finding.text = describe (outliers, finding.figure, cause);
+  finding.link = (EmberLink){ EMBER_LINK_SLOW_CALLS, (double) outliers->slow.count / outliers->calls->count,
                               self->graph->idle_weight != 0 };
   ember_overview_add (self, finding);
+  return TRUE;
+}
+
+static int
+compare_outliers (gconstpointer a, gconstpointer b)
+{
+  return EMBER_COMPARE (((const Outliers *) b)->slow.sum, ((const Outliers *) a)->slow.sum);
 }
 
 void
 ember_overview_find_outliers (EmberOverview *self)
 {
   EmberQuery query = *self->graph->query;
+  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (Outliers));
   g_autoptr (EmberCallgraph) graph = NULL;
   g_autoptr (EmberTable) table = NULL;
   g_autoptr (GArray) candidates = NULL;
-  Outliers best = { 0 };
 
   query.grouping = EMBER_GROUP_ALL;
   if (!self->graph->has_calls
@@ -141,14 +193,12 @@ ember_overview_find_outliers (EmberOverview *self)
 
   table = ember_table_new (graph);
   candidates = list_candidates (self, table);
+  g_array_set_clear_func (found, outliers_clear);
   for (guint i = 0; i < candidates->len; i++)
-    {
-      Outliers outliers = examine (self, g_array_index (candidates, Candidate, i).row->name);
+    examine (self, g_array_index (candidates, Candidate, i).row->name, found);
 
-      if (outliers.slow.sum > best.slow.sum)
-        best = outliers;
-    }
-
-  if (best.slow.count > 0)
-    add_outliers (self, &best);
+  g_array_sort (found, compare_outliers);
+  for (guint i = 0; i < found->len; i++)
+    if (add_outliers (self, &g_array_index (found, Outliers, i)))
+      break;
 }

@@ -29,8 +29,9 @@ EmberFinding ember_overview_weigh (const EmberOverview *self, EmberFindingKind k
 /* A function's name as a sentence has it. */
 char *ember_overview_dup_short_name (const char *name);
 
-/* The same for the library call that has most of the culprit's weight; NULL if none has. */
-char *ember_overview_dup_callee (const EmberProfile *profile, const EmberCulprit *culprit);
+/* A library call as its users write it; and the one that has most of a culprit's weight, or NULL. */
+char *ember_overview_dup_callee_name (const EmberProfile *profile, const EmberCallee *callee);
+char *ember_overview_dup_main_callee (const EmberProfile *profile, const EmberCulprit *culprit);
 
 /* Each adds what it finds. Those that fail do so in the job, or set @error. */
 void ember_overview_find_causes (EmberOverview *self);

@@ -17,13 +17,6 @@
 /* Below this the total is close enough to the elapsed time to need no word. */
 #define MIN_PARALLELISM 1.25
 
-static gboolean
-is_unnamed (const char *name)
-{
-  return *name == '[' || g_str_has_prefix (name, "0x") || g_str_has_prefix (name, "<0x")
-         || strstr (name, "+0x") != NULL;
-}
-
 /* It does no harm that a library lacks symbols, while the code that called it has a name. */
 static void
 find_unnamed (EmberOverview *self)
@@ -33,8 +26,7 @@ find_unnamed (EmberOverview *self)
   gint64 weight = 0;
 
   for (guint i = 0; i < culprits->len; i++)
-    if (is_unnamed (ember_node_name_get_text (self->graph->profile,
-                                              g_array_index (culprits, EmberCulprit, i).name_id)))
+    if (g_array_index (culprits, EmberCulprit, i).is_unnamed)
       weight += g_array_index (culprits, EmberCulprit, i).weight;
 
   finding = ember_overview_weigh (self, EMBER_FINDING_UNRELIABLE, weight);
@@ -65,19 +57,23 @@ find_few_samples (EmberOverview *self)
   ember_overview_add (self, finding);
 }
 
+/* The file's summary has the rest of it, and the other warnings. */
 static void
 find_warnings (EmberOverview *self, const EmberProfile *profile)
 {
+  const char *warning = profile->main_warning;
   guint count = profile->warnings->len;
   EmberFinding finding = { EMBER_FINDING_UNRELIABLE, .value = count, .unit = EMBER_UNIT_COUNT };
+  g_autofree char *sentence = NULL;
+  const char *stop;
 
-  if (count == 0)
+  if (warning == NULL)
     return;
 
+  stop = strstr (warning, ". ");
+  sentence = stop != NULL ? g_strndup (warning, stop + 1 - warning) : g_strdup (warning);
   finding.figure = g_strdup_printf (ngettext ("%u warning", "%u warnings", count), count);
-  finding.text = profile == self->graph->profile
-                     ? g_strdup (profile->warnings->pdata[0])
-                     : g_strconcat (_ ("In the baseline: "), profile->warnings->pdata[0], NULL);
+  finding.text = g_strconcat (profile == self->graph->profile ? "" : _ ("In the baseline: "), sentence, NULL);
   ember_overview_add (self, finding);
 }
 

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Functions as the Overview's sentences name them. */
+
+#include "ember-overview-private.h"
+
+#include "ember-name.h"
+
+char *
+ember_overview_dup_short_name (const char *name)
+{
+  g_auto (EmberName) parts = { 0 };
+
+  ember_name_init (&parts, name);
+  return g_steal_pointer (&parts.owned);
+}
+
+/* "fsync" for "__GI___libc_fsync" and "fsync@plt": glibc exports one name, and has others inside. */
+static char *
+dup_c_name (const char *name)
+{
+  static const char *const prefixes[] = { "GI_", "libc_" };
+  gboolean is_internal = g_str_has_prefix (name, "__") && !g_str_has_suffix (name, "__");
+
+  for (gsize i = 0; is_internal && i < G_N_ELEMENTS (prefixes); i++)
+    {
+      name += strspn (name, "_");
+      if (g_str_has_prefix (name, prefixes[i]))
+        name += strlen (prefixes[i]);
+    }
+
+  return g_strndup (name, strcspn (name, "@"));
+}
+
+/* "std::regex" for "std::__cxx11::basic_regex::basic_regex". */
+static char *
+dup_std_name (const EmberName *parts)
+{
+  gboolean is_constructor = g_str_has_suffix (parts->qualifier, parts->own);
+  GString *name = g_string_new (is_constructor ? parts->qualifier : parts->plain);
+
+  g_string_replace (name, "__cxx11::", "", 0);
+  g_string_replace (name, "__1::", "", 0);
+  g_string_replace (name, "basic_", "", 0);
+  return g_string_free (name, FALSE);
+}
+
+char *
+ember_overview_dup_callee_name (const EmberProfile *profile, const EmberCallee *callee)
+{
+  g_auto (EmberName) parts = { 0 };
+
+  ember_name_init (&parts, ember_node_name_get_bare_text (profile, callee->name_id));
+  if (g_str_has_prefix (parts.plain, "std::"))
+    return dup_std_name (&parts);
+
+  return g_str_has_prefix (parts.plain, "__") || strstr (parts.plain, "@plt") != NULL
+                 || strstr (parts.plain, "@GLIBC") != NULL
+             ? dup_c_name (parts.plain)
+             : g_steal_pointer (&parts.owned);
+}
+
+char *
+ember_overview_dup_main_callee (const EmberProfile *profile, const EmberCulprit *culprit)
+{
+  return culprit->callees[0].weight > culprit->weight / 2
+             ? ember_overview_dup_callee_name (profile, culprit->callees)
+             : NULL;
+}

@@ -1,0 +1,220 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Idle time, the scheduler's frames and own code, on stacks as each ecosystem spells them. */
+
+#include "ember-origin.h"
+#include "ember-test.h"
+
+typedef struct
+{
+  const char *stack;
+  gboolean is_idle;
+} Wait;
+
+static const Wait waits[] = {
+  { "start_thread;shop::Pool::spin_up;shop::Queue<int>::pop;pthread_cond_wait", TRUE },
+  { "start_thread;worker;handle;acquire;pthread_cond_wait", FALSE },
+  { "start_thread;worker;pthread_mutex_lock", FALSE },
+  { "start_thread;worker;Queue::pop;pthread_cond_wait;__GI___lll_lock_wait", TRUE },
+  { "main;std::future<int>::get;pthread_cond_wait", FALSE },
+  { "main;Queue::push;pthread_cond_wait", FALSE },
+  { "main;fetch;poll", FALSE },
+  { "main;retry;nanosleep", FALSE },
+  { "main;shut_down;___pthread_join", TRUE },
+  { "main;start;g_main_context_iterate;poll", TRUE },
+  { "main;g_main_context_iterate;g_main_context_dispatch;clicked_cb;poll", FALSE },
+  { "main;uv_run;uv__io_poll;on_read;fsync", FALSE },
+  { "pthread_cond_wait", FALSE },
+  { "keep_books;wait_for_work;nap", TRUE },
+  { "java.util.concurrent.ThreadPoolExecutor.runWorker;java.util.concurrent.ThreadPoolExecutor.getTask;java."
+    "lang.Object.wait",
+    TRUE },
+  { "java.lang.Thread.run;java.util.concurrent.ThreadPoolExecutor.runWorker;org.shop.Job.run;java.lang."
+    "Object.wait",
+    FALSE },
+  { "android.os.MessageQueue.next;android.os.MessageQueue.nativePollOnce", TRUE },
+  { "android.os.MessageQueue.next;android.os.BinderProxy.transact", FALSE },
+  { "gen_server:loop/7;SLEEP", TRUE },
+  { "shop:loop/1;SLEEP", TRUE },
+  { "shop:loop/1;timer:sleep/1;SLEEP", FALSE },
+  { "gen_server:loop/7;shop:handle_call/3;gen:do_call/4;SLEEP", FALSE },
+  { "rayon_core::registry::WorkerThread::wait_until_cold;rayon_core::sleep::Sleep::sleep;syscall", TRUE },
+  { "main.main.func1;runtime.chanrecv1", TRUE },
+  { "main.main.func1;main.(*Store).Put;sync.(*Mutex).Lock", FALSE },
+};
+
+/* It runs on top of @stack for 1 ns, waits for a CPU for 2, and is blocked for 4. */
+static EmberProfile *
+make_wait (const char *stack)
+{
+  g_auto (GStrv) names = g_strsplit (stack, ";", -1);
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  for (gsize i = 0; names[i] != NULL; i++)
+    g_string_append_printf (script, "0+%s ", names[i]);
+  g_string_append (script, "1~wait_cpu 3~blocked 7~running");
+  for (gsize i = 0; names[i] != NULL; i++)
+    g_string_append (script, " 7-");
+
+  return ember_test_profile_from_script (script->str);
+}
+
+static void
+test_idle_places (void)
+{
+  for (const Wait *wait = waits; wait < waits + G_N_ELEMENTS (waits); wait++)
+    {
+      g_autoptr (EmberProfile) profile = make_wait (wait->stack);
+      g_autoptr (EmberCallgraph) graph = ember_test_run (profile, "--hide-idle");
+
+      g_test_message ("%s", wait->stack);
+      g_assert_cmpint (graph->idle_weight, ==, wait->is_idle ? 4 : 0);
+      g_assert_cmpint (ember_callgraph_get_total (graph, EMBER_ROOT_NODE), ==, wait->is_idle ? 3 : 7);
+    }
+}
+
+static void
+test_idle_patterns (void)
+{
+  g_autoptr (EmberProfile) profile = make_wait ("main;next_order;read");
+  g_autoptr (EmberQuery) broken = ember_test_parse_query ("--idle (");
+
+  ember_assert_folded (profile, "--hide-idle", "main;next_order;read 7\n");
+  ember_assert_folded (profile, "--idle order", "main;next_order;read 7\n");
+  ember_assert_folded (profile, "--hide-idle --idle order", "main;next_order;read 3\n");
+  ember_assert_folded (profile, "--hide-idle --idle order --bottom-up", "read;next_order;main 3\n");
+  ember_assert_folded (profile, "--hide-idle --idle order --show-idle", "main;next_order;read 7\n");
+
+  g_assert_false (ember_query_check (broken, profile, NULL));
+  ember_query_fit (broken, profile);
+  g_assert_true (ember_query_check (broken, profile, NULL));
+}
+
+static void
+test_without_states (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data (
+      "<module> (app.py:9);main (app.py:5);get (queue.py:171);wait (threading.py:320) 50\n"
+      "<module> (app.py:9);main (app.py:5);get (queue.py:165);_qsize (queue.py:209) 1\n"
+      "<module> (app.py:9);select (app.py:2) 7\n",
+      -1);
+
+  ember_assert_folded (profile, "--hide-idle --hide \\\\(app.py:[59]",
+                       "get (queue.py:165);_qsize (queue.py:209) 1\nselect (app.py:2) 7\n");
+}
+
+#define SLEEPER "@timer 0+tick 1+usleep 1~blocked 999~running 999- 1000- "
+
+static void
+test_sleepers (void)
+{
+  g_autoptr (EmberProfile) beside_work =
+      ember_test_profile_from_script (SLEEPER "@busy 0+tick 500+usleep 500~blocked 900~running 900- 1000-");
+  g_autoptr (EmberProfile) alone = ember_test_profile_from_script (
+      SLEEPER "@main 0+main 0+pthread_join 0~blocked 1000~running 1000- 1000-");
+
+  ember_assert_folded (beside_work, "--hide-idle --by-thread",
+                       "busy;tick 600\nbusy;tick;usleep 400\ntimer;tick 2\n");
+  ember_assert_folded (alone, "--hide-idle", "tick 2\ntick;usleep 998\n");
+}
+
+static void
+test_joins (void)
+{
+  g_autoptr (EmberProfile) joined =
+      ember_test_profile_from_script ("@main 0+main 5~blocked 1001~running 1010- @other 10+compute 1000-");
+  g_autoptr (EmberProfile) unrelated =
+      ember_test_profile_from_script ("@main 0+main 5~blocked 1500~running 1510- @other 10+compute 1000-");
+
+  ember_assert_folded (joined, "--hide-idle", "compute 990\nmain 14\n");
+  ember_assert_folded (unrelated, "--hide-idle", "compute 990\nmain 1510\n");
+}
+
+static void
+test_scheduler (void)
+{
+  g_autoptr (EmberProfile) lock =
+      make_wait ("save;pthread_mutex_lock;futex_wait;do_syscall_64;do_futex;schedule");
+  g_autoptr (EmberProfile) fault = make_wait ("load;asm_exc_page_fault;filemap_fault;io_schedule;schedule");
+  g_autoptr (EmberProfile) own = make_wait ("main;schedule");
+  g_autoptr (EmberCallgraph) changed = ember_test_run (lock, "--hide-scheduler --bottom-up");
+  g_autoptr (EmberCallgraph) unchanged = ember_test_run (own, "--hide-scheduler");
+
+  ember_assert_folded (
+      lock, "--hide-scheduler",
+      "save;pthread_mutex_lock 6\nsave;pthread_mutex_lock;futex_wait;do_syscall_64;do_futex;schedule 1\n");
+  ember_assert_folded (fault, "--hide-scheduler --state off", "load;asm_exc_page_fault 6\n");
+  g_assert_true (changed->has_hidden_scheduler);
+  g_assert_false (unchanged->has_hidden_scheduler);
+}
+
+static EmberOrigin
+get_origin (const char *name, const char *options)
+{
+  g_autofree char *folded = g_strconcat (name, " 1\n", NULL);
+  g_autoptr (EmberProfile) profile = ember_test_load_data (folded, -1);
+  g_autoptr (EmberQuery) query = ember_test_parse_query (options);
+  g_autoptr (EmberOrigins) origins = ember_origins_dup (profile, query);
+
+  g_test_message ("%s", name);
+  g_assert_false (ember_origins_are_told_apart (origins));
+  return ember_origins_get (origins, profile->stacks[1].frame);
+}
+
+static void
+test_origins (void)
+{
+  static const char *const names[EMBER_N_ORIGINS][9] = {
+    [EMBER_ORIGIN_OWN] = { "shop::parse<std::string>", "io.github.shop.App.main", "__init__ (shop/cart.py:3)",
+                           "main.(*Store).Put", "Cart#total", "shop:run/1",
+                           "<shop::Cart as core::fmt::Debug>::fmt" },
+    [EMBER_ORIGIN_LIBRARY] = { "boost::asio::run", "okhttp3.RealCall.execute", "tokio::spawn",
+                               "get (/usr/lib/python3.11/site-packages/requests/api.py:9)",
+                               "libz.so.1`deflate" },
+    [EMBER_ORIGIN_RUNTIME] = { "void std::sort<shop::Cart*>(shop::Cart*)", "java/lang/String.equals",
+                               "loads (/usr/lib/python3.11/json/__init__.py:3)", "runtime.mallocgc",
+                               "Array#each", "lists:map/2", "System.Linq!System.Linq.Enumerable.Sum()",
+                               "__GI___libc_malloc" },
+    [EMBER_ORIGIN_KERNEL] = { "vfs_read_[k]", "do_syscall_64" },
+  };
+
+  for (EmberOrigin origin = 0; origin < EMBER_N_ORIGINS; origin++)
+    for (gsize i = 0; names[origin][i] != NULL; i++)
+      g_assert_cmpint (get_origin (names[origin][i], NULL), ==, origin);
+
+  g_assert_cmpint (get_origin ("libz.so.1`deflate", "--own ^libz.so.1$"), ==, EMBER_ORIGIN_OWN);
+  g_assert_cmpint (get_origin ("libz.so.1`deflate", "--own ^libz.so.1$ --library deflate"), ==,
+                   EMBER_ORIGIN_LIBRARY);
+}
+
+static void
+test_own_code (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_profile_from_script ("@ui 0+main 1+qsort 2+memcpy 4- 4+__msort 5+compare 9- 9- 10- 10-");
+  g_autoptr (EmberProfile) foreign = ember_test_profile_from_script ("0+qsort 2+memcpy 4- 4-");
+  g_autoptr (EmberTable) table = ember_test_table (profile, "--own-code");
+
+  ember_assert_folded (profile, "--own-code", "main 1\nmain;qsort 5\nmain;qsort;compare 4\n");
+  ember_assert_folded (profile, "--own-code --library compare", "main 1\nmain;qsort 9\n");
+  ember_assert_folded (profile, "--own-code --drop memcpy", "main 1\nmain;qsort 3\nmain;qsort;compare 4\n");
+  ember_assert_folded (profile, "--own-code --focus-path 'main;qsort;compare'", "compare 4\n");
+  ember_assert_folded (profile, "--own-code --by-thread --focus qsort", "ui;qsort 5\nui;qsort;compare 4\n");
+  ember_assert_folded (foreign, "--own-code", "qsort 2\nqsort;memcpy 2\n");
+  g_assert_cmpuint (ember_test_get_row (table, "qsort")->calls.count, ==, 1);
+}
+
+int
+main (int argc, char **argv)
+{
+  ember_test_init (&argc, &argv);
+  g_test_add_func ("/rules/idle-places", test_idle_places);
+  g_test_add_func ("/rules/idle-patterns", test_idle_patterns);
+  g_test_add_func ("/rules/without-states", test_without_states);
+  g_test_add_func ("/rules/sleepers", test_sleepers);
+  g_test_add_func ("/rules/joins", test_joins);
+  g_test_add_func ("/rules/scheduler", test_scheduler);
+  g_test_add_func ("/rules/origins", test_origins);
+  g_test_add_func ("/rules/own-code", test_own_code);
+  return g_test_run ();
+}
