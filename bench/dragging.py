@@ -73,6 +73,8 @@ def measure_ranges(quick: bool) -> list[Row]:
         *describe_ranges(large_path, large, True),
         judge_ratio("An indexed range: of the larger, of the smaller",
                     large["indexed_median_ms"], small["indexed_median_ms"], 3),
+        compare("Android: a range, and without idle time, scheduler and libraries",
+                android["indexed_median_ms"], android["hiding_idle_median_ms"]),
         [f"Android, {android['stacks'] / 1e6:.1f} M stacks: a range",
          format_ms(android["indexed_median_ms"])],
         judge_index_size("Android", android, ANDROID_ROW_BYTES),

@@ -8,6 +8,7 @@
 #include "ember-file-summary.h"
 #include "ember-lines.h"
 #include "ember-listing.h"
+#include "ember-overview.h"
 #include "ember-stackprof-file.h"
 #include "ember-stackprof-merge.h"
 #include "ember-stackprof-report.h"
@@ -57,6 +58,8 @@ vary_query (EmberQuery *query, const EmberProfile *profile, guint32 *dice)
   query->cpu = ember_fuzz_pick (dice, EMBER_CPU_OFF + 1);
   query->bottom_up = ember_fuzz_pick (dice, 2);
   query->graft = ember_fuzz_pick (dice, 2);
+  query->hide_idle = query->hide_scheduler = ember_fuzz_pick (dice, 2);
+  query->own_code = ember_fuzz_pick (dice, 2);
 
   if (ember_fuzz_pick (dice, 2))
     query->range = (EmberRange){ duration_ns / 4, duration_ns / 2 + 1 };
@@ -177,6 +180,16 @@ use_table (const EmberRequest *request, const EmberResult *result, guint32 *dice
     }
 }
 
+static void
+use_overview (const EmberResult *result, EmberJob *job)
+{
+  g_autoptr (GArray) findings = ember_overview_new (result, FALSE, job, NULL);
+
+  g_assert_true (findings != NULL || !ember_job_poll (job));
+  for (guint i = 0; findings != NULL && i < findings->len; i++)
+    g_assert_true (g_utf8_validate (g_array_index (findings, EmberFinding, i).text, -1, NULL));
+}
+
 void
 ember_fuzz_use_request (const EmberRequest *request, EmberProfile *profile, guint32 dice, EmberJob *job)
 {
@@ -195,6 +208,7 @@ ember_fuzz_use_request (const EmberRequest *request, EmberProfile *profile, guin
 
   check_sums (result->graph);
   use_table (request, result, &dice);
+  use_overview (result, job);
   use_function (result, &dice, job);
   use_export (request, result, &dice, job);
 }
