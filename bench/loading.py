@@ -14,6 +14,7 @@ from report import Row, Target, at_least, at_most, format_ms
 PEER_TITLES = ["Input", "Emberline", "Peer", "Its time", "Speed", "Target", ""]
 GROWTH_TITLES = ["Loader", "Small input", "Its time", "Large input", "Its time", "Growth", "Target", ""]
 GROWTH_TARGET = at_most(11)
+PATTERN = "std::.*<.*>::find"
 
 MakeCommand = Callable[[Path], Command]
 
@@ -71,6 +72,9 @@ RACES = {
     "ctf": Race("CTF, 2 M events", inputs.CTF, "babeltrace2 -o dummy",
                 lambda path: ["babeltrace2", "--output-format", "dummy", path], at_least(0.77),
                 table_with_symbols),
+    "pattern": Race("a pattern on long names", inputs.LONG_NAMES, "grep -P",
+                    lambda path: ["sh", "-c", 'grep -cP "$0" "$1" | cat', PATTERN, path], at_least(1),
+                    lambda path: [*table(path), "--hide", PATTERN]),
 }
 
 LOADERS: dict[str, tuple[Input, MakeCommand]] = {

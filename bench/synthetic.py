@@ -137,3 +137,10 @@ def write_gecko(path: Path, n_samples: int) -> None:
             "stringTable": NAMES,
         }],
     }))
+
+
+def write_long_names(path: Path, n_names: int) -> None:
+    """Folded stacks that end in 4 KB of nested C++ templates."""
+    opening = "std::pair<const std::basic_string<char, std::char_traits<char>, std::allocator<char> >, " * 45
+    path.write_text("".join(f"main;std::map<{opening}T{i}{' >' * 46}::{('find', 'at')[i % 100 > 0]} 1\n"
+                            for i in range(n_names)))

@@ -7,11 +7,12 @@ base_lib = static_library(
   'ember-parallel.c',
   'ember-buffer.c',
   'ember-path.c',
+  'ember-regex.c',
   'ember-strings.c',
   'ember-strv.c',
   'ember-text.c',
   'ember-trie.c',
-  dependencies: glib_dep,
+  dependencies: [glib_dep, dependency('libpcre2-8', version: '>= 10.32')],
 )
 
 base_dep = declare_dependency(link_with: base_lib, include_directories: '.', dependencies: glib_dep)

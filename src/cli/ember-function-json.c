@@ -132,6 +132,7 @@ put_source (Writer *self, const EmberFunctionReport *report)
   ember_json_put_string (&self->json, "path", report->source_path);
   ember_json_put_string (&self->json, "metric", report->lines_metric->name);
   ember_json_put_boolean (&self->json, "whole_profile", report->lines_are_whole_profile);
+  ember_json_put_boolean (&self->json, "estimated", report->lines_are_estimates);
   ember_json_begin_array (&self->json, "lines");
   for (guint i = 0; i < report->lines->len; i++)
     {

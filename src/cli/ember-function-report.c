@@ -93,16 +93,15 @@ collect_lines (EmberFunctionReport *self, EmberCli *cli, gboolean whole_file, GE
   const EmberFrame *frame = &graph->profile->frames[self->table->rows[self->row].frame];
   g_autoptr (EmberLines) lines =
       ember_lines_new (cli->document->analyzer, graph->query, self->file, !whole_file, cli->job, error);
-  g_autoptr (GArray) weighed = g_array_new (FALSE, FALSE, sizeof (EmberLine));
+  const GArray *weighed;
   guint64 first, last;
 
   if (lines == NULL)
     return FALSE;
 
-  for (guint i = 0; i < lines->lines->len; i++)
-    if (whole_file
-        || g_array_index (lines->lines, EmberLine, i).function == self->table->rows[self->row].name_id)
-      g_array_append_val (weighed, g_array_index (lines->lines, EmberLine, i));
+  if (!whole_file)
+    ember_lines_keep_function (lines, self->table->rows[self->row].name_id);
+  weighed = lines->lines;
   if (weighed->len == 0)
     return TRUE;
 
@@ -112,6 +111,7 @@ collect_lines (EmberFunctionReport *self, EmberCli *cli, gboolean whole_file, GE
 
   self->lines_metric = lines->metric;
   self->lines_total = lines->total;
+  self->lines_are_estimates = lines->is_estimate;
   self->lines_are_whole_profile = lines->is_whole_profile;
   read_source (self, cli->request);
   merge_lines (self, weighed, whole_file ? 1 : first, whole_file ? G_MAXUINT32 : last);

@@ -39,6 +39,7 @@ typedef struct
   GArray *lines; /* EmberReportLine, in order, with gaps; NULL if the profile has none for the function */
   const EmberMetric *lines_metric;
   gint64 lines_total;
+  gboolean lines_are_estimates;
   gboolean lines_are_whole_profile;
 } EmberFunctionReport;
 

@@ -212,8 +212,10 @@ expand_tabs (const char *text)
 static void
 add_line_weight (EmberTextTable *text_table, const EmberFunctionReport *self, gint64 weight)
 {
-  ember_text_table_take_number (text_table, weight != 0 ? ember_format_weight (self->lines_metric, weight)
-                                                        : g_strdup (""));
+  ember_text_table_take_number (
+      text_table, weight != 0 ? ember_mark_estimate (ember_format_weight (self->lines_metric, weight),
+                                                     self->lines_are_estimates)
+                              : g_strdup (""));
   ember_text_table_take_number (text_table,
                                 weight != 0 ? ember_format_share (weight, self->lines_total) : g_strdup (""));
 }

@@ -189,9 +189,7 @@ spread_over_counted_lines (Writer *self, const EmberCallgraph *graph, GError **e
     return TRUE;
 
   lines = ember_lines_new (self->export->result->analyzer, query, NULL, TRUE, self->export->job, error);
-  for (guint i = 0;
-       lines != NULL && lines->is_whole_profile && lines->metric == graph->metric && i < lines->lines->len;
-       i++)
+  for (guint i = 0; lines != NULL && i < lines->lines->len; i++)
     {
       const EmberLine *line = &g_array_index (lines->lines, EmberLine, i);
       guint32 function = ember_trie_find (&self->trie, 0, make_key (line->function, line->file));

@@ -154,7 +154,7 @@ keep_by_name (Writer *self, guint32 n_labels, GError **error)
     return FALSE;
 
   for (guint32 row = 0; row < self->table->n_rows; row++)
-    if (ember_search_test (search, self->table->rows[row].name))
+    if (ember_search_test (search, self->table->rows[row].name, self->export->job))
       {
         EmberStringId label = get_label (self, row);
 
@@ -163,7 +163,7 @@ keep_by_name (Writer *self, guint32 n_labels, GError **error)
       }
 
   keep_callers (self, matches, n_labels);
-  return TRUE;
+  return ember_job_check (self->export->job, error);
 }
 
 static void

@@ -222,16 +222,24 @@ list_tree (EmberListing *self, const EmberListingOptions *options)
   self->table = ember_listing_dup_rows (self, 0, options->without_rows ? 0 : self->n_lines);
 }
 
+static gboolean
+is_found (const EmberResult *result, const EmberTableRow *row)
+{
+  gboolean is_of_baseline = result->comparison != NULL && row->frame == EMBER_FRAME_NONE;
+
+  return result->search == NULL
+         || ember_matches_has (is_of_baseline ? result->base_matches : result->matches, row->name_id);
+}
+
 static void
 list_functions (EmberListing *self, const EmberListingOptions *options)
 {
   const EmberTable *table = self->table = ember_table_ref (ember_result_get_table (self->result));
-  const EmberSearch *search = self->result->search;
   guint n_lines = 0;
 
   self->rows = g_new (guint32, (gsize) table->n_rows + 1);
   for (guint32 row = 0; row < table->n_rows; row++)
-    if (search == NULL || ember_search_test_name (search, table->rows[row].name, table->rows[row].bare_name))
+    if (is_found (self->result, &table->rows[row]))
       self->rows[n_lines++] = row;
 
   choose_order (self, options, table);

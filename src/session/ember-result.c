@@ -99,10 +99,10 @@ run_query (EmberResult *self, const EmberResult *previous, EmberJob *job, GError
 }
 
 static EmberMatches *
-dup_matches (const EmberResult *self, EmberProfile *profile, const EmberResult *previous)
+dup_matches (const EmberResult *self, EmberProfile *profile, const EmberResult *previous, EmberJob *job)
 {
-  EmberMatches *known[] = { self->matches, self->graph_matches, previous != NULL ? previous->matches : NULL,
-                            previous != NULL ? previous->graph_matches : NULL,
+  EmberMatches *known[] = { self->matches, self->base_matches, previous != NULL ? previous->matches : NULL,
+                            previous != NULL ? previous->base_matches : NULL,
                             previous != NULL ? previous->drawn_matches : NULL };
 
   for (guint i = 0; i < G_N_ELEMENTS (known); i++)
@@ -110,7 +110,7 @@ dup_matches (const EmberResult *self, EmberProfile *profile, const EmberResult *
         && known[i]->profile == profile)
       return ember_matches_ref (known[i]);
 
-  return ember_matches_new (self->search, profile);
+  return ember_matches_new (self->search, profile, job);
 }
 
 EmberResult *
@@ -139,9 +139,12 @@ ember_result_new (const EmberRequest *request, EmberDocument *document, EmberDoc
   self->search = ember_request_dup_search (request);
   if (self->search != NULL)
     {
-      self->matches = dup_matches (self, document->profile, previous);
-      self->graph_matches = dup_matches (self, self->graph->profile, previous);
-      self->drawn_matches = dup_matches (self, self->drawn->profile, previous);
+      self->matches = dup_matches (self, document->profile, previous, job);
+      if (self->comparison != NULL)
+        self->base_matches =
+            dup_matches (self, self->comparison->graphs[EMBER_SIDE_BEFORE]->profile, previous, job);
+      self->graph_matches = dup_matches (self, self->graph->profile, previous, job);
+      self->drawn_matches = dup_matches (self, self->drawn->profile, previous, job);
       self->matched_weight = ember_matches_weigh (self->graph_matches, self->graph);
       if (self->comparison != NULL)
         self->matched_change =
@@ -164,6 +167,7 @@ result_clear (gpointer data)
 
   g_clear_pointer (&self->drawn_matches, ember_matches_unref);
   g_clear_pointer (&self->graph_matches, ember_matches_unref);
+  g_clear_pointer (&self->base_matches, ember_matches_unref);
   g_clear_pointer (&self->matches, ember_matches_unref);
   g_clear_pointer (&self->search, ember_search_unref);
   g_clear_pointer (&self->comparison, ember_comparison_unref);

@@ -30,6 +30,7 @@ typedef struct
   EmberMatches *matches;       /* in the document's profile */
   EmberMatches *graph_matches; /* in the graph's */
   EmberMatches *drawn_matches; /* in the drawn graph's */
+  EmberMatches *base_matches;  /* in the baseline's; NULL without a comparison */
   gint64 matched_weight;       /* of the graph */
   EmberChange matched_change;  /* in a comparison, of the drawn paths */
 

@@ -207,8 +207,8 @@ test_search (void)
   g_autoptr (EmberCallgraph) graph = ember_test_run (profile, NULL);
   g_autoptr (EmberSearch) text = ember_search_new ("LÄUFT(", EMBER_SEARCH_TEXT, NULL);
   g_autoptr (EmberSearch) regex = ember_search_new ("y.$|^o", EMBER_SEARCH_REGEX, NULL);
-  g_autoptr (EmberMatches) text_matches = ember_matches_new (text, profile);
-  g_autoptr (EmberMatches) regex_matches = ember_matches_new (regex, profile);
+  g_autoptr (EmberMatches) text_matches = ember_matches_new (text, profile, NULL);
+  g_autoptr (EmberMatches) regex_matches = ember_matches_new (regex, profile, NULL);
 
   g_assert_cmpint (ember_matches_weigh (text_matches, graph), ==, 5);
   g_assert_cmpint (ember_matches_weigh (regex_matches, graph), ==, 3 + 2);
@@ -235,7 +235,7 @@ test_next_match (void)
       ember_test_profile_from_script ("@x 0+f 0+f 2- 3- 8+g 9+f 10- 11- @y 0+f 1- 5+f 20-");
   g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL);
   g_autoptr (EmberSearch) search = ember_search_new ("f", EMBER_SEARCH_NAME, NULL);
-  g_autoptr (EmberMatches) matches = ember_matches_new (search, profile);
+  g_autoptr (EmberMatches) matches = ember_matches_new (search, profile, NULL);
   g_autofree char *forward = list_matches (time_index, matches, TRUE);
   g_autofree char *backward = list_matches (time_index, matches, FALSE);
 

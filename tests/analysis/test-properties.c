@@ -455,7 +455,7 @@ test_time_index (gconstpointer seed)
   g_autoptr (EmberRandomTrace) trace = ember_random_trace_new (rand, 4 * N_EVENTS);
   g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (trace->profile, NULL);
   g_autoptr (EmberSearch) search = ember_search_new ("c", EMBER_SEARCH_NAME, NULL);
-  g_autoptr (EmberMatches) matches = ember_matches_new (search, trace->profile);
+  g_autoptr (EmberMatches) matches = ember_matches_new (search, trace->profile, NULL);
   guint n_checked = 0;
 
   for (guint i = 0; i < N_QUERIES; i++)

@@ -1,1 +1,2 @@
 test_programs += {'name': {'sources': files('test-name.c')}}
+test_programs += {'regex': {'sources': files('test-regex.c')}}

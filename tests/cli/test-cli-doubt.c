@@ -146,6 +146,52 @@ test_warnings_in_json (void)
     }
 }
 
+static void
+test_failed_match (void)
+{
+  static const char *const commands[] = {
+    "table --drop",
+    "table --hide",
+    "table --focus",
+    "table --regex --search",
+    "export -f graphviz --node-filter",
+    "stackprof --select-names",
+    "stackprof --method",
+  };
+
+  write_file ("a.dump",
+              "{'version':1.2,'mode':'object','samples':1,'raw':[1,1,1],'frames':{'1':{'file':'a.rb',"
+              "'name':'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!','total_samples':1,'samples':1}}}");
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      g_autofree char *script = g_strdup_printf ("cli %s '(a+)+\\1$' a.dump", commands[i]);
+
+      ember_cli_test_assert_message (1, script, "too costly for a name of 41 bytes");
+    }
+}
+
+/* StackProf counts a line once for each level of a recursion, and keeps no times by line. */
+static void
+test_lines_of_recursion (void)
+{
+  g_autoptr (JsonNode) root = NULL;
+
+  write_file (
+      "fib.dump",
+      "{'version':1.2,'mode':'wall','interval':1000,'samples':4,'frames':{"
+      "'1':{'name':'fib','file':'a.rb','line':1,'total_samples':3,'samples':3,'lines':{'2':[1,1],'3':[8,2]}},"
+      "'2':{'name':'near','file':'a.rb','line':5,'total_samples':1,'samples':1,'lines':{'6':[1,1]}}},"
+      "'raw':[3,1,1,1,3,1,2,1],'raw_timestamp_deltas':[1000,2000,3000,4000]}");
+  root = ember_cli_test_run_json (0, "cli function fib -f json fib.dump");
+
+  ember_cli_test_assert_json (root, "$.source.metric", "\"wall\"");
+  ember_cli_test_assert_json (root, "$.source.estimated", "true");
+  ember_cli_test_assert_json (root, "$.source.lines[*].line", "2,3");
+  ember_cli_test_assert_json (root, "$.source.lines[*].self", "2000000,4000000");
+  ember_cli_test_assert_json (root, "$.source.lines[*].total", "2000000,6000000");
+  ember_cli_test_assert_output ("cli function fib fib.dump", "≈4.00 ms +40.0% +≈6.00 ms +60.0% +3");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -157,6 +203,8 @@ main (int argc, char **argv)
   g_test_add_func ("/doubt/sum-of-recursive-calls", test_sum_of_recursive_calls);
   g_test_add_func ("/doubt/estimated-calls", test_estimated_calls);
   g_test_add_func ("/doubt/warnings-in-json", test_warnings_in_json);
+  g_test_add_func ("/doubt/failed-match", test_failed_match);
+  g_test_add_func ("/doubt/lines-of-recursion", test_lines_of_recursion);
 
   return g_test_run ();
 }

@@ -139,7 +139,7 @@ test_csv (void)
 
   g_assert_true (g_str_has_prefix (
       text, "name,group,self,total,on_cpu,off_cpu,running,syscall,interrupted,"
-            "wait_cpu,blocked,calls,min,max,mean,stddev,file,module,unique_name\nmain,,0,21,"));
+            "wait_cpu,blocked,calls,min,max,mean,stddev,file,module,unique_name,unknown\nmain,,0,21,"));
   g_assert_nonnull (strstr (text, "\n'-[NSView draw],,1,1,"));
   g_assert_nonnull (strstr (text, "\n'=f(x),,2,2,"));
   g_assert_nonnull (strstr (text, "\n\"say \"\"hi\"\", \\N &lt; \\\",,3,3,"));

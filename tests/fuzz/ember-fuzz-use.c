@@ -90,7 +90,7 @@ use_search (const EmberTimeIndex *time_index, EmberRange range, guint32 *dice, E
 {
   EmberProfile *profile = ember_time_index_get_profile (time_index);
   g_autoptr (EmberSearch) search = ember_search_new (pick_name (profile, dice), EMBER_SEARCH_NAME, NULL);
-  g_autoptr (EmberMatches) matches = ember_matches_new (search, profile);
+  g_autoptr (EmberMatches) matches = ember_matches_new (search, profile, NULL);
   EmberBox from = { .range.start_ns = range.end_ns / 2 };
   EmberBox box;
 
@@ -253,7 +253,7 @@ ember_fuzz_use_stackprof (EmberInput *input, guint32 dice, EmberJob *job)
   g_autoptr (EmberStackprofDump) dump = ember_stackprof_dump_read (input, &error);
   g_autoptr (EmberStackprofDump) merged = NULL;
   g_autoptr (EmberOutput) output = ember_output_new_for_memory ();
-  g_autoptr (GRegex) method = g_regex_new ("a", 0, 0, NULL);
+  g_autoptr (EmberRegex) method = ember_regex_new ("a", 0, NULL);
   g_autoptr (GPtrArray) none = g_ptr_array_new ();
   g_autofree char *file_text = g_strdup (".rb");
   EmberStackprofReport report = {

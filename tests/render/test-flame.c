@@ -122,7 +122,7 @@ test_search_and_selection (void)
 {
   g_autoptr (EmberCallgraph) graph = run (ember_test_load_data ("a;lock 50\nb;lock 30\nc 20\n", -1));
   g_autoptr (EmberSearch) search = ember_search_new ("LOC", EMBER_SEARCH_TEXT, NULL);
-  g_autoptr (EmberMatches) matches = ember_matches_new (search, graph->profile);
+  g_autoptr (EmberMatches) matches = ember_matches_new (search, graph->profile, NULL);
   EmberFlame flame = make_flame (graph, EMBER_VIEW_FLAME);
   g_autoptr (EmberTestCanvas) plain = draw (&flame, 0);
   g_autoptr (EmberTestCanvas) canvas = NULL;
@@ -170,7 +170,7 @@ static void
 assert_matched_up_to (EmberFlame *flame, EmberFlameLayout *layout, const char *text, double end_px)
 {
   g_autoptr (EmberSearch) search = ember_search_new (text, EMBER_SEARCH_TEXT, NULL);
-  g_autoptr (EmberMatches) matches = ember_matches_new (search, flame->graph->profile);
+  g_autoptr (EmberMatches) matches = ember_matches_new (search, flame->graph->profile, NULL);
   g_autoptr (EmberTestCanvas) canvas = ember_test_canvas_new ();
   EmberColor match = canvas->canvas.palette->match_box;
 

@@ -191,7 +191,7 @@ ember_filter_apply (const EmberFilter *self, EmberBy by, const EmberTree *from, 
                 .recurs = recurs };
 
   if (self->kind != EMBER_FILTER_FOCUS_PATH && self->kind != EMBER_FILTER_COLLAPSE_RECURSION)
-    ember_pattern_init (&pass.pattern, self->argument, profile, self->kind == EMBER_FILTER_FOCUS);
+    ember_pattern_init (&pass.pattern, self->argument, profile, self->kind == EMBER_FILTER_FOCUS, job);
 
   run (&pass, self->kind, job);
   ember_pattern_clear (&pass.pattern);

@@ -4,14 +4,14 @@
 
 #include <string.h>
 
-#include "ember-error.h"
 #include "ember-node-name.h"
+#include "ember-regex.h"
 
 struct _EmberSearch
 {
   char *text;
   EmberSearchKind kind;
-  GRegex *regex; /* plain text is one too: it knows the cases of all scripts */
+  EmberRegex *regex; /* plain text is one too: it knows the cases of all scripts */
 };
 
 static void
@@ -20,14 +20,13 @@ search_clear (gpointer data)
   EmberSearch *self = data;
 
   g_free (self->text);
-  g_clear_pointer (&self->regex, g_regex_unref);
+  g_clear_pointer (&self->regex, ember_regex_free);
 }
 
 EmberSearch *
 ember_search_new (const char *text, EmberSearchKind kind, GError **error)
 {
   g_autoptr (EmberSearch) self = g_atomic_rc_box_new0 (EmberSearch);
-  g_autoptr (GError) cause = NULL;
   g_autofree char *pattern = NULL;
 
   self->text = g_utf8_make_valid (text, -1);
@@ -36,14 +35,9 @@ ember_search_new (const char *text, EmberSearchKind kind, GError **error)
     return g_steal_pointer (&self);
 
   pattern = kind == EMBER_SEARCH_REGEX ? g_strdup (self->text) : g_regex_escape_string (self->text, -1);
-  self->regex = g_regex_new (pattern, G_REGEX_CASELESS, 0, &cause);
-  if (self->regex == NULL)
-    {
-      ember_fail (error, EMBER_ERROR_USAGE, "%s", cause->message);
-      return NULL;
-    }
+  self->regex = ember_regex_new (pattern, EMBER_REGEX_CASELESS, error);
 
-  return g_steal_pointer (&self);
+  return self->regex != NULL ? g_steal_pointer (&self) : NULL;
 }
 
 EmberSearch *
@@ -77,20 +71,13 @@ ember_search_equal (const EmberSearch *a, const EmberSearch *b)
 }
 
 gboolean
-ember_search_test (const EmberSearch *self, const char *name)
+ember_search_test (const EmberSearch *self, const char *name, EmberJob *job)
 {
-  return self->regex != NULL ? g_regex_match (self->regex, name, 0, NULL) : strcmp (name, self->text) == 0;
-}
-
-gboolean
-ember_search_test_name (const EmberSearch *self, const char *unique_name, const char *bare_name)
-{
-  return ember_search_test (self, bare_name)
-         || (unique_name != bare_name && g_str_equal (unique_name, self->text));
+  return self->regex != NULL ? ember_regex_test (self->regex, name, job) : strcmp (name, self->text) == 0;
 }
 
 EmberMatches *
-ember_matches_new (EmberSearch *search, EmberProfile *profile)
+ember_matches_new (EmberSearch *search, EmberProfile *profile, EmberJob *job)
 {
   EmberMatches *self = g_atomic_rc_box_new0 (EmberMatches);
   guint32 n_strings = ember_strings_get_count (profile->strings);
@@ -99,8 +86,14 @@ ember_matches_new (EmberSearch *search, EmberProfile *profile)
   self->profile = ember_profile_ref (profile);
   self->by_string = g_new (guint8, n_strings);
   for (EmberStringId id = 0; id < n_strings; id++)
-    self->by_string[id] = ember_search_test_name (search, ember_node_name_get_text (profile, id),
-                                                  ember_node_name_get_bare_text (profile, id));
+    {
+      EmberStringId bare = ember_profile_get_bare_name (profile, id);
+      const char *name = ember_node_name_get_text (profile, id);
+
+      /* Unique names come after all others. */
+      self->by_string[id] = bare != id ? self->by_string[bare] || g_str_equal (name, search->text)
+                                       : ember_search_test (search, name, job);
+    }
 
   return self;
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "ember-callgraph.h"
+#include "ember-job.h"
 
 typedef enum
 {
@@ -24,10 +25,8 @@ EmberSearchKind ember_search_get_kind (const EmberSearch *self);
 /* Either may be NULL. */
 gboolean ember_search_equal (const EmberSearch *a, const EmberSearch *b);
 
-gboolean ember_search_test (const EmberSearch *self, const char *name);
-
-/* A namesake is found by its bare name, like any function, or by all of its unique name. */
-gboolean ember_search_test_name (const EmberSearch *self, const char *unique_name, const char *bare_name);
+/* Fails @job as ember_regex_test() does. */
+gboolean ember_search_test (const EmberSearch *self, const char *name, EmberJob *job);
 
 /* A search, tried once on every string of a profile; it then serves all the graphs of that profile. */
 typedef struct
@@ -37,7 +36,9 @@ typedef struct
   guint8 *by_string;
 } EmberMatches;
 
-EmberMatches *ember_matches_new (EmberSearch *search, EmberProfile *profile);
+/* A namesake is found by its bare name, like any function, or by all of its unique name. If @job fails, the
+ * result is incomplete and must be dropped. */
+EmberMatches *ember_matches_new (EmberSearch *search, EmberProfile *profile, EmberJob *job);
 EmberMatches *ember_matches_ref (EmberMatches *self);
 void ember_matches_unref (EmberMatches *self);
 

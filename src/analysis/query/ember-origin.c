@@ -44,7 +44,7 @@ correct (EmberOrigins *self, const EmberProfile *profile, GStrv texts, gboolean 
     {
       EmberPattern pattern;
 
-      ember_pattern_init (&pattern, *texts, profile, FALSE);
+      ember_pattern_init (&pattern, *texts, profile, FALSE, NULL);
       for (EmberFrameId id = 1; id < profile->n_frames; id++)
         if (by_name ? ember_pattern_test_frame (&pattern, id) : matches_home (&pattern, &profile->frames[id]))
           self->by_frame[id] = origin;

@@ -19,23 +19,23 @@ ember_pattern_check (const char *text, const EmberProfile *profile, GError **err
 {
   g_autofree char *name = ember_pattern_dup_name (text);
   g_autoptr (GError) cause = NULL;
-  g_autoptr (GRegex) regex = NULL;
+  g_autoptr (EmberRegex) regex = NULL;
 
   if (name != NULL || ember_profile_find_string (profile, text) != EMBER_NONE)
     return TRUE;
 
-  regex = g_regex_new (text, 0, 0, &cause);
+  regex = ember_regex_new (text, 0, &cause);
   return regex != NULL
          || ember_fail (error, EMBER_ERROR_USAGE,
-                        _ ("“%s” is neither a name in this profile nor a pattern: %s"), text, cause->message);
+                        _ ("“%s” is neither a name in this profile nor a pattern. %s"), text, cause->message);
 }
 
 void
-ember_pattern_init (EmberPattern *self, const char *text, const EmberProfile *profile, gboolean whole)
+ember_pattern_init (EmberPattern *self, const char *text, const EmberProfile *profile, gboolean whole,
+                    EmberJob *job)
 {
   EmberStringId spelled = ember_profile_find_string (profile, text);
   g_autofree char *name = spelled == EMBER_NONE ? ember_pattern_dup_name (text) : NULL;
-  g_autofree char *anchored = g_strdup_printf ("\\A(?:%s)\\z", text);
 
   /* A name needs no regular expression, and may be too long for one. */
   gboolean is_name =
@@ -44,7 +44,8 @@ ember_pattern_init (EmberPattern *self, const char *text, const EmberProfile *pr
   *self = (EmberPattern){
     .profile = profile,
     .literal = name != NULL ? ember_profile_find_string (profile, name) : spelled,
-    .regex = is_name ? NULL : g_regex_new (whole ? anchored : text, 0, 0, NULL),
+    .regex = is_name ? NULL : ember_regex_new (text, whole ? EMBER_REGEX_WHOLE : 0, NULL),
+    .job = job,
     .verdicts = g_new0 (guint8, ember_strings_get_count (profile->strings)),
   };
 }
@@ -52,7 +53,7 @@ ember_pattern_init (EmberPattern *self, const char *text, const EmberProfile *pr
 void
 ember_pattern_clear (EmberPattern *self)
 {
-  g_clear_pointer (&self->regex, g_regex_unref);
+  g_clear_pointer (&self->regex, ember_regex_free);
   g_clear_pointer (&self->verdicts, g_free);
 }
 
@@ -63,7 +64,7 @@ ember_pattern_test (EmberPattern *self, EmberStringId string)
     {
       const char *text = ember_profile_get_string (self->profile, string);
       gboolean matches =
-          string == self->literal || (self->regex != NULL && g_regex_match (self->regex, text, 0, NULL));
+          string == self->literal || (self->regex != NULL && ember_regex_test (self->regex, text, self->job));
 
       self->verdicts[string] = matches ? MATCHES : DIFFERS;
     }

@@ -5,12 +5,14 @@
 #pragma once
 
 #include "ember-profile.h"
+#include "ember-regex.h"
 
 typedef struct
 {
   const EmberProfile *profile;
   EmberStringId literal;
-  GRegex *regex;
+  EmberRegex *regex;
+  EmberJob *job;
   guint8 *verdicts;
 } EmberPattern;
 
@@ -18,8 +20,9 @@ typedef struct
 gboolean ember_pattern_check (const char *text, const EmberProfile *profile, GError **error);
 
 /* With @whole, a name that the profile has matches only itself, so that "valid?" is not also "valid"; any
- * other text is a regular expression for all of a string. */
-void ember_pattern_init (EmberPattern *self, const char *text, const EmberProfile *profile, gboolean whole);
+ * other text is a regular expression for all of a string. Tests fail @job as ember_regex_test() does. */
+void ember_pattern_init (EmberPattern *self, const char *text, const EmberProfile *profile, gboolean whole,
+                         EmberJob *job);
 void ember_pattern_clear (EmberPattern *self);
 gboolean ember_pattern_test (EmberPattern *self, EmberStringId string);
 

@@ -57,7 +57,7 @@ dup_marked_frames (const EmberProfile *profile, GStrv texts)
     {
       EmberPattern pattern;
 
-      ember_pattern_init (&pattern, *texts, profile, FALSE);
+      ember_pattern_init (&pattern, *texts, profile, FALSE, NULL);
       for (EmberFrameId id = 1; id < profile->n_frames; id++)
         is_marked[id] |= ember_pattern_test_frame (&pattern, id);
       ember_pattern_clear (&pattern);

@@ -2,6 +2,8 @@
 
 #include "ember-lines.h"
 
+#include "ember-numbers.h"
+#include "ember-table.h"
 #include "ember-trie.h"
 
 typedef struct
@@ -70,22 +72,92 @@ collect_nodes (Collector *self, const EmberCallgraph *graph)
     }
 }
 
-static void
-collect_counts (Collector *self, gint64 weight)
+typedef struct
 {
-  const GArray *counts = self->profile->counts.lines;
+  gint64 self;
+  gint64 total;
+} Sums;
 
-  for (guint i = 0; i < counts->len; i++)
+/* By node name. NULL on an error. */
+static Sums *
+sum_functions (EmberAnalyzer *analyzer, const EmberMetric *metric, EmberBy identity, EmberJob *job,
+               GError **error)
+{
+  g_autoptr (EmberQuery) query = ember_query_new ();
+  g_autoptr (EmberCallgraph) graph = NULL;
+  g_autoptr (EmberTable) table = NULL;
+  Sums *sums;
+
+  query->by = identity;
+  ember_query_set_metric (query, metric->name);
+  graph = ember_analyzer_run (analyzer, query, job, error);
+  if (graph == NULL)
+    return NULL;
+
+  table = ember_table_new (graph);
+  sums = g_new0 (Sums, ember_strings_get_count (graph->profile->strings));
+  for (const EmberTableRow *row = table->rows; row < table->rows + table->n_rows; row++)
+    sums[row->name_id] = (Sums){ ember_weight_get_sum (&row->self), ember_weight_get_sum (&row->total) };
+
+  return sums;
+}
+
+/* The metric whose weights are the file's counts themselves. */
+static const EmberMetric *
+find_counting_metric (const EmberProfile *profile, const EmberMetric *fallback)
+{
+  for (guint32 i = 0; i < profile->n_metrics; i++)
+    if (profile->counts.weight_per_count[i] == 1)
+      return &profile->metrics[i];
+
+  return fallback;
+}
+
+/* As much of a function's @weight as @part is of its @count. A file counts a line again at each level of a
+ * recursion, but no line can outweigh its function. */
+static gint64
+apportion (gint64 weight, gint64 part, gint64 count)
+{
+  return count > 0 ? (gint64) ((EmberInt128) weight * MIN (part, count) / count) : 0;
+}
+
+static gboolean
+collect_counts (Collector *self, EmberLines *lines, EmberAnalyzer *analyzer, EmberJob *job, GError **error)
+{
+  const EmberProfile *profile = self->profile;
+  gint64 weight_per_count = profile->counts.weight_per_count[lines->metric - profile->metrics];
+  g_autofree Sums *weights = sum_functions (analyzer, lines->metric, self->identity, job, error);
+  g_autofree Sums *counts = weights != NULL
+                                ? sum_functions (analyzer, find_counting_metric (profile, lines->metric),
+                                                 self->identity, job, error)
+                                : NULL;
+
+  for (guint i = 0; counts != NULL && i < profile->counts.lines->len; i++)
     {
-      const EmberCount *count = &g_array_index (counts, EmberCount, i);
+      const EmberCount *count = &g_array_index (profile->counts.lines, EmberCount, i);
+      EmberStringId function = ember_node_name_of_frame (profile, count->frame, self->identity);
       guint32 index = ensure_line (self, count->frame, count->line);
+      gint64 own, total;
+      EmberLine *line;
 
-      if (index != EMBER_NONE)
-        {
-          g_array_index (self->lines, EmberLine, index).self += count->self * weight;
-          g_array_index (self->lines, EmberLine, index).total += count->total * weight;
-        }
+      if (index == EMBER_NONE)
+        continue;
+
+      line = &g_array_index (self->lines, EmberLine, index);
+      own = apportion (weights[function].self, count->self, counts[function].self);
+      total = MAX (own, apportion (weights[function].total, count->total, counts[function].total));
+
+      /* The parts of a merged profile each have an entry for the line. */
+      total =
+          MIN (total, MAX ((self->by_function ? MIN (weights[function].total, lines->total) : lines->total)
+                               - line->total,
+                           0));
+      line->self += own;
+      line->total += total;
+      lines->is_estimate |= own != count->self * weight_per_count || total != count->total * weight_per_count;
     }
+
+  return counts != NULL;
 }
 
 static int
@@ -104,28 +176,6 @@ compare_lines (gconstpointer a, gconstpointer b, gpointer user_data)
                     ember_profile_get_string (user_data, right->function));
 }
 
-/* Where each sample has a duration of its own, a count gives only an estimate of time, which would not add up
- * to the table's. */
-static gboolean
-follows_counts (const EmberProfile *profile, guint32 metric)
-{
-  for (guint32 i = 0; i < profile->n_tracks && profile->metrics[metric].unit == EMBER_UNIT_NANOSECONDS; i++)
-    if (profile->tracks[i].sources[metric].kind == EMBER_SOURCE_COLUMN)
-      return FALSE;
-
-  return profile->counts.weight_per_count[metric] != 0;
-}
-
-static guint32
-choose_counted_metric (const EmberProfile *profile, guint32 wanted)
-{
-  for (guint32 i = 0; i < profile->n_metrics && !follows_counts (profile, wanted); i++)
-    if (follows_counts (profile, i))
-      return i;
-
-  return wanted;
-}
-
 /* The query whose graph has the lines, or for stated counts at least their total. */
 static EmberQuery *
 make_query (const EmberProfile *profile, const EmberQuery *asked)
@@ -134,10 +184,8 @@ make_query (const EmberProfile *profile, const EmberQuery *asked)
 
   if (profile->counts.lines->len > 0)
     {
-      guint32 metric = choose_counted_metric (profile, ember_query_find_metric (asked, profile));
-
       query = ember_query_new ();
-      ember_query_set_metric (query, profile->metrics[metric].name);
+      ember_query_set_metric (query, asked->metric);
     }
   else
     query = ember_query_copy (asked);
@@ -165,7 +213,8 @@ ember_lines_new (EmberAnalyzer *analyzer, const EmberQuery *query, const char *f
                           .takes_all = file == NULL,
                           .by_function = by_function,
                           .identity = query->by == EMBER_BY_NAME ? EMBER_BY_NAME : EMBER_BY_FUNCTION };
-  EmberLines *self;
+  g_autoptr (EmberLines) self = NULL;
+  gboolean is_collected = TRUE;
 
   if (!ember_query_check (query, profile, error))
     return NULL;
@@ -184,13 +233,25 @@ ember_lines_new (EmberAnalyzer *analyzer, const EmberQuery *query, const char *f
   collector.file = file != NULL ? ember_profile_find_string (profile, file) : EMBER_NONE;
   ember_trie_init (&collector.places);
   if (self->is_whole_profile)
-    collect_counts (&collector, profile->counts.weight_per_count[graph->metric - profile->metrics]);
+    is_collected = collect_counts (&collector, self, analyzer, job, error);
   else
     collect_nodes (&collector, graph);
   ember_trie_clear (&collector.places);
 
   g_array_sort_with_data (self->lines, compare_lines, profile);
-  return self;
+  return is_collected ? g_steal_pointer (&self) : NULL;
+}
+
+void
+ember_lines_keep_function (EmberLines *self, EmberStringId function)
+{
+  guint n_kept = 0;
+
+  for (guint i = 0; i < self->lines->len; i++)
+    if (g_array_index (self->lines, EmberLine, i).function == function)
+      g_array_index (self->lines, EmberLine, n_kept++) = g_array_index (self->lines, EmberLine, i);
+
+  g_array_set_size (self->lines, n_kept);
 }
 
 void

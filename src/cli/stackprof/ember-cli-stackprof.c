@@ -66,12 +66,12 @@ format_cb (const char *flag, const char *value, gpointer data, GError **error)
 }
 
 /* In Ruby, ^ and $ always match at each line. */
-static GRegex *
-compile_regex (const char *pattern, GRegexCompileFlags flags, GError **error)
+static EmberRegex *
+compile_regex (const char *pattern, EmberRegexFlags flags, GError **error)
 {
   g_autofree char *valid = g_utf8_make_valid (pattern, -1);
 
-  return g_regex_new (valid, flags | G_REGEX_MULTILINE, 0, error);
+  return ember_regex_new (valid, flags | EMBER_REGEX_MULTILINE, error);
 }
 
 static gboolean
@@ -79,7 +79,7 @@ method_cb (const char *flag, const char *value, gpointer data, GError **error)
 {
   EmberStackprofReport *report = &((Command *) data)->report;
 
-  g_clear_pointer (&report->method, g_regex_unref);
+  g_clear_pointer (&report->method, ember_regex_free);
   report->method = compile_regex (value, 0, error);
   return report->method != NULL && format_cb (flag, value, data, error);
 }
@@ -140,11 +140,11 @@ names_cb (const char *flag, const char *value, gpointer data, GError **error)
   gboolean is_literal = *value == '/' && slash != value && slash[1 + strspn (slash + 1, "imx")] == '\0';
   g_autofree char *pattern = is_literal ? g_strndup (value + 1, slash - value - 1) : g_strdup (value);
   const char *letters = is_literal ? slash + 1 : "";
-  GRegex *regex = compile_regex (pattern,
-                                 (strchr (letters, 'i') != NULL ? G_REGEX_CASELESS : 0)
-                                     | (strchr (letters, 'm') != NULL ? G_REGEX_DOTALL : 0)
-                                     | (strchr (letters, 'x') != NULL ? G_REGEX_EXTENDED : 0),
-                                 error);
+  EmberRegex *regex = compile_regex (pattern,
+                                     (strchr (letters, 'i') != NULL ? EMBER_REGEX_CASELESS : 0)
+                                         | (strchr (letters, 'm') != NULL ? EMBER_REGEX_DOTALL : 0)
+                                         | (strchr (letters, 'x') != NULL ? EMBER_REGEX_EXTENDED : 0),
+                                     error);
 
   if (regex != NULL)
     g_ptr_array_add (g_str_has_prefix (flag, "--select") ? report->select_names : report->reject_names,
@@ -307,7 +307,7 @@ command_clear (Command *self)
 {
   g_strfreev (self->locations);
   g_free (self->report.file_text);
-  g_clear_pointer (&self->report.method, g_regex_unref);
+  g_clear_pointer (&self->report.method, ember_regex_free);
   g_ptr_array_unref (self->report.select_files);
   g_ptr_array_unref (self->report.reject_files);
   g_ptr_array_unref (self->report.select_names);
@@ -324,8 +324,8 @@ ember_cli_stackprof (int argc, char **argv, EmberJob *job, GError **error)
     .report.node_fraction = DEFAULT_NODE_FRACTION,
     .report.select_files = g_ptr_array_new_with_free_func (g_free),
     .report.reject_files = g_ptr_array_new_with_free_func (g_free),
-    .report.select_names = g_ptr_array_new_with_free_func ((GDestroyNotify) g_regex_unref),
-    .report.reject_names = g_ptr_array_new_with_free_func ((GDestroyNotify) g_regex_unref),
+    .report.select_names = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_regex_free),
+    .report.reject_names = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_regex_free),
   };
 
   g_set_prgname ("emberline-cli stackprof");

@@ -6,6 +6,7 @@
 
 #include "ember-input.h"
 #include "ember-output.h"
+#include "ember-regex.h"
 #include "ember-ruby-format.h"
 #include "ember-stackprof-dump.h"
 
@@ -21,10 +22,10 @@ typedef struct
   gboolean sort_total;
   double node_fraction;
   char *file_text;
-  GRegex *method;
+  EmberRegex *method;
   GPtrArray *select_files; /* char *: absolute prefixes */
   GPtrArray *reject_files;
-  GPtrArray *select_names; /* GRegex */
+  GPtrArray *select_names; /* EmberRegex */
   GPtrArray *reject_names;
 } EmberStackprofReport;
 

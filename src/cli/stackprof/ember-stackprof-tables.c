@@ -14,18 +14,18 @@
 #define LINES_WITHOUT_COUNTS 6
 
 static gboolean
-matches (const GRegex *regex, const char *name)
+matches (const EmberStackprofReport *self, const EmberRegex *regex, const char *name)
 {
   g_autofree char *valid = g_utf8_make_valid (name, -1);
 
-  return g_regex_match (regex, valid, 0, NULL);
+  return ember_regex_test (regex, valid, self->job);
 }
 
 static gboolean
-matches_any (const GPtrArray *regexes, const char *name)
+matches_any (const EmberStackprofReport *self, const GPtrArray *regexes, const char *name)
 {
   for (guint i = 0; i < regexes->len; i++)
-    if (matches (regexes->pdata[i], name))
+    if (matches (self, regexes->pdata[i], name))
       return TRUE;
   return FALSE;
 }
@@ -43,9 +43,9 @@ static gboolean
 is_selected (EmberStackprofReport *self, const EmberStackprofFrame *frame)
 {
   return (self->select_files->len == 0 || has_any_prefix (self->select_files, frame->file))
-         && (self->select_names->len == 0 || matches_any (self->select_names, frame->name))
+         && (self->select_names->len == 0 || matches_any (self, self->select_names, frame->name))
          && !has_any_prefix (self->reject_files, frame->file)
-         && !matches_any (self->reject_names, frame->name);
+         && !matches_any (self, self->reject_names, frame->name);
 }
 
 gboolean
@@ -394,7 +394,7 @@ ember_stackprof_print_method (EmberStackprofReport *self, GError **error)
       guint32 index = ember_stackprof_get_ranked (ranks, i);
       const EmberStackprofFrame *frame = ember_stackprof_dump_get_frame (self->dump, index);
 
-      if (matches (self->method, frame->name))
+      if (matches (self, self->method, frame->name))
         print_one_method (self, frame, callers->pdata[index]);
     }
 

@@ -28,7 +28,7 @@ free_task (gpointer data)
 }
 
 static EmberMatches *
-dup_matches (const FindTask *task, GError **error)
+dup_matches (const FindTask *task, EmberJob *job, GError **error)
 {
   g_autoptr (EmberSearch) search = NULL;
 
@@ -36,14 +36,15 @@ dup_matches (const FindTask *task, GError **error)
     return ember_matches_ref (task->matches);
 
   search = ember_search_new (task->name, EMBER_SEARCH_NAME, error);
-  return search != NULL ? ember_matches_new (search, ember_time_index_get_profile (task->time_index)) : NULL;
+  return search != NULL ? ember_matches_new (search, ember_time_index_get_profile (task->time_index), job)
+                        : NULL;
 }
 
 static gpointer
 run_task (gpointer input, EmberJob *job, GError **error)
 {
   const FindTask *task = input;
-  g_autoptr (EmberMatches) matches = dup_matches (task, error);
+  g_autoptr (EmberMatches) matches = dup_matches (task, job, error);
   EmberBox call;
 
   if (matches != NULL

@@ -2,19 +2,16 @@
 
 #include "ember-annotation.h"
 
-/* The lines of @function, or all if it is EMBER_NONE. The hot one has the most weight of its own, else in
- * all. */
+/* The hot line has the most weight of its own, else in all. */
 static void
-find_extent (EmberAnnotation *self, const EmberLines *lines, EmberStringId function)
+find_extent (EmberAnnotation *self)
 {
+  const EmberLines *lines = self->lines;
   const EmberLine *hot = NULL;
 
   for (guint i = 0; i < lines->lines->len; i++)
     {
       const EmberLine *line = &g_array_index (lines->lines, EmberLine, i);
-
-      if (function != EMBER_NONE && line->function != function)
-        continue;
 
       self->first_line = self->first_line > 0 ? MIN (self->first_line, line->line) : line->line;
       self->last_line = line->line;
@@ -33,22 +30,20 @@ ember_annotation_new (const EmberSubject *subject, EmberJob *job, GError **error
   const EmberFrame *frame = &profile->frames[subject->row.frame];
   gboolean is_function = ember_by_names_functions (result->plain->query->by);
   g_autoptr (EmberAnnotation) self = g_new0 (EmberAnnotation, 1);
-  g_autoptr (EmberLines) by_function = NULL;
 
   if (frame->file == 0 || result->plain->query->by == EMBER_BY_MODULE)
     return g_steal_pointer (&self);
 
   self->file = g_strdup (ember_profile_get_string (profile, frame->file));
-  by_function =
-      ember_lines_new (result->document->analyzer, result->plain->query, self->file, TRUE, job, error);
-  if (by_function != NULL)
-    self->lines =
-        ember_lines_new (result->document->analyzer, result->plain->query, self->file, FALSE, job, error);
+  self->lines =
+      ember_lines_new (result->document->analyzer, result->plain->query, self->file, is_function, job, error);
   if (self->lines == NULL)
     return NULL;
 
+  if (is_function)
+    ember_lines_keep_function (self->lines, subject->row.name_id);
   self->first_line = is_function ? frame->first_line : 0;
-  find_extent (self, by_function, is_function ? subject->row.name_id : EMBER_NONE);
+  find_extent (self);
   self->source =
       ember_source_file_read (self->file, (const char *const *) subject->source_roots, &self->source_error);
 

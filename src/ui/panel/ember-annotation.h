@@ -11,7 +11,7 @@
 typedef struct
 {
   char *file;        /* as the profile names it; NULL if it does not */
-  EmberLines *lines; /* of that file */
+  EmberLines *lines; /* the subject's own */
   EmberSourceFile *source;
   GError *source_error; /* why there is no source */
 

@@ -59,8 +59,10 @@ ember_heat_gutter_show (EmberHeatGutter *self, const EmberLines *lines, guint32 
     {
       const EmberLine *line = &g_array_index (lines->lines, EmberLine, i);
       Heat heat = {
-        ember_format_weight (lines->metric, line->total),
-        line->self != 0 ? ember_format_weight (lines->metric, line->self) : g_strdup (""),
+        ember_mark_estimate (ember_format_weight (lines->metric, line->total), lines->is_estimate),
+        line->self != 0
+            ? ember_mark_estimate (ember_format_weight (lines->metric, line->self), lines->is_estimate)
+            : g_strdup (""),
         CLAMP ((double) line->total / heaviest, 0, 1),
       };
 

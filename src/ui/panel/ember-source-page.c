@@ -92,7 +92,7 @@ static const char *
 choose_caption (const EmberAnnotation *annotation, const EmberQuery *query)
 {
   if (annotation->lines->lines->len == 0)
-    return _ ("This profile has no weights by line");
+    return _ ("There are no weights by line");
   if (annotation->lines->is_whole_profile && (!ember_range_is_all (query->range) || query->filters->len > 0))
     return _ ("Total and self, of the whole profile");
 

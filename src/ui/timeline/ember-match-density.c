@@ -35,14 +35,17 @@ EmberMatchDensity *
 ember_match_density_new (const EmberMatchDensityQuestion *question, EmberJob *job)
 {
   g_autoptr (EmberMatches) matches =
-      ember_matches_new (question->search, ember_time_index_get_profile (question->time_index));
+      ember_matches_new (question->search, ember_time_index_get_profile (question->time_index), job);
   gint64 *bins = ember_time_index_dup_match_density (
       question->time_index, matches, question->by, (gpointer) question->threads->data, question->threads->len,
       question->range, question->n_bins, job);
   EmberMatchDensity *self;
 
-  if (bins == NULL)
-    return NULL;
+  if (bins == NULL || !ember_job_poll (job))
+    {
+      g_free (bins);
+      return NULL;
+    }
 
   self = g_new (EmberMatchDensity, 1);
   *self = (EmberMatchDensity){ ember_match_density_question_copy (question), bins };

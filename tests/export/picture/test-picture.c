@@ -105,7 +105,7 @@ test_caption (void)
   g_autoptr (EmberCallgraph) graph =
       run (ember_test_profile_from_script (SCRIPT), "--thread ui --range 0ns:800ns --hide free");
   g_autoptr (EmberSearch) search = ember_search_new ("sav", EMBER_SEARCH_TEXT, NULL);
-  g_autoptr (EmberMatches) matches = ember_matches_new (search, graph->profile);
+  g_autoptr (EmberMatches) matches = ember_matches_new (search, graph->profile, NULL);
   g_auto (Svg) svg =
       read_svg (&(EmberPicture){ { EMBER_VIEW_HOTCOLD }, graph, .matches = matches, .title = "Saving" });
 

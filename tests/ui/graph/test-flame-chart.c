@@ -155,7 +155,7 @@ test_find (Fixture *self, gconstpointer data)
     gint64 start_ns;
   } finds[] = { { "n", 1000 }, { "n", 4000 }, { "n", 6000 }, { "n", 1000 }, { "shift+n", 6000 } };
   g_autoptr (EmberSearch) search = ember_search_new ("dra", EMBER_SEARCH_TEXT, NULL);
-  g_autoptr (EmberMatches) matches = ember_matches_new (search, self->profile);
+  g_autoptr (EmberMatches) matches = ember_matches_new (search, self->profile, NULL);
 
   ember_flame_chart_set_matches (self->chart, matches);
 
