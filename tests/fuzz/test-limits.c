@@ -291,7 +291,8 @@ test_deep_samples (void)
   g_string_append (text, "1]}");
 
   path = ember_test_write ("deep", text->str, (gssize) text->len);
-  g_free (run_capped (LARGE_CAP, "export --view chart --width 4000 --format svg -o -", path, "boxes"));
+  g_free (run_capped (LARGE_CAP, "export --view chart --width 4000 --max-depth all --format svg -o -", path,
+                      "boxes"));
 }
 
 int
