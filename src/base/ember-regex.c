@@ -18,8 +18,9 @@ typedef struct
 } Effort;
 
 static const Effort brief = { 300, 4096, 0 };
-static const Effort utmost = { 10000000, 256, 0 };
-static const Effort utmost_on_heap = { 10000000, 256, PCRE2_NO_JIT };
+static const Effort patient = { 50000, 8192, 0 };
+static const Effort utmost = { 10000000, 32, 0 };
+static const Effort utmost_on_heap = { 10000000, 32, PCRE2_NO_JIT };
 
 #define MAX_HEAP_KIB (64 * 1024)
 
@@ -172,7 +173,7 @@ ember_regex_test (const EmberRegex *self, const char *text, EmberJob *job)
     g_error ("Failed to allocate the state of a match");
 
   pcre2_set_heap_limit (attempt.context, MAX_HEAP_KIB);
-  result = backtrack (self, &attempt, &brief);
+  result = backtrack (self, &attempt, self->counts_repeats || self->automaton == NULL ? &patient : &brief);
   if (is_failure (result) && self->automaton != NULL && !self->counts_repeats)
     result = run_automaton (self, &attempt);
   if (is_failure (result))

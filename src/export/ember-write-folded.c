@@ -12,6 +12,7 @@
 typedef struct
 {
   char separator;
+  const char *ending; /* of each stack */
   void (*append_name) (GString *stack, const char *name);
   void (*write_lines) (const EmberCallgraph *graph, guint32 node, const GString *stack, EmberOutput *output);
 } Dialect;
@@ -90,6 +91,7 @@ write_stacks (const EmberExport *export, const EmberCallgraph *graph, const Dial
       dialect->append_name (stack,
                             ember_node_name_get_bare_text (graph->profile, graph->nodes[walk.node].name_id));
       lengths[depth] = stack->len;
+      g_string_append (stack, dialect->ending);
       dialect->write_lines (graph, walk.node, stack, export->output);
     }
 
@@ -111,20 +113,44 @@ dup_graph (const EmberExport *export, GError **error)
   return ember_analyzer_run (export->result->analyzer, &by_name, export->job, error);
 }
 
+static gboolean
+ends_in_number (const char *name)
+{
+  g_autofree char *trimmed = g_strchomp (g_strdelimit (g_strdup (name), "\t", ' '));
+  const char *word = strrchr (trimmed, ' ');
+
+  return word != NULL && (g_ascii_isdigit (word[1]) || word[1] == '.')
+         && word[1 + strspn (word + 1, "0123456789.eE+-")] == '\0';
+}
+
+/* Lines such as "step 1 100" would read as two columns of weights if all were like that. */
+static gboolean
+looks_differential (const EmberCallgraph *graph)
+{
+  for (guint32 node = 1; node < graph->n_nodes; node++)
+    if (ember_callgraph_get_self (graph, node) != 0
+        && !ends_in_number (ember_callgraph_get_name (graph, node)))
+      return FALSE;
+
+  return TRUE;
+}
+
 gboolean
 ember_write_folded (const EmberExport *export, GError **error)
 {
-  static const Dialect dialect = { ';', append_folded_name, write_folded_line };
+  static const Dialect dialect = { ';', "", append_folded_name, write_folded_line };
 
+  /* Readers drop the empty frames, which keep a name apart from the weight. */
+  static const Dialect guarded = { ';', ";;", append_folded_name, write_folded_line };
   g_autoptr (EmberCallgraph) graph = dup_graph (export, error);
 
-  return graph != NULL && write_stacks (export, graph, &dialect, "");
+  return graph != NULL && write_stacks (export, graph, looks_differential (graph) ? &guarded : &dialect, "");
 }
 
 gboolean
 ember_write_hotcold (const EmberExport *export, GError **error)
 {
-  static const Dialect dialect = { ',', append_hotcold_name, write_hotcold_lines };
+  static const Dialect dialect = { ',', "", append_hotcold_name, write_hotcold_lines };
   g_autoptr (EmberCallgraph) graph = dup_graph (export, error);
 
   /* Without any comma the flag would read as a column of weights. Readers drop the empty frame. */

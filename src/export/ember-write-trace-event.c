@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Trace Event JSON: the rows of a range, in time order, as begin and end events. Samples that weigh time
+/* Trace Event JSON: the rows of a range, in time order, as calls. Samples that weigh time
  * become stretches of that length; others are listed as samples. */
 
 #include "ember-export-private.h"
@@ -9,15 +9,16 @@
 
 #include "ember-build-tree.h"
 #include "ember-idle.h"
-#include "ember-json-writer.h"
 #include "ember-row-weigher.h"
+#include "ember-trace-calls-writer.h"
 #include "ember-units.h"
 #include "ember-waiters.h"
 
 typedef struct
 {
   EmberRowWeigher weigher;
-  EmberRowWeigher cpu; /* its track is NULL where CPU time is unknown */
+  EmberRowWeigher cpu; /* its track is NULL where no metric has the CPU time of its calls */
+  gboolean has_states;
   EmberRowRange row_range;
   gsize row;
 } Cursor;
@@ -38,11 +39,8 @@ typedef struct
   GArray *entered; /* guint32 */
 
   /* The thread being written. */
-  gint64 pid;
-  gint64 tid;
+  EmberTraceCallsWriter calls;
   guint32 node;
-  gint64 clock_ns;
-  gint64 cpu_ns; /* negative if unknown */
 } Writer;
 
 static void
@@ -87,31 +85,13 @@ begin_thread (Writer *self, guint32 index)
 {
   const EmberThread *thread = &self->profile->threads[index];
 
-  if (!parse_id (thread->process_id, &self->pid))
-    self->pid = 0;
-  if (!self->keeps_ids || !parse_id (thread->id, &self->tid))
-    self->tid = index + 1;
+  self->calls = (EmberTraceCallsWriter){ &self->json };
+  if (!parse_id (thread->process_id, &self->calls.pid))
+    self->calls.pid = 0;
+  if (!self->keeps_ids || !parse_id (thread->id, &self->calls.tid))
+    self->calls.tid = index + 1;
 
   self->node = EMBER_ROOT_NODE;
-  self->clock_ns = 0;
-  self->cpu_ns = -1;
-}
-
-static void
-put_microseconds (Writer *self, const char *key, gint64 ns)
-{
-  ember_json_take_number (&self->json, key,
-                          g_strdup_printf ("%" G_GINT64_FORMAT ".%03d", ns / 1000, (int) (ns % 1000)));
-}
-
-static void
-begin_event (Writer *self, const char *phase, const char *name)
-{
-  ember_json_begin_object (&self->json, NULL);
-  ember_json_put_string (&self->json, "ph", phase);
-  ember_json_put_string (&self->json, "name", name);
-  ember_json_put_integer (&self->json, "pid", self->pid);
-  ember_json_put_integer (&self->json, "tid", self->tid);
 }
 
 static void
@@ -120,7 +100,7 @@ write_name (Writer *self, const char *kind, const char *name)
   if (*name == '\0')
     return;
 
-  begin_event (self, "M", kind);
+  ember_trace_calls_writer_begin_event (&self->calls, "M", kind);
   ember_json_begin_object (&self->json, "args");
   ember_json_put_string (&self->json, "name", name);
   ember_json_end_object (&self->json);
@@ -133,34 +113,19 @@ get_name (const Writer *self, guint32 node)
   return ember_node_name_get_bare_text (self->profile, ember_tree_get_name_id (&self->tree, node));
 }
 
-/* Viewers show the arguments of a call, so that is where a namesake says which one it is. */
 static void
-put_unique_name (Writer *self, guint32 node)
+enter (Writer *self, guint32 node, gboolean resumes)
 {
   EmberStringId name_id = ember_tree_get_name_id (&self->tree, node);
+  gboolean has_namesakes = name_id >= self->profile->first_unique_name;
 
-  if (name_id < self->profile->first_unique_name)
-    return;
-
-  ember_json_begin_object (&self->json, "args");
-  ember_json_put_string (&self->json, "function", ember_node_name_get_text (self->profile, name_id));
-  ember_json_end_object (&self->json);
+  ember_trace_calls_writer_enter (&self->calls, get_name (self, node),
+                                  has_namesakes ? ember_node_name_get_text (self->profile, name_id) : NULL,
+                                  resumes);
 }
 
 static void
-write_edge (Writer *self, const char *phase, guint32 node)
-{
-  begin_event (self, phase, get_name (self, node));
-  put_microseconds (self, "ts", self->clock_ns);
-  if (self->cpu_ns >= 0)
-    put_microseconds (self, "tts", self->cpu_ns);
-  if (*phase == 'B')
-    put_unique_name (self, node);
-  ember_json_end_object (&self->json);
-}
-
-static void
-move_to (Writer *self, guint32 target)
+move_to (Writer *self, guint32 target, EmberCallEnding ending, gboolean resumes)
 {
   const EmberStack *nodes = self->tree.nodes;
   guint32 common = target;
@@ -169,7 +134,7 @@ move_to (Writer *self, guint32 target)
   while (self->node != common)
     if (nodes[self->node].depth >= nodes[common].depth)
       {
-        write_edge (self, "E", self->node);
+        ember_trace_calls_writer_leave (&self->calls, ending);
         self->node = nodes[self->node].parent;
       }
     else
@@ -179,7 +144,7 @@ move_to (Writer *self, guint32 target)
       }
 
   for (guint i = self->entered->len; i-- > 0;)
-    write_edge (self, "B", g_array_index (self->entered, guint32, i));
+    enter (self, g_array_index (self->entered, guint32, i), resumes);
   self->node = target;
 }
 
@@ -244,6 +209,39 @@ get_idle_part (const Cursor *cursor)
   return ember_weight_drop (&weight, states);
 }
 
+static EmberCallEnding
+get_ending (const Cursor *cursor)
+{
+  const EmberTrack *track = cursor->weigher.track;
+  EmberOp op = ember_row_get_op (track->rows[cursor->row]);
+  const EmberUnfinishedCall *call =
+      op == EMBER_OP_LEAVE
+          ? ember_track_find_unfinished (track, ember_row_get_stack (track->rows[cursor->row - 1]))
+          : NULL;
+
+  if (op == EMBER_OP_LIFT)
+    return EMBER_CALL_IS_LIFTED;
+
+  return call != NULL && call->first_row < cursor->row ? EMBER_CALL_IS_UNFINISHED : EMBER_CALL_ENDS;
+}
+
+/* How much of the row, which lasts @length_ns, was on the CPU. Negative if unknown. */
+static gint64
+get_cpu (const Cursor *cursor, gint64 length_ns)
+{
+  EmberState state = ember_row_get_state (cursor->weigher.track->rows[cursor->row]);
+  EmberWeight weight = { 0 };
+
+  if (state == EMBER_STATE_UNKNOWN || cursor->weigher.source.has_unknown_state)
+    return -1;
+  if (cursor->cpu.track != NULL)
+    return ember_row_weigher_weigh_clipped (&cursor->cpu, &cursor->row_range, cursor->row, &weight);
+  if (!cursor->has_states)
+    return -1;
+
+  return ember_state_is_on_cpu (state) ? length_ns : 0;
+}
+
 /* Stretches keep their length, and so their sums. One that would overlap the one before starts later, and a
  * sample that nearly follows another joins it. */
 static void
@@ -255,24 +253,23 @@ write_stretch (Writer *self, const Cursor *cursor)
   gint64 start_ns = get_start (cursor) - self->profile->start_ns;
   gint64 length_ns = get_length (cursor) - get_idle_part (cursor);
   gboolean joins = track->kind == EMBER_TRACK_SAMPLES && self->node != EMBER_ROOT_NODE;
-  gboolean begins_call = ember_row_get_op (row) == EMBER_OP_ENTER && cursor->row >= cursor->row_range.first;
-  EmberWeight cpu = { 0 };
+  gboolean resumes = ember_row_get_op (row) == EMBER_OP_PUT_BACK;
+  gboolean begins_call =
+      (resumes || ember_row_get_op (row) == EMBER_OP_ENTER) && cursor->row >= cursor->row_range.first;
 
   if (node == EMBER_ROOT_NODE && track->kind != EMBER_TRACK_CALLS)
     return;
   if (length_ns == 0 && self->node == EMBER_ROOT_NODE && !begins_call)
     return;
 
-  if (start_ns - self->clock_ns > (joins ? length_ns : 0))
+  if (start_ns - self->calls.clock_ns > (joins ? length_ns : 0))
     {
-      move_to (self, EMBER_ROOT_NODE);
-      self->clock_ns = start_ns;
+      move_to (self, EMBER_ROOT_NODE, EMBER_CALL_ENDS, FALSE);
+      self->calls.clock_ns = start_ns;
     }
 
-  move_to (self, node);
-  self->clock_ns += length_ns;
-  if (cursor->cpu.track != NULL)
-    self->cpu_ns += ember_row_weigher_weigh_clipped (&cursor->cpu, &cursor->row_range, cursor->row, &cpu);
+  move_to (self, node, get_ending (cursor), resumes);
+  ember_trace_calls_writer_spend (&self->calls, length_ns, get_cpu (cursor, length_ns));
 }
 
 /* The query's own metric if that is of time and has @flags; else the first that is; or EMBER_NONE. */
@@ -308,6 +305,16 @@ cursor_init (Cursor *cursor, const Writer *self, const EmberTrack *track, guint3
   return cursor->row < cursor->row_range.end;
 }
 
+static gboolean
+has_overlaps (const Cursor *cursor)
+{
+  for (gsize row = cursor->row; row < cursor->row_range.end; row++)
+    if (ember_row_get_op (cursor->weigher.track->rows[row]) == EMBER_OP_LIFT)
+      return TRUE;
+
+  return FALSE;
+}
+
 static GArray *
 open_cursors (Writer *self, const EmberThread *thread)
 {
@@ -317,14 +324,17 @@ open_cursors (Writer *self, const EmberThread *thread)
     {
       const EmberTrack *track = &self->profile->tracks[thread->first_track + i];
       guint32 cpu_metric = find_time_metric (self, track, EMBER_METRIC_ON_CPU);
+      guint32 metric = find_time_metric (self, track, 0);
       Cursor cursor;
 
-      if (!cursor_init (&cursor, self, track, find_time_metric (self, track, 0)))
+      if (!cursor_init (&cursor, self, track, metric))
         continue;
 
-      if (track->kind == EMBER_TRACK_CALLS && cpu_metric != EMBER_NONE
-          && ember_row_weigher_init (&cursor.cpu, track, cpu_metric, EMBER_CPU_ANY))
-        self->cpu_ns = 0;
+      if (track->kind == EMBER_TRACK_CALLS && cpu_metric != EMBER_NONE)
+        ember_row_weigher_init (&cursor.cpu, track, cpu_metric, EMBER_CPU_ANY);
+      cursor.has_states = (self->profile->metrics[metric].flags & EMBER_METRIC_STATES) != 0;
+      self->calls.has_cpu |= cursor.cpu.track != NULL || cursor.has_states;
+      self->calls.has_overlaps |= has_overlaps (&cursor);
       g_array_append_val (cursors, cursor);
     }
 
@@ -343,6 +353,7 @@ write_thread (Writer *self, const EmberThread *thread)
       write_name (self, "thread_name", thread->name);
     }
 
+  ember_trace_calls_writer_start (&self->calls);
   while (open->len > 0 && ember_export_goes_on (self->export))
     {
       guint next = 0;
@@ -356,7 +367,8 @@ write_thread (Writer *self, const EmberThread *thread)
         g_array_remove_index (open, next);
     }
 
-  move_to (self, EMBER_ROOT_NODE);
+  move_to (self, EMBER_ROOT_NODE, EMBER_CALL_ENDS, FALSE);
+  ember_trace_calls_writer_finish (&self->calls);
 }
 
 static void
@@ -376,9 +388,9 @@ write_samples (Writer *self, const EmberTrack *track, guint8 *is_used)
         continue;
 
       ember_json_begin_object (&self->json, NULL);
-      ember_json_put_integer (&self->json, "pid", self->pid);
-      ember_json_put_integer (&self->json, "tid", self->tid);
-      put_microseconds (self, "ts", get_start (&cursor) - self->profile->start_ns);
+      ember_json_put_integer (&self->json, "pid", self->calls.pid);
+      ember_json_put_integer (&self->json, "tid", self->calls.tid);
+      ember_json_put_microseconds (&self->json, "ts", get_start (&cursor) - self->profile->start_ns);
       ember_json_put_integer (&self->json, "sf", node);
       ember_json_take_number (
           &self->json, "weight",
@@ -477,6 +489,10 @@ ember_write_trace_event (const EmberExport *export, GError **error)
 
   if (graph->metric->unit != EMBER_UNIT_NANOSECONDS)
     write_samples_and_frames (&self);
+
+  if (graph->metric->unit == EMBER_UNIT_NANOSECONDS
+      && (!graph->metric->has_calls || (graph->metric->flags & EMBER_METRIC_ESTIMATED_CALLS)))
+    ember_json_put_string (&self.json, "emberlineCalls", "estimated");
 
   ember_json_put_string (&self.json, "displayTimeUnit", "ns");
   ember_json_end_object (&self.json);

@@ -3,6 +3,7 @@ export_sources = files(
   'ember-export.c',
   'ember-rows.c',
   'ember-file-summary.c',
+  'ember-trace-calls-writer.c',
   'ember-write-callgrind.c',
   'ember-write-folded.c',
   'ember-write-graphviz.c',

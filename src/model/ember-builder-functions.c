@@ -112,7 +112,9 @@ add_unique_name (EmberBuilder *self, const Member *member, const char *qualifier
   EmberStrings *strings = self->store->strings;
   g_autoptr (GString) text = g_string_new (ember_strings_get (strings, member->name));
 
-  g_string_append_printf (text, " (%s", has_home (member) ? qualifier : "unknown");
+  g_string_append_printf (
+      text, " (%s%s", g_array_index (self->store->frames, EmberFrame, member->frame).is_stub ? "PLT of " : "",
+      has_home (member) ? qualifier : "unknown");
   if (with_line && member->line != 0)
     g_string_append_printf (text, ":%u", member->line);
   g_string_append_c (text, ')');

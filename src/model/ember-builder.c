@@ -95,7 +95,7 @@ ember_builder_add_frame (EmberBuilder *self, const EmberFrame *frame)
   EmberFrame named = *frame;
   EmberFrameId id;
 
-  G_STATIC_ASSERT (sizeof named == 6 * sizeof (guint32)); /* no padding to compare */
+  G_STATIC_ASSERT (sizeof named == 7 * sizeof (guint32)); /* no padding to compare */
 
   if (named.name == 0)
     named.name = ember_builder_add_string (self, "[unknown]", -1);

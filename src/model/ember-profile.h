@@ -35,6 +35,7 @@ typedef struct
   guint32 first_line; /* where the function begins */
   guint32 line;       /* the line that was running */
   EmberCategory category;
+  gboolean is_stub; /* a PLT entry, named after the function to which it leads */
 } EmberFrame;
 
 /* One of several functions that share a name. */

@@ -1,4 +1,4 @@
-foreach name : ['export-formats', 'export-tools']
+foreach name : ['export-formats', 'export-tools', 'round-trip']
   test_programs += {name: {'sources': files('test-' + name + '.c', 'ember-export-test.c'), 'dependencies': export_dep}}
 endforeach
 

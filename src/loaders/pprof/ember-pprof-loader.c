@@ -26,10 +26,14 @@ enum
   SAMPLE_VALUE = 2,
   SAMPLE_LABEL = 3,
   LABEL_KEY = 1,
+  LABEL_TEXT = 2,
 };
 
 /* `pprof -diff_base` gives this label to the samples of the baseline, and negates them. */
 #define BASELINE_LABEL "pprof::base"
+
+/* Emberline's exports give each sample this label, with the id of a state. */
+#define STATE_LABEL "state"
 
 typedef struct
 {
@@ -46,6 +50,7 @@ typedef struct
   guint n_types;
   guint columns[EMBER_MAX_METRICS]; /* by sample type */
   gint64 factors[EMBER_MAX_METRICS];
+  gboolean has_states;
   gboolean has_baseline;
   guint baseline_columns[EMBER_MAX_METRICS];
   guint64 n_negative; /* samples, in the default metric */
@@ -146,6 +151,9 @@ add_metric (Load *self, guint type, GHashTable *taken)
   const char *name = take_unique_name (valid, taken);
   EmberMetricFlags flags = g_str_equal (name, "cpu") ? EMBER_METRIC_ON_CPU : 0;
 
+  if (self->has_states)
+    flags = EMBER_METRIC_STATES;
+
   self->factors[type] = unit->factor;
   self->columns[type] = ember_sample_writer_add_column (
       self->writer, ember_builder_add_metric (self->builder, name, unit->unit, flags));
@@ -170,8 +178,9 @@ add_metrics (Load *self)
       add_metric (self, type, taken);
 }
 
+/* Whether @sample has the label @key. Its text goes to @text. */
 static gboolean
-is_baseline (Load *self, EmberSlice sample)
+find_label (Load *self, EmberSlice sample, const char *key, EmberSlice *text)
 {
   EmberCursor cursor = ember_cursor_over (sample.text, sample.length);
   EmberProtobufField field;
@@ -180,10 +189,22 @@ is_baseline (Load *self, EmberSlice sample)
     if (field.number == SAMPLE_LABEL && field.has_bytes
         && ember_slice_equal (ember_pprof_message_get (self->message, EMBER_PPROF_STRING,
                                                        ember_protobuf_get_integer (field.bytes, LABEL_KEY)),
-                              BASELINE_LABEL))
-      return TRUE;
+                              key))
+      {
+        *text = ember_pprof_message_get (self->message, EMBER_PPROF_STRING,
+                                         ember_protobuf_get_integer (field.bytes, LABEL_TEXT));
+        return TRUE;
+      }
 
   return FALSE;
+}
+
+static gboolean
+is_baseline (Load *self, EmberSlice sample)
+{
+  EmberSlice text;
+
+  return find_label (self, sample, BASELINE_LABEL, &text);
 }
 
 /* The strings are searched first, since they are far fewer bytes than the samples. */
@@ -201,6 +222,33 @@ find_baseline (Load *self)
       return TRUE;
 
   return FALSE;
+}
+
+/* EMBER_N_STATES if the sample names none. */
+static EmberState
+get_state (Load *self, EmberSlice sample)
+{
+  EmberState state = 0;
+  EmberSlice text;
+
+  if (!find_label (self, sample, STATE_LABEL, &text))
+    return EMBER_N_STATES;
+
+  while (state < EMBER_N_STATES && !ember_slice_equal (text, ember_state_get_id (state)))
+    state++;
+
+  return state;
+}
+
+/* A program may have a label of that name for its own ends, so every sample must name a state. */
+static gboolean
+find_states (Load *self)
+{
+  for (guint i = 0; i < ember_pprof_message_count (self->message, EMBER_PPROF_SAMPLE); i++)
+    if (get_state (self, ember_pprof_message_get (self->message, EMBER_PPROF_SAMPLE, i)) == EMBER_N_STATES)
+      return FALSE;
+
+  return TRUE;
 }
 
 static void
@@ -221,7 +269,8 @@ add_sample (Load *self, EmberSlice sample, EmberStackId stack, const GArray *val
     }
 
   self->n_negative += weights[0] < 0;
-  ember_sample_writer_add (self->writer, 0, stack, EMBER_STATE_RUNNING, weights);
+  ember_sample_writer_add (self->writer, 0, stack,
+                           self->has_states ? get_state (self, sample) : EMBER_STATE_RUNNING, weights);
 }
 
 static gboolean
@@ -363,6 +412,7 @@ pprof_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *op
                                                     ember_builder_get_job (builder));
   load.n_types = ember_pprof_message_count (message, EMBER_PPROF_SAMPLE_TYPE);
   load.has_baseline = find_baseline (&load);
+  load.has_states = find_states (&load);
   if (!check_message (&load, size, error))
     return FALSE;
 

@@ -216,7 +216,7 @@ add_symbol (EmberElf *self, Elf *elf, const Section *table, const GElf_Sym *symb
 
   if (name != NULL && *name != '\0')
     ember_symbol_table_add (self->symbols, symbol->st_value, symbol->st_size,
-                            (EmberSlice){ name, strlen (name) });
+                            (EmberSlice){ name, strlen (name) }, symbol->st_shndx == SHN_UNDEF);
 }
 
 /* Global symbols follow the local ones, so of two names for one function the public one counts. */

@@ -25,7 +25,7 @@ add_line (EmberSymbolTable *table, EmberSlice line)
 
   /* `nm -l` puts the source line after a tab. */
   if (type.text[0] != '\0' && strchr (CODE_TYPES, type.text[0]) != NULL)
-    ember_symbol_table_add (table, address, size, ember_slice_take_field (&line, '\t'));
+    ember_symbol_table_add (table, address, size, ember_slice_take_field (&line, '\t'), type.text[0] == 'P');
   else
     ember_symbol_table_add_gap (table, address);
 }

@@ -28,9 +28,11 @@ ember_symbol_table_free (EmberSymbolTable *self)
 }
 
 void
-ember_symbol_table_add (EmberSymbolTable *self, guint64 address, guint64 size, EmberSlice name)
+ember_symbol_table_add (EmberSymbolTable *self, guint64 address, guint64 size, EmberSlice name,
+                        gboolean is_stub)
 {
-  EmberSymbol symbol = { address, size, g_string_chunk_insert_len (self->names, name.text, name.length) };
+  EmberSymbol symbol = { address, size, g_string_chunk_insert_len (self->names, name.text, name.length),
+                         is_stub };
 
   g_array_append_val (self->symbols, symbol);
 }

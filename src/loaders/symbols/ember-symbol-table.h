@@ -11,6 +11,7 @@ typedef struct
   guint64 address;
   guint64 size;     /* 0: unknown */
   const char *name; /* mangled */
+  gboolean is_stub; /* a PLT entry */
 } EmberSymbol;
 
 /* What a trace's addresses point at, which decides how far a symbol without a size reaches. */
@@ -26,7 +27,8 @@ EmberSymbolTable *ember_symbol_table_new (void);
 void ember_symbol_table_free (EmberSymbolTable *self);
 
 /* Of several functions at one address, the one added last counts. */
-void ember_symbol_table_add (EmberSymbolTable *self, guint64 address, guint64 size, EmberSlice name);
+void ember_symbol_table_add (EmberSymbolTable *self, guint64 address, guint64 size, EmberSlice name,
+                             gboolean is_stub);
 
 /* Marks the start of something that is no function. */
 void ember_symbol_table_add_gap (EmberSymbolTable *self, guint64 address);

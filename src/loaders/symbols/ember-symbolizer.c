@@ -229,6 +229,7 @@ ember_symbolizer_describe (EmberSymbolizer *self, const EmberLocation *location)
                         : g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", location->address);
   frame.name = add_text (self, name);
   frame.file = add_text (self, file);
+  frame.is_stub = symbol != NULL && symbol->is_stub;
 
   return frame;
 }

@@ -74,7 +74,10 @@ read_document (EmberTrace *trace, EmberInput *input, EmberJson **json)
         else if (ember_slice_equal (key, "systemTraceEvents"))
           ember_trace_parse_system_events (trace, *json);
         else
-          ember_json_skip (*json);
+          {
+            trace->has_estimated_calls |= ember_slice_equal (key, "emberlineCalls");
+            ember_json_skip (*json);
+          }
     }
 }
 
@@ -173,6 +176,9 @@ resolve_name_cb (guint64 name, gpointer user_data)
 static void
 close_calls (Load *self, EmberCallWriter *writer, EmberTiming timing)
 {
+  if (self->trace->has_estimated_calls)
+    ember_call_writer_set_estimated (writer);
+
   ember_timing_apply (timing, self->builder, writer);
   ember_call_writer_close (writer, resolve_name_cb, self);
 }

@@ -81,6 +81,7 @@ typedef struct
   GArray *pieces;       /* EmberTracePiece */
   EmberTraceCounts counts;
   EmberTraceExtent extent;
+  gboolean has_estimated_calls; /* Emberline exported them from samples */
 
   /*< private >*/
   EmberTrie thread_keys;
