@@ -12,6 +12,7 @@
 #define HEADING_STRIP_PX 4
 #define MIN_WAIT_PX 3
 #define DIMMING_ALPHA 0.45
+#define NEUTRAL_STRIP_SHADE 0.25
 #define HEADING_SHADE 0.45
 
 typedef struct
@@ -279,11 +280,14 @@ draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
   ember_tile_draw (&tile, self->canvas);
 }
 
+/* In a file without states, the strip says only when the thread was seen. */
 static void
 draw_heading (const Drawing *self, const EmberLane *lane, double y)
 {
   const EmberPalette *palette = self->canvas->palette;
   EmberRect rect = { self->area.x, y, self->area.width, self->canvas->row_px - 1 };
+  gboolean has_states = ember_profile_has (self->profile, EMBER_FEATURE_STATES);
+  EmberColor neutral = ember_color_mix (palette->grid, palette->dim_foreground, NEUTRAL_STRIP_SHADE);
   g_autofree char *name = ember_describe_thread (&self->profile->threads[lane->thread]);
   g_autofree char *label = g_strconcat (!self->chart->can_fold ? ""
                                         : lane->is_folded      ? "▸ "
@@ -301,7 +305,7 @@ draw_heading (const Drawing *self, const EmberLane *lane, double y)
       ember_canvas_fill (self->canvas,
                          (EmberRect){ stretch->start_px, y + rect.height - HEADING_STRIP_PX,
                                       stretch->end_px - stretch->start_px, HEADING_STRIP_PX },
-                         palette->states[stretch->state], 1);
+                         has_states ? palette->states[stretch->state] : neutral, 1);
     }
 
   ember_canvas_end_group (self->canvas);

@@ -137,6 +137,7 @@ test_filters (void)
     { SCRIPT, "--hide save", "main 0-1000; draw 100-200, write 500-700; poll 200-300" },
     { SCRIPT, "--drop write --drop poll",
       "main 0-500, main 700-1000; draw 100-200, save 400-500, save 700-800" },
+    { "@a 0+nap 900- 900+f 910- @b 0+g 100-", "--drop nap", "g 0-100; f 900-910" },
     { SCRIPT, "--focus save", "save 400-800; write 500-700" },
     { SCRIPT, "--focus-path main;draw", "draw 100-200" },
     { SCRIPT, "--hide-idle --idle write",

@@ -82,6 +82,25 @@ map_calls (const EmberTimeIndex *self, guint32 thread)
   shown->n_tracks = 1;
 }
 
+/* The time with a stack, counted no further than @limit_ns. */
+static gint64
+measure_shown_time (const EmberTrackTimeIndex *track_index, gint64 limit_ns)
+{
+  const EmberTrack *track = track_index->track;
+  const EmberEpoch *epoch = track->epochs;
+  gint64 sum_ns = 0;
+
+  for (gsize row = 0; row + 1 < track->n_rows && sum_ns < limit_ns; row++)
+    if (ember_track_time_index_get_stack (track_index, row) != EMBER_STACK_EMPTY)
+      {
+        gint64 start_ns = ember_track_step_time (track, &epoch, row);
+
+        sum_ns += ember_track_step_time (track, &epoch, row + 1) - start_ns;
+      }
+
+  return MIN (sum_ns, limit_ns);
+}
+
 static void
 build_thread (gsize thread, guint worker, gpointer user_data)
 {
@@ -98,8 +117,9 @@ build_thread (gsize thread, guint worker, gpointer user_data)
   else
     join_tracks (build, thread);
 
-  if (shown->n_tracks > 0)
-    ember_track_time_index_summarize (&shown->tracks[0], build->job);
+  /* A thread of which the filters leave little is not busy, whatever it did in the rest of its time. */
+  if (shown->n_tracks > 0 && ember_track_time_index_summarize (&shown->tracks[0], build->job))
+    shown->on_cpu_ns = measure_shown_time (&shown->tracks[0], recorded->on_cpu_ns);
 }
 
 static gboolean
@@ -139,6 +159,7 @@ ember_time_index_new_for_chart (EmberTimeIndex *recorded, const EmberQuery *quer
     .map = map,
   };
   ember_parallel_for (profile->n_threads, build_thread, &(Build){ self, job });
+  ember_time_index_order_threads (self);
 
   return ember_job_poll (job) ? g_steal_pointer (&self) : NULL;
 }

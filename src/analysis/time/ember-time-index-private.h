@@ -26,10 +26,12 @@ struct _EmberTimeIndex
   EmberThreadTimeIndex *by_thread;
   guint32 *busiest;
 
-  /* Only in the index of a chart, which leaves states and the order of threads to the recorded one. */
+  /* Only in the index of a chart, which leaves states to the recorded one. */
   EmberTimeIndex *recorded;
   EmberStackMap *map;
 };
+
+void ember_time_index_order_threads (EmberTimeIndex *self);
 
 static inline const EmberTimeIndex *
 ember_time_index_get_recorded (const EmberTimeIndex *self)

@@ -78,6 +78,17 @@ compare_busy (gconstpointer a, gconstpointer b, gpointer user_data)
   return EMBER_COMPARE (right, left);
 }
 
+void
+ember_time_index_order_threads (EmberTimeIndex *self)
+{
+  guint32 n_threads = self->profile->n_threads;
+
+  self->busiest = g_new (guint32, n_threads);
+  for (guint32 i = 0; i < n_threads; i++)
+    self->busiest[i] = i;
+  g_qsort_with_data (self->busiest, (int) n_threads, sizeof (guint32), compare_busy, self->by_thread);
+}
+
 EmberTimeIndex *
 ember_time_index_new (EmberProfile *profile, EmberJob *job)
 {
@@ -88,7 +99,6 @@ ember_time_index_new (EmberProfile *profile, EmberJob *job)
   self = g_atomic_rc_box_new0 (EmberTimeIndex);
   self->profile = ember_profile_ref (profile);
   self->by_thread = g_new0 (EmberThreadTimeIndex, profile->n_threads);
-  self->busiest = g_new (guint32, profile->n_threads);
 
   self->stacks = profile->stacks;
   self->n_stacks = profile->n_stacks;
@@ -97,10 +107,7 @@ ember_time_index_new (EmberProfile *profile, EmberJob *job)
   ember_job_expect (job, profile->n_rows);
   ember_parallel_for (profile->n_threads, index_thread, &(Build){ self, job });
 
-  for (guint32 i = 0; i < profile->n_threads; i++)
-    self->busiest[i] = i;
-  g_qsort_with_data (self->busiest, (int) profile->n_threads, sizeof (guint32), compare_busy,
-                     self->by_thread);
+  ember_time_index_order_threads (self);
 
   return ember_job_poll (job) ? g_steal_pointer (&self) : NULL;
 }
@@ -164,7 +171,7 @@ ember_time_index_get_size (const EmberTimeIndex *self)
 const guint32 *
 ember_time_index_get_busiest (const EmberTimeIndex *self)
 {
-  return ember_time_index_get_recorded (self)->busiest;
+  return self->busiest;
 }
 
 guint32
