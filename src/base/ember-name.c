@@ -62,6 +62,9 @@ measure_separator (const char *c, const char *end)
   static const char *const clones[] = { ".cold",     ".isra",       ".part", ".constprop", ".llvm",
                                         ".lto_priv", ".localalias", ".so",   "..." };
 
+  /* In Java's maps for perf, a class's closing ";" has often become a third colon. */
+  if (c + 3 < end && g_str_has_prefix (c, ":::"))
+    return 3;
   if (c + 2 < end && c[0] == ':' && c[1] == ':')
     return 2;
   if (c + 1 == end || strchr (".#/:", *c) == NULL || g_ascii_isdigit (c[1]) || strchr (" .", c[1]) != NULL)
@@ -180,7 +183,7 @@ drop_rust_hash (Parts *self)
     }
 }
 
-/* Closures, constructors and entry points say nothing without what they belong to. */
+/* Closures, constructors, indexing and entry points say nothing without what they belong to. */
 static gboolean
 needs_owner (const char *part)
 {
@@ -188,13 +191,28 @@ needs_owner (const char *part)
                                        "apply",      "accept",   "new",  "init",   "initialize",
                                        "__init__",   "__call__", NULL };
 
-  return *part == '<' || *part == '{' || g_strv_contains (words, part)
+  return *part == '<' || *part == '{' || *part == '[' || g_strv_contains (words, part)
          || (g_str_has_prefix (part, "func") && g_ascii_isdigit (part[strlen ("func")]));
 }
 
-void
-ember_name_init (EmberName *self, const char *name)
+/* Ruby names a block after its method: "block in ", "block (2 levels) in ", "rescue in " or "ensure in ". */
+static gsize
+measure_block_prefix (const char *name)
 {
+  const char *in = strstr (name, " in ");
+
+  return in != NULL && in[strlen (" in ")] != '\0'
+                 && (g_str_has_prefix (name, "block ") || g_str_has_prefix (name, "rescue ")
+                     || g_str_has_prefix (name, "ensure "))
+             ? (gsize) (in - name) + strlen (" in ")
+             : 0;
+}
+
+void
+ember_name_init (EmberName *self, const char *whole)
+{
+  g_autofree char *prefix = g_strndup (whole, measure_block_prefix (whole));
+  const char *name = whole + strlen (prefix);
   const char *home = find_home (name);
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GArray) starts = g_array_new (FALSE, FALSE, sizeof (gsize));
@@ -220,9 +238,9 @@ ember_name_init (EmberName *self, const char *name)
   while (qualifier_length > 0 && strchr (".#/:", text->str[qualifier_length - 1]) != NULL)
     qualifier_length--;
 
-  self->own = g_strconcat (text->str + get_start (&parts, n_own - 1), home, NULL);
-  self->owned = g_strconcat (text->str + get_start (&parts, MAX (n_own - 1, 1)), home, NULL);
-  self->plain = g_strconcat (text->str, home, NULL);
+  self->own = g_strconcat (prefix, text->str + get_start (&parts, n_own - 1), home, NULL);
+  self->owned = g_strconcat (prefix, text->str + get_start (&parts, MAX (n_own - 1, 1)), home, NULL);
+  self->plain = g_strconcat (prefix, text->str, home, NULL);
   self->qualifier = g_strndup (text->str, qualifier_length);
 }
 

@@ -95,6 +95,16 @@ const tests = {
     assert.ok(!reset.hidden);
   },
 
+  labels() {
+    const name = `shop::Reader<${'char, '.repeat(300)}int>::parse`;
+    const picture = new Picture(`main;load;${name} 15\nmain;load;other 135\nmain;draw;${name} 850\n`);
+    const getLabel = () => picture.shown('.box[data-function] text')[0].textContent;
+
+    assert.equal(getLabel(), 'shop::Reader::parse');
+    picture.click(picture.box('load'));
+    assert.equal(getLabel(), 'Reader::parse');
+  },
+
   reset() {
     const picture = new Picture(STACKS);
     const describe = () => picture.shown('.box').map((box) => [box.getAttribute('class'), box.innerHTML]);
