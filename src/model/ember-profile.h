@@ -152,6 +152,7 @@ typedef enum
 typedef struct
 {
   EmberFeature features;
+  gboolean is_damaged; /* part of the recording is missing; a warning says how */
 
   /* The first and the last instant, if there is a timeline. Users count time from start_ns. */
   gint64 start_ns;
@@ -184,7 +185,6 @@ typedef struct
   GPtrArray *warnings;        /* char *: whole translated sentences */
   const char *main_warning;   /* the first that is about more than a sliver of the file, or NULL */
   GPtrArray *missing_modules; /* char *: programs and libraries whose addresses stayed bare */
-  gboolean is_damaged;        /* part of the recording is missing; a warning says how */
   guint64 repairs[EMBER_N_REPAIRS];
 } EmberProfile;
 

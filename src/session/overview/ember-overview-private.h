@@ -33,7 +33,7 @@ char *ember_overview_dup_short_name (const char *name);
 char *ember_overview_dup_callee_name (const EmberProfile *profile, const EmberCallee *callee);
 char *ember_overview_dup_main_callee (const EmberProfile *profile, const EmberCulprit *culprit);
 
-/* Each adds what it finds. Those that fail do so in the job, or set @error. */
+/* Each adds what it finds. A failure is left in the job, unless there is an @error to set. */
 void ember_overview_find_causes (EmberOverview *self);
 void ember_overview_find_outliers (EmberOverview *self);
 void ember_overview_find_flaws (EmberOverview *self);

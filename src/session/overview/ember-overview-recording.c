@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-traits.h"
 #include "ember-units.h"
 
 /* With fewer samples, a share is uncertain by ten points. */
@@ -16,6 +17,18 @@
 
 /* Below this the total is close enough to the elapsed time to need no word. */
 #define MIN_PARALLELISM 1.25
+
+static gboolean
+has_unnamed_frames (const EmberProfile *profile)
+{
+  const EmberTraits *traits = ember_traits_get (profile);
+
+  for (EmberFrameId frame = 1; frame < profile->n_frames; frame++)
+    if (traits[frame].traits & EMBER_TRAIT_UNNAMED)
+      return TRUE;
+
+  return FALSE;
+}
 
 /* It does no harm that a library lacks symbols, while the code that called it has a name. */
 static void
@@ -84,7 +97,8 @@ ember_overview_find_flaws (EmberOverview *self)
   if (self->result->base != NULL)
     find_warnings (self, self->result->base->profile);
 
-  find_unnamed (self);
+  if (has_unnamed_frames (self->graph->profile))
+    find_unnamed (self);
   find_few_samples (self);
 }
 
