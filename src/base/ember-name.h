@@ -17,7 +17,7 @@ typedef struct
   char *plain;     /* "shop::csv::Reader::parse (shop.so)" */
 } EmberName;
 
-void ember_name_init (EmberName *self, const char *name);
+void ember_name_init (EmberName *self, const char *whole);
 void ember_name_clear (EmberName *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberName, ember_name_clear)

@@ -106,7 +106,8 @@ ember_profile_join_names (const EmberProfile *first, const EmberProfile *second,
       sources[1].functions[functions[first->functions[id]]] = sources[0].functions[first->functions[id]];
   name_functions (store, &sources[1]);
 
-  add_frames (store, &sources[0], ember_buffer_ensure (&by_frame, size));
+  ember_buffer_grow (&by_frame, size);
+  add_frames (store, &sources[0], by_frame.data);
   add_frames (store, &sources[1], by_frame.data);
   self->functions = ember_profile_store_adopt (store, &by_frame, size);
   self->frames = (gpointer) store->frames->data;
