@@ -66,6 +66,6 @@ configure_file(
 )
 
 install_subdir('icons', install_dir: datadir)
-install_data('../docs/window.md', install_dir: datadir / 'doc' / 'emberline')
+install_data('../docs/recording.md', '../docs/window.md', install_dir: datadir / 'doc' / 'emberline')
 
 import('gnome').post_install(gtk_update_icon_cache: true, update_desktop_database: true, update_mime_database: true)

@@ -171,6 +171,7 @@ const EmberCliCommand ember_cli_function = {
           "  emberline-cli function handle_request uftrace.data --slowest 5%\n"),
   .formats = N_ ("text or json; with --slowest or --band, also csv"),
   .parts = EMBER_COMMAND_FUNCTION_PARTS,
+  .view_parts = EMBER_REQUEST_FUNCTION,
   .entries = entries,
   .take_operands = take_name,
   .run = run,

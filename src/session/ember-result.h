@@ -34,8 +34,9 @@ typedef struct
   gint64 matched_weight;       /* of the graph */
   EmberChange matched_change;  /* in a comparison, of the drawn paths */
 
+  EmberPairing *pairing; /* from the document to the base; NULL without one */
+
   /*< private >*/
-  EmberPairing *pairing;
   EmberTable *plain_table;
 } EmberResult;
 

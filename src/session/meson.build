@@ -7,6 +7,7 @@ session_lib = static_library(
   'ember-document.c',
   'ember-last-view.c',
   'ember-listing.c',
+  'ember-neighbors.c',
   'ember-option-table.c',
   'ember-option-value.c',
   'ember-options.c',

@@ -7,9 +7,10 @@
     <file>ember-durations-page.ui</file>
     <file>ember-export-dialog.ui</file>
     <file>ember-export-preview.ui</file>
-    <file>ember-function-panel.ui</file>
+    <file>ember-panel.ui</file>
     <file>ember-graph-pane.ui</file>
     <file>ember-notices.ui</file>
+    <file>ember-overview-page.ui</file>
     <file>ember-query-bar.ui</file>
     <file>ember-search-bar.ui</file>
     <file>ember-source-page.ui</file>

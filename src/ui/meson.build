@@ -50,7 +50,12 @@ install_data(app_id + '.gschema.xml', install_dir: get_option('datadir') / 'glib
 gnome.post_install(glib_compile_schemas: true)
 
 # The program finds these here while it runs from the build folder.
-app_data = files('../../data/sample/shop.c', '../../data/sample/shop.tar.xz', '../../docs/window.md')
+app_data = files(
+  '../../data/sample/shop.c',
+  '../../data/sample/shop.tar.xz',
+  '../../docs/recording.md',
+  '../../docs/window.md',
+)
 beside_app = [schemas]
 foreach file : app_data
   beside_app += fs.copyfile(file)

@@ -38,11 +38,11 @@
     <key name="panel-share" type="d">
       <range min="0" max="1"/>
       <default>0.27</default>
-      <summary>The function panel’s share of the width</summary>
+      <summary>The side panel’s share of the width</summary>
     </key>
     <key name="show-panel" type="b">
       <default>true</default>
-      <summary>Whether the function panel is shown</summary>
+      <summary>Whether the side panel is shown</summary>
     </key>
     <key name="table-columns" type="a{sb}">
       <default>{}</default>
@@ -67,6 +67,18 @@
     <key name="icicle" type="b">
       <default>false</default>
       <summary>Whether the graph grows downwards</summary>
+    </key>
+    <key name="idle-patterns" type="as">
+      <default>[]</default>
+      <summary>Functions in which waiting counts as idle, as patterns</summary>
+    </key>
+    <key name="own-patterns" type="as">
+      <default>[]</default>
+      <summary>Functions, files and modules that count as the user’s own code, as patterns</summary>
+    </key>
+    <key name="library-patterns" type="as">
+      <default>[]</default>
+      <summary>Functions, files and modules that count as libraries, as patterns</summary>
     </key>
     <key name="export-format" type="s">
       <default>"svg"</default>

@@ -4,6 +4,7 @@
 
 #include <gdk/x11/gdkx.h>
 
+#include "ember-table-line.h"
 #include "ember-worker.h"
 
 #define TIMEOUT_US (60 * G_USEC_PER_SEC)
@@ -181,6 +182,8 @@ ember_ui_find (gpointer root, GType type)
 const char *
 ember_ui_get_text (GtkWidget *widget)
 {
+  if (EMBER_IS_TABLE_LINE (widget))
+    return ember_table_line_get_text (EMBER_TABLE_LINE (widget));
   if (GTK_IS_LABEL (widget))
     return gtk_label_get_text (GTK_LABEL (widget));
 

@@ -11,7 +11,7 @@
 #define N_REQUESTS 80
 
 /* The window chooses these unless it is told; the command line chooses nothing. */
-#define NO_CHOICES ""
+#define NO_CHOICES "--show-idle --show-scheduler"
 
 static const char *
 pick (GRand *rand, const char *const *items)
@@ -118,6 +118,8 @@ test_random_requests (void)
         g_string_append_printf (arguments, " %s",
                                 PICK (rand, "--hide=parse", "--drop=vec", "--focus=request",
                                       "--collapse-recursion", "--hide=wait"));
+      g_string_append_printf (arguments, " %s",
+                              PICK (rand, "", "--hide-idle --idle=wait", "--own-code --library=parse"));
       g_string_append_printf (arguments, " %s",
                               PICK (rand, "", "", "--search=E", "--regex --search='^(p|r)'"));
       g_string_append_printf (arguments, " %s %s", PICK (rand, "", "--sort=name", "--sort=total"),

@@ -6,6 +6,12 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-name.h"
+
+#define SEARCH_START "(?i)"
+#define WHOLE_SEARCH_START SEARCH_START ".*(?:"
+#define WHOLE_SEARCH_END ").*"
+
 char *
 ember_pattern_for_name (const char *name)
 {
@@ -38,12 +44,56 @@ ember_patterns_dup_key (GStrv patterns)
   return g_string_free (key, FALSE);
 }
 
+/* The text that @escaped spells out, or NULL if it is more of a regular expression than that. */
 static char *
-describe_pattern (const char *pattern)
+dup_unescaped (const char *escaped, gsize length)
 {
-  char *name = ember_pattern_dup_name (pattern);
+  g_autofree char *anchored = g_strdup_printf ("^%.*s$", (int) length, escaped);
 
-  return name != NULL ? name : g_strdup (pattern);
+  return ember_pattern_dup_name (anchored);
+}
+
+static char *
+shorten (const char *name)
+{
+  g_auto (EmberName) parts = { 0 };
+
+  ember_name_init (&parts, name);
+  return g_steal_pointer (&parts.owned);
+}
+
+char *
+ember_pattern_for_search (const char *text, gboolean is_regex, gboolean is_whole)
+{
+  g_autofree char *escaped = g_regex_escape_string (text, -1);
+
+  return g_strconcat (is_whole ? WHOLE_SEARCH_START : SEARCH_START, is_regex ? text : escaped,
+                      is_whole ? WHOLE_SEARCH_END : "", NULL);
+}
+
+/* In words, if the window made it. */
+static char *
+describe_pattern (const char *pattern, gboolean names_function)
+{
+  g_autofree char *name = ember_pattern_dup_name (pattern);
+  gboolean is_whole =
+      g_str_has_prefix (pattern, WHOLE_SEARCH_START) && g_str_has_suffix (pattern, WHOLE_SEARCH_END);
+  const char *search;
+  gsize length;
+
+  if (name != NULL)
+    return names_function ? shorten (name) : g_steal_pointer (&name);
+  if (!g_str_has_prefix (pattern, SEARCH_START))
+    return g_strdup (pattern);
+
+  search = pattern + strlen (is_whole ? WHOLE_SEARCH_START : SEARCH_START);
+  length = strlen (search) - (is_whole ? strlen (WHOLE_SEARCH_END) : 0);
+  name = dup_unescaped (search, length);
+  if (name != NULL)
+    return g_strdup_printf (_ ("names containing “%s”"), name);
+
+  name = g_strndup (search, length);
+  return g_strdup_printf (_ ("names matching “%s”"), name);
 }
 
 static char *
@@ -51,15 +101,16 @@ describe_path (const char *path)
 {
   g_auto (GStrv) names = ember_path_split (path);
   guint length = g_strv_length (names);
+  g_autofree char *last = shorten (length > 0 ? names[length - 1] : "");
 
-  return g_strdup_printf (_ ("Focus on the subtree of %s"), length > 0 ? names[length - 1] : "");
+  return g_strdup_printf (_ ("Focus on the subtree of %s"), last);
 }
 
 char *
 ember_filter_describe (const EmberFilter *self)
 {
   const char *argument = self->argument != NULL ? self->argument : "";
-  g_autofree char *what = describe_pattern (argument);
+  g_autofree char *what = describe_pattern (argument, self->kind != EMBER_FILTER_HIDE_MODULE);
 
   switch (self->kind)
     {

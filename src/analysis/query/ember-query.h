@@ -120,6 +120,9 @@ char *ember_filter_describe (const EmberFilter *self);
 char *ember_pattern_for_name (const char *name);
 char *ember_pattern_dup_name (const char *pattern);
 
+/* The pattern for what a search finds: anywhere in a name, or for a filter that matches all of one. */
+char *ember_pattern_for_search (const char *text, gboolean is_regex, gboolean is_whole);
+
 /* A text that is the same only for equal lists of patterns. */
 char *ember_patterns_dup_key (GStrv patterns);
 

@@ -75,12 +75,19 @@ variance_of_shares (const EmberScaling *self, const EmberWeight *before, const E
 }
 
 EmberChange
-ember_scaling_compare (const EmberScaling *self, const EmberWeight *before, const EmberWeight *after)
+ember_scaling_compare_sums (const EmberScaling *self, gint64 before, gint64 after)
 {
-  EmberChange change = { .before = ember_weight_get_sum (before) / self->before.divisor,
-                         .after = ember_weight_get_sum (after) / self->after.divisor };
+  EmberChange change = { .before = before / self->before.divisor, .after = after / self->after.divisor };
 
   change.change = change.after - change.before;
+  return change;
+}
+
+EmberChange
+ember_scaling_compare (const EmberScaling *self, const EmberWeight *before, const EmberWeight *after)
+{
+  EmberChange change =
+      ember_scaling_compare_sums (self, ember_weight_get_sum (before), ember_weight_get_sum (after));
 
   if (ember_scaling_tests_noise (self))
     {

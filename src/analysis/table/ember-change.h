@@ -46,6 +46,9 @@ EmberChange ember_scaling_compare (const EmberScaling *self, const EmberWeight *
                                    const EmberWeight *after);
 EmberChange ember_scaling_compare_totals (const EmberScaling *self);
 
+/* For weights whose states are not known. They are not tested for noise. */
+EmberChange ember_scaling_compare_sums (const EmberScaling *self, gint64 before, gint64 after);
+
 /* One of a change's values, for people and for programs. A @signed_ one shows its plus. */
 char *ember_scaling_format (const EmberScaling *self, long double value, gboolean signed_);
 char *ember_scaling_print (const EmberScaling *self, long double value);

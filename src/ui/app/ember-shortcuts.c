@@ -26,7 +26,8 @@ static const struct
   { N_ ("Hot/cold graph"), "<Control>2", "win.view::hotcold" },
   { N_ ("Flame chart"), "<Control>3", "win.view::chart" },
   { N_ ("Top down or bottom up"), "<Control>b", "win.bottom-up" },
-  { N_ ("Function panel"), "F9", "win.show-panel" },
+  { N_ ("Side panel"), "F9", "win.show-panel" },
+  { N_ ("Stop working, or show the overview"), "Escape" },
   { N_ ("Back"), "<Alt>Left", "win.back" },
   { N_ ("Forward"), "<Alt>Right", "win.forward" },
 
@@ -64,7 +65,7 @@ static const struct
   { N_ ("Select the call’s range"), "r" },
   { N_ ("Fold the thread"), "space" },
 
-  { N_ ("Table and Function Panel") },
+  { N_ ("Table and Side Panel") },
   { N_ ("Copy the selected rows"), "<Control>c" },
   { N_ ("Zoom the graph to the function"), "Return" },
   { N_ ("Fold or unfold in the call tree"), "Left Right" },

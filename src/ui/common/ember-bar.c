@@ -5,7 +5,6 @@
 #include <math.h>
 
 #include "ember-paint.h"
-#include "ember-plain.h"
 
 #define BAR_OPACITY 0.3
 #define INSET_PX 3
@@ -15,9 +14,7 @@ struct _EmberBar
   GtkBox parent_instance;
 
   double share;
-  double cool_share;
-  double grey_share;
-  gboolean is_plain;
+  EmberBarShares shares;
 };
 
 G_DEFINE_FINAL_TYPE (EmberBar, ember_bar, GTK_TYPE_BOX)
@@ -26,16 +23,6 @@ EmberBar *
 ember_bar_new (void)
 {
   return g_object_new (EMBER_TYPE_BAR, NULL);
-}
-
-static gboolean
-name_tooltip_cb (GtkInscription *name, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
-{
-  const char *shown = gtk_inscription_get_text (name);
-  g_autofree char *text = ember_plain_dup_tooltip (shown != NULL ? shown : "");
-
-  gtk_tooltip_set_text (tooltip, text);
-  return TRUE;
 }
 
 static GtkInscription *
@@ -54,12 +41,10 @@ add_text (EmberBar *self, GtkInscriptionOverflow overflow)
 GtkInscription *
 ember_bar_add_name (EmberBar *self)
 {
-  GtkInscription *name = add_text (self, GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
+  GtkInscription *name = add_text (self, GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
 
   gtk_widget_set_hexpand (GTK_WIDGET (name), TRUE);
   gtk_widget_set_margin_start (GTK_WIDGET (name), INSET_PX);
-  gtk_widget_set_has_tooltip (GTK_WIDGET (name), TRUE);
-  g_signal_connect (name, "query-tooltip", G_CALLBACK (name_tooltip_cb), NULL);
 
   return name;
 }
@@ -86,38 +71,55 @@ to_share (double value)
   return isfinite (value) ? CLAMP (value, 0, 1) : 0;
 }
 
-static void
-set_shares (EmberBar *self, double share, double cool_share, double grey_share)
+EmberBarShares
+ember_bar_shares_for_weight (const EmberWeight *weight, gint64 whole)
 {
-  if (to_share (share) == self->share && to_share (cool_share) == self->cool_share
-      && to_share (grey_share) == self->grey_share)
-    return;
+  double sum = ember_weight_get_sum (weight);
 
-  self->share = to_share (share);
-  self->cool_share = to_share (cool_share);
-  self->grey_share = to_share (grey_share);
+  return (EmberBarShares){ sum / whole, ember_weight_get_off_cpu (weight) / sum,
+                           weight->by_state[EMBER_STATE_UNKNOWN] / sum };
+}
+
+void
+ember_bar_shares_paint (EmberBarShares shares, GtkSnapshot *snapshot, const graphene_rect_t *room)
+{
+  const EmberPalette *palette = ember_paint_get_palette ();
+  double end_px = round (to_share (shares.length) * room->size.width);
+  double edges_px[] = { 0, round (end_px * to_share (1 - to_share (shares.cool) - to_share (shares.grey))),
+                        round (end_px * (1 - to_share (shares.grey))), end_px };
+  EmberColor colors[] = { shares.is_plain ? palette->dim_foreground : palette->states[EMBER_STATE_RUNNING],
+                          palette->states[EMBER_STATE_OFF_CPU], palette->states[EMBER_STATE_UNKNOWN] };
+
+  for (guint i = 0; i < G_N_ELEMENTS (colors); i++)
+    if (edges_px[i + 1] > edges_px[i])
+      ember_paint_fill (snapshot, colors[i], BAR_OPACITY, room->origin.x + edges_px[i], room->origin.y,
+                        edges_px[i + 1] - edges_px[i], room->size.height);
+}
+
+static void
+set_shares (EmberBar *self, EmberBarShares shares)
+{
+  shares.is_plain = self->shares.is_plain;
+  self->shares = shares;
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
 void
 ember_bar_set_shares (EmberBar *self, double share, double cool_share)
 {
-  set_shares (self, share, cool_share, 0);
+  set_shares (self, (EmberBarShares){ share, cool_share });
 }
 
 void
 ember_bar_set_weight (EmberBar *self, const EmberWeight *weight, gint64 whole)
 {
-  double sum = ember_weight_get_sum (weight);
-
-  set_shares (self, sum / whole, ember_weight_get_off_cpu (weight) / sum,
-              weight->by_state[EMBER_STATE_UNKNOWN] / sum);
+  set_shares (self, ember_bar_shares_for_weight (weight, whole));
 }
 
 void
-ember_bar_set_plain (EmberBar *self)
+ember_bar_set_plain (EmberBar *self, gboolean is_plain)
 {
-  self->is_plain = TRUE;
+  self->shares.is_plain = is_plain;
 }
 
 void
@@ -130,21 +132,9 @@ ember_inscription_take_text (GtkInscription *inscription, char *text)
 static void
 ember_bar_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
-  EmberBar *self = EMBER_BAR (widget);
-  const EmberPalette *palette = ember_paint_get_palette ();
-  double end_px = round (self->share * gtk_widget_get_width (widget));
-  double known_px = round (end_px * (1 - self->grey_share));
-  double warm_px = round (end_px * MAX (1 - self->cool_share - self->grey_share, 0));
-  double height_px = gtk_widget_get_height (widget) - 2;
-
-  ember_paint_fill (snapshot, self->is_plain ? palette->dim_foreground : palette->states[EMBER_STATE_RUNNING],
-                    BAR_OPACITY, 0, 1, warm_px, height_px);
-  ember_paint_fill (snapshot, palette->states[EMBER_STATE_OFF_CPU], BAR_OPACITY, warm_px, 1,
-                    known_px - warm_px, height_px);
-  if (end_px > known_px)
-    ember_paint_fill (snapshot, palette->states[EMBER_STATE_UNKNOWN], BAR_OPACITY, known_px, 1,
-                      end_px - known_px, height_px);
-
+  ember_bar_shares_paint (
+      EMBER_BAR (widget)->shares, snapshot,
+      &GRAPHENE_RECT_INIT (0, 1, gtk_widget_get_width (widget), gtk_widget_get_height (widget) - 2));
   GTK_WIDGET_CLASS (ember_bar_parent_class)->snapshot (widget, snapshot);
 }
 

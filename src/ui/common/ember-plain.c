@@ -2,11 +2,14 @@
 
 #include "ember-plain.h"
 
+#include "ember-name.h"
 #include "ember-text.h"
 
 #define MAX_LINE_BYTES 1000
 #define MAX_LINES 24
 #define MAX_WORD_CHARS 60
+#define MAX_TOOLTIP_CHARS 600
+#define DIM_ALPHA (G_MAXUINT16 * 6 / 10)
 #define ZERO_WIDTH_SPACE 0x200b
 
 char *
@@ -39,9 +42,13 @@ ember_plain_dup_tooltip (const char *text)
   g_autofree char *lines = ember_plain_dup_lines (text);
   GString *tooltip = g_string_new (NULL);
   guint n_chars = 0;
+  guint n_in_all = 0;
 
   for (const char *c = lines; *c != '\0'; c = g_utf8_next_char (c))
     {
+      if (n_in_all++ == MAX_TOOLTIP_CHARS)
+        return g_string_free (g_string_append (tooltip, "…"), FALSE);
+
       n_chars = g_ascii_isspace (*c) ? 0 : n_chars + 1;
       g_string_append_unichar (tooltip, g_utf8_get_char (c));
       if (n_chars > 0 && n_chars % MAX_WORD_CHARS == 0)
@@ -64,7 +71,34 @@ ember_plain_set_inscription (GtkInscription *inscription, const char *text)
 {
   g_autofree char *line = ember_plain_dup_line (text);
 
+  gtk_inscription_set_attributes (inscription, NULL);
   gtk_inscription_set_text (inscription, line);
+}
+
+void
+ember_plain_set_function (GtkInscription *inscription, const char *name)
+{
+  g_autofree char *line = ember_plain_dup_line (name);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  PangoAttribute *dim = pango_attr_foreground_alpha_new (DIM_ALPHA);
+  g_auto (EmberName) parts = { 0 };
+  g_autofree char *text = NULL;
+  const char *owner;
+
+  /* The end of the text is what gets cut, so only the innermost qualifier is worth its room. */
+  ember_name_init (&parts, line);
+  owner = strlen (parts.owned) > strlen (parts.own)
+              ? parts.qualifier + (strlen (parts.plain) - strlen (parts.owned))
+              : "";
+  text = g_strjoin ("  ", parts.own, *owner != '\0' ? owner : NULL, NULL);
+
+  dim->start_index = strlen (parts.own);
+  pango_attr_list_insert (attributes, dim);
+  if (g_strcmp0 (gtk_inscription_get_text (inscription), text) == 0)
+    return;
+
+  gtk_inscription_set_attributes (inscription, attributes);
+  gtk_inscription_set_text (inscription, text);
 }
 
 void

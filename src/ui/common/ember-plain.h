@@ -12,11 +12,14 @@
 /* One line; and a text that keeps its own line breaks. */
 char *ember_plain_dup_line (const char *text);
 char *ember_plain_dup_lines (const char *text);
-/* The same, with places to break long words at, as a tooltip wraps only between words. */
+/* The same, with places to break long words at, as a tooltip wraps only between words; and short, since one
+ * that does not fit beside the pointer flickers. */
 char *ember_plain_dup_tooltip (const char *text);
 
 void ember_plain_set_tooltip (gpointer widget, const char *text);
 void ember_plain_set_inscription (GtkInscription *inscription, const char *text);
+/* A function's own name, and after it, dimmed, what it belongs to. See ember-name.h. */
+void ember_plain_set_function (GtkInscription *inscription, const char *name);
 /* For a label that is ellipsized: one line, which is also its tooltip. */
 void ember_plain_set_line (GtkLabel *label, const char *text);
 /* For a label that wraps. */

@@ -5,6 +5,7 @@
 #include "config.h"
 #include "ember-location.h"
 #include "ember-prefix.h"
+#include "ember-strv.h"
 
 #define MAX_RECENT_FILES 8
 #define MAX_SOURCE_ROOTS 20
@@ -35,16 +36,33 @@ ember_settings_get (void)
   return settings;
 }
 
+static void
+read_option (const EmberOption *option, EmberRequest *request)
+{
+  gpointer field = ember_option_get_field (option, request);
+
+  if (option->kind == &ember_value_texts)
+    {
+      g_auto (GStrv) texts = g_settings_get_strv (ember_settings_get (), option->setting);
+
+      ember_strv_set (field, (const char *const *) texts);
+    }
+  else if (option->kind == &ember_value_choice)
+    *(int *) field = g_settings_get_enum (ember_settings_get (), option->setting);
+  else
+    *(gboolean *) field = g_settings_get_boolean (ember_settings_get (), option->setting);
+}
+
 EmberRequest *
 ember_settings_dup_usual_request (void)
 {
   EmberRequest *request = ember_request_new ();
 
+  request->query->hide_idle = request->query->hide_scheduler = TRUE;
+
   for (const EmberOption *option = ember_options; option->name != NULL; option++)
     if (option->setting != NULL)
-      *(int *) ember_option_get_field (option, request) =
-          option->choices != NULL ? g_settings_get_enum (ember_settings_get (), option->setting)
-                                  : g_settings_get_boolean (ember_settings_get (), option->setting);
+      read_option (option, request);
 
   return request;
 }
@@ -52,12 +70,17 @@ ember_settings_dup_usual_request (void)
 void
 ember_settings_keep_option (const EmberOption *option, const EmberRequest *request)
 {
-  int value = *(int *) ember_option_get_field (option, request);
+  gpointer field = ember_option_get_field (option, request);
 
-  if (option->setting != NULL && option->choices != NULL)
-    g_settings_set_enum (ember_settings_get (), option->setting, value);
-  else if (option->setting != NULL)
-    g_settings_set_boolean (ember_settings_get (), option->setting, value);
+  if (option->setting == NULL)
+    return;
+
+  if (option->kind == &ember_value_texts)
+    g_settings_set_strv (ember_settings_get (), option->setting, *(const char *const **) field);
+  else if (option->kind == &ember_value_choice)
+    g_settings_set_enum (ember_settings_get (), option->setting, *(int *) field);
+  else
+    g_settings_set_boolean (ember_settings_get (), option->setting, *(gboolean *) field);
 }
 
 /* Takes @item off the list, and with @add puts it first. */

@@ -1,6 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "config.h"
+
 #include "ember-manual.h"
+
+#define SECTION_MARK "\n## "
+
+#include "ember-prefix.h"
 
 static char *
 dup_markup (const char *text)
@@ -73,6 +79,18 @@ list_new (const char *block)
   return GTK_WIDGET (grid);
 }
 
+/* It can be selected, to be pasted into a terminal. */
+static GtkWidget *
+code_new (const char *block)
+{
+  g_autoptr (GRegex) indent = g_regex_new ("^    |\\s+\\z", G_REGEX_MULTILINE, 0, NULL);
+  g_autofree char *code = g_regex_replace_literal (indent, block, -1, 0, "", 0, NULL);
+
+  return g_object_new (GTK_TYPE_LABEL, "label", code, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                       "xalign", 0.0, "selectable", TRUE, "css-classes",
+                       (const char *[]){ "monospace", "card", "code", NULL }, NULL);
+}
+
 static GtkWidget *
 block_new (const char *block)
 {
@@ -85,8 +103,7 @@ block_new (const char *block)
   if (g_str_has_prefix (block, "- "))
     return list_new (block);
   if (g_str_has_prefix (block, "    "))
-    return g_object_new (GTK_TYPE_LABEL, "label", block, "wrap", TRUE, "xalign", 0.0, "css-classes",
-                         (const char *[]){ "monospace", NULL }, NULL);
+    return code_new (block);
 
   return label_new (block, NULL);
 }
@@ -94,10 +111,45 @@ block_new (const char *block)
 void
 ember_manual_append (GtkBox *box, const char *markdown)
 {
-  g_autofree char *text = g_utf8_make_valid (markdown, -1);
-  g_auto (GStrv) blocks = g_strsplit (text, "\n\n", -1);
+  g_auto (GStrv) blocks = g_strsplit (markdown, "\n\n", -1);
 
   for (guint i = 0; blocks[i] != NULL; i++)
-    if (!g_str_has_prefix (blocks[i], "!["))
+    if (!g_regex_match_simple ("^\\s*(!?\\[[^]]*\\]\\([^)]*\\)[,.\\s]*)*$", blocks[i], 0, 0))
       gtk_box_append (box, block_new (blocks[i]));
+}
+
+char *
+ember_manual_read (const char *page)
+{
+  g_autofree char *folder = ember_prefix_dup_path (EMBER_DATADIR "/doc/emberline", "src/ui");
+  g_autofree char *path = g_build_filename (folder, page, NULL);
+  g_autofree char *text = NULL;
+
+  return g_file_get_contents (path, &text, NULL, NULL) ? g_utf8_make_valid (text, -1) : NULL;
+}
+
+GStrv
+ember_manual_dup_titles (const char *markdown)
+{
+  GStrv sections = g_strsplit (markdown, SECTION_MARK, -1);
+  GStrv titles = g_new0 (char *, g_strv_length (sections) + 1);
+
+  for (guint i = 1; i < g_strv_length (sections); i++)
+    titles[i - 1] = g_strndup (sections[i], strcspn (sections[i], "\n"));
+
+  g_strfreev (sections);
+  return titles;
+}
+
+char *
+ember_manual_dup_section (const char *markdown, const char *title)
+{
+  g_autofree char *heading = g_strconcat (SECTION_MARK, title, "\n", NULL);
+  const char *start = strstr (markdown, heading);
+  const char *end = start != NULL ? strstr (start + 1, SECTION_MARK) : NULL;
+
+  if (start == NULL)
+    return g_strdup (markdown);
+
+  return end != NULL ? g_strndup (start + 1, end - start - 1) : g_strdup (start + 1);
 }

@@ -3,15 +3,19 @@
 #include "ember-callers-page.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "ember-bar.h"
-#include "ember-edges.h"
 #include "ember-link-list.h"
+#include "ember-neighbors.h"
 #include "ember-node-name.h"
+#include "ember-plain.h"
 #include "ember-units.h"
 
 #define FEW_LINKS 8
 #define MAX_LINKS 300
+#define FIGURE_DIGITS 11
+#define COMPARED_DIGITS 17
 
 typedef struct
 {
@@ -35,6 +39,7 @@ struct _EmberCallersPage
 {
   EmberPanelPage parent_instance;
 
+  GtkLabel *sides_label;
   GtkBox *figures_box;
   GtkLabel *callers_label;
   EmberLinkList *callers;
@@ -59,9 +64,43 @@ show_weight (const Figure *figure, const EmberTable *table, const EmberWeight *b
 }
 
 static void
-show_figures (EmberCallersPage *self, const EmberSubject *subject)
+show_change (const Figure *figure, const EmberScaling *scaling, const EmberWeight *before,
+             const EmberWeight *after)
 {
-  const EmberTable *table = ember_result_get_plain_table (subject->result);
+  EmberChange change = ember_scaling_compare (scaling, before, after);
+  EmberChange whole = ember_scaling_compare_totals (scaling);
+  g_autofree char *from = ember_scaling_format (scaling, change.before, FALSE);
+  g_autofree char *to = ember_scaling_format (scaling, change.after, FALSE);
+
+  gtk_widget_set_visible (GTK_WIDGET (figure->bar), TRUE);
+  ember_inscription_take_text (figure->figure, g_strconcat (from, " → ", to, NULL));
+  ember_inscription_take_text (figure->share, ember_format_growth (ember_change_get_growth (&change)));
+  ember_bar_set_shares (figure->bar, fabsl (change.change) / MAX (whole.before, whole.after),
+                        change.change < 0);
+}
+
+static void
+show_compared_figures (EmberCallersPage *self, const EmberSubject *subject, const EmberTable *table)
+{
+  const Figure *calls = &self->figures[FIGURE_CALLS];
+  g_autofree char *from = ember_format_calls (table->graph->metric, subject->before.calls);
+  g_autofree char *to = ember_format_calls (table->graph->metric, subject->after.calls.count);
+
+  show_change (&self->figures[FIGURE_TOTAL], &table->scaling, &subject->before.total, &subject->after.total);
+  show_change (&self->figures[FIGURE_SELF], &table->scaling, &subject->before.self, &subject->after.self);
+  for (guint i = FIGURE_ON_CPU; i <= FIGURE_UNKNOWN; i++)
+    gtk_widget_set_visible (GTK_WIDGET (self->figures[i].bar), FALSE);
+
+  gtk_widget_set_visible (GTK_WIDGET (calls->bar), table->graph->has_calls && table->baseline->has_calls);
+  ember_inscription_take_text (calls->figure, g_strconcat (from, " → ", to, NULL));
+  ember_inscription_take_text (
+      calls->share,
+      ember_format_growth ((long double) subject->after.calls.count / subject->before.calls - 1));
+}
+
+static void
+show_figures (EmberCallersPage *self, const EmberSubject *subject, const EmberTable *table)
+{
   const EmberTableRow *row = &subject->row;
   EmberWeight on_cpu = { { [EMBER_STATE_RUNNING] = ember_weight_get_on_cpu (&row->total) } };
   EmberWeight off_cpu = { { [EMBER_STATE_OFF_CPU] = ember_weight_get_off_cpu (&row->total) } };
@@ -79,34 +118,42 @@ show_figures (EmberCallersPage *self, const EmberSubject *subject)
   gtk_widget_set_visible (GTK_WIDGET (self->figures[FIGURE_CALLS].bar), table->graph->has_calls);
   ember_inscription_take_text (self->figures[FIGURE_CALLS].figure,
                                ember_format_calls (table->graph->metric, row->calls.count));
+  gtk_inscription_set_text (self->figures[FIGURE_CALLS].share, NULL);
 }
 
-/* Shares are of the subject's total. Returns how many edges there are on this side. */
-static guint
-show_links (EmberLinkList *list, const EmberSubject *subject, const GArray *edges, gboolean of_callers,
-            guint limit)
+/* A share is of the subject's total. In a comparison it is the change instead. */
+static EmberLinkLine
+describe_neighbor (const EmberSubject *subject, const EmberNeighborWeights *neighbor)
 {
-  const EmberCallgraph *graph = subject->result->plain;
-  EmberStringId own = ember_callgraph_find_name (graph, subject->name);
+  const EmberResult *result = subject->result;
+  gboolean is_function = ember_by_names_functions (result->plain->query->by);
   double total = ember_weight_get_sum (&subject->row.total);
-  g_autoptr (GPtrArray) side = g_ptr_array_new ();
+  gint64 weight = neighbor->weights[EMBER_SIDE_AFTER];
+  const EmberScaling *scaling;
+  EmberChange change, own;
 
-  for (guint i = 0; i < edges->len; i++)
-    if ((of_callers ? g_array_index (edges, EmberEdge, i).callee : g_array_index (edges, EmberEdge, i).caller)
-        == own)
-      g_ptr_array_add (side, &g_array_index (edges, EmberEdge, i));
+  if (result->comparison == NULL)
+    return (EmberLinkLine){ neighbor->name, is_function, ember_format_weight (result->plain->metric, weight),
+                            ember_format_share (weight, total), weight / total };
 
-  ember_link_list_set_count (list, MIN (side->len, limit));
-  for (guint i = 0; i < MIN (side->len, limit); i++)
-    {
-      const EmberEdge *edge = g_ptr_array_index (side, i);
+  scaling = &result->comparison->scaling;
+  change = ember_scaling_compare_sums (scaling, neighbor->weights[EMBER_SIDE_BEFORE], weight);
+  own = ember_scaling_compare (scaling, &subject->before.total, &subject->after.total);
+  return (EmberLinkLine){ neighbor->name,
+                          is_function,
+                          ember_scaling_format (scaling, change.change, TRUE),
+                          ember_format_growth (ember_change_get_growth (&change)),
+                          fabsl (change.change) / MAX (own.before, own.after),
+                          change.change < 0 ? -1 : 1 };
+}
 
-      ember_link_list_set_line (
-          list, i, ember_node_name_get_text (graph->profile, of_callers ? edge->caller : edge->callee),
-          ember_format_weight (graph->metric, edge->weight), total != 0 ? edge->weight / total : 0);
-    }
-
-  return side->len;
+static void
+show_links (EmberLinkList *list, const EmberSubject *subject, const GArray *neighbors, guint limit)
+{
+  ember_link_list_set_count (list, MIN (neighbors->len, limit));
+  for (guint i = 0; i < MIN (neighbors->len, limit); i++)
+    ember_link_list_set_line (
+        list, i, describe_neighbor (subject, &g_array_index (neighbors, EmberNeighborWeights, i)));
 }
 
 /* Under the last list that is too long. */
@@ -122,35 +169,47 @@ place_more_button (EmberCallersPage *self, guint n_callers, guint n_callees)
 }
 
 static gpointer
-edges_run (gpointer input, EmberJob *job, GError **error)
+neighbors_run (gpointer input, EmberJob *job, GError **error)
 {
   EmberSubject *subject = input;
 
-  return ember_edges_collect (subject->result->plain, subject->name);
+  return ember_neighbors_new (subject->result, subject->name);
 }
 
 static void
-edges_done_cb (gpointer owner, gconstpointer input, gpointer output, const GError *error)
+neighbors_done_cb (gpointer owner, gconstpointer input, gpointer output, const GError *error)
 {
   EmberCallersPage *self = owner;
-  g_autoptr (GArray) edges = output;
+  const EmberSubject *subject = input;
+  const EmberTable *table = ember_result_get_table (subject->result);
+  g_autoptr (EmberNeighbors) neighbors = output;
   guint limit = gtk_toggle_button_get_active (self->more_button) ? MAX_LINKS : FEW_LINKS;
-  guint n_callers = show_links (self->callers, input, edges, TRUE, limit);
-  guint n_callees = show_links (self->callees, input, edges, FALSE, limit);
+  guint n_callers = neighbors->callers->len;
+  guint n_callees = neighbors->callees->len;
   g_autofree char *callers = g_strdup_printf (ngettext ("%u Caller", "%u Callers", n_callers), n_callers);
   g_autofree char *callees = g_strdup_printf (ngettext ("%u Callee", "%u Callees", n_callees), n_callees);
 
-  show_figures (self, input);
+  for (guint i = 0; i < N_FIGURES; i++)
+    gtk_inscription_set_min_chars (self->figures[i].figure,
+                                   table->baseline != NULL ? COMPARED_DIGITS : FIGURE_DIGITS);
+
+  gtk_widget_set_visible (GTK_WIDGET (self->sides_label), table->baseline != NULL);
+  ember_plain_set_line (self->sides_label, ember_result_compares_calls (subject->result)
+                                               ? _ ("Typical → Slow, per call")
+                                               : _ ("Before → After"));
+  (table->baseline != NULL ? show_compared_figures : show_figures) (self, subject, table);
+  show_links (self->callers, subject, neighbors->callers, limit);
+  show_links (self->callees, subject, neighbors->callees, limit);
   gtk_label_set_text (self->callers_label, n_callers > 0 ? callers : _ ("No Callers"));
   gtk_label_set_text (self->callees_label, n_callees > 0 ? callees : _ ("No Callees"));
   place_more_button (self, n_callers, n_callees);
 }
 
-static const EmberWorkerFuncs edges_funcs = {
-  edges_run,
-  edges_done_cb,
+static const EmberWorkerFuncs neighbors_funcs = {
+  neighbors_run,
+  neighbors_done_cb,
   (GDestroyNotify) ember_subject_free,
-  (GDestroyNotify) g_array_unref,
+  (GDestroyNotify) ember_neighbors_free,
 };
 
 static void
@@ -166,11 +225,12 @@ ember_callers_page_class_init (EmberCallersPageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  EMBER_PANEL_PAGE_CLASS (klass)->funcs = &edges_funcs;
+  EMBER_PANEL_PAGE_CLASS (klass)->funcs = &neighbors_funcs;
 
   g_type_ensure (EMBER_TYPE_LINK_LIST);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/emberline/Emberline/ember-callers-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, EmberCallersPage, sides_label);
   gtk_widget_class_bind_template_child (widget_class, EmberCallersPage, figures_box);
   gtk_widget_class_bind_template_child (widget_class, EmberCallersPage, callers_label);
   gtk_widget_class_bind_template_child (widget_class, EmberCallersPage, callers);
@@ -197,7 +257,7 @@ ember_callers_page_init (EmberCallersPage *self)
 
       figure->bar = ember_bar_new ();
       gtk_inscription_set_text (ember_bar_add_name (figure->bar), _ (ember_columns[columns[i]].title));
-      figure->figure = ember_bar_add_figure (figure->bar, 11, FALSE);
+      figure->figure = ember_bar_add_figure (figure->bar, FIGURE_DIGITS, FALSE);
       figure->share = ember_bar_add_figure (figure->bar, 7, TRUE);
       gtk_box_append (self->figures_box, GTK_WIDGET (figure->bar));
     }

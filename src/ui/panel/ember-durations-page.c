@@ -97,8 +97,10 @@ show_slowest (EmberDurationsPage *self, const EmberCalls *calls, const EmberProf
           call->is_unfinished ? _ ("Unfinished, at %s on %s") : _ ("At %s on %s"), start, thread);
 
       ember_link_list_set_line (
-          self->slowest, i, ember_profile_has (profile, EMBER_FEATURE_TIMELINE) ? place : thread,
-          ember_format_call_weight (calls->metric, call->value), sum > 0 ? call->value / sum : 0);
+          self->slowest, i,
+          (EmberLinkLine){ ember_profile_has (profile, EMBER_FEATURE_TIMELINE) ? place : thread, FALSE,
+                           ember_format_call_weight (calls->metric, call->value),
+                           ember_format_share (call->value, sum), call->value / sum });
     }
 }
 
@@ -218,14 +220,10 @@ extreme_cb (EmberDurationsPage *self, GtkWidget *button)
              line == STAT_MIN ? &self->figures[column - 1].shortest : &self->figures[column - 1].longest);
 }
 
-/* The selection is pinned, or the comparison would make another function the heaviest. */
 static void
 compare (EmberDurationsPage *self, double share, EmberRange band)
 {
   EmberView *view = ember_pane_get_view (self);
-
-  if (ember_view_get_selected_name (view) == NULL)
-    ember_view_select (view, self->name, NULL);
   ember_view_compare_calls (view, self->name, (const char *const *) self->path, share, band);
 }
 

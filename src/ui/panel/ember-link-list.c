@@ -4,6 +4,7 @@
 
 #include "ember-bar.h"
 #include "ember-plain.h"
+#include "ember-strv.h"
 #include "ember-units.h"
 
 typedef struct
@@ -46,9 +47,8 @@ append_line (EmberLinkList *self)
 {
   Line line = { .button = gtk_button_new (), .bar = ember_bar_new () };
 
-  ember_bar_set_plain (line.bar);
   line.name = ember_bar_add_name (line.bar);
-  line.figure = ember_bar_add_figure (line.bar, 8, FALSE);
+  line.figure = ember_bar_add_figure (line.bar, 9, FALSE);
   line.share = ember_bar_add_figure (line.bar, 7, TRUE);
 
   gtk_widget_add_css_class (line.button, "flat");
@@ -71,19 +71,23 @@ ember_link_list_set_count (EmberLinkList *self, guint count)
 }
 
 void
-ember_link_list_set_line (EmberLinkList *self, guint line, const char *name, char *figure, double share)
+ember_link_list_set_line (EmberLinkList *self, guint line, EmberLinkLine link)
 {
   Line *widgets = &g_array_index (self->lines, Line, line);
-  char *percentage = ember_format_share (share, 1);
-  g_autofree char *shown = ember_plain_dup_line (name);
-  g_autofree char *spoken = g_strjoin (", ", shown, figure, percentage, NULL);
+  g_autofree char *shown = ember_plain_dup_line (link.name);
+  g_autofree char *spoken = g_strjoin (", ", shown, link.figure, link.percentage, NULL);
 
-  g_free (widgets->exact_name);
-  widgets->exact_name = g_strdup (name);
-  gtk_inscription_set_text (widgets->name, shown);
-  ember_inscription_take_text (widgets->figure, figure);
-  ember_inscription_take_text (widgets->share, percentage);
-  ember_bar_set_shares (widgets->bar, share, 0);
+  if (g_strcmp0 (widgets->exact_name, link.name) != 0)
+    {
+      ember_str_set (&widgets->exact_name, link.name);
+      (link.is_function ? ember_plain_set_function : ember_plain_set_inscription) (widgets->name, link.name);
+      ember_plain_set_tooltip (widgets->button, link.name);
+    }
+
+  ember_inscription_take_text (widgets->figure, link.figure);
+  ember_inscription_take_text (widgets->share, link.percentage);
+  ember_bar_set_plain (widgets->bar, link.direction == 0);
+  ember_bar_set_shares (widgets->bar, link.share, link.direction < 0);
   gtk_accessible_update_property (GTK_ACCESSIBLE (widgets->button), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken,
                                   -1);
 }

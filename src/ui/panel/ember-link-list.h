@@ -14,6 +14,15 @@ G_DECLARE_FINAL_TYPE (EmberLinkList, ember_link_list, EMBER, LINK_LIST, GtkBox)
 
 void ember_link_list_set_count (EmberLinkList *self, guint count);
 
-/* Takes @figure. @share is shown as a bar and as a percentage. */
-void ember_link_list_set_line (EmberLinkList *self, guint line, const char *name, char *figure, double share);
+typedef struct
+{
+  const char *name;
+  gboolean is_function;
+  char *figure; /* these two are taken */
+  char *percentage;
+  double share;  /* of the bar */
+  int direction; /* of a change: above 0 it is warm, below 0 cool; else it is plain */
+} EmberLinkLine;
+
+void ember_link_list_set_line (EmberLinkList *self, guint line, EmberLinkLine link);
 const char *ember_link_list_get_name (EmberLinkList *self, guint line);

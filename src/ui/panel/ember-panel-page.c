@@ -13,6 +13,8 @@ typedef struct
   GtkProgressBar *progress;
   guint tick_source;
   gboolean is_deferred;
+  gboolean lacks_rest; /* after a quick pass */
+  gboolean is_adding_rest;
 } EmberPanelPagePrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (EmberPanelPage, ember_panel_page, EMBER_TYPE_PANE)
@@ -29,46 +31,61 @@ show_waiting (EmberPanelPage *self, gboolean is_waiting)
   gtk_progress_bar_set_fraction (priv->progress, ember_worker_get_fraction (priv->worker));
 }
 
+static void ask (EmberPanelPage *self, gboolean for_rest);
+
 static gboolean
 tick_cb (gpointer user_data)
 {
   EmberPanelPage *self = user_data;
   EmberPanelPagePrivate *priv = ember_panel_page_get_instance_private (self);
-  gboolean is_waiting;
+  gboolean is_dragging = ember_view_is_dragging (ember_pane_get_view (self));
+  gboolean is_working;
 
-  if (priv->is_deferred && !ember_view_is_dragging (ember_pane_get_view (self)))
-    ember_panel_page_refresh (self);
+  if (!is_dragging && (priv->is_deferred || (priv->lacks_rest && !ember_worker_is_busy (priv->worker))))
+    ask (self, priv->lacks_rest);
 
-  is_waiting = priv->is_deferred || ember_worker_is_busy (priv->worker);
-  show_waiting (self,
-                is_waiting && (priv->is_deferred || !ember_view_is_dragging (ember_pane_get_view (self))));
-  if (!is_waiting)
-    priv->tick_source = 0;
+  is_working = ember_worker_is_busy (priv->worker);
+  show_waiting (self, priv->is_deferred || (is_working && !is_dragging && !priv->is_adding_rest));
+  if (priv->is_deferred || priv->lacks_rest || is_working)
+    return G_SOURCE_CONTINUE;
 
-  return is_waiting;
+  priv->tick_source = 0;
+  return G_SOURCE_REMOVE;
 }
 
 static void
-ask (EmberPanelPage *self, EmberSubject *subject)
+ask (EmberPanelPage *self, gboolean for_rest)
 {
   EmberPanelPagePrivate *priv = ember_panel_page_get_instance_private (self);
   EmberPanelPageClass *klass = EMBER_PANEL_PAGE_GET_CLASS (self);
-  gboolean is_dragging = ember_view_is_dragging (ember_pane_get_view (self));
+  EmberView *view = ember_pane_get_view (self);
+  g_autoptr (EmberSubject) subject =
+      view != NULL && gtk_widget_get_mapped (GTK_WIDGET (self)) ? ember_subject_new (view) : NULL;
+  gboolean is_dragging, is_large;
+
+  priv->is_deferred = priv->lacks_rest = FALSE;
+  priv->is_adding_rest = for_rest;
+  if (priv->worker == NULL)
+    return;
+
+  if (subject == NULL || (subject->name == NULL) != klass->is_about_all)
+    {
+      ember_worker_cancel (priv->worker);
+      return;
+    }
 
   if (klass->prepare != NULL)
     klass->prepare (self, subject);
 
-  priv->is_deferred =
-      is_dragging && klass->reads_rows && subject->result->plain->profile->n_rows > QUICK_ROWS;
+  is_dragging = ember_view_is_dragging (view);
+  is_large = subject->result->plain->profile->n_rows > QUICK_ROWS;
+  priv->is_deferred = klass->reads_rows && is_dragging && is_large;
+  priv->lacks_rest = subject->is_quick = klass->has_quick_pass && !for_rest && (is_dragging || is_large);
+
   if (priv->is_deferred)
-    {
-      ember_worker_cancel (priv->worker);
-      ember_discard (subject, (GDestroyNotify) ember_subject_free);
-    }
-  else if (is_dragging)
-    ember_worker_queue (priv->worker, subject);
+    ember_worker_cancel (priv->worker);
   else
-    ember_worker_restart (priv->worker, subject);
+    (is_dragging ? ember_worker_queue : ember_worker_restart) (priv->worker, g_steal_pointer (&subject));
 
   if (priv->tick_source == 0)
     priv->tick_source = g_timeout_add (TICK_MS, tick_cb, self);
@@ -77,15 +94,7 @@ ask (EmberPanelPage *self, EmberSubject *subject)
 void
 ember_panel_page_refresh (gpointer self)
 {
-  EmberPanelPagePrivate *priv = ember_panel_page_get_instance_private (self);
-  EmberView *view = ember_pane_get_view (self);
-  EmberSubject *subject = view != NULL && gtk_widget_get_mapped (self) ? ember_subject_new (view) : NULL;
-
-  priv->is_deferred = FALSE;
-  if (subject != NULL)
-    ask (self, subject);
-  else if (priv->worker != NULL)
-    ember_worker_cancel (priv->worker);
+  ask (self, FALSE);
 }
 
 static void

@@ -22,6 +22,13 @@ struct _EmberPanelPageClass
   /* Whether the work reads every row, so that it must not hold up a drag over a large profile. */
   gboolean reads_rows;
 
+  /* Whether it can leave that out. In a drag and for a large profile it then does, and is asked for the rest
+   * afterwards. */
+  gboolean has_quick_pass;
+
+  /* Whether it is shown while no function is selected, and not while one is. */
+  gboolean is_about_all;
+
   /* May adjust the subject before it goes to the worker. Optional. */
   void (*prepare) (EmberPanelPage *self, EmberSubject *subject);
 };

@@ -2,34 +2,39 @@
 
 #include "ember-subject.h"
 
-/* A function has a row in each group. A thread of its name is no part of it. */
-static void
-sum_rows (EmberSubject *self, const EmberTable *table, guint32 any_row)
+/* A function has a row in each group. A thread of its name is no part of it. Returns its name in the table,
+ * or NULL. */
+static const char *
+sum_rows (const EmberTable *table, const char *name, EmberTableRow *sum, EmberBaselineRow *before)
 {
-  const EmberTableRow *any = &table->rows[any_row];
+  guint32 first = ember_table_find (table, name);
   gboolean is_grouped = table->graph->group_depth > 0;
 
-  for (guint32 i = is_grouped ? 0 : any_row; i < (is_grouped ? table->n_rows : any_row + 1); i++)
-    if (table->rows[i].name == any->name && table->rows[i].is_group == any->is_group)
-      {
-        self->row.frame = table->rows[i].frame;
-        self->row.name_id = table->rows[i].name_id;
-        ember_weight_merge (&self->row.self, &table->rows[i].self);
-        ember_weight_merge (&self->row.total, &table->rows[i].total);
-        ember_durations_merge (&self->row.calls, &table->rows[i].calls);
-      }
-}
+  if (first == EMBER_NONE)
+    return NULL;
 
-static guint32
-find_heaviest_row (const EmberTable *table)
-{
-  guint32 heaviest = 0;
+  for (guint32 i = is_grouped ? 0 : first; i < (is_grouped ? table->n_rows : first + 1); i++)
+    {
+      const EmberTableRow *row = &table->rows[i];
 
-  for (guint32 i = 1; i < table->n_rows; i++)
-    if (ember_weight_get_sum (&table->rows[i].self) > ember_weight_get_sum (&table->rows[heaviest].self))
-      heaviest = i;
+      if (!g_str_equal (row->name, table->rows[first].name) || row->is_group != table->rows[first].is_group)
+        continue;
 
-  return heaviest;
+      sum->frame = MAX (sum->frame, row->frame);
+      sum->name_id = row->name_id;
+      sum->is_group = row->is_group;
+      ember_weight_merge (&sum->self, &row->self);
+      ember_weight_merge (&sum->total, &row->total);
+      ember_durations_merge (&sum->calls, &row->calls);
+      if (table->baseline == NULL)
+        continue;
+
+      ember_weight_merge (&before->self, &table->baseline_rows[i].self);
+      ember_weight_merge (&before->total, &table->baseline_rows[i].total);
+      before->calls += table->baseline_rows[i].calls;
+    }
+
+  return table->rows[first].name;
 }
 
 EmberSubject *
@@ -39,22 +44,23 @@ ember_subject_new (EmberView *view)
   const char *name = ember_view_get_selected_name (view);
   const char *const *path = ember_view_get_selected_path (view);
   EmberSubject *self;
-  guint32 row;
+  const char *found;
 
-  if (result == NULL || (name == NULL && ember_result_get_plain_table (result)->n_rows == 0))
+  if (result == NULL)
     return NULL;
 
-  row = name != NULL ? ember_table_find (ember_result_get_plain_table (result), name)
-                     : find_heaviest_row (ember_result_get_plain_table (result));
   self = g_new0 (EmberSubject, 1);
   self->result = ember_result_ref (result);
-  self->is_selected = name != NULL;
-  self->row.name = self->name =
-      g_strdup (row != EMBER_NONE ? ember_result_get_plain_table (result)->rows[row].name : name);
-  if (row != EMBER_NONE)
-    sum_rows (self, ember_result_get_plain_table (result), row);
 
-  if (path != NULL && path[0] != NULL && !result->request->query->bottom_up
+  if (name == NULL)
+    return self;
+
+  found = sum_rows (ember_result_get_plain_table (result), name, &self->row, &self->before);
+  self->row.name = self->name = g_strdup (found != NULL ? found : name);
+  if (result->comparison != NULL)
+    sum_rows (result->comparison->table, self->name, &self->after, &self->before);
+
+  if (path != NULL && !result->plain->query->bottom_up
       && result->plain->nodes[ember_callgraph_find_path (result->plain, path)].depth
              == g_strv_length ((GStrv) path))
     self->path = g_strdupv ((GStrv) path);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What the function panel is about: the selection, or else the function that spent the most time itself. */
+/* What a page of the panel is about: a result, and the function that is selected in it. */
 
 #pragma once
 
@@ -9,14 +9,16 @@
 typedef struct
 {
   EmberResult *result;
-  char *name;
-  GStrv path;        /* of the selected node, if that is a call path; else NULL */
-  EmberTableRow row; /* over all groups; zeros if the result does not have the name */
-  gboolean is_selected;
+  char *name;          /* NULL if none is */
+  GStrv path;          /* of the selected node, if that is a call path; else NULL */
+  EmberTableRow row;   /* over all groups; zeros if the result does not have the name */
+  EmberTableRow after; /* the same in the result's comparison, if it has one */
+  EmberBaselineRow before;
+  gboolean is_quick;  /* the page is to leave out what reads all rows */
   GStrv source_roots; /* where else to look for its source; may be NULL */
 } EmberSubject;
 
-/* NULL if there is no result, or nothing in it and no selection. */
+/* NULL if there is no result. */
 EmberSubject *ember_subject_new (EmberView *view);
 void ember_subject_free (EmberSubject *self);
 

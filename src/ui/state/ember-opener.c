@@ -100,7 +100,9 @@ complete_request (EmberRequest **request, const EmberRequest *usual, Loaded *loa
       || !ember_request_check (*request, error))
     return FALSE;
 
-  ember_request_fill_in (*request, usual);
+  /* A saved view shows what its author saw, whatever the settings here. */
+  if ((*request)->view_files == NULL)
+    ember_request_fill_in (*request, usual);
   settle_selection (*request);
 
   if ((*request)->view_files == NULL && (ember_request_get_given (*request) & EMBER_REQUEST_SHOWN) == 0)

@@ -102,7 +102,7 @@ static gboolean
 have_same_paths (const EmberQuery *a, const EmberQuery *b)
 {
   return a->by == b->by && a->grouping == b->grouping && !a->bottom_up == !b->bottom_up
-         && ember_filters_equal (a->filters, b->filters);
+         && !a->own_code == !b->own_code && ember_filters_equal (a->filters, b->filters);
 }
 
 /* A zoom or a selection that the edit left alone may mean nothing under the new query. */
@@ -155,6 +155,12 @@ void
 ember_view_apply (EmberView *self, EmberRequest *edited)
 {
   ember_view_change (self, edited, NULL, FALSE);
+}
+
+void
+ember_view_step (EmberView *self, EmberRequest *edited)
+{
+  ember_view_change (self, edited, NULL, TRUE);
 }
 
 /* The search, the table's order and the looks are no part of the history, but which graph is up is. */
@@ -265,7 +271,11 @@ ember_view_begin_drag (EmberView *self)
 void
 ember_view_end_drag (EmberView *self)
 {
+  if (!self->is_dragging)
+    return;
+
   self->is_dragging = FALSE;
+  g_signal_emit_by_name (self, "drag-ended");
 }
 
 gboolean

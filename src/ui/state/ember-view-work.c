@@ -199,6 +199,17 @@ ember_view_ask (EmberView *self, gboolean cancel_running)
   watch_progress (self);
 }
 
+void
+ember_view_cancel (EmberView *self)
+{
+  if (!ember_worker_is_busy (self->result_worker))
+    return;
+
+  ember_worker_cancel (self->result_worker);
+  ember_view_return_to_result (self);
+  watch_progress (self);
+}
+
 gboolean
 ember_view_is_indexing_time (EmberView *self)
 {

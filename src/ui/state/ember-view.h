@@ -10,6 +10,7 @@
  * not fit in memory query-changed, baseline-changed, search-changed   of the request; its result comes later
  *   result-changed
  *   mode-changed, visible-changed, zoom-changed, selection-changed, listing-changed, history-changed
+ *   drag-ended
  *   show-call (const EmberCall *)   after the mode and the visible range have moved to it
  *   failed (const char *message)    a request could not be answered, and is taken back
  *
@@ -52,6 +53,12 @@ const EmberRequest *ember_view_get_request (EmberView *self);
  * step of the history. */
 EmberRequest *ember_view_edit (EmberView *self);
 void ember_view_apply (EmberView *self, EmberRequest *edited);
+
+/* The same as a step of the history, whatever has changed: for a link. */
+void ember_view_step (EmberView *self, EmberRequest *edited);
+
+/* Stops the query that is running, and takes its request back. */
+void ember_view_cancel (EmberView *self);
 
 /* What is painted, for exports, saved views and copied commands: the request that the result answers, with
  * the present looks. The view must have a document. */

@@ -18,6 +18,11 @@ is_usual (EmberColumn column, const EmberTable *table)
 {
   if (ember_column_is_text (column) || column == EMBER_COLUMN_CALLS)
     return TRUE;
+  if (column == EMBER_COLUMN_TOTAL_BEFORE || column == EMBER_COLUMN_TOTAL_AFTER)
+    return table->lists_nodes;
+  if (table->lists_nodes && table->baseline != NULL)
+    return ember_column_has (column, EMBER_COLUMN_IS_COMPARED)
+           && ember_column_has (column, EMBER_COLUMN_IS_OF_TOTAL);
 
   return !ember_column_has (column, EMBER_COLUMN_IS_DETAIL)
          && ember_column_has (column, EMBER_COLUMN_IS_COMPARED) == (table->baseline != NULL);
@@ -61,28 +66,25 @@ ember_column_choice_new_actions (void)
   return G_ACTION_GROUP (actions);
 }
 
-guint32
-ember_column_choice_apply (GActionGroup *actions, const EmberTable *table)
+void
+ember_column_choice_apply (GActionGroup *actions, const EmberTable *table, EmberColumnWish *wishes)
 {
   g_autoptr (GVariant) stored = g_settings_get_value (ember_settings_get (), EMBER_COLUMN_CHOICE_KEY);
-  guint32 shown = 1U << EMBER_COLUMN_NAME;
 
   for (const EmberColumn *next = ember_columns_for_people + 1; *next != EMBER_COLUMN_NONE; next++)
     {
       EmberColumn column = *next;
       g_autofree char *name = dup_action_name (column);
       GSimpleAction *action = G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (actions), name));
-      gboolean is_known = ember_table_has_column (table, column);
+
       gboolean is_wanted = is_usual (column, table);
 
-      g_variant_lookup (stored, ember_column_get_id (column), "b", &is_wanted);
+      gboolean is_chosen = g_variant_lookup (stored, ember_column_get_id (column), "b", &is_wanted);
       g_simple_action_set_state (action, g_variant_new_boolean (is_wanted));
-      g_simple_action_set_enabled (action, is_known);
-      if (is_known && is_wanted)
-        shown |= 1U << column;
+      g_simple_action_set_enabled (action, ember_table_has_column (table, column));
+      if (is_wanted)
+        wishes[column] = is_chosen ? EMBER_WISH_CHOSEN : EMBER_WISH_USUAL;
     }
-
-  return shown;
 }
 
 GMenuModel *

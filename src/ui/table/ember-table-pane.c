@@ -21,18 +21,17 @@ struct _EmberTablePane
 {
   EmberPane parent_instance;
 
-  EmberTableView *grid;
+  EmberTableView *table_view;
   GtkToggleButton *tree_button;
   GtkInscription *count_label;
   GtkMenuButton *columns_button;
   GtkLabel *empty_label;
   GMenuModel *row_menu;
 
-  GtkSelectionModel *selection;
   GActionGroup *column_actions;
   GHashTable *folds;
   EmberWorker *worker;
-  gboolean is_following;   /* the selection changes to match the view */
+  gboolean is_following;   /* the view's selection is changing to match the table's */
   gboolean wants_selected; /* the next listing scrolls to the selection */
 };
 
@@ -54,14 +53,12 @@ static guint
 follow_selection (EmberTablePane *self)
 {
   EmberView *view = ember_pane_get_view (self);
-  const EmberListing *listing = ember_table_view_get_listing (self->grid);
+  const EmberListing *listing = ember_table_view_get_listing (self->table_view);
   guint line = listing != NULL ? ember_listing_find (listing, ember_view_get_selected_name (view),
                                                      ember_view_get_selected_path (view))
                                : EMBER_NONE;
 
-  self->is_following = TRUE;
-  ember_table_view_select (self->grid, line);
-  self->is_following = FALSE;
+  ember_table_view_select (self->table_view, line);
 
   return line;
 }
@@ -88,18 +85,16 @@ update_labels (EmberTablePane *self, const EmberListing *listing)
 static void
 show_listing (EmberTablePane *self, EmberListing *listing)
 {
-
-  guint32 columns = ember_column_choice_apply (self->column_actions, listing->table);
+  EmberColumnWish wishes[EMBER_N_COLUMNS] = { 0 };
   guint line;
 
-  self->is_following = TRUE;
-  ember_table_view_show (self->grid, listing, columns);
-  ember_table_view_show_sort (self->grid, listing->sort, listing->is_descending);
+  ember_column_choice_apply (self->column_actions, listing->table, wishes);
+  ember_table_view_show (self->table_view, listing, wishes);
   update_labels (self, listing);
 
   line = follow_selection (self);
-  if (self->wants_selected)
-    ember_table_view_scroll_to (self->grid, line);
+  if (self->wants_selected && line != EMBER_NONE)
+    ember_table_view_scroll_to (self->table_view, line);
   self->wants_selected = FALSE;
 }
 
@@ -138,7 +133,7 @@ static gboolean
 is_quick (EmberTablePane *self, const EmberResult *result)
 {
   return ember_result_get_table (result)->n_rows <= QUICK_ROWS
-         && (!shows_tree (self) || result->graph->n_nodes <= QUICK_NODES);
+         && (!shows_tree (self) || result->drawn->n_nodes <= QUICK_NODES);
 }
 
 static void
@@ -173,13 +168,7 @@ document_changed_cb (EmberTablePane *self)
 
   ember_worker_cancel (self->worker);
   g_hash_table_remove_all (self->folds);
-  /* Where the next listing follows at once, the cells can stay for it. */
-  if (profile == NULL || !is_quick (self, ember_view_get_result (ember_pane_get_view (self))))
-    {
-      self->is_following = TRUE;
-      ember_table_view_show (self->grid, NULL, 0);
-      self->is_following = FALSE;
-    }
+  ember_table_view_show (self->table_view, NULL, NULL);
 
   gtk_widget_set_sensitive (GTK_WIDGET (self->tree_button), has_stacks);
 }
@@ -187,10 +176,10 @@ document_changed_cb (EmberTablePane *self)
 static void
 listing_changed_cb (EmberTablePane *self)
 {
-  self->wants_selected = gtk_toggle_button_get_active (self->tree_button) != shows_tree (self);
+  self->wants_selected = shows_tree (self) && !gtk_toggle_button_get_active (self->tree_button);
   gtk_toggle_button_set_active (self->tree_button, shows_tree (self));
   ember_folds_reveal (self->folds, ember_view_get_selected_path (ember_pane_get_view (self)));
-  ember_table_view_scroll_to (self->grid, 0);
+  ember_table_view_scroll_to (self->table_view, 0);
   relist (self);
 }
 
@@ -207,7 +196,7 @@ reveal_selection (EmberTablePane *self)
       relist (self);
     }
   else
-    ember_table_view_scroll_to (self->grid, follow_selection (self));
+    follow_selection (self);
 }
 
 static void
@@ -217,13 +206,14 @@ kind_toggled_cb (EmberTablePane *self)
 
   request->lists_tree = gtk_toggle_button_get_active (self->tree_button);
   ember_view_apply (ember_pane_get_view (self), request);
+  reveal_selection (self);
 }
 
 /* EMBER_NONE unless exactly one is selected. */
 static guint
 get_selected_line (EmberTablePane *self)
 {
-  g_autoptr (GtkBitset) lines = gtk_selection_model_get_selection (self->selection);
+  const GtkBitset *lines = ember_table_view_get_selection (self->table_view);
 
   return gtk_bitset_get_size (lines) == 1 ? gtk_bitset_get_minimum (lines) : EMBER_NONE;
 }
@@ -231,11 +221,11 @@ get_selected_line (EmberTablePane *self)
 static void
 lines_selected_cb (EmberTablePane *self)
 {
-  const EmberListing *listing = ember_table_view_get_listing (self->grid);
+  const EmberListing *listing = ember_table_view_get_listing (self->table_view);
   guint line = get_selected_line (self);
   g_auto (GStrv) path = NULL;
 
-  if (self->is_following || line == EMBER_NONE)
+  if (line == EMBER_NONE)
     return;
 
   if (listing->branches != NULL || listing->result->graph->group_depth > 0)
@@ -248,21 +238,22 @@ lines_selected_cb (EmberTablePane *self)
   self->is_following = FALSE;
 }
 
+/* A second click on a title turns the order around. */
 static void
-sorted_cb (EmberTablePane *self, EmberColumn column, gboolean descending)
+sorted_cb (EmberTablePane *self, EmberColumn column)
 {
   EmberRequest *request = ember_view_edit (ember_pane_get_view (self));
 
+  request->reverse = column == ember_table_view_get_listing (self->table_view)->sort && !request->reverse;
   request->sort = column;
-  request->reverse = descending == ember_column_is_text (column);
   ember_view_apply (ember_pane_get_view (self), request);
-  relist (self);
 }
 
 static void
 toggled_cb (EmberTablePane *self, guint line)
 {
-  const EmberBranch *branch = ember_listing_get_branch (ember_table_view_get_listing (self->grid), line);
+  const EmberBranch *branch =
+      ember_listing_get_branch (ember_table_view_get_listing (self->table_view), line);
 
   ember_folds_set (self->folds, branch->key, !branch->is_open);
   relist (self);
@@ -272,7 +263,7 @@ toggled_cb (EmberTablePane *self, guint line)
 static void
 activated_cb (EmberTablePane *self, guint line)
 {
-  const EmberListing *listing = ember_table_view_get_listing (self->grid);
+  const EmberListing *listing = ember_table_view_get_listing (self->table_view);
   g_auto (GStrv) path = listing->branches == NULL ? ember_listing_dup_path (listing, line) : NULL;
 
   if (listing->branches != NULL)
@@ -282,31 +273,28 @@ activated_cb (EmberTablePane *self, guint line)
 }
 
 static void
-menu_cb (EmberTablePane *self, guint line, double x, double y)
+menu_cb (EmberTablePane *self, double x, double y)
 {
-  if (!gtk_selection_model_is_selected (self->selection, line))
-    gtk_selection_model_select_item (self->selection, line, TRUE);
-
-  ember_menu_popup_for_selection (GTK_WIDGET (self->grid), self->row_menu, x, y);
+  ember_menu_popup_for_selection (GTK_WIDGET (self->table_view), self->row_menu, x, y);
 }
 
 static void
 menu_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   EmberTablePane *self = EMBER_TABLE_PANE (widget);
-  g_autoptr (GtkBitset) lines = gtk_selection_model_get_selection (self->selection);
+  const GtkBitset *lines = ember_table_view_get_selection (self->table_view);
   guint line = gtk_bitset_get_minimum (lines);
 
   if (!gtk_bitset_is_empty (lines))
-    menu_cb (self, line, gtk_widget_get_width (widget) / 4.0, ember_table_view_get_line_y (self->grid, line));
+    menu_cb (self, gtk_widget_get_width (widget) / 4.0, ember_table_view_get_line_y (self->table_view, line));
 }
 
 static void
 copy_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   EmberTablePane *self = EMBER_TABLE_PANE (widget);
-  const EmberListing *listing = ember_table_view_get_listing (self->grid);
-  g_autoptr (GtkBitset) lines = gtk_selection_model_get_selection (self->selection);
+  const EmberListing *listing = ember_table_view_get_listing (self->table_view);
+  const GtkBitset *lines = ember_table_view_get_selection (self->table_view);
   g_autofree guint32 *rows = g_new (guint32, gtk_bitset_get_size (lines) + 1);
   g_autofree char *text = NULL;
   guint32 n_rows = 0;
@@ -321,24 +309,6 @@ copy_action (GtkWidget *widget, const char *name, GVariant *parameter)
 
   text = ember_rows_dup_tsv (listing, rows, n_rows);
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
-}
-
-/* Before the list, which would take these keys to move the focus. */
-static gboolean
-key_pressed_cb (EmberTablePane *self, guint key, guint code, GdkModifierType modifiers)
-{
-  const EmberListing *listing = ember_table_view_get_listing (self->grid);
-  guint line = get_selected_line (self);
-
-  if ((key != GDK_KEY_Left && key != GDK_KEY_Right)
-      || (modifiers & gtk_accelerator_get_default_mod_mask ()) != 0 || line == EMBER_NONE
-      || listing->branches == NULL)
-    return GDK_EVENT_PROPAGATE;
-
-  if (ember_listing_get_branch (listing, line)->is_open != (key == GDK_KEY_Right))
-    toggled_cb (self, line);
-
-  return GDK_EVENT_STOP;
 }
 
 static void
@@ -357,7 +327,6 @@ ember_table_pane_dispose (GObject *object)
 {
   EmberTablePane *self = EMBER_TABLE_PANE (object);
 
-  self->is_following = TRUE;
   g_clear_pointer (&self->worker, ember_worker_free);
   g_clear_pointer (&self->folds, g_hash_table_unref);
   g_clear_object (&self->column_actions);
@@ -375,7 +344,7 @@ ember_table_pane_class_init (EmberTablePaneClass *klass)
 
   g_type_ensure (EMBER_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/emberline/Emberline/ember-table-pane.ui");
-  gtk_widget_class_bind_template_child (widget_class, EmberTablePane, grid);
+  gtk_widget_class_bind_template_child (widget_class, EmberTablePane, table_view);
   gtk_widget_class_bind_template_child (widget_class, EmberTablePane, tree_button);
   gtk_widget_class_bind_template_child (widget_class, EmberTablePane, count_label);
   gtk_widget_class_bind_template_child (widget_class, EmberTablePane, columns_button);
@@ -385,7 +354,8 @@ ember_table_pane_class_init (EmberTablePaneClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, sorted_cb);
   gtk_widget_class_bind_template_callback (widget_class, toggled_cb);
   gtk_widget_class_bind_template_callback (widget_class, menu_cb);
-  gtk_widget_class_bind_template_callback (widget_class, key_pressed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, activated_cb);
+  gtk_widget_class_bind_template_callback (widget_class, lines_selected_cb);
 
   gtk_widget_class_install_action (widget_class, "table.copy", NULL, copy_action);
   gtk_widget_class_install_action (widget_class, "table.menu", NULL, menu_action);
@@ -398,7 +368,6 @@ static void
 ember_table_pane_init (EmberTablePane *self)
 {
   g_autoptr (GMenuModel) columns_menu = ember_column_choice_new_menu ();
-  GtkColumnView *column_view;
 
   self->folds = ember_folds_new ();
   self->worker = ember_worker_new (&list_funcs, self);
@@ -407,12 +376,4 @@ ember_table_pane_init (EmberTablePane *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_widget_insert_action_group (GTK_WIDGET (self), "column", self->column_actions);
   gtk_menu_button_set_menu_model (self->columns_button, columns_menu);
-
-  column_view = ember_table_view_get_column_view (self->grid);
-  self->selection = gtk_column_view_get_model (column_view);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (column_view), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Statistics"), -1);
-  g_signal_connect_object (column_view, "activate", G_CALLBACK (activated_cb), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->selection, "selection-changed", G_CALLBACK (lines_selected_cb), self,
-                           G_CONNECT_SWAPPED);
 }

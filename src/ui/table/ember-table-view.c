@@ -1,71 +1,52 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-table-view.h"
+#include "ember-table-view-private.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
-#include "ember-cell.h"
-#include "ember-controller.h"
-#include "ember-lines-model.h"
-#include "ember-paint.h"
 #include "ember-worker.h"
 
-#define NAME_DIGITS 26
-#define GROUP_DIGITS 16
-#define CELL_PADDING_PX 14
-#define HEADER_PADDING_PX 34
+#define LINE_PADDING_PX 6
+#define FIRST_LINES 24
 
-/* The lines out of sight catch up, for screen readers, once results have stopped coming for this long. */
-#define CATCH_UP_MS 250
-
-/* GTK keeps widgets for about so many lines, in sight or not, and making them all at once takes half a
- * second. So the model grows by a screenful at a time until it has that many. */
-#define LIVE_LINES 220
-#define LINES_PER_STEP 25
-
-typedef struct
-{
-  EmberTableView *grid;
-  EmberColumn id;
-  GtkColumnViewColumn *widget; /* while it is shown */
-} Column;
-
-struct _EmberTableView
-{
-  AdwBin parent_instance;
-
-  GtkColumnView *column_view;
-  GtkAdjustment *adjustment;
-  EmberLinesModel *model;
-  EmberListing *listing;
-  GHashTable *cells; /* EmberCell: those that are bound */
-  guint catch_up_source;
-  guint grow_source;
-
-  Column columns[EMBER_N_COLUMNS];
-  guint32 shown_columns;
-  EmberColumn asked_column; /* the one whose sorter was asked last */
-  EmberColumn sorted_column;
-  gboolean is_descending;
-  gboolean is_arranging;
-};
-
-G_DEFINE_FINAL_TYPE (EmberTableView, ember_table_view, ADW_TYPE_BIN)
+/* The overlay scrollbar lies here, beside the last figures. */
+#define END_MARGIN_PX 6
 
 enum
 {
-  SORTED,
-  TOGGLED,
-  MENU,
-  N_SIGNALS
+  PROP_HADJUSTMENT = 1,
+  PROP_VADJUSTMENT,
+  PROP_HSCROLL_POLICY,
+  PROP_VSCROLL_POLICY,
 };
 
-static guint signals[N_SIGNALS];
-
-GtkColumnView *
-ember_table_view_get_column_view (EmberTableView *self)
+static gboolean
+get_border (GtkScrollable *scrollable, GtkBorder *border)
 {
-  return self->column_view;
+  *border = (GtkBorder){ .top = EMBER_TABLE_VIEW (scrollable)->title_px };
+  return TRUE;
+}
+
+static void
+scrollable_init (GtkScrollableInterface *iface)
+{
+  iface->get_border = get_border;
+}
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (EmberTableView, ember_table_view, GTK_TYPE_WIDGET,
+                               G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, scrollable_init))
+
+guint
+ember_table_view_count_lines (EmberTableView *self)
+{
+  return self->listing != NULL ? self->listing->n_lines : 0;
+}
+
+void
+ember_table_view_refresh (EmberTableView *self)
+{
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
 const EmberListing *
@@ -74,347 +55,287 @@ ember_table_view_get_listing (EmberTableView *self)
   return self->listing;
 }
 
-/* All lines are equally high. 0 before the first layout. */
-static double
-get_line_height (EmberTableView *self)
+const EmberTableLayout *
+ember_table_view_get_layout (EmberTableView *self)
 {
-  guint n_lines = g_list_model_get_n_items (G_LIST_MODEL (self->model));
-  GHashTableIter iter;
-  EmberCell *cell;
+  return &self->layout;
+}
 
-  for (g_hash_table_iter_init (&iter, self->cells);
-       n_lines > 0 && g_hash_table_iter_next (&iter, (gpointer *) &cell, NULL);)
+const GtkBitset *
+ember_table_view_get_selection (EmberTableView *self)
+{
+  return self->selection;
+}
+
+static int
+get_page_height (EmberTableView *self, int height_px)
+{
+  return MAX (height_px - self->title_px, 0);
+}
+
+static void
+update_adjustment (EmberTableView *self, int page_px)
+{
+  double top_px = gtk_adjustment_get_value (self->adjustment);
+  double all_px = (double) ember_table_view_count_lines (self) * self->line_px;
+
+  if (self->wanted_line < ember_table_view_count_lines (self) && page_px > 0)
     {
-      GtkWidget *holder = gtk_widget_get_parent (GTK_WIDGET (cell->bar));
-      GtkWidget *row = holder != NULL ? gtk_widget_get_parent (holder) : NULL;
-
-      if (row != NULL && gtk_widget_get_allocated_height (row) > 0)
-        return gtk_widget_get_allocated_height (row);
+      top_px = MIN (MAX (top_px, (self->wanted_line + 1.0) * self->line_px - page_px),
+                    (double) self->wanted_line * self->line_px);
+      self->wanted_line = EMBER_NONE;
     }
 
-  return 0;
+  g_signal_handlers_block_by_func (self->adjustment, ember_table_view_refresh, self);
+  gtk_adjustment_configure (self->adjustment, top_px, 0, MAX (all_px, page_px), self->line_px,
+                            MAX (page_px - self->line_px, 1), page_px);
+  g_signal_handlers_unblock_by_func (self->adjustment, ember_table_view_refresh, self);
 }
 
 static void
-update_lines (EmberTableView *self, double first, double last)
+add_lines (EmberTableView *self, guint n_lines)
 {
-  GHashTableIter iter;
-  EmberCell *cell;
+  while (self->lines->len < n_lines)
+    {
+      GtkWidget *line = g_object_new (EMBER_TYPE_TABLE_LINE, "focusable", TRUE, NULL);
 
-  for (g_hash_table_iter_init (&iter, self->cells); g_hash_table_iter_next (&iter, (gpointer *) &cell, NULL);)
-    if (cell->is_stale && gtk_list_item_get_position (cell->item) >= first
-        && gtk_list_item_get_position (cell->item) <= last)
-      ember_cell_update (cell, self->listing);
+      gtk_widget_insert_before (line, GTK_WIDGET (self), GTK_WIDGET (self->pinned));
+      g_ptr_array_add (self->lines, line);
+    }
 }
 
-static void
-update_lines_in_sight (EmberTableView *self)
-{
-  double line_px = get_line_height (self);
-  double top_px = gtk_adjustment_get_value (self->adjustment);
-
-  if (line_px > 0)
-    update_lines (self, top_px / line_px - 1,
-                  (top_px + gtk_adjustment_get_page_size (self->adjustment)) / line_px);
-  else
-    update_lines (self, 0, G_MAXUINT);
-}
-
+/* Adding a widget or moving the focus asks for a new layout, so neither can be done within one. */
 static gboolean
-catch_up_cb (gpointer user_data)
+settle_cb (gpointer user_data)
 {
   EmberTableView *self = user_data;
 
-  self->catch_up_source = 0;
-  update_lines (self, 0, G_MAXUINT);
+  self->settle_source = 0;
+  if (self->n_needed_lines > self->lines->len)
+    add_lines (self, self->n_needed_lines);
+  else if (self->n_needed_lines > 0 && EMBER_IS_TABLE_LINE (gtk_widget_get_focus_child (GTK_WIDGET (self))))
+    gtk_widget_grab_focus (self->lines->pdata[self->tab_stop % self->lines->len]);
 
   return G_SOURCE_REMOVE;
 }
 
 static void
-setup_cb (Column *column, GtkListItem *item)
+update_title (EmberTableView *self, EmberColumn column)
 {
-  ember_cell_new (item, column->id);
-}
+  const EmberListing *listing = self->listing;
+  GtkLabel *label = GTK_LABEL (gtk_button_get_child (GTK_BUTTON (self->titles[column])));
+  const char *title = ember_table_get_title (listing->table, column);
+  const char *arrow = listing->is_descending ? "▾" : "▴";
+  g_autofree char *sorted = ember_column_is_text (column) ? g_strjoin (" ", title, arrow, NULL)
+                                                          : g_strjoin (" ", arrow, title, NULL);
+  GtkAccessibleSort order =
+      listing->is_descending ? GTK_ACCESSIBLE_SORT_DESCENDING : GTK_ACCESSIBLE_SORT_ASCENDING;
 
-static void
-bind_cb (Column *column, GtkListItem *item)
-{
-  g_hash_table_add (column->grid->cells, ember_cell_from_item (item));
-  ember_cell_update (ember_cell_from_item (item), column->grid->listing);
-}
-
-static void
-unbind_cb (Column *column, GtkListItem *item)
-{
-  g_hash_table_remove (column->grid->cells, ember_cell_from_item (item));
-}
-
-/* GTK 4.8 does not tell which column sorts, but its sorter asks that column's first. */
-static int
-note_column_cb (gconstpointer a, gconstpointer b, gpointer user_data)
-{
-  Column *column = user_data;
-
-  column->grid->asked_column = column->id;
-  return GTK_ORDERING_SMALLER;
-}
-
-static void
-sorter_changed_cb (EmberTableView *self, GtkSorterChange change, GtkSorter *sorter)
-{
-  GtkOrdering order =
-      self->is_arranging ? GTK_ORDERING_EQUAL : gtk_sorter_compare (sorter, self, self->model);
-  EmberColumn column = self->asked_column;
-
-  if (order == GTK_ORDERING_EQUAL)
+  /* A label asks for a new layout even when its text stays, as it does in a drag. */
+  if (g_str_equal (gtk_label_get_text (label), column == listing->sort ? sorted : title))
     return;
 
-  /* GTK begins with rising order, but of figures the largest are wanted. */
-  self->is_descending = order == GTK_ORDERING_LARGER;
-  g_signal_emit (self, signals[SORTED], 0, column,
-                 column == self->sorted_column ? self->is_descending : !ember_column_is_text (column));
+  gtk_label_set_text (label, column == listing->sort ? sorted : title);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->titles[column]), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
+                                  GTK_ACCESSIBLE_PROPERTY_SORT,
+                                  column == listing->sort ? order : GTK_ACCESSIBLE_SORT_NONE, -1);
 }
 
 void
-ember_table_view_show_sort (EmberTableView *self, EmberColumn column, gboolean descending)
+ember_table_view_show (EmberTableView *self, EmberListing *listing, const EmberColumnWish *wishes)
 {
-  if (column == self->sorted_column && descending == self->is_descending)
-    return;
-
-  self->sorted_column = column;
-  self->is_descending = descending;
-  self->is_arranging = TRUE;
-  gtk_column_view_sort_by_column (self->column_view, NULL, GTK_SORT_ASCENDING);
-  if (self->columns[column].widget != NULL)
-    gtk_column_view_sort_by_column (self->column_view, self->columns[column].widget,
-                                    descending ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
-  self->is_arranging = FALSE;
-}
-
-static int
-measure_text (EmberTableView *self, const char *text, PangoWeight weight)
-{
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), NULL);
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-
-  pango_attr_list_insert (attributes, pango_attr_weight_new (weight));
-  pango_layout_set_attributes (layout, attributes);
-
-  return ember_paint_measure (layout, text);
-}
-
-/* A fixed width spares GTK from measuring the cells. */
-static int
-choose_width (EmberTableView *self, EmberColumn id, const char *title)
-{
-  guint n_digits = ember_cell_count_digits (id);
-
-  if (ember_column_is_text (id))
-    n_digits = id == EMBER_COLUMN_NAME ? NAME_DIGITS : GROUP_DIGITS;
-
-  return MAX ((int) n_digits * measure_text (self, "0", PANGO_WEIGHT_NORMAL) + CELL_PADDING_PX,
-              measure_text (self, title, PANGO_WEIGHT_BOLD) * 9 / 10 + HEADER_PADDING_PX);
-}
-
-/* GTK offers no way to align a title, so this finds the newest one's contents among its widgets. */
-static void
-align_last_title (EmberTableView *self)
-{
-  GtkWidget *title = gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (self->column_view)));
-  GtkWidget *contents = title != NULL ? gtk_widget_get_first_child (title) : NULL;
-
-  if (contents == NULL || !GTK_IS_BOX (contents))
-    return;
-
-  /* The arrow goes before the text, which then ends where the figures do. */
-  gtk_widget_set_direction (contents, GTK_TEXT_DIR_LTR);
-  gtk_widget_set_halign (contents, GTK_ALIGN_END);
-  gtk_box_reorder_child_after (GTK_BOX (contents), gtk_widget_get_last_child (contents), NULL);
-}
-
-static void
-append_column (EmberTableView *self, EmberColumn id)
-{
-  Column *column = &self->columns[id];
-  const char *title = ember_table_get_title (self->listing->table, id);
-  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  g_autoptr (GtkColumnViewColumn) widget = gtk_column_view_column_new (title, factory);
-  g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (note_column_cb, column, NULL));
-
-  *column = (Column){ self, id, widget };
-  g_signal_connect_swapped (factory, "setup", G_CALLBACK (setup_cb), column);
-  g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_cb), column);
-  g_signal_connect_swapped (factory, "unbind", G_CALLBACK (unbind_cb), column);
-
-  gtk_column_view_column_set_sorter (widget, sorter);
-  gtk_column_view_column_set_resizable (widget, TRUE);
-  gtk_column_view_column_set_expand (widget, id == EMBER_COLUMN_NAME || id == EMBER_COLUMN_TOTAL);
-  gtk_column_view_column_set_fixed_width (widget, choose_width (self, id, title));
-  gtk_column_view_append_column (self->column_view, widget);
-  if (!ember_column_is_text (id))
-    align_last_title (self);
-}
-
-/* With no lines, so that GTK makes and drops no cells on the way. */
-static void
-arrange_columns (EmberTableView *self, guint32 columns)
-{
-  ember_lines_model_set_count (self->model, 0);
-  self->is_arranging = TRUE;
-  self->shown_columns = columns;
-  self->sorted_column = EMBER_N_COLUMNS;
-  gtk_column_view_sort_by_column (self->column_view, NULL, GTK_SORT_ASCENDING);
-
-  for (EmberColumn id = 0; id < EMBER_N_COLUMNS; id++)
-    if (self->columns[id].widget != NULL)
-      gtk_column_view_remove_column (self->column_view, g_steal_pointer (&self->columns[id].widget));
-
-  for (const EmberColumn *id = ember_columns_for_people; *id != EMBER_COLUMN_NONE; id++)
-    if (columns & (1U << *id))
-      append_column (self, *id);
-
-  self->is_arranging = FALSE;
-}
-
-static guint
-count_lines (EmberTableView *self)
-{
-  return self->listing != NULL ? self->listing->n_lines : 0;
-}
-
-/* Returns whether the model still lacks lines. */
-static gboolean
-grow (EmberTableView *self)
-{
-  guint count = g_list_model_get_n_items (G_LIST_MODEL (self->model));
-
-  count = MIN (count < LIVE_LINES ? count + LINES_PER_STEP : G_MAXUINT, count_lines (self));
-  ember_lines_model_set_count (self->model, count);
-
-  return count < count_lines (self);
-}
-
-static gboolean
-grow_cb (gpointer user_data)
-{
-  EmberTableView *self = user_data;
-
-  if (grow (self))
-    return G_SOURCE_CONTINUE;
-
-  self->grow_source = 0;
-  return G_SOURCE_REMOVE;
-}
-
-/* Returns whether there is such a line. */
-static gboolean
-grow_to (EmberTableView *self, guint line)
-{
-  if (line < count_lines (self) && line >= g_list_model_get_n_items (G_LIST_MODEL (self->model)))
-    ember_lines_model_set_count (self->model, count_lines (self));
-
-  return line < count_lines (self);
-}
-
-void
-ember_table_view_show (EmberTableView *self, EmberListing *listing, guint32 columns)
-{
-  GHashTableIter iter;
-  EmberCell *cell;
+  /* They borrow the old listing until the next layout. */
+  for (guint i = 0; i < self->lines->len; i++)
+    ember_table_line_show (self->lines->pdata[i], NULL, NULL, 0, FALSE);
+  ember_table_line_show (self->pinned, NULL, NULL, 0, FALSE);
 
   ember_clear_later (&self->listing, ember_listing_free);
   self->listing = listing;
-  for (g_hash_table_iter_init (&iter, self->cells); g_hash_table_iter_next (&iter, (gpointer *) &cell, NULL);)
-    cell->is_stale = TRUE;
+  gtk_bitset_remove_range_closed (self->selection, ember_table_view_count_lines (self), G_MAXUINT);
 
-  if (columns != self->shown_columns)
-    arrange_columns (self, columns);
-  if (listing != NULL)
-    gtk_column_view_column_set_title (self->columns[EMBER_COLUMN_NAME].widget,
-                                      ember_table_get_title (listing->table, EMBER_COLUMN_NAME));
+  /* The scrollbar comes and goes now, since that too asks for a new layout. */
+  update_adjustment (self, get_page_height (self, gtk_widget_get_height (GTK_WIDGET (self))));
+  ember_table_view_refresh (self);
+  if (listing == NULL)
+    return;
 
-  if (grow (self) && self->grow_source == 0)
-    self->grow_source = g_idle_add (grow_cb, self);
-  update_lines_in_sight (self);
-
-  g_clear_handle_id (&self->catch_up_source, g_source_remove);
-  self->catch_up_source = g_timeout_add (CATCH_UP_MS, catch_up_cb, self);
+  memcpy (self->wishes, wishes, sizeof self->wishes);
+  for (const EmberColumn *column = ember_columns_for_people; *column != EMBER_COLUMN_NONE; column++)
+    update_title (self, *column);
+  gtk_accessible_update_relation (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_RELATION_ROW_COUNT,
+                                  (int) listing->n_lines, -1);
 }
 
 void
 ember_table_view_select (EmberTableView *self, guint line)
 {
-  if (grow_to (self, line))
-    gtk_selection_model_select_item (GTK_SELECTION_MODEL (self->model), line, TRUE);
-  else
-    gtk_selection_model_unselect_all (GTK_SELECTION_MODEL (self->model));
+  gtk_bitset_remove_all (self->selection);
+  if (line < ember_table_view_count_lines (self))
+    gtk_bitset_add (self->selection, self->cursor = self->anchor = line);
+
+  ember_table_view_refresh (self);
 }
 
 void
 ember_table_view_scroll_to (EmberTableView *self, guint line)
 {
-  if (grow_to (self, line))
-    gtk_widget_activate_action (gtk_widget_get_last_child (GTK_WIDGET (self->column_view)),
-                                "list.scroll-to-item", "u", line);
+  self->wanted_line = line;
+  ember_table_view_refresh (self);
 }
 
 double
 ember_table_view_get_line_y (EmberTableView *self, guint line)
 {
-  double page_px = gtk_adjustment_get_page_size (self->adjustment);
-  double y = (line + 0.5) * get_line_height (self) - gtk_adjustment_get_value (self->adjustment);
+  double y = (line + 0.5) * self->line_px - gtk_adjustment_get_value (self->adjustment);
 
-  return gtk_widget_get_height (GTK_WIDGET (self)) - page_px + CLAMP (y, 0, page_px);
-}
-
-static EmberCell *
-find_cell (EmberTableView *self, GtkWidget *picked)
-{
-  GHashTableIter iter;
-  EmberCell *cell;
-
-  for (g_hash_table_iter_init (&iter, self->cells);
-       picked != NULL && g_hash_table_iter_next (&iter, (gpointer *) &cell, NULL);)
-    {
-      GtkWidget *holder = gtk_widget_get_parent (GTK_WIDGET (cell->bar));
-
-      if (picked == holder || gtk_widget_is_ancestor (picked, holder))
-        return cell;
-    }
-
-  return NULL;
+  return self->title_px + CLAMP (y, 0, gtk_adjustment_get_page_size (self->adjustment));
 }
 
 static void
-pressed_cb (EmberTableView *self, int n_presses, double x, double y, GtkGesture *gesture)
+place (gpointer child, gboolean is_shown, int x, int y, int width_px, int height_px)
 {
-  GtkWidget *picked = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT);
-  EmberCell *cell = find_cell (self, picked);
-  gboolean is_secondary =
-      gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (gesture)) == GDK_BUTTON_SECONDARY;
+  int min_width_px;
 
-  if (cell == NULL || (!is_secondary && picked != GTK_WIDGET (cell->expander)))
+  gtk_widget_set_child_visible (child, is_shown);
+  if (!is_shown)
     return;
 
-  gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-  if (is_secondary)
-    g_signal_emit (self, signals[MENU], 0, gtk_list_item_get_position (cell->item), x, y);
+  gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, &min_width_px, NULL, NULL, NULL);
+  gtk_widget_size_allocate (child, &(GtkAllocation){ x, y, MAX (width_px, min_width_px), height_px }, -1);
+}
+
+static void
+place_titles (EmberTableView *self)
+{
+  const EmberColumnPlace *places[EMBER_N_COLUMNS] = { NULL };
+
+  self->title_px = 0;
+  for (guint i = 0; i < self->layout.n_places; i++)
+    {
+      int height_px;
+
+      places[self->layout.places[i].column] = &self->layout.places[i];
+      gtk_widget_measure (self->titles[self->layout.places[i].column], GTK_ORIENTATION_VERTICAL, -1, NULL,
+                          &height_px, NULL, NULL);
+      self->title_px = MAX (self->title_px, height_px);
+    }
+
+  for (const EmberColumn *column = ember_columns_for_people; *column != EMBER_COLUMN_NONE; column++)
+    {
+      EmberColumnPlace where = places[*column] != NULL ? *places[*column] : (EmberColumnPlace){ 0 };
+
+      place (self->titles[*column], places[*column] != NULL, where.x, 0, where.width_px, self->title_px);
+    }
+}
+
+static void
+place_pinned (EmberTableView *self, double top_px, int width_px, int page_px)
+{
+  guint line =
+      gtk_bitset_get_size (self->selection) == 1 ? gtk_bitset_get_minimum (self->selection) : EMBER_NONE;
+  double middle = (line + 0.5) * self->line_px - top_px;
+  gboolean is_pinned = line != EMBER_NONE && (middle < 0 || middle > page_px) && page_px >= 2 * self->line_px;
+
+  ember_table_line_show (self->pinned, is_pinned ? self->listing : NULL, &self->layout, line, TRUE);
+  place (self->pinned, is_pinned, 0, self->title_px + (middle < 0 ? 0 : page_px - self->line_px), width_px,
+         self->line_px);
+}
+
+static void
+ember_table_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  EmberTableView *self = EMBER_TABLE_VIEW (widget);
+  g_autoptr (PangoLayout) text = gtk_widget_create_pango_layout (widget, "0");
+  guint first, end;
+  double top_px;
+  int page_px;
+
+  pango_layout_get_pixel_size (text, NULL, &self->line_px);
+  self->line_px += LINE_PADDING_PX;
+  self->layout.n_places = 0;
+  if (self->listing != NULL)
+    ember_table_layout_init (&self->layout, widget, self->listing, self->wishes, width - END_MARGIN_PX);
+  place_titles (self);
+
+  page_px = get_page_height (self, height);
+  update_adjustment (self, page_px);
+  top_px = round (gtk_adjustment_get_value (self->adjustment));
+  first = top_px / self->line_px;
+  end = MIN (ceil ((top_px + page_px) / self->line_px), ember_table_view_count_lines (self));
+
+  self->n_needed_lines = MAX (end, first) - first;
+  if (self->settle_source == 0)
+    self->settle_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, settle_cb, self, NULL);
+
+  /* Only one line takes the keyboard focus, so that Tab goes through the table in one step. */
+  self->tab_stop = self->cursor >= first && self->cursor < end ? self->cursor : first;
+
+  for (guint line = first; line < first + self->lines->len; line++)
+    {
+      EmberTableLine *child = self->lines->pdata[line % self->lines->len];
+
+      ember_table_line_set_tab_stop (child, line == self->tab_stop);
+
+      ember_table_line_show (child, line < end ? self->listing : NULL, &self->layout, line,
+                             gtk_bitset_contains (self->selection, line));
+      place (child, line < end, 0, (int) (self->title_px + (double) line * self->line_px - top_px), width,
+             self->line_px);
+    }
+
+  place_pinned (self, top_px, width, page_px);
+
+  /* A context menu is a child too. */
+  if (GTK_IS_POPOVER (gtk_widget_get_last_child (widget)))
+    gtk_popover_present (GTK_POPOVER (gtk_widget_get_last_child (widget)));
+}
+
+static void
+ember_table_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  EmberTableView *self = EMBER_TABLE_VIEW (widget);
+
+  gtk_snapshot_push_clip (snapshot,
+                          &GRAPHENE_RECT_INIT (0, self->title_px, gtk_widget_get_width (widget),
+                                               MAX (gtk_widget_get_height (widget) - self->title_px, 0)));
+  for (guint i = 0; i < self->lines->len; i++)
+    gtk_widget_snapshot_child (widget, self->lines->pdata[i], snapshot);
+  gtk_widget_snapshot_child (widget, GTK_WIDGET (self->pinned), snapshot);
+  gtk_snapshot_pop (snapshot);
+
+  for (const EmberColumn *column = ember_columns_for_people; *column != EMBER_COLUMN_NONE; column++)
+    gtk_widget_snapshot_child (widget, self->titles[*column], snapshot);
+}
+
+static void
+ember_table_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  EmberTableView *self = EMBER_TABLE_VIEW (object);
+
+  if (id == PROP_HADJUSTMENT || id == PROP_VADJUSTMENT)
+    g_value_set_object (value, id == PROP_VADJUSTMENT ? self->adjustment : self->unused_adjustment);
   else
-    g_signal_emit (self, signals[TOGGLED], 0, gtk_list_item_get_position (cell->item));
+    g_value_set_enum (value, GTK_SCROLL_MINIMUM);
+}
+
+static void
+ember_table_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  EmberTableView *self = EMBER_TABLE_VIEW (object);
+
+  if (id == PROP_HADJUSTMENT)
+    g_set_object (&self->unused_adjustment, g_value_get_object (value));
+  else if (id == PROP_VADJUSTMENT && g_value_get_object (value) != NULL
+           && g_set_object (&self->adjustment, g_value_get_object (value)))
+    g_signal_connect_object (self->adjustment, "value-changed", G_CALLBACK (ember_table_view_refresh), self,
+                             G_CONNECT_SWAPPED);
 }
 
 static void
 ember_table_view_dispose (GObject *object)
 {
-  EmberTableView *self = EMBER_TABLE_VIEW (object);
-
-  g_clear_handle_id (&self->catch_up_source, g_source_remove);
-  g_clear_handle_id (&self->grow_source, g_source_remove);
-  ember_clear_later (&self->listing, ember_listing_free);
-  if (self->column_view != NULL)
-    arrange_columns (self, 0);
-  self->column_view = NULL;
+  g_clear_handle_id (&EMBER_TABLE_VIEW (object)->settle_source, g_source_remove);
+  for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (object))) != NULL;)
+    gtk_widget_unparent (child);
 
   G_OBJECT_CLASS (ember_table_view_parent_class)->dispose (object);
 }
@@ -424,51 +345,83 @@ ember_table_view_finalize (GObject *object)
 {
   EmberTableView *self = EMBER_TABLE_VIEW (object);
 
-  g_hash_table_unref (self->cells);
-  g_object_unref (self->model);
-
+  ember_clear_later (&self->listing, ember_listing_free);
+  g_clear_object (&self->adjustment);
+  g_clear_object (&self->unused_adjustment);
+  g_ptr_array_unref (self->lines);
+  gtk_bitset_unref (self->selection);
   G_OBJECT_CLASS (ember_table_view_parent_class)->finalize (object);
 }
 
 static void
 ember_table_view_class_init (EmberTableViewClass *klass)
 {
-  G_OBJECT_CLASS (klass)->dispose = ember_table_view_dispose;
-  G_OBJECT_CLASS (klass)->finalize = ember_table_view_finalize;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  GType type = G_TYPE_FROM_CLASS (klass);
 
-  signals[SORTED] = g_signal_new ("sorted", EMBER_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                  G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_BOOLEAN);
-  signals[TOGGLED] = g_signal_new ("toggled", EMBER_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                   G_TYPE_NONE, 1, G_TYPE_UINT);
-  signals[MENU] = g_signal_new ("menu", EMBER_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                G_TYPE_NONE, 3, G_TYPE_UINT, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
+  object_class->get_property = ember_table_view_get_property;
+  object_class->set_property = ember_table_view_set_property;
+  object_class->dispose = ember_table_view_dispose;
+  object_class->finalize = ember_table_view_finalize;
+  widget_class->size_allocate = ember_table_view_size_allocate;
+  widget_class->snapshot = ember_table_view_snapshot;
+  gtk_widget_class_set_css_name (widget_class, "tableview");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_TREE_GRID);
+
+  g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
+  g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
+  g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
+  g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+
+  g_signal_new ("sorted", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  g_signal_new ("selected", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("activated", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  g_signal_new ("toggled", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  g_signal_new ("menu", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2, G_TYPE_DOUBLE,
+                G_TYPE_DOUBLE);
+}
+
+static void
+title_clicked_cb (EmberTableView *self, GtkWidget *button)
+{
+  for (EmberColumn column = 0; column < EMBER_N_COLUMNS; column++)
+    if (self->titles[column] == button)
+      g_signal_emit_by_name (self, "sorted", column);
+}
+
+static void
+add_title (EmberTableView *self, EmberColumn column)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", ember_column_is_text (column) ? 0.0 : 1.0,
+                                   "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+
+  self->titles[column] = g_object_new (GTK_TYPE_BUTTON, "child", label, "has-frame", FALSE, "focus-on-click",
+                                       FALSE, "accessible-role", GTK_ACCESSIBLE_ROLE_COLUMN_HEADER, NULL);
+  gtk_widget_set_direction (label, GTK_TEXT_DIR_LTR);
+  gtk_widget_set_parent (self->titles[column], GTK_WIDGET (self));
+  g_signal_connect_swapped (self->titles[column], "clicked", G_CALLBACK (title_clicked_cb), self);
 }
 
 static void
 ember_table_view_init (EmberTableView *self)
 {
-  GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW (gtk_scrolled_window_new ());
-  GtkGesture *click =
-      ember_controller_add (self, gtk_gesture_click_new (), "pressed", G_CALLBACK (pressed_cb));
+  self->adjustment = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
+  self->lines = g_ptr_array_new ();
+  self->selection = gtk_bitset_new_empty ();
+  self->wanted_line = EMBER_NONE;
 
-  self->cells = g_hash_table_new (NULL, NULL);
-  self->model = ember_lines_model_new ();
-  self->sorted_column = EMBER_N_COLUMNS;
-  self->column_view =
-      GTK_COLUMN_VIEW (gtk_column_view_new (GTK_SELECTION_MODEL (g_object_ref (self->model))));
-  self->adjustment = gtk_scrolled_window_get_vadjustment (scroller);
+  /* Later children are picked first, so the titles cover a line that is scrolled half under them. */
+  self->pinned =
+      g_object_new (EMBER_TYPE_TABLE_LINE, "css-classes", (const char *[]){ "pinned", NULL }, NULL);
+  gtk_widget_set_parent (GTK_WIDGET (self->pinned), GTK_WIDGET (self));
+  for (const EmberColumn *column = ember_columns_for_people; *column != EMBER_COLUMN_NONE; column++)
+    add_title (self, *column);
+  add_lines (self, FIRST_LINES);
 
-  /* Like its cells; mirrored, the view would also start out scrolled away from the names. */
-  gtk_widget_set_direction (GTK_WIDGET (self->column_view), GTK_TEXT_DIR_LTR);
-  gtk_widget_add_css_class (GTK_WIDGET (self->column_view), "statistics");
-  gtk_scrolled_window_set_child (scroller, GTK_WIDGET (self->column_view));
-  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (scroller));
-
-  g_signal_connect_object (self->adjustment, "value-changed", G_CALLBACK (update_lines_in_sight), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (gtk_column_view_get_sorter (self->column_view), "changed",
-                           G_CALLBACK (sorter_changed_cb), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-
-  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
-  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (click), GTK_PHASE_CAPTURE);
+  gtk_widget_set_direction (GTK_WIDGET (self), GTK_TEXT_DIR_LTR);
+  gtk_widget_set_overflow (GTK_WIDGET (self), GTK_OVERFLOW_HIDDEN);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Statistics"),
+                                  GTK_ACCESSIBLE_PROPERTY_MULTI_SELECTABLE, TRUE, -1);
+  ember_table_view_init_input (self);
 }

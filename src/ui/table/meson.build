@@ -1,7 +1,8 @@
 ui_sources += files(
-  'ember-cell.c',
   'ember-column-choice.c',
+  'ember-table-layout.c',
+  'ember-table-line.c',
+  'ember-table-view-input.c',
   'ember-table-view.c',
-  'ember-lines-model.c',
   'ember-table-pane.c',
 )

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The baseline and the filters in force, each with a button that removes it; and a remark on the result. */
+/* All that narrows or compares the view, each with a button that removes it; and a remark on the result. */
 
 #pragma once
 

@@ -13,7 +13,7 @@ struct _EmberQueryBar
   EmberPane parent_instance;
 
   GtkLabel *metric_label;
-  GtkLabel *shape_label;
+  GtkLabel *group_label;
   GMenu *metrics;
   EmberLegendView *legend;
 };
@@ -35,6 +35,9 @@ list_metrics (EmberQueryBar *self)
 static void
 set_choice (GtkLabel *label, const char *text)
 {
+  if (g_str_equal (gtk_label_get_text (label), text))
+    return;
+
   gtk_label_set_text (label, text);
   gtk_accessible_update_property (
       GTK_ACCESSIBLE (gtk_widget_get_ancestor (GTK_WIDGET (label), GTK_TYPE_MENU_BUTTON)),
@@ -47,7 +50,7 @@ update_labels (EmberQueryBar *self)
 {
   const EmberProfile *profile = ember_view_get_profile (ember_pane_get_view (self));
   const EmberQuery *query = ember_view_get_query (ember_pane_get_view (self));
-  const char *cpu[] = { NULL, _ ("On CPU"), _ ("Off CPU") };
+
   const char *grouping[] = { NULL, _ ("By Process"), _ ("By Thread") };
   const char *by[] = { NULL, _ ("Files"), _ ("Modules"), _ ("Names") };
   guint32 metric = profile != NULL ? ember_query_find_metric (query, profile) : EMBER_NONE;
@@ -58,14 +61,14 @@ update_labels (EmberQueryBar *self)
 
   text = g_string_new (NULL);
   ember_plain_append_part (text, ember_metric_get_label (&profile->metrics[metric]));
-  ember_plain_append_part (text, cpu[query->cpu]);
+
   set_choice (self->metric_label, text->str);
 
-  g_string_assign (text, query->bottom_up ? _ ("Bottom Up") : _ ("Top Down"));
+  g_string_truncate (text, 0);
   ember_plain_append_part (text, by[query->by]);
   ember_plain_append_part (text, grouping[query->grouping]);
   ember_plain_append_part (text, query->graft ? _ ("Grafted") : NULL);
-  set_choice (self->shape_label, text->str);
+  set_choice (self->group_label, text->len > 0 ? text->str : _ ("Group"));
 }
 
 static void
@@ -101,7 +104,7 @@ ember_query_bar_class_init (EmberQueryBarClass *klass)
   g_type_ensure (EMBER_TYPE_LEGEND_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/emberline/Emberline/ember-query-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, metric_label);
-  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, shape_label);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, group_label);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, metrics);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, legend);
 }

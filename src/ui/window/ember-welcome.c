@@ -5,6 +5,7 @@
 #include "config.h"
 #include "ember-document.h"
 #include "ember-location.h"
+#include "ember-manual.h"
 #include "ember-plain.h"
 #include "ember-settings.h"
 
@@ -15,9 +16,10 @@ struct _EmberWelcome
 {
   AdwBin parent_instance;
 
-  AdwStatusPage *page;
   GtkWidget *recent_group;
   GtkListBox *recent_list;
+  GtkWidget *recording_group;
+  GtkFlowBox *ecosystems;
 };
 
 G_DEFINE_FINAL_TYPE (EmberWelcome, ember_welcome, ADW_TYPE_BIN)
@@ -48,7 +50,27 @@ list_recent (EmberWelcome *self)
     gtk_list_box_append (self->recent_list, row_new (uris[i]));
 
   gtk_widget_set_visible (self->recent_group, uris[0] != NULL);
-  adw_status_page_set_icon_name (self->page, uris[0] != NULL ? NULL : EMBER_APP_ID);
+}
+
+/* A button for each section of the manual's page. */
+static void
+list_ecosystems (EmberWelcome *self)
+{
+  g_autofree char *page = ember_manual_read ("recording.md");
+  g_auto (GStrv) titles = ember_manual_dup_titles (page != NULL ? page : "");
+
+  gtk_widget_set_visible (self->recording_group, titles[0] != NULL);
+  for (guint i = 0; titles[i] != NULL; i++)
+    {
+      GtkWidget *button =
+          g_object_new (GTK_TYPE_BUTTON, "label", titles[i], "action-target",
+                        g_variant_new_string (titles[i]), "action-name", "win.how-to-record", NULL);
+
+      gtk_widget_add_css_class (button, "ecosystem");
+      gtk_flow_box_insert (self->ecosystems,
+                           g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", button, "focusable", FALSE, NULL),
+                           -1);
+    }
 }
 
 static void
@@ -57,9 +79,11 @@ ember_welcome_class_init (EmberWelcomeClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/emberline/Emberline/ember-welcome.ui");
-  gtk_widget_class_bind_template_child (widget_class, EmberWelcome, page);
+
   gtk_widget_class_bind_template_child (widget_class, EmberWelcome, recent_group);
   gtk_widget_class_bind_template_child (widget_class, EmberWelcome, recent_list);
+  gtk_widget_class_bind_template_child (widget_class, EmberWelcome, recording_group);
+  gtk_widget_class_bind_template_child (widget_class, EmberWelcome, ecosystems);
 }
 
 static void
@@ -69,4 +93,5 @@ ember_welcome_init (EmberWelcome *self)
   g_signal_connect_object (ember_settings_get (), "changed::recent-files", G_CALLBACK (list_recent), self,
                            G_CONNECT_SWAPPED);
   list_recent (self);
+  list_ecosystems (self);
 }

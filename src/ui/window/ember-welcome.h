@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What an empty window shows: Open, the sample and the recent files. */
+/* What an empty window shows: Open, the sample, the recent files and how to record. */
 
 #pragma once
 

@@ -4,10 +4,12 @@
 
 #include "ember-window-private.h"
 
+#include "ember-origin.h"
 #include "ember-settings.h"
 
 static const EmberAction *const tables[] = { ember_window_export_actions, ember_window_file_actions,
-                                             ember_window_help_actions, ember_window_view_actions };
+                                             ember_window_help_actions, ember_window_rule_actions,
+                                             ember_window_view_actions };
 
 static EmberNeeds
 when (gboolean holds, EmberNeeds needs)
@@ -15,21 +17,46 @@ when (gboolean holds, EmberNeeds needs)
   return holds ? needs : 0;
 }
 
+EmberFrameId
+ember_window_get_selected_frame (EmberWindow *self)
+{
+  const EmberTable *table = ember_result_get_plain_table (ember_view_get_result (self->view));
+  const char *name = ember_view_get_selected_name (self->view);
+  guint32 row = name != NULL ? ember_table_find (table, name) : EMBER_NONE;
+
+  return row != EMBER_NONE ? table->rows[row].frame : EMBER_FRAME_NONE;
+}
+
 const char *
 ember_window_get_selected_module (EmberWindow *self)
 {
-  const EmberResult *result = ember_view_get_result (self->view);
-  const EmberProfile *profile = result->plain->profile;
-  const char *name = ember_view_get_selected_name (self->view);
-  guint32 row = name != NULL ? ember_table_find (ember_result_get_plain_table (result), name) : EMBER_NONE;
-  EmberStringId module =
-      row != EMBER_NONE ? profile->frames[ember_result_get_plain_table (result)->rows[row].frame].module : 0;
+  const EmberProfile *profile = ember_view_get_profile (self->view);
+  EmberStringId module = profile->frames[ember_window_get_selected_frame (self)].module;
 
   return module != 0 ? ember_profile_get_string (profile, module) : NULL;
 }
 
+/* Finding the frame reads the whole table, which a drag has no time for. */
 static EmberNeeds
-survey_selection (EmberWindow *self, const EmberQuery *query)
+check_frame (EmberWindow *self, gboolean is_function)
+{
+  const EmberCallgraph *graph = ember_view_get_result (self->view)->plain;
+  EmberFrameId frame =
+      ember_view_is_dragging (self->view) ? EMBER_FRAME_NONE : ember_window_get_selected_frame (self);
+  g_autoptr (EmberOrigins) origins = NULL;
+
+  if (frame == EMBER_FRAME_NONE)
+    return 0;
+
+  origins = ember_origins_dup (graph->profile, graph->query);
+  return when (graph->profile->frames[frame].module != 0, EMBER_NEEDS_MODULE)
+         | when (is_function, ember_origins_get (origins, frame) == EMBER_ORIGIN_OWN
+                                  ? EMBER_NEEDS_OWN_FUNCTION
+                                  : EMBER_NEEDS_FOREIGN_FUNCTION);
+}
+
+static EmberNeeds
+check_selection (EmberWindow *self, const EmberQuery *query)
 {
   const char *const *path = ember_view_get_selected_path (self->view);
   gboolean is_group = path != NULL && path[1] == NULL && query->grouping != EMBER_GROUP_ALL;
@@ -38,16 +65,14 @@ survey_selection (EmberWindow *self, const EmberQuery *query)
   if (ember_view_get_selected_name (self->view) == NULL)
     return 0;
 
-  /* Finding the module reads the whole table, which a drag has no time for. */
   return EMBER_NEEDS_SELECTION | when (is_function, EMBER_NEEDS_FUNCTION)
          | when (is_function && path != NULL && !query->bottom_up, EMBER_NEEDS_CALL_PATH)
-         | when (ember_view_is_dragging (self->view) || ember_window_get_selected_module (self) != NULL,
-                 EMBER_NEEDS_MODULE)
+         | check_frame (self, is_function)
          | when (ember_view_get_mode (self->view) == EMBER_VIEW_CHART, EMBER_NEEDS_SOUGHT);
 }
 
 static EmberNeeds
-survey_document (EmberWindow *self)
+check_document (EmberWindow *self)
 {
   const EmberRequest *request = ember_view_get_request (self->view);
   const EmberDocument *document = ember_view_get_document (self->view);
@@ -55,7 +80,7 @@ survey_document (EmberWindow *self)
   const EmberProfile *profile = document->profile;
   EmberBaselineKind baseline = ember_view_get_baseline_kind (self->view);
 
-  return EMBER_NEEDS_DOCUMENT | survey_selection (self, request->query)
+  return EMBER_NEEDS_DOCUMENT | check_selection (self, request->query)
          | when (ember_document_is_reloadable (document), EMBER_NEEDS_RELOADABLE)
          | when (ember_profile_has (profile, EMBER_FEATURE_STACKS), EMBER_NEEDS_STACKS)
          | when (ember_profile_has (profile, EMBER_FEATURE_THREADS), EMBER_NEEDS_THREADS)
@@ -72,6 +97,9 @@ survey_document (EmberWindow *self)
          | when (baseline != EMBER_BASELINE_NONE && baseline != EMBER_BASELINE_CALLS, EMBER_NEEDS_TOTALS)
          | when (ember_opener_get_previous_run (self->opener) != NULL, EMBER_NEEDS_PREVIOUS_RUN)
          | when (ember_comparison_find_own_baseline (profile) != NULL, EMBER_NEEDS_OWN_BASELINE)
+         | when (request->query->idle_patterns != NULL, EMBER_NEEDS_IDLE_MARKS)
+         | when (request->query->own_patterns != NULL || request->query->library_patterns != NULL,
+                 EMBER_NEEDS_ORIGIN_MARKS)
          | when (ember_view_can_go_back (self->view), EMBER_NEEDS_BACK)
          | when (ember_view_can_go_forward (self->view), EMBER_NEEDS_FORWARD);
 }
@@ -83,7 +111,7 @@ ember_window_update_actions (EmberWindow *self)
                    | when (!ember_worker_is_busy (self->exporter), EMBER_NEEDS_NO_EXPORT);
 
   if (ember_view_get_document (self->view) != NULL)
-    met |= survey_document (self);
+    met |= check_document (self);
 
   ember_window_update_options (self, met);
 
@@ -125,7 +153,7 @@ ember_window_init_actions (EmberWindow *self)
 {
   static const char *const signals[] = { "query-changed",   "baseline-changed", "search-changed",
                                          "result-changed",  "mode-changed",     "selection-changed",
-                                         "listing-changed", "history-changed" };
+                                         "listing-changed", "drag-ended",       "history-changed" };
   g_autoptr (GAction) show_panel = g_settings_create_action (ember_settings_get (), "show-panel");
 
   for (guint i = 0; i < G_N_ELEMENTS (tables); i++)

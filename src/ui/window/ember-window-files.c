@@ -10,6 +10,7 @@
 #include "ember-chooser.h"
 #include "ember-location.h"
 #include "ember-menus.h"
+#include "ember-options.h"
 #include "ember-prefix.h"
 #include "ember-settings.h"
 #include "ember-strv.h"
@@ -173,8 +174,16 @@ open_sample (EmberWindow *self, GVariant *parameter)
   g_autofree char *path =
       ember_prefix_dup_path (EMBER_DATADIR "/emberline/shop.tar.xz", "src/ui/shop.tar.xz");
 
+  g_autoptr (EmberRequest) request = ember_request_new ();
+
+  ember_strv_add (&request->files, path);
+  ember_option_parse (ember_option_find ("note"), request,
+                      _ ("A few orders of this shop are slow. Click the function under “Slow calls” in the "
+                         "Overview to see why, then drag over the timeline."),
+                      NULL);
+
   if (g_file_test (path, G_FILE_TEST_EXISTS))
-    ember_window_open (self, (const char *[]){ path, NULL });
+    ember_window_open_request (self, request);
   else
     ember_window_report (self, _ ("The sample is not installed."));
 }

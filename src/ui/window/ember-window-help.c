@@ -6,9 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#include "config.h"
 #include "ember-manual.h"
-#include "ember-prefix.h"
 #include "ember-shortcuts.h"
 #include "ember-summary-dialog.h"
 
@@ -41,21 +39,32 @@ shortcuts (EmberWindow *self, GVariant *parameter)
 }
 
 static void
-help (EmberWindow *self, GVariant *parameter)
+show_manual (EmberWindow *self, const char *page, const char *section)
 {
-  g_autofree char *path =
-      ember_prefix_dup_path (EMBER_DATADIR "/doc/emberline/window.md", "src/ui/window.md");
+  g_autofree char *text = ember_manual_read (page);
+  g_autofree char *part = text != NULL ? ember_manual_dup_section (text, section) : NULL;
   g_autoptr (GtkBuilder) builder = NULL;
-  g_autofree char *text = NULL;
 
-  if (!g_file_get_contents (path, &text, NULL, NULL))
+  if (text == NULL)
     {
       ember_window_report (self, _ ("The manual is not installed."));
       return;
     }
 
   builder = present_dialog (self, "/org/emberline/Emberline/manual.ui");
-  ember_manual_append (GTK_BOX (gtk_builder_get_object (builder, "page")), text);
+  ember_manual_append (GTK_BOX (gtk_builder_get_object (builder, "page")), part);
+}
+
+static void
+help (EmberWindow *self, GVariant *parameter)
+{
+  show_manual (self, "window.md", "");
+}
+
+static void
+how_to_record (EmberWindow *self, GVariant *parameter)
+{
+  show_manual (self, "recording.md", g_variant_get_string (parameter, NULL));
 }
 
 static void
@@ -65,9 +74,6 @@ toast (EmberWindow *self, GVariant *parameter)
 }
 
 const EmberAction ember_window_help_actions[] = {
-  { "summary", summary, EMBER_NEEDS_DOCUMENT },
-  { "shortcuts", shortcuts },
-  { "help", help },
-  { "toast", toast, 0, "s" },
-  { NULL },
+  { "summary", summary, EMBER_NEEDS_DOCUMENT }, { "shortcuts", shortcuts }, { "help", help },
+  { "how-to-record", how_to_record, 0, "s" },   { "toast", toast, 0, "s" }, { NULL },
 };

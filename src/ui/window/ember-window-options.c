@@ -14,6 +14,7 @@ static const struct
   EmberNeeds needs;
 } extra_needs[] = {
   { "state", EMBER_NEEDS_STATES },
+  { "hide-scheduler", EMBER_NEEDS_STATES },
   { "shares", EMBER_NEEDS_TOTALS },
   { "side", EMBER_NEEDS_BASELINE },
 };

@@ -64,7 +64,11 @@ typedef enum
   EMBER_NEEDS_BACK = 1 << 19,
   EMBER_NEEDS_FORWARD = 1 << 20,
   EMBER_NEEDS_NO_EXPORT = 1 << 21,
-  EMBER_NEEDS_SEARCH = 1 << 22, /* among functions */
+  EMBER_NEEDS_SEARCH = 1 << 22,       /* among functions */
+  EMBER_NEEDS_OWN_FUNCTION = 1 << 23, /* selected, as is the next */
+  EMBER_NEEDS_FOREIGN_FUNCTION = 1 << 24,
+  EMBER_NEEDS_IDLE_MARKS = 1 << 25,
+  EMBER_NEEDS_ORIGIN_MARKS = 1 << 26,
 } EmberNeeds;
 
 typedef struct
@@ -80,6 +84,7 @@ typedef struct
 extern const EmberAction ember_window_export_actions[];
 extern const EmberAction ember_window_file_actions[];
 extern const EmberAction ember_window_help_actions[];
+extern const EmberAction ember_window_rule_actions[];
 extern const EmberAction ember_window_view_actions[];
 
 /* ember-window.c. A toast replaces the one before; its text is plain. */
@@ -90,6 +95,7 @@ void ember_window_report (EmberWindow *self, const char *error);
 /* ember-window-actions.c */
 void ember_window_init_actions (EmberWindow *self);
 void ember_window_update_actions (EmberWindow *self);
+EmberFrameId ember_window_get_selected_frame (EmberWindow *self);
 const char *ember_window_get_selected_module (EmberWindow *self);
 
 /* ember-window-options.c */

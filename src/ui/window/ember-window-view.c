@@ -92,13 +92,11 @@ filter_matches (EmberWindow *self, GVariant *parameter)
   static const char *const kind_ids[] = { "focus", "hide", "drop", NULL };
   static const EmberFilterKind kinds[] = { EMBER_FILTER_FOCUS, EMBER_FILTER_HIDE, EMBER_FILTER_DROP };
   const EmberRequest *request = ember_view_get_request (self->view);
-  const char *text = request->search;
-  g_autofree char *escaped = g_regex_escape_string (text, -1);
-  g_autofree char *pattern = g_strdup_printf (
-      g_str_equal (g_variant_get_string (parameter, NULL), "focus") ? "(?i).*(?:%s).*" : "(?i)%s",
-      request->search_is_regex ? text : escaped);
+  EmberFilterKind kind = kinds[choose (parameter, kind_ids)];
+  g_autofree char *pattern =
+      ember_pattern_for_search (request->search, request->search_is_regex, kind == EMBER_FILTER_FOCUS);
 
-  ember_view_add_filter (self->view, kinds[choose (parameter, kind_ids)], pattern);
+  ember_view_add_filter (self->view, kind, pattern);
   ember_search_bar_set_open (self->search_bar, FALSE);
 }
 
@@ -115,6 +113,20 @@ remove_filter (EmberWindow *self, GVariant *parameter)
 
   if (g_variant_get_uint32 (parameter) < request->query->filters->len)
     g_array_remove_index (request->query->filters, g_variant_get_uint32 (parameter));
+
+  ember_view_apply (self->view, request);
+}
+
+/* Sets an option back to the command line's default. */
+static void
+turn_off (EmberWindow *self, GVariant *parameter)
+{
+  const EmberOption *option = ember_option_find (g_variant_get_string (parameter, NULL));
+  g_autoptr (EmberRequest) defaults = ember_request_new ();
+  EmberRequest *request = ember_view_edit (self->view);
+
+  if (option != NULL && option->part == EMBER_REQUEST_QUERY)
+    ember_option_copy (option, request, defaults);
 
   ember_view_apply (self->view, request);
 }
@@ -228,6 +240,7 @@ const EmberAction ember_window_view_actions[] = {
   { "collapse-recursion", collapse_recursion, EMBER_NEEDS_STACKS },
   { "remove-filter", remove_filter, EMBER_NEEDS_DOCUMENT, "u" },
   { "reset-view", reset_view, EMBER_NEEDS_DOCUMENT },
+  { "turn-off", turn_off, EMBER_NEEDS_DOCUMENT, "s" },
   { "clear-range", clear_range, EMBER_NEEDS_RANGE },
   { "pin-range", pin_range, EMBER_NEEDS_TIMELINE },
   { "pin-threads", pin_threads, EMBER_NEEDS_THREADS },

@@ -241,6 +241,25 @@ side_button_cb (EmberWindow *self, int n_presses, double x, double y, GtkGesture
   gtk_widget_activate_action (GTK_WIDGET (self), is_back ? "win.back" : "win.forward", NULL);
 }
 
+/* Escape stops what is being worked out, and else leads back to the Overview. A widget that has a use for it
+ * comes first. */
+static gboolean
+escape_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
+{
+  EmberWindow *self = EMBER_WINDOW (widget);
+  gboolean is_busy;
+
+  g_object_get (self->view, "busy", &is_busy, NULL);
+  if (ember_opener_is_loading (self->opener))
+    ember_opener_cancel (self->opener);
+  else if (is_busy)
+    ember_view_cancel (self->view);
+  else
+    ember_view_select (self->view, NULL, NULL);
+
+  return GDK_EVENT_STOP;
+}
+
 static void
 add_side_button (EmberWindow *self, guint button)
 {
@@ -317,6 +336,8 @@ ember_window_class_init (EmberWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = ember_window_dispose;
   GTK_WINDOW_CLASS (klass)->close_request = ember_window_close_request;
+
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, escape_cb, NULL);
 
   g_type_ensure (EMBER_TYPE_NOTICES);
   g_type_ensure (EMBER_TYPE_SEARCH_BAR);

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "ember-chips.h"
-#include "ember-function-panel.h"
+#include "ember-panel.h"
 #include "ember-query-bar.h"
 #include "ember-settings.h"
 #include "ember-table-pane.h"
@@ -149,6 +149,17 @@ ember_workspace_get_graph_pane (EmberWorkspace *self)
   return self->graph_pane;
 }
 
+/* While a result takes more than a moment, the old numbers must not pass for the new ones. */
+static void
+update_staleness (EmberWorkspace *self)
+{
+  gboolean is_busy;
+
+  g_object_get (ember_pane_get_view (self), "busy", &is_busy, NULL);
+  (is_busy ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (GTK_WIDGET (self->panel_paned),
+                                                                      "stale");
+}
+
 static void
 ember_workspace_attach (EmberPane *pane)
 {
@@ -158,6 +169,9 @@ ember_workspace_attach (EmberPane *pane)
 
   for (guint i = 0; i < G_N_ELEMENTS (panes); i++)
     g_object_set (panes[i], "view", ember_pane_get_view (self), NULL);
+
+  g_signal_connect_object (ember_pane_get_view (self), "notify::busy", G_CALLBACK (update_staleness), self,
+                           G_CONNECT_SWAPPED);
 }
 
 static void
@@ -170,7 +184,7 @@ ember_workspace_class_init (EmberWorkspaceClass *klass)
   g_type_ensure (EMBER_TYPE_CHIPS);
   g_type_ensure (EMBER_TYPE_GRAPH_PANE);
   g_type_ensure (EMBER_TYPE_QUERY_BAR);
-  g_type_ensure (EMBER_TYPE_FUNCTION_PANEL);
+  g_type_ensure (EMBER_TYPE_PANEL);
   g_type_ensure (EMBER_TYPE_TABLE_PANE);
   g_type_ensure (EMBER_TYPE_TIMELINE_PANE);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/emberline/Emberline/ember-workspace.ui");

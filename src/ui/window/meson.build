@@ -10,6 +10,7 @@ ui_sources += files(
   'ember-window-files.c',
   'ember-window-help.c',
   'ember-window-options.c',
+  'ember-window-rules.c',
   'ember-window-save.c',
   'ember-window-view.c',
   'ember-window.c',

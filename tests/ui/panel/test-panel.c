@@ -2,9 +2,9 @@
 
 #include <gtksourceview/gtksource.h>
 
-#include "ember-function-panel.h"
 #include "ember-histogram.h"
 #include "ember-link-list.h"
+#include "ember-panel.h"
 #include "ember-sample-writer.h"
 #include "ember-settings.h"
 #include "ember-ui-test.h"
@@ -21,7 +21,7 @@ typedef struct
 static void
 set_up (Fixture *self, gconstpointer unused)
 {
-  self->window = ember_ui_show_pane (EMBER_TYPE_FUNCTION_PANEL, SCRIPT, 400, 800, &self->view);
+  self->window = ember_ui_show_pane (EMBER_TYPE_PANEL, SCRIPT, 400, 800, &self->view);
 }
 
 static void
@@ -45,6 +45,10 @@ test_links (Fixture *self, gconstpointer unused)
 {
   GtkWidget *callers = ember_ui_find (self->window, EMBER_TYPE_LINK_LIST);
 
+  /* The Overview leads to the function that took the time. */
+  ember_ui_click_on (wait_for_text (self, "lock"));
+  g_assert_cmpstr (ember_view_get_selected_name (self->view), ==, "lock");
+
   wait_for_text (self, "1 Caller");
   g_assert_nonnull (ember_ui_find_text (self->window, "lock"));
 
@@ -58,7 +62,9 @@ test_links (Fixture *self, gconstpointer unused)
 
   ember_view_go_back (self->view);
   ember_view_go_back (self->view);
-  g_assert_null (ember_view_get_selected_name (self->view));
+  g_assert_cmpstr (ember_view_get_selected_name (self->view), ==, "lock");
+  ember_view_go_back (self->view);
+  wait_for_text (self, "Overview");
 }
 
 static void
@@ -100,6 +106,21 @@ test_durations (Fixture *self, gconstpointer unused)
   g_assert_cmpint (ember_view_get_visible (self->view).end_ns, >=, 120);
 }
 
+static void
+test_both_sides (Fixture *self, gconstpointer unused)
+{
+  ember_view_set_option (self->view, "base-range", "0ns:125ns");
+  ember_view_set_range (self->view, (EmberRange){ 125, 150 });
+  ember_view_select (self->view, "get", NULL);
+  wait_for_text (self, "110 ns → 10 ns");
+  wait_for_text (self, "−91%");
+
+  /* Its callee is there only before. */
+  wait_for_text (self, "−90 ns");
+  ember_view_select (self->view, "lock", NULL);
+  wait_for_text (self, "Only in the baseline");
+}
+
 /* One sample in line 3 of a function that begins in line 2. */
 static EmberProfile *
 make_profile_with_lines (void)
@@ -133,6 +154,7 @@ test_source (Fixture *self, gconstpointer unused)
   g_autofree char *text = NULL;
 
   ember_ui_open_profile (self->view, profile, NULL);
+  ember_view_select (self->view, "spin", NULL);
   ember_ui_click_on (wait_for_text (self, "Source"));
   wait_for_text (self, "Its heaviest line is line 3.");
 
@@ -152,6 +174,7 @@ main (int argc, char **argv)
 
   g_test_add ("/panel/links", Fixture, NULL, set_up, test_links, tear_down);
   g_test_add ("/panel/durations", Fixture, NULL, set_up, test_durations, tear_down);
+  g_test_add ("/panel/both-sides", Fixture, NULL, set_up, test_both_sides, tear_down);
   g_test_add ("/panel/source", Fixture, NULL, set_up, test_source, tear_down);
 
   return g_test_run ();

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "ember-table-line.h"
 #include "ember-table-pane.h"
 #include "ember-table-view.h"
 #include "ember-ui-test.h"
@@ -10,16 +11,15 @@ typedef struct
 {
   EmberView *view;
   GtkWindow *window;
-  EmberTableView *grid;
-  GtkColumnView *column_view;
+  EmberTableView *table_view;
+
 } Fixture;
 
 static void
 set_up (Fixture *self, gconstpointer unused)
 {
   self->window = ember_ui_show_pane (EMBER_TYPE_TABLE_PANE, SCRIPT, 1200, 400, &self->view);
-  self->grid = ember_ui_find (self->window, EMBER_TYPE_TABLE_VIEW);
-  self->column_view = ember_table_view_get_column_view (self->grid);
+  self->table_view = ember_ui_find (self->window, EMBER_TYPE_TABLE_VIEW);
 }
 
 static void
@@ -36,14 +36,17 @@ read_names (Fixture *self, guint n_lines)
 
   ember_ui_wait_until (ember_view_is_settled (self->view));
   ember_ui_wait_idle ();
-  ember_ui_wait_painted (GTK_WIDGET (self->grid));
+  ember_ui_wait_painted (GTK_WIDGET (self->table_view));
 
-  for (guint line = 0; line < MIN (n_lines, ember_table_view_get_listing (self->grid)->n_lines); line++)
+  for (guint line = 0; line < MIN (n_lines, ember_table_view_get_listing (self->table_view)->n_lines); line++)
     {
-      GtkWidget *name = gtk_widget_pick (GTK_WIDGET (self->grid), 150,
-                                         ember_table_view_get_line_y (self->grid, line), GTK_PICK_DEFAULT);
+      GtkWidget *name =
+          gtk_widget_pick (GTK_WIDGET (self->table_view), 150,
+                           ember_table_view_get_line_y (self->table_view, line), GTK_PICK_DEFAULT);
 
-      g_string_append_printf (names, "%s ", gtk_inscription_get_text (GTK_INSCRIPTION (name)));
+      const char *text = ember_table_line_get_text (EMBER_TABLE_LINE (name));
+
+      g_string_append_printf (names, "%.*s ", (int) strcspn (text, ","), text);
     }
 
   return g_string_free (names, FALSE);
@@ -60,22 +63,31 @@ assert_names (Fixture *self, guint n_lines, const char *expected)
 static void
 click_line (Fixture *self, guint line)
 {
-  ember_ui_click (GTK_WIDGET (self->grid), 150, ember_table_view_get_line_y (self->grid, line),
+  ember_ui_click (GTK_WIDGET (self->table_view), 150, ember_table_view_get_line_y (self->table_view, line),
                   GDK_BUTTON_PRIMARY);
+}
+
+static void
+click_title (Fixture *self, const char *title)
+{
+  GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->table_view));
+
+  while (!GTK_IS_BUTTON (child) || ember_ui_find_text (child, title) == NULL)
+    child = gtk_widget_get_next_sibling (child);
+
+  ember_ui_click_on (child);
 }
 
 static void
 test_sorting (Fixture *self, gconstpointer unused)
 {
-  /* A title ignores the second click of a double one. */
-  g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 0, NULL);
 
   assert_names (self, 9, "fill alloc draw main parse ");
-  ember_ui_click_on (ember_ui_find_text (self->window, "Total"));
+  click_title (self, "Total");
   assert_names (self, 9, "main draw fill parse alloc ");
-  ember_ui_click_on (ember_ui_find_text (self->window, "Total"));
+  click_title (self, "Total");
   assert_names (self, 9, "alloc parse fill draw main ");
-  ember_ui_click_on (ember_ui_find_text (self->window, "Function"));
+  click_title (self, "Function");
   assert_names (self, 9, "alloc draw fill main parse ");
 }
 
@@ -83,15 +95,15 @@ static void
 test_follows_the_view (Fixture *self, gconstpointer unused)
 {
 
-  GtkSelectionModel *selection = gtk_column_view_get_model (self->column_view);
+  const GtkBitset *selection = ember_table_view_get_selection (self->table_view);
 
   click_line (self, 1);
   g_assert_cmpstr (ember_view_get_selected_name (self->view), ==, "alloc");
 
   ember_view_set_range (self->view, (EmberRange){ 2, 7 });
   assert_names (self, 9, "alloc parse main ");
-  g_assert_true (gtk_selection_model_is_selected (selection, 0));
-  g_assert_false (gtk_selection_model_is_selected (selection, 1));
+  g_assert_true (gtk_bitset_contains (selection, 0));
+  g_assert_false (gtk_bitset_contains (selection, 1));
 
   ember_view_set_range (self->view, EMBER_RANGE_ALL);
   ember_view_set_search (self->view, "L", FALSE);
@@ -150,27 +162,57 @@ test_many_rows (Fixture *self, gconstpointer unused)
 
   ember_ui_open_profile (self->view, profile, NULL);
   assert_names (self, 2, "f500000 f499999 ");
-  ember_ui_click_on (ember_ui_find_text (self->window, "Function"));
+  click_title (self, "Function");
   assert_names (self, 3, "f1 f10 f100 ");
-  g_assert_cmpuint (g_list_model_get_n_items (G_LIST_MODEL (gtk_column_view_get_model (self->column_view))),
-                    ==, 500000);
+  click_line (self, 0);
+  ember_ui_press_keys ("End");
+  g_assert_cmpstr (ember_view_get_selected_name (self->view), ==, "f99999");
 }
 
 static void
-test_lines_come_in_steps (Fixture *self, gconstpointer unused)
+test_selection_is_pinned (Fixture *self, gconstpointer unused)
 {
-  GtkSelectionModel *lines = gtk_column_view_get_model (self->column_view);
   g_autoptr (EmberProfile) profile = load_functions (1000);
-  g_autoptr (EmberResult) result = NULL;
+  GtkWidget *table = GTK_WIDGET (self->table_view);
 
   ember_ui_open_profile (self->view, profile, NULL);
-  result = ember_result_ref (ember_view_get_result (self->view));
-  ember_view_open (self->view, NULL);
-  ember_view_open (self->view, result);
-  g_assert_cmpuint (g_list_model_get_n_items (G_LIST_MODEL (lines)), <, 200);
+  ember_view_select (self->view, "f7", NULL);
+  assert_names (self, 2, "f1000 f999 ");
+  g_assert_cmpstr (ember_table_line_get_text (EMBER_TABLE_LINE (
+                       gtk_widget_pick (table, 150, gtk_widget_get_height (table) - 5, GTK_PICK_DEFAULT))),
+                   ==, "f7, Self 7, Total 7");
 
-  ember_view_select (self->view, "f1", NULL);
-  g_assert_true (gtk_selection_model_is_selected (lines, 999));
+  /* A click on it goes there. */
+  ember_ui_click (table, 150, gtk_widget_get_height (table) - 5, GDK_BUTTON_PRIMARY);
+  ember_ui_wait_painted (table);
+  g_assert_cmpfloat (gtk_adjustment_get_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (table))), >,
+                     0);
+}
+
+static void
+test_columns_fit (Fixture *self, gconstpointer unused)
+{
+  EmberColumnWish wishes[EMBER_N_COLUMNS] = { [EMBER_COLUMN_TOTAL] = EMBER_WISH_USUAL,
+                                              [EMBER_COLUMN_CALLS] = EMBER_WISH_USUAL,
+                                              [EMBER_COLUMN_MEAN] = EMBER_WISH_CHOSEN };
+  gboolean seen[6] = { FALSE };
+
+  for (int width_px = 300; width_px < 1200; width_px += 10)
+    {
+      EmberTableLayout layout;
+      const EmberColumnPlace *last;
+
+      ember_table_layout_init (&layout, GTK_WIDGET (self->table_view),
+                               ember_table_view_get_listing (self->table_view), wishes, width_px);
+      last = &layout.places[layout.n_places - 1];
+      seen[layout.n_places] = TRUE;
+      g_assert_cmpint (last->x + last->width_px, ==, width_px);
+      g_assert_cmpint (layout.places[0].width_px, >, width_px / 3);
+      g_assert_cmpint (layout.places[1].column, ==, EMBER_COLUMN_SELF);
+      g_assert_cmpint (last->column, ==, layout.n_places > 2 ? EMBER_COLUMN_MEAN : EMBER_COLUMN_SELF);
+    }
+
+  g_assert_true (seen[2] && seen[3] && seen[4] && seen[5]);
 }
 
 int
@@ -182,7 +224,8 @@ main (int argc, char **argv)
   g_test_add ("/table/follows-the-view", Fixture, NULL, set_up, test_follows_the_view, tear_down);
   g_test_add ("/table/tree", Fixture, NULL, set_up, test_tree, tear_down);
   g_test_add ("/table/copy", Fixture, NULL, set_up, test_copy, tear_down);
-  g_test_add ("/table/lines-come-in-steps", Fixture, NULL, set_up, test_lines_come_in_steps, tear_down);
+  g_test_add ("/table/selection-is-pinned", Fixture, NULL, set_up, test_selection_is_pinned, tear_down);
+  g_test_add ("/table/columns-fit", Fixture, NULL, set_up, test_columns_fit, tear_down);
   g_test_add ("/table/many-rows", Fixture, NULL, set_up, test_many_rows, tear_down);
 
   return g_test_run ();
