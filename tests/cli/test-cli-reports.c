@@ -67,12 +67,12 @@ test_table (void)
       "\"running\":null,\"syscall\":null,\"interrupted\":null,\"wait_cpu\":null,\"blocked\":null,\"calls\":"
       "null,"
       "\"min\":null,\"max\":null,\"mean\":null,\"stddev\":null,\"file\":null,\"module\":null,\"unique_name\":"
-      "\"draw\"}");
+      "\"draw\",\"unknown\":null}");
   ember_cli_test_assert_json (merged, "$.rows[*].total", "600");
 
   ember_cli_test_assert_output ("cli table old.folded -n 1", "^ *700 +70.0% +700 +70.0% +draw\n3 more rows");
   ember_cli_test_assert_output ("cli table old.folded -o t.CSV --sort name && cat t.CSV",
-                                "module,unique_name\ndraw,,700,700,");
+                                "module,unique_name,unknown\ndraw,,700,700,");
 }
 
 static void
@@ -87,7 +87,7 @@ test_tree (void)
   ember_cli_test_assert_json (down, "$.rows[*].total", "1050,560,400,100");
   ember_cli_test_assert_json (up, "$.rows[*].name", "\"draw\",\"main\",\"parse\",\"main\",\"lex\",\"parse\"");
   ember_cli_test_assert_output ("cli tree new.folded", "^ +100 +9.5% +100      lex$");
-  ember_cli_test_assert_output ("cli tree calls.json -f csv", "^handle,2,80000,290000,,,20,handle$");
+  ember_cli_test_assert_output ("cli tree calls.json -f csv", "^handle,2,80000,290000,,,20,handle,$");
 }
 
 static void

@@ -72,7 +72,7 @@ test_forced_variant (void)
 
   ember_assert_folded (plain, NULL, "Worker 1 40\n");
   ember_assert_folded (hotcold, "--state on", "Worker 40000000\n");
-  g_assert_cmpuint (detected->metrics[1].flags, ==, EMBER_METRIC_BASELINE);
+  g_assert_cmpuint (detected->metrics[1].flags, ==, EMBER_METRIC_BASELINE | EMBER_METRIC_UNITLESS);
 }
 
 static void

@@ -73,15 +73,24 @@ test_overlaps (void)
 
       for (int i = 0; i < N_CALLS; i++)
         {
+          /* The ends all differ, since the caller among equal calls depends on the order of the whole file.
+           */
           starts[i] = g_test_rand_int_range (0, END_NS / 2);
           ends[i] = g_test_rand_int_range (starts[i] + 1, END_NS);
+          for (int other = 0; other < i; other++)
+            if (ends[other] == ends[i])
+              {
+                ends[i]++;
+                other = -1;
+              }
+
           if (round % 2 == 0)
             g_string_append_printf (script, " X,%d,%d,%d", i, starts[i], ends[i] - starts[i]);
           else
             g_string_append_printf (script, " E,%d,%d B,%d,%d", i, ends[i], i, starts[i]);
         }
 
-      for (int time = 0; time < END_NS; time++)
+      for (int time = 0; time < END_NS + N_CALLS; time++)
         {
           int top = -1;
 
