@@ -18,6 +18,7 @@ ui_support_dep = declare_dependency(
 ui_test_programs = {
   'accessibility': {'sources': files('test-accessibility.c')},
   'agreement': {'sources': files('test-agreement.c')},
+  'clipboard': {'sources': files('test-clipboard.c')},
   'endurance': {'sources': files('test-endurance.c'), 'timeout': 600},
   'export-dialog': {'sources': files('test-export-dialog.c')},
   'files': {'sources': files('test-files.c')},

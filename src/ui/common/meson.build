@@ -1,6 +1,7 @@
 ui_sources += files(
   'ember-bar.c',
   'ember-chooser.c',
+  'ember-clipboard.c',
   'ember-controller.c',
   'ember-menus.c',
   'ember-paint.c',

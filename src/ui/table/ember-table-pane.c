@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-clipboard.h"
 #include "ember-column-choice.h"
 #include "ember-menus.h"
 #include "ember-rows.h"
@@ -308,7 +309,7 @@ copy_action (GtkWidget *widget, const char *name, GVariant *parameter)
     return;
 
   text = ember_rows_dup_tsv (listing, rows, n_rows);
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
+  ember_clipboard_set_text (widget, text);
 }
 
 static void

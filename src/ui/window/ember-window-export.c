@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-clipboard.h"
 #include "ember-command.h"
 #include "ember-export-dialog.h"
 #include "ember-export-task.h"
@@ -131,9 +132,7 @@ copy_image (EmberWindow *self, GVariant *parameter)
 static void
 copy_text (EmberWindow *self, const char *text, const char *confirmation)
 {
-  g_autofree char *valid = g_utf8_make_valid (text, -1);
-
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), valid);
+  ember_clipboard_set_text (GTK_WIDGET (self), text);
   ember_window_tell (self, confirmation);
 }
 
