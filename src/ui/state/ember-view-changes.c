@@ -105,6 +105,18 @@ have_same_paths (const EmberQuery *a, const EmberQuery *b)
          && !a->own_code == !b->own_code && ember_filters_equal (a->filters, b->filters);
 }
 
+/* Folding or unfolding frames changes the paths, so a focus on one could leave an empty graph. */
+static void
+drop_outdated_filters (EmberQuery *edited, const EmberQuery *old)
+{
+  if (!edited->own_code == !old->own_code || !ember_filters_equal (edited->filters, old->filters))
+    return;
+
+  for (guint i = edited->filters->len; i-- > 0;)
+    if (g_array_index (edited->filters, EmberFilter, i).kind == EMBER_FILTER_FOCUS_PATH)
+      g_array_remove_index (edited->filters, i);
+}
+
 /* A zoom or a selection that the edit left alone may mean nothing under the new query. */
 static void
 drop_outdated_names (EmberRequest *edited, const EmberRequest *old)
@@ -124,6 +136,7 @@ ember_view_change (EmberView *self, EmberRequest *edited, EmberDocument *base, g
   EmberHistoryEntry *entry = entry_new (edited, base != NULL ? base : self->now.base);
   EmberRequestParts parts;
 
+  drop_outdated_filters (edited->query, self->now.request->query);
   drop_outdated_names (edited, self->now.request);
   ember_view_fit_visible (self, edited);
   parts = swap (self, entry);
