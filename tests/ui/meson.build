@@ -22,6 +22,7 @@ ui_test_programs = {
   'endurance': {'sources': files('test-endurance.c'), 'timeout': 600},
   'export-dialog': {'sources': files('test-export-dialog.c')},
   'files': {'sources': files('test-files.c')},
+  'first-screen': {'sources': files('test-first-screen.c')},
   'launch': {'sources': files('test-launch.c')},
   'names': {'sources': files('test-names.c')},
   'settings': {'sources': files('test-settings.c')},

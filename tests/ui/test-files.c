@@ -180,6 +180,28 @@ test_reload (void)
 }
 
 static void
+test_change_keeps_warnings (void)
+{
+  g_autofree char *path = ember_window_test_write_trace ("growing.json", 10, 200);
+  EmberWindow *window = ember_window_test_new (path);
+  const char *notice;
+
+  g_free (ember_test_write (
+      "growing.json", "[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"a\",\"ts\":0,\"dur\":5},{\"ph\":", -1));
+  ember_ui_wait_until (ember_ui_find_text (window, "has changed on disk"));
+  ember_window_test_activate (window, "reload");
+  ember_window_test_settle (window);
+  g_assert_nonnull (ember_ui_find_text (window, "cut short"));
+
+  g_free (ember_window_test_write_trace ("growing.json", 20, 200));
+  ember_ui_wait_until (ember_ui_find_text (window, "has changed on disk"));
+  notice = ember_ui_get_text (ember_ui_find_text (window, "has changed on disk"));
+  g_assert_nonnull (strstr (notice, "cut short"));
+
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+static void
 export_as (EmberWindow *window, const char *format, const char *path)
 {
   g_autoptr (EmberRequest) options = ember_request_new ();
@@ -368,6 +390,7 @@ main (int argc, char **argv)
   g_test_add_func ("/files/drop", test_drop);
   g_test_add_func ("/files/interrupted-load", test_interrupted_load);
   g_test_add_func ("/files/reload", test_reload);
+  g_test_add_func ("/files/change-keeps-warnings", test_change_keeps_warnings);
   g_test_add_func ("/files/export", test_export);
   g_test_add_func ("/files/export-spares-the-baseline", test_export_spares_the_baseline);
   g_test_add_func ("/files/shrinks-and-vanishes", test_shrinks_and_vanishes);

@@ -3,6 +3,7 @@
 /* Names from a file stay text, and mean nothing but themselves. */
 
 #include "ember-link-list.h"
+#include "ember-overview-page.h"
 #include "ember-window-test.h"
 
 #define RIGHT_TO_LEFT_OVERRIDE 0x202e
@@ -60,7 +61,11 @@ test_shown (void)
   assert_all_harmless (window);
   g_assert_nonnull (ember_ui_find_text (window, "<b>&_x␛[2J"));
 
-  ember_ui_click_on (gtk_widget_get_first_child (ember_ui_find (window, EMBER_TYPE_LINK_LIST)));
+  /* From the Overview to the long name, and from there to its caller. */
+  ember_ui_click_on (ember_ui_find_text (ember_ui_find (window, EMBER_TYPE_OVERVIEW_PAGE), "www"));
+  ember_window_test_settle (window);
+  assert_all_harmless (window);
+  ember_ui_click_on (ember_ui_find_text (ember_ui_find (window, EMBER_TYPE_LINK_LIST), "<b>&_x"));
   g_assert_cmpstr (ember_view_get_selected_name (view), ==, odd->str);
 
   ember_window_test_activate (window, "focus");
@@ -92,6 +97,33 @@ test_no_pattern (void)
   ember_ui_close (GTK_WINDOW (window));
 }
 
+/* The name is too long for a regular expression, and the other function's begins with it. */
+static void
+test_hide_long_name (void)
+{
+  g_autoptr (GString) name = g_string_new (NULL);
+  g_autofree char *text = NULL;
+  g_autofree char *path = NULL;
+  const EmberTable *table;
+  EmberWindow *window;
+
+  while (name->len < LONG_NAME_BYTES)
+    g_string_append (name, "std::map<int (*)[2], ");
+  g_string_append (name, "int>::find");
+  text = g_strdup_printf ("main;%s 3\nmain;%s_if 4\n", name->str, name->str);
+  path = ember_test_write ("long.folded", text, -1);
+  window = ember_window_test_new (path);
+
+  ember_view_select (ember_window_get_view (window), name->str, NULL);
+  ember_window_test_activate (window, "hide");
+  table = ember_result_get_table (ember_window_test_settle (window));
+  g_assert_cmpuint (ember_table_find (table, name->str), ==, EMBER_NONE);
+  g_assert_cmpint (ember_test_get_row (table, "main")->self.by_state[EMBER_STATE_RUNNING], ==, 3);
+  assert_all_harmless (window);
+
+  ember_ui_close (GTK_WINDOW (window));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -99,6 +131,7 @@ main (int argc, char **argv)
 
   g_test_add_func ("/names/shown", test_shown);
   g_test_add_func ("/names/no-pattern", test_no_pattern);
+  g_test_add_func ("/names/hide-long-name", test_hide_long_name);
 
   return g_test_run ();
 }

@@ -128,6 +128,23 @@ test_tree (Fixture *self, gconstpointer unused)
   assert_names (self, 4, "fill draw main alloc ");
 }
 
+/* Self belongs to the function that ran, not to its outermost caller, where the branch ends. */
+static void
+test_bottom_up_self (Fixture *self, gconstpointer unused)
+{
+  const EmberListing *listing;
+
+  ember_ui_click_on (ember_ui_find_text (self->window, "Call Tree"));
+  ember_view_set_option (self->view, "bottom-up", NULL);
+  assert_names (self, 3, "fill draw main ");
+
+  listing = ember_table_view_get_listing (self->table_view);
+  for (guint line = 0; line < 3; line++)
+    g_assert_cmpint (
+        listing->table->rows[ember_listing_get_row (listing, line)].self.by_state[EMBER_STATE_RUNNING], ==,
+        line == 0 ? 10 : 0);
+}
+
 static void
 test_copy (Fixture *self, gconstpointer unused)
 {
@@ -223,6 +240,7 @@ main (int argc, char **argv)
   g_test_add ("/table/sorting", Fixture, NULL, set_up, test_sorting, tear_down);
   g_test_add ("/table/follows-the-view", Fixture, NULL, set_up, test_follows_the_view, tear_down);
   g_test_add ("/table/tree", Fixture, NULL, set_up, test_tree, tear_down);
+  g_test_add ("/table/bottom-up-self", Fixture, NULL, set_up, test_bottom_up_self, tear_down);
   g_test_add ("/table/copy", Fixture, NULL, set_up, test_copy, tear_down);
   g_test_add ("/table/selection-is-pinned", Fixture, NULL, set_up, test_selection_is_pinned, tear_down);
   g_test_add ("/table/columns-fit", Fixture, NULL, set_up, test_columns_fit, tear_down);

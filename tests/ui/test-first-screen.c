@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What the window says unasked, and how the user corrects it: idle time, own code and the Overview. */
+
+#include "ember-overview-page.h"
+#include "ember-settings.h"
+#include "ember-window-test.h"
+
+#define MOSTLY_IDLE "main;get (queue.py:171);wait (threading.py:320) 900\nmain;parse 70\nmain;nap 30\n"
+#define SORTING "main 1\nmain;qsort;memcpy 2\nmain;qsort;memcpy;compare 4\n"
+
+static EmberWindow *
+open_text (const char *name, const char *text)
+{
+  g_autofree char *path = ember_test_write (name, text, -1);
+
+  return ember_window_test_new (path);
+}
+
+static void
+assert_shows (EmberWindow *window, const char *expected)
+{
+  g_autofree char *folded = ember_test_fold (ember_window_test_settle (window)->graph);
+
+  g_assert_cmpstr (folded, ==, expected);
+}
+
+static void
+assert_setting (const char *key, const char *expected)
+{
+  g_auto (GStrv) patterns = g_settings_get_strv (ember_settings_get (), key);
+  g_autofree char *joined = g_strjoinv (" ", patterns);
+
+  g_assert_cmpstr (joined, ==, expected);
+}
+
+static void
+act_on (EmberWindow *window, const char *function, const char *action)
+{
+  ember_view_select (ember_window_get_view (window), function, NULL);
+  ember_window_test_settle (window);
+  ember_window_test_activate (window, action);
+}
+
+static void
+test_idle_is_hidden (void)
+{
+  EmberWindow *window = open_text ("idle.folded", MOSTLY_IDLE);
+
+  assert_shows (window, "main;nap 30\nmain;parse 70\n");
+  ember_ui_click_on (gtk_widget_get_next_sibling (ember_ui_find_text (window, "Idle hidden: 900")));
+  g_assert_cmpint (ember_result_get_table (ember_window_test_settle (window))->total, ==, 1000);
+  g_assert_null (ember_ui_find_text (window, "Idle hidden"));
+
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+static void
+test_mark_idle (void)
+{
+  EmberWindow *window = open_text ("idle.folded", MOSTLY_IDLE);
+
+  ember_window_test_activate (window, "turn-off::hide-idle");
+  act_on (window, "nap", "mark-idle");
+  assert_shows (window, "main;parse 70\n");
+  assert_setting ("idle-patterns", "^nap$");
+  ember_ui_close (GTK_WINDOW (window));
+
+  window = open_text ("another.folded", "run;nap 5\nrun;draw 3\n");
+  assert_shows (window, "run;draw 3\n");
+  ember_window_test_activate (window, "forget-idle");
+  assert_shows (window, "run;draw 3\nrun;nap 5\n");
+  assert_setting ("idle-patterns", "");
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+static void
+test_mark_origin (void)
+{
+  EmberWindow *window = open_text ("sorting.folded", SORTING);
+
+  ember_window_test_activate (window, "own-code");
+  assert_shows (window, "main 1\nmain;qsort 2\nmain;qsort;compare 4\n");
+
+  act_on (window, "compare", "mark-library");
+  assert_shows (window, "main 1\nmain;qsort 6\n");
+  assert_setting ("library-patterns", "^compare$");
+
+  act_on (window, "qsort", "mark-own");
+  assert_shows (window, "main 1\nmain;qsort;memcpy 6\n");
+  assert_setting ("own-patterns", "^qsort$");
+
+  ember_window_test_activate (window, "forget-origins");
+  assert_shows (window, "main 1\nmain;qsort 2\nmain;qsort;compare 4\n");
+  assert_setting ("own-patterns", "");
+  assert_setting ("library-patterns", "");
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+static void
+test_own_code_drops_the_focused_path (void)
+{
+  EmberWindow *window = open_text ("sorting.folded", SORTING);
+  EmberView *view = ember_window_get_view (window);
+
+  ember_view_add_filter (view, EMBER_FILTER_FOCUS, "qsort");
+  ember_view_add_filter (view, EMBER_FILTER_FOCUS_PATH, "qsort;memcpy;compare");
+  assert_shows (window, "compare 4\n");
+  ember_window_test_activate (window, "own-code");
+  assert_shows (window, "qsort 2\nqsort;compare 4\n");
+  ember_window_test_activate (window, "back");
+  assert_shows (window, "compare 4\n");
+
+  ember_window_test_activate (window, "forward");
+  ember_view_add_filter (view, EMBER_FILTER_FOCUS_PATH, "qsort;compare");
+  assert_shows (window, "compare 4\n");
+  ember_window_test_activate (window, "turn-off::own-code");
+  assert_shows (window, "qsort;memcpy 2\nqsort;memcpy;compare 4\n");
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+static void
+follow_finding (EmberWindow *window, const char *text)
+{
+  GtkWidget *page = ember_ui_find (window, EMBER_TYPE_OVERVIEW_PAGE);
+
+  ember_ui_wait_until (ember_ui_find_text (page, text));
+  ember_window_test_settle (window);
+  ember_ui_click_on (ember_ui_find_text (page, text));
+  ember_window_test_settle (window);
+}
+
+static void
+test_overview_selects (void)
+{
+  EmberWindow *window = open_text ("idle.folded", MOSTLY_IDLE);
+  EmberView *view = ember_window_get_view (window);
+
+  follow_finding (window, "parse accounts for 70.0%");
+  g_assert_cmpstr (ember_view_get_selected_name (view), ==, "parse");
+  g_assert_null (ember_ui_find_text (window, "parse accounts for"));
+
+  ember_ui_press_keys ("Escape");
+  g_assert_null (ember_view_get_selected_name (view));
+  ember_ui_wait_until (ember_ui_find_text (window, "parse accounts for"));
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+static void
+test_overview_compares_slow_calls (void)
+{
+  g_autoptr (GString) script = g_string_new ("@main");
+  g_autoptr (EmberProfile) profile = NULL;
+  EmberWindow *window = open_text ("idle.folded", MOSTLY_IDLE);
+  EmberView *view = ember_window_get_view (window);
+
+  for (guint i = 0; i < 100; i++)
+    g_string_append_printf (script, " %u+handle %u-", i * 1000, i * 1000 + (i % 10 == 9 ? 900 : 10));
+  profile = ember_test_profile_from_script (script->str);
+  ember_ui_open_profile (view, profile, NULL);
+
+  follow_finding (window, "handle typically takes");
+  g_assert_cmpstr (ember_view_get_request (view)->function, ==, "handle");
+  g_assert_nonnull (ember_view_get_result (view)->comparison);
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+int
+main (int argc, char **argv)
+{
+  ember_window_test_init (&argc, &argv);
+
+  g_test_add_func ("/first-screen/idle-is-hidden", test_idle_is_hidden);
+  g_test_add_func ("/first-screen/mark-idle", test_mark_idle);
+  g_test_add_func ("/first-screen/mark-origin", test_mark_origin);
+  g_test_add_func ("/first-screen/own-code-drops-the-focused-path", test_own_code_drops_the_focused_path);
+  g_test_add_func ("/first-screen/overview-selects", test_overview_selects);
+  g_test_add_func ("/first-screen/overview-compares-slow-calls", test_overview_compares_slow_calls);
+
+  return g_test_run ();
+}
