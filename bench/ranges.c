@@ -64,7 +64,7 @@ measure_indexed (EmberProfile *profile, guint n_ranges)
   bench_print ("nodes", whole->n_nodes);
 
   began_us = g_get_monotonic_time ();
-  time_index = ember_time_index_new (profile, NULL);
+  time_index = ember_time_index_new (profile, NULL, NULL);
   bench_print ("time_index_ms", bench_get_ms_since (began_us));
   bench_print ("time_index_bytes", (double) ember_time_index_get_size (time_index));
 

@@ -23,7 +23,7 @@ add_time_index (EmberOwnedPicture *self, const EmberResult *result, EmberJob *jo
   self->threads = ember_query_choose_threads (result->graph->query, result->graph->profile);
   self->time_index = self->options.view == EMBER_VIEW_CHART
                          ? ember_analyzer_dup_chart_index (result->analyzer, result->graph->query, job)
-                         : ember_analyzer_dup_time_index (result->analyzer, job);
+                         : ember_analyzer_dup_time_index (result->analyzer, result->graph->query, job);
   return ember_job_check (job, error);
 }
 

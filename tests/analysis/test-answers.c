@@ -233,7 +233,7 @@ test_next_match (void)
 {
   g_autoptr (EmberProfile) profile =
       ember_test_profile_from_script ("@x 0+f 0+f 2- 3- 8+g 9+f 10- 11- @y 0+f 1- 5+f 20-");
-  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL);
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL, NULL);
   g_autoptr (EmberSearch) search = ember_search_new ("f", EMBER_SEARCH_NAME, NULL);
   g_autoptr (EmberMatches) matches = ember_matches_new (search, profile, NULL);
   g_autofree char *forward = list_matches (time_index, matches, TRUE);

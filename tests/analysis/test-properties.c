@@ -453,7 +453,7 @@ test_time_index (gconstpointer seed)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (GPOINTER_TO_UINT (seed));
   g_autoptr (EmberRandomTrace) trace = ember_random_trace_new (rand, 4 * N_EVENTS);
-  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (trace->profile, NULL);
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (trace->profile, NULL, NULL);
   g_autoptr (EmberSearch) search = ember_search_new ("c", EMBER_SEARCH_NAME, NULL);
   g_autoptr (EmberMatches) matches = ember_matches_new (search, trace->profile, NULL);
   guint n_checked = 0;

@@ -2,6 +2,7 @@
 
 /* Idle time, the scheduler's frames and own code, on stacks as each ecosystem spells them. */
 
+#include "ember-analyzer.h"
 #include "ember-origin.h"
 #include "ember-test.h"
 
@@ -57,6 +58,24 @@ make_wait (const char *stack)
     g_string_append (script, " 7-");
 
   return ember_test_profile_from_script (script->str);
+}
+
+static void
+test_idle_on_the_timeline (void)
+{
+  g_autoptr (EmberProfile) profile = make_wait ("main;shut_down;___pthread_join");
+  g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (profile);
+
+  for (guint i = 0; i < 4; i++)
+    {
+      g_autoptr (EmberCallgraph) graph = ember_test_run (profile, i % 2 ? "--hide-idle" : "--show-idle");
+      g_autoptr (EmberTimeIndex) time_index = ember_analyzer_dup_time_index (analyzer, graph->query, NULL);
+      EmberWeight activity;
+
+      ember_time_index_get_activity (time_index, 0, (EmberRange){ 0, 7 }, 1, &activity);
+      g_assert_cmpint (activity.by_state[EMBER_STATE_BLOCKED], ==, i % 2 ? 0 : 4);
+      g_assert_cmpint (ember_weight_get_on_cpu (&activity), ==, 1);
+    }
 }
 
 static void
@@ -209,6 +228,7 @@ main (int argc, char **argv)
 {
   ember_test_init (&argc, &argv);
   g_test_add_func ("/rules/idle-places", test_idle_places);
+  g_test_add_func ("/rules/idle-on-the-timeline", test_idle_on_the_timeline);
   g_test_add_func ("/rules/idle-patterns", test_idle_patterns);
   g_test_add_func ("/rules/without-states", test_without_states);
   g_test_add_func ("/rules/sleepers", test_sleepers);

@@ -105,7 +105,7 @@ use_search (const EmberTimeIndex *time_index, EmberRange range, guint32 *dice, E
 static void
 use_time_index (EmberProfile *profile, guint32 *dice, EmberJob *job)
 {
-  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, job);
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL, job);
   g_autoptr (GArray) boxes = g_array_new (FALSE, FALSE, sizeof (EmberBox));
   EmberRange range = { 0, MAX (profile->end_ns - profile->start_ns, 1) };
   EmberWeight bins[N_PIXELS];

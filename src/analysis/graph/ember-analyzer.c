@@ -29,7 +29,7 @@ struct _EmberAnalyzer
   EmberCallgraph *whole;       /* the latest top-down graph of the whole trace, which no drag pushes out */
   GQueue recent;               /* EmberCallgraph, the last used first */
   GQueue indexes;              /* IndexSlot, likewise */
-  EmberTimeIndex *time_index;  /* set once, atomically */
+  EmberTimeIndex *time_index;  /* the last one that was asked for */
   EmberTimeIndex *chart_index; /* the latest */
   EmberQuery *chart_query;     /* what that depends on */
 };
@@ -291,20 +291,35 @@ ember_analyzer_get_index_size (EmberAnalyzer *self)
   return get_index_size (self);
 }
 
-EmberTimeIndex *
-ember_analyzer_dup_time_index (EmberAnalyzer *self, EmberJob *job)
+static EmberTimeIndex *
+recall_time_index (EmberAnalyzer *self, const EmberIdle *idle)
 {
-  if (g_atomic_pointer_get (&self->time_index) == NULL)
-    {
-      EmberTimeIndex *built = ember_time_index_new (self->profile, job);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-      if (built == NULL)
-        return NULL;
-      if (!g_atomic_pointer_compare_and_exchange (&self->time_index, NULL, built))
-        ember_time_index_unref (built);
-    }
+  return self->time_index != NULL && ember_time_index_get_idle (self->time_index) == idle
+             ? ember_time_index_ref (self->time_index)
+             : NULL;
+}
 
-  return ember_time_index_ref (self->time_index);
+EmberTimeIndex *
+ember_analyzer_dup_time_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
+{
+  g_autoptr (EmberIdle) idle = ember_time_index_dup_idle (self->profile, query);
+  EmberTimeIndex *time_index = recall_time_index (self, idle);
+
+  if (time_index != NULL)
+    return time_index;
+
+  time_index = ember_time_index_new (self->profile, idle, job);
+  if (time_index == NULL)
+    return NULL;
+
+  g_mutex_lock (&self->lock);
+  g_clear_pointer (&self->time_index, ember_time_index_unref);
+  self->time_index = ember_time_index_ref (time_index);
+  g_mutex_unlock (&self->lock);
+
+  return time_index;
 }
 
 static EmberTimeIndex *
@@ -321,7 +336,7 @@ EmberTimeIndex *
 ember_analyzer_dup_chart_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
 {
   g_autoptr (EmberQuery) chart_query = ember_time_index_dup_chart_query (query);
-  g_autoptr (EmberTimeIndex) recorded = ember_analyzer_dup_time_index (self, job);
+  g_autoptr (EmberTimeIndex) recorded = ember_analyzer_dup_time_index (self, query, job);
   EmberTimeIndex *chart_index = recall_chart_index (self, chart_query);
 
   if (chart_index != NULL || recorded == NULL)

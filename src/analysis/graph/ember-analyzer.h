@@ -25,8 +25,9 @@ EmberCallgraph *ember_analyzer_run (EmberAnalyzer *self, const EmberQuery *query
 void ember_analyzer_build_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job);
 gsize ember_analyzer_get_index_size (EmberAnalyzer *self);
 
-/* The profile's time index, which the first call builds. NULL if the job fails. */
-EmberTimeIndex *ember_analyzer_dup_time_index (EmberAnalyzer *self, EmberJob *job);
+/* The profile's time index, without the time that @query hides as idle. The first call builds it. NULL if the
+ * job fails. */
+EmberTimeIndex *ember_analyzer_dup_time_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job);
 
 /* The same for a flame chart with the filters of @query. Only the latest is kept. */
 EmberTimeIndex *ember_analyzer_dup_chart_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job);

@@ -25,6 +25,7 @@ struct _EmberTimeIndex
   EmberStackId *jumps;
   EmberThreadTimeIndex *by_thread;
   guint32 *busiest;
+  EmberIdle *idle; /* what its activity leaves out; may be NULL */
 
   /* Only in the index of a chart, which leaves states to the recorded one. */
   EmberTimeIndex *recorded;

@@ -25,7 +25,7 @@ add_track_index (EmberThreadTimeIndex *thread_index, const Build *build, const E
 
   thread_index->n_tracks++;
   if (!ember_track_time_index_init (track_index, build->time_index->profile, track, build->time_index->jumps,
-                                    build->job))
+                                    build->time_index->idle, build->job))
     return;
 
   total = ember_track_time_index_sum_until (track_index, &cursor, build->time_index->profile->end_ns);
@@ -89,8 +89,23 @@ ember_time_index_order_threads (EmberTimeIndex *self)
   g_qsort_with_data (self->busiest, (int) n_threads, sizeof (guint32), compare_busy, self->by_thread);
 }
 
+EmberIdle *
+ember_time_index_dup_idle (const EmberProfile *profile, const EmberQuery *query)
+{
+  g_autoptr (EmberQuery) timed = ember_query_copy (query);
+
+  ember_query_set_metric (timed, ember_stack_map_pick_metric (profile));
+  return ember_idle_dup (profile, timed);
+}
+
+const EmberIdle *
+ember_time_index_get_idle (const EmberTimeIndex *self)
+{
+  return self->idle;
+}
+
 EmberTimeIndex *
-ember_time_index_new (EmberProfile *profile, EmberJob *job)
+ember_time_index_new (EmberProfile *profile, EmberIdle *idle, EmberJob *job)
 {
   g_autoptr (EmberTimeIndex) self = NULL;
 
@@ -100,6 +115,7 @@ ember_time_index_new (EmberProfile *profile, EmberJob *job)
   self->profile = ember_profile_ref (profile);
   self->by_thread = g_new0 (EmberThreadTimeIndex, profile->n_threads);
 
+  self->idle = ember_idle_ref (idle);
   self->stacks = profile->stacks;
   self->n_stacks = profile->n_stacks;
   self->jumps = ember_track_time_index_make_jumps (profile->stacks, profile->n_stacks);
@@ -133,6 +149,7 @@ time_index_clear (gpointer data)
 
   g_clear_pointer (&self->map, ember_stack_map_free);
   g_clear_pointer (&self->recorded, ember_time_index_unref);
+  ember_idle_unref (self->idle);
   g_free (self->by_thread);
   g_free (self->busiest);
   g_free (self->jumps);

@@ -8,6 +8,7 @@
 
 #pragma once
 
+#include "ember-idle.h"
 #include "ember-job.h"
 #include "ember-search.h"
 
@@ -22,8 +23,13 @@ typedef struct
   gboolean is_many; /* several calls too short to tell apart, found at these pixels */
 } EmberBox;
 
-/* Reads all rows. The profile must have a timeline. NULL if the job fails. */
-EmberTimeIndex *ember_time_index_new (EmberProfile *profile, EmberJob *job);
+/* What a timeline leaves blank under @query; NULL if nothing. */
+EmberIdle *ember_time_index_dup_idle (const EmberProfile *profile, const EmberQuery *query);
+
+/* Reads all rows. The profile must have a timeline. Activity leaves out @idle, which may be NULL. NULL if the
+ * job fails. */
+EmberTimeIndex *ember_time_index_new (EmberProfile *profile, EmberIdle *idle, EmberJob *job);
+const EmberIdle *ember_time_index_get_idle (const EmberTimeIndex *self);
 
 /* The index of a flame chart: its stacks are what the filters of @query leave, and a frame that neighbouring
  * samples and waits share is one box. States stay as recorded. It may read all rows. NULL if the job fails.

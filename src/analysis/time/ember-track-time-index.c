@@ -110,6 +110,15 @@ ember_track_time_index_map_wait (const EmberTrackTimeIndex *self, gsize row)
   return self->map->places[ember_waiters_resolve (&self->map->waiters, stack, state)];
 }
 
+static inline void
+add_time (const EmberTrackTimeIndex *self, EmberRow step, EmberState state, gint64 time_ns,
+          EmberWeight *total)
+{
+  if (self->uncounted_states == NULL
+      || (self->uncounted_states[ember_row_get_stack (step)] & 1U << state) == 0)
+    total->by_state[state] += time_ns;
+}
+
 /* The first @part_ns of a row. */
 static inline void
 add_row (const EmberTrackTimeIndex *self, gsize row, gint64 part_ns, gint64 length_ns, EmberWeight *total)
@@ -122,7 +131,8 @@ add_row (const EmberTrackTimeIndex *self, gsize row, gint64 part_ns, gint64 leng
 
   if (self->split == NULL)
     {
-      total->by_state[self->has_unknown_state ? EMBER_STATE_UNKNOWN : ember_row_get_state (step)] += part_ns;
+      add_time (self, step, self->has_unknown_state ? EMBER_STATE_UNKNOWN : ember_row_get_state (step),
+                part_ns, total);
       return;
     }
 
@@ -130,8 +140,8 @@ add_row (const EmberTrackTimeIndex *self, gsize row, gint64 part_ns, gint64 leng
   if (part_ns < length_ns)
     on_cpu_ns = (gint64) ((EmberWide) on_cpu_ns * part_ns / length_ns);
 
-  total->by_state[EMBER_STATE_RUNNING] += on_cpu_ns;
-  total->by_state[ember_state_of_remainder (ember_row_get_state (step))] += part_ns - on_cpu_ns;
+  add_time (self, step, EMBER_STATE_RUNNING, on_cpu_ns, total);
+  add_time (self, step, ember_state_of_remainder (ember_row_get_state (step)), part_ns - on_cpu_ns, total);
 }
 
 /* @end is below the number of rows. */
@@ -275,13 +285,14 @@ count_blocks (const EmberTrack *track)
 
 gboolean
 ember_track_time_index_init (EmberTrackTimeIndex *self, const EmberProfile *profile, const EmberTrack *track,
-                             const EmberStackId *jumps, EmberJob *job)
+                             const EmberStackId *jumps, const EmberIdle *idle, EmberJob *job)
 {
   *self = (EmberTrackTimeIndex){
     .track = track,
     .stacks = profile->stacks,
     .jumps = jumps,
     .size = count_blocks (track) * sizeof (EmberWeight),
+    .uncounted_states = ember_idle_get_states (idle, track->thread),
     .totals = g_new (EmberWeight, count_blocks (track)),
   };
   choose_sources (self, profile);

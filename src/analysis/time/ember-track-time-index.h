@@ -21,20 +21,22 @@ typedef struct
   /*< private >*/
   EmberSource reach; /* of samples: how long each stands for */
   gboolean has_unknown_state;
-  const guint8 *idle_states; /* of the map, for this thread; may be NULL */
-  const gint64 *split;       /* of rows that are partly off the CPU: the part on it */
-  guint32 *kept;             /* by row, where the row's operation does not tell */
-  EmberWeight *totals;       /* by block: of all rows before it; NULL in the index of a chart */
-  guint32 *min_kept[2];      /* by block, and by block of blocks */
+  const guint8 *idle_states;      /* of the map, for this thread; may be NULL */
+  const guint8 *uncounted_states; /* by stack: those that the totals leave out; may be NULL */
+  const gint64 *split;            /* of rows that are partly off the CPU: the part on it */
+  guint32 *kept;                  /* by row, where the row's operation does not tell */
+  EmberWeight *totals;            /* by block: of all rows before it; NULL in the index of a chart */
+  guint32 *min_kept[2];           /* by block, and by block of blocks */
 } EmberTrackTimeIndex;
 
 /* For each stack an ancestor, such that any ancestor is a logarithmic number of such jumps and of single
  * steps away. Free it with g_free(). */
 EmberStackId *ember_track_time_index_make_jumps (const EmberStack *stacks, guint32 n_stacks);
 
-/* FALSE if the job fails; it must be cleared either way. */
+/* Its totals leave out @idle, which may be NULL. FALSE if the job fails; it must be cleared either way. */
 gboolean ember_track_time_index_init (EmberTrackTimeIndex *self, const EmberProfile *profile,
-                                      const EmberTrack *track, const EmberStackId *jumps, EmberJob *job);
+                                      const EmberTrack *track, const EmberStackId *jumps,
+                                      const EmberIdle *idle, EmberJob *job);
 void ember_track_time_index_clear (EmberTrackTimeIndex *self);
 
 /* The same rows with the stacks of @map. It owns nothing, and answers only for single rows, until it is

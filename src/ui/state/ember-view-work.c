@@ -4,6 +4,8 @@
 
 #include "ember-view-private.h"
 
+#include "ember-strv.h"
+
 /* Quicker answers show no progress at all. */
 #define PROGRESS_INTERVAL_MS 150
 
@@ -76,7 +78,8 @@ static gpointer
 build_time_index (gpointer input, EmberJob *job, GError **error)
 {
   const EmberResult *result = input;
-  EmberTimeIndex *time_index = ember_analyzer_dup_time_index (result->document->analyzer, job);
+  EmberTimeIndex *time_index =
+      ember_analyzer_dup_time_index (result->document->analyzer, result->plain->query, job);
 
   if (time_index == NULL)
     ember_job_check (job, error);
@@ -88,6 +91,7 @@ static void
 time_index_done (gpointer owner, gconstpointer input, gpointer output, const GError *error)
 {
   EmberView *self = owner;
+  EmberTimeIndex *old = self->time_index;
 
   self->time_index = output;
   if (error != NULL)
@@ -96,6 +100,7 @@ time_index_done (gpointer owner, gconstpointer input, gpointer output, const GEr
     ember_worker_queue (self->range_index_worker, ember_result_ref (self->result));
 
   ember_view_emit (self, EMBER_CHANGED_TIME_INDEX);
+  ember_clear_later (&old, ember_time_index_unref);
 }
 
 static gpointer
@@ -110,6 +115,12 @@ answer (gpointer input, EmberJob *job, GError **error)
     ember_result_get_plain_table (result);
 
   return result;
+}
+
+static gboolean
+shares_idle_time (const EmberQuery *a, const EmberQuery *b)
+{
+  return a->hide_idle == b->hide_idle && ember_strv_equal (a->idle_patterns, b->idle_patterns);
 }
 
 static gboolean
@@ -129,7 +140,10 @@ answer_done (gpointer owner, gconstpointer input, gpointer output, const GError 
       EmberResult *old = g_steal_pointer (&self->result);
 
       self->result = output;
-      if (self->time_index != NULL && !shares_index (old, self->result))
+      if (ember_profile_has (self->result->plain->profile, EMBER_FEATURE_TIMELINE)
+          && !shares_idle_time (old->plain->query, self->result->plain->query))
+        ember_worker_queue (self->time_index_worker, ember_result_ref (self->result));
+      else if (self->time_index != NULL && !shares_index (old, self->result))
         ember_worker_queue (self->range_index_worker, ember_result_ref (self->result));
 
       ember_view_emit (self, EMBER_CHANGED_RESULT);

@@ -119,7 +119,7 @@ static void
 test_chart (void)
 {
   g_autoptr (EmberProfile) profile = ember_test_profile_from_script (SCRIPT);
-  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL);
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL, NULL);
   EmberPicture picture = {
     { EMBER_VIEW_CHART }, .time_index = time_index, .threads = (guint8[]){ 1, 0 }, .range = { 200, 600 }
   };
@@ -347,7 +347,7 @@ static void
 test_trimmed_chart (void)
 {
   g_autoptr (EmberProfile) profile = make_busy_threads (5);
-  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL);
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL, NULL);
   g_auto (Svg) trimmed = read_svg (&(EmberPicture){ { EMBER_VIEW_CHART }, .time_index = time_index });
   g_auto (Svg) whole = read_svg (
       &(EmberPicture){ { EMBER_VIEW_CHART }, .time_index = time_index, .max_depth = EMBER_DEPTH_ALL });
@@ -407,7 +407,7 @@ test_timeline (void)
   const int left = 182; /* the lanes are then a pixel for each nanosecond */
   g_autoptr (EmberCallgraph) graph =
       run (ember_test_profile_from_script (SCRIPT), "--thread ui --range 200ns:800ns");
-  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (graph->profile, NULL);
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (graph->profile, NULL, NULL);
   EmberPicture picture = { .graph = graph,
                            .time_index = time_index,
                            .threads = (guint8[]){ 1, 0 },
@@ -440,7 +440,7 @@ test_sleeping_thread (void)
         second, second, second);
 
   profile = ember_test_load_data (text->str, -1);
-  time_index = ember_time_index_new (profile, NULL);
+  time_index = ember_time_index_new (profile, NULL, NULL);
   g_assert_cmpstr (profile->threads[1].name, ==, "nap");
   ember_time_index_get_activity (time_index, 1, ember_range_clamp (EMBER_RANGE_ALL, profile), 1, &activity);
   g_assert_cmpint (ember_weight_get_on_cpu (&activity), <, ember_weight_get_off_cpu (&activity) / 100);
@@ -456,7 +456,7 @@ test_compared_ranges (void)
       ember_comparison_new (before, after, NULL, EMBER_COMPARE_SHARES, NULL);
   g_autoptr (EmberComparison) of_calls = ember_comparison_new_scaled (
       before, after, NULL, ember_scaling_make (before, after, EMBER_COMPARE_PER_CALL, 12, 2));
-  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL);
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL, NULL);
   g_auto (Svg) svg = read_svg (
       &(EmberPicture){ .comparison = comparison, .time_index = time_index, .shows_timeline = TRUE });
   g_auto (Svg) calls = read_svg (&(EmberPicture){ .comparison = of_calls, .function = "serve" });

@@ -20,7 +20,7 @@ show_script (Fixture *self, const char *script)
 
   g_clear_pointer (&self->profile, ember_profile_unref);
   self->profile = ember_test_profile_from_script (script);
-  time_index = ember_time_index_new (self->profile, NULL);
+  time_index = ember_time_index_new (self->profile, NULL, NULL);
   ember_flame_chart_set_time_index (self->chart, time_index);
   ember_ui_wait_painted (GTK_WIDGET (self->chart));
 }
