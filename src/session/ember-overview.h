@@ -44,8 +44,7 @@ typedef struct
   char *name;   /* a function's unique name, or NULL */
   double value; /* in whole units; negative for what shrank */
   EmberUnit unit;
-  double
-      share; /* of the time that is not idle, from 0 to 1; for a change, of all changes. 0 if it has none */
+  double share; /* from 0 to 1: of the view's total, of its CPU time, or of all changes. 0 if it has none */
   char *figure; /* short, such as "31%" or "1.2 s" */
   char *text;   /* one sentence, which makes sense without the rest */
   EmberLink link;

@@ -92,7 +92,9 @@ test_screen_reader (void)
   program = g_subprocess_launcher_spawn (launcher, NULL, EMBER_TEST_APP, "--thread", "main", path, NULL);
   ember_ui_wait_until (has_node ("^window\\|spoken.json"));
   g_assert_true (has_node ("\\|Timeline\\|"));
-  ember_ui_wait_until (has_node ("^table row\\|parse, Self 2\\.00 ms, Total 2\\.00 ms"));
+  ember_ui_wait_until (has_node ("^(table )?row\\|parse, Self 2\\.00 ms, Total 2\\.00 ms"));
+
+  g_assert_false (has_node ("\\|EmberTableLine\\||^column header\\|Self Before"));
 
   /* GTK names a control that has no label after its class. */
   g_assert_false (has_node ("^[a-z ]*button\\|(Gtk\\w+|Adw\\w+)?\\|"));

@@ -105,6 +105,19 @@ add_damage (GPtrArray *phrases, const EmberProfile *profile)
     add (phrases, "%s", _ ("Part of the recording is missing"));
 }
 
+static gboolean
+outlasts_range (const EmberCallgraph *graph)
+{
+  EmberRange range;
+
+  if (graph->metric->unit != EMBER_UNIT_NANOSECONDS || graph->profile->n_threads < 2
+      || !ember_profile_has (graph->profile, EMBER_FEATURE_TIMELINE))
+    return FALSE;
+
+  range = ember_range_clamp (graph->query->range, graph->profile);
+  return ember_callgraph_get_total (graph, EMBER_ROOT_NODE) > range.end_ns - range.start_ns;
+}
+
 /* What can differ between the sides of a comparison. */
 static void
 add_scope (GPtrArray *phrases, const EmberCallgraph *graph)
@@ -113,7 +126,8 @@ add_scope (GPtrArray *phrases, const EmberCallgraph *graph)
       ember_format_weight (graph->metric, ember_callgraph_get_total (graph, EMBER_ROOT_NODE));
   g_autofree guint8 *chosen = ember_query_choose_threads (graph->query, graph->profile);
 
-  add (phrases, "%s: %s", ember_metric_get_label (graph->metric), total);
+  add (phrases, outlasts_range (graph) ? _ ("%s, summed over threads: %s") : "%s: %s",
+       ember_metric_get_label (graph->metric), total);
   add_range (phrases, graph->profile, graph->query->range);
   add_threads (phrases, graph->profile, chosen);
 

@@ -40,6 +40,8 @@ describe_work (const EmberOverview *self, EmberFinding *finding, const EmberCulp
   g_autofree char *weight = ember_format_weight (self->graph->metric, culprit->weight);
   const char *share = finding->figure = ember_format_share (culprit->weight, whole);
 
+  finding->share = (double) culprit->weight / whole;
+
   /* Translators: in these sentences a function comes first, then a percentage and an amount such as "1.2 s",
    * and last a function of a library. */
   if (finding->kind == EMBER_FINDING_CPU)

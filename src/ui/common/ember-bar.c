@@ -6,8 +6,8 @@
 
 #include "ember-paint.h"
 
-#define BAR_OPACITY 0.3
-#define INSET_PX 3
+#define BAR_OPACITY 0.85
+#define BAR_PX 2
 
 struct _EmberBar
 {
@@ -44,7 +44,6 @@ ember_bar_add_name (EmberBar *self)
   GtkInscription *name = add_text (self, GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
 
   gtk_widget_set_hexpand (GTK_WIDGET (name), TRUE);
-  gtk_widget_set_margin_start (GTK_WIDGET (name), INSET_PX);
 
   return name;
 }
@@ -92,8 +91,8 @@ ember_bar_shares_paint (EmberBarShares shares, GtkSnapshot *snapshot, const grap
 
   for (guint i = 0; i < G_N_ELEMENTS (colors); i++)
     if (edges_px[i + 1] > edges_px[i])
-      ember_paint_fill (snapshot, colors[i], BAR_OPACITY, room->origin.x + edges_px[i], room->origin.y,
-                        edges_px[i + 1] - edges_px[i], room->size.height);
+      ember_paint_fill (snapshot, colors[i], BAR_OPACITY, room->origin.x + edges_px[i],
+                        room->origin.y + room->size.height - BAR_PX, edges_px[i + 1] - edges_px[i], BAR_PX);
 }
 
 static void
@@ -134,7 +133,7 @@ ember_bar_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   ember_bar_shares_paint (
       EMBER_BAR (widget)->shares, snapshot,
-      &GRAPHENE_RECT_INIT (0, 1, gtk_widget_get_width (widget), gtk_widget_get_height (widget) - 2));
+      &GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget)));
   GTK_WIDGET_CLASS (ember_bar_parent_class)->snapshot (widget, snapshot);
 }
 
@@ -147,6 +146,8 @@ ember_bar_class_init (EmberBarClass *klass)
 static void
 ember_bar_init (EmberBar *self)
 {
+  gtk_widget_add_css_class (GTK_WIDGET (self), "bar");
+
   /* Names and figures read left to right in every language. */
   gtk_widget_set_direction (GTK_WIDGET (self), GTK_TEXT_DIR_LTR);
 }

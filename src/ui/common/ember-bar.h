@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A row of texts in front of a bar. Changing them never changes its size, so it is cheap during a drag. */
+/* A row of texts above a bar. Changing them never changes its size, so it is cheap during a drag. */
 
 #pragma once
 
@@ -21,6 +21,7 @@ typedef struct
 /* The share that @weight has of @whole: warm on the CPU, cool off it and grey where that is unknown. */
 EmberBarShares ember_bar_shares_for_weight (const EmberWeight *weight, gint64 whole);
 
+/* Along the bottom of @room, so that it underlines a text there. */
 void ember_bar_shares_paint (EmberBarShares shares, GtkSnapshot *snapshot, const graphene_rect_t *room);
 
 #define EMBER_TYPE_BAR (ember_bar_get_type ())

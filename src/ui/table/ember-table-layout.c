@@ -30,7 +30,7 @@ measure_column (const EmberTableLayout *self, PangoLayout *text, const EmberList
   int cell_px =
       n_digits * self->digit_px
       + (ember_column_has (column, EMBER_COLUMN_HAS_SHARE) ? ember_table_layout_get_share_width (self) : 0);
-  int title_px = ember_paint_measure (text, ember_table_get_title (listing->table, column))
+  int title_px = ember_paint_measure (text, ember_table_get_title (listing->table, column)) + self->digit_px
                  + (column == listing->sort ? ARROW_DIGITS * self->digit_px : 0);
 
   /* An estimate has a mark before it. */

@@ -222,8 +222,9 @@ static void
 paint_bar (const Painter *self, const EmberColumnPlace *place, EmberBarShares shares)
 {
   ember_bar_shares_paint (shares, self->snapshot,
-                          &GRAPHENE_RECT_INIT (place->x + EMBER_CELL_PADDING_PX / 2.0, 3,
-                                               place->width_px - EMBER_CELL_PADDING_PX, self->height_px - 6));
+                          &GRAPHENE_RECT_INIT (place->x + EMBER_CELL_PADDING_PX, 0,
+                                               place->width_px - 2 * EMBER_CELL_PADDING_PX,
+                                               self->height_px - 1));
 }
 
 static void

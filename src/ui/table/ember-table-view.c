@@ -197,6 +197,7 @@ place (gpointer child, gboolean is_shown, int x, int y, int width_px, int height
   int min_width_px;
 
   gtk_widget_set_child_visible (child, is_shown);
+  gtk_accessible_update_state (child, GTK_ACCESSIBLE_STATE_HIDDEN, !is_shown, -1);
   if (!is_shown)
     return;
 

@@ -115,17 +115,18 @@ update_page (EmberWindow *self)
   ember_window_update_actions (self);
 }
 
+/* Warnings about a sliver of the file wait in its summary. */
 static char *
-describe_warnings (const GPtrArray *warnings)
+describe_warnings (const EmberProfile *profile)
 {
-  guint n_more = warnings->len - 1;
+  guint n_more = profile->warnings->len - 1;
 
-  if (warnings->len <= 1)
-    return warnings->len == 1 ? g_strdup (warnings->pdata[0]) : NULL;
+  if (profile->main_warning == NULL || n_more == 0)
+    return g_strdup (profile->main_warning);
 
   /* Translators: the first is a whole sentence. */
   return g_strdup_printf (ngettext ("%s (%u more warning)", "%s (%u more warnings)", n_more),
-                          (const char *) warnings->pdata[0], n_more);
+                          profile->main_warning, n_more);
 }
 
 static char *
@@ -151,7 +152,7 @@ static void
 document_changed_cb (EmberWindow *self)
 {
   const EmberProfile *profile = ember_view_get_profile (self->view);
-  g_autofree char *warnings = profile != NULL ? describe_warnings (profile->warnings) : NULL;
+  g_autofree char *warnings = profile != NULL ? describe_warnings (profile) : NULL;
   g_autofree char *missing = profile != NULL ? describe_missing (profile->missing_modules) : NULL;
 
   ember_notices_set (self->notices, EMBER_NOTICE_ERROR, NULL);
@@ -210,7 +211,7 @@ file_changed_cb (EmberWindow *self)
 {
   const EmberDocument *document = ember_view_get_document (self->view);
   g_autofree char *changed = g_strdup_printf (_ ("%s has changed on disk."), document->title);
-  g_autofree char *warnings = describe_warnings (document->profile->warnings);
+  g_autofree char *warnings = describe_warnings (document->profile);
   g_autofree char *text = g_strjoin (" ", changed, warnings, NULL);
 
   ember_notices_set (self->notices, EMBER_NOTICE_FILE_CHANGED, text);
