@@ -10,6 +10,7 @@
 #define EMBER_MAX_STACKS (1U << 26)
 #define EMBER_MAX_THREADS (1U << 20)
 #define EMBER_MAX_METRICS 256U
+#define EMBER_MAX_LABELS 256U /* of one call, sample or marker */
 #define EMBER_MAX_NAME_BYTES (1U << 20)
 #define EMBER_MAX_LINE_BYTES (1U << 28)
 

@@ -166,3 +166,9 @@ ember_strings_get_length (const EmberStrings *self, EmberStringId id)
 {
   return g_array_index (self->entries, Entry, id).length;
 }
+
+guint64
+ember_strings_hash (const char *text, gsize length)
+{
+  return hash_text (text, length);
+}

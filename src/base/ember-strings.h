@@ -23,4 +23,8 @@ EmberStringId ember_strings_add (EmberStrings *self, const char *text, gsize len
 const char *ember_strings_get (const EmberStrings *self, EmberStringId id);
 gsize ember_strings_get_length (const EmberStrings *self, EmberStringId id);
 
+guint64 ember_strings_hash (const char *text, gsize length);
+
+guint64 ember_strings_hash (const char *text, gsize length);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberStrings, ember_strings_free)

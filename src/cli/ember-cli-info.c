@@ -103,7 +103,7 @@ write_json (const EmberProfile *profile, EmberOutput *output)
   ember_json_put_strings (&json, "files", profile->inputs);
   ember_json_put_string (&json, "format", profile->format_id);
   ember_json_put_integer_if (&json, "duration", ember_profile_has (profile, EMBER_FEATURE_TIMELINE),
-                             profile->end_ns - profile->start_ns);
+                             profile->tracks_end_ns - profile->start_ns);
 
   ember_json_begin_object (&json, "has");
   for (gsize i = 0; i < G_N_ELEMENTS (features); i++)

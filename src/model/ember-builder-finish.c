@@ -64,14 +64,18 @@ adopt_track_builder (EmberProfileStore *store, EmberTrackBuilder *track_builder)
   track.epochs =
       ember_profile_store_adopt (store, &track_builder->epochs, (track.n_epochs + 1) * sizeof (EmberEpoch));
   track.sources = ember_profile_store_adopt (store, &source_buffer, sources_size);
+  if (track.n_labels > 0)
+    track.labels =
+        ember_profile_store_adopt (store, &track_builder->labels, track.n_labels * sizeof (EmberRowLabels));
 
   return track;
 }
 
 static EmberFrameId
-add_marker_frame (EmberBuilder *self, const char *name)
+add_root_frame (EmberBuilder *self, const char *name)
 {
-  EmberFrame frame = { .name = ember_builder_add_string (self, name, -1), .category = EMBER_CATEGORY_MARKER };
+  EmberFrame frame = { .name = ember_builder_add_string (self, name, -1),
+                       .category = EMBER_CATEGORY_NOT_CODE };
 
   return ember_builder_add_frame (self, &frame);
 }
@@ -94,45 +98,63 @@ name_thread (EmberBuilder *self, EmberThread *thread)
 {
   thread->name = name_or_default (self, thread->name, "thread", thread->id);
   thread->process_name = name_or_default (self, thread->process_name, "process", thread->process_id);
-  thread->frame = add_marker_frame (self, thread->name);
-  thread->process_frame = add_marker_frame (self, thread->process_name);
+  thread->frame = add_root_frame (self, thread->name);
+  thread->process_frame = add_root_frame (self, thread->process_name);
 }
 
-/* Track builders are in the order of their threads, so the threads that have rows close up in place. */
+/* Leaves out the threads that have nothing. Returns the new index of each, or EMBER_NONE. */
+static guint32 *
+adopt_threads (EmberBuilder *self)
+{
+  GArray *threads = self->store->threads;
+  g_autofree gboolean *is_used = g_new0 (gboolean, threads->len + 1);
+  guint32 *map = g_new (guint32, threads->len + 1);
+  guint32 n_kept = 0;
+
+  for (guint i = 0; i < self->track_builders->len; i++)
+    if (ember_builder_get_track (self, i)->n_rows > 0)
+      is_used[ember_builder_get_track (self, i)->thread] = TRUE;
+  ember_builder_mark_threads_with_events (self, is_used);
+
+  for (guint i = 0; i < threads->len; i++)
+    {
+      map[i] = is_used[i] ? n_kept++ : EMBER_NONE;
+      if (!is_used[i])
+        continue;
+
+      g_array_index (threads, EmberThread, map[i]) = g_array_index (threads, EmberThread, i);
+      name_thread (self, &g_array_index (threads, EmberThread, map[i]));
+    }
+
+  g_array_set_size (threads, n_kept);
+  return map;
+}
+
+/* Track builders are in the order of their threads. */
 static void
-adopt_tracks (EmberBuilder *self)
+adopt_tracks (EmberBuilder *self, const guint32 *thread_map)
 {
   EmberProfileStore *store = self->store;
-  EmberThread *threads = (EmberThread *) (gpointer) store->threads->data;
-  guint32 previous = EMBER_NONE;
-  guint32 n_threads = 0;
 
   for (guint i = 0; i < self->track_builders->len; i++)
     {
       EmberTrackBuilder *track_builder = ember_builder_get_track (self, i);
+      EmberThread *thread;
       EmberTrack track;
 
       if (track_builder->n_rows == 0)
         continue;
 
-      if (track_builder->thread != previous)
-        {
-          previous = track_builder->thread;
-          threads[n_threads] = threads[previous];
-          threads[n_threads].first_track = store->tracks->len;
-          name_thread (self, &threads[n_threads++]);
-        }
-
       track = adopt_track_builder (store, track_builder);
-      track.thread = n_threads - 1;
-      threads[track.thread].n_tracks++;
+      track.thread = thread_map[track_builder->thread];
+      thread = &g_array_index (store->threads, EmberThread, track.thread);
+      if (thread->n_tracks++ == 0)
+        thread->first_track = store->tracks->len;
       g_array_append_val (store->tracks, track);
 
       ember_builder_include_time (self, ember_track_get_time (&track, 0));
       ember_builder_include_time (self, ember_track_get_time (&track, track.n_rows - 1));
     }
-
-  g_array_set_size (store->threads, n_threads);
 }
 
 static void
@@ -155,11 +177,25 @@ adopt_stacks (EmberBuilder *self)
 }
 
 static EmberFeature
+find_event_features (const EmberEvents *events)
+{
+  return (events->n_marker_tracks > 0 ? EMBER_FEATURE_MARKERS : 0)
+         | (events->n_counters > 0 ? EMBER_FEATURE_COUNTERS : 0)
+         | (events->n_flows > 0 ? EMBER_FEATURE_FLOWS : 0)
+         | (events->schedules != NULL ? EMBER_FEATURE_WAKEUPS : 0);
+}
+
+static EmberFeature
 find_features (const EmberProfile *profile)
 {
   EmberFeature features = profile->counts.functions->len == 0 ? EMBER_FEATURE_STACKS : 0;
 
-  if (profile->n_tracks > 0)
+  features |= find_event_features (&profile->events);
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    if (profile->tracks[i].n_labels > 0)
+      features |= EMBER_FEATURE_LABELS;
+
+  if (profile->n_tracks > 0 || (features & (EMBER_FEATURE_MARKERS | EMBER_FEATURE_COUNTERS)))
     features |= EMBER_FEATURE_TIMELINE;
   for (guint32 i = 0; i < profile->n_tracks; i++)
     if (!profile->tracks[i].on_timeline)
@@ -205,12 +241,14 @@ publish (EmberBuilder *self)
   profile->n_threads = store->threads->len;
   profile->tracks = (gpointer) store->tracks->data;
   profile->n_tracks = store->tracks->len;
-  profile->features = find_features (profile);
+  profile->features = find_features (profile) | (self->events.has_labels ? EMBER_FEATURE_LABELS : 0);
 
   if (ember_profile_has (profile, EMBER_FEATURE_TIMELINE))
     {
-      profile->start_ns = self->first_ns;
-      profile->end_ns = self->last_ns;
+      profile->start_ns =
+          profile->n_tracks > 0 ? self->first_ns : MIN (self->first_ns, self->events.first_ns);
+      profile->tracks_end_ns = MAX (self->last_ns, profile->start_ns);
+      profile->end_ns = MAX (self->last_ns, self->events.last_ns);
       if (profile->end_ns - profile->start_ns > EMBER_MAX_MAGNITUDE)
         ember_job_fail (self->job, EMBER_ERROR_LIMIT,
                         _ ("The timeline is longer than the limit of 146 years"));
@@ -245,6 +283,8 @@ check_content (EmberBuilder *self, GError **error)
 EmberProfile *
 ember_builder_finish (EmberBuilder *self, GError **error)
 {
+  g_autofree guint32 *thread_map = NULL;
+
   g_clear_pointer (&self->warning_prefix, g_free);
 
   if (!ember_job_check (self->job, error))
@@ -260,7 +300,9 @@ ember_builder_finish (EmberBuilder *self, GError **error)
     return NULL;
 
   explain_estimates (self);
-  adopt_tracks (self);
+  thread_map = adopt_threads (self);
+  adopt_tracks (self, thread_map);
+  ember_builder_adopt_events (self, thread_map);
   ember_builder_find_unfinished (self);
   adopt_stacks (self);
   ember_builder_identify_functions (self);

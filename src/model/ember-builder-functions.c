@@ -169,7 +169,7 @@ collect_members (EmberBuilder *self)
                         frame->file != 0 ? frame->first_line : 0,
                         ember_builder_get_string (self, frame->file != 0 ? frame->file : frame->module) };
 
-      if (counts[frame->name] > 1 && frame->category != EMBER_CATEGORY_MARKER)
+      if (counts[frame->name] > 1 && frame->category != EMBER_CATEGORY_NOT_CODE)
         g_array_append_val (members, member);
     }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ember-builder.h"
+#include "ember-label-writer.h"
 #include "ember-profile-private.h"
 #include "ember-track-builder.h"
 #include "ember-trie.h"
@@ -16,6 +17,36 @@ typedef struct
   gint64 weight_per_count;
 } EmberMetricUse;
 
+/* The markers of a track, the values of a counter, the flows, or a thread's changes of state. */
+typedef struct
+{
+  EmberOwner owner;
+  const char *name;
+  const char *unit;
+  EmberBuffer items;
+  gsize n_items;
+} EmberEventList;
+
+typedef struct
+{
+  GArray *markers; /* EmberEventList, as are the next two */
+  GArray *counters;
+  GArray *schedules; /* by thread */
+  EmberEventList flows;
+  GHashTable *ids; /* finds a list of markers or a counter */
+  guint64 n_items;
+  gboolean has_stopped; /* the job has failed */
+  gboolean has_wakeups;
+
+  /* Known once they are adopted. */
+  gboolean has_labels;
+  gint64 first_ns;
+  gint64 last_ns;
+} EmberEventLists;
+
+void ember_event_lists_init (EmberEventLists *self);
+void ember_event_lists_clear (EmberEventLists *self);
+
 struct _EmberBuilder
 {
   EmberJob *job;
@@ -25,6 +56,9 @@ struct _EmberBuilder
   EmberTrie stacks;
   GArray *metric_uses;
   GPtrArray *track_builders;
+  GPtrArray *label_writers;           /* NULL until there is one */
+  EmberLabelWriter *own_label_writer; /* likewise */
+  EmberEventLists events;
   gint64 first_ns;
   gint64 last_ns;
 
@@ -52,6 +86,12 @@ void ember_builder_settle_metrics (EmberBuilder *self);
 /* Once the tracks are made, one of each track builder that has rows. Tells them their unfinished calls, and
  * warns if those took much of the time. */
 void ember_builder_find_unfinished (EmberBuilder *self);
+
+/* Sets @is_used, by thread, for those that the events need. */
+void ember_builder_mark_threads_with_events (EmberBuilder *self, gboolean *is_used);
+
+/* Once the threads are final. @thread_map gives each its new index, in the same order, or EMBER_NONE. */
+void ember_builder_adopt_events (EmberBuilder *self, const guint32 *thread_map);
 
 /* Once the profile is published. Finds what one sample weighs in each metric. */
 void ember_builder_weigh_samples (EmberBuilder *self);

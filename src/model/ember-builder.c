@@ -20,6 +20,7 @@ ember_builder_new (EmberJob *job)
   ember_trie_init (&self->stacks);
   self->metric_uses = g_array_new (FALSE, TRUE, sizeof (EmberMetricUse));
   self->track_builders = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_track_builder_free);
+  ember_event_lists_init (&self->events);
   self->first_ns = G_MAXINT64;
   self->last_ns = G_MININT64;
   g_mutex_init (&self->summary_lock);
@@ -32,6 +33,8 @@ void
 ember_builder_free (EmberBuilder *self)
 {
   g_ptr_array_unref (self->track_builders);
+  g_clear_pointer (&self->label_writers, g_ptr_array_unref);
+  ember_event_lists_clear (&self->events);
   g_array_unref (self->metric_uses);
   ember_trie_clear (&self->stacks);
   g_array_unref (self->named_frames);
@@ -243,6 +246,12 @@ ember_builder_set_thread_process (EmberBuilder *self, guint32 thread, const char
 
   entry->process_id = ember_profile_store_keep (self->store, id);
   entry->process_name = ember_profile_store_keep (self->store, name);
+}
+
+void
+ember_builder_suggest_split (EmberBuilder *self, const char *key)
+{
+  self->store->public.suggested_split = ember_profile_store_keep (self->store, key);
 }
 
 void

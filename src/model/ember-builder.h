@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* The builder is all that a loader knows of the model. Rows go in through the writers of ember-call-writer.h
- * and ember-sample-writer.h.
+ * and ember-sample-writer.h, labels through ember-label-writer.h, and the rest through ember-event-writer.h.
  *
  * Nothing here returns an error. A limit that is passed fails the job, after which calls do no harm and
  * readers run dry, so a loader need only come to its end. Text may be any bytes: it is made valid UTF-8 here.
@@ -20,7 +20,7 @@ EmberBuilder *ember_builder_new (EmberJob *job);
 void ember_builder_free (EmberBuilder *self);
 EmberJob *ember_builder_get_job (EmberBuilder *self);
 
-/* Makes the profile; after that the builder can only be freed. Threads without rows are left out. */
+/* Makes the profile; after that the builder can only be freed. Threads with nothing are left out. */
 EmberProfile *ember_builder_finish (EmberBuilder *self, GError **error);
 
 /* Begins the next part of a merged profile. The profile keeps the metrics that all its parts have. Warnings
@@ -45,6 +45,9 @@ void ember_builder_set_metric_event (EmberBuilder *self, guint32 metric, const c
 guint32 ember_builder_add_thread (EmberBuilder *self, const char *id, const char *name);
 void ember_builder_set_thread_name (EmberBuilder *self, guint32 thread, const char *name);
 void ember_builder_set_thread_process (EmberBuilder *self, guint32 thread, const char *id, const char *name);
+
+/* The names of calls say little without the label @key, so the window opens split by it. */
+void ember_builder_suggest_split (EmberBuilder *self, const char *key);
 
 /* Stretches the timeline to an event that counts for the origin of ranges but makes no row. */
 void ember_builder_include_time (EmberBuilder *self, gint64 time_ns);

@@ -3,6 +3,8 @@
 #include "ember-call-writer.h"
 
 #include "ember-builder-private.h"
+#include "ember-numbers.h"
+#include "ember-open-calls.h"
 
 #define MAX_SURVEYED_ROWS 65536
 
@@ -151,6 +153,25 @@ ember_call_writer_leave_unentered (EmberCallWriter *self, gint64 time_ns, guint6
 }
 
 void
+ember_call_writer_label (EmberCallWriter *self, const EmberLabels *labels)
+{
+  const EmberRow *rows = self->track_builder.rows;
+  gsize row = self->n_event_rows;
+
+  if (labels == NULL || row == 0)
+    return;
+
+  do
+    row--;
+  while (row > 0 && ember_row_get_op (rows[row]) == EMBER_OP_PUT_BACK);
+
+  if (ember_row_get_op (rows[row]) == EMBER_OP_NONE)
+    return;
+  self->has_exit_labels |= ember_row_get_op (rows[row]) == EMBER_OP_LEAVE;
+  ember_track_builder_label (&self->track_builder, row, labels);
+}
+
+void
 ember_call_writer_touch (EmberCallWriter *self, gint64 time_ns)
 {
   ember_call_writer_emit (self, time_ns, EMBER_OP_NONE);
@@ -244,6 +265,43 @@ enter_unentered (EmberCallWriter *self)
         ember_row_pack (node, ember_row_get_state (self->track_builder.rows[i]), EMBER_OP_ENTER);
 }
 
+static int
+compare_rows (gconstpointer a, gconstpointer b, gpointer user_data)
+{
+  return EMBER_COMPARE (((const EmberRowLabels *) a)->row, ((const EmberRowLabels *) b)->row);
+}
+
+/* Moves the labels of each exit to the row that entered its call. */
+static void
+move_exit_labels (EmberCallWriter *self)
+{
+  EmberTrackBuilder *track = &self->track_builder;
+  EmberBuilder *builder = self->builder;
+  EmberRowLabels *entries = track->labels.data;
+  g_auto (EmberOpenCalls) calls = { 0 };
+  gsize n_kept = 0;
+
+  ember_open_calls_init (&calls);
+  for (gsize row = 0, next = 0; next < track->n_labels; row++)
+    {
+      gsize entry_row = ember_open_calls_step (&calls, row, ember_row_get_op (track->rows[row]));
+
+      if (entries[next].row == row)
+        entries[next++].row = entry_row;
+    }
+  g_qsort_with_data (entries, track->n_labels, sizeof *entries, compare_rows, NULL);
+
+  if (builder->own_label_writer == NULL)
+    builder->own_label_writer = ember_label_writer_new (builder);
+  for (gsize i = 0; i < track->n_labels && entries[i].row != EMBER_NO_ROW; i++)
+    if (n_kept > 0 && entries[n_kept - 1].row == entries[i].row)
+      entries[n_kept - 1].labels =
+          ember_label_writer_join (builder->own_label_writer, entries[n_kept - 1].labels, entries[i].labels);
+    else
+      entries[n_kept++] = entries[i];
+  track->n_labels = n_kept;
+}
+
 typedef struct
 {
   EmberCallWriter *writer;
@@ -322,6 +380,8 @@ ember_call_writer_close (EmberCallWriter *self, EmberResolveFunc resolve, gpoint
   ember_builder_count_repairs (self->builder, EMBER_REPAIR_NEVER_LEFT, self->track_builder.n_unfinished);
 
   enter_unentered (self);
+  if (self->has_exit_labels)
+    move_exit_labels (self);
   map_nodes (self, resolve, user_data);
   ember_trie_clear (&self->calls);
 }

@@ -28,6 +28,7 @@ typedef struct
   guint32 n_unentered;
   guint64 n_raised;
   gboolean has_cpu_column;
+  gboolean has_exit_labels;
 } EmberCallWriter;
 
 typedef EmberFrameId (*EmberResolveFunc) (guint64 key, gpointer user_data);
@@ -65,6 +66,10 @@ void ember_call_writer_leave_unfinished (EmberCallWriter *self, gint64 time_ns);
 
 /* An exit without an entry: ends all open calls, and makes @key a call around all that came before. */
 void ember_call_writer_leave_unentered (EmberCallWriter *self, gint64 time_ns, guint64 key);
+
+/* Labels the call that the last event entered or left; @labels may be NULL. Those given on leaving are added
+ * to those given on entering, and win. */
+void ember_call_writer_label (EmberCallWriter *self, const EmberLabels *labels);
 
 /* An event that changes no call, but counts as the thread's first or last. */
 void ember_call_writer_touch (EmberCallWriter *self, gint64 time_ns);

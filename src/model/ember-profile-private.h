@@ -4,7 +4,7 @@
 
 #include "ember-profile.h"
 
-#define EMBER_N_FEATURES 7
+#define EMBER_N_FEATURES 12
 
 /* A profile with the memory that its public fields point into. The builder fills it. */
 typedef struct
@@ -12,7 +12,8 @@ typedef struct
   EmberProfile public;
 
   EmberStrings *strings;
-  GStringChunk *text; /* all that is not the name of a frame */
+  GStringChunk *text;      /* all that is not the name of a frame */
+  GPtrArray *label_chunks; /* GStringChunk */
   GArray *frames;
   GArray *metrics;
   GArray *threads;

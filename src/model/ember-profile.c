@@ -27,7 +27,7 @@ static const Term category_terms[EMBER_N_CATEGORIES] = {
   [EMBER_CATEGORY_INLINED] = { "inlined", N_ ("Inlined") },
   [EMBER_CATEGORY_GC] = { "gc", N_ ("Garbage collection") },
   [EMBER_CATEGORY_WAKER] = { "waker", N_ ("Waker") },
-  [EMBER_CATEGORY_MARKER] = { "marker", N_ ("Not a function") },
+  [EMBER_CATEGORY_NOT_CODE] = { "marker", N_ ("Not a function") },
 };
 
 static const Term repair_terms[EMBER_N_REPAIRS] = {
@@ -45,6 +45,7 @@ ember_profile_store_new (void)
   g_mutex_init (&self->lock);
   self->strings = ember_strings_new ();
   self->text = g_string_chunk_new (1024);
+  self->label_chunks = g_ptr_array_new_with_free_func ((GDestroyNotify) g_string_chunk_free);
   self->frames = g_array_new (FALSE, TRUE, sizeof (EmberFrame));
   self->metrics = g_array_new (FALSE, TRUE, sizeof (EmberMetric));
   self->threads = g_array_new (FALSE, TRUE, sizeof (EmberThread));
@@ -75,6 +76,7 @@ store_clear (gpointer data)
   ember_profile_store_clear_derived (self);
   ember_strings_free (self->strings);
   g_string_chunk_free (self->text);
+  g_ptr_array_unref (self->label_chunks);
   g_array_unref (self->frames);
   g_array_unref (self->metrics);
   g_array_unref (self->threads);

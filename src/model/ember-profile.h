@@ -5,8 +5,7 @@
 
 #pragma once
 
-#include "ember-strings.h"
-#include "ember-track.h"
+#include "ember-events.h"
 
 typedef guint32 EmberFrameId;
 
@@ -21,7 +20,7 @@ typedef enum
   EMBER_CATEGORY_INLINED,
   EMBER_CATEGORY_GC,
   EMBER_CATEGORY_WAKER,
-  EMBER_CATEGORY_MARKER, /* no function: a separator, "(idle)", a thread at the root */
+  EMBER_CATEGORY_NOT_CODE, /* no function: a separator, "(idle)", a thread at the root */
   EMBER_N_CATEGORIES
 } EmberCategory;
 
@@ -94,7 +93,7 @@ typedef struct
   EmberFrameId frame; /* the names again, as the roots of a grouped graph */
   EmberFrameId process_frame;
   guint32 first_track; /* a thread's tracks are neighbours */
-  guint32 n_tracks;    /* at least one */
+  guint32 n_tracks;    /* 0 if it has only events */
 } EmberThread;
 
 typedef enum
@@ -106,6 +105,11 @@ typedef enum
   EMBER_FEATURE_STATES = 1 << 4,
   EMBER_FEATURE_LINES = 1 << 5,
   EMBER_FEATURE_GRAFT = 1 << 6, /* some thread has both calls and samples */
+  EMBER_FEATURE_LABELS = 1 << 7,
+  EMBER_FEATURE_MARKERS = 1 << 8,
+  EMBER_FEATURE_COUNTERS = 1 << 9,
+  EMBER_FEATURE_FLOWS = 1 << 10,
+  EMBER_FEATURE_WAKEUPS = 1 << 11,
 } EmberFeature;
 
 /* Totals that a file states outright, for the whole profile. They are counts: see `weight_per_count`. */
@@ -154,9 +158,11 @@ typedef struct
   EmberFeature features;
   gboolean is_damaged; /* part of the recording is missing; a warning says how */
 
-  /* The first and the last instant, if there is a timeline. Users count time from start_ns. */
+  /* The first and the last instant, if there is a timeline. Users count time from start_ns. Markers and
+   * counters may begin before that; they can make the timeline longer than the tracks. */
   gint64 start_ns;
   gint64 end_ns;
+  gint64 tracks_end_ns;
 
   const EmberStrings *strings;
   const EmberFrame *frames;
@@ -177,6 +183,8 @@ typedef struct
   guint32 n_tracks;
   guint64 n_rows; /* of all tracks */
   EmberCounts counts;
+  EmberEvents events;
+  const char *suggested_split; /* the key of the label that tells its calls apart, or NULL */
 
   const char *format_id; /* as --input-format takes it; several are joined by "+" */
   const char *format_label;

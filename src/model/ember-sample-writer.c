@@ -79,6 +79,13 @@ ember_sample_writer_add (EmberSampleWriter *self, gint64 time_ns, EmberStackId s
   self->previous_ns = time_ns;
 }
 
+void
+ember_sample_writer_label (EmberSampleWriter *self, const EmberLabels *labels)
+{
+  if (self->track_builder.n_rows > 0)
+    ember_track_builder_label (&self->track_builder, self->track_builder.n_rows - 1, labels);
+}
+
 EmberSpanWriter *
 ember_span_writer_new (EmberBuilder *builder, guint32 thread, guint32 metric)
 {

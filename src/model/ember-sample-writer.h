@@ -30,6 +30,9 @@ void ember_sample_writer_raise_scale (EmberSampleWriter *self, guint column, gui
 void ember_sample_writer_add (EmberSampleWriter *self, gint64 time_ns, EmberStackId stack, EmberState state,
                               const gint64 *weights);
 
+/* Gives the sample that was added last its labels, which may be NULL. */
+void ember_sample_writer_label (EmberSampleWriter *self, const EmberLabels *labels);
+
 /* Spans: stretches of time spent in one stack, with nothing known about calls. A range clips them. */
 typedef struct _EmberSpanWriter EmberSpanWriter;
 

@@ -41,6 +41,7 @@ ember_track_builder_free (EmberTrackBuilder *self)
   ember_buffer_clear (&self->row_buffer);
   ember_buffer_clear (&self->epochs);
   ember_buffer_clear (&self->unfinished_rows);
+  ember_buffer_clear (&self->labels);
   g_array_unref (self->columns);
   g_array_unref (self->sources);
   g_free (self->stack_map);
@@ -126,6 +127,20 @@ ember_track_builder_make_room (EmberTrackBuilder *self, gint64 time_ns)
   return TRUE;
 }
 
+void
+ember_track_builder_label (EmberTrackBuilder *self, gsize row, const EmberLabels *labels)
+{
+  EmberRowLabels *entries;
+
+  if (labels == NULL)
+    return;
+
+  entries = ember_buffer_ensure (&self->labels, (self->n_labels + 1) * sizeof *entries);
+  if (self->n_labels > 0 && entries[self->n_labels - 1].row == row)
+    self->n_labels--;
+  entries[self->n_labels++] = (EmberRowLabels){ row, labels };
+}
+
 gboolean
 ember_track_builder_prepend (EmberTrackBuilder *self, gsize count)
 {
@@ -151,6 +166,8 @@ ember_track_builder_prepend (EmberTrackBuilder *self, gsize count)
     epochs[i].first_row += count;
   for (gsize i = 0; i < self->n_unfinished; i++)
     ((gsize *) self->unfinished_rows.data)[i] += count;
+  for (gsize i = 0; i < self->n_labels; i++)
+    ((EmberRowLabels *) self->labels.data)[i].row += count;
 
   self->n_rows += count;
   return TRUE;
@@ -184,6 +201,8 @@ ember_track_builder_view (EmberTrackBuilder *self)
     .n_rows = self->n_rows,
     .epochs = epochs,
     .n_epochs = self->n_epochs,
+    .labels = self->labels.data,
+    .n_labels = self->n_labels,
   };
 }
 
@@ -217,6 +236,17 @@ permute (gpointer column, const SortKey *keys, gsize n_rows)
 }
 
 static void
+permute_labels (EmberTrackBuilder *self, const EmberTrack *unsorted, const SortKey *keys)
+{
+  G_GNUC_UNUSED g_auto (EmberBuffer) old = self->labels;
+
+  self->labels = (EmberBuffer){ 0 };
+  self->n_labels = 0;
+  for (gsize i = 0; i < self->n_rows; i++)
+    ember_track_builder_label (self, i, ember_track_get_labels (unsorted, keys[i].row));
+}
+
+static void
 sort_rows (EmberTrackBuilder *self)
 {
   EmberTrack track = ember_track_builder_view (self);
@@ -228,6 +258,8 @@ sort_rows (EmberTrackBuilder *self)
   qsort (keys, self->n_rows, sizeof (SortKey), compare_keys);
 
   permute (self->rows, keys, self->n_rows);
+  if (self->n_labels > 0)
+    permute_labels (self, &track, keys);
   for (guint i = 0; i < self->columns->len; i++)
     permute (ember_track_builder_get_column (self, i), keys, self->n_rows);
 

@@ -40,6 +40,8 @@ typedef struct
   gboolean is_stateless;       /* nothing is known of this thread's states, whatever is known of others' */
   EmberBuffer unfinished_rows; /* gsize: the rows that end unfinished calls, in order */
   gsize n_unfinished;
+  EmberBuffer labels; /* EmberRowLabels */
+  gsize n_labels;
   EmberBuffer row_buffer;
   EmberBuffer epochs;
   gsize n_epochs;
@@ -63,6 +65,9 @@ gint64 ember_track_builder_check_time (EmberJob *job, gint64 time_ns);
 
 /* Readies the track builder for a row at @time_ns. FALSE if the job has failed. */
 gboolean ember_track_builder_make_room (EmberTrackBuilder *self, gint64 time_ns);
+
+/* @row is not before one that has labels already. If it is that row, its labels are replaced. */
+void ember_track_builder_label (EmberTrackBuilder *self, gsize row, const EmberLabels *labels);
 
 /* Inserts @count rows before the first, at its time. The caller fills in their words. */
 gboolean ember_track_builder_prepend (EmberTrackBuilder *self, gsize count);

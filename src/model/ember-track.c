@@ -115,3 +115,29 @@ ember_track_find_unfinished (const EmberTrack *self, EmberStackId stack)
 
   return low < self->n_unfinished && self->unfinished[low].stack == stack ? &self->unfinished[low] : NULL;
 }
+
+gsize
+ember_track_find_labels (const EmberTrack *self, gsize row)
+{
+  gsize low = 0;
+  gsize high = self->n_labels;
+
+  while (low < high)
+    {
+      gsize middle = low + (high - low) / 2;
+
+      if (self->labels[middle].row < row)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+const EmberLabels *
+ember_track_get_labels (const EmberTrack *self, gsize row)
+{
+  gsize index = ember_track_find_labels (self, row);
+
+  return index < self->n_labels && self->labels[index].row == row ? self->labels[index].labels : NULL;
+}

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "ember-buffer.h"
+#include "ember-labels.h"
 
 /* A path from the root in the profile's tree. A parent's id is below its children's. */
 typedef guint32 EmberStackId;
@@ -80,6 +81,15 @@ typedef struct
   guint32 word;     /* stack << 6 | state << 3 | op */
 } EmberRow;
 
+#define EMBER_NO_ROW G_MAXSIZE
+
+/* The labels of a sample, or of the call that a row enters. */
+typedef struct
+{
+  gsize row;
+  const EmberLabels *labels;
+} EmberRowLabels;
+
 /* A run of rows whose times differ only in the low 32 bits. */
 typedef struct
 {
@@ -99,6 +109,8 @@ typedef struct
   const EmberSource *sources;            /* by metric */
   const EmberUnfinishedCall *unfinished; /* sorted by stack */
   gsize n_unfinished;
+  const EmberRowLabels *labels; /* only of the rows that have any, in their order */
+  gsize n_labels;
 } EmberTrack;
 
 #define EMBER_ROW_STACK_SHIFT 6
@@ -158,6 +170,10 @@ gint64 ember_track_get_time (const EmberTrack *self, gsize row);
 
 /* The first row at or after @time_ns; n_rows if there is none. */
 gsize ember_track_find_row (const EmberTrack *self, gint64 time_ns);
+
+/* The first entry of `labels` at or after @row; n_labels if there is none. */
+gsize ember_track_find_labels (const EmberTrack *self, gsize row);
+const EmberLabels *ember_track_get_labels (const EmberTrack *self, gsize row);
 
 /* The unfinished call that is the top frame of @stack, or NULL. */
 const EmberUnfinishedCall *ember_track_find_unfinished (const EmberTrack *self, EmberStackId stack);

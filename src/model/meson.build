@@ -1,5 +1,6 @@
 model_lib = static_library(
   'ember-model',
+  'ember-builder-events.c',
   'ember-builder-finish.c',
   'ember-builder-functions.c',
   'ember-builder-metrics.c',
@@ -8,6 +9,11 @@ model_lib = static_library(
   'ember-builder-unfinished.c',
   'ember-builder.c',
   'ember-call-writer.c',
+  'ember-event-writer.c',
+  'ember-events.c',
+  'ember-label-writer.c',
+  'ember-labels.c',
+  'ember-open-calls.c',
   'ember-track-builder.c',
   'ember-profile-derived.c',
   'ember-profile-join.c',

@@ -98,7 +98,7 @@ add_place (GString *text, const EmberProfile *profile, EmberFrameId id)
 {
   const EmberFrame *frame = &profile->frames[id];
 
-  if (frame->category != EMBER_CATEGORY_CODE && frame->category != EMBER_CATEGORY_MARKER)
+  if (frame->category != EMBER_CATEGORY_CODE && frame->category != EMBER_CATEGORY_NOT_CODE)
     add_fact (text, _ ("Category"), ember_category_get_label (frame->category), NULL);
   if (frame->module != 0)
     add_fact (text, _ ("Module"), ember_profile_get_string (profile, frame->module), NULL);

@@ -15,7 +15,7 @@ survey_frames (const EmberProfile *profile, gconstpointer data)
   Survey *survey = g_atomic_rc_box_new0 (Survey);
 
   for (const EmberFrame *frame = profile->frames + 1; frame < profile->frames + profile->n_frames; frame++)
-    if (frame->category != EMBER_CATEGORY_MARKER)
+    if (frame->category != EMBER_CATEGORY_NOT_CODE)
       {
         survey->has_module |= frame->module != 0;
         survey->has_category |= frame->category != EMBER_CATEGORY_CODE;
@@ -80,7 +80,7 @@ ember_frame_colors_get (const EmberFrameColors *self, EmberFrameId frame, EmberS
   const EmberPalette *palette = self->palette;
   const EmberFrame *place = &self->profile->frames[frame];
 
-  if (frame == EMBER_FRAME_NONE || place->category == EMBER_CATEGORY_MARKER)
+  if (frame == EMBER_FRAME_NONE || place->category == EMBER_CATEGORY_NOT_CODE)
     return palette->neutral_box;
 
   switch (self->coloring)

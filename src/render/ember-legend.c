@@ -124,7 +124,7 @@ count_frame (Survey *survey, EmberFrameId id, double area)
   guint32 key = get_key (survey->colors, id);
   Share *share = g_hash_table_lookup (survey->shares, GUINT_TO_POINTER (key));
 
-  if (id == EMBER_FRAME_NONE || frame->category == EMBER_CATEGORY_MARKER)
+  if (id == EMBER_FRAME_NONE || frame->category == EMBER_CATEGORY_NOT_CODE)
     return;
 
   if (share == NULL)

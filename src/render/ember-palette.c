@@ -53,10 +53,10 @@ static const Tint state_tints[EMBER_N_STATES] = {
 };
 
 static const Tint category_tints[EMBER_N_CATEGORIES] = {
-  [EMBER_CATEGORY_CODE] = { -0.2, 1, 78 },      [EMBER_CATEGORY_KERNEL] = { 1, 1.2, 28 },
-  [EMBER_CATEGORY_JIT] = { 0.2, 1.05, 145 },    [EMBER_CATEGORY_INLINED] = { -0.5, 0.65, 195 },
-  [EMBER_CATEGORY_GC] = { 0.6, 0.85, 295 },     [EMBER_CATEGORY_WAKER] = { 0.3, 0.8, 245 },
-  [EMBER_CATEGORY_MARKER] = { -0.6, 0.04, 70 },
+  [EMBER_CATEGORY_CODE] = { -0.2, 1, 78 },        [EMBER_CATEGORY_KERNEL] = { 1, 1.2, 28 },
+  [EMBER_CATEGORY_JIT] = { 0.2, 1.05, 145 },      [EMBER_CATEGORY_INLINED] = { -0.5, 0.65, 195 },
+  [EMBER_CATEGORY_GC] = { 0.6, 0.85, 295 },       [EMBER_CATEGORY_WAKER] = { 0.3, 0.8, 245 },
+  [EMBER_CATEGORY_NOT_CODE] = { -0.6, 0.04, 70 },
 };
 
 /* Only the user's own code is saturated. None is cool, which means waiting. */
@@ -113,7 +113,7 @@ make_palette (const Recipe *recipe)
     self.origin_boxes[i] = make_box (recipe, origin_tints[i]);
 
   self.no_module_box = self.origin_boxes[EMBER_ORIGIN_RUNTIME];
-  self.neutral_box = self.category_boxes[EMBER_CATEGORY_MARKER];
+  self.neutral_box = self.category_boxes[EMBER_CATEGORY_NOT_CODE];
   self.match_box = make_box (recipe, (Tint){ 0.8, 1.6, 322 });
   self.grown_box = make_box (recipe, (Tint){ 1, 1.4, 45 });
   self.shrunk_box = make_box (recipe, (Tint){ 1, 1.15, 250 });

@@ -70,7 +70,7 @@ make_origins (const EmberProfile *profile, gconstpointer data)
     }
 
   for (EmberFrameId id = 1; id < profile->n_frames; id++)
-    if (profile->frames[id].category != EMBER_CATEGORY_MARKER)
+    if (profile->frames[id].category != EMBER_CATEGORY_NOT_CODE)
       self->present |= 1U << self->by_frame[id];
 
   return self;

@@ -22,7 +22,7 @@ match_frame (EmberRuleMatcher *matcher, const EmberProfile *profile, const Ember
 
   if (frame->category == EMBER_CATEGORY_KERNEL)
     traits.origin = EMBER_ORIGIN_KERNEL;
-  else if (frame->category == EMBER_CATEGORY_GC || frame->category == EMBER_CATEGORY_MARKER)
+  else if (frame->category == EMBER_CATEGORY_GC || frame->category == EMBER_CATEGORY_NOT_CODE)
     traits.origin = EMBER_ORIGIN_RUNTIME;
 
   return traits;
@@ -54,7 +54,7 @@ spread_kernel (const EmberProfile *profile, EmberTraits *traits)
       gboolean is_bare = frame->category == EMBER_CATEGORY_CODE && frame->file == 0 && frame->module == 0;
 
       sides[id] = sides[profile->stacks[id].parent];
-      if (sides[id] == IN_KERNEL && frame->category == EMBER_CATEGORY_MARKER)
+      if (sides[id] == IN_KERNEL && frame->category == EMBER_CATEGORY_NOT_CODE)
         sides[id] = IN_WAKER;
       else if (sides[id] == IN_KERNEL && is_bare)
         traits[frame_id].origin = EMBER_ORIGIN_KERNEL;

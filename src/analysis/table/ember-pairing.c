@@ -62,7 +62,7 @@ add_candidates (GArray *candidates, GHashTable *names, const EmberProfile *profi
       };
       Candidate *candidate;
 
-      if (frame->category == EMBER_CATEGORY_MARKER || !g_hash_table_contains (names, added.name))
+      if (frame->category == EMBER_CATEGORY_NOT_CODE || !g_hash_table_contains (names, added.name))
         continue;
       if (positions[added.function] == 0)
         positions[added.function] = g_array_append_val (candidates, added)->len;

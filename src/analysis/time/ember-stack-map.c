@@ -53,7 +53,7 @@ merges_frames (const EmberProfile *profile, EmberBy by)
   g_autofree guint8 *is_seen = g_new0 (guint8, ember_strings_get_count (profile->strings));
 
   for (EmberFrameId id = 1; id < profile->n_frames; id++)
-    if (profile->frames[id].category != EMBER_CATEGORY_MARKER
+    if (profile->frames[id].category != EMBER_CATEGORY_NOT_CODE
         && is_seen[ember_node_name_of_frame (profile, id, by)]++ > 0)
       return TRUE;
 

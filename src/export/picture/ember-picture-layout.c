@@ -4,8 +4,8 @@
 
 #include "ember-activity-strip.h"
 #include "ember-caption.h"
-#include "ember-flow.h"
 #include "ember-name.h"
+#include "ember-text-flow.h"
 #include "ember-trim.h"
 #include "ember-units.h"
 
@@ -34,7 +34,7 @@ struct _EmberPictureLayout
 
   EmberCaption caption;
   GArray *legend;
-  EmberFlow *words;
+  EmberTextFlow *words;
 
   EmberActivityStrip timeline;
   EmberRect timeline_area;
@@ -149,21 +149,21 @@ add_caption (EmberPictureLayout *self)
 
   if (caption->headline != NULL)
     {
-      ember_flow_add_phrase (self->words, caption->headline, EMBER_FONT_TITLE, palette->foreground);
-      ember_flow_reserve (self->words, GAP_PX);
+      ember_text_flow_add_phrase (self->words, caption->headline, EMBER_FONT_TITLE, palette->foreground);
+      ember_text_flow_reserve (self->words, GAP_PX);
     }
 
   if (note != NULL && *note != '\0')
     {
-      ember_flow_add_paragraph (self->words, note, palette->foreground);
-      ember_flow_reserve (self->words, GAP_PX);
+      ember_text_flow_add_paragraph (self->words, note, palette->foreground);
+      ember_text_flow_reserve (self->words, GAP_PX);
     }
 
-  ember_flow_add_phrase (self->words, caption->kind, EMBER_FONT_NORMAL, palette->dim_foreground);
+  ember_text_flow_add_phrase (self->words, caption->kind, EMBER_FONT_NORMAL, palette->dim_foreground);
   for (guint i = 0; i < caption->phrases->len; i++)
-    ember_flow_add_phrase (self->words, caption->phrases->pdata[i], EMBER_FONT_NORMAL,
-                           palette->dim_foreground);
-  ember_flow_reserve (self->words, GAP_PX);
+    ember_text_flow_add_phrase (self->words, caption->phrases->pdata[i], EMBER_FONT_NORMAL,
+                                palette->dim_foreground);
+  ember_text_flow_reserve (self->words, GAP_PX);
 }
 
 /* A comparison of two ranges shows both. One of two files shows one of them, and says which. */
@@ -195,8 +195,8 @@ add_timeline (EmberPictureLayout *self)
     }
 
   self->timeline_area =
-      ember_flow_reserve (self->words, ember_activity_strip_get_height (timeline, self->canvas));
-  ember_flow_reserve (self->words, GAP_PX);
+      ember_text_flow_reserve (self->words, ember_activity_strip_get_height (timeline, self->canvas));
+  ember_text_flow_reserve (self->words, GAP_PX);
 }
 
 /* A box can be too narrow for its name, so the selection is also named in words. */
@@ -225,8 +225,8 @@ add_selection (EmberPictureLayout *self)
     label = g_strdup_printf (is_known ? _ ("Selected: %s") : _ ("Selected, but not in this profile: %s"),
                              name.owned);
 
-  ember_flow_add_phrase (self->words, label, EMBER_FONT_BOLD,
-                         is_one_box ? self->canvas->palette->foreground : self->canvas->palette->match);
+  ember_text_flow_add_phrase (self->words, label, EMBER_FONT_BOLD,
+                              is_one_box ? self->canvas->palette->foreground : self->canvas->palette->match);
 }
 
 static void
@@ -242,7 +242,7 @@ add_legend (EmberPictureLayout *self)
     }
 
   for (guint i = 0; i < self->legend->len; i++)
-    ember_flow_add_legend_entry (self->words, &g_array_index (self->legend, EmberLegendEntry, i));
+    ember_text_flow_add_legend_entry (self->words, &g_array_index (self->legend, EmberLegendEntry, i));
 
   if (self->picture->selected_name != NULL)
     add_selection (self);
@@ -269,7 +269,7 @@ add_trim_notice (EmberPictureLayout *self)
     return;
 
   g_string_append_printf (text, " %s", _ ("Export with “--max-depth all” to see everything."));
-  ember_flow_add_paragraph (self->words, text->str, self->canvas->palette->dim_foreground);
+  ember_text_flow_add_paragraph (self->words, text->str, self->canvas->palette->dim_foreground);
 }
 
 /* The notice of trimming stands at the edge of the graph where stacks are cut. */
@@ -278,10 +278,10 @@ arrange (EmberPictureLayout *self)
 {
   gboolean is_cut_below = self->flame.options.icicle;
 
-  self->words = ember_flow_new (
+  self->words = ember_text_flow_new (
       self->canvas, (EmberRect){ MARGIN_PX, MARGIN_PX / 2.0 + TITLE_HEIGHT_PX, self->plot.width });
   if (self->picture->is_embedded)
-    ember_flow_reserve (self->words, GAP_PX);
+    ember_text_flow_reserve (self->words, GAP_PX);
   else
     add_caption (self);
   if (self->picture->shows_timeline)
@@ -290,15 +290,15 @@ arrange (EmberPictureLayout *self)
 
   if (!is_cut_below)
     add_trim_notice (self);
-  ember_flow_reserve (self->words, MARGIN_PX);
-  self->plot = ember_flow_reserve (self->words, self->plot.height);
+  ember_text_flow_reserve (self->words, MARGIN_PX);
+  self->plot = ember_text_flow_reserve (self->words, self->plot.height);
   if (is_cut_below && self->is_trimmed)
     {
-      ember_flow_reserve (self->words, GAP_PX);
+      ember_text_flow_reserve (self->words, GAP_PX);
       add_trim_notice (self);
     }
 
-  self->height_px = ember_flow_reserve (self->words, 0).y + MARGIN_PX;
+  self->height_px = ember_text_flow_reserve (self->words, 0).y + MARGIN_PX;
 }
 
 EmberPictureLayout *
@@ -330,7 +330,7 @@ void
 ember_picture_layout_free (EmberPictureLayout *self)
 {
   ember_caption_clear (&self->caption);
-  g_clear_pointer (&self->words, ember_flow_free);
+  g_clear_pointer (&self->words, ember_text_flow_free);
   g_clear_pointer (&self->legend, g_array_unref);
   g_clear_pointer (&self->layout, ember_flame_layout_free);
   g_clear_pointer (&self->lanes, ember_lanes_free);
@@ -393,7 +393,7 @@ ember_picture_layout_draw (const EmberPictureLayout *self)
   ember_canvas_write (canvas, (EmberRect){ MARGIN_PX, controls.y, controls.x - MARGIN_PX, controls.height },
                       self->picture->is_embedded ? self->caption.kind : self->caption.title, EMBER_FONT_TITLE,
                       canvas->palette->foreground);
-  ember_flow_draw (self->words);
+  ember_text_flow_draw (self->words);
 
   if (self->picture->shows_timeline)
     ember_activity_strip_draw (&self->timeline, canvas, self->timeline_area);

@@ -1,6 +1,6 @@
 export_sources += files(
   'ember-caption.c',
-  'ember-flow.c',
+  'ember-text-flow.c',
   'ember-picture-layout.c',
   'ember-picture.c',
   'ember-svg.c',

@@ -55,7 +55,7 @@ get_category (const char *name)
   if (g_str_equal (name, "(garbage collector)"))
     return EMBER_CATEGORY_GC;
   if (g_str_equal (name, ROOT_NAME) || g_str_equal (name, IDLE_NAME) || g_str_equal (name, "(program)"))
-    return EMBER_CATEGORY_MARKER;
+    return EMBER_CATEGORY_NOT_CODE;
 
   return EMBER_CATEGORY_CODE;
 }

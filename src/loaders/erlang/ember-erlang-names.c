@@ -45,7 +45,7 @@ ember_erlang_names_init (EmberErlangNames *self, EmberBuilder *builder)
   self->spelling = g_string_new (NULL);
   self->text = g_string_new (NULL);
   ember_trie_init (&self->callers);
-  self->sleep = ember_erlang_names_add_marker (self, "SLEEP", EMBER_CATEGORY_MARKER);
+  self->sleep = ember_erlang_names_add_marker (self, "SLEEP", EMBER_CATEGORY_NOT_CODE);
   self->garbage_collection = ember_erlang_names_add_marker (self, "GARBAGE-COLLECTION", EMBER_CATEGORY_GC);
 }
 

@@ -67,7 +67,7 @@ take_category (EmberSlice *name)
     if (name->length > strlen (annotations[i].suffix) && ember_take_suffix (name, annotations[i].suffix))
       return annotations[i].category;
 
-  return ember_slice_equal (*name, "-") || ember_slice_equal (*name, "--") ? EMBER_CATEGORY_MARKER
+  return ember_slice_equal (*name, "-") || ember_slice_equal (*name, "--") ? EMBER_CATEGORY_NOT_CODE
                                                                            : EMBER_CATEGORY_CODE;
 }
 

@@ -101,7 +101,7 @@ get_category (const Resolver *self, guint32 row, const char *name)
   EmberSlice tier = get_string (self, ember_gecko_table_get_index (frames, EMBER_GECKO_IMPLEMENTATION, row));
 
   if (g_str_equal (name, "(root)"))
-    return EMBER_CATEGORY_MARKER;
+    return EMBER_CATEGORY_NOT_CODE;
   if (ember_gecko_table_get (frames, EMBER_GECKO_INLINE_DEPTH, row) > 0)
     return EMBER_CATEGORY_INLINED;
   if (ember_slice_equal (tier, "baseline") || ember_slice_equal (tier, "ion"))

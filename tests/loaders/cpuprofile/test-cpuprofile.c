@@ -28,7 +28,7 @@ test_idle_is_cold (void)
   ember_assert_folded (profile, "--state off", "(idle) 2000\n");
   ember_assert_folded (profile, "--state on", "(garbage collector) 3000\n(root) 4000\n");
   g_assert_cmpint (ember_test_find_frame (profile, "(garbage collector)")->category, ==, EMBER_CATEGORY_GC);
-  g_assert_cmpint (ember_test_find_frame (profile, "(idle)")->category, ==, EMBER_CATEGORY_MARKER);
+  g_assert_cmpint (ember_test_find_frame (profile, "(idle)")->category, ==, EMBER_CATEGORY_NOT_CODE);
 }
 
 static void

@@ -162,7 +162,7 @@ test_pauses (void)
   assert_stacks (profile, "--state off", "a;SLEEP 2\na;w;SLEEP 4\n");
   assert_stacks (profile, "--state on", "a 4\na;GARBAGE-COLLECTION 8\n");
   g_assert_cmpint (profile->frames[ember_test_get_row (table, "SLEEP")->frame].category, ==,
-                   EMBER_CATEGORY_MARKER);
+                   EMBER_CATEGORY_NOT_CODE);
   g_assert_cmpint (profile->frames[ember_test_get_row (table, "GARBAGE-COLLECTION")->frame].category, ==,
                    EMBER_CATEGORY_GC);
 }

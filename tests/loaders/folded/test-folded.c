@@ -102,7 +102,7 @@ test_categories (void)
   g_assert_cmpint (profile->frames[ember_test_get_row (table, "timer")->frame].category, ==,
                    EMBER_CATEGORY_WAKER);
   g_assert_cmpint (profile->frames[ember_test_get_row (table, "--")->frame].category, ==,
-                   EMBER_CATEGORY_MARKER);
+                   EMBER_CATEGORY_NOT_CODE);
 }
 
 static void

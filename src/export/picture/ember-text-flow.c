@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-flow.h"
+#include "ember-text-flow.h"
 
 #include <math.h>
 
@@ -22,7 +22,7 @@ typedef struct
   const EmberLegendEntry *entry; /* in place of the text */
 } Item;
 
-struct _EmberFlow
+struct _EmberTextFlow
 {
   EmberCanvas *canvas;
   EmberRect area;
@@ -37,25 +37,25 @@ item_clear (gpointer item)
   g_free (((Item *) item)->text);
 }
 
-EmberFlow *
-ember_flow_new (EmberCanvas *canvas, EmberRect area)
+EmberTextFlow *
+ember_text_flow_new (EmberCanvas *canvas, EmberRect area)
 {
-  EmberFlow *self = g_new (EmberFlow, 1);
+  EmberTextFlow *self = g_new (EmberTextFlow, 1);
 
-  *self = (EmberFlow){ canvas, area, area.x, area.y, g_array_new (FALSE, FALSE, sizeof (Item)) };
+  *self = (EmberTextFlow){ canvas, area, area.x, area.y, g_array_new (FALSE, FALSE, sizeof (Item)) };
   g_array_set_clear_func (self->items, item_clear);
   return self;
 }
 
 void
-ember_flow_free (EmberFlow *self)
+ember_text_flow_free (EmberTextFlow *self)
 {
   g_array_unref (self->items);
   g_free (self);
 }
 
 static void
-end_line (EmberFlow *self)
+end_line (EmberTextFlow *self)
 {
   if (self->x > self->area.x)
     self->y += self->canvas->row_px;
@@ -63,7 +63,7 @@ end_line (EmberFlow *self)
 }
 
 static void
-place (EmberFlow *self, Item item, double width_px)
+place (EmberTextFlow *self, Item item, double width_px)
 {
   width_px = MIN (ceil (width_px), self->area.width);
   if (self->x + width_px > self->area.x + self->area.width)
@@ -75,7 +75,7 @@ place (EmberFlow *self, Item item, double width_px)
 }
 
 void
-ember_flow_add_phrase (EmberFlow *self, const char *text, EmberFont font, EmberColor color)
+ember_text_flow_add_phrase (EmberTextFlow *self, const char *text, EmberFont font, EmberColor color)
 {
   if (*text == '\0')
     end_line (self);
@@ -85,14 +85,14 @@ ember_flow_add_phrase (EmberFlow *self, const char *text, EmberFont font, EmberC
 }
 
 void
-ember_flow_add_legend_entry (EmberFlow *self, const EmberLegendEntry *entry)
+ember_text_flow_add_legend_entry (EmberTextFlow *self, const EmberLegendEntry *entry)
 {
   place (self, (Item){ .entry = entry }, ember_legend_entry_measure (entry, self->canvas) + 1);
 }
 
 /* Where the line that begins at @start ends: at a line break, a space, or within a word that fills it. */
 static const char *
-find_line_end (const EmberFlow *self, const char *start)
+find_line_end (const EmberTextFlow *self, const char *start)
 {
   double room_px = MIN (self->area.width * KERNING_ALLOWANCE, MAX_PARAGRAPH_PX);
   const char *space = NULL;
@@ -114,7 +114,7 @@ find_line_end (const EmberFlow *self, const char *start)
 }
 
 void
-ember_flow_add_paragraph (EmberFlow *self, const char *text, EmberColor color)
+ember_text_flow_add_paragraph (EmberTextFlow *self, const char *text, EmberColor color)
 {
   g_autofree char *valid = g_utf8_make_valid (text, -1);
 
@@ -128,7 +128,7 @@ ember_flow_add_paragraph (EmberFlow *self, const char *text, EmberColor color)
 }
 
 EmberRect
-ember_flow_reserve (EmberFlow *self, double height_px)
+ember_text_flow_reserve (EmberTextFlow *self, double height_px)
 {
   end_line (self);
   self->y += height_px;
@@ -137,7 +137,7 @@ ember_flow_reserve (EmberFlow *self, double height_px)
 }
 
 void
-ember_flow_draw (const EmberFlow *self)
+ember_text_flow_draw (const EmberTextFlow *self)
 {
   for (guint i = 0; i < self->items->len; i++)
     {
