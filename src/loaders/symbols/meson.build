@@ -1,4 +1,5 @@
 loader_sources += files(
+  'ember-address-space.c',
   'ember-demangle.c',
   'ember-dwarf.c',
   'ember-elf.c',

@@ -5,3 +5,4 @@ test_programs += {
     'dependencies': declare_dependency(compile_args: '-g', link_args: ['-Wl,--build-id', '-ldl']),
   },
 }
+test_programs += {'address-space': {'sources': files('test-address-space.c')}}
