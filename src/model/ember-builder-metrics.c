@@ -158,27 +158,53 @@ scale_and_sum (EmberTrackBuilder *track_builder, EmberTrackBuilderSource *source
     *sum += ember_track_get_time (&track, track.n_rows - 1) - ember_track_get_time (&track, 0);
 }
 
-/* The largest of the sums that the tables of counts can give rise to. */
-static EmberInt128
-sum_counts (const EmberCounts *counts)
+/* The entries of all tables of counts begin with their metric. */
+static void
+renumber_counts (GArray *table, const guint32 *new_index)
 {
-  const GArray *tables[] = { counts->functions, counts->lines };
-  EmberInt128 largest = 0;
+  gsize size = g_array_get_element_size (table);
+  guint n_kept = 0;
 
-  for (guint i = 0; i < counts->edges->len; i++)
-    largest += magnitude (g_array_index (counts->edges, EmberEdgeCount, i).count);
-
-  for (gsize t = 0; t < G_N_ELEMENTS (tables); t++)
+  for (guint i = 0; i < table->len; i++)
     {
-      EmberInt128 sum = 0;
+      guint32 *metric = (gpointer) (table->data + i * size);
 
-      for (guint i = 0; i < tables[t]->len; i++)
-        sum += MAX (magnitude (g_array_index (tables[t], EmberCount, i).self),
-                    magnitude (g_array_index (tables[t], EmberCount, i).total));
-      largest = MAX (largest, sum);
+      *metric = new_index[*metric];
+      if (*metric != EMBER_NONE)
+        memmove (table->data + n_kept++ * size, metric, size);
     }
 
-  return MIN (largest, G_MAXINT64);
+  g_array_set_size (table, n_kept);
+}
+
+/* The largest of the sums that the tables of counts can give rise to in a metric. */
+static EmberInt128
+sum_counts (const EmberCounts *counts, guint32 metric)
+{
+  EmberInt128 of_functions = 0, of_edges = 0, of_lines = 0;
+
+  for (guint i = 0; i < counts->functions->len; i++)
+    {
+      const EmberFunctionCount *count = &g_array_index (counts->functions, EmberFunctionCount, i);
+
+      if (count->metric == metric)
+        of_functions += MAX (magnitude (count->self), magnitude (count->total));
+    }
+
+  for (guint i = 0; i < counts->edges->len; i++)
+    if (g_array_index (counts->edges, EmberEdgeCount, i).metric == metric)
+      of_edges += magnitude (g_array_index (counts->edges, EmberEdgeCount, i).weight);
+
+  for (guint i = 0; i < counts->lines->len; i++)
+    {
+      const EmberLineCount *count = &g_array_index (counts->lines, EmberLineCount, i);
+
+      if (count->metric == metric || counts->weight_per_count[metric] != 0)
+        of_lines += MAX (magnitude (count->self), magnitude (count->total));
+    }
+
+  of_lines = MIN (of_lines, G_MAXINT64) * MAX (magnitude (counts->weight_per_count[metric]), 1);
+  return MAX (of_functions, MAX (of_edges, of_lines));
 }
 
 void
@@ -186,9 +212,11 @@ ember_builder_settle_metrics (EmberBuilder *self)
 {
   g_autofree guint32 *new_index = keep_common_metrics (self);
   const EmberCounts *counts = &self->store->public.counts;
-  EmberInt128 counted = sum_counts (counts);
   EmberInt128 sums[EMBER_MAX_METRICS] = { 0 };
 
+  renumber_counts (counts->functions, new_index);
+  renumber_counts (counts->edges, new_index);
+  renumber_counts (counts->lines, new_index);
   renumber_sources (self, new_index);
   visit_sources (self, describe_metric, sums);
   visit_sources (self, scale_and_sum, sums);
@@ -196,7 +224,7 @@ ember_builder_settle_metrics (EmberBuilder *self)
   for (guint32 i = 0; i < self->store->metrics->len; i++)
     {
       EmberMetric *metric = &g_array_index (self->store->metrics, EmberMetric, i);
-      EmberInt128 sum = MAX (sums[i], counted * magnitude (counts->weight_per_count[i]));
+      EmberInt128 sum = MAX (sums[i], sum_counts (counts, i));
 
       metric->magnitude = (gint64) MIN (sums[i] > 0 ? sums[i] : sum, G_MAXINT64);
       if (sum > EMBER_MAX_MAGNITUDE)

@@ -272,28 +272,21 @@ ember_builder_add_track (EmberBuilder *self, gsize size, EmberTrackKind kind, gu
 }
 
 void
-ember_builder_count_function (EmberBuilder *self, EmberFrameId frame, gint64 self_count, gint64 total)
+ember_builder_count_function (EmberBuilder *self, const EmberFunctionCount *count)
 {
-  EmberCount count = { .frame = frame, .self = self_count, .total = total };
-
-  g_array_append_val (self->store->public.counts.functions, count);
+  g_array_append_vals (self->store->public.counts.functions, count, 1);
 }
 
 void
-ember_builder_count_edge (EmberBuilder *self, EmberFrameId caller, EmberFrameId callee, gint64 count)
+ember_builder_count_edge (EmberBuilder *self, const EmberEdgeCount *count)
 {
-  EmberEdgeCount edge = { .caller = caller, .callee = callee, .count = count };
-
-  g_array_append_val (self->store->public.counts.edges, edge);
+  g_array_append_vals (self->store->public.counts.edges, count, 1);
 }
 
 void
-ember_builder_count_line (EmberBuilder *self, EmberFrameId frame, guint32 line, gint64 self_count,
-                          gint64 total)
+ember_builder_count_line (EmberBuilder *self, const EmberLineCount *count)
 {
-  EmberCount count = { .frame = frame, .line = line, .self = self_count, .total = total };
-
-  g_array_append_val (self->store->public.counts.lines, count);
+  g_array_append_vals (self->store->public.counts.lines, count, 1);
 }
 
 void

@@ -53,10 +53,9 @@ void ember_builder_suggest_split (EmberBuilder *self, const char *key);
 void ember_builder_include_time (EmberBuilder *self, gint64 time_ns);
 
 /* See EmberCounts. Function counts make it a profile without stacks: add no rows then. */
-void ember_builder_count_function (EmberBuilder *self, EmberFrameId frame, gint64 self_count, gint64 total);
-void ember_builder_count_edge (EmberBuilder *self, EmberFrameId caller, EmberFrameId callee, gint64 count);
-void ember_builder_count_line (EmberBuilder *self, EmberFrameId frame, guint32 line, gint64 self_count,
-                               gint64 total);
+void ember_builder_count_function (EmberBuilder *self, const EmberFunctionCount *count);
+void ember_builder_count_edge (EmberBuilder *self, const EmberEdgeCount *count);
+void ember_builder_count_line (EmberBuilder *self, const EmberLineCount *count);
 void ember_builder_set_weight_per_count (EmberBuilder *self, guint32 metric, gint64 weight);
 
 /* The summary. A fact that repeats an earlier one is dropped. */

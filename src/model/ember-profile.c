@@ -54,10 +54,10 @@ ember_profile_store_new (void)
   g_array_set_clear_func (self->buffers, (GDestroyNotify) ember_buffer_clear);
 
   self->public.strings = self->strings;
-  self->public.counts.functions = g_array_new (FALSE, FALSE, sizeof (EmberCount));
+  self->public.counts.functions = g_array_new (FALSE, FALSE, sizeof (EmberFunctionCount));
   self->public.namesakes = g_array_new (FALSE, FALSE, sizeof (EmberNamesake));
   self->public.counts.edges = g_array_new (FALSE, FALSE, sizeof (EmberEdgeCount));
-  self->public.counts.lines = g_array_new (FALSE, FALSE, sizeof (EmberCount));
+  self->public.counts.lines = g_array_new (FALSE, FALSE, sizeof (EmberLineCount));
   self->public.format_id = "";
   self->public.format_label = "";
   self->public.inputs = g_ptr_array_new ();

@@ -66,6 +66,7 @@ typedef enum
   EMBER_METRIC_UNITLESS = 1 << 3,        /* the file does not say what its numbers count */
   EMBER_METRIC_SUMS = 1 << 4,            /* a row on the timeline may stand for many samples */
   EMBER_METRIC_ESTIMATED_CALLS = 1 << 5, /* calls were pieced together from samples */
+  EMBER_METRIC_COUNTED_CALLS = 1 << 6,   /* its EmberCounts tell how often each function was called */
 } EmberMetricFlags;
 
 typedef struct
@@ -112,28 +113,44 @@ typedef enum
   EMBER_FEATURE_WAKEUPS = 1 << 11,
 } EmberFeature;
 
-/* Totals that a file states outright, for the whole profile. They are counts: see `weight_per_count`. */
+/* Totals that a file states outright, for the whole profile and one metric. Entries of one thing add up. */
 typedef struct
 {
+  guint32 metric;
   EmberFrameId frame;
-  guint32 line; /* in EmberCounts.lines only */
   gint64 self;
   gint64 total;
-} EmberCount;
+  guint64 calls; /* recursive ones too */
+} EmberFunctionCount;
 
 typedef struct
 {
+  guint32 metric;
   EmberFrameId caller;
   EmberFrameId callee;
-  gint64 count;
+  gint64 weight; /* the callee's total in these calls */
+  guint64 calls;
 } EmberEdgeCount;
 
 typedef struct
 {
-  GArray *functions;        /* EmberCount; only in a profile without stacks */
-  GArray *edges;            /* EmberEdgeCount; likewise */
-  GArray *lines;            /* EmberCount; used where frames carry no line */
-  gint64 *weight_per_count; /* by metric; 0 where the counts say nothing about it */
+  guint32 metric;
+  EmberFrameId frame;
+  EmberStringId file; /* where that is not the frame's, as in inlined code; else 0 */
+  guint32 line;
+  gint64 self;
+  gint64 total;
+} EmberLineCount;
+
+typedef struct
+{
+  GArray *functions; /* EmberFunctionCount; only in a profile without stacks */
+  GArray *edges;     /* EmberEdgeCount; likewise */
+  GArray *lines;     /* EmberLineCount; used where frames carry no line */
+
+  /* By metric: what one counted sample weighs, or 0 if the weights were measured. Such a metric needs no
+   * lines of its own: they follow from those of the metric in which a sample weighs 1. */
+  gint64 *weight_per_count;
 } EmberCounts;
 
 /* A line of the file's summary. */

@@ -25,12 +25,9 @@ ember_callgraph_get_top_down (const EmberCallgraph *self)
   return self->top_down != NULL ? self->top_down : self;
 }
 
-/* What one of the profile's EmberCounts weighs in the graph's metric. */
-static inline gint64
-ember_callgraph_get_weight_per_count (const EmberCallgraph *self)
+/* Whether an entry of the profile's EmberCounts that is in @metric belongs to the graph. */
+static inline gboolean
+ember_callgraph_takes_count (const EmberCallgraph *self, guint32 metric)
 {
-  if (self->query->cpu == EMBER_CPU_OFF)
-    return 0;
-
-  return self->profile->counts.weight_per_count[self->metric - self->profile->metrics];
+  return self->query->cpu != EMBER_CPU_OFF && self->metric == &self->profile->metrics[metric];
 }

@@ -51,8 +51,9 @@ sum_up (EmberCallgraph *self, EmberNode *nodes)
     }
 
   for (guint i = 0; i < counts->len; i++)
-    nodes[EMBER_ROOT_NODE].total.by_state[EMBER_STATE_RUNNING] +=
-        g_array_index (counts, EmberCount, i).self * ember_callgraph_get_weight_per_count (self);
+    if (ember_callgraph_takes_count (self, g_array_index (counts, EmberFunctionCount, i).metric))
+      nodes[EMBER_ROOT_NODE].total.by_state[EMBER_STATE_RUNNING] +=
+          g_array_index (counts, EmberFunctionCount, i).self;
 
   for (guint state = 0; state < EMBER_N_STATES; state++)
     if (nodes[EMBER_ROOT_NODE].total.by_state[state] != 0)

@@ -67,15 +67,21 @@ collect_counts (Collector *self, const EmberCallgraph *graph)
 {
   const EmberProfile *profile = graph->profile;
 
-  for (guint i = 0; i < profile->counts.edges->len && ember_callgraph_get_weight_per_count (graph) != 0; i++)
+  for (guint i = 0; i < profile->counts.edges->len; i++)
     {
       const EmberEdgeCount *count = &g_array_index (profile->counts.edges, EmberEdgeCount, i);
-      guint32 index = ensure_edge (self, ember_node_name_of_frame (profile, count->caller, graph->query->by),
-                                   ember_node_name_of_frame (profile, count->callee, graph->query->by));
+      guint32 index;
 
-      if (index != EMBER_NONE)
-        g_array_index (self->edges, EmberEdge, index).weight +=
-            count->count * ember_callgraph_get_weight_per_count (graph);
+      if (!ember_callgraph_takes_count (graph, count->metric))
+        continue;
+
+      index = ensure_edge (self, ember_node_name_of_frame (profile, count->caller, graph->query->by),
+                           ember_node_name_of_frame (profile, count->callee, graph->query->by));
+      if (index == EMBER_NONE)
+        continue;
+
+      g_array_index (self->edges, EmberEdge, index).weight += count->weight;
+      g_array_index (self->edges, EmberEdge, index).calls += count->calls;
     }
 }
 

@@ -21,23 +21,22 @@ typedef struct
 
 /* EMBER_NONE for a line that is unknown or not wanted. */
 static guint32
-ensure_line (Collector *self, EmberFrameId id, guint32 number)
+ensure_line (Collector *self, EmberFrameId id, EmberStringId file, guint32 number)
 {
-  const EmberFrame *frame = &self->profile->frames[id];
   EmberStringId function = ember_node_name_of_frame (self->profile, id, self->identity);
   guint32 place;
 
-  if (number == 0 || frame->file == 0 || (!self->takes_all && frame->file != self->file))
+  if (number == 0 || file == 0 || (!self->takes_all && file != self->file))
     return EMBER_NONE;
 
-  place = ember_trie_ensure (&self->places, 0, (guint64) frame->file << 32 | number);
+  place = ember_trie_ensure (&self->places, 0, (guint64) file << 32 | number);
   if (self->by_function)
     place = ember_trie_ensure (&self->places, place, function);
 
   g_array_set_size (self->entries, self->places.n_nodes);
   if (g_array_index (self->entries, guint32, place) == 0)
     {
-      EmberLine line = { .file = frame->file, .function = function, .line = number };
+      EmberLine line = { .file = file, .function = function, .line = number };
 
       g_array_append_val (self->lines, line);
       g_array_set_size (self->on_stack, self->lines->len);
@@ -53,7 +52,8 @@ collect_nodes (Collector *self, const EmberCallgraph *graph)
   for (EmberWalk walk = { 0 }; ember_callgraph_walk (graph, &walk);)
     {
       EmberFrameId frame = graph->nodes[walk.node].frame;
-      guint32 index = ensure_line (self, frame, self->profile->frames[frame].line);
+      guint32 index =
+          ensure_line (self, frame, self->profile->frames[frame].file, self->profile->frames[frame].line);
       EmberLine *line;
 
       if (index == EMBER_NONE)
@@ -104,13 +104,15 @@ sum_functions (EmberAnalyzer *analyzer, const EmberMetric *metric, EmberBy ident
 
 /* The metric whose weights are the file's counts themselves. */
 static const EmberMetric *
-find_counting_metric (const EmberProfile *profile, const EmberMetric *fallback)
+find_counting_metric (const EmberProfile *profile, const EmberMetric *metric)
 {
-  for (guint32 i = 0; i < profile->n_metrics; i++)
+  gboolean is_sampled = profile->counts.weight_per_count[metric - profile->metrics] != 0;
+
+  for (guint32 i = 0; i < profile->n_metrics && is_sampled; i++)
     if (profile->counts.weight_per_count[i] == 1)
       return &profile->metrics[i];
 
-  return fallback;
+  return metric;
 }
 
 /* As much of a function's @weight as @part is of its @count. A file counts a line again at each level of a
@@ -125,18 +127,20 @@ static gboolean
 collect_counts (Collector *self, EmberLines *lines, EmberAnalyzer *analyzer, EmberJob *job, GError **error)
 {
   const EmberProfile *profile = self->profile;
-  gint64 weight_per_count = profile->counts.weight_per_count[lines->metric - profile->metrics];
+  const EmberMetric *counting = find_counting_metric (profile, lines->metric);
+  gint64 weight_per_count = MAX (profile->counts.weight_per_count[lines->metric - profile->metrics], 1);
   g_autofree Sums *weights = sum_functions (analyzer, lines->metric, self->identity, job, error);
-  g_autofree Sums *counts = weights != NULL
-                                ? sum_functions (analyzer, find_counting_metric (profile, lines->metric),
-                                                 self->identity, job, error)
-                                : NULL;
+  g_autofree Sums *counts =
+      weights != NULL ? sum_functions (analyzer, counting, self->identity, job, error) : NULL;
 
   for (guint i = 0; counts != NULL && i < profile->counts.lines->len; i++)
     {
-      const EmberCount *count = &g_array_index (profile->counts.lines, EmberCount, i);
+      const EmberLineCount *count = &g_array_index (profile->counts.lines, EmberLineCount, i);
       EmberStringId function = ember_node_name_of_frame (profile, count->frame, self->identity);
-      guint32 index = ensure_line (self, count->frame, count->line);
+      EmberStringId file = count->file != 0 ? count->file : profile->frames[count->frame].file;
+      guint32 index = &profile->metrics[count->metric] == counting
+                          ? ensure_line (self, count->frame, file, count->line)
+                          : EMBER_NONE;
       gint64 own, total;
       EmberLine *line;
 

@@ -91,16 +91,20 @@ static void
 tabulate_counts (Tabulator *self, const EmberCallgraph *graph)
 {
   const EmberProfile *profile = graph->profile;
-  gint64 weight = ember_callgraph_get_weight_per_count (graph);
 
-  for (guint i = 0; i < profile->counts.functions->len && weight != 0; i++)
+  for (guint i = 0; i < profile->counts.functions->len; i++)
     {
-      const EmberCount *count = &g_array_index (profile->counts.functions, EmberCount, i);
-      EmberStringId name_id = ember_node_name_of_frame (profile, count->frame, graph->query->by);
-      EmberTableRow *row = ensure_row (self, profile, name_id, count->frame);
+      const EmberFunctionCount *count = &g_array_index (profile->counts.functions, EmberFunctionCount, i);
+      EmberTableRow *row;
 
-      row->self.by_state[EMBER_STATE_RUNNING] += count->self * weight;
-      row->total.by_state[EMBER_STATE_RUNNING] += count->total * weight;
+      if (!ember_callgraph_takes_count (graph, count->metric))
+        continue;
+
+      row = ensure_row (self, profile, ember_node_name_of_frame (profile, count->frame, graph->query->by),
+                        count->frame);
+      row->self.by_state[EMBER_STATE_RUNNING] += count->self;
+      row->total.by_state[EMBER_STATE_RUNNING] += count->total;
+      row->calls.count += count->calls;
     }
 }
 

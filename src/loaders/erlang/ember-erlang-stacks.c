@@ -442,8 +442,10 @@ ember_erlang_stacks_count_lines (EmberErlangStacks *self)
         EmberErlangFunction caller = ember_erlang_callers_get_function (self->names, id);
 
         ember_builder_set_weight_per_count (self->builder, self->metric, 1);
-        ember_builder_count_line (self->builder, ember_erlang_names_add_frame (self->names, caller),
-                                  ember_erlang_callers_get_line (self->names, id), 0,
-                                  self->sites[id].total_ns);
+        ember_builder_count_line (self->builder,
+                                  &(EmberLineCount){ self->metric,
+                                                     ember_erlang_names_add_frame (self->names, caller),
+                                                     .line = ember_erlang_callers_get_line (self->names, id),
+                                                     .total = self->sites[id].total_ns });
       }
 }

@@ -209,17 +209,21 @@ add_samples (DumpWriter *self, const char *name)
 }
 
 static void
-count_function (DumpWriter *self, guint index)
+count_function (DumpWriter *self, guint index, guint32 metric, gint64 weight)
 {
   const EmberStackprofFrame *frame = ember_stackprof_dump_get_frame (self->dump, index);
-  EmberFrameId id = get_frame_id (self, index, 0);
+  EmberFunctionCount function = { metric, get_frame_id (self, index, 0),
+                                  ember_saturating_multiply (frame->self, weight),
+                                  ember_saturating_multiply (frame->total, weight) };
 
-  ember_builder_count_function (self->load->builder, id, frame->self, frame->total);
+  ember_builder_count_function (self->load->builder, &function);
   for (guint i = 0; i < ember_stackprof_count (frame->edges); i++)
     {
       const EmberStackprofEdge *edge = &g_array_index (frame->edges, EmberStackprofEdge, i);
+      EmberEdgeCount count = { metric, function.frame, get_frame_id (self, edge->callee, 0),
+                               ember_saturating_multiply (edge->count, weight) };
 
-      ember_builder_count_edge (self->load->builder, id, get_frame_id (self, edge->callee, 0), edge->count);
+      ember_builder_count_edge (self->load->builder, &count);
     }
 }
 
@@ -233,8 +237,9 @@ count_lines (DumpWriter *self, guint index)
       const EmberStackprofLine *line = &g_array_index (frame->lines, EmberStackprofLine, i);
 
       if (ember_to_line (line->number) != 0 && self->frames[index].file != 0)
-        ember_builder_count_line (self->load->builder, get_frame_id (self, index, 0), line->number,
-                                  line->self, line->total);
+        ember_builder_count_line (
+            self->load->builder, &(EmberLineCount){ self->load->samples_metric, get_frame_id (self, index, 0),
+                                                    0, line->number, line->self, line->total });
     }
 }
 
@@ -256,7 +261,9 @@ add_dump (Load *self, guint index)
   for (guint i = 0; i < dump->frames->len; i++)
     {
       if (!self->has_stacks)
-        count_function (&writer, i);
+        count_function (&writer, i, self->samples_metric, 1);
+      if (!self->has_stacks && self->time_metric != EMBER_NONE)
+        count_function (&writer, i, self->time_metric, ember_saturating_multiply (self->interval, 1000));
       if (!self->has_raw_lines)
         count_lines (&writer, i);
     }

@@ -193,7 +193,7 @@ test_lines (void)
       "0 call a -, 1 call a a:7, 2 call a a:7, 4 return_to a, 8 return_to a, 9 call b a:9, 11 exit -");
   g_autoptr (EmberTable) table = ember_test_table (profile, NULL);
   const EmberFrame *leaf = &profile->frames[ember_test_get_row (table, "m:b/0")->frame];
-  const EmberCount *lines = (const EmberCount *) (gpointer) profile->counts.lines->data;
+  const EmberLineCount *lines = (const EmberLineCount *) (gpointer) profile->counts.lines->data;
 
   g_assert_cmpstr (ember_profile_get_string (profile, leaf->file), ==, "m.erl");
   g_assert_cmpstr (ember_profile_get_string (profile, leaf->module), ==, "m");
