@@ -120,3 +120,18 @@ ember_json_skip_container (EmberJson *self)
     }
   while (n_open > 0 && self->status == EMBER_JSON_OK);
 }
+
+void
+ember_json_copy (EmberJson *self, GString *text)
+{
+  text->len = 0;
+  ember_json_peek_byte (self);
+
+  self->copy = text;
+  self->copied = self->next;
+  ember_json_skip (self);
+  self->copy = NULL;
+
+  if (self->status == EMBER_JSON_OK)
+    g_string_append_len (text, (const char *) self->copied, self->next - self->copied);
+}

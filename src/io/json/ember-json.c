@@ -13,15 +13,39 @@
 static const guint8 zeros[EMBER_READER_PADDING];
 
 EmberJson *
-ember_json_new (EmberReader *reader)
+ember_json_new_for_copies (void)
 {
   EmberJson *self = g_new0 (EmberJson, 1);
+
+  self->next = self->end = zeros;
+  self->scratch = g_string_new (NULL);
+  self->closers = g_byte_array_new ();
+
+  return self;
+}
+
+void
+ember_json_start_copy (EmberJson *self, GString *text)
+{
+  gsize length = text->len;
+
+  g_string_append_len (text, (const char *) zeros, sizeof zeros);
+  text->len = length;
+
+  self->next = (const guint8 *) text->str;
+  self->end = self->next + length;
+  self->depth = 0;
+  self->status = EMBER_JSON_OK;
+}
+
+EmberJson *
+ember_json_new (EmberReader *reader)
+{
+  EmberJson *self = ember_json_new_for_copies ();
 
   self->reader = reader;
   self->next = reader->next;
   self->end = reader->end;
-  self->scratch = g_string_new (NULL);
-  self->closers = g_byte_array_new ();
 
   return self;
 }
@@ -41,7 +65,7 @@ ember_json_new_in_array (EmberReader *reader, guint32 depth, guint64 offset)
 void
 ember_json_free (EmberJson *self)
 {
-  ember_reader_free (self->reader);
+  g_clear_pointer (&self->reader, ember_reader_free);
   g_string_free (self->scratch, TRUE);
   g_byte_array_unref (self->closers);
   g_free (self);
@@ -50,7 +74,7 @@ ember_json_free (EmberJson *self)
 guint64
 ember_json_get_offset (const EmberJson *self)
 {
-  if (self->status != EMBER_JSON_OK)
+  if (self->status != EMBER_JSON_OK || self->reader == NULL)
     return self->fault_offset;
 
   return self->base_offset + ember_reader_get_offset (self->reader) + (self->next - self->reader->next);
@@ -95,12 +119,15 @@ ember_json_fill (EmberJson *self)
   gsize before = self->end - self->next;
   gsize after;
 
-  if (self->status != EMBER_JSON_OK)
+  if (self->status != EMBER_JSON_OK || self->reader == NULL)
     return FALSE;
+
+  if (self->copy != NULL)
+    g_string_append_len (self->copy, (const char *) self->copied, self->next - self->copied);
 
   self->reader->next = self->next;
   after = ember_reader_fill (self->reader, before + 1);
-  self->next = self->reader->next;
+  self->next = self->copied = self->reader->next;
   self->end = self->reader->end;
 
   return after > before;

@@ -55,9 +55,11 @@ typedef struct
   EmberJsonStatus status;
   guint64 fault_offset;
   guint64 base_offset;
-  EmberReader *reader;
+  EmberReader *reader; /* NULL for copies */
   GString *scratch;
-  GByteArray *closers; /* the brackets that a skip waits for */
+  GByteArray *closers;  /* the brackets that a skip waits for */
+  GString *copy;        /* while a value is copied */
+  const guint8 *copied; /* what of it is in `copy` ends here */
 } EmberJson;
 
 /* Takes @reader, and starts at its position. */
@@ -65,6 +67,11 @@ EmberJson *ember_json_new (EmberReader *reader);
 
 /* For a @reader that begins at an item of an array, @depth levels deep and @offset bytes into the text. */
 EmberJson *ember_json_new_in_array (EmberReader *reader, guint32 depth, guint64 offset);
+
+/* A scanner for what ember_json_copy() gives. _start_copy() begins at @text, which it pads and borrows. */
+EmberJson *ember_json_new_for_copies (void);
+void ember_json_start_copy (EmberJson *self, GString *text);
+
 void ember_json_free (EmberJson *self);
 
 /* Of the next byte, or of the fault. */
@@ -87,6 +94,9 @@ int ember_json_peek_byte (EmberJson *self);
 /* The type of the next value, which stays unconsumed. */
 EmberJsonType ember_json_peek (EmberJson *self);
 void ember_json_skip (EmberJson *self);
+
+/* Skips a value, and sets @text to it as it is written. */
+void ember_json_copy (EmberJson *self, GString *text);
 
 /* A number as it is written. */
 gboolean ember_json_read_number (EmberJson *self, EmberSlice *number);

@@ -3,6 +3,7 @@ loader_sources += files(
   'ember-damage.c',
   'ember-folder.c',
   'ember-mapping.c',
+  'ember-marker-pairs.c',
   'ember-protobuf.c',
   'ember-skipped.c',
   'ember-stack-table.c',

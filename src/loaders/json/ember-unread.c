@@ -13,8 +13,6 @@ static const struct
 } kinds[EMBER_UNREAD_N_KINDS] = {
   [EMBER_UNREAD_MARKERS] = { "skipped_markers", N_ ("Markers not shown") },
   [EMBER_UNREAD_COUNTERS] = { "skipped_counters", N_ ("Counter values not shown") },
-  [EMBER_UNREAD_ASYNC] = { "skipped_async", N_ ("Async events not shown") },
-  [EMBER_UNREAD_FLOWS] = { "skipped_flows", N_ ("Flow events not shown") },
   [EMBER_UNREAD_ALLOCATIONS] = { "skipped_allocations", N_ ("Allocations not shown") },
   [EMBER_UNREAD_SYSTEM] = { "skipped_system", N_ ("System trace events not shown") },
   [EMBER_UNREAD_OTHER] = { "skipped_other", N_ ("Other events not shown") },
@@ -28,9 +26,9 @@ ember_unread_report (EmberBuilder *builder, const guint64 counts[EMBER_UNREAD_N_
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     n_unread += counts[i];
 
-  ember_skipped_report (builder, "skipped_events", _ ("Events not shown"), n_unread, n_all,
-                        _ ("Only calls and samples are read. The summary lists the rest by kind; Perfetto or "
-                           "the Firefox Profiler can show them."));
+  ember_skipped_report (
+      builder, "skipped_events", _ ("Events not shown"), n_unread, n_all,
+      _ ("The summary lists them by kind; Perfetto or the Firefox Profiler can show them."));
 
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     ember_skipped_note (builder, kinds[i].id, _ (kinds[i].label), counts[i], n_all);

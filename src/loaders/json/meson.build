@@ -1,2 +1,2 @@
-loader_sources += files('ember-json-detect.c', 'ember-json-document.c', 'ember-unread.c')
+loader_sources += files('ember-json-detect.c', 'ember-json-document.c', 'ember-json-members.c', 'ember-unread.c')
 loader_deps += json_dep

@@ -7,6 +7,7 @@
 #include "ember-damage.h"
 #include "ember-loader.h"
 #include "ember-numbers.h"
+#include "ember-pprof-labels.h"
 #include "ember-pprof-stacks.h"
 #include "ember-sample-writer.h"
 #include "ember-skipped.h"
@@ -24,16 +25,7 @@ enum
   VALUE_TYPE_UNIT = 2,
   SAMPLE_LOCATION = 1,
   SAMPLE_VALUE = 2,
-  SAMPLE_LABEL = 3,
-  LABEL_KEY = 1,
-  LABEL_TEXT = 2,
 };
-
-/* `pprof -diff_base` gives this label to the samples of the baseline, and negates them. */
-#define BASELINE_LABEL "pprof::base"
-
-/* Emberline's exports give each sample this label, with the id of a state. */
-#define STATE_LABEL "state"
 
 typedef struct
 {
@@ -47,6 +39,7 @@ typedef struct
   EmberBuilder *builder;
   const EmberPprofMessage *message;
   EmberSampleWriter *writer;
+  EmberLabelWriter *labels;
   guint n_types;
   guint columns[EMBER_MAX_METRICS]; /* by sample type */
   gint64 factors[EMBER_MAX_METRICS];
@@ -178,83 +171,10 @@ add_metrics (Load *self)
       add_metric (self, type, taken);
 }
 
-/* Whether @sample has the label @key. Its text goes to @text. */
-static gboolean
-find_label (Load *self, EmberSlice sample, const char *key, EmberSlice *text)
-{
-  EmberCursor cursor = ember_cursor_over (sample.text, sample.length);
-  EmberProtobufField field;
-
-  while (ember_protobuf_read_field (&cursor, &field))
-    if (field.number == SAMPLE_LABEL && field.has_bytes
-        && ember_slice_equal (ember_pprof_message_get (self->message, EMBER_PPROF_STRING,
-                                                       ember_protobuf_get_integer (field.bytes, LABEL_KEY)),
-                              key))
-      {
-        *text = ember_pprof_message_get (self->message, EMBER_PPROF_STRING,
-                                         ember_protobuf_get_integer (field.bytes, LABEL_TEXT));
-        return TRUE;
-      }
-
-  return FALSE;
-}
-
-static gboolean
-is_baseline (Load *self, EmberSlice sample)
-{
-  EmberSlice text;
-
-  return find_label (self, sample, BASELINE_LABEL, &text);
-}
-
-/* The strings are searched first, since they are far fewer bytes than the samples. */
-static gboolean
-find_baseline (Load *self)
-{
-  gboolean has_label = FALSE;
-
-  for (guint i = 0; i < ember_pprof_message_count (self->message, EMBER_PPROF_STRING) && !has_label; i++)
-    has_label =
-        ember_slice_equal (ember_pprof_message_get (self->message, EMBER_PPROF_STRING, i), BASELINE_LABEL);
-
-  for (guint i = 0; has_label && i < ember_pprof_message_count (self->message, EMBER_PPROF_SAMPLE); i++)
-    if (is_baseline (self, ember_pprof_message_get (self->message, EMBER_PPROF_SAMPLE, i)))
-      return TRUE;
-
-  return FALSE;
-}
-
-/* EMBER_N_STATES if the sample names none. */
-static EmberState
-get_state (Load *self, EmberSlice sample)
-{
-  EmberState state = 0;
-  EmberSlice text;
-
-  if (!find_label (self, sample, STATE_LABEL, &text))
-    return EMBER_N_STATES;
-
-  while (state < EMBER_N_STATES && !ember_slice_equal (text, ember_state_get_id (state)))
-    state++;
-
-  return state;
-}
-
-/* A program may have a label of that name for its own ends, so every sample must name a state. */
-static gboolean
-find_states (Load *self)
-{
-  for (guint i = 0; i < ember_pprof_message_count (self->message, EMBER_PPROF_SAMPLE); i++)
-    if (get_state (self, ember_pprof_message_get (self->message, EMBER_PPROF_SAMPLE, i)) == EMBER_N_STATES)
-      return FALSE;
-
-  return TRUE;
-}
-
 static void
 add_sample (Load *self, EmberSlice sample, EmberStackId stack, const GArray *values)
 {
-  gboolean is_before = self->has_baseline && is_baseline (self, sample);
+  gboolean is_before = self->has_baseline && ember_pprof_is_baseline (self->message, sample);
   gint64 weights[2 * EMBER_MAX_METRICS];
 
   weights[0] = 0;
@@ -269,8 +189,11 @@ add_sample (Load *self, EmberSlice sample, EmberStackId stack, const GArray *val
     }
 
   self->n_negative += weights[0] < 0;
-  ember_sample_writer_add (self->writer, 0, stack,
-                           self->has_states ? get_state (self, sample) : EMBER_STATE_RUNNING, weights);
+  ember_sample_writer_add (
+      self->writer, 0, stack,
+      self->has_states ? ember_pprof_get_state (self->message, sample) : EMBER_STATE_RUNNING, weights);
+  ember_sample_writer_label (self->writer,
+                             ember_pprof_make_labels (self->message, sample, self->has_states, self->labels));
 }
 
 static gboolean
@@ -411,12 +334,13 @@ pprof_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *op
   load.message = message = ember_pprof_message_new ((EmberSlice){ (const char *) reader->next, size },
                                                     ember_builder_get_job (builder));
   load.n_types = ember_pprof_message_count (message, EMBER_PPROF_SAMPLE_TYPE);
-  load.has_baseline = find_baseline (&load);
-  load.has_states = find_states (&load);
+  load.has_baseline = ember_pprof_has_baseline (message);
+  load.has_states = ember_pprof_has_states (message);
   if (!check_message (&load, size, error))
     return FALSE;
 
   load.writer = ember_sample_writer_new (builder, ember_builder_add_thread (builder, NULL, NULL), FALSE);
+  load.labels = ember_label_writer_new (builder);
   add_metrics (&load);
   add_facts (&load);
   ember_builder_advise (builder, EMBER_FEATURE_TIMELINE,

@@ -3,6 +3,7 @@
 #include "ember-trace-calls.h"
 
 #include "ember-numbers.h"
+#include "ember-trace-flows.h"
 #include "ember-trace-lanes.h"
 
 /* How deep a stack is searched to show that an end belongs to no call. */
@@ -76,6 +77,9 @@ write_in_file_order (EmberTraceLog *log, EmberCallWriter *writer)
           ember_call_writer_touch (writer, event.time_ns);
           summary.n_unmatched++;
         }
+
+      if (event.labels != NULL)
+        ember_call_writer_label (writer, event.labels);
     }
 
   return summary;
@@ -162,6 +166,15 @@ advance (Walk *self, gint64 time_ns)
   self->time_ns = time_ns;
 }
 
+static inline void
+label (Walk *self, const EmberBuffer *column, const EmberTraceCall *call)
+{
+  const EmberLabels *labels = ember_trace_get_labels (column, call->index);
+
+  if (labels != NULL && self->writer != NULL)
+    ember_call_writer_label (self->writer, labels);
+}
+
 static void
 enter (Walk *self, const EmberTraceCall *call)
 {
@@ -182,6 +195,7 @@ enter (Walk *self, const EmberTraceCall *call)
         }
     }
 
+  label (self, &self->calls->labels, call);
   push_level (self, call);
 }
 
@@ -198,6 +212,7 @@ leave (Walk *self, guint32 depth, gint64 time_ns)
     ember_call_writer_leave_unfinished (self->writer, time_ns);
   else if (self->writer != NULL)
     ember_call_writer_leave_under (self->writer, time_ns, depth);
+  label (self, &self->calls->end_labels, get_level (self, depth)->call);
 
   for (self->depth = depth - 1; depth < top; depth++)
     push_level (self, get_level (self, depth + 1)->call);
@@ -266,18 +281,24 @@ ember_trace_write_calls (const EmberTraceCalls *calls, EmberCallWriter *writer)
 }
 
 EmberTraceCallsSummary
-ember_trace_write_log (EmberTraceLog *log, EmberCallWriter *writer, EmberBuilder *builder)
+ember_trace_write_log (EmberTraceLog *log, GArray *flow_points, EmberCallWriter *writer,
+                       EmberBuilder *builder)
 {
   g_auto (EmberTraceCalls) calls = { 0 };
   EmberTraceCallsSummary summary;
+  const EmberTraceCalls *stack;
   GPtrArray *lanes;
 
-  if (!log->has_cpu && is_sorted_and_nested (log))
+  if (!log->has_cpu && flow_points == NULL && is_sorted_and_nested (log))
     return write_in_file_order (log, writer);
 
   ember_trace_calls_init (&calls, log, builder);
   lanes = ember_trace_split_into_lanes (&calls, log->is_one_stack);
-  summary = ember_trace_write_calls (lanes != NULL ? g_ptr_array_index (lanes, 0) : &calls, writer);
+  stack = lanes != NULL ? g_ptr_array_index (lanes, 0) : &calls;
+  if (flow_points != NULL)
+    ember_trace_bind_flow_points (flow_points, stack);
+
+  summary = ember_trace_write_calls (stack, writer);
   summary.n_calls = calls.n_calls;
   summary.n_unmatched = calls.n_unmatched;
 

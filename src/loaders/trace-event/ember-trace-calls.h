@@ -17,9 +17,10 @@ typedef struct
   GPtrArray *lanes;    /* EmberTraceCalls that need threads of their own, or NULL; the caller frees it */
 } EmberTraceCallsSummary;
 
-/* Consumes @log; the writer's keys are its names. Threads can be written in parallel. */
-EmberTraceCallsSummary ember_trace_write_log (EmberTraceLog *log, EmberCallWriter *writer,
-                                              EmberBuilder *builder);
+/* Consumes @log, whose names are the writer's keys, and binds the @flow_points, which may be NULL. Threads
+ * can be written in parallel. */
+EmberTraceCallsSummary ember_trace_write_log (EmberTraceLog *log, GArray *flow_points,
+                                              EmberCallWriter *writer, EmberBuilder *builder);
 
 /* Writes one of those lanes. */
 EmberTraceCallsSummary ember_trace_write_calls (const EmberTraceCalls *calls, EmberCallWriter *writer);

@@ -8,12 +8,14 @@
 #include "ember-parallel.h"
 #include "ember-skipped.h"
 #include "ember-trace-calls.h"
+#include "ember-trace-flows.h"
+#include "ember-trace-markers.h"
 #include "ember-trace-parse.h"
 #include "ember-trace-parts.h"
 #include "ember-trace-samples.h"
 #include "ember-words.h"
 
-/* A thread that has something to show. */
+/* A thread that has calls or samples. */
 typedef struct
 {
   guint32 thread; /* the builder's */
@@ -22,6 +24,7 @@ typedef struct
   const char *process_id;
   const char *process_name;
   EmberTraceLog *log;
+  GArray *flow_points;
   EmberCallWriter *writer; /* NULL without calls */
   EmberTraceCallsSummary calls;
   const GArray *samples; /* NULL without samples */
@@ -31,7 +34,8 @@ typedef struct
 {
   EmberBuilder *builder;
   EmberTrace *trace;
-  GArray *threads; /* Thread */
+  GArray *threads;              /* Thread */
+  EmberStringId *process_names; /* by pid */
 
   /* Of all threads. */
   guint64 n_calls;
@@ -83,20 +87,20 @@ read_document (EmberTrace *trace, EmberInput *input, EmberJson **json)
 
 /* Only the stored bytes can be read in parallel. If they turn out to need decoding, they are read again. */
 static EmberTrace *
-read_trace (EmberInput *input, EmberJson **json)
+read_trace (EmberBuilder *builder, EmberInput *input, EmberJson **json)
 {
-  EmberTrace *trace = ember_trace_new ();
+  EmberTrace *trace = ember_trace_new (builder);
 
   *json = ember_json_document_open_stored (input);
   if (*json != NULL)
     {
       read_document (trace, input, json);
-      if (ember_strings_are_utf8 (trace->strings))
+      if (ember_strings_are_utf8 (trace->strings) && !trace->args.has_invalid_text)
         return trace;
 
       ember_json_free (*json);
       ember_trace_free (trace);
-      trace = ember_trace_new ();
+      trace = ember_trace_new (builder);
     }
 
   *json = ember_json_document_open (input);
@@ -117,7 +121,6 @@ static void
 add_threads (Load *self, const GPtrArray *samples)
 {
   const EmberStrings *strings = self->trace->strings;
-  g_autofree EmberStringId *process_names = g_new0 (EmberStringId, ember_strings_get_count (strings));
   g_autofree EmberStringId *names_by_tid = g_new0 (EmberStringId, ember_strings_get_count (strings));
 
   for (guint32 i = 0; i < self->trace->threads->len; i++)
@@ -125,7 +128,7 @@ add_threads (Load *self, const GPtrArray *samples)
       const EmberTraceThread *thread = ember_trace_get_thread (self->trace, i);
 
       if (thread->process_name != 0)
-        process_names[thread->pid] = thread->process_name;
+        self->process_names[thread->pid] = thread->process_name;
 
       /* uftrace names each thread as if it were a process, which then has no events. */
       if (thread->pid == thread->tid && ember_trace_log_is_empty (&thread->log) && samples->pdata[i] == NULL)
@@ -140,18 +143,19 @@ add_threads (Load *self, const GPtrArray *samples)
         .id = ember_strings_get (strings, read->tid),
         .name = ember_strings_get (strings, read->name != 0 ? read->name : names_by_tid[read->tid]),
         .process_id = ember_strings_get (strings, read->pid),
-        .process_name = ember_strings_get (strings, process_names[read->pid]),
+        .process_name = ember_strings_get (strings, self->process_names[read->pid]),
         .log = &read->log,
+        .flow_points = read->flow_points,
         .samples = g_ptr_array_index (samples, i),
       };
+      gboolean has_rows = !ember_trace_log_is_empty (thread.log) || thread.samples != NULL;
 
-      if (ember_trace_log_is_empty (thread.log) && thread.samples == NULL)
-        continue;
-
-      thread.thread = add_thread (self, &thread, thread.name);
+      if (has_rows || read->has_markers)
+        read->added = thread.thread = add_thread (self, &thread, thread.name);
       if (!ember_trace_log_is_empty (thread.log))
         thread.writer = ember_call_writer_new (self->builder, thread.thread);
-      g_array_append_val (self->threads, thread);
+      if (has_rows)
+        g_array_append_val (self->threads, thread);
     }
 }
 
@@ -162,7 +166,7 @@ write_calls_cb (gsize index, guint worker, gpointer user_data)
   Thread *thread = &g_array_index (self->threads, Thread, index);
 
   if (thread->writer != NULL && ember_job_poll (ember_builder_get_job (self->builder)))
-    thread->calls = ember_trace_write_log (thread->log, thread->writer, self->builder);
+    thread->calls = ember_trace_write_log (thread->log, thread->flow_points, thread->writer, self->builder);
 }
 
 static EmberFrameId
@@ -297,6 +301,11 @@ describe (const Load *self)
                       self->n_in_lanes, self->n_calls,
                       _ ("They do not nest, so they are shown side by side, without callers, and their times "
                          "add up. To keep the callers, record concurrent work on threads of its own."));
+
+  /* clang calls all headers "Source" and all templates "InstantiateFunction". */
+  if (counts->n_summaries > 0)
+    ember_builder_suggest_split (self->builder, "detail");
+
   ember_builder_advise (
       self->builder, EMBER_FEATURE_STATES,
       _ ("To tell running from waiting, the events need their thread’s CPU time in “tdur” or "
@@ -326,10 +335,11 @@ static gboolean
 load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options, GError **error)
 {
   g_autoptr (EmberJson) json = NULL;
-  g_autoptr (EmberTrace) trace = read_trace (input, &json);
+  g_autoptr (EmberTrace) trace = read_trace (builder, input, &json);
   g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (Thread));
   g_autoptr (GPtrArray) samples = NULL;
-  Load self = { builder, trace, threads };
+  g_autofree EmberStringId *process_names = g_new0 (EmberStringId, ember_strings_get_count (trace->strings));
+  Load self = { builder, trace, threads, process_names };
   guint64 n_at_zero;
 
   if (!ember_job_check (ember_builder_get_job (builder), error))
@@ -346,6 +356,12 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
     return fail_without_threads (trace, error);
 
   write_samples (&self, !write_calls (&self));
+  if (!ember_job_check (ember_builder_get_job (builder), error))
+    return FALSE;
+
+  ember_trace_write_markers (trace, builder, process_names);
+  ember_trace_write_counters (trace, builder, process_names);
+  ember_trace_write_flows (trace, builder);
   report_broken_events (&self, n_at_zero);
   describe (&self);
   return TRUE;

@@ -210,6 +210,8 @@ copy_call (EmberTraceCalls *lane, const EmberTraceCalls *all, const EmberTraceCa
 
   calls[index] = *call;
   calls[index].index = index;
+  ember_trace_set_labels (&lane->labels, index, ember_trace_get_labels (&all->labels, call->index));
+  ember_trace_set_labels (&lane->end_labels, index, ember_trace_get_labels (&all->end_labels, call->index));
 
   if (all->cpu_ns.data != NULL)
     {

@@ -2,12 +2,13 @@
 
 #include "ember-trace-log.h"
 
-/* An event is up to four numbers: its name with these bits below it, the step in time, the duration of a
- * complete event, and the CPU time. */
+/* An event is up to five numbers: its name with these bits below it, the step in time, the duration of a
+ * complete event, the CPU time, and the step in the address of its labels. */
 #define PHASE_MASK 3
 #define HAS_CPU 4
-#define NAME_SHIFT 3
-#define MAX_EVENT_SIZE 40
+#define HAS_LABELS 8
+#define NAME_SHIFT 4
+#define MAX_EVENT_SIZE 50
 
 /* A long log is cut into runs, so that it can be freed while it is read. */
 #define MAX_RUN_SIZE ((gsize) 8 << 20)
@@ -74,21 +75,39 @@ take_number (const guint8 **next)
     }
 }
 
+static inline guint8 *
+put_step (guint8 *next, gint64 step)
+{
+  return put_number (next, (guint64) ABS (step) << 1 | (step < 0));
+}
+
+static inline gint64
+take_step (const guint8 **next)
+{
+  guint64 step = take_number (next);
+
+  return step & 1 ? -(gint64) (step >> 1) : (gint64) (step >> 1);
+}
+
 void
 ember_trace_log_add (EmberTraceLog *self, const EmberTraceEvent *event)
 {
   EmberTraceRun *run = &self->current;
   guint8 *start = ember_buffer_ensure (&run->bytes, run->size + MAX_EVENT_SIZE);
   guint8 *next = start + run->size;
-  gint64 step_ns = event->time_ns - run->last_ns;
+  guint flags = (event->cpu_ns >= 0 ? HAS_CPU : 0) | (event->labels != NULL ? HAS_LABELS : 0);
 
-  next = put_number (next,
-                     (guint64) event->name << NAME_SHIFT | (event->cpu_ns >= 0 ? HAS_CPU : 0) | event->phase);
-  next = put_number (next, (guint64) ABS (step_ns) << 1 | (step_ns < 0));
+  next = put_number (next, (guint64) event->name << NAME_SHIFT | flags | event->phase);
+  next = put_step (next, event->time_ns - run->last_ns);
   if (event->phase == EMBER_TRACE_COMPLETE)
     next = put_number (next, event->duration_ns + 1);
   if (event->cpu_ns >= 0)
     next = put_number (next, event->cpu_ns);
+  if (event->labels != NULL)
+    {
+      next = put_step (next, (gintptr) ((guintptr) event->labels - run->last_labels));
+      run->last_labels = (guintptr) event->labels;
+    }
 
   self->has_cpu |= event->cpu_ns >= 0;
   run->last_ns = event->time_ns;
@@ -138,6 +157,7 @@ start_next_run (EmberTraceLogIter *iter)
   iter->end = iter->next + run->size;
   iter->names = run->names;
   iter->time_ns = 0;
+  iter->labels = 0;
 
   return TRUE;
 }
@@ -145,20 +165,25 @@ start_next_run (EmberTraceLogIter *iter)
 static inline gboolean
 decode_next (EmberTraceLogIter *iter, EmberTraceEvent *event)
 {
-  guint64 head, step;
+  guint64 head;
 
   if (G_UNLIKELY (iter->next == iter->end) && !start_next_run (iter))
     return FALSE;
 
   head = take_number (&iter->next);
-  step = take_number (&iter->next);
-  iter->time_ns += step & 1 ? -(gint64) (step >> 1) : (gint64) (step >> 1);
+  iter->time_ns += take_step (&iter->next);
 
   event->time_ns = iter->time_ns;
   event->phase = head & PHASE_MASK;
   event->name = iter->names != NULL ? iter->names[head >> NAME_SHIFT] : head >> NAME_SHIFT;
   event->duration_ns = event->phase == EMBER_TRACE_COMPLETE ? (gint64) take_number (&iter->next) - 1 : 0;
   event->cpu_ns = head & HAS_CPU ? (gint64) take_number (&iter->next) : -1;
+  event->labels = NULL;
+  if (head & HAS_LABELS)
+    {
+      iter->labels += take_step (&iter->next);
+      event->labels = GSIZE_TO_POINTER (iter->labels);
+    }
 
   return TRUE;
 }

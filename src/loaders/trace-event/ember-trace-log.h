@@ -6,6 +6,7 @@
 #pragma once
 
 #include "ember-buffer.h"
+#include "ember-labels.h"
 #include "ember-strings.h"
 
 typedef enum
@@ -20,6 +21,7 @@ typedef struct
   gint64 time_ns;
   gint64 duration_ns; /* of a complete event; -1 if it never ends */
   gint64 cpu_ns;      /* what a complete event used, else the thread's CPU clock; -1 if unknown */
+  const EmberLabels *labels;
   EmberStringId name;
   EmberTracePhase phase;
 } EmberTraceEvent;
@@ -30,6 +32,7 @@ typedef struct
   EmberBuffer bytes;
   gsize size;
   gint64 last_ns;
+  guintptr last_labels;
   const EmberStringId *names; /* turns the part's own ids into the log's; NULL if they are the same */
 } EmberTraceRun;
 
@@ -67,6 +70,7 @@ typedef struct
   const guint8 *end;
   const EmberStringId *names;
   gint64 time_ns;
+  guintptr labels;
 } EmberTraceLogIter;
 
 /* An iterator that @consumes frees the events behind it; the log can then only be cleared. */

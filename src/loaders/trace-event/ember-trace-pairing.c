@@ -71,12 +71,14 @@ set_cpu (Pairing *self, guint32 index, gint64 cpu_ns)
 }
 
 static guint32
-add_call (Pairing *self, EmberTraceCallKind kind, EmberStringId name, gint64 start_ns, gint64 end_ns)
+add_call (Pairing *self, EmberTraceCallKind kind, const EmberTraceEvent *event, gint64 start_ns,
+          gint64 end_ns)
 {
   guint32 index = self->result->n_calls++;
 
-  *get_call (self, index) = (EmberTraceCall){ start_ns, end_ns, name, kind, FALSE, index };
+  *get_call (self, index) = (EmberTraceCall){ start_ns, end_ns, event->name, kind, FALSE, index };
   set_cpu (self, index, -1);
+  ember_trace_set_labels (&self->result->labels, index, event->labels);
 
   return index;
 }
@@ -86,15 +88,14 @@ add_complete (Pairing *self, const EmberTraceEvent *event)
 {
   gint64 end_ns = event->duration_ns >= 0 ? event->time_ns + event->duration_ns : STILL_OPEN;
 
-  set_cpu (self, add_call (self, EMBER_TRACE_CALL_COMPLETE, event->name, event->time_ns, end_ns),
-           event->cpu_ns);
+  set_cpu (self, add_call (self, EMBER_TRACE_CALL_COMPLETE, event, event->time_ns, end_ns), event->cpu_ns);
 }
 
 static void
 begin_call (Pairing *self, const EmberTraceEvent *event)
 {
   Name *name = ensure_name (self, event->name);
-  guint32 call = add_call (self, EMBER_TRACE_CALL_PAIRED, event->name, event->time_ns, STILL_OPEN);
+  guint32 call = add_call (self, EMBER_TRACE_CALL_PAIRED, event, event->time_ns, STILL_OPEN);
   OpenCall open = { call, name->innermost, event->cpu_ns };
 
   if (name->n_early_ends > 0 && name->early_end_ns == event->time_ns)
@@ -117,6 +118,7 @@ end_innermost (Pairing *self, Name *name, const EmberTraceEvent *event)
 
   name->innermost = open->outer_namesake;
   get_call (self, open->call)->end_ns = event->time_ns;
+  ember_trace_set_labels (&self->result->end_labels, open->call, event->labels);
   if (open->cpu_clock_ns >= 0 && event->cpu_ns >= 0)
     set_cpu (self, open->call, MAX (event->cpu_ns - open->cpu_clock_ns, 0));
 
@@ -132,7 +134,7 @@ end_call (Pairing *self, const EmberTraceEvent *event)
 
   if (self->open->len == 0)
     {
-      add_call (self, EMBER_TRACE_CALL_UNENTERED, event->name, self->result->first_ns, event->time_ns);
+      add_call (self, EMBER_TRACE_CALL_UNENTERED, event, self->result->first_ns, event->time_ns);
       self->n_unentered++;
       return;
     }
@@ -357,4 +359,6 @@ ember_trace_calls_clear (EmberTraceCalls *self)
 {
   ember_buffer_clear (&self->calls);
   ember_buffer_clear (&self->cpu_ns);
+  ember_buffer_clear (&self->labels);
+  ember_buffer_clear (&self->end_labels);
 }

@@ -31,7 +31,9 @@ typedef struct
 {
   EmberBuffer calls; /* EmberTraceCall, by start, outer ones first */
   gsize n_calls;
-  EmberBuffer cpu_ns; /* gint64, by `index`; -1 if unknown. Empty if no event has CPU time */
+  EmberBuffer cpu_ns;     /* gint64, by `index`; -1 if unknown. Empty if no event has CPU time */
+  EmberBuffer labels;     /* by `index`; see ember_trace_get_labels() */
+  EmberBuffer end_labels; /* likewise, those of E events */
   gint64 first_ns;
   gint64 last_ns;
   guint64 n_unmatched; /* ends that belong to no call */
@@ -40,5 +42,19 @@ typedef struct
 /* Consumes @log. Uses only the thread-safe part of @builder. */
 void ember_trace_calls_init (EmberTraceCalls *self, EmberTraceLog *log, EmberBuilder *builder);
 void ember_trace_calls_clear (EmberTraceCalls *self);
+
+/* Of the call with that @index, from `labels` or `end_labels`. */
+static inline const EmberLabels *
+ember_trace_get_labels (const EmberBuffer *column, guint32 index)
+{
+  return index < column->capacity / sizeof (gpointer) ? ((const EmberLabels **) column->data)[index] : NULL;
+}
+
+static inline void
+ember_trace_set_labels (EmberBuffer *column, guint32 index, const EmberLabels *labels)
+{
+  if (labels != NULL)
+    ((const EmberLabels **) ember_buffer_ensure (column, (index + 1) * sizeof (gpointer)))[index] = labels;
+}
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberTraceCalls, ember_trace_calls_clear)

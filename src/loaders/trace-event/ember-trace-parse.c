@@ -2,213 +2,22 @@
 
 #include "ember-trace-parse.h"
 
-#define US_TO_NS 3
+#include "ember-trace-flows.h"
+#include "ember-trace-markers.h"
 
 /* A "dur" of -1 marks a call that had not ended. Other negative durations are errors. */
 #define UNFINISHED_NS (-1000)
-#define NONSENSE (-1)
-
-/* The members of an event. They come in any order, so nothing is decided before the last. */
-typedef struct
-{
-  char phase; /* 0 until it is known */
-  EmberStringId name;
-  EmberStringId pid;
-  EmberStringId tid;
-  EmberStringId id;
-  EmberStringId frame_id;
-  gint64 time_ns;
-  gint64 duration_ns;
-  gint64 cpu_clock_ns;
-  gint64 cpu_duration_ns;
-  gint64 weight;
-  gboolean in_source_category;
-  gboolean has_zero_id;
-
-  /* From "args". */
-  EmberStringId label;
-  gboolean has_average;
-  gint64 profile_start_ns;
-  EmberV8Profile *profile;
-} Fields;
 
 static gboolean
-is_named (const EmberTrace *self, const Fields *fields, const char *name)
+is_named (const EmberTrace *self, const EmberTraceFields *fields, const char *name)
 {
   return g_str_equal (ember_strings_get (self->strings, fields->name), name);
 }
 
-static gboolean
-is_named_total (const EmberTrace *self, const Fields *fields)
-{
-  return g_str_has_prefix (ember_strings_get (self->strings, fields->name), "Total ");
-}
-
-static EmberV8Profile *
-ensure_profile (EmberTrace *self, Fields *fields)
-{
-  if (fields->profile == NULL)
-    fields->profile = ember_v8_profile_new (self->strings);
-
-  return fields->profile;
-}
-
-static void
-read_data (EmberTrace *self, EmberJson *json, Fields *fields)
-{
-  EmberSlice key;
-
-  if (!ember_json_enter_object (json))
-    return;
-
-  while (ember_json_next_key (json, &key))
-    if (ember_slice_equal (key, "cpuProfile"))
-      ember_v8_profile_read (ensure_profile (self, fields), json);
-    else if (ember_slice_equal (key, "timeDeltas"))
-      ember_v8_profile_read_member (ensure_profile (self, fields), json, key);
-    else if (ember_slice_equal (key, "startTime"))
-      fields->profile_start_ns = ember_json_read_bounded (json, US_TO_NS);
-    else
-      ember_json_skip (json);
-}
-
-static gboolean
-may_need_args (const EmberTrace *self, const Fields *fields)
-{
-  if (fields->phase == 'X')
-    return fields->name == 0 || is_named_total (self, fields);
-
-  return fields->phase == 0 || strchr ("MPI", fields->phase) != NULL;
-}
-
-static void
-read_args (EmberTrace *self, EmberJson *json, Fields *fields)
-{
-  EmberSlice key;
-
-  if (!may_need_args (self, fields))
-    ember_json_skip (json);
-  else if (ember_json_enter_object (json))
-    {
-      while (ember_json_next_key (json, &key))
-        if (ember_slice_equal (key, "name"))
-          fields->label = ember_json_intern (json, self->strings);
-        else if (ember_slice_equal (key, "data"))
-          read_data (self, json, fields);
-        else
-          {
-            fields->has_average |= ember_slice_equal (key, "avg ms");
-            ember_json_skip (json);
-          }
-    }
-}
-
-static inline char
-read_phase (EmberJson *json)
-{
-  EmberSlice text;
-
-  return ember_json_read_string (json, &text) && text.length == 1 ? *text.text : '?';
-}
-
-/* For a member whose absence has a meaning, which a value that is no number must not get. */
-static inline gint64
-read_number_or_nonsense (EmberJson *json, int shift)
-{
-  gint64 value = ember_json_read_bounded (json, shift);
-
-  return value != EMBER_JSON_MISSING ? value : NONSENSE;
-}
-
-static inline gboolean
-may_be_async (const Fields *fields)
-{
-  return fields->phase == 0 || fields->phase == 'b' || fields->phase == 'e';
-}
-
-/* Only the ids of profiles are kept: async events can have millions of different ones. */
-static void
-read_id (EmberTrace *self, EmberJson *json, Fields *fields)
-{
-  EmberSlice id;
-
-  if (!ember_json_read_scalar (json, &id))
-    return;
-
-  fields->has_zero_id = ember_slice_equal (id, "0");
-  if (fields->phase == 0 || fields->phase == 'P')
-    fields->id = ember_strings_add (self->strings, id.text, id.length);
-}
-
-static inline void
-read_member (EmberTrace *self, EmberJson *json, EmberSlice key, Fields *fields)
-{
-  if (ember_slice_equal (key, "ts"))
-    fields->time_ns = ember_json_read_bounded (json, US_TO_NS);
-  else if (ember_slice_equal (key, "ph"))
-    fields->phase = read_phase (json);
-  else if (ember_slice_equal (key, "name"))
-    fields->name = ember_json_intern (json, self->strings);
-  else if (ember_slice_equal (key, "pid"))
-    fields->pid = ember_json_intern (json, self->strings);
-  else if (ember_slice_equal (key, "tid"))
-    fields->tid = ember_json_intern (json, self->strings);
-  else if (ember_slice_equal (key, "dur"))
-    fields->duration_ns = read_number_or_nonsense (json, US_TO_NS);
-  else if (ember_slice_equal (key, "tts"))
-    fields->cpu_clock_ns = ember_json_read_bounded (json, US_TO_NS);
-  else if (ember_slice_equal (key, "tdur"))
-    fields->cpu_duration_ns = ember_json_read_bounded (json, US_TO_NS);
-  else if (ember_slice_equal (key, "args"))
-    read_args (self, json, fields);
-  else if (ember_slice_equal (key, "sf"))
-    fields->frame_id = ember_json_intern (json, self->strings);
-  else if (ember_slice_equal (key, "id"))
-    read_id (self, json, fields);
-  else if (ember_slice_equal (key, "cat") && may_be_async (fields))
-    fields->in_source_category = ember_json_read_string (json, &key) && ember_slice_equal (key, "Source");
-  else if (ember_slice_equal (key, "weight"))
-    fields->weight = read_number_or_nonsense (json, EMBER_V8_WEIGHT_DECIMALS);
-  else
-    ember_json_skip (json);
-}
-
-/* The caller frees the profile, whatever the result. */
-static gboolean
-read_fields (EmberTrace *self, EmberJson *json, Fields *fields)
-{
-  EmberSlice key;
-
-  *fields = (Fields){
-    .time_ns = EMBER_JSON_MISSING,
-    .duration_ns = EMBER_JSON_MISSING,
-    .cpu_clock_ns = EMBER_JSON_MISSING,
-    .cpu_duration_ns = EMBER_JSON_MISSING,
-    .weight = EMBER_V8_WEIGHT_ONE,
-    .profile_start_ns = EMBER_JSON_MISSING,
-  };
-
-  if (!ember_json_enter_object (json))
-    return FALSE;
-
-  while (ember_json_next_key (json, &key))
-    read_member (self, json, key, fields);
-
-  return ember_json_get_status (json) == EMBER_JSON_OK;
-}
-
-static inline guint32
-ensure_thread (EmberTrace *self, const Fields *fields)
-{
-  EmberStringId pid = fields->pid != 0 ? fields->pid : ember_strings_add (self->strings, "0", 1);
-
-  return ember_trace_ensure_thread (self, pid, fields->tid != 0 ? fields->tid : pid);
-}
-
 static inline EmberTraceThread *
-get_thread (EmberTrace *self, const Fields *fields)
+get_thread (EmberTrace *self, const EmberTraceFields *fields)
 {
-  return ember_trace_get_thread (self, ensure_thread (self, fields));
+  return ember_trace_get_thread (self, ember_trace_ensure_thread_of (self, fields));
 }
 
 static inline void
@@ -225,7 +34,7 @@ extend (EmberTraceExtent *extent, gint64 time_ns, gint64 length_ns)
 
 /* FALSE if the duration makes no sense. */
 static inline gboolean
-set_duration (EmberTraceEvent *event, const Fields *fields)
+set_duration (EmberTraceEvent *event, const EmberTraceFields *fields)
 {
   gint64 duration_ns =
       fields->duration_ns != EMBER_JSON_MISSING ? fields->duration_ns : fields->cpu_duration_ns;
@@ -236,7 +45,7 @@ set_duration (EmberTraceEvent *event, const Fields *fields)
 }
 
 static inline void
-add_call_event (EmberTrace *self, const Fields *fields, EmberTracePhase phase)
+add_call_event (EmberTrace *self, const EmberTraceFields *fields, EmberTracePhase phase)
 {
   EmberTraceEvent event = {
     .time_ns = fields->time_ns, .cpu_ns = fields->cpu_clock_ns, .name = fields->name, .phase = phase
@@ -255,39 +64,57 @@ add_call_event (EmberTrace *self, const Fields *fields, EmberTracePhase phase)
   else if (event.time_ns == 0)
     self->extent.n_open_after_zero += phase == EMBER_TRACE_BEGIN || event.duration_ns != 0;
 
+  self->extent.last_call_ns = MAX (self->extent.last_call_ns, event.time_ns + MAX (event.duration_ns, 0));
+  event.labels = ember_trace_make_labels (self, fields, phase == EMBER_TRACE_END);
   ember_trace_log_add (&get_thread (self, fields)->log, &event);
+
+  if (G_UNLIKELY (self->bind_id->len > 0) && (fields->has_flow_in || fields->has_flow_out))
+    ember_trace_add_flow_point (self, fields);
 }
 
 /* Since version 19, clang writes the parsing of a header as a pair of async events. It is still a call. */
 static gboolean
-is_clang_header (const EmberTrace *self, const Fields *fields)
+is_clang_header (const EmberTrace *self, const EmberTraceFields *fields)
 {
-  return fields->in_source_category && fields->has_zero_id && is_named (self, fields, "Source");
+  return fields->category == fields->name && is_named (self, fields, "Source")
+         && ember_slice_equal ((EmberSlice){ self->id->str, self->id->len }, "0");
+}
+
+/* clang appends its summaries as calls on made-up threads, which would count the time again. */
+static inline gboolean
+is_clang_summary (EmberTrace *self, const EmberTraceFields *fields)
+{
+  return !ember_trace_args_are_empty (&self->args)
+         && g_str_has_prefix (ember_strings_get (self->strings, fields->name), "Total ")
+         && ember_trace_args_find (&self->args, "avg ms") != NULL;
 }
 
 static void
-add_clang_header (EmberTrace *self, const Fields *fields)
+add_clang_header (EmberTrace *self, const EmberTraceFields *fields)
 {
   add_call_event (self, fields, fields->phase == 'b' ? EMBER_TRACE_BEGIN : EMBER_TRACE_END);
   get_thread (self, fields)->log.is_one_stack = TRUE;
 }
 
 static void
-add_metadata (EmberTrace *self, const Fields *fields)
+add_metadata (EmberTrace *self, const EmberTraceFields *fields)
 {
-  if (fields->label == 0)
+  EmberJson *json = ember_trace_args_find (&self->args, "name");
+  EmberStringId name = json != NULL ? ember_json_intern (json, self->strings) : 0;
+
+  if (name == 0)
     return;
 
   if (is_named (self, fields, "thread_name"))
-    get_thread (self, fields)->name = fields->label;
+    get_thread (self, fields)->name = name;
   else if (is_named (self, fields, "process_name"))
-    get_thread (self, fields)->process_name = fields->label;
+    get_thread (self, fields)->process_name = name;
 }
 
 static void
-add_sample (EmberTrace *self, const Fields *fields)
+add_sample (EmberTrace *self, const EmberTraceFields *fields)
 {
-  EmberTraceSample sample = { fields->time_ns, fields->weight, ensure_thread (self, fields),
+  EmberTraceSample sample = { fields->time_ns, fields->weight, ember_trace_ensure_thread_of (self, fields),
                               fields->frame_id };
 
   if (sample.time_ns != EMBER_JSON_MISSING)
@@ -295,110 +122,108 @@ add_sample (EmberTrace *self, const Fields *fields)
   g_array_append_val (self->samples, sample);
 }
 
-static void
-add_piece (EmberTrace *self, Fields *fields, EmberTracePieceKind kind)
+/* FALSE if the profile is malformed. */
+static gboolean
+add_piece (EmberTrace *self, const EmberTraceFields *fields, EmberTracePieceKind kind)
 {
-  EmberTracePiece piece = { kind, fields->time_ns, ensure_thread (self, fields), fields->id,
-                            ensure_profile (self, fields) };
+  EmberTracePiece piece = { kind, fields->time_ns, ember_trace_ensure_thread_of (self, fields),
+                            ember_strings_add (self->strings, self->id->str, self->id->len),
+                            ember_trace_args_dup_profile (&self->args) };
 
-  if (piece.content->start_ns == EMBER_JSON_MISSING)
-    piece.content->start_ns = fields->profile_start_ns;
-
-  fields->profile = NULL;
-  g_array_append_val (self->pieces, piece);
+  if (piece.content != NULL)
+    g_array_append_val (self->pieces, piece);
+  return piece.content != NULL;
 }
 
-static EmberUnreadKind
-get_unread_kind (char phase)
+static EmberTraceMarkerKind
+get_instant_kind (const EmberTraceFields *fields)
 {
+  if (fields->instant_scope == 'g')
+    return EMBER_TRACE_MARKER_OF_NOBODY;
+
+  return fields->instant_scope == 'p' ? EMBER_TRACE_MARKER_OF_PROCESS : EMBER_TRACE_MARKER_OF_THREAD;
+}
+
+static void
+add_timed_event (EmberTrace *self, const EmberTraceFields *fields)
+{
+  char phase = fields->phase;
+
   if (strchr ("iIR", phase) != NULL)
-    return EMBER_UNREAD_MARKERS;
-  if (strchr ("bneSTpF", phase) != NULL)
-    return EMBER_UNREAD_ASYNC;
-  if (strchr ("stf", phase) != NULL)
-    return EMBER_UNREAD_FLOWS;
-
-  return phase == 'C' ? EMBER_UNREAD_COUNTERS : EMBER_UNREAD_OTHER;
+    ember_trace_add_marker (self, fields, get_instant_kind (fields));
+  else if (strchr ("nTp", phase) != NULL)
+    ember_trace_add_marker (self, fields, EMBER_TRACE_MARKER_OF_PROCESS);
+  else if (strchr ("bS", phase) != NULL)
+    ember_trace_add_marker (self, fields, EMBER_TRACE_MARKER_BEGIN);
+  else if (strchr ("eF", phase) != NULL)
+    ember_trace_add_marker (self, fields, EMBER_TRACE_MARKER_END);
+  else if (strchr ("stf", phase) != NULL)
+    ember_trace_add_flow_point (self, fields);
+  else if (phase == 'C')
+    ember_trace_add_counter (self, fields);
+  else
+    self->counts.unread[EMBER_UNREAD_OTHER]++;
 }
 
-static void
-add_other_event (EmberTrace *self, Fields *fields)
+/* FALSE if it is malformed. */
+static gboolean
+add_other_event (EmberTrace *self, const EmberTraceFields *fields)
 {
   char phase = fields->phase;
 
   if (phase == 'P' && is_named (self, fields, "Profile"))
-    add_piece (self, fields, EMBER_TRACE_PIECE_START);
-  else if (phase == 'P' && is_named (self, fields, "ProfileChunk"))
-    add_piece (self, fields, EMBER_TRACE_PIECE_CHUNK);
+    return add_piece (self, fields, EMBER_TRACE_PIECE_START);
+  if (phase == 'P' && is_named (self, fields, "ProfileChunk"))
+    return add_piece (self, fields, EMBER_TRACE_PIECE_CHUNK);
+  if (phase == 'I' && is_named (self, fields, "CpuProfile"))
+    return add_piece (self, fields, EMBER_TRACE_PIECE_WHOLE);
+
+  if (phase == 'M')
+    add_metadata (self, fields);
   else if (phase == 'P' && fields->frame_id != 0)
     add_sample (self, fields);
-  else if (phase == 'I' && is_named (self, fields, "CpuProfile"))
-    add_piece (self, fields, EMBER_TRACE_PIECE_WHOLE);
   else if ((phase == 'b' || phase == 'e') && is_clang_header (self, fields))
     add_clang_header (self, fields);
-  else if (phase != 0)
-    self->counts.unread[get_unread_kind (phase)]++;
-  else if (fields->name != 0 || fields->time_ns != EMBER_JSON_MISSING) /* Writers pad with empty objects. */
-    self->counts.unread[EMBER_UNREAD_OTHER]++;
-}
+  else if (phase != 0 && fields->time_ns != EMBER_JSON_MISSING)
+    add_timed_event (self, fields);
+  else if (phase != 0 || fields->name != 0 || fields->time_ns != EMBER_JSON_MISSING)
+    self->counts.unread[EMBER_UNREAD_OTHER]++; /* but not the empty objects that writers pad with */
 
-static inline void
-add_event (EmberTrace *self, Fields *fields)
-{
-  self->counts.n_events++;
-
-  switch (fields->phase)
-    {
-    case 'B':
-    case 'E':
-      add_call_event (self, fields, fields->phase == 'B' ? EMBER_TRACE_BEGIN : EMBER_TRACE_END);
-      break;
-
-    case 'X':
-      /* clang appends its summaries as calls on made-up threads, which would count the time again. */
-      if (fields->has_average && is_named_total (self, fields))
-        self->counts.n_summaries++;
-      else
-        add_call_event (self, fields, EMBER_TRACE_COMPLETE);
-      break;
-
-    case 'M':
-      add_metadata (self, fields);
-      break;
-
-    default:
-      add_other_event (self, fields);
-      break;
-    }
+  return TRUE;
 }
 
 gboolean
 ember_trace_parse_event (EmberTrace *self, EmberJson *json)
 {
-  Fields fields;
-  gboolean is_whole = read_fields (self, json, &fields);
+  EmberTraceFields fields;
 
-  if (is_whole)
-    add_event (self, &fields);
-  g_clear_pointer (&fields.profile, ember_v8_profile_free);
+  if (!ember_trace_read_fields (self, json, &fields))
+    return FALSE;
 
-  return is_whole;
+  if (fields.phase == 'B' || fields.phase == 'E')
+    add_call_event (self, &fields, fields.phase == 'B' ? EMBER_TRACE_BEGIN : EMBER_TRACE_END);
+  else if (fields.phase == 'X' && is_clang_summary (self, &fields))
+    self->counts.n_summaries++;
+  else if (fields.phase == 'X')
+    add_call_event (self, &fields, EMBER_TRACE_COMPLETE);
+  else if (!add_other_event (self, &fields))
+    return FALSE;
+
+  self->counts.n_events++;
+  return TRUE;
 }
 
 void
 ember_trace_parse_samples (EmberTrace *self, EmberJson *json)
 {
-  Fields fields;
+  EmberTraceFields fields;
 
   if (!ember_json_enter_array (json))
     return;
 
   while (ember_json_next_item (json))
-    {
-      if (read_fields (self, json, &fields))
-        add_sample (self, &fields);
-      g_clear_pointer (&fields.profile, ember_v8_profile_free);
-    }
+    if (ember_trace_read_fields (self, json, &fields))
+      add_sample (self, &fields);
 }
 
 void

@@ -22,6 +22,7 @@ typedef struct
 typedef struct
 {
   EmberInput *input;
+  EmberBuilder *builder;
   guint32 depth;
   Part *parts;
   gsize n_parts;
@@ -170,7 +171,7 @@ read_part (gsize index, guint worker, gpointer user_data)
 
       part->json = ember_json_new_in_array (ember_input_open_part (self->input, part->offset, size),
                                             self->depth, part->offset);
-      part->trace = ember_trace_new ();
+      part->trace = ember_trace_new (self->builder);
     }
 
   while (next_event (self, part))
@@ -192,7 +193,7 @@ read_part (gsize index, guint worker, gpointer user_data)
 void
 ember_trace_read_events (EmberTrace *self, EmberInput *input, EmberJson **json)
 {
-  Split split = { .input = input };
+  Split split = { .input = input, .builder = self->builder };
   gsize last = 0;
 
   if (!ember_json_enter_array (*json))

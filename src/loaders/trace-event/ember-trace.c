@@ -11,7 +11,10 @@
 static void
 thread_clear (gpointer data)
 {
-  ember_trace_log_clear (&((EmberTraceThread *) data)->log);
+  EmberTraceThread *thread = data;
+
+  ember_trace_log_clear (&thread->log);
+  g_clear_pointer (&thread->flow_points, g_array_unref);
 }
 
 static void
@@ -21,21 +24,30 @@ piece_clear (gpointer data)
 }
 
 EmberTrace *
-ember_trace_new (void)
+ember_trace_new (EmberBuilder *builder)
 {
   EmberTrace *self = g_new0 (EmberTrace, 1);
 
-  self->extent = (EmberTraceExtent){ .first_ns = EMBER_MAX_MAGNITUDE, .last_ns = -EMBER_MAX_MAGNITUDE };
+  self->extent = (EmberTraceExtent){ .first_ns = EMBER_MAX_MAGNITUDE,
+                                     .last_ns = -EMBER_MAX_MAGNITUDE,
+                                     .last_call_ns = -EMBER_MAX_MAGNITUDE };
+  self->builder = builder;
   self->strings = ember_strings_new ();
   self->threads = g_array_new (FALSE, FALSE, sizeof (EmberTraceThread));
   self->samples = g_array_new (FALSE, FALSE, sizeof (EmberTraceSample));
   self->stack_frames = g_array_new (FALSE, FALSE, sizeof (EmberTraceStackFrame));
   self->pieces = g_array_new (FALSE, FALSE, sizeof (EmberTracePiece));
+  self->markers = g_array_new (FALSE, FALSE, sizeof (EmberTraceMarker));
+  self->values = g_array_new (FALSE, FALSE, sizeof (EmberTraceValue));
+  self->id = g_string_new (NULL);
+  self->bind_id = g_string_new (NULL);
+  self->scratch = g_string_new (NULL);
   self->kept_strings = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_strings_free);
   self->kept_names = g_ptr_array_new_with_free_func (g_free);
   g_array_set_clear_func (self->threads, thread_clear);
   g_array_set_clear_func (self->pieces, piece_clear);
   ember_trie_init (&self->thread_keys);
+  ember_trace_args_init (&self->args, builder, self->strings);
 
   return self;
 }
@@ -48,6 +60,12 @@ ember_trace_free (EmberTrace *self)
   g_array_unref (self->samples);
   g_array_unref (self->stack_frames);
   g_array_unref (self->pieces);
+  g_array_unref (self->markers);
+  g_array_unref (self->values);
+  ember_trace_args_clear (&self->args);
+  g_string_free (self->id, TRUE);
+  g_string_free (self->bind_id, TRUE);
+  g_string_free (self->scratch, TRUE);
   g_ptr_array_unref (self->kept_strings);
   g_ptr_array_unref (self->kept_names);
   ember_trie_clear (&self->thread_keys);
@@ -86,6 +104,25 @@ absorb_strings (EmberTrace *self, EmberTrace *later)
   return names;
 }
 
+static void
+absorb_flow_points (EmberTraceThread *thread, EmberTraceThread *later, const EmberStringId *names)
+{
+  g_autoptr (GArray) points = g_steal_pointer (&later->flow_points);
+
+  for (guint i = 0; i < points->len; i++)
+    {
+      EmberTraceFlowPoint *point = &g_array_index (points, EmberTraceFlowPoint, i);
+
+      point->key = names[point->key];
+      point->name = names[point->name];
+    }
+
+  if (thread->flow_points == NULL)
+    thread->flow_points = g_steal_pointer (&points);
+  else
+    g_array_append_vals (thread->flow_points, points->data, points->len);
+}
+
 static guint32
 absorb_thread (EmberTrace *self, EmberTraceThread *later, const EmberStringId *names)
 {
@@ -97,8 +134,33 @@ absorb_thread (EmberTrace *self, EmberTraceThread *later, const EmberStringId *n
   if (later->process_name != 0)
     thread->process_name = names[later->process_name];
   ember_trace_log_absorb (&thread->log, &later->log, names);
+  if (later->flow_points != NULL)
+    absorb_flow_points (thread, later, names);
+  thread->has_markers |= later->has_markers;
 
   return index;
+}
+
+static void
+absorb_markers_and_values (EmberTrace *self, const EmberTrace *later, const EmberStringId *names,
+                           const guint32 *threads)
+{
+  for (guint i = 0; i < later->markers->len; i++)
+    {
+      const EmberTraceMarker *old = &g_array_index (later->markers, EmberTraceMarker, i);
+      EmberTraceMarker marker = { old->time_ns,    old->labels,          names[old->name],
+                                  names[old->key], threads[old->thread], old->kind };
+
+      g_array_append_val (self->markers, marker);
+    }
+
+  for (guint i = 0; i < later->values->len; i++)
+    {
+      const EmberTraceValue *old = &g_array_index (later->values, EmberTraceValue, i);
+      EmberTraceValue value = { old->time_ns, old->value, names[old->name], threads[old->thread] };
+
+      g_array_append_val (self->values, value);
+    }
 }
 
 static void
@@ -120,6 +182,7 @@ add_extent (EmberTraceExtent *self, const EmberTraceExtent *later)
 {
   self->first_ns = MIN (self->first_ns, later->first_ns);
   self->last_ns = MAX (self->last_ns, later->last_ns);
+  self->last_call_ns = MAX (self->last_call_ns, later->last_call_ns);
   self->n_at_zero += later->n_at_zero;
   self->n_open_after_zero += later->n_open_after_zero;
 }
@@ -150,6 +213,8 @@ ember_trace_absorb (EmberTrace *self, EmberTrace *later)
       g_array_append_val (self->pieces, piece);
     }
 
+  absorb_markers_and_values (self, later, names, threads);
+  self->args.has_invalid_text |= later->args.has_invalid_text;
   add_counts (&self->counts, &later->counts);
   add_extent (&self->extent, &later->extent);
 }
@@ -177,6 +242,7 @@ ember_trace_drop_zero_times (EmberTrace *self)
   if (!zero_means_no_time (&self->extent))
     return 0;
 
+  self->hides_time_zero = TRUE;
   for (guint32 i = 0; i < self->threads->len; i++)
     ember_trace_get_thread (self, i)->log.hides_time_zero = TRUE;
 
@@ -193,4 +259,11 @@ ember_trace_add_frame (const EmberTrace *self, EmberBuilder *builder, EmberStrin
 {
   return ember_builder_add_named_frame (builder, ember_strings_get (self->strings, name),
                                         ember_strings_get_length (self->strings, name));
+}
+
+EmberStringId
+ember_trace_add_string (const EmberTrace *self, EmberBuilder *builder, EmberStringId string)
+{
+  return ember_builder_add_string (builder, ember_strings_get (self->strings, string),
+                                   ember_strings_get_length (self->strings, string));
 }

@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "ember-trace-args.h"
 #include "ember-trace-log.h"
 #include "ember-trie.h"
 #include "ember-unread.h"
@@ -17,7 +18,59 @@ typedef struct
   EmberStringId name;
   EmberStringId process_name; /* any thread may be the one that names its process */
   EmberTraceLog log;
+  GArray *flow_points; /* EmberTraceFlowPoint, or NULL */
+  gboolean has_markers;
+  guint32 added; /* the builder's thread, once it has one */
 } EmberTraceThread;
+
+/* The first three are instants. */
+typedef enum
+{
+  EMBER_TRACE_MARKER_OF_THREAD,
+  EMBER_TRACE_MARKER_OF_PROCESS,
+  EMBER_TRACE_MARKER_OF_NOBODY,
+  EMBER_TRACE_MARKER_BEGIN,
+  EMBER_TRACE_MARKER_END,
+} EmberTraceMarkerKind;
+
+typedef struct
+{
+  gint64 time_ns;
+  const EmberLabels *labels;
+  EmberStringId name;
+  EmberStringId key; /* of a begin or an end */
+  guint32 thread;
+  EmberTraceMarkerKind kind;
+} EmberTraceMarker;
+
+/* Of a counter. */
+typedef struct
+{
+  gint64 time_ns;
+  double value;
+  EmberStringId name;
+  guint32 thread;
+} EmberTraceValue;
+
+/* Which call a point of a flow belongs to. */
+typedef enum
+{
+  EMBER_TRACE_BIND_AROUND,
+  EMBER_TRACE_BIND_NEXT,
+  EMBER_TRACE_BIND_OWN, /* the event is that call */
+} EmberTraceBinding;
+
+typedef struct
+{
+  gint64 time_ns;
+  gint64 bound_ns; /* a time within its call, or EMBER_JSON_MISSING */
+  EmberStringId key;
+  EmberStringId name;
+  guint32 thread; /* the builder's, once the points of all threads are joined */
+  guint8 binding;
+  guint8 leads_in;
+  guint8 leads_out;
+} EmberTraceFlowPoint;
 
 /* A sample that points into the file's table of stack frames. */
 typedef struct
@@ -68,20 +121,31 @@ typedef struct
 {
   gint64 first_ns; /* above last_ns if there are no others */
   gint64 last_ns;
+  gint64 last_call_ns; /* of any call, also one at 0 */
   guint64 n_at_zero;
   gint64 n_open_after_zero; /* calls that begin at 0 and do not end there */
 } EmberTraceExtent;
 
 typedef struct
 {
+  EmberBuilder *builder; /* only for labels */
   EmberStrings *strings;
   GArray *threads;      /* EmberTraceThread */
   GArray *samples;      /* EmberTraceSample */
   GArray *stack_frames; /* EmberTraceStackFrame */
   GArray *pieces;       /* EmberTracePiece */
+  GArray *markers;      /* EmberTraceMarker */
+  GArray *values;       /* EmberTraceValue */
   EmberTraceCounts counts;
   EmberTraceExtent extent;
   gboolean has_estimated_calls; /* Emberline exported them from samples */
+  gboolean hides_time_zero;     /* see ember_trace_drop_zero_times() */
+
+  /* Of the event that is being read. */
+  EmberTraceArgs args;
+  GString *id;
+  GString *bind_id;
+  GString *scratch;
 
   /*< private >*/
   EmberTrie thread_keys;
@@ -89,7 +153,7 @@ typedef struct
   GPtrArray *kept_names;   /* their logs point into these */
 } EmberTrace;
 
-EmberTrace *ember_trace_new (void);
+EmberTrace *ember_trace_new (EmberBuilder *builder);
 void ember_trace_free (EmberTrace *self);
 
 /* The index of the thread, which is added if it is new. */
@@ -110,5 +174,8 @@ ember_trace_get_thread (const EmberTrace *self, guint32 index)
 
 /* The frame of a call or a stack frame with that @name. */
 EmberFrameId ember_trace_add_frame (const EmberTrace *self, EmberBuilder *builder, EmberStringId name);
+
+/* The builder's string for one of the trace's. */
+EmberStringId ember_trace_add_string (const EmberTrace *self, EmberBuilder *builder, EmberStringId string);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberTrace, ember_trace_free)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "../ember-test-loading.h"
+#include "ember-test-events.h"
 
 /* A field of bytes, all of which are written out here: tags, and integers below 128. */
 #define PUT(file, number, ...)                                                                               \
@@ -99,6 +100,23 @@ test_frames (void)
   g_assert_cmpint (outer->category, ==, EMBER_CATEGORY_CODE);
   g_assert_cmpuint (inner->line, ==, 4);
   g_assert_cmpint (inner->category, ==, EMBER_CATEGORY_INLINED);
+}
+
+static void
+test_labels (void)
+{
+  g_autoptr (GString) file = make_profile ();
+  g_autoptr (EmberProfile) profile = NULL;
+
+  /* Not every sample has a state, so this one's is a label like any other. */
+  put (file, STRING, "state", strlen ("state"));
+  put (file, STRING, "blocked", strlen ("blocked"));
+  PUT (file, SAMPLE, INTEGER (1, 50), BYTES (2, 2), 1, 1, BYTES (3, 4), INTEGER (1, 9), INTEGER (2, 10),
+       BYTES (3, 6), INTEGER (1, 1), INTEGER (3, 64), INTEGER (4, 2), BYTES (3, 4), INTEGER (1, 3),
+       INTEGER (3, 7));
+  profile = ember_test_load_data (file->str, file->len);
+
+  ember_assert_dump (labels, profile, "add {state: blocked, space: 64 bytes, delay: 7}\n");
 }
 
 static void
@@ -255,5 +273,6 @@ main (int argc, char **argv)
   g_test_add_func ("/pprof/drop-frames", test_drop_frames);
   g_test_add_func ("/pprof/odd-field", test_odd_field);
 
+  g_test_add_func ("/pprof/labels", test_labels);
   return g_test_run ();
 }

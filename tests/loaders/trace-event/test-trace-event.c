@@ -381,12 +381,8 @@ test_skipped_kinds (void)
   g_autoptr (EmberProfile) systrace = load_fixture ("trace-systrace.json");
 
   ember_assert_folded (profile, NULL, "a 9\n");
-  ember_assert_fact (profile, "skipped_markers", "2 of 10 (20%)");
-  ember_assert_fact (profile, "skipped_counters", "1 of 10 (10%)");
-  ember_assert_fact (profile, "skipped_async", "3 of 10 (30%)");
-  ember_assert_fact (profile, "skipped_flows", "1 of 10 (10%)");
   ember_assert_fact (profile, "skipped_other", "1 of 10 (10%)");
-  g_assert_true (ember_test_has_warning (profile, "Events not shown: 8 of 10 (80%)"));
+  g_assert_true (ember_test_has_warning (profile, "Events not shown: 1 of 10 (10%)"));
   ember_assert_fact (systrace, "skipped_system", "2 of 3 (67%)");
 }
 

@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-trace-args.h"
+
+#include "ember-json-document.h"
+
+#define US_TO_NS 3
+
+void
+ember_trace_args_init (EmberTraceArgs *self, EmberBuilder *builder, EmberStrings *strings)
+{
+  *self = (EmberTraceArgs){
+    .builder = builder,
+    .strings = strings,
+    .text = g_string_new (NULL),
+    .json = ember_json_new_for_copies (),
+    .members = ember_json_members_new (),
+    .category_labels = g_ptr_array_new (),
+  };
+}
+
+void
+ember_trace_args_clear (EmberTraceArgs *self)
+{
+  g_string_free (self->text, TRUE);
+  ember_json_free (self->json);
+  ember_json_members_free (self->members);
+  g_ptr_array_unref (self->category_labels);
+}
+
+EmberJson *
+ember_trace_args_enter (EmberTraceArgs *self)
+{
+  if (ember_trace_args_are_empty (self))
+    return NULL;
+
+  ember_json_start_copy (self->json, self->text);
+  ember_json_enter_object (self->json);
+  return self->json;
+}
+
+EmberJson *
+ember_trace_args_find (EmberTraceArgs *self, const char *key)
+{
+  EmberJson *json = ember_trace_args_enter (self);
+  EmberSlice found;
+
+  while (json != NULL && ember_json_next_key (json, &found))
+    if (ember_slice_equal (found, key))
+      return json;
+    else
+      ember_json_skip (json);
+
+  return NULL;
+}
+
+static void
+begin_labels (EmberTraceArgs *self, EmberStringId category)
+{
+  if (G_UNLIKELY (self->writer == NULL))
+    self->writer = ember_label_writer_new (self->builder);
+
+  if (category != 0)
+    ember_label_writer_add (self->writer, "category", strlen ("category"),
+                            ember_strings_get (self->strings, category),
+                            ember_strings_get_length (self->strings, category));
+}
+
+static const EmberLabels *
+get_category_labels (EmberTraceArgs *self, EmberStringId category)
+{
+  GPtrArray *known = self->category_labels;
+
+  if (category >= known->len)
+    g_ptr_array_set_size (known, category + 1);
+
+  if (known->pdata[category] == NULL)
+    {
+      begin_labels (self, category);
+      known->pdata[category] = (gpointer) ember_label_writer_finish (self->writer);
+    }
+
+  return known->pdata[category];
+}
+
+const EmberLabels *
+ember_trace_args_make_labels (EmberTraceArgs *self, EmberStringId category)
+{
+  EmberJsonMember member;
+
+  if (ember_trace_args_are_empty (self))
+    return category != 0 ? get_category_labels (self, category) : NULL;
+
+  self->has_invalid_text |= !g_utf8_validate_len (self->text->str, self->text->len, NULL);
+  begin_labels (self, category);
+  ember_json_start_copy (self->json, self->text);
+  ember_json_members_enter (self->members, self->json);
+  while (ember_json_members_next (self->members, &member))
+    ember_label_writer_add (self->writer, member.key.text, member.key.length, member.value.text,
+                            member.value.length);
+
+  /* Some writers do not escape quotes. Where a value ends is then a guess, so the text stays in one piece. */
+  if (ember_json_get_status (self->json) != EMBER_JSON_OK)
+    {
+      ember_label_writer_discard (self->writer);
+      begin_labels (self, category);
+      ember_label_writer_add (self->writer, "args", -1, self->text->str, self->text->len);
+    }
+
+  return ember_label_writer_finish (self->writer);
+}
+
+EmberV8Profile *
+ember_trace_args_dup_profile (EmberTraceArgs *self)
+{
+  EmberV8Profile *profile = ember_v8_profile_new (self->strings);
+  EmberJson *json = ember_trace_args_find (self, "data");
+  gint64 start_ns = EMBER_JSON_MISSING;
+  EmberSlice key;
+
+  if (json == NULL || !ember_json_enter_object (json))
+    return profile;
+
+  while (ember_json_next_key (json, &key))
+    if (ember_slice_equal (key, "cpuProfile"))
+      ember_v8_profile_read (profile, json);
+    else if (ember_slice_equal (key, "timeDeltas"))
+      ember_v8_profile_read_member (profile, json, key);
+    else if (ember_slice_equal (key, "startTime"))
+      start_ns = ember_json_read_bounded (json, US_TO_NS);
+    else
+      ember_json_skip (json);
+
+  if (profile->start_ns == EMBER_JSON_MISSING)
+    profile->start_ns = start_ns;
+  if (ember_json_get_status (json) != EMBER_JSON_OK)
+    g_clear_pointer (&profile, ember_v8_profile_free);
+
+  return profile;
+}
