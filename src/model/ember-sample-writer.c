@@ -14,6 +14,7 @@ struct _EmberSpanWriter
 {
   EmberTrackBuilder track_builder;
   gint64 previous_ns;
+  gboolean has_last; /* the span that was added last has made rows */
 };
 
 EmberSampleWriter *
@@ -92,11 +93,17 @@ ember_span_writer_new (EmberBuilder *builder, guint32 thread, guint32 metric)
   EmberSpanWriter *self =
       (EmberSpanWriter *) ember_builder_add_track (builder, sizeof *self, EMBER_TRACK_SPANS, thread);
 
-  ember_track_builder_add_source (
-      &self->track_builder, &(EmberTrackBuilderSource){ .metric = metric, .kind = EMBER_SOURCE_ELAPSED });
+  ember_span_writer_measure (self, metric);
   self->previous_ns = G_MININT64;
 
   return self;
+}
+
+void
+ember_span_writer_measure (EmberSpanWriter *self, guint32 metric)
+{
+  ember_track_builder_add_source (
+      &self->track_builder, &(EmberTrackBuilderSource){ .metric = metric, .kind = EMBER_SOURCE_ELAPSED });
 }
 
 void
@@ -104,12 +111,21 @@ ember_span_writer_add (EmberSpanWriter *self, gint64 start_ns, gint64 end_ns, Em
                        EmberState state)
 {
   start_ns = MAX (start_ns, self->previous_ns);
-  if (end_ns <= start_ns)
+  self->has_last = end_ns > start_ns
+                   && ember_track_builder_append (&self->track_builder, start_ns,
+                                                  ember_row_pack (stack, state, EMBER_OP_NONE))
+                   && ember_track_builder_append (&self->track_builder, end_ns,
+                                                  ember_row_pack (EMBER_STACK_EMPTY, state, EMBER_OP_NONE));
+  if (!self->has_last)
     return;
 
-  ember_track_builder_append (&self->track_builder, start_ns, ember_row_pack (stack, state, EMBER_OP_NONE));
-  ember_track_builder_append (&self->track_builder, end_ns,
-                              ember_row_pack (EMBER_STACK_EMPTY, state, EMBER_OP_NONE));
   self->track_builder.states |= 1U << state;
   self->previous_ns = end_ns;
+}
+
+void
+ember_span_writer_label (EmberSpanWriter *self, const EmberLabels *labels)
+{
+  if (self->has_last)
+    ember_track_builder_label (&self->track_builder, self->track_builder.n_rows - 2, labels);
 }

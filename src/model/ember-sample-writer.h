@@ -39,6 +39,12 @@ typedef struct _EmberSpanWriter EmberSpanWriter;
 /* The spans weigh their length in @metric. */
 EmberSpanWriter *ember_span_writer_new (EmberBuilder *builder, guint32 thread, guint32 metric);
 
+/* They weigh their length in @metric as well. */
+void ember_span_writer_measure (EmberSpanWriter *self, guint32 metric);
+
 /* In time order; what overlaps the span before is cut off. */
 void ember_span_writer_add (EmberSpanWriter *self, gint64 start_ns, gint64 end_ns, EmberStackId stack,
                             EmberState state);
+
+/* Gives the span that was added last its labels, which may be NULL. They hang on the row that begins it. */
+void ember_span_writer_label (EmberSpanWriter *self, const EmberLabels *labels);
