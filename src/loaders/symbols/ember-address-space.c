@@ -1,82 +1,41 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+/* The maps of a process are a treap: a search tree by address that is also a heap by a random priority, and
+ * so stays shallow. A change copies the nodes on its path and shares all others with the snapshots before it.
+ */
+
 #include "ember-address-space.h"
 
-#include "ember-address-tree.h"
+#define NODES_PER_BLOCK 256
 
-/* The maps of a process, and of those that forked from it and have changed nothing since. */
-typedef struct
+struct _EmberMaps
 {
-  GTree *by_start; /* EmberMap; none overlap */
-  guint64 version;
-  guint n_users;
-} Maps;
+  EmberMap map;
+  EmberMaps *below;
+  EmberMaps *above;
+  guint32 priority;
+  guint32 change; /* the one that made this node, and that alone may alter it */
+};
 
 struct _EmberAddressSpace
 {
-  GHashTable *by_pid;
-  guint64 last_version;
+  GHashTable *by_pid; /* EmberMaps */
+  GPtrArray *blocks;
+  EmberMaps *spare;
+  guint n_spare;
+  guint32 change;
+  guint64 dice;
 };
-
-static gboolean
-free_map_cb (gpointer start, gpointer map, gpointer user_data)
-{
-  g_free (map);
-  return FALSE;
-}
-
-static void
-maps_unref (gpointer data)
-{
-  Maps *maps = data;
-
-  if (--maps->n_users > 0)
-    return;
-
-  g_tree_foreach (maps->by_start, free_map_cb, NULL);
-  g_tree_unref (maps->by_start);
-  g_free (maps);
-}
-
-static void
-maps_insert (Maps *maps, const EmberMap *map)
-{
-  g_tree_insert (maps->by_start, GSIZE_TO_POINTER (map->start), g_memdup2 (map, sizeof *map));
-}
-
-static gboolean
-copy_map_cb (gpointer start, gpointer map, gpointer copy)
-{
-  maps_insert (copy, map);
-  return FALSE;
-}
-
-static void
-maps_remove (Maps *maps, guint64 start, guint64 end)
-{
-  EmberMap *map;
-
-  while ((map = ember_address_tree_find_below (maps->by_start, end - 1)) != NULL && map->end > start)
-    {
-      if (map->end > end)
-        maps_insert (maps, &(EmberMap){ end, map->end, map->offset + (end - map->start), map->module });
-
-      if (map->start < start)
-        map->end = start;
-      else
-        {
-          g_tree_remove (maps->by_start, GSIZE_TO_POINTER (map->start));
-          g_free (map);
-        }
-    }
-}
 
 EmberAddressSpace *
 ember_address_space_new (void)
 {
   EmberAddressSpace *self = g_new0 (EmberAddressSpace, 1);
 
-  self->by_pid = g_hash_table_new_full (NULL, NULL, NULL, maps_unref);
+  self->by_pid = g_hash_table_new (NULL, NULL);
+  self->blocks = g_ptr_array_new_with_free_func (g_free);
+  self->dice = g_random_int ();
+
   return self;
 }
 
@@ -84,68 +43,159 @@ void
 ember_address_space_free (EmberAddressSpace *self)
 {
   g_hash_table_unref (self->by_pid);
+  g_ptr_array_unref (self->blocks);
   g_free (self);
 }
 
-static Maps *
+static EmberMaps *
+copy_node (EmberAddressSpace *self, const EmberMaps *node)
+{
+  if (self->n_spare == 0)
+    {
+      self->spare = g_new (EmberMaps, NODES_PER_BLOCK);
+      self->n_spare = NODES_PER_BLOCK;
+      g_ptr_array_add (self->blocks, self->spare);
+    }
+
+  *self->spare = *node;
+  self->spare->change = self->change;
+  self->n_spare--;
+
+  return self->spare++;
+}
+
+static EmberMaps *
+make_writable (EmberAddressSpace *self, EmberMaps *node)
+{
+  return node->change == self->change ? node : copy_node (self, node);
+}
+
+/* Into the maps that start below @address, and the others. */
+static void
+split (EmberAddressSpace *self, EmberMaps *node, guint64 address, EmberMaps **below, EmberMaps **above)
+{
+  while (node != NULL)
+    {
+      node = make_writable (self, node);
+      if (node->map.start < address)
+        {
+          *below = node;
+          below = &node->above;
+          node = node->above;
+        }
+      else
+        {
+          *above = node;
+          above = &node->below;
+          node = node->below;
+        }
+    }
+
+  *below = *above = NULL;
+}
+
+static EmberMaps *
+join (EmberAddressSpace *self, EmberMaps *below, EmberMaps *above)
+{
+  EmberMaps *root = NULL;
+  EmberMaps **link = &root;
+
+  while (below != NULL && above != NULL)
+    if (below->priority > above->priority)
+      {
+        *link = make_writable (self, below);
+        link = &(*link)->above;
+        below = *link;
+      }
+    else
+      {
+        *link = make_writable (self, above);
+        link = &(*link)->below;
+        above = *link;
+      }
+
+  *link = below != NULL ? below : above;
+  return root;
+}
+
+/* Adds the part of @map from @start to @end, which lies above all of @maps. */
+static EmberMaps *
+append (EmberAddressSpace *self, EmberMaps *maps, const EmberMap *map, guint64 start, guint64 end)
+{
+  EmberMaps node = { .map = { start, end, map->offset + (start - map->start), map->module } };
+
+  self->dice = self->dice * G_GUINT64_CONSTANT (6364136223846793005) + 1;
+  node.priority = self->dice >> 32;
+
+  return join (self, maps, copy_node (self, &node));
+}
+
+/* The highest map that overlaps the addresses from @first to @last, both included. */
+static const EmberMap *
+find_overlap (const EmberMaps *node, guint64 first, guint64 last)
+{
+  const EmberMap *found = NULL;
+
+  for (; node != NULL; node = node->map.start <= last ? node->above : node->below)
+    if (node->map.start <= last)
+      found = &node->map;
+
+  return found != NULL && found->end > first ? found : NULL;
+}
+
+const EmberMap *
+ember_maps_find (const EmberMaps *self, guint64 address)
+{
+  return find_overlap (self, address, address);
+}
+
+static EmberMaps *
 get_maps (EmberAddressSpace *self, gint32 pid)
 {
   return g_hash_table_lookup (self->by_pid, GINT_TO_POINTER (pid));
 }
 
-/* The maps of @pid, shared with no other process and under a new version. */
-static Maps *
-begin_change (EmberAddressSpace *self, gint32 pid)
+/* Puts @map, or nothing if that is NULL, in the place of all from @start to @end. */
+static void
+replace (EmberAddressSpace *self, gint32 pid, guint64 start, guint64 end, const EmberMap *map)
 {
-  Maps *shared = get_maps (self, pid);
-  Maps *maps = shared;
+  EmberMaps *maps = get_maps (self, pid);
+  const EmberMap *first = ember_maps_find (maps, start);
+  const EmberMap *last = ember_maps_find (maps, end - 1);
+  EmberMaps *rest, *replaced, *above;
 
-  if (shared == NULL || shared->n_users > 1)
-    {
-      maps = g_new (Maps, 1);
-      *maps = (Maps){ .by_start = ember_address_tree_new (), .n_users = 1 };
-      if (shared != NULL)
-        g_tree_foreach (shared->by_start, copy_map_cb, maps);
-      g_hash_table_insert (self->by_pid, GINT_TO_POINTER (pid), maps);
-    }
+  self->change++;
+  split (self, maps, first != NULL ? first->start : start, &maps, &rest);
+  split (self, rest, end, &replaced, &above);
 
-  maps->version = ++self->last_version;
-  return maps;
+  if (first != NULL && first->start < start)
+    maps = append (self, maps, first, first->start, start);
+  if (map != NULL)
+    maps = append (self, maps, map, start, end);
+  if (last != NULL && last->end > end)
+    maps = append (self, maps, last, end, last->end);
+
+  g_hash_table_insert (self->by_pid, GINT_TO_POINTER (pid), join (self, maps, above));
 }
 
 void
 ember_address_space_map (EmberAddressSpace *self, gint32 pid, const EmberMap *map)
 {
-  Maps *maps;
-
-  if (map->start >= map->end)
-    return;
-
-  maps = begin_change (self, pid);
-  maps_remove (maps, map->start, map->end);
-  maps_insert (maps, map);
+  if (map->start < map->end)
+    replace (self, pid, map->start, map->end, map);
 }
 
 void
 ember_address_space_unmap (EmberAddressSpace *self, gint32 pid, guint64 start, guint64 end)
 {
-  if (start < end)
-    maps_remove (begin_change (self, pid), start, end);
+  if (start < end && find_overlap (get_maps (self, pid), start, end - 1) != NULL)
+    replace (self, pid, start, end, NULL);
 }
 
 void
 ember_address_space_fork (EmberAddressSpace *self, gint32 pid, gint32 parent_pid)
 {
-  Maps *maps = get_maps (self, parent_pid);
-
-  if (maps == NULL)
-    {
-      ember_address_space_clear (self, pid);
-      return;
-    }
-
-  maps->n_users++;
-  g_hash_table_insert (self->by_pid, GINT_TO_POINTER (pid), maps);
+  g_hash_table_insert (self->by_pid, GINT_TO_POINTER (pid), get_maps (self, parent_pid));
 }
 
 void
@@ -157,16 +207,11 @@ ember_address_space_clear (EmberAddressSpace *self, gint32 pid)
 const EmberMap *
 ember_address_space_find (EmberAddressSpace *self, gint32 pid, guint64 address)
 {
-  const Maps *maps = get_maps (self, pid);
-  const EmberMap *map = maps != NULL ? ember_address_tree_find_below (maps->by_start, address) : NULL;
-
-  return map != NULL && address < map->end ? map : NULL;
+  return ember_maps_find (get_maps (self, pid), address);
 }
 
-guint64
-ember_address_space_get_version (EmberAddressSpace *self, gint32 pid)
+const EmberMaps *
+ember_address_space_snapshot (EmberAddressSpace *self, gint32 pid)
 {
-  const Maps *maps = get_maps (self, pid);
-
-  return maps != NULL ? maps->version : 0;
+  return get_maps (self, pid);
 }

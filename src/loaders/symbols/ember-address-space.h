@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What is mapped where, in each process of a recording. Apply the changes in the order of their times; a
- * lookup answers for the time that has been reached. Not thread-safe. */
+/* What is mapped where, in each process of a recording. Apply the changes in the order of their times. A
+ * lookup answers for the time that has been reached, and a snapshot keeps that answer for later.
+ * Not thread-safe. */
 
 #pragma once
 
@@ -17,6 +18,10 @@ typedef struct
 
 typedef struct _EmberAddressSpace EmberAddressSpace;
 
+/* The maps of one process at one time. It never changes, so its pointer can be the key of a cache. NULL has
+ * no maps. */
+typedef struct _EmberMaps EmberMaps;
+
 EmberAddressSpace *ember_address_space_new (void);
 void ember_address_space_free (EmberAddressSpace *self);
 
@@ -25,16 +30,15 @@ void ember_address_space_free (EmberAddressSpace *self);
 void ember_address_space_map (EmberAddressSpace *self, gint32 pid, const EmberMap *map);
 void ember_address_space_unmap (EmberAddressSpace *self, gint32 pid, guint64 start, guint64 end);
 
-/* The maps of @pid become those of @parent_pid. They are copied only when either changes. */
+/* The maps of @pid become those of @parent_pid. */
 void ember_address_space_fork (EmberAddressSpace *self, gint32 pid, gint32 parent_pid);
 
 /* Forgets the maps of @pid, as an exec does. */
 void ember_address_space_clear (EmberAddressSpace *self, gint32 pid);
 
-/* The map that holds @address, or NULL. Valid until the next change. */
+/* The map that holds @address, or NULL. Maps and snapshots live as long as the address space. */
 const EmberMap *ember_address_space_find (EmberAddressSpace *self, gint32 pid, guint64 address);
-
-/* A key for caching lookups: while it is the same, of one process or of two, so are the maps. */
-guint64 ember_address_space_get_version (EmberAddressSpace *self, gint32 pid);
+const EmberMaps *ember_address_space_snapshot (EmberAddressSpace *self, gint32 pid);
+const EmberMap *ember_maps_find (const EmberMaps *self, guint64 address);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberAddressSpace, ember_address_space_free)

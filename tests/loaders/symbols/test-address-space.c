@@ -14,11 +14,11 @@ typedef struct
 } Cell;
 
 static void
-assert_process (EmberAddressSpace *space, gint32 pid, const Cell *cells)
+assert_maps (const EmberMaps *maps, const Cell *cells)
 {
   for (guint64 address = 0; address < N_ADDRESSES; address++)
     {
-      const EmberMap *map = ember_address_space_find (space, pid, address);
+      const EmberMap *map = ember_maps_find (maps, address);
 
       g_assert_true ((map != NULL ? map->module : NULL) == cells[address].module);
       if (map != NULL)
@@ -31,6 +31,8 @@ test_random_changes (void)
 {
   g_autoptr (EmberAddressSpace) space = ember_address_space_new ();
   Cell cells[N_PROCESSES][N_ADDRESSES] = { 0 };
+  Cell earlier_cells[N_ADDRESSES] = { 0 };
+  const EmberMaps *earlier = NULL;
 
   for (guint step = 1; step < 3000; step++)
     {
@@ -60,10 +62,14 @@ test_random_changes (void)
             cells[pid][address] = (Cell){ map.module, map.offset + address - map.start };
         }
 
-      assert_process (space, pid, cells[pid]);
-      assert_process (space, other, cells[other]);
-      if (ember_address_space_get_version (space, pid) == ember_address_space_get_version (space, other))
-        assert_process (space, pid, cells[other]);
+      assert_maps (ember_address_space_snapshot (space, pid), cells[pid]);
+      assert_maps (ember_address_space_snapshot (space, other), cells[other]);
+      assert_maps (earlier, earlier_cells);
+      if (step % 10 == 0)
+        {
+          earlier = ember_address_space_snapshot (space, pid);
+          memcpy (earlier_cells, cells[pid], sizeof earlier_cells);
+        }
     }
 }
 
