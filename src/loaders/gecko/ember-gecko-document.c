@@ -42,6 +42,8 @@ thread_free (gpointer data)
   g_free (thread->process_name);
   ember_gecko_table_clear (&thread->samples);
   tables_clear (&thread->tables);
+  if (thread->markers != NULL)
+    g_string_free (thread->markers, TRUE);
   g_free (thread);
 }
 
@@ -50,12 +52,8 @@ process_free (gpointer data)
 {
   EmberGeckoProcess *process = data;
 
-  g_free (process->meta.product);
-  g_free (process->meta.version);
-  g_free (process->meta.processed_version);
-  g_free (process->meta.cpu_unit);
-  g_free (process->meta.time_unit);
-  g_array_unref (process->meta.categories);
+  ember_gecko_meta_clear (&process->meta);
+  g_clear_pointer (&process->counters, g_array_unref);
   tables_clear (&process->shared);
   g_ptr_array_unref (process->threads);
   g_free (process);
@@ -146,6 +144,14 @@ read_tables_member (EmberGeckoDocument *self, EmberJson *json, EmberSlice key, E
     ember_json_skip (json);
 }
 
+static void
+read_markers (EmberJson *json, EmberGeckoThread *thread)
+{
+  if (thread->markers == NULL)
+    thread->markers = g_string_new (NULL);
+  ember_json_copy (json, thread->markers);
+}
+
 static EmberGeckoThread *
 read_thread (EmberGeckoDocument *self, EmberJson *json)
 {
@@ -164,7 +170,7 @@ read_thread (EmberGeckoDocument *self, EmberJson *json)
     else if (ember_slice_equal (key, "samples"))
       ember_gecko_table_read (&thread->samples, json, self->job);
     else if (ember_slice_equal (key, "markers"))
-      self->unread[EMBER_UNREAD_MARKERS] += ember_gecko_table_count_rows (json);
+      read_markers (json, thread);
     else if (ember_slice_equal (key, "jsAllocations") || ember_slice_equal (key, "nativeAllocations"))
       self->unread[EMBER_UNREAD_ALLOCATIONS] += ember_gecko_table_count_rows (json);
     else
@@ -200,134 +206,17 @@ read_threads (EmberGeckoDocument *self, EmberJson *json, EmberGeckoProcess *proc
       g_ptr_array_add (process->threads, read_thread (self, json));
 }
 
-/* Older versions wrap a counter's table in "sample_groups" or "sampleGroups". Such a counter counts as one.
- */
-static guint64
-count_counter_values (EmberJson *json)
-{
-  guint64 n_values = 0;
-  EmberSlice key;
-
-  while (ember_json_next_key (json, &key))
-    if (ember_slice_equal (key, "samples"))
-      n_values += ember_gecko_table_count_rows (json);
-    else
-      {
-        n_values += ember_slice_has_prefix (key, "sample");
-        ember_json_skip (json);
-      }
-
-  return n_values;
-}
-
-static void
-count_counters (EmberGeckoDocument *self, EmberJson *json)
-{
-  if (ember_json_enter_array (json))
-    while (ember_json_next_item (json))
-      if (ember_json_enter_object (json))
-        self->unread[EMBER_UNREAD_COUNTERS] += count_counter_values (json);
-}
-
-/* Reads one member of an object, and skips the others. */
-static void
-read_text_at (EmberJson *json, const char *wanted, char **text)
-{
-  EmberSlice key;
-
-  if (ember_json_enter_object (json))
-    {
-      while (ember_json_next_key (json, &key))
-        if (ember_slice_equal (key, wanted))
-          ember_json_replace_text (json, text);
-        else
-          ember_json_skip (json);
-    }
-}
-
-static void
-read_units (EmberJson *json, EmberGeckoMeta *meta)
-{
-  EmberSlice key;
-
-  if (!ember_json_enter_object (json))
-    return;
-
-  while (ember_json_next_key (json, &key))
-    if (ember_slice_equal (key, "threadCPUDelta"))
-      ember_json_replace_text (json, &meta->cpu_unit);
-    else if (ember_slice_equal (key, "time"))
-      ember_json_replace_text (json, &meta->time_unit);
-    else
-      ember_json_skip (json);
-}
-
-static EmberCategory
-read_category (EmberJson *json)
-{
-  g_autofree char *name = NULL;
-
-  read_text_at (json, "name", &name);
-  if (g_strcmp0 (name, "GC / CC") == 0)
-    return EMBER_CATEGORY_GC;
-  if (g_strcmp0 (name, "Kernel") == 0)
-    return EMBER_CATEGORY_KERNEL;
-
-  return g_strcmp0 (name, "JIT") == 0 ? EMBER_CATEGORY_JIT : EMBER_CATEGORY_CODE;
-}
-
-static void
-read_categories (EmberJson *json, GArray *categories)
-{
-  if (!ember_json_enter_array (json))
-    return;
-
-  while (ember_json_next_item (json))
-    {
-      EmberCategory category = read_category (json);
-
-      g_array_append_val (categories, category);
-    }
-}
-
-static void
-read_meta (EmberJson *json, EmberGeckoMeta *meta)
-{
-  EmberSlice key;
-
-  if (!ember_json_enter_object (json))
-    return;
-
-  while (ember_json_next_key (json, &key))
-    if (ember_slice_equal (key, "startTime"))
-      meta->start_ns = ember_json_read_bounded (json, EMBER_GECKO_DECIMALS);
-    else if (ember_slice_equal (key, "interval"))
-      meta->interval_ns = ember_json_read_bounded (json, EMBER_GECKO_DECIMALS);
-    else if (ember_slice_equal (key, "product"))
-      ember_json_replace_text (json, &meta->product);
-    else if (ember_slice_equal (key, "version"))
-      ember_json_replace_text (json, &meta->version);
-    else if (ember_slice_equal (key, "preprocessedProfileVersion"))
-      ember_json_replace_text (json, &meta->processed_version);
-    else if (ember_slice_equal (key, "sampleUnits"))
-      read_units (json, meta);
-    else if (ember_slice_equal (key, "categories"))
-      read_categories (json, meta->categories);
-    else
-      ember_json_skip (json);
-}
-
 static void
 read_process_member (EmberGeckoDocument *self, EmberJson *json, EmberSlice key, EmberGeckoProcess *process)
 {
   if (ember_slice_equal (key, "meta"))
-    read_meta (json, &process->meta);
+    ember_gecko_meta_read (&process->meta, json, self->string_fields);
   else if (ember_slice_equal (key, "threads"))
     read_threads (self, json, process);
   else if (ember_slice_equal (key, "libs"))
     read_libs (json, &process->shared);
-  else if (ember_slice_equal (key, "counters"))
-    count_counters (self, json);
+  else if (ember_slice_equal (key, "counters") && process->counters == NULL)
+    process->counters = ember_gecko_counters_read (json, self->job);
   else if (!ember_slice_equal (key, "shared"))
     ember_json_skip (json);
   else if (ember_json_enter_object (json))
@@ -347,8 +236,7 @@ enter_process (EmberGeckoDocument *self, EmberJson *json, EmberGeckoProcess *par
   process = g_new0 (EmberGeckoProcess, 1);
   process->parent = parent;
   process->is_listed = is_listed;
-  process->meta.start_ns = process->meta.interval_ns = EMBER_JSON_MISSING;
-  process->meta.categories = g_array_new (FALSE, FALSE, sizeof (EmberCategory));
+  ember_gecko_meta_init (&process->meta);
   process->threads = g_ptr_array_new_with_free_func (thread_free);
   g_ptr_array_add (self->processes, process);
 
@@ -408,6 +296,7 @@ ember_gecko_document_new (EmberJson *json, EmberJob *job)
   self->job = job;
   self->strings = ember_strings_new ();
   self->processes = g_ptr_array_new_with_free_func (process_free);
+  self->string_fields = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   read_processes (self, json, NULL);
 
   while ((embedded = g_queue_pop_head (&self->embedded)) != NULL)
@@ -424,6 +313,16 @@ void
 ember_gecko_document_free (EmberGeckoDocument *self)
 {
   g_ptr_array_unref (self->processes);
+  g_hash_table_unref (self->string_fields);
   ember_strings_free (self->strings);
   g_free (self);
+}
+
+const char *
+ember_gecko_document_get_string (const EmberGeckoDocument *self, const GArray *strings, guint32 index)
+{
+  if (strings == NULL || index >= strings->len)
+    return NULL;
+
+  return ember_strings_get (self->strings, g_array_index (strings, EmberStringId, index));
 }

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A Firefox profile as its JSON has it, without the markers. One structure serves the Gecko and the processed
+/* A Firefox profile as its JSON has it. One structure serves the Gecko and the processed
  * form in all their versions, which differ mostly in where the tables lie. */
 
 #pragma once
 
-#include "ember-gecko-table.h"
+#include "ember-gecko-counters.h"
+#include "ember-gecko-meta.h"
 #include "ember-unread.h"
 
 /* A program or library. Its strings may be NULL. */
@@ -41,19 +42,8 @@ typedef struct
   char *process_name;
   EmberGeckoTable samples;
   EmberGeckoTables tables;
+  GString *markers; /* their JSON, which needs strings and schemas that may come later; or NULL */
 } EmberGeckoThread;
-
-typedef struct
-{
-  char *product;
-  char *version;
-  char *processed_version; /* NULL in the Gecko form */
-  char *cpu_unit;
-  char *time_unit;
-  gint64 start_ns;    /* or EMBER_JSON_MISSING */
-  gint64 interval_ns; /* likewise */
-  GArray *categories; /* EmberCategory, by the file's own number */
-} EmberGeckoMeta;
 
 /* The outermost profile, or one inside it: a child process, or what an old DevTools recording wraps. */
 typedef struct _EmberGeckoProcess EmberGeckoProcess;
@@ -64,13 +54,15 @@ struct _EmberGeckoProcess
   EmberGeckoMeta meta;
   EmberGeckoTables shared;
   GPtrArray *threads; /* EmberGeckoThread */
+  GArray *counters;   /* EmberGeckoCounter, or NULL */
 };
 
 typedef struct
 {
   EmberJob *job;
   EmberStrings *strings;
-  GPtrArray *processes; /* EmberGeckoProcess, a parent before its children */
+  GPtrArray *processes;      /* EmberGeckoProcess, a parent before its children */
+  GHashTable *string_fields; /* see ember_gecko_meta_read() */
   guint64 unread[EMBER_UNREAD_N_KINDS];
   guint n_embedded; /* child processes that are JSON within a string, as up to version 4 */
   guint n_broken_embedded;
@@ -81,5 +73,9 @@ typedef struct
 
 EmberGeckoDocument *ember_gecko_document_new (EmberJson *json, EmberJob *job);
 void ember_gecko_document_free (EmberGeckoDocument *self);
+
+/* An entry of a table of @strings, which may be NULL; NULL if there is none. */
+const char *ember_gecko_document_get_string (const EmberGeckoDocument *self, const GArray *strings,
+                                             guint32 index);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberGeckoDocument, ember_gecko_document_free)

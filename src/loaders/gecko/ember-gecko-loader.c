@@ -7,6 +7,7 @@
 
 #include "ember-gecko-frames.h"
 #include "ember-gecko-interval.h"
+#include "ember-gecko-markers.h"
 #include "ember-json-detect.h"
 #include "ember-numbers.h"
 #include "ember-sample-writer.h"
@@ -19,8 +20,10 @@ typedef struct
   EmberBuilder *builder;
   const EmberGeckoDocument *document;
   EmberGeckoSymbols *symbols;
+  EmberGeckoMarkers *markers;
   const EmberGeckoMeta *top; /* stands in for what a child process does not say */
   gint64 first_interval_ns;  /* of the first process that has samples */
+  gint64 last_ns;            /* of all samples */
 
   /* Rows of the tables of samples. */
   guint64 n_rows;
@@ -110,20 +113,6 @@ add_metrics (Load *self, EmberSampleWriter *writer, const EmberGeckoTable *sampl
   return n_weights;
 }
 
-/* Moves @clock_ns to the sample at @row. FALSE if it has no time. */
-static gboolean
-step_time (const EmberGeckoTable *samples, guint32 row, gint64 *clock_ns)
-{
-  gint64 time_ns = ember_gecko_table_get (samples, EMBER_GECKO_TIME, row);
-  gint64 delta_ns = ember_gecko_table_get (samples, EMBER_GECKO_TIME_DELTA, row);
-
-  if (time_ns == EMBER_JSON_MISSING && delta_ns == EMBER_JSON_MISSING)
-    return FALSE;
-
-  *clock_ns = time_ns != EMBER_JSON_MISSING ? time_ns : ember_saturating_add (*clock_ns, delta_ns);
-  return TRUE;
-}
-
 static guint64
 count_samples (const EmberGeckoTable *samples, guint32 row)
 {
@@ -133,16 +122,13 @@ count_samples (const EmberGeckoTable *samples, guint32 row)
 }
 
 static void
-write_thread (Load *self, const EmberGeckoThread *thread, const EmberGeckoStacks *stacks)
+write_samples (Load *self, const EmberGeckoTable *samples, guint32 id, const EmberGeckoStacks *stacks)
 {
-  const EmberGeckoTable *samples = &thread->samples;
-  guint32 id = ember_builder_add_thread (self->builder, thread->tid, thread->name);
   EmberSampleWriter *writer = ember_sample_writer_new (self->builder, id, self->is_timed);
   Weight weights[MAX_WEIGHTS];
   guint n_weights = add_metrics (self, writer, samples, weights);
   gint64 clock_ns = 0;
 
-  ember_builder_set_thread_process (self->builder, id, thread->pid, thread->process_name);
   self->n_rows += samples->n_rows;
 
   for (guint32 row = 0; row < samples->n_rows; row++)
@@ -153,7 +139,7 @@ write_thread (Load *self, const EmberGeckoThread *thread, const EmberGeckoStacks
       guint64 n_samples = count_samples (samples, row);
       gint64 values[MAX_WEIGHTS];
 
-      if (!step_time (samples, row, &clock_ns) || stack == EMBER_NONE)
+      if (!ember_gecko_table_step_time (samples, row, &clock_ns) || stack == EMBER_NONE)
         {
           self->n_broken++;
           continue;
@@ -164,6 +150,7 @@ write_thread (Load *self, const EmberGeckoThread *thread, const EmberGeckoStacks
       ember_sample_writer_add (writer, ember_saturating_add (clock_ns, self->offset_ns), stack,
                                EMBER_STATE_RUNNING, values);
 
+      self->last_ns = MAX (self->last_ns, ember_saturating_add (clock_ns, self->offset_ns));
       self->n_written += stack != EMBER_STACK_EMPTY;
       self->n_samples += n_samples;
       if (stack == EMBER_STACK_EMPTY)
@@ -201,6 +188,34 @@ find_interval (Load *self, const EmberGeckoProcess *process)
 }
 
 static void
+write_thread (Load *self, const EmberGeckoProcess *process, EmberGeckoThread *thread,
+              const EmberGeckoStacks *shared)
+{
+  g_autoptr (EmberGeckoStacks) own = NULL;
+  guint32 id = ember_builder_add_thread (self->builder, thread->tid, thread->name);
+
+  ember_builder_set_thread_process (self->builder, id, thread->pid, thread->process_name);
+  if (thread->markers != NULL && self->is_timed)
+    ember_gecko_markers_add (self->markers, process, thread, id, self->offset_ns);
+  if (thread->samples.n_rows == 0)
+    return;
+
+  if (thread->tables.stacks.n_rows > 0)
+    own = ember_gecko_stacks_new (self->document, process, &thread->tables, self->symbols, self->builder);
+  write_samples (self, &thread->samples, id, own != NULL ? own : shared);
+}
+
+static void
+write_counters (Load *self, const EmberGeckoProcess *process)
+{
+  const EmberGeckoThread *first = process->threads->len > 0 ? g_ptr_array_index (process->threads, 0) : NULL;
+
+  for (guint i = 0; i < process->counters->len; i++)
+    ember_gecko_counter_write (&g_array_index (process->counters, EmberGeckoCounter, i), self->builder,
+                               first != NULL ? first->pid : NULL, self->offset_ns, self->cpu_unit_ns);
+}
+
+static void
 write_process (Load *self, const EmberGeckoProcess *process)
 {
   const EmberGeckoMeta *meta = &process->meta;
@@ -216,17 +231,9 @@ write_process (Load *self, const EmberGeckoProcess *process)
     self->first_interval_ns = self->interval_ns;
 
   for (guint i = 0; i < process->threads->len && ember_job_poll (ember_builder_get_job (self->builder)); i++)
-    {
-      const EmberGeckoThread *thread = g_ptr_array_index (process->threads, i);
-      g_autoptr (EmberGeckoStacks) own = NULL;
-
-      if (thread->samples.n_rows == 0)
-        continue;
-
-      if (thread->tables.stacks.n_rows > 0)
-        own = ember_gecko_stacks_new (self->document, process, &thread->tables, self->symbols, self->builder);
-      write_thread (self, thread, own != NULL ? own : shared);
-    }
+    write_thread (self, process, g_ptr_array_index (process->threads, i), shared);
+  if (process->counters != NULL && self->is_timed)
+    write_counters (self, process);
 }
 
 static void
@@ -250,10 +257,10 @@ describe (const Load *self)
 }
 
 static void
-report (const Load *self)
+report (const Load *self, guint64 n_markers)
 {
   const EmberGeckoDocument *document = self->document;
-  guint64 n_events = self->n_rows;
+  guint64 n_events = self->n_rows + n_markers;
 
   for (gsize i = 0; i < G_N_ELEMENTS (document->unread); i++)
     n_events += document->unread[i];
@@ -280,7 +287,10 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
   g_autoptr (EmberJson) json = ember_json_document_open (input);
   g_autoptr (EmberGeckoDocument) document = ember_gecko_document_new (json, ember_builder_get_job (builder));
   g_autoptr (EmberGeckoSymbols) symbols = ember_gecko_symbols_new (builder, options->symbols, error);
-  Load self = { .builder = builder, .document = document, .symbols = symbols };
+  g_autoptr (EmberGeckoMarkers) markers = ember_gecko_markers_new (document, builder);
+  Load self = {
+    .builder = builder, .document = document, .symbols = symbols, .markers = markers, .last_ns = G_MININT64
+  };
 
   if (symbols == NULL)
     return FALSE;
@@ -304,7 +314,7 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
     return ember_fail (error, EMBER_ERROR_EMPTY, _ ("This Firefox profile has no samples"));
 
   describe (&self);
-  report (&self);
+  report (&self, ember_gecko_markers_finish (markers, self.last_ns));
   return TRUE;
 }
 

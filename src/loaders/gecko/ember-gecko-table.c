@@ -2,6 +2,8 @@
 
 #include "ember-gecko-table.h"
 
+#include "ember-numbers.h"
+
 /* The widest real table has a quarter of this. */
 #define MAX_POSITIONS 32
 #define FILLERS_UNCHECKED 4096
@@ -9,7 +11,9 @@
 static const char *const column_names[EMBER_GECKO_N_COLUMNS] = {
   [EMBER_GECKO_ADDRESS] = "address",
   [EMBER_GECKO_CATEGORY] = "category",
+  [EMBER_GECKO_COUNT] = "count",
   [EMBER_GECKO_CPU_DELTA] = "threadCPUDelta",
+  [EMBER_GECKO_END_TIME] = "endTime",
   [EMBER_GECKO_FILE_NAME] = "fileName",
   [EMBER_GECKO_FRAME] = "frame",
   [EMBER_GECKO_FUNC] = "func",
@@ -20,12 +24,14 @@ static const char *const column_names[EMBER_GECKO_N_COLUMNS] = {
   [EMBER_GECKO_LINE_NUMBER] = "lineNumber",
   [EMBER_GECKO_LOCATION] = "location",
   [EMBER_GECKO_NAME] = "name",
+  [EMBER_GECKO_PHASE] = "phase",
   [EMBER_GECKO_PREFIX] = "prefix",
   [EMBER_GECKO_PREFIX_OFFSET] = "prefixOffset",
   [EMBER_GECKO_RESOURCE] = "resource",
   [EMBER_GECKO_SOURCE] = "source",
   [EMBER_GECKO_SOURCE_NAME] = "filename",
   [EMBER_GECKO_STACK] = "stack",
+  [EMBER_GECKO_START_TIME] = "startTime",
   [EMBER_GECKO_TIME] = "time",
   [EMBER_GECKO_TIME_DELTA] = "timeDeltas",
   [EMBER_GECKO_WEIGHT] = "weight",
@@ -191,8 +197,7 @@ ember_gecko_table_count_rows (EmberJson *json)
     {
       guint64 n_items = 0;
 
-      if (!ember_slice_equal (key, "data") && !ember_slice_equal (key, "name")
-          && !ember_slice_equal (key, "stack") && !ember_slice_equal (key, "count"))
+      if (!ember_slice_equal (key, "data") && !ember_slice_equal (key, "stack"))
         ember_json_skip (json);
       else if (ember_json_enter_array (json))
         for (; ember_json_next_item (json); n_items++)
@@ -226,4 +231,17 @@ ember_gecko_table_get_index (const EmberGeckoTable *self, EmberGeckoColumn colum
   gint64 value = ember_gecko_table_get (self, column, row);
 
   return value >= 0 ? MIN (value / EMBER_GECKO_ONE, EMBER_NONE - 1) : EMBER_NONE;
+}
+
+gboolean
+ember_gecko_table_step_time (const EmberGeckoTable *self, guint32 row, gint64 *clock_ns)
+{
+  gint64 time_ns = ember_gecko_table_get (self, EMBER_GECKO_TIME, row);
+  gint64 delta_ns = ember_gecko_table_get (self, EMBER_GECKO_TIME_DELTA, row);
+
+  if (time_ns == EMBER_JSON_MISSING && delta_ns == EMBER_JSON_MISSING)
+    return FALSE;
+
+  *clock_ns = time_ns != EMBER_JSON_MISSING ? time_ns : ember_saturating_add (*clock_ns, delta_ns);
+  return TRUE;
 }

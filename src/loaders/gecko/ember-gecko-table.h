@@ -17,7 +17,9 @@ typedef enum
 {
   EMBER_GECKO_ADDRESS,
   EMBER_GECKO_CATEGORY,
+  EMBER_GECKO_COUNT,
   EMBER_GECKO_CPU_DELTA,
+  EMBER_GECKO_END_TIME,
   EMBER_GECKO_FILE_NAME,
   EMBER_GECKO_FRAME,
   EMBER_GECKO_FUNC,
@@ -28,12 +30,14 @@ typedef enum
   EMBER_GECKO_LINE_NUMBER,
   EMBER_GECKO_LOCATION,
   EMBER_GECKO_NAME,
+  EMBER_GECKO_PHASE,
   EMBER_GECKO_PREFIX,
   EMBER_GECKO_PREFIX_OFFSET,
   EMBER_GECKO_RESOURCE,
   EMBER_GECKO_SOURCE,
   EMBER_GECKO_SOURCE_NAME,
   EMBER_GECKO_STACK,
+  EMBER_GECKO_START_TIME,
   EMBER_GECKO_TIME,
   EMBER_GECKO_TIME_DELTA,
   EMBER_GECKO_WEIGHT,
@@ -67,3 +71,6 @@ gint64 ember_gecko_table_get (const EmberGeckoTable *self, EmberGeckoColumn colu
 
 /* The same as a whole number; EMBER_NONE if it is missing or negative. */
 guint32 ember_gecko_table_get_index (const EmberGeckoTable *self, EmberGeckoColumn column, guint32 row);
+
+/* Moves @clock_ns, which starts at 0, to the time of @row. FALSE if that has none. */
+gboolean ember_gecko_table_step_time (const EmberGeckoTable *self, guint32 row, gint64 *clock_ns);

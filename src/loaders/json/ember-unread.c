@@ -11,8 +11,6 @@ static const struct
   const char *id;
   const char *label;
 } kinds[EMBER_UNREAD_N_KINDS] = {
-  [EMBER_UNREAD_MARKERS] = { "skipped_markers", N_ ("Markers not shown") },
-  [EMBER_UNREAD_COUNTERS] = { "skipped_counters", N_ ("Counter values not shown") },
   [EMBER_UNREAD_ALLOCATIONS] = { "skipped_allocations", N_ ("Allocations not shown") },
   [EMBER_UNREAD_SYSTEM] = { "skipped_system", N_ ("System trace events not shown") },
   [EMBER_UNREAD_OTHER] = { "skipped_other", N_ ("Other events not shown") },

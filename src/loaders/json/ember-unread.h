@@ -9,8 +9,6 @@
 /* Kinds of events that are valid, but that the model has no place for. */
 typedef enum
 {
-  EMBER_UNREAD_MARKERS,
-  EMBER_UNREAD_COUNTERS,
   EMBER_UNREAD_ALLOCATIONS,
   EMBER_UNREAD_SYSTEM,
   EMBER_UNREAD_OTHER,

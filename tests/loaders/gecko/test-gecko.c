@@ -5,6 +5,7 @@
 #include "../json/ember-test-json.h"
 #include "ember-gecko-location.h"
 #include "ember-memory.h"
+#include "ember-test-events.h"
 
 #define OLD_PROCESSED(samples)                                                                               \
   "{'meta':{'interval':1},'threads':[{'stringArray':['a','b'],'funcTable':{'name':[0,1]},'frameTable':{'"    \
@@ -231,14 +232,66 @@ test_version_3 (void)
 static void
 test_skipped_kinds (void)
 {
-  g_autoptr (EmberProfile) profile = ember_test_load_json (
-      "{'counters':[{'samples':{'time':[0,1,2],'count':[1,2,3]}}],'fileType':'x','profile':" OLD_PROCESSED (
-          "'stack':[0,null],'time':[0,1]},'markers':{'name':[0,0,0,0]},'jsAllocations':{'stack':[0]") "}");
+  g_autoptr (EmberProfile) profile = ember_test_load_json ("{'fileType':'x','profile':" OLD_PROCESSED (
+      "'stack':[0,null],'time':[0,1]},'markers':{'name':[0,0,0,0]},'jsAllocations':{'stack':[0]") "}");
 
-  ember_assert_fact (profile, "skipped_markers", "4 of 10 (40%)");
-  ember_assert_fact (profile, "skipped_counters", "3 of 10 (30%)");
-  ember_assert_fact (profile, "skipped_allocations", "1 of 10 (10%)");
+  ember_assert_fact (profile, "untimed_markers", "4 of 4 (100%)");
+  ember_assert_fact (profile, "skipped_allocations", "1 of 7 (14%)");
   ember_assert_fact (profile, "stackless_samples", "1 of 2 (50%)");
+}
+
+#define SAMPLED GECKO_THREAD ("'a','b'")
+
+/* The strings and the schema come after the markers, and a child process has a clock of its own. */
+static void
+test_gecko_markers (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_json (
+      "{'threads':[" SAMPLED "],'processes':[{'threads':[{'tid':7,'pid':6,'markers':{'data':["
+      "[0,1,0,0,0],[1,0,5,3,0,{'type':'Text','name':2,'n':2}],[1,2,0,2,0,{'stack':{'tid':1},'o':{'k':[1]}}],"
+      "[3,1,2,1,9,{'type':'Network','id':1,'status':'STATUS_START','startTime':1}],"
+      "[3,2,4,1,9,{'type':'Network','id':1,'status':'STATUS_STOP'}],[0,6,null,2]],"
+      "'schema':{'name':0,'startTime':1,'endTime':2,'phase':3,'category':4,'data':5}},"
+      "'stringTable':['tick','Reflow','why','Load']}],'meta':{'startTime':110}}],"
+      "'meta':{'interval':1,'startTime':100,'categories':[{'name':'DOM'}],"
+      "'markerSchema':[{'data':[{'key':'name','format':'unique-string'}],'name':'Text'}]}}");
+
+  ember_assert_dump (markers, profile,
+                     "t7 Load 11000000..14000000 {type: Network, id: 1, status: STATUS_STOP}\n"
+                     "t7 Reflow 12000000..15000000 {o.k: [1], category: DOM, type: Text, name: why, n: 2}\n"
+                     "t7 tick 11000000..11000000 {category: DOM}\n"
+                     "t7 tick 16000000..16000000+\n");
+  g_assert_cmpuint (profile->warnings->len, ==, 0);
+}
+
+static void
+test_processed_markers (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_json (
+      "{'meta':{'interval':1,'markerSchema':[{'name':'T','fields':[{'key':'f','format':'flow-id'}]}]},"
+      "'shared':{'stringArray':['GC','abc']},'threads':[" SAMPLED ","
+      "{'tid':7,'markers':{'data':[null,{'f':1,'type':'T'}],'name':[0,0],'phase':[1,0],"
+      "'startTime':[1,3],'endTime':[2,null]}},"
+      "{'tid':8,'markers':{'name':[0,0,0],'time':[1,2,5],"
+      "'data':[{'interval':'start'},{'interval':'end'},{'startTime':3,'endTime':4}]}}]}");
+
+  ember_assert_dump (markers, profile,
+                     "t7 GC 1000000..2000000\nt7 GC 3000000..3000000 {f: abc, type: T}\n"
+                     "t8 GC 1000000..2000000\nt8 GC 3000000..4000000\n");
+}
+
+static void
+test_counters (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_json (
+      "{'meta':{'interval':1,'sampleUnits':{'threadCPUDelta':'ns'}},'threads':[" SAMPLED "],'counters':["
+      "{'name':'malloc','category':'Memory','pid':1,'sample_groups':[{'samples':"
+      "{'schema':{'time':0,'count':1},'data':[[0,999],[1,8],[2,-3]]}}]},"
+      "{'name':'processCPU','category':'CPU','pid':'2','samples':{'timeDeltas':[1,2,1],'count':[7,1e6,0]}}]"
+      "}");
+
+  ember_assert_dump (counters, profile,
+                     "p1 malloc [bytes]: 0=0 1000000=8 2000000=5\np2 processCPU [%]: 1000000=50 3000000=0\n");
 }
 
 static void
@@ -269,5 +322,8 @@ main (int argc, char **argv)
   g_test_add_func ("/gecko/version-3", test_version_3);
   g_test_add_func ("/gecko/skipped-kinds", test_skipped_kinds);
   g_test_add_func ("/gecko/size-profile", test_size_profile);
+  g_test_add_func ("/gecko/gecko-markers", test_gecko_markers);
+  g_test_add_func ("/gecko/processed-markers", test_processed_markers);
+  g_test_add_func ("/gecko/counters", test_counters);
   return g_test_run ();
 }
