@@ -30,11 +30,23 @@ to_status (gboolean has_ended, gboolean goes_on)
 }
 
 static gpointer
-gzip_begin (void)
+begin_inflating (int window_bits)
 {
   g_autofree z_stream *stream = g_new0 (z_stream, 1);
 
-  return inflateInit2 (stream, GZIP_WINDOW_BITS) == Z_OK ? g_steal_pointer (&stream) : NULL;
+  return inflateInit2 (stream, window_bits) == Z_OK ? g_steal_pointer (&stream) : NULL;
+}
+
+static gpointer
+gzip_begin (void)
+{
+  return begin_inflating (GZIP_WINDOW_BITS);
+}
+
+static gpointer
+zlib_begin (void)
+{
+  return begin_inflating (MAX_WBITS);
 }
 
 static EmberCodecStatus
@@ -199,6 +211,8 @@ is_bzip2 (EmberSlice head)
   return head.length >= 10 && ember_slice_has_prefix (head, "BZh")
          && (memcmp (head.text + 4, "1AY&SY", 6) == 0 || memcmp (head.text + 4, "\x17rE8P\x90", 6) == 0);
 }
+
+const EmberCodec ember_zlib_codec = { "zlib", zlib_begin, gzip_step, gzip_end };
 
 const EmberCodec *
 ember_codec_detect (EmberSlice head)

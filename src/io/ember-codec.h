@@ -29,3 +29,6 @@ typedef struct
 
 /* The codec of the stream that begins with @head, or NULL. */
 const EmberCodec *ember_codec_detect (EmberSlice head);
+
+/* Its header is too short to be detected among other data. */
+extern const EmberCodec ember_zlib_codec;

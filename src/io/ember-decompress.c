@@ -50,7 +50,8 @@ begin_stream (Decompressor *self)
   if (self->is_over)
     return;
 
-  self->codec = ember_codec_detect ((EmberSlice){ (const char *) self->packed->next, size });
+  if (self->codec != &ember_zlib_codec)
+    self->codec = ember_codec_detect ((EmberSlice){ (const char *) self->packed->next, size });
   if (self->codec == NULL)
     give_up (self, g_strdup (_ ("other data follows")));
   else if ((self->state = self->codec->begin ()) == NULL)
@@ -69,7 +70,10 @@ step (Decompressor *self, guint8 *buffer, gsize size)
   self->delivered += size;
 
   if (status == EMBER_CODEC_END)
-    self->codec->end (g_steal_pointer (&self->state));
+    {
+      self->codec->end (g_steal_pointer (&self->state));
+      self->is_over = self->codec == &ember_zlib_codec;
+    }
   else if (status == EMBER_CODEC_DAMAGED)
     give_up (self, g_strdup_printf (_ ("the %s stream is invalid"), self->codec->name));
   else if (is_stuck)
@@ -115,4 +119,20 @@ ember_decompress (EmberReader *packed, EmberDamageFunc on_damage, gpointer user_
   self->user_data = user_data;
 
   return &self->stream;
+}
+
+/* Deflate with the largest window, and a check that makes the two bytes a multiple of 31. */
+gboolean
+ember_is_zlib (EmberSlice head)
+{
+  return head.length >= 2 && head.text[0] == 'x' && ember_load_be ((const guint8 *) head.text, 2) % 31 == 0;
+}
+
+EmberStream *
+ember_decompress_zlib (EmberReader *packed, EmberDamageFunc on_damage, gpointer user_data)
+{
+  EmberStream *stream = ember_decompress (packed, on_damage, user_data);
+
+  ((Decompressor *) stream)->codec = &ember_zlib_codec;
+  return stream;
 }

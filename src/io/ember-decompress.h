@@ -11,3 +11,7 @@ gboolean ember_is_compressed (const guint8 *head, gsize size);
  * with the number of those bytes and the cause. */
 typedef void (*EmberDamageFunc) (guint64 offset, const char *cause, gpointer user_data);
 EmberStream *ember_decompress (EmberReader *packed, EmberDamageFunc on_damage, gpointer user_data);
+
+/* The same two for one zlib stream, where a format expects that. What follows it is not read. */
+gboolean ember_is_zlib (EmberSlice head);
+EmberStream *ember_decompress_zlib (EmberReader *packed, EmberDamageFunc on_damage, gpointer user_data);

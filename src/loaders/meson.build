@@ -4,7 +4,7 @@ loader_deps = [io_dep, model_dep]
 loader_includes = ['.']
 
 # Shared by several formats.
-foreach folder : ['common', 'symbols', 'json']
+foreach folder : ['common', 'symbols', 'json', 'calls', 'kernel']
   subdir(folder)
   loader_includes += folder
 endforeach
@@ -16,6 +16,7 @@ formats = [
   'android',
   'erlang',
   'stackprof',
+  'systrace',
   'trace-event',
   'speedscope',
   'gecko',

@@ -244,6 +244,7 @@ ember_fuzz_get_targets (void)
     { "speedscope", run_forced, ember_fuzz_add_files },
     { "stackprof", run_stackprof, ember_fuzz_add_files },
     { "symbols", run_symbols, ember_fuzz_add_symbols },
+    { "systrace", run_forced, ember_fuzz_add_files },
     { "trace-event", run_forced, ember_fuzz_add_files },
     { "uftrace", run_folder, ember_fuzz_add_folders },
     { NULL },

@@ -129,3 +129,23 @@ ember_test_dump_flows (const EmberProfile *profile)
 
   return join_sorted (lines);
 }
+
+char *
+ember_test_dump_wakeups (const EmberProfile *profile)
+{
+  GPtrArray *lines = g_ptr_array_new ();
+
+  for (guint32 thread = 0; profile->events.schedules != NULL && thread < profile->n_threads; thread++)
+    for (gsize i = 0; i < profile->events.schedules[thread].n_changes; i++)
+      {
+        const EmberStateChange *change = &profile->events.schedules[thread].changes[i];
+        gboolean is_thread = change->waker < EMBER_WAKER_INTERRUPT;
+
+        if (change->waker != EMBER_NONE)
+          g_string_printf (add_line (lines), "t%s %ld by %s%s", profile->threads[thread].id, change->time_ns,
+                           is_thread ? "t" : "an interrupt",
+                           is_thread ? profile->threads[change->waker].id : "");
+      }
+
+  return join_sorted (lines);
+}

@@ -19,7 +19,10 @@ char *ember_test_dump_counters (const EmberProfile *profile);
 /* "NAME: tID TIME > tID TIME" */
 char *ember_test_dump_flows (const EmberProfile *profile);
 
-/* @what is labels, markers, counters or flows. */
+/* "tID TIME by tID", or "by an interrupt". */
+char *ember_test_dump_wakeups (const EmberProfile *profile);
+
+/* @what is labels, markers, counters, flows or wakeups. */
 #define ember_assert_dump(what, profile, expected)                                                           \
   G_STMT_START                                                                                               \
   {                                                                                                          \

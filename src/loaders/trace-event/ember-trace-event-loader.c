@@ -5,49 +5,24 @@
 #include <glib/gi18n.h>
 
 #include "ember-json-detect.h"
-#include "ember-parallel.h"
 #include "ember-skipped.h"
-#include "ember-trace-calls.h"
-#include "ember-trace-flows.h"
 #include "ember-trace-markers.h"
 #include "ember-trace-parse.h"
 #include "ember-trace-parts.h"
 #include "ember-trace-samples.h"
+#include "ember-trace-system.h"
 #include "ember-words.h"
-
-/* A thread that has calls or samples. */
-typedef struct
-{
-  guint32 thread; /* the builder's */
-  const char *id;
-  const char *name;
-  const char *process_id;
-  const char *process_name;
-  EmberTraceLog *log;
-  GArray *flow_points;
-  EmberCallWriter *writer; /* NULL without calls */
-  EmberTraceCallsSummary calls;
-  const GArray *samples; /* NULL without samples */
-} Thread;
 
 typedef struct
 {
   EmberBuilder *builder;
   EmberTrace *trace;
-  GArray *threads;              /* Thread */
+  GArray *calls;                /* EmberThreadCalls */
+  GPtrArray *samples;           /* by the trace's thread: EmberV8Sample, or NULL */
   EmberStringId *process_names; /* by pid */
-
-  /* Of all threads. */
-  guint64 n_calls;
-  guint64 n_in_lanes;
+  gboolean has_rows;
   guint64 n_unmatched;
 } Load;
-
-static void
-thread_clear (gpointer data)
-{
-  g_clear_pointer (&((Thread *) data)->calls.lanes, g_ptr_array_unref);
-}
 
 static gboolean
 detect (EmberProbe *probe)
@@ -108,18 +83,20 @@ read_trace (EmberBuilder *builder, EmberInput *input, EmberJson **json)
   return trace;
 }
 
-static guint32
-add_thread (Load *self, const Thread *thread, const char *name)
+static void
+add_thread (Load *self, EmberThreadCalls *thread)
 {
-  guint32 added = ember_builder_add_thread (self->builder, thread->id, name);
+  if (ember_trace_join_system_thread (self->trace, thread))
+    return;
 
-  ember_builder_set_thread_process (self->builder, added, thread->process_id, thread->process_name);
-  return added;
+  thread->thread = ember_builder_add_thread (self->builder, thread->id, thread->name);
+  ember_builder_set_thread_process (self->builder, thread->thread, thread->process_id, thread->process_name);
 }
 
 static void
-add_threads (Load *self, const GPtrArray *samples)
+add_threads (Load *self)
 {
+  const GPtrArray *samples = self->samples;
   const EmberStrings *strings = self->trace->strings;
   g_autofree EmberStringId *names_by_tid = g_new0 (EmberStringId, ember_strings_get_count (strings));
 
@@ -139,34 +116,25 @@ add_threads (Load *self, const GPtrArray *samples)
        i++)
     {
       EmberTraceThread *read = ember_trace_get_thread (self->trace, i);
-      Thread thread = {
+      EmberThreadCalls thread = {
         .id = ember_strings_get (strings, read->tid),
         .name = ember_strings_get (strings, read->name != 0 ? read->name : names_by_tid[read->tid]),
         .process_id = ember_strings_get (strings, read->pid),
         .process_name = ember_strings_get (strings, self->process_names[read->pid]),
         .log = &read->log,
         .flow_points = read->flow_points,
-        .samples = g_ptr_array_index (samples, i),
+        .is_estimated = self->trace->has_estimated_calls,
       };
-      gboolean has_rows = !ember_trace_log_is_empty (thread.log) || thread.samples != NULL;
+      gboolean has_rows = !ember_trace_log_is_empty (thread.log) || samples->pdata[i] != NULL;
 
       if (has_rows || read->has_markers)
-        read->added = thread.thread = add_thread (self, &thread, thread.name);
+        add_thread (self, &thread);
       if (!ember_trace_log_is_empty (thread.log))
-        thread.writer = ember_call_writer_new (self->builder, thread.thread);
-      if (has_rows)
-        g_array_append_val (self->threads, thread);
+        g_array_append_val (self->calls, thread);
+
+      read->added = thread.thread;
+      self->has_rows |= has_rows;
     }
-}
-
-static void
-write_calls_cb (gsize index, guint worker, gpointer user_data)
-{
-  Load *self = user_data;
-  Thread *thread = &g_array_index (self->threads, Thread, index);
-
-  if (thread->writer != NULL && ember_job_poll (ember_builder_get_job (self->builder)))
-    thread->calls = ember_trace_write_log (thread->log, thread->flow_points, thread->writer, self->builder);
 }
 
 static EmberFrameId
@@ -177,58 +145,16 @@ resolve_name_cb (guint64 name, gpointer user_data)
   return ember_trace_add_frame (self->trace, self->builder, name);
 }
 
-static void
-close_calls (Load *self, EmberCallWriter *writer, EmberTiming timing)
-{
-  if (self->trace->has_estimated_calls)
-    ember_call_writer_set_estimated (writer);
-
-  ember_timing_apply (timing, self->builder, writer);
-  ember_call_writer_close (writer, resolve_name_cb, self);
-}
-
-/* A lane has the id of its thread, so that asking for the thread by id gives all its calls. */
-static void
-write_lanes (Load *self, const Thread *thread)
-{
-  const GPtrArray *lanes = thread->calls.lanes;
-
-  for (guint i = 0; lanes != NULL && i < lanes->len && ember_job_poll (ember_builder_get_job (self->builder));
-       i++)
-    {
-      g_autofree char *name = *thread->name != '\0'
-                                  ? g_strdup_printf ("%s, lane %u", thread->name, i + 1)
-                                  : g_strdup_printf ("thread %s, lane %u", thread->id, i + 1);
-      EmberCallWriter *writer = ember_call_writer_new (self->builder, add_thread (self, thread, name));
-      EmberTraceCallsSummary summary = ember_trace_write_calls (g_ptr_array_index (lanes, i), writer);
-
-      close_calls (self, writer, summary.timing);
-      self->n_in_lanes += summary.n_calls;
-    }
-}
-
 /* Returns whether some call takes time. */
 static gboolean
 write_calls (Load *self)
 {
-  gboolean has_length = FALSE;
+  const EmberKernel *kernel = self->trace->system.kernel;
+  EmberTraceCallsSummary summary =
+      ember_trace_write_threads (self->calls, self->builder, resolve_name_cb, self);
 
-  ember_parallel_for (self->threads->len, write_calls_cb, self);
-
-  for (guint i = 0; i < self->threads->len; i++)
-    {
-      const Thread *thread = &g_array_index (self->threads, Thread, i);
-
-      if (thread->writer != NULL)
-        close_calls (self, thread->writer, thread->calls.timing);
-      write_lanes (self, thread);
-
-      has_length |= thread->calls.has_length;
-      self->n_calls += thread->calls.n_calls;
-      self->n_unmatched += thread->calls.n_unmatched;
-    }
-
-  return has_length;
+  self->n_unmatched = summary.n_unmatched;
+  return summary.has_length || (kernel != NULL && kernel->has_calls);
 }
 
 /* Weights make a metric only if some differ from 1, and keep their decimals only if some have any. */
@@ -255,13 +181,10 @@ write_samples (Load *self, gboolean as_wall)
   EmberV8Flags flags = EMBER_V8_TIMED | get_weight_flags (self->trace) | (as_wall ? EMBER_V8_AS_WALL : 0)
                        | (self->trace->pieces->len > 0 ? EMBER_V8_TELLS_IDLE : 0);
 
-  for (guint i = 0; i < self->threads->len; i++)
-    {
-      const Thread *thread = &g_array_index (self->threads, Thread, i);
-
-      if (thread->samples != NULL)
-        ember_v8_write_samples (thread->samples, self->builder, thread->thread, flags);
-    }
+  for (guint i = 0; i < self->samples->len; i++)
+    if (self->samples->pdata[i] != NULL)
+      ember_v8_write_samples (self->samples->pdata[i], self->builder,
+                              ember_trace_get_thread (self->trace, i)->added, flags);
 }
 
 static void
@@ -297,10 +220,6 @@ describe (const Load *self)
   ember_unread_report (self->builder, counts->unread, counts->n_events + counts->unread[EMBER_UNREAD_SYSTEM]);
   ember_skipped_note (self->builder, "skipped_summaries", _ ("Totals by clang left out"), counts->n_summaries,
                       counts->n_events);
-  ember_skipped_warn (self->builder, "calls_in_lanes", _ ("Overlapping calls moved to lanes"),
-                      self->n_in_lanes, self->n_calls,
-                      _ ("They do not nest, so they are shown side by side, without callers, and their times "
-                         "add up. To keep the callers, record concurrent work on threads of its own."));
 
   /* clang calls all headers "Source" and all templates "InstantiateFunction". */
   if (counts->n_summaries > 0)
@@ -322,10 +241,6 @@ fail_without_threads (const EmberTrace *trace, GError **error)
   if (trace->counts.n_untimed > 0 || trace->samples->len > 0)
     return ember_fail (error, EMBER_ERROR_DAMAGED,
                        _ ("The times or stacks of this trace’s events are missing or out of range"));
-  if (trace->counts.unread[EMBER_UNREAD_SYSTEM] > 0)
-    return ember_fail (
-        error, EMBER_ERROR_EMPTY,
-        _ ("This trace has no calls or samples outside “systemTraceEvents”, which is not read"));
 
   return ember_fail (error, EMBER_ERROR_EMPTY,
                      _ ("This trace has no calls (events of the kinds B, E or X) and no samples"));
@@ -336,23 +251,25 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
 {
   g_autoptr (EmberJson) json = NULL;
   g_autoptr (EmberTrace) trace = read_trace (builder, input, &json);
-  g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (Thread));
+  g_autoptr (GArray) calls = g_array_new (FALSE, FALSE, sizeof (EmberThreadCalls));
   g_autoptr (GPtrArray) samples = NULL;
   g_autofree EmberStringId *process_names = g_new0 (EmberStringId, ember_strings_get_count (trace->strings));
-  Load self = { builder, trace, threads, process_names };
+  Load self = { .builder = builder, .trace = trace, .calls = calls, .process_names = process_names };
   guint64 n_at_zero;
 
   if (!ember_job_check (ember_builder_get_job (builder), error))
     return FALSE;
 
-  g_array_set_clear_func (threads, thread_clear);
   n_at_zero = ember_trace_drop_zero_times (trace);
-  samples = ember_trace_resolve_samples (trace, builder);
-  add_threads (&self, samples);
+  self.samples = samples = ember_trace_resolve_samples (trace, builder);
+  ember_trace_replay_system_events (trace);
+  add_threads (&self);
+  if (trace->system.kernel != NULL)
+    self.has_rows |= ember_kernel_finish (trace->system.kernel, self.has_rows);
 
-  if (!ember_json_document_finish (json, builder, threads->len > 0, error))
+  if (!ember_json_document_finish (json, builder, self.has_rows, error))
     return FALSE;
-  if (threads->len == 0)
+  if (!self.has_rows)
     return fail_without_threads (trace, error);
 
   write_samples (&self, !write_calls (&self));
@@ -361,7 +278,7 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
 
   ember_trace_write_markers (trace, builder, process_names);
   ember_trace_write_counters (trace, builder, process_names);
-  ember_trace_write_flows (trace, builder);
+  ember_trace_write_all_flows (trace, builder);
   report_broken_events (&self, n_at_zero);
   describe (&self);
   return TRUE;

@@ -189,3 +189,45 @@ ember_trace_write_counters (const EmberTrace *self, EmberBuilder *builder, const
 
   known_clear (&counters);
 }
+
+void
+ember_trace_add_flow_point (EmberTrace *self, const EmberTraceFields *fields)
+{
+  EmberTraceThread *thread = ember_trace_get_thread (self, ember_trace_ensure_thread_of (self, fields));
+  EmberTraceFlowPoint point = { .time_ns = fields->time_ns, .bound_ns = EMBER_TRACE_UNBOUND };
+
+  if (strchr ("stf", fields->phase) != NULL)
+    {
+      point.key = ember_trace_make_key (self, fields, self->id);
+      point.name = fields->name;
+      point.leads_in = fields->phase != 's';
+      point.leads_out = fields->phase != 'f';
+      point.is_last = !point.leads_out;
+      point.binding = fields->phase == 'f' && fields->binding_point != 'e' ? EMBER_TRACE_BIND_NEXT
+                                                                           : EMBER_TRACE_BIND_AROUND;
+    }
+  else
+    {
+      point.key = ember_trace_make_key (self, fields, self->bind_id);
+      point.leads_in = fields->has_flow_in;
+      point.leads_out = fields->has_flow_out;
+      point.binding = EMBER_TRACE_BIND_OWN;
+    }
+
+  ember_trace_append_flow_point (&thread->flow_points, &point);
+}
+
+void
+ember_trace_write_all_flows (EmberTrace *self, EmberBuilder *builder)
+{
+  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (EmberTraceFlowPoint));
+
+  for (guint32 i = 0; i < self->threads->len; i++)
+    {
+      EmberTraceThread *thread = ember_trace_get_thread (self, i);
+
+      ember_trace_take_flow_points (all, g_steal_pointer (&thread->flow_points), thread->added);
+    }
+
+  ember_trace_write_flows (all, self->strings, builder);
+}

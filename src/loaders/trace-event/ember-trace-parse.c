@@ -2,7 +2,6 @@
 
 #include "ember-trace-parse.h"
 
-#include "ember-trace-flows.h"
 #include "ember-trace-markers.h"
 
 /* A "dur" of -1 marks a call that had not ended. Other negative durations are errors. */
@@ -251,27 +250,5 @@ ember_trace_parse_stack_frames (EmberTrace *self, EmberJson *json)
 
       if (ember_json_get_status (json) == EMBER_JSON_OK)
         g_array_append_val (self->stack_frames, frame);
-    }
-}
-
-/* Linux's text has an event on each line that is no comment. Any other form counts as one event. */
-void
-ember_trace_parse_system_events (EmberTrace *self, EmberJson *json)
-{
-  guint64 *count = &self->counts.unread[EMBER_UNREAD_SYSTEM];
-  EmberJsonType type = ember_json_peek (json);
-  EmberSlice text;
-
-  if (!ember_json_read_string (json, &text))
-    {
-      *count += type == EMBER_JSON_OBJECT || type == EMBER_JSON_ARRAY;
-      return;
-    }
-
-  while (text.length > 0)
-    {
-      EmberSlice line = ember_slice_trim (ember_slice_take_field (&text, '\n'));
-
-      *count += line.length > 0 && line.text[0] != '#';
     }
 }

@@ -9,7 +9,6 @@
 /* One item of the array of events. FALSE if it is no whole object. */
 gboolean ember_trace_parse_event (EmberTrace *self, EmberJson *json);
 
-/* The values of the outermost keys "samples", "stackFrames" and "systemTraceEvents". */
+/* The values of the outermost keys "samples" and "stackFrames". */
 void ember_trace_parse_samples (EmberTrace *self, EmberJson *json);
 void ember_trace_parse_stack_frames (EmberTrace *self, EmberJson *json);
-void ember_trace_parse_system_events (EmberTrace *self, EmberJson *json);

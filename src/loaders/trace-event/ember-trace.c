@@ -57,6 +57,7 @@ ember_trace_free (EmberTrace *self)
 {
   g_clear_pointer (&self->strings, ember_strings_free);
   g_array_unref (self->threads);
+  g_clear_pointer (&self->system.kernel, ember_kernel_free);
   g_array_unref (self->samples);
   g_array_unref (self->stack_frames);
   g_array_unref (self->pieces);

@@ -5,7 +5,9 @@
 
 #pragma once
 
+#include "ember-ftrace-text.h"
 #include "ember-trace-args.h"
+#include "ember-trace-flows.h"
 #include "ember-trace-log.h"
 #include "ember-trie.h"
 #include "ember-unread.h"
@@ -51,26 +53,6 @@ typedef struct
   EmberStringId name;
   guint32 thread;
 } EmberTraceValue;
-
-/* Which call a point of a flow belongs to. */
-typedef enum
-{
-  EMBER_TRACE_BIND_AROUND,
-  EMBER_TRACE_BIND_NEXT,
-  EMBER_TRACE_BIND_OWN, /* the event is that call */
-} EmberTraceBinding;
-
-typedef struct
-{
-  gint64 time_ns;
-  gint64 bound_ns; /* a time within its call, or EMBER_JSON_MISSING */
-  EmberStringId key;
-  EmberStringId name;
-  guint32 thread; /* the builder's, once the points of all threads are joined */
-  guint8 binding;
-  guint8 leads_in;
-  guint8 leads_out;
-} EmberTraceFlowPoint;
 
 /* A sample that points into the file's table of stack frames. */
 typedef struct
@@ -128,14 +110,15 @@ typedef struct
 
 typedef struct
 {
-  EmberBuilder *builder; /* only for labels */
+  EmberBuilder *builder; /* the parts of a file use it only for labels */
   EmberStrings *strings;
-  GArray *threads;      /* EmberTraceThread */
-  GArray *samples;      /* EmberTraceSample */
-  GArray *stack_frames; /* EmberTraceStackFrame */
-  GArray *pieces;       /* EmberTracePiece */
-  GArray *markers;      /* EmberTraceMarker */
-  GArray *values;       /* EmberTraceValue */
+  GArray *threads;        /* EmberTraceThread */
+  GArray *samples;        /* EmberTraceSample */
+  GArray *stack_frames;   /* EmberTraceStackFrame */
+  GArray *pieces;         /* EmberTracePiece */
+  GArray *markers;        /* EmberTraceMarker */
+  GArray *values;         /* EmberTraceValue */
+  EmberFtraceText system; /* its kernel is NULL without "systemTraceEvents" */
   EmberTraceCounts counts;
   EmberTraceExtent extent;
   gboolean has_estimated_calls; /* Emberline exported them from samples */

@@ -1,15 +1,11 @@
 loader_sources += files(
   'ember-trace-args.c',
-  'ember-trace-calls.c',
   'ember-trace-event-loader.c',
   'ember-trace-fields.c',
-  'ember-trace-flows.c',
-  'ember-trace-lanes.c',
-  'ember-trace-log.c',
   'ember-trace-markers.c',
-  'ember-trace-pairing.c',
   'ember-trace-parse.c',
   'ember-trace-parts.c',
   'ember-trace-samples.c',
+  'ember-trace-system.c',
   'ember-trace.c',
 )

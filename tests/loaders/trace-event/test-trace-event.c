@@ -383,7 +383,7 @@ test_skipped_kinds (void)
   ember_assert_folded (profile, NULL, "a 9\n");
   ember_assert_fact (profile, "skipped_other", "1 of 10 (10%)");
   g_assert_true (ember_test_has_warning (profile, "Events not shown: 1 of 10 (10%)"));
-  ember_assert_fact (systrace, "skipped_system", "2 of 3 (67%)");
+  ember_assert_folded (systrace, NULL, "Choreographer#doFrame 16000000\nsdk_slice 1000000\n");
 }
 
 static void

@@ -9,6 +9,8 @@
 /* How deep a stack is searched to show that an end belongs to no call. */
 #define MAX_SEARCH_DEPTH 256
 
+static const EmberSchedule no_schedule = { 0 };
+
 static gboolean
 may_be_open (const EmberStringId *names, gsize depth, EmberStringId name)
 {
@@ -51,18 +53,35 @@ is_sorted_and_nested (EmberTraceLog *log)
   return TRUE;
 }
 
+/* Gives @writer the changes up to @time_ns, and takes them off @schedule. */
+static inline void
+follow (EmberSchedule *schedule, gint64 time_ns, EmberCallWriter *writer)
+{
+  for (; schedule->n_changes > 0 && schedule->changes->time_ns <= time_ns;
+       schedule->changes++, schedule->n_changes--)
+    ember_call_writer_set_state (writer, schedule->changes->time_ns, schedule->changes->state);
+}
+
 static EmberTraceCallsSummary
-write_in_file_order (EmberTraceLog *log, EmberCallWriter *writer)
+write_in_file_order (EmberTraceLog *log, EmberSchedule schedule, EmberCallWriter *writer)
 {
   EmberTraceLogIter iter = ember_trace_log_iterate (log, TRUE);
   EmberTraceCallsSummary summary = { 0 };
   gint64 previous_ns = G_MAXINT64;
   EmberTraceEvent event;
 
-  for (; ember_trace_log_next (&iter, &event); previous_ns = event.time_ns)
+  while (ember_trace_log_next (&iter, &event))
     {
       guint32 depth = ember_call_writer_get_depth (writer);
 
+      if (log->drops_stray_ends && event.phase == EMBER_TRACE_END
+          && (depth == 0 || (event.name != 0 && event.name != ember_call_writer_get_top (writer))))
+        {
+          summary.n_unmatched++;
+          continue;
+        }
+
+      follow (&schedule, event.time_ns, writer);
       summary.has_length |= event.time_ns > previous_ns && (depth > 0 || event.phase == EMBER_TRACE_END);
       summary.n_calls += event.phase == EMBER_TRACE_BEGIN || depth == 0;
 
@@ -80,8 +99,10 @@ write_in_file_order (EmberTraceLog *log, EmberCallWriter *writer)
 
       if (event.labels != NULL)
         ember_call_writer_label (writer, event.labels);
+      previous_ns = event.time_ns;
     }
 
+  summary.last_ns = previous_ns;
   return summary;
 }
 
@@ -105,6 +126,7 @@ typedef struct
 {
   const EmberTraceCalls *calls;
   EmberCallWriter *writer;
+  EmberSchedule schedule;
   SelfTime *self_times; /* by the calls' index; NULL without CPU time */
   EmberBuffer levels;
   guint32 depth;
@@ -163,6 +185,7 @@ advance (Walk *self, gint64 time_ns)
         ember_call_writer_add_unknown_cpu (self->writer);
     }
 
+  follow (&self->schedule, time_ns, self->writer);
   self->time_ns = time_ns;
 }
 
@@ -234,10 +257,11 @@ leave_until (Walk *self, gint64 time_ns)
 }
 
 static void
-walk_calls (const EmberTraceCalls *calls, EmberCallWriter *writer, SelfTime *self_times)
+walk_calls (const EmberTraceCalls *calls, EmberSchedule schedule, EmberCallWriter *writer,
+            SelfTime *self_times)
 {
   const EmberTraceCall *sorted = calls->calls.data;
-  Walk self = { .calls = calls, .writer = writer, .self_times = self_times };
+  Walk self = { .calls = calls, .writer = writer, .schedule = schedule, .self_times = self_times };
 
   for (gsize i = 0; i < calls->n_calls; i++)
     {
@@ -260,37 +284,43 @@ has_cpu (const EmberTraceCalls *calls)
 }
 
 EmberTraceCallsSummary
-ember_trace_write_calls (const EmberTraceCalls *calls, EmberCallWriter *writer)
+ember_trace_write_calls (const EmberTraceCalls *calls, const EmberSchedule *schedule, EmberCallWriter *writer)
 {
   const EmberTraceCall *sorted = calls->calls.data;
   g_autofree SelfTime *self_times = NULL;
-  EmberTraceCallsSummary summary = { .n_calls = calls->n_calls };
+  EmberTraceCallsSummary summary = { .n_calls = calls->n_calls, .last_ns = calls->last_ns };
 
   for (gsize i = 0; i < calls->n_calls && !summary.has_length; i++)
     summary.has_length = sorted[i].end_ns > sorted[i].start_ns;
 
-  if (has_cpu (calls))
+  if (schedule != NULL)
+    summary.timing = EMBER_TIMING_SCHEDULED;
+  else if (has_cpu (calls))
     {
       summary.timing = EMBER_TIMING_DUAL;
       self_times = g_new0 (SelfTime, calls->n_calls);
-      walk_calls (calls, NULL, self_times);
+      walk_calls (calls, no_schedule, NULL, self_times);
     }
 
-  walk_calls (calls, writer, self_times);
+  walk_calls (calls, schedule != NULL ? *schedule : no_schedule, writer, self_times);
   return summary;
 }
 
 EmberTraceCallsSummary
-ember_trace_write_log (EmberTraceLog *log, GArray *flow_points, EmberCallWriter *writer,
-                       EmberBuilder *builder)
+ember_trace_write_log (EmberTraceLog *log, GArray *flow_points, const EmberSchedule *schedule,
+                       EmberCallWriter *writer, EmberBuilder *builder)
 {
   g_auto (EmberTraceCalls) calls = { 0 };
   EmberTraceCallsSummary summary;
   const EmberTraceCalls *stack;
   GPtrArray *lanes;
 
-  if (!log->has_cpu && flow_points == NULL && is_sorted_and_nested (log))
-    return write_in_file_order (log, writer);
+  if ((schedule != NULL || !log->has_cpu) && flow_points == NULL && is_sorted_and_nested (log))
+    {
+      summary = write_in_file_order (log, schedule != NULL ? *schedule : no_schedule, writer);
+      summary.timing = schedule != NULL ? EMBER_TIMING_SCHEDULED : EMBER_TIMING_WALL;
+      return summary;
+    }
 
   ember_trace_calls_init (&calls, log, builder);
   lanes = ember_trace_split_into_lanes (&calls, log->is_one_stack);
@@ -298,7 +328,7 @@ ember_trace_write_log (EmberTraceLog *log, GArray *flow_points, EmberCallWriter 
   if (flow_points != NULL)
     ember_trace_bind_flow_points (flow_points, stack);
 
-  summary = ember_trace_write_calls (stack, writer);
+  summary = ember_trace_write_calls (stack, schedule, writer);
   summary.n_calls = calls.n_calls;
   summary.n_unmatched = calls.n_unmatched;
 

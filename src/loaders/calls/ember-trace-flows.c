@@ -9,31 +9,12 @@
 #include "ember-skipped.h"
 
 void
-ember_trace_add_flow_point (EmberTrace *self, const EmberTraceFields *fields)
+ember_trace_append_flow_point (GArray **points, const EmberTraceFlowPoint *point)
 {
-  EmberTraceThread *thread = ember_trace_get_thread (self, ember_trace_ensure_thread_of (self, fields));
-  EmberTraceFlowPoint point = { .time_ns = fields->time_ns, .bound_ns = EMBER_JSON_MISSING };
+  if (*points == NULL)
+    *points = g_array_new (FALSE, FALSE, sizeof *point);
 
-  if (strchr ("stf", fields->phase) != NULL)
-    {
-      point.key = ember_trace_make_key (self, fields, self->id);
-      point.name = fields->name;
-      point.leads_in = fields->phase != 's';
-      point.leads_out = fields->phase != 'f';
-      point.binding = fields->phase == 'f' && fields->binding_point != 'e' ? EMBER_TRACE_BIND_NEXT
-                                                                           : EMBER_TRACE_BIND_AROUND;
-    }
-  else
-    {
-      point.key = ember_trace_make_key (self, fields, self->bind_id);
-      point.leads_in = fields->has_flow_in;
-      point.leads_out = fields->has_flow_out;
-      point.binding = EMBER_TRACE_BIND_OWN;
-    }
-
-  if (thread->flow_points == NULL)
-    thread->flow_points = g_array_new (FALSE, FALSE, sizeof point);
-  g_array_append_val (thread->flow_points, point);
+  g_array_append_vals (*points, point, 1);
 }
 
 static int
@@ -54,7 +35,7 @@ bind (const EmberTraceFlowPoint *point, const EmberTraceCall *next, gint64 end_n
   if (point->binding == EMBER_TRACE_BIND_AROUND && end_ns >= point->time_ns)
     return MIN (point->time_ns, end_ns - 1);
 
-  return EMBER_JSON_MISSING;
+  return EMBER_TRACE_UNBOUND;
 }
 
 void
@@ -97,53 +78,51 @@ compare_in_chains (gconstpointer a, gconstpointer b)
   return (left->leads_in - left->leads_out) - (right->leads_in - right->leads_out);
 }
 
-static GArray *
-steal_points (EmberTrace *self)
+void
+ember_trace_take_flow_points (GArray *all, GArray *points, guint32 thread)
 {
-  GArray *all = g_array_new (FALSE, FALSE, sizeof (EmberTraceFlowPoint));
+  if (points == NULL)
+    return;
 
-  for (guint32 i = 0; i < self->threads->len; i++)
-    {
-      EmberTraceThread *thread = ember_trace_get_thread (self, i);
-      g_autoptr (GArray) points = g_steal_pointer (&thread->flow_points);
+  for (guint i = 0; i < points->len; i++)
+    g_array_index (points, EmberTraceFlowPoint, i).thread = thread;
+  g_array_append_vals (all, points->data, points->len);
+  g_array_unref (points);
+}
 
-      for (guint j = 0; points != NULL && j < points->len; j++)
-        {
-          g_array_index (points, EmberTraceFlowPoint, j).thread = thread->added;
-          g_array_append_vals (all, &g_array_index (points, EmberTraceFlowPoint, j), 1);
-        }
-    }
-
-  return all;
+static EmberStringId
+add_name (EmberStringId name, const EmberStrings *names, EmberBuilder *builder)
+{
+  return names != NULL ? ember_builder_add_string (builder, ember_strings_get (names, name),
+                                                   ember_strings_get_length (names, name))
+                       : name;
 }
 
 void
-ember_trace_write_flows (EmberTrace *self, EmberBuilder *builder)
+ember_trace_write_flows (GArray *all, const EmberStrings *names, EmberBuilder *builder)
 {
-  g_autoptr (GArray) points = steal_points (self);
   const EmberTraceFlowPoint *from = NULL;
   guint64 n_unbound = 0;
 
-  g_array_sort (points, compare_in_chains);
-  for (guint i = 0; i < points->len; i++)
+  g_array_sort (all, compare_in_chains);
+  for (guint i = 0; i < all->len; i++)
     {
-      const EmberTraceFlowPoint *point = &g_array_index (points, EmberTraceFlowPoint, i);
-      gboolean is_bound = point->bound_ns != EMBER_JSON_MISSING;
+      const EmberTraceFlowPoint *point = &g_array_index (all, EmberTraceFlowPoint, i);
+      gboolean is_bound = point->bound_ns != EMBER_TRACE_UNBOUND;
 
       if (from != NULL && (from->key != point->key || !point->leads_in))
         from = NULL;
       if (from != NULL && is_bound)
         ember_builder_add_flow (builder,
                                 &(EmberFlow){ from->bound_ns, point->bound_ns, from->thread, point->thread,
-                                              ember_trace_add_string (self, builder, from->name) });
+                                              add_name (from->name, names, builder) });
 
-      /* Several calls may take the flow of one "bind_id" in, but an "f" ends its flow. */
       if (point->leads_out && is_bound)
         from = point;
-      else if (!point->leads_out && point->binding != EMBER_TRACE_BIND_OWN)
+      else if (point->is_last)
         from = NULL;
       n_unbound += !is_bound;
     }
 
-  ember_skipped_note (builder, "unbound_flows", _ ("Flow events outside any call"), n_unbound, points->len);
+  ember_skipped_note (builder, "unbound_flows", _ ("Flow events outside any call"), n_unbound, all->len);
 }

@@ -40,8 +40,9 @@ typedef struct
 typedef struct
 {
   gboolean has_cpu;
-  gboolean is_one_stack;    /* its writer is known to record one stack, however the calls overlap */
-  gboolean hides_time_zero; /* iterators pass over the events at time 0 */
+  gboolean is_one_stack;     /* its writer is known to record one stack, however the calls overlap */
+  gboolean drops_stray_ends; /* an end that closes nothing is no call, and no time of its thread */
+  gboolean hides_time_zero;  /* iterators pass over the events at time 0 */
 
   /*< private >*/
   EmberTraceRun current;

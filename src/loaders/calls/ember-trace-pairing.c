@@ -33,6 +33,7 @@ typedef struct
 {
   EmberTraceCalls *result;
   gboolean has_cpu;
+  gboolean drops_stray_ends;
   GArray *open; /* OpenCall; one that has ended stays until those above it have too */
   EmberTrie name_keys;
   GArray *names; /* Name, by node of name_keys */
@@ -98,7 +99,7 @@ begin_call (Pairing *self, const EmberTraceEvent *event)
   guint32 call = add_call (self, EMBER_TRACE_CALL_PAIRED, event, event->time_ns, STILL_OPEN);
   OpenCall open = { call, name->innermost, event->cpu_ns };
 
-  if (name->n_early_ends > 0 && name->early_end_ns == event->time_ns)
+  if (name->n_early_ends > 0 && !self->drops_stray_ends && name->early_end_ns == event->time_ns)
     {
       get_call (self, call)->end_ns = event->time_ns;
       name->n_early_ends--;
@@ -131,6 +132,12 @@ static void
 end_call (Pairing *self, const EmberTraceEvent *event)
 {
   Name *name;
+
+  if (self->open->len == 0 && self->drops_stray_ends)
+    {
+      self->n_unmatched++;
+      return;
+    }
 
   if (self->open->len == 0)
     {
@@ -257,6 +264,18 @@ add_events (Pairing *self, EmberTraceLog *log, gboolean halves_are_sorted)
     add_event (self, &g_array_index (halves, EmberTraceEvent, i));
 }
 
+static gint64
+find_last_time (const EmberTraceCalls *self)
+{
+  const EmberTraceCall *calls = self->calls.data;
+  gint64 last_ns = -EMBER_MAX_MAGNITUDE;
+
+  for (gsize i = 0; i < self->n_calls; i++)
+    last_ns = MAX (last_ns, calls[i].end_ns != STILL_OPEN ? calls[i].end_ns : calls[i].start_ns);
+
+  return last_ns;
+}
+
 static void
 end_open_calls (EmberTraceCalls *self)
 {
@@ -333,7 +352,13 @@ ember_trace_calls_init (EmberTraceCalls *self, EmberTraceLog *log, EmberBuilder 
 {
   g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (OpenCall));
   g_autoptr (GArray) names = g_array_new (FALSE, TRUE, sizeof (Name));
-  Pairing pairing = { .result = self, .has_cpu = log->has_cpu, .open = open, .names = names };
+  Pairing pairing = {
+    .result = self,
+    .has_cpu = log->has_cpu,
+    .drops_stray_ends = log->drops_stray_ends,
+    .open = open,
+    .names = names,
+  };
   LogStats stats;
 
   *self = (EmberTraceCalls){ .first_ns = EMBER_MAX_MAGNITUDE, .last_ns = -EMBER_MAX_MAGNITUDE };
@@ -345,6 +370,8 @@ ember_trace_calls_init (EmberTraceCalls *self, EmberTraceLog *log, EmberBuilder 
   add_events (&pairing, log, stats.halves_are_sorted);
   ember_trie_clear (&pairing.name_keys);
 
+  if (log->drops_stray_ends)
+    self->last_ns = find_last_time (self);
   end_open_calls (self);
   ember_builder_count_repairs (builder, EMBER_REPAIR_NEVER_ENTERED, pairing.n_unentered);
   self->n_unmatched = pairing.n_unmatched;

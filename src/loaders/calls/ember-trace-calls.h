@@ -14,13 +14,17 @@ typedef struct
   EmberTiming timing;
   guint64 n_calls;     /* with those in lanes */
   guint64 n_unmatched; /* ends that belong to no call */
+  gint64 last_ns;      /* the latest start or end of a call, if there is one */
   GPtrArray *lanes;    /* EmberTraceCalls that need threads of their own, or NULL; the caller frees it */
 } EmberTraceCallsSummary;
 
-/* Consumes @log, whose names are the writer's keys, and binds the @flow_points, which may be NULL. Threads
- * can be written in parallel. */
+/* Consumes @log, whose names are the writer's keys, and binds the @flow_points, which may be NULL. A
+ * @schedule, unless it is NULL, gives the states in place of the CPU time. Threads can be written in
+ * parallel. */
 EmberTraceCallsSummary ember_trace_write_log (EmberTraceLog *log, GArray *flow_points,
-                                              EmberCallWriter *writer, EmberBuilder *builder);
+                                              const EmberSchedule *schedule, EmberCallWriter *writer,
+                                              EmberBuilder *builder);
 
 /* Writes one of those lanes. */
-EmberTraceCallsSummary ember_trace_write_calls (const EmberTraceCalls *calls, EmberCallWriter *writer);
+EmberTraceCallsSummary ember_trace_write_calls (const EmberTraceCalls *calls, const EmberSchedule *schedule,
+                                                EmberCallWriter *writer);

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What Perfetto's traces and ftrace's text have in common: the scheduler's events and the marks of atrace.
+ * Add the events in any order, replay them, and finish. Times lie within EMBER_MAX_MAGNITUDE. */
+
+#pragma once
+
+#include "ember-kernel-log.h"
+#include "ember-marker-pairs.h"
+#include "ember-slice.h"
+#include "ember-tasks.h"
+
+/* The reader of the format keeps these. */
+typedef struct
+{
+  guint64 n_events;
+  guint64 n_unread; /* of other kinds */
+  guint64 n_malformed;
+  gboolean has_lost_events;
+} EmberKernelCounts;
+
+typedef struct
+{
+  EmberTasks *tasks;
+  EmberMarkerPairs *pairs; /* the first number in each key is a letter for its kind; 'S' and 'G' are taken */
+  EmberKernelCounts counts;
+  gboolean has_switches;
+  gboolean has_calls;  /* once it is finished */
+  gboolean has_events; /* some marker or counter; set by whoever adds one */
+
+  /*< private >*/
+  EmberJob *job;
+  EmberKernelLog log;
+  EmberStrings *marks;
+  guint64 n_stale;
+  gint64 last_marker_ns;
+} EmberKernel;
+
+EmberKernel *ember_kernel_new (EmberBuilder *builder);
+void ember_kernel_free (EmberKernel *self);
+
+/* From the state of a task that leaves a CPU. The bit for pre-emption differs by kernel, but is above these.
+ */
+static inline gboolean
+ember_kernel_is_blocked (guint64 state)
+{
+  return (state & 0xff) != 0;
+}
+
+static inline void
+ember_kernel_add_switch (EmberKernel *self, gint64 time_ns, const EmberTask *previous, gboolean is_blocked,
+                         const EmberTask *next)
+{
+  self->has_switches = TRUE;
+  ember_kernel_log_add (&self->log, self->job, time_ns,
+                        is_blocked ? EMBER_KERNEL_BLOCK : EMBER_KERNEL_PREEMPT, previous->index, next->index);
+}
+
+static inline void
+ember_kernel_add_wakeup (EmberKernel *self, gint64 time_ns, const EmberTask *waker, gboolean is_in_interrupt,
+                         const EmberTask *woken)
+{
+  ember_kernel_log_add (&self->log, self->job, time_ns,
+                        is_in_interrupt ? EMBER_KERNEL_INTERRUPT_WAKEUP : EMBER_KERNEL_WAKEUP, waker->index,
+                        woken->index);
+}
+
+void ember_kernel_add_frequency (EmberKernel *self, gint64 time_ns, guint32 cpu, guint32 khz);
+
+/* @text is whatever @task wrote to the kernel's trace. */
+void ember_kernel_add_mark (EmberKernel *self, gint64 time_ns, EmberTask *task, EmberSlice text);
+
+/* For a marker whose end is known. Those that stay open end with the last of these, or the last call. */
+void ember_kernel_add_marker (EmberKernel *self, guint32 track, const EmberMarker *marker);
+
+/* Once, after the whole file: makes states, markers and counters, and gives each task its marks in order.
+ * Events before @first_ns are dropped, and @offset_ns is added to the times of the others. */
+void ember_kernel_replay (EmberKernel *self, gint64 first_ns, gint64 offset_ns);
+
+/* Writes the calls of all tasks, ends the open markers, and tells what was left out. Returns whether there is
+ * anything to show. @has_metric says that the caller adds samples or calls of its own. */
+gboolean ember_kernel_finish (EmberKernel *self, gboolean has_metric);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberKernel, ember_kernel_free)

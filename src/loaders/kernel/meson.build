@@ -1,0 +1,9 @@
+loader_sources += files(
+  'ember-atrace.c',
+  'ember-ftrace-line.c',
+  'ember-ftrace-text.c',
+  'ember-kernel-log.c',
+  'ember-kernel.c',
+  'ember-task-calls.c',
+  'ember-tasks.c',
+)

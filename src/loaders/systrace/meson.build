@@ -1,0 +1,1 @@
+loader_sources += files('ember-systrace-loader.c')

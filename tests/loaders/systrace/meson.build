@@ -1,0 +1,1 @@
+test_programs += {'systrace': {'sources': files('test-systrace.c')}}
