@@ -4,6 +4,7 @@
 
 #include <fnmatch.h>
 
+#include "ember-regex.h"
 #include "ember-uftrace-names.h"
 
 #define PATTERN_CHARACTERS ".?*+-^$|()[]{}"
@@ -16,7 +17,7 @@ typedef struct
 {
   char *pattern;
   gboolean is_exact;
-  GRegex *regex; /* NULL for a glob */
+  EmberRegex *regex; /* NULL for a glob */
   char *items;
 } Rule;
 
@@ -30,7 +31,7 @@ typedef struct
 typedef struct
 {
   EmberSlice source; /* "arg1", or a register or a place on the stack */
-  guint32 size;
+  EmberUftraceItem stored;
   const Rule *rule;
 } Item;
 
@@ -38,6 +39,7 @@ struct _EmberUftraceArguments
 {
   const EmberUftraceInfo *info;
   EmberUftraceModules *modules;
+  EmberJob *job;
   GMutex lock;
   Rules rules[2];
 };
@@ -47,7 +49,7 @@ rule_clear (gpointer data)
 {
   Rule *rule = data;
 
-  g_clear_pointer (&rule->regex, g_regex_unref);
+  g_clear_pointer (&rule->regex, ember_regex_free);
   g_free (rule->pattern);
   g_free (rule->items);
 }
@@ -70,7 +72,8 @@ parse_rules (const EmberUftraceInfo *info, const char *key)
           strpbrk (rule.pattern, PATTERN_CHARACTERS) == NULL || g_str_has_prefix (rule.pattern, "operator ");
       if (!rule.is_exact && !has_globs)
         {
-          rule.regex = g_regex_new (rule.pattern, G_REGEX_RAW, 0, NULL);
+          rule.regex =
+              g_utf8_validate (rule.pattern, -1, NULL) ? ember_regex_new (rule.pattern, 0, NULL) : NULL;
           rule.is_exact = rule.regex == NULL;
         }
 
@@ -81,13 +84,18 @@ parse_rules (const EmberUftraceInfo *info, const char *key)
 }
 
 static gboolean
-rule_matches (const Rule *rule, const char *name)
+rule_matches (const Rule *rule, const char *name, EmberJob *job)
 {
+  g_autofree char *valid = NULL;
+
   if (rule->is_exact)
     return g_str_equal (rule->pattern, name);
 
-  return rule->regex != NULL ? g_regex_match (rule->regex, name, 0, NULL)
-                             : fnmatch (rule->pattern, name, 0) == 0;
+  if (rule->regex == NULL)
+    return fnmatch (rule->pattern, name, 0) == 0;
+
+  valid = g_utf8_make_valid (name, -1);
+  return ember_regex_test (rule->regex, valid, job);
 }
 
 static guint32
@@ -99,25 +107,25 @@ parse_number (EmberSlice text)
 }
 
 /* @format is what follows the slash: a letter, a number of bits, or both. */
-static guint32
-parse_size (EmberSlice format, guint32 default_size)
+static EmberUftraceItem
+parse_format (EmberSlice format, char letter, guint word_size)
 {
   EmberSlice number = ember_slice_take_field (&format, ':');
-  char letter = number.length > 0 && g_ascii_isalpha (number.text[0]) ? number.text[0] : '\0';
 
-  if (letter != '\0')
-    number = (EmberSlice){ number.text + 1, number.length - 1 };
+  if (number.length > 0 && g_ascii_isalpha (number.text[0]))
+    {
+      letter = g_ascii_tolower (number.text[0]);
+      number = (EmberSlice){ number.text + 1, number.length - 1 };
+    }
 
-  if (letter == 's' || letter == 'S')
-    return EMBER_UFTRACE_ITEM_STRING;
   if (letter == 't')
-    return parse_number (number);
+    return (EmberUftraceItem){ .format = letter, .size = parse_number (number) };
   if (number.length > 0)
-    return parse_number (number) / 8;
+    return (EmberUftraceItem){ .format = letter, .size = parse_number (number) / 8 };
   if (letter == 'c')
-    return 1;
+    return (EmberUftraceItem){ .format = letter, .size = 1 };
 
-  return letter == 'f' ? sizeof (double) : default_size;
+  return (EmberUftraceItem){ .format = letter, .size = letter == 'f' ? sizeof (double) : word_size };
 }
 
 /* `SOURCE[/FORMAT][%PLACE]`. Among the items there may also be the name of a module. */
@@ -129,7 +137,8 @@ parse_item (EmberUftraceArguments *self, EmberSlice text, gboolean is_exit, Item
   gboolean is_float = ember_slice_has_prefix (source, "fparg");
 
   item->source = text.length > 0 ? text : source;
-  item->size = parse_size (format, is_float ? sizeof (double) : self->info->word_size);
+  item->stored = parse_format (format, is_float ? 'f' : 'd', self->info->word_size);
+  memcpy (item->stored.name, source.text, MIN (source.length, sizeof item->stored.name - 1));
 
   if (is_exit)
     return ember_slice_equal (source, "retval");
@@ -177,7 +186,7 @@ add_matching_items (EmberUftraceArguments *self, GArray *items, const GArray *ru
     {
       const Rule *rule = &g_array_index (rules, Rule, i);
 
-      if (rule_matches (rule, name))
+      if (rule_matches (rule, name, self->job))
         add_items (self, items, rule, rule->items, is_exit);
     }
 }
@@ -206,12 +215,13 @@ find_items (EmberUftraceArguments *self, GArray *items, const EmberUftraceFuncti
 }
 
 EmberUftraceArguments *
-ember_uftrace_arguments_new (const EmberUftraceInfo *info, EmberUftraceModules *modules)
+ember_uftrace_arguments_new (const EmberUftraceInfo *info, EmberUftraceModules *modules, EmberJob *job)
 {
   EmberUftraceArguments *self = g_new0 (EmberUftraceArguments, 1);
 
   self->info = info;
   self->modules = modules;
+  self->job = job;
   g_mutex_init (&self->lock);
 
   return self;
@@ -235,7 +245,7 @@ ember_uftrace_arguments_dup_layout (EmberUftraceArguments *self, const EmberUftr
                                     guint64 address, gboolean is_exit)
 {
   g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (Item));
-  GArray *layout = g_array_new (FALSE, FALSE, sizeof (guint32));
+  GArray *layout = g_array_new (FALSE, FALSE, sizeof (EmberUftraceItem));
   EmberUftraceFunction function;
 
   g_mutex_lock (&self->lock);
@@ -245,7 +255,7 @@ ember_uftrace_arguments_dup_layout (EmberUftraceArguments *self, const EmberUftr
   g_mutex_unlock (&self->lock);
 
   for (guint i = 0; i < items->len; i++)
-    g_array_append_val (layout, g_array_index (items, Item, i).size);
+    g_array_append_val (layout, g_array_index (items, Item, i).stored);
 
   return layout;
 }

@@ -35,6 +35,7 @@ typedef struct
   EmberUftraceCalls *calls;
   const EmberUftraceInfo *info;
   EmberUftraceArguments *arguments;
+  EmberLabelWriter *labels;
   EmberReader *reader;
   GHashTable *layouts[2]; /* by key, for entries and for exits */
 
@@ -189,27 +190,6 @@ get_layout (Decoder *self, guint64 word)
   return layout;
 }
 
-/* Each item is padded to 4 bytes, and the whole to 8. FALSE if the file ends first. */
-static gboolean
-skip_payload (Decoder *self, const guint32 *items, guint n_items)
-{
-  gsize size = 0;
-
-  for (guint i = 0; i < n_items; i++)
-    {
-      if (items[i] != EMBER_UFTRACE_ITEM_STRING)
-        size += items[i];
-      else if (ember_reader_fill (self->reader, size + 2) >= size + 2)
-        size += 2 + ember_uftrace_load (self->info, self->reader->next + size, 2);
-      else
-        return FALSE;
-
-      size = (size + 3) / 4 * 4;
-    }
-
-  return ember_reader_take (self->reader, (size + 7) / 8 * 8) != NULL;
-}
-
 static gboolean
 stop (Decoder *self, EmberDamageKind kind, guint64 offset)
 {
@@ -250,15 +230,54 @@ skip_damage (Decoder *self, guint64 offset)
   return TRUE;
 }
 
+static gboolean
+stop_in_payload (Decoder *self, guint64 offset)
+{
+  ember_label_writer_discard (self->labels);
+  return stop (self, EMBER_DAMAGE_CUT_SHORT, offset);
+}
+
+static gboolean
+read_call_payload (Decoder *self, guint64 word)
+{
+  const GArray *layout = get_layout (self, word);
+  guint64 offset = ember_reader_get_offset (self->reader);
+
+  if (layout->len == 0)
+    {
+      self->calls->lacks_layout = !find_next_call (self);
+      return !self->calls->lacks_layout || stop (self, EMBER_DAMAGE_GARBLED, offset);
+    }
+
+  if (!ember_uftrace_read_items (self->info, self->reader, layout, self->labels))
+    return stop_in_payload (self, offset);
+
+  ember_call_writer_label (self->calls->writer, ember_label_writer_finish (self->labels));
+  return TRUE;
+}
+
+static gboolean
+read_event (Decoder *self, gint64 time_ns, guint64 word)
+{
+  EmberUftraceEvent event = { time_ns, word >> ADDRESS_SHIFT };
+  guint64 offset = ember_reader_get_offset (self->reader);
+
+  if ((word & HAS_PAYLOAD) != 0
+      && !ember_uftrace_read_event_data (self->info, self->reader, event.id, self->labels))
+    return stop_in_payload (self, offset);
+
+  event.labels = ember_label_writer_finish (self->labels);
+  g_array_append_val (self->calls->events, event);
+  return TRUE;
+}
+
 /* Takes one record of any kind. FALSE at the end. */
 static gboolean
 read_record (Decoder *self)
 {
-  static const guint32 event_items[] = { EMBER_UFTRACE_ITEM_STRING };
   guint64 offset = ember_reader_get_offset (self->reader);
   const guint8 *record = ember_reader_take (self->reader, RECORD_SIZE);
   guint64 time_ns, word;
-  gboolean is_whole;
 
   if (record == NULL)
     return offset < ember_input_get_size (self->calls->input) && stop (self, EMBER_DAMAGE_CUT_SHORT, offset);
@@ -268,43 +287,28 @@ read_record (Decoder *self)
   if ((word & MAGIC_MASK) != MAGIC || time_ns > EMBER_MAX_MAGNITUDE)
     return skip_damage (self, offset);
 
-  if ((word & TYPE_MASK) <= TYPE_EXIT)
-    add_call (self, time_ns, word);
-  else if ((word & TYPE_MASK) == TYPE_LOST)
-    self->calls->n_lost += MAX (word >> ADDRESS_SHIFT, 1);
-  else
-    self->calls->n_user_events++;
-
-  if ((word & HAS_PAYLOAD) == 0 || (word & TYPE_MASK) == TYPE_LOST)
-    return TRUE;
-
   if ((word & TYPE_MASK) == TYPE_EVENT)
-    is_whole = skip_payload (self, event_items, G_N_ELEMENTS (event_items));
-  else
+    return read_event (self, time_ns, word);
+
+  if ((word & TYPE_MASK) == TYPE_LOST)
     {
-      const GArray *layout = get_layout (self, word);
-
-      if (layout->len == 0)
-        {
-          self->calls->lacks_layout = !find_next_call (self);
-          return !self->calls->lacks_layout || stop (self, EMBER_DAMAGE_GARBLED, offset + RECORD_SIZE);
-        }
-
-      is_whole = skip_payload (self, &g_array_index (layout, guint32, 0), layout->len);
+      self->calls->n_lost += MAX (word >> ADDRESS_SHIFT, 1);
+      return TRUE;
     }
 
-  return is_whole || stop (self, EMBER_DAMAGE_CUT_SHORT, offset + RECORD_SIZE);
+  add_call (self, time_ns, word);
+  return (word & HAS_PAYLOAD) == 0 || read_call_payload (self, word);
 }
 
 void
 ember_uftrace_calls_read (EmberUftraceCalls *self, const EmberUftraceInfo *info,
-                          EmberUftraceArguments *arguments)
+                          EmberUftraceArguments *arguments, EmberLabelWriter *labels)
 {
   /* As stored: the file begins with a time, which can look like the magic number of a compression. */
   g_autoptr (EmberReader) reader = ember_input_open_part (self->input, 0, G_MAXUINT64);
   g_autoptr (GHashTable) entries = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
   g_autoptr (GHashTable) exits = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
-  Decoder decoder = { self, info, arguments, reader, { entries, exits }, .depths = { -1 } };
+  Decoder decoder = { self, info, arguments, labels, reader, { entries, exits }, .depths = { -1 } };
 
   while (read_record (&decoder))
     read_plain_calls (&decoder);

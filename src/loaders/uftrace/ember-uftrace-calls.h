@@ -1,33 +1,42 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The file `TID.dat`: the entries and exits of one thread. */
+/* The file `TID.dat`: the entries, exits and events of one thread. */
 
 #pragma once
 
 #include "ember-call-writer.h"
 #include "ember-damage.h"
-#include "ember-uftrace-arguments.h"
+#include "ember-uftrace-values.h"
+
+/* Such as what a read= trigger measures. */
+typedef struct
+{
+  gint64 time_ns;
+  guint64 id;
+  const EmberLabels *labels;
+} EmberUftraceEvent;
 
 typedef struct
 {
   const EmberUftraceTask *task;
   EmberInput *input;
   char *file_name;
+  guint32 thread;
   EmberCallWriter *writer;
 
   /* What reading found. */
-  guint64 n_events;
+  GArray *events;          /* EmberUftraceEvent */
+  guint64 n_events;        /* entries and exits */
   guint64 n_dropped;       /* exits that matched nothing */
   guint64 n_lost;          /* by uftrace */
-  guint64 n_user_events;   /* such as those of read= triggers, which are not shown */
   guint64 n_skipped_bytes; /* of damage that whole records follow */
   EmberDamage damage;      /* at which reading ended */
-  gboolean lacks_layout;   /* the damage is that a function's arguments cannot be skipped */
+  gboolean lacks_layout;   /* the damage is that a function's arguments are of unknown size */
 } EmberUftraceCalls;
 
 /* Feeds the writer. Threads can be read in parallel. */
 void ember_uftrace_calls_read (EmberUftraceCalls *self, const EmberUftraceInfo *info,
-                               EmberUftraceArguments *arguments);
+                               EmberUftraceArguments *arguments, EmberLabelWriter *labels);
 
 /* Closes the writer, once all threads are read. */
 void ember_uftrace_calls_close (EmberUftraceCalls *self, EmberUftraceModules *modules);

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-event-writer.h"
 #include "ember-folder.h"
 #include "ember-loader.h"
 #include "ember-numbers.h"
@@ -22,11 +23,11 @@ typedef struct
   EmberSymbolizer *symbolizer;
   EmberUftraceModules *modules;
   EmberUftraceArguments *arguments;
-  GPtrArray *threads; /* EmberUftraceCalls */
-  GPtrArray *queue;   /* the same, largest first, so that the workers end together */
+  GPtrArray *threads;        /* EmberUftraceCalls */
+  GPtrArray *queue;          /* the same, largest first, so that the workers end together */
+  EmberLabelWriter **labels; /* by worker */
   guint64 n_events;
   guint64 n_lost;
-  guint64 n_user_events;
   guint64 n_bytes;
   guint64 n_skipped_bytes;
   const EmberUftraceCalls *damaged; /* any one thread that is */
@@ -38,6 +39,7 @@ calls_free (gpointer data)
   EmberUftraceCalls *calls = data;
 
   ember_input_unref (calls->input);
+  g_array_unref (calls->events);
   g_free (calls->file_name);
   g_free (calls);
 }
@@ -45,6 +47,7 @@ calls_free (gpointer data)
 static void
 recording_clear (Recording *self)
 {
+  g_clear_pointer (&self->labels, g_free);
   g_clear_pointer (&self->queue, g_ptr_array_unref);
   g_clear_pointer (&self->threads, g_ptr_array_unref);
   g_clear_pointer (&self->arguments, ember_uftrace_arguments_free);
@@ -97,8 +100,12 @@ add_thread (Recording *self, const EmberUftraceTask *task)
   ember_job_expect (ember_builder_get_job (self->builder), ember_input_get_size (input));
 
   calls = g_new (EmberUftraceCalls, 1);
-  *calls = (EmberUftraceCalls){ task, input, g_steal_pointer (&file_name),
-                                ember_call_writer_new (self->builder, thread) };
+  *calls = (EmberUftraceCalls){ task,
+                                input,
+                                g_steal_pointer (&file_name),
+                                thread,
+                                ember_call_writer_new (self->builder, thread),
+                                g_array_new (FALSE, FALSE, sizeof (EmberUftraceEvent)) };
   g_ptr_array_add (self->threads, calls);
   g_ptr_array_add (self->queue, calls);
 }
@@ -138,12 +145,15 @@ read_thread_cb (gsize item, guint worker, gpointer user_data)
 {
   Recording *self = user_data;
 
-  ember_uftrace_calls_read (g_ptr_array_index (self->queue, item), &self->info, self->arguments);
+  ember_uftrace_calls_read (g_ptr_array_index (self->queue, item), &self->info, self->arguments,
+                            self->labels[worker]);
 }
 
 static void
 read_threads (Recording *self)
 {
+  guint width;
+
   self->threads = g_ptr_array_new_with_free_func (calls_free);
   self->queue = g_ptr_array_new ();
 
@@ -151,16 +161,40 @@ read_threads (Recording *self)
     add_thread (self, g_ptr_array_index (self->tasks.tasks, i));
 
   g_ptr_array_sort (self->queue, compare_sizes);
-  ember_parallel_for (self->queue->len, read_thread_cb, self);
+  width = ember_parallel_get_width (self->queue->len);
+  self->labels = g_new (EmberLabelWriter *, width);
+  for (guint i = 0; i < width; i++)
+    self->labels[i] = ember_label_writer_new (self->builder);
+
+  ember_parallel_run (width, self->queue->len, read_thread_cb, self);
+}
+
+static void
+add_markers (Recording *self, const EmberUftraceCalls *calls, GHashTable *names)
+{
+  guint32 track = ember_builder_add_marker_track (self->builder, EMBER_OWNED_BY_THREAD (calls->thread), NULL);
+
+  for (guint i = 0; i < calls->events->len; i++)
+    {
+      const EmberUftraceEvent *event = &g_array_index (calls->events, EmberUftraceEvent, i);
+      EmberStringId name = ember_uftrace_add_event_name (names, event->id, self->builder);
+
+      ember_builder_add_marker (self->builder, track,
+                                &(EmberMarker){ event->time_ns, event->time_ns, event->labels, name, FALSE });
+    }
 }
 
 static void
 close_threads (Recording *self, EmberTiming timing)
 {
+  g_autoptr (GHashTable) event_names = ember_uftrace_read_event_names (self->folder);
+
   for (guint i = 0; i < self->threads->len; i++)
     {
       EmberUftraceCalls *calls = g_ptr_array_index (self->threads, i);
 
+      if (calls->events->len > 0)
+        add_markers (self, calls, event_names);
       ember_timing_apply (timing, self->builder, calls->writer);
       ember_uftrace_calls_close (calls, self->modules);
       ember_builder_count_repairs (self->builder, EMBER_REPAIR_DROPPED, calls->n_dropped);
@@ -173,7 +207,6 @@ close_threads (Recording *self, EmberTiming timing)
         self->damaged = calls;
       self->n_events += calls->n_events;
       self->n_lost += calls->n_lost;
-      self->n_user_events += calls->n_user_events;
       self->n_bytes += ember_input_get_size (calls->input);
       self->n_skipped_bytes += calls->n_skipped_bytes;
     }
@@ -203,8 +236,6 @@ report_skipped (Recording *self)
                       _ ("Some calls are missing or too long. Record with a larger --buffer."));
   ember_skipped_lose (self->builder, "damaged_bytes", _ ("Damaged bytes"), self->n_skipped_bytes,
                       self->n_bytes, _ ("They are skipped, so calls near them may be missing or too long."));
-  ember_skipped_note (self->builder, "other_events", _ ("Events that are not shown"), self->n_user_events,
-                      self->n_user_events + self->n_events);
 
   ember_damage_report (self->builder, NULL, ember_input_get_damage (self->folder));
 }
@@ -264,7 +295,7 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
     return FALSE;
 
   self.modules = ember_uftrace_modules_new (builder, self.symbolizer, self.folder, &self.info);
-  self.arguments = ember_uftrace_arguments_new (&self.info, self.modules);
+  self.arguments = ember_uftrace_arguments_new (&self.info, self.modules, ember_builder_get_job (builder));
   has_states = ember_uftrace_read_schedule (builder, self.folder, &self.info, &self.tasks);
   read_threads (&self);
 

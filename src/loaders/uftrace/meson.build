@@ -6,5 +6,6 @@ loader_sources += files(
   'ember-uftrace-names.c',
   'ember-uftrace-schedule.c',
   'ember-uftrace-tasks.c',
+  'ember-uftrace-values.c',
   'ember-uftrace-loader.c',
 )

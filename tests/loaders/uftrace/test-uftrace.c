@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 
 #include "../ember-test-loading.h"
+#include "ember-test-events.h"
 #include "ember-uftrace-names.h"
 
 #define TASKS "SESS timestamp=0.0 pid=7 sid=a exename=\"/gone/my app\"\nTASK timestamp=0.0 tid=7 pid=7\n"
@@ -154,8 +155,10 @@ test_recorded (gconstpointer path)
 {
   g_autoptr (EmberProfile) profile = ember_test_load (ember_test_get_source (path));
   g_autoptr (GString) expected = ember_test_read_fixture ("loaders/uftrace/fixtures/auto-args.folded");
+  g_autofree char *labels = ember_test_dump_labels (profile);
 
   ember_assert_folded (profile, "--by name", expected->str);
+  g_assert_nonnull (strstr (labels, "strcmp {arg1: threads, arg2: fork, retval: 14}"));
   g_assert_cmpuint (profile->warnings->len, ==, 0);
   g_assert_cmpuint (profile->n_threads, ==, 4);
   g_assert_cmpstr (profile->threads[3].name, ==, "demo-math");
@@ -261,17 +264,69 @@ test_payloads (Fixture *self, gconstpointer data)
   put (self, 5, 2);
   put_text (self, "hello.c...,,,,");
   put_record (self, 11, ENTRY | MORE, 1, SORT);
-  put_text (self, "twelve bytesten bytes ..");
+  put_text (self, "twelve bytes");
+  put (self, G_GUINT64_CONSTANT (0xc) << 60, 8);
+  put (self, 0xbfff, 2);
+  put (self, 0, 2);
   put_record (self, 12, EVENT | MORE, 0, 1);
   put (self, 3, 2);
   put_text (self, "abc,,,");
   put_record (self, 13, EXIT, 1, SORT);
   put_record (self, 17, EXIT | MORE, 0, PARSE);
-  put (self, 0, 8);
+  put (self, -2, 2);
+  put_text (self, "......");
   profile = load (self);
 
   ember_assert_folded (profile, NULL, "parse 5\nparse;sort<int> 2\n");
+  ember_assert_dump (labels, profile, "parse {arg1: hello, arg2: c, retval: -2}\nsort<int> {fparg1: -1.5}\n");
+  ember_assert_dump (markers, profile, "t7 event 1 12..12\n");
   g_assert_cmpuint (profile->warnings->len, ==, 0);
+}
+
+static void
+test_values (Fixture *self, gconstpointer data)
+{
+  g_autoptr (EmberProfile) profile = NULL;
+
+  save_info (self, "argspec:parse@arg1,arg2,arg3,arg4/u32,arg5/x32,fparg1,fparg2/32,arg6/s\n");
+  put_record (self, 10, ENTRY | MORE, 0, PARSE);
+  put (self, 200000, 8);
+  put (self, G_MAXUINT32, 8);
+  put (self, 0x7ffe8cba5088, 8);
+  put (self, G_MAXUINT32, 4);
+  put (self, 255, 4);
+  put (self, 0x3fb999999999999a, 8);
+  put (self, 0x40200000, 4);
+  put (self, 4, 2);
+  put_text (self, "\xff\xff\xff\xff......");
+  put_record (self, 17, EXIT, 0, PARSE);
+  profile = load (self);
+
+  ember_assert_dump (labels, profile,
+                     "parse {arg1: 200000, arg2: -1, arg3: 0x7ffe8cba5088, arg4: 4294967295, arg5: 0xff, "
+                     "fparg1: 0.1, fparg2: 2.5, arg6: NULL}\n");
+}
+
+static void
+test_events (Fixture *self, gconstpointer data)
+{
+  g_autoptr (EmberProfile) profile = NULL;
+
+  save_text (self, "events.txt", "EVENT: 1000000 shop:checkout\n");
+  put_record (self, 10, ENTRY, 0, MAIN);
+  put_record (self, 11, EVENT, 0, 1000000);
+  put_record (self, 12, EVENT | MORE, 0, 100003);
+  put (self, 24, 2);
+  put (self, 0, 8);
+  put (self, -4, 8);
+  put (self, 8, 8);
+  put_text (self, "......");
+  put_record (self, 17, EXIT, 0, MAIN);
+  profile = load (self);
+
+  ember_assert_dump (markers, profile,
+                     "t7 diff:proc/statm 12..12 {vmsize: 0 KiB, vmrss: -4 KiB, shared: 8 KiB}\n"
+                     "t7 shop:checkout 11..11\n");
 }
 
 static void
@@ -450,6 +505,8 @@ main (int argc, char **argv)
   g_test_add ("/uftrace/time-like-gzip", Fixture, NULL, set_up, test_time_like_gzip, tear_down);
   g_test_add ("/uftrace/goes-on", Fixture, NULL, set_up, test_goes_on, tear_down);
   g_test_add ("/uftrace/python", Fixture, NULL, set_up, test_python, tear_down);
+  g_test_add ("/uftrace/values", Fixture, NULL, set_up, test_values, tear_down);
+  g_test_add ("/uftrace/events", Fixture, NULL, set_up, test_events, tear_down);
   g_test_add ("/uftrace/unknown-arguments", Fixture, NULL, set_up, test_unknown_arguments, tear_down);
   g_test_add_func ("/uftrace/simple-names", test_simple_names);
 

@@ -1,0 +1,238 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-uftrace-values.h"
+
+#include <math.h>
+
+/* Each item is padded to the first, and all together to the second. */
+#define ITEM_ALIGNMENT 4
+#define RECORD_ALIGNMENT 8
+#define LENGTH_SIZE 2
+
+#define NULL_STRING "\xff\xff\xff\xff"
+
+/* The 80 bits of x86's long double: a 64-bit mantissa, then a sign and an exponent. */
+#define EXTENDED_SIZE 10
+#define EXTENDED_BIAS (16383 + 63)
+
+#define FIRST_BUILT_IN_EVENT 100001
+
+/* In the order of their ids. Their fields are signed integers. */
+static const struct
+{
+  const char *name;
+  const char *fields[3];
+  const char *unit;
+  guint field_size;
+} built_in_events[] = {
+  { "read:proc/statm", { "vmsize", "vmrss", "shared" }, " KiB", 8 },
+  { "read:page-fault", { "major", "minor" }, "", 8 },
+  { "diff:proc/statm", { "vmsize", "vmrss", "shared" }, " KiB", 8 },
+  { "diff:page-fault", { "major", "minor" }, "", 8 },
+  { "read:pmu-cycle", { "cycles", "instructions" }, "", 8 },
+  { "diff:pmu-cycle", { "cycles", "instructions" }, "", 8 },
+  { "read:pmu-cache", { "refers", "misses" }, "", 8 },
+  { "diff:pmu-cache", { "refers", "misses" }, "", 8 },
+  { "read:pmu-branch", { "branch", "misses" }, "", 8 },
+  { "diff:pmu-branch", { "branch", "misses" }, "", 8 },
+  { "watch:cpu", { "cpu" }, "", 4 },
+  { "watch:var" },
+  { "callsite" },
+};
+
+static inline gsize
+align (gsize size, gsize alignment)
+{
+  return (size + alignment - 1) / alignment * alignment;
+}
+
+static gint64
+load_signed (const EmberUftraceInfo *info, const guint8 *bytes, guint size)
+{
+  guint shift = 64 - 8 * size;
+
+  return (gint64) (ember_uftrace_load (info, bytes, size) << shift) >> shift;
+}
+
+static void
+print_integer (const EmberUftraceInfo *info, const EmberUftraceItem *item, const guint8 *bytes, char *text,
+               gsize size)
+{
+  guint64 bits = ember_uftrace_load (info, bytes, item->size);
+  gint64 value = load_signed (info, bytes, item->size);
+  char format = item->format;
+
+  /* Without a type, a register is taken for an int, which leaves the upper half 0, or else for an address. */
+  if (format == 'd' && value > G_MAXUINT32 - G_MAXUINT16 && value <= G_MAXUINT32)
+    value = (gint32) value;
+  else if (format == 'd' && (value > G_MAXUINT32 || value < G_MININT32))
+    format = 'x';
+
+  if (format == 'x' || format == 'p')
+    g_snprintf (text, size, "%#" G_GINT64_MODIFIER "x", bits);
+  else if (format == 'o')
+    g_snprintf (text, size, "%#" G_GINT64_MODIFIER "o", bits);
+  else if (format == 'u')
+    g_snprintf (text, size, "%" G_GUINT64_FORMAT, bits);
+  else if (format == 'c')
+    g_snprintf (text, size, g_ascii_isprint (bits) ? "%c" : "\\x%02x", (guint8) bits);
+  else
+    g_snprintf (text, size, "%" G_GINT64_FORMAT, value);
+}
+
+static void
+print_float (const EmberUftraceInfo *info, guint n_bytes, const guint8 *bytes, char *text, int size)
+{
+  guint64 bits = ember_uftrace_load (info, bytes, MIN (n_bytes, sizeof bits));
+  guint32 low_bits = bits;
+  double value;
+  float single;
+
+  memcpy (&value, &bits, sizeof value);
+  memcpy (&single, &low_bits, sizeof single);
+  if (n_bytes == EXTENDED_SIZE)
+    {
+      int top = (int) ember_uftrace_load (info, bytes + sizeof bits, 2);
+
+      value = ldexp (top > G_MAXINT16 ? -(double) bits : (double) bits, (top & G_MAXINT16) - EXTENDED_BIAS);
+    }
+
+  if (n_bytes == sizeof single)
+    g_ascii_formatd (text, size, "%.7g", single);
+  else
+    g_ascii_formatd (text, size, "%.15g", value);
+}
+
+/* A structure gets no label, since the recording does not tell its members. */
+static void
+add_number (const EmberUftraceInfo *info, const EmberUftraceItem *item, const guint8 *bytes,
+            EmberLabelWriter *labels)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+  guint size = item->size;
+
+  if (item->format == 'f' && (size == 4 || size == 8 || size == EXTENDED_SIZE))
+    print_float (info, size, bytes, text, sizeof text);
+  else if (item->format != 'f' && item->format != 't' && (size == 1 || size == 2 || size == 4 || size == 8))
+    print_integer (info, item, bytes, text, sizeof text);
+  else
+    return;
+
+  ember_label_writer_add (labels, item->name, -1, text, -1);
+}
+
+static void
+add_string (const EmberUftraceItem *item, EmberSlice text, EmberLabelWriter *labels)
+{
+  if (ember_slice_equal (text, NULL_STRING))
+    ember_label_writer_add (labels, item->name, -1, "NULL", -1);
+  else
+    ember_label_writer_add (labels, item->name, -1, text.text, strnlen (text.text, text.length));
+}
+
+/* A length and that many bytes, padded to @alignment. Its text is NULL if the file ends first. */
+static EmberSlice
+take_counted (const EmberUftraceInfo *info, EmberReader *reader, gsize alignment)
+{
+  const guint8 *bytes;
+  gsize length;
+
+  if (ember_reader_fill (reader, LENGTH_SIZE) < LENGTH_SIZE)
+    return (EmberSlice){ 0 };
+
+  length = ember_uftrace_load (info, reader->next, LENGTH_SIZE);
+  bytes = ember_reader_take (reader, align (LENGTH_SIZE + length, alignment));
+  return (EmberSlice){ bytes != NULL ? (const char *) bytes + LENGTH_SIZE : NULL, length };
+}
+
+static gboolean
+read_item (const EmberUftraceInfo *info, EmberReader *reader, const EmberUftraceItem *item,
+           EmberLabelWriter *labels)
+{
+  const guint8 *bytes;
+
+  if (item->format == 's')
+    {
+      EmberSlice text = take_counted (info, reader, ITEM_ALIGNMENT);
+
+      if (text.text != NULL)
+        add_string (item, text, labels);
+      return text.text != NULL;
+    }
+
+  bytes = ember_reader_take (reader, align (item->size, ITEM_ALIGNMENT));
+  if (bytes != NULL)
+    add_number (info, item, bytes, labels);
+  return bytes != NULL;
+}
+
+gboolean
+ember_uftrace_read_items (const EmberUftraceInfo *info, EmberReader *reader, const GArray *layout,
+                          EmberLabelWriter *labels)
+{
+  guint64 start = ember_reader_get_offset (reader);
+  gsize size;
+
+  for (guint i = 0; i < layout->len; i++)
+    if (!read_item (info, reader, &g_array_index (layout, EmberUftraceItem, i), labels))
+      return FALSE;
+
+  size = ember_reader_get_offset (reader) - start;
+  return ember_reader_take (reader, align (size, RECORD_ALIGNMENT) - size) != NULL;
+}
+
+gboolean
+ember_uftrace_read_event_data (const EmberUftraceInfo *info, EmberReader *reader, guint64 id,
+                               EmberLabelWriter *labels)
+{
+  EmberSlice data = take_counted (info, reader, RECORD_ALIGNMENT);
+  guint64 index = id - FIRST_BUILT_IN_EVENT;
+
+  if (data.text == NULL || index >= G_N_ELEMENTS (built_in_events))
+    return data.text != NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (built_in_events[index].fields); i++)
+    {
+      const char *field = built_in_events[index].fields[i];
+      guint size = built_in_events[index].field_size;
+
+      if (field != NULL && (i + 1) * size <= data.length)
+        ember_label_writer_add_printf (labels, field, "%" G_GINT64_FORMAT "%s",
+                                       load_signed (info, (const guint8 *) data.text + i * size, size),
+                                       built_in_events[index].unit);
+    }
+
+  return TRUE;
+}
+
+/* Each line is `EVENT: ID PROVIDER:NAME`. */
+GHashTable *
+ember_uftrace_read_event_names (EmberInput *folder)
+{
+  GHashTable *names = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autoptr (EmberInput) input = ember_input_new_child (folder, "events.txt", NULL);
+  g_autoptr (EmberReader) reader = input != NULL ? ember_input_peek (input) : NULL;
+  EmberSlice line;
+  guint64 id;
+
+  while (reader != NULL && ember_reader_read_line (reader, &line))
+    if (ember_slice_equal (ember_slice_take_field (&line, ' '), "EVENT:")
+        && ember_slice_to_unsigned (ember_slice_take_field (&line, ' '), 10, &id))
+      g_hash_table_insert (names, GSIZE_TO_POINTER (id), ember_slice_dup (ember_slice_trim (line)));
+
+  return names;
+}
+
+EmberStringId
+ember_uftrace_add_event_name (GHashTable *names, guint64 id, EmberBuilder *builder)
+{
+  const char *name = g_hash_table_lookup (names, GSIZE_TO_POINTER (id));
+  g_autofree char *numbered = NULL;
+
+  if (id - FIRST_BUILT_IN_EVENT < G_N_ELEMENTS (built_in_events))
+    name = built_in_events[id - FIRST_BUILT_IN_EVENT].name;
+  if (name == NULL)
+    name = numbered = g_strdup_printf ("event %" G_GUINT64_FORMAT, id);
+
+  return ember_builder_add_string (builder, name, -1);
+}
