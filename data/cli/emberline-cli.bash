@@ -31,7 +31,7 @@ _emberline() {
   [[ $program == *-cli ]] || help=(--help-all)
 
   if [[ $program == *-cli && $COMP_CWORD == 1 ]]; then
-    words='info summary table tree export function diff stackprof --help --version'
+    words='info summary table tree export function diff markers counters labels stackprof --help --version'
   elif [[ $word == -* ]]; then
     words=$("$program" "${help[@]}" 2>/dev/null | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
   else

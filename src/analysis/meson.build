@@ -1,6 +1,8 @@
 analysis_folders = [
   'query', # what is asked, and its units
   'rules', # what is known of libraries: whose code a frame is, and which waits are idle
+  'events', # labels, markers, counters, flows and wakeups
+  'rewrite', # the profiles that splitting by a label, following waits and keeping some time make
   'graph', # the call graph that answers it
   'table', # statistics by function, and comparisons
   'calls', # the single calls of a function

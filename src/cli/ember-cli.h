@@ -66,6 +66,9 @@ extern const EmberCliCommand ember_cli_tree;
 extern const EmberCliCommand ember_cli_export;
 extern const EmberCliCommand ember_cli_function;
 extern const EmberCliCommand ember_cli_diff;
+extern const EmberCliCommand ember_cli_markers;
+extern const EmberCliCommand ember_cli_counters;
+extern const EmberCliCommand ember_cli_labels;
 
 /* Stands in for the `stackprof` command. @argv begins with that word. */
 gboolean ember_cli_stackprof (int argc, char **argv, EmberJob *job, GError **error);

@@ -12,8 +12,8 @@
 #include "ember-prefix.h"
 
 static const EmberCliCommand *const commands[] = {
-  &ember_cli_info,   &ember_cli_summary,  &ember_cli_table, &ember_cli_tree,
-  &ember_cli_export, &ember_cli_function, &ember_cli_diff,
+  &ember_cli_info,     &ember_cli_summary, &ember_cli_table,   &ember_cli_tree,     &ember_cli_export,
+  &ember_cli_function, &ember_cli_diff,    &ember_cli_markers, &ember_cli_counters, &ember_cli_labels,
 };
 
 static void

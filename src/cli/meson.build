@@ -1,5 +1,6 @@
 cli_sources = files(
   'ember-cli-diff.c',
+  'ember-cli-events.c',
   'ember-cli-export.c',
   'ember-cli-function.c',
   'ember-cli-info.c',

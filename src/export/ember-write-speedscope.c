@@ -103,7 +103,7 @@ write_frames (Writer *self)
 
       /* The format has no modules, so a namesake that has only that gives it as its file. */
       EmberStringId home =
-          frame->file == 0 && name_id >= profile->first_unique_name ? frame->module : frame->file;
+          frame->file == 0 && ember_profile_is_unique_name (profile, name_id) ? frame->module : frame->file;
 
       ember_json_begin_object (&self->json, NULL);
       ember_json_put_string (&self->json, "name", ember_node_name_get_bare_text (profile, name_id));

@@ -117,7 +117,7 @@ static void
 enter (Writer *self, guint32 node, gboolean resumes)
 {
   EmberStringId name_id = ember_tree_get_name_id (&self->tree, node);
-  gboolean has_namesakes = name_id >= self->profile->first_unique_name;
+  gboolean has_namesakes = ember_profile_is_unique_name (self->profile, name_id);
 
   ember_trace_calls_writer_enter (&self->calls, get_name (self, node),
                                   has_namesakes ? ember_node_name_get_text (self->profile, name_id) : NULL,

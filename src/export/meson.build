@@ -1,5 +1,6 @@
 export_sources = files(
   'ember-command.c',
+  'ember-event-rows-writer.c',
   'ember-export.c',
   'ember-rows.c',
   'ember-file-summary.c',

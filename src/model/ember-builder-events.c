@@ -84,15 +84,6 @@ adopt_sorted (EmberBuilder *self, EmberEventList *list, gsize size, GCompareData
   return ember_profile_store_adopt (self->store, &list->items, list->n_items * size);
 }
 
-static gpointer
-allocate (EmberBuilder *self, gsize size)
-{
-  EmberBuffer buffer = { 0 };
-
-  ember_buffer_ensure (&buffer, size);
-  return ember_profile_store_adopt (self->store, &buffer, size);
-}
-
 typedef struct
 {
   EmberBuilder *builder;
@@ -130,7 +121,8 @@ static void
 adopt_markers (const Adopter *self)
 {
   EmberEventLists *lists = &self->builder->events;
-  EmberMarkerTrack *tracks = allocate (self->builder, lists->markers->len * sizeof *tracks);
+  EmberMarkerTrack *tracks =
+      ember_profile_store_allocate (self->builder->store, lists->markers->len * sizeof *tracks);
 
   self->events->marker_tracks = tracks;
   for (guint i = 0; i < lists->markers->len; i++)
@@ -156,7 +148,8 @@ static void
 adopt_counters (const Adopter *self)
 {
   EmberEventLists *lists = &self->builder->events;
-  EmberCounter *counters = allocate (self->builder, lists->counters->len * sizeof *counters);
+  EmberCounter *counters =
+      ember_profile_store_allocate (self->builder->store, lists->counters->len * sizeof *counters);
 
   self->events->counters = counters;
   for (guint i = 0; i < lists->counters->len; i++)
@@ -193,7 +186,8 @@ static void
 adopt_schedules (const Adopter *self)
 {
   GArray *lists = self->builder->events.schedules;
-  EmberSchedule *schedules = allocate (self->builder, self->builder->store->threads->len * sizeof *schedules);
+  EmberSchedule *schedules = ember_profile_store_allocate (
+      self->builder->store, self->builder->store->threads->len * sizeof *schedules);
 
   self->events->schedules = schedules;
   for (guint thread = 0; thread < lists->len; thread++)

@@ -41,9 +41,7 @@ adopt_track_builder (EmberProfileStore *store, EmberTrackBuilder *track_builder)
 {
   EmberTrack track = ember_track_builder_view (track_builder);
   g_autofree const gint64 **columns = g_new0 (const gint64 *, track_builder->columns->len + 1);
-  gsize sources_size = store->metrics->len * sizeof (EmberSource);
-  EmberBuffer source_buffer = { 0 };
-  EmberSource *sources = ember_buffer_ensure (&source_buffer, sources_size);
+  EmberSource *sources = ember_profile_store_allocate (store, store->metrics->len * sizeof *sources);
 
   for (guint i = 0; i < track_builder->columns->len; i++)
     columns[i] = ember_profile_store_adopt (
@@ -59,14 +57,8 @@ adopt_track_builder (EmberProfileStore *store, EmberTrackBuilder *track_builder)
           (EmberSource){ source->kind, columns[source->column], source->constant, source->is_stateless };
     }
 
-  track.rows =
-      ember_profile_store_adopt (store, &track_builder->row_buffer, track.n_rows * sizeof (EmberRow));
-  track.epochs =
-      ember_profile_store_adopt (store, &track_builder->epochs, (track.n_epochs + 1) * sizeof (EmberEpoch));
-  track.sources = ember_profile_store_adopt (store, &source_buffer, sources_size);
-  if (track.n_labels > 0)
-    track.labels =
-        ember_profile_store_adopt (store, &track_builder->labels, track.n_labels * sizeof (EmberRowLabels));
+  track.sources = sources;
+  ember_profile_store_adopt_rows (store, track_builder, &track);
 
   return track;
 }

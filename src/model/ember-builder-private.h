@@ -73,8 +73,8 @@ struct _EmberBuilder
 EmberTrackBuilder *ember_builder_add_track (EmberBuilder *self, gsize size, EmberTrackKind kind,
                                             guint32 thread);
 
-/* Whether @trie may get one more node. If not, @job has failed. */
-gboolean ember_builder_may_grow_trie (EmberJob *job, const EmberTrie *trie);
+/* Whether a tree of @n_stacks may get one more. If not, @job has failed. */
+gboolean ember_builder_may_add_stack (EmberJob *job, guint32 n_stacks);
 
 /* Notes which weights of the part so far come without states. */
 void ember_builder_end_part (EmberBuilder *self);

@@ -127,10 +127,10 @@ ember_builder_add_named_frame (EmberBuilder *self, const char *name, gssize leng
 }
 
 gboolean
-ember_builder_may_grow_trie (EmberJob *job, const EmberTrie *trie)
+ember_builder_may_add_stack (EmberJob *job, guint32 n_stacks)
 {
-  if (trie->n_nodes < EMBER_MAX_STACKS)
-    return trie->n_nodes % POLL_EVERY_NODES != 0 || ember_job_poll (job);
+  if (n_stacks < EMBER_MAX_STACKS)
+    return n_stacks % POLL_EVERY_NODES != 0 || ember_job_poll (job);
 
   ember_job_fail (job, EMBER_ERROR_LIMIT, _ ("There are more distinct stacks than the limit of %u"),
                   EMBER_MAX_STACKS);
@@ -144,7 +144,7 @@ ember_builder_add_stack (EmberBuilder *self, EmberStackId parent, EmberFrameId f
 
   if (G_LIKELY (id != 0))
     return id;
-  if (!ember_builder_may_grow_trie (self->job, &self->stacks))
+  if (!ember_builder_may_add_stack (self->job, self->stacks.n_nodes))
     return parent;
 
   return ember_trie_add (&self->stacks, parent, frame);

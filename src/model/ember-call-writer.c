@@ -70,7 +70,7 @@ ember_call_writer_set_estimated (EmberCallWriter *self)
 guint32
 ember_call_writer_add_node (EmberCallWriter *self, guint64 key)
 {
-  if (!ember_builder_may_grow_trie (self->track_builder.job, &self->calls))
+  if (!ember_builder_may_add_stack (self->track_builder.job, self->calls.n_nodes))
     return self->top;
 
   return ember_trie_add (&self->calls, self->top, key);
@@ -142,7 +142,7 @@ ember_call_writer_leave_unentered (EmberCallWriter *self, gint64 time_ns, guint6
   time_ns = raise_time (self, time_ns);
   ember_call_writer_leave_to (self, time_ns, 0);
 
-  if (!ember_builder_may_grow_trie (self->track_builder.job, &self->calls))
+  if (!ember_builder_may_add_stack (self->track_builder.job, self->calls.n_nodes))
     return;
 
   self->root = self->top = ember_trie_add_root (&self->calls);

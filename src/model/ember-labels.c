@@ -6,6 +6,23 @@
 
 #include <string.h>
 
+guint
+ember_label_hash (gconstpointer label)
+{
+  const EmberLabel *self = label;
+
+  return g_str_hash (self->key) * 31 + g_str_hash (self->value);
+}
+
+gboolean
+ember_label_equal (gconstpointer a, gconstpointer b)
+{
+  const EmberLabel *left = a;
+  const EmberLabel *right = b;
+
+  return g_str_equal (left->key, right->key) && g_str_equal (left->value, right->value);
+}
+
 gboolean
 ember_labels_next (const EmberLabels **labels, EmberLabel *label)
 {

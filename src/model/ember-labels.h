@@ -16,6 +16,10 @@ typedef struct
   const char *value;
 } EmberLabel;
 
+/* For a GHashTable whose keys point to an EmberLabel. */
+guint ember_label_hash (gconstpointer label);
+gboolean ember_label_equal (gconstpointer a, gconstpointer b);
+
 /* Gives the first of @labels, and moves @labels on to the rest. FALSE if there is none. */
 gboolean ember_labels_next (const EmberLabels **labels, EmberLabel *label);
 

@@ -50,3 +50,10 @@ ember_open_calls_step (EmberOpenCalls *self, gsize row, EmberOp op)
       return EMBER_NO_ROW;
     }
 }
+
+void
+ember_open_calls_run (EmberOpenCalls *self, const EmberTrack *track, gsize end)
+{
+  for (gsize row = 0; row < end; row++)
+    ember_open_calls_step (self, row, ember_row_get_op (track->rows[row]));
+}

@@ -19,4 +19,7 @@ void ember_open_calls_clear (EmberOpenCalls *self);
  * or puts back; or EMBER_NO_ROW if it does none of that. */
 gsize ember_open_calls_step (EmberOpenCalls *self, gsize row, EmberOp op);
 
+/* Takes all rows before @end, in place of the first steps. */
+void ember_open_calls_run (EmberOpenCalls *self, const EmberTrack *track, gsize end);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberOpenCalls, ember_open_calls_clear)

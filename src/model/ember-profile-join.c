@@ -18,9 +18,10 @@ add_bare_strings (EmberProfileStore *store, const Source *source)
 {
   const EmberStrings *strings = source->profile->strings;
 
-  for (EmberStringId id = 0; id < source->profile->first_unique_name; id++)
-    source->strings[id] = ember_strings_add (store->strings, ember_strings_get (strings, id),
-                                             ember_strings_get_length (strings, id));
+  for (EmberStringId id = 0; id < ember_strings_get_count (strings); id++)
+    if (!ember_profile_is_unique_name (source->profile, id))
+      source->strings[id] = ember_strings_add (store->strings, ember_strings_get (strings, id),
+                                               ember_strings_get_length (strings, id));
 }
 
 static EmberStringId
@@ -43,8 +44,9 @@ name_functions (EmberProfileStore *store, const Source *source)
 {
   for (EmberStringId id = 0; id < ember_strings_get_count (source->profile->strings); id++)
     if (source->functions[id] == 0)
-      source->functions[id] =
-          id < source->profile->first_unique_name ? source->strings[id] : add_unique_name (store, source, id);
+      source->functions[id] = ember_profile_is_unique_name (source->profile, id)
+                                  ? add_unique_name (store, source, id)
+                                  : source->strings[id];
 }
 
 static void

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ember-profile.h"
+#include "ember-track-builder.h"
 
 #define EMBER_N_FEATURES 12
 
@@ -28,10 +29,18 @@ typedef struct
 } EmberProfileStore;
 
 EmberProfileStore *ember_profile_store_new (void);
+/* Its public fields are those of @original, until the caller replaces them. */
+EmberProfileStore *ember_profile_store_new_over (EmberProfile *original);
 void ember_profile_store_clear_derived (EmberProfileStore *self);
 
 /* Takes over the first @size bytes of @buffer, and returns where they now are. */
 gpointer ember_profile_store_adopt (EmberProfileStore *self, EmberBuffer *buffer, gsize size);
+
+/* Zeroes that live as long as the profile. */
+gpointer ember_profile_store_allocate (EmberProfileStore *self, gsize size);
+
+/* Takes over the rows, epochs and labels of @rows, for @track, which is its view. */
+void ember_profile_store_adopt_rows (EmberProfileStore *self, EmberTrackBuilder *rows, EmberTrack *track);
 
 /* A valid UTF-8 copy that lives as long as the profile. NULL becomes empty. */
 const char *ember_profile_store_keep (EmberProfileStore *self, const char *text);

@@ -37,8 +37,8 @@ static const Term repair_terms[EMBER_N_REPAIRS] = {
   [EMBER_REPAIR_DROPPED] = { "dropped", N_ ("Events that matched nothing") },
 };
 
-EmberProfileStore *
-ember_profile_store_new (void)
+static EmberProfileStore *
+store_new (void)
 {
   EmberProfileStore *self = g_atomic_rc_box_new0 (EmberProfileStore);
 
@@ -52,6 +52,26 @@ ember_profile_store_new (void)
   self->tracks = g_array_new (FALSE, TRUE, sizeof (EmberTrack));
   self->buffers = g_array_new (FALSE, TRUE, sizeof (EmberBuffer));
   g_array_set_clear_func (self->buffers, (GDestroyNotify) ember_buffer_clear);
+
+  return self;
+}
+
+EmberProfileStore *
+ember_profile_store_new_over (EmberProfile *original)
+{
+  EmberProfileStore *self = store_new ();
+
+  self->public = *original;
+  self->public.original = ember_profile_ref (original);
+  self->public.original_stacks = NULL;
+  memcpy (self->advice, ((EmberProfileStore *) original)->advice, sizeof self->advice);
+  return self;
+}
+
+EmberProfileStore *
+ember_profile_store_new (void)
+{
+  EmberProfileStore *self = store_new ();
 
   self->public.strings = self->strings;
   self->public.counts.functions = g_array_new (FALSE, FALSE, sizeof (EmberFunctionCount));
@@ -82,6 +102,12 @@ store_clear (gpointer data)
   g_array_unref (self->threads);
   g_array_unref (self->tracks);
   g_array_unref (self->buffers);
+
+  if (self->public.original != NULL)
+    {
+      ember_profile_unref (self->public.original);
+      return;
+    }
   g_array_unref (self->public.counts.functions);
   g_array_unref (self->public.namesakes);
   g_array_unref (self->public.counts.edges);
@@ -104,6 +130,26 @@ ember_profile_store_adopt (EmberProfileStore *self, EmberBuffer *buffer, gsize s
   *buffer = (EmberBuffer){ 0 };
 
   return data;
+}
+
+gpointer
+ember_profile_store_allocate (EmberProfileStore *self, gsize size)
+{
+  EmberBuffer buffer = { 0 };
+
+  ember_buffer_ensure (&buffer, size);
+  return ember_profile_store_adopt (self, &buffer, size);
+}
+
+void
+ember_profile_store_adopt_rows (EmberProfileStore *self, EmberTrackBuilder *rows, EmberTrack *track)
+{
+  track->rows = ember_profile_store_adopt (self, &rows->row_buffer, track->n_rows * sizeof (EmberRow));
+  track->epochs =
+      ember_profile_store_adopt (self, &rows->epochs, (track->n_epochs + 1) * sizeof (EmberEpoch));
+  if (track->n_labels > 0)
+    track->labels =
+        ember_profile_store_adopt (self, &rows->labels, track->n_labels * sizeof (EmberRowLabels));
 }
 
 const char *
@@ -140,6 +186,22 @@ EmberStringId
 ember_profile_find_string (const EmberProfile *self, const char *text)
 {
   return ember_strings_find (self->strings, text, strlen (text));
+}
+
+const EmberProfile *
+ember_profile_get_loaded (const EmberProfile *self)
+{
+  while (self->original != NULL)
+    self = self->original;
+  return self;
+}
+
+gboolean
+ember_profile_has_names_of (const EmberProfile *self, const EmberProfile *other)
+{
+  while (self != NULL && self->strings != other->strings)
+    self = self->original;
+  return self != NULL;
 }
 
 gboolean

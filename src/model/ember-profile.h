@@ -34,7 +34,8 @@ typedef struct
   guint32 first_line; /* where the function begins */
   guint32 line;       /* the line that was running */
   EmberCategory category;
-  gboolean is_stub; /* a PLT entry, named after the function to which it leads */
+  guint16 is_stub;     /* a PLT entry, named after the function to which it leads */
+  guint16 is_borrowed; /* on top of a wait, and of the thread that it waited for; it is no call */
 } EmberFrame;
 
 /* One of several functions that share a name. */
@@ -170,7 +171,9 @@ typedef enum
   EMBER_N_REPAIRS
 } EmberRepair;
 
-typedef struct
+typedef struct _EmberProfile EmberProfile;
+
+struct _EmberProfile
 {
   EmberFeature features;
   gboolean is_damaged; /* part of the recording is missing; a warning says how */
@@ -186,7 +189,8 @@ typedef struct
   guint32 n_frames;
 
   /* By frame: the unique name of its function. That is its own name, unless it has namesakes: then it is a
-   * name such as "load (db.py)". Those are the last strings, and namesakes of one name are neighbours. */
+   * name such as "load (db.py)". Those are the last strings of a loaded profile, and namesakes of one name
+   * are neighbours. */
   const EmberStringId *functions;
   EmberStringId first_unique_name;
   GArray *namesakes; /* EmberNamesake, by unique name from the first */
@@ -211,7 +215,13 @@ typedef struct
   const char *main_warning;   /* the first that is about more than a sliver of the file, or NULL */
   GPtrArray *missing_modules; /* char *: programs and libraries whose addresses stayed bare */
   guint64 repairs[EMBER_N_REPAIRS];
-} EmberProfile;
+
+  /* Only in a profile that ember-rewriter.h made from another. All strings, frames, stacks and threads of
+   * that one keep their ids, and new ones follow them. */
+  EmberProfile *original;
+  const EmberStackId *original_stacks; /* by new stack, from the first: the one that it stands for */
+  const char *caveat;                  /* a translated sentence on how it is inexact, or NULL */
+};
 
 EmberProfile *ember_profile_ref (EmberProfile *self);
 void ember_profile_unref (EmberProfile *self);
@@ -264,16 +274,42 @@ ember_profile_get_function_name (const EmberProfile *self, EmberFrameId frame)
   return ember_strings_get (self->strings, self->functions[frame]);
 }
 
+static inline gboolean
+ember_profile_is_unique_name (const EmberProfile *self, EmberStringId name)
+{
+  return name >= self->first_unique_name && name - self->first_unique_name < self->namesakes->len;
+}
+
 /* "load" for "load (db.py)". Any other id is returned as it is. */
 static inline EmberStringId
 ember_profile_get_bare_name (const EmberProfile *self, EmberStringId name)
 {
-  guint32 index = name - self->first_unique_name;
-
-  return name >= self->first_unique_name && index < self->namesakes->len
-             ? g_array_index (self->namesakes, EmberNamesake, index).name
+  return ember_profile_is_unique_name (self, name)
+             ? g_array_index (self->namesakes, EmberNamesake, name - self->first_unique_name).name
              : name;
 }
+
+/* The stack of the original for which a stack of a rewritten profile stands. */
+static inline EmberStackId
+ember_profile_get_original_stack (const EmberProfile *self, EmberStackId stack)
+{
+  return stack < self->original->n_stacks ? stack : self->original_stacks[stack - self->original->n_stacks];
+}
+
+/* @stack without its borrowed frames. */
+static inline EmberStackId
+ember_profile_get_own_stack (const EmberProfile *self, EmberStackId stack)
+{
+  while (self->frames[self->stacks[stack].frame].is_borrowed)
+    stack = self->stacks[stack].parent;
+  return stack;
+}
+
+/* The loaded profile from which it was rewritten, or itself. */
+const EmberProfile *ember_profile_get_loaded (const EmberProfile *self);
+
+/* Whether all string ids of @other mean the same in @self. */
+gboolean ember_profile_has_names_of (const EmberProfile *self, const EmberProfile *other);
 
 /* Whether @name is that of several functions. */
 gboolean ember_profile_is_shared_name (const EmberProfile *self, const char *name);

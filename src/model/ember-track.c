@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-numbers.h"
+
 static const struct
 {
   const char *id;
@@ -140,4 +142,10 @@ ember_track_get_labels (const EmberTrack *self, gsize row)
   gsize index = ember_track_find_labels (self, row);
 
   return index < self->n_labels && self->labels[index].row == row ? self->labels[index].labels : NULL;
+}
+
+gint64
+ember_row_prorate (gint64 weight, gint64 from_ns, gint64 to_ns, gint64 length_ns)
+{
+  return (gint64) ((EmberInt128) weight * to_ns / length_ns - (EmberInt128) weight * from_ns / length_ns);
 }

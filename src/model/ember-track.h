@@ -178,6 +178,10 @@ const EmberLabels *ember_track_get_labels (const EmberTrack *self, gsize row);
 /* The unfinished call that is the top frame of @stack, or NULL. */
 const EmberUnfinishedCall *ember_track_find_unfinished (const EmberTrack *self, EmberStackId stack);
 
+/* The part of a row's @weight from @from_ns to @to_ns into its @length_ns. Both ends round down, so that the
+ * parts add up to the whole. */
+gint64 ember_row_prorate (gint64 weight, gint64 from_ns, gint64 to_ns, gint64 length_ns);
+
 /* The time of @row, for a walk in rising order that keeps its place in @epoch. Start that from
  * ember_track_get_epoch(). */
 static inline gint64

@@ -18,6 +18,7 @@ model_lib = static_library(
   'ember-profile-derived.c',
   'ember-profile-join.c',
   'ember-profile.c',
+  'ember-rewriter.c',
   'ember-sample-writer.c',
   'ember-track.c',
   dependencies: base_dep,

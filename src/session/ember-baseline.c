@@ -17,6 +17,8 @@ ember_baseline_get_kind (const EmberRequest *request, const EmberProfile *profil
   if (request->base_files != NULL)
     return ember_strv_equal (request->base_files, request->files) ? EMBER_BASELINE_PREVIOUS_RUN
                                                                   : EMBER_BASELINE_FILE;
+  if (request->base_rest)
+    return EMBER_BASELINE_REST;
   if (ember_request_has_baseline (request))
     return ember_range_is_set (request->base_range) ? EMBER_BASELINE_RANGE : EMBER_BASELINE_THREADS;
 
@@ -50,12 +52,14 @@ carry_threads_over (EmberQuery *query, const EmberProfile *from, const EmberProf
 }
 
 EmberQuery *
-ember_baseline_dup_query (const EmberRequest *request, const EmberCallgraph *after, const EmberProfile *base)
+ember_baseline_dup_query (const EmberRequest *request, const EmberQuery *after, const EmberProfile *profile,
+                          const EmberProfile *base)
 {
-  EmberQuery *query = ember_query_copy (after->query);
+  EmberQuery *query = ember_query_copy (after);
 
   ember_query_set_metric (query, ember_request_has_baseline (request)
-                                     ? ember_comparison_pick_metric (base, after->metric)
+                                     ? ember_comparison_pick_metric (
+                                         base, &profile->metrics[ember_query_find_metric (after, profile)])
                                      : ember_comparison_find_own_baseline (base));
 
   if (ember_range_is_set (request->base_range))
@@ -63,8 +67,10 @@ ember_baseline_dup_query (const EmberRequest *request, const EmberCallgraph *aft
 
   if (request->base_threads != NULL || request->base_all_threads)
     ember_query_set_threads (query, (const char *const *) request->base_threads);
-  else if (base != after->profile)
-    carry_threads_over (query, after->profile, base);
+  else if (base != profile)
+    carry_threads_over (query, profile, base);
+  if (request->base_rest)
+    query->takes_rest = !query->takes_rest;
 
   return query;
 }
@@ -118,6 +124,8 @@ ember_baseline_describe (const EmberRequest *request, const EmberProfile *profil
       break;
     case EMBER_BASELINE_THREADS:
       return describe_threads (request, profile);
+    case EMBER_BASELINE_REST:
+      return g_strdup (_ ("Compared with the rest"));
     case EMBER_BASELINE_OWN:
       return g_strdup (_ ("Compared with the file’s own baseline"));
     case EMBER_BASELINE_PREVIOUS_RUN:

@@ -98,6 +98,7 @@ ember_overview_dup_graph (EmberAnalyzer *analyzer, const EmberCallgraph *shown, 
   query.hide_idle = TRUE;
   query.hide_scheduler = TRUE;
   query.own_code = FALSE;
+  query.follow_waits = FALSE;
   query.bottom_up = FALSE;
   if (!ember_by_names_functions (query.by))
     query.by = EMBER_BY_FUNCTION;

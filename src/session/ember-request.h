@@ -69,6 +69,7 @@ typedef struct
   EmberRange base_range; /* EMBER_RANGE_UNSET at first */
   GStrv base_threads;
   gboolean base_all_threads;
+  gboolean base_rest;
   gboolean no_compare; /* a file's own "before", as in a two-column folded file, is left aside */
   gboolean shares;
   EmberSide side; /* EMBER_SIDE_BOTH at first */
@@ -88,6 +89,9 @@ typedef struct
 
   /* EMBER_REQUEST_VIEW */
   EmberViewOptions view;
+  gboolean no_split; /* by the key that the profile suggests */
+  GStrv pinned_threads;
+  char *lane_search;
   GStrv zoom_path;
   EmberRange visible; /* what the timeline and the chart show; EMBER_RANGE_UNSET at first */
   char *selected_name;
@@ -159,7 +163,7 @@ static inline gboolean
 ember_request_has_baseline (const EmberRequest *self)
 {
   return self->base_files != NULL || ember_range_is_set (self->base_range) || self->base_threads != NULL
-         || self->base_all_threads;
+         || self->base_all_threads || self->base_rest;
 }
 
 static inline gboolean

@@ -23,7 +23,8 @@ static EmberComparison *
 compare_graphs (EmberResult *self, EmberJob *job, GError **error)
 {
   const EmberDocument *base = self->base != NULL ? self->base : self->document;
-  g_autoptr (EmberQuery) query = ember_baseline_dup_query (self->request, self->plain, base->profile);
+  g_autoptr (EmberQuery) query =
+      ember_baseline_dup_query (self->request, self->plain->query, self->document->profile, base->profile);
   g_autoptr (EmberCallgraph) before = NULL;
 
   if (self->pairing != NULL)
@@ -67,15 +68,43 @@ compare (EmberResult *self, const EmberResult *previous, EmberJob *job)
     self->comparison = compare_graphs (self, job, &self->comparison_error);
 }
 
-static EmberPairing *
-dup_pairing (const EmberResult *self, const EmberResult *previous)
+/* The profile that has the names of the answer to @query. */
+static EmberProfile *
+dup_named_profile (const EmberDocument *document, const EmberQuery *query, EmberJob *job, GError **error)
 {
-  if (self->base == NULL)
-    return NULL;
-  if (previous != NULL && previous->document == self->document && previous->base == self->base)
-    return ember_pairing_ref (previous->pairing);
+  EmberQuery whole = *query;
 
-  return ember_pairing_new (self->document->profile, self->base->profile);
+  whole.labels = whole.markers = NULL;
+  whole.takes_rest = FALSE;
+  return ember_analyzer_dup_profile (document->analyzer, &whole, job, error);
+}
+
+static gboolean
+pair_functions (EmberResult *self, const EmberResult *previous, EmberJob *job, GError **error)
+{
+  const EmberPairing *known = previous != NULL ? previous->pairing : NULL;
+  g_autoptr (EmberProfile) after = NULL;
+  g_autoptr (EmberProfile) before = NULL;
+  g_autoptr (EmberQuery) query = NULL;
+
+  if (self->base == NULL)
+    return TRUE;
+
+  after = dup_named_profile (self->document, self->request->query, job, error);
+  if (after == NULL)
+    return FALSE;
+
+  /* A baseline that cannot answer says so when it is compared. */
+  query = ember_baseline_dup_query (self->request, self->request->query, self->document->profile,
+                                    self->base->profile);
+  before = dup_named_profile (self->base, query, job, NULL);
+  if (before == NULL)
+    before = ember_profile_ref (self->base->profile);
+
+  self->pairing = known != NULL && known->from == after && known->to == before
+                      ? ember_pairing_ref (previous->pairing)
+                      : ember_pairing_new (after, before);
+  return TRUE;
 }
 
 static gboolean
@@ -107,7 +136,7 @@ dup_matches (const EmberResult *self, EmberProfile *profile, const EmberResult *
 
   for (guint i = 0; i < G_N_ELEMENTS (known); i++)
     if (known[i] != NULL && ember_search_equal (known[i]->search, self->search)
-        && known[i]->profile == profile)
+        && known[i]->profile->strings == profile->strings)
       return ember_matches_ref (known[i]);
 
   return ember_matches_new (self->search, profile, job);
@@ -122,8 +151,8 @@ ember_result_new (const EmberRequest *request, EmberDocument *document, EmberDoc
   self->request = ember_request_copy (request);
   self->document = ember_document_ref (document);
   self->base = ember_document_ref (base);
-  self->pairing = dup_pairing (self, previous);
-  if (!run_query (self, previous, job, error))
+
+  if (!pair_functions (self, previous, job, error) || !run_query (self, previous, job, error))
     return NULL;
 
   compare (self, previous, job);
@@ -134,12 +163,13 @@ ember_result_new (const EmberRequest *request, EmberDocument *document, EmberDoc
           self->comparison->graphs[request->side == EMBER_SIDE_BEFORE ? EMBER_SIDE_BEFORE : EMBER_SIDE_AFTER];
       self->drawn = ember_comparison_get_graph (self->comparison, request->side);
     }
-  self->analyzer = self->graph->profile == document->profile ? document->analyzer : base->analyzer;
+  self->analyzer = ember_profile_get_loaded (self->graph->profile) == document->profile ? document->analyzer
+                                                                                        : base->analyzer;
 
   self->search = ember_request_dup_search (request);
   if (self->search != NULL)
     {
-      self->matches = dup_matches (self, document->profile, previous, job);
+      self->matches = dup_matches (self, self->plain->profile, previous, job);
       if (self->comparison != NULL)
         self->base_matches =
             dup_matches (self, self->comparison->graphs[EMBER_SIDE_BEFORE]->profile, previous, job);
@@ -237,6 +267,5 @@ ember_result_get_caveat (const EmberResult *self)
 {
   if (self->plain->query->by != self->request->query->by)
     return _ ("Functions of one name are merged, because one side does not tell them apart.");
-
-  return NULL;
+  return self->graph->profile->caveat;
 }

@@ -27,7 +27,7 @@ typedef struct
 
   /* NULL without a search. The kinds of matches differ when a graph is of another file. */
   EmberSearch *search;
-  EmberMatches *matches;       /* in the document's profile */
+  EmberMatches *matches;       /* in the plain graph's profile */
   EmberMatches *graph_matches; /* in the graph's */
   EmberMatches *drawn_matches; /* in the drawn graph's */
   EmberMatches *base_matches;  /* in the baseline's; NULL without a comparison */

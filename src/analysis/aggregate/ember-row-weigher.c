@@ -49,14 +49,6 @@ ember_row_range_init (EmberRowRange *self, const EmberProfile *profile, const Em
   return self->start_ns < self->end_ns && self->first < track->n_rows && self->end > 0;
 }
 
-/* Both ends round down, so that the parts of a row add up to the whole. */
-static gint64
-prorate (gint64 weight, gint64 from_ns, gint64 to_ns, gint64 length_ns)
-{
-  return (gint64) ((EmberWide) weight * to_ns / length_ns)
-         - (gint64) ((EmberWide) weight * from_ns / length_ns);
-}
-
 gint64
 ember_row_weigher_weigh_clipped (const EmberRowWeigher *self, const EmberRowRange *row_range, gsize row,
                                  EmberWeight *into)
@@ -77,7 +69,7 @@ ember_row_weigher_weigh_clipped (const EmberRowWeigher *self, const EmberRowRang
       if (self->source.kind == EMBER_SOURCE_ELAPSED_SPLIT)
         weight = MIN (weight, length_ns);
 
-      weight = prorate (weight, from_ns, to_ns, length_ns);
+      weight = ember_row_prorate (weight, from_ns, to_ns, length_ns);
       part.source.column = &weight;
       row = 0;
     }

@@ -204,8 +204,8 @@ pair_remaining (EmberScan *self, const EmberRowRange *row_range, const EmberProf
         count_call (self, stack_before (track, call.row), began, call.clock);
     }
 
-  for (EmberStackId stack = stack_before (track, row_range->end); stack != EMBER_STACK_EMPTY;
-       stack = profile->stacks[stack].parent)
+  for (EmberStackId stack = ember_profile_get_own_stack (profile, stack_before (track, row_range->end));
+       stack != EMBER_STACK_EMPTY; stack = profile->stacks[stack].parent)
     count_call (self, stack, pop_clock (open), self->clock);
 }
 

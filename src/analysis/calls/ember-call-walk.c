@@ -3,6 +3,7 @@
 #include "ember-call-walk.h"
 
 #include "ember-idle.h"
+#include "ember-open-calls.h"
 #include "ember-row-weigher.h"
 #include "ember-waiters.h"
 
@@ -48,12 +49,13 @@ top_is_followed (const Walker *self)
 }
 
 static void
-begin_call (Walker *self, guint32 depth, gint64 time_ns)
+begin_call (Walker *self, guint32 depth, gint64 time_ns, gsize entry_row)
 {
   OpenCall call = {
     .number = self->n_calls++,
     .call = { .thread = self->weigher.track->thread,
               .depth = depth,
+              .labels = ember_track_get_labels (self->weigher.track, entry_row),
               .range.start_ns = time_ns - self->walk->profile->start_ns },
     .figures = { [EMBER_FIGURE_DURATION] = self->clock, [EMBER_FIGURE_CPU] = self->cpu_clock },
   };
@@ -109,7 +111,7 @@ apply_op (Walker *self, gsize index, gint64 time_ns)
     case EMBER_OP_ENTER:
       self->depth++;
       if (self->walk->roles[ember_row_get_stack (row)] & EMBER_ROLE_FOLLOWED)
-        begin_call (self, self->depth, time_ns);
+        begin_call (self, self->depth, time_ns, index);
       break;
     case EMBER_OP_LEAVE:
       if (top_is_followed (self))
@@ -195,14 +197,27 @@ drop_ended_calls (const Walker *self, guint8 *earlier)
     }
 }
 
+static EmberStackId
+get_own_stack (const Walker *self, gsize row)
+{
+  return ember_profile_get_own_stack (self->walk->profile,
+                                      ember_row_get_stack (self->weigher.track->rows[row]));
+}
+
 static void
 begin_earlier_calls (Walker *self)
 {
   const EmberStack *stacks = self->walk->profile->stacks;
   gsize first = self->row_range.first;
-  EmberStackId stack =
-      first > 0 ? ember_row_get_stack (self->weigher.track->rows[first - 1]) : EMBER_STACK_EMPTY;
+  EmberStackId stack = first > 0 ? get_own_stack (self, first - 1) : EMBER_STACK_EMPTY;
   g_autofree guint8 *earlier = g_new0 (guint8, (gsize) stacks[stack].depth + 1);
+
+  g_auto (EmberOpenCalls) calls = { 0 };
+
+  /* Only their labels need the rows that entered them. */
+  ember_open_calls_init (&calls);
+  if (self->weigher.track->n_labels > 0 && stack != EMBER_STACK_EMPTY)
+    ember_open_calls_run (&calls, self->weigher.track, first);
 
   self->depth = stacks[stack].depth;
   for (; stack != EMBER_STACK_EMPTY; stack = stacks[stack].parent)
@@ -211,7 +226,8 @@ begin_earlier_calls (Walker *self)
   drop_ended_calls (self, earlier);
   for (guint32 depth = 1; depth <= self->depth; depth++)
     if (earlier[depth])
-      begin_call (self, depth, self->row_range.start_ns);
+      begin_call (self, depth, self->row_range.start_ns,
+                  depth <= calls.open->len ? g_array_index (calls.open, gsize, depth - 1) : EMBER_NO_ROW);
 }
 
 static gboolean
@@ -243,7 +259,7 @@ walk_track (Walker *self, EmberJob *job)
                row + 1 < row_range->end ? ember_track_step_time (track, &epoch, row + 1) - time_ns : -1);
     }
 
-  for (EmberStackId stack = ember_row_get_stack (track->rows[row_range->end - 1]); self->open->len > 0;
+  for (EmberStackId stack = get_own_stack (self, row_range->end - 1); self->open->len > 0;
        stack = self->walk->profile->stacks[stack].parent, self->depth--)
     if (top_is_followed (self))
       end_call (self, stack, row_range->end, row_range->end_ns);

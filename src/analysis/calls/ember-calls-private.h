@@ -14,6 +14,7 @@ typedef struct
   char *name;
   guint8 *threads;
   guint8 *roles;
+  EmberBuffer labels;    /* const EmberLabels *, by the number of the call; empty if the profile has none */
   EmberBuffer durations; /* by the number of the call */
 } EmberCallsStore;
 

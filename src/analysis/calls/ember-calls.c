@@ -20,6 +20,7 @@ calls_clear (gpointer data)
   g_free (self->threads);
   g_free (self->roles);
   ember_buffer_clear (&self->durations);
+  ember_buffer_clear (&self->labels);
 }
 
 void
@@ -131,6 +132,9 @@ call_ended_cb (EmberCallWalk *walk, const EmberWalkedCall *walked)
   EmberCall call = walked->call;
 
   call.value = durations[walked->number] = walked->figures[EMBER_FIGURE_DURATION];
+  if (ember_profile_has (walk->profile, EMBER_FEATURE_LABELS))
+    ((const EmberLabels **) ember_buffer_ensure (
+        &counter->calls->labels, (walked->number + 1) * sizeof (gpointer)))[walked->number] = call.labels;
   calls->count++;
   calls->n_unfinished += call.is_unfinished;
   note_if_slow (calls, call);
@@ -204,10 +208,10 @@ EmberCalls *
 ember_calls_new (EmberAnalyzer *analyzer, const EmberQuery *query, const char *name, const char *const *path,
                  EmberJob *job, GError **error)
 {
-  EmberProfile *profile = ember_analyzer_get_profile (analyzer);
+  g_autoptr (EmberProfile) profile = ember_analyzer_dup_profile (analyzer, query, job, error);
   g_autoptr (EmberCalls) self = NULL;
 
-  if (!ember_query_check (query, profile, error))
+  if (profile == NULL)
     return NULL;
 
   for (gsize i = 0; path != NULL && path[i] != NULL; i++)

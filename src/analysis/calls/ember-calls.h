@@ -17,6 +17,7 @@ typedef struct
   guint32 thread;
   guint32 depth; /* in the thread's own stack, from 1 */
   EmberRange range;
+  const EmberLabels *labels;
   gint64 value;           /* its length in the figure at hand */
   gboolean is_unfinished; /* the recording ended first, so it really took longer */
 } EmberCall;
@@ -75,6 +76,19 @@ EmberBand ember_calls_get_slowest_band (const EmberCalls *self, double share);
 
 /* The calls whose durations lie in @band. */
 EmberDurations ember_calls_sum_band (const EmberCalls *self, EmberBand band);
+
+/* A label that most of some calls have, and few of the others. */
+typedef struct
+{
+  EmberLabel label;
+  guint64 n_chosen;      /* the calls in the band */
+  guint64 n_chosen_with; /* those that have it */
+  guint64 n_others;
+  guint64 n_others_with;
+} EmberSharedLabel;
+
+/* The label that best tells the calls in @band from the others. FALSE if none does. */
+gboolean ember_calls_find_shared_label (const EmberCalls *self, EmberBand band, EmberSharedLabel *shared);
 
 /* Compares, per call, what happened inside the calls in @band ("after") with the other calls ("before"). The
  * divisors of its scaling are the numbers of calls. An EMBER_ERROR_USAGE if either side has none. */

@@ -4,6 +4,7 @@
 
 #include "ember-aggregate.h"
 #include "ember-callgraph-private.h"
+#include "ember-rewrite.h"
 
 #define MAX_RECENT 10
 
@@ -12,6 +13,15 @@
 
 /* Metric and CPU filter are rarely switched, and an index is rebuilt in the background. */
 #define MAX_INDEXES 2
+
+/* Both sides of a comparison, and a chart. */
+#define MAX_REWRITTEN 3
+
+typedef struct
+{
+  char *key;
+  EmberAnalyzer *analyzer;
+} Rewritten;
 
 typedef struct
 {
@@ -32,6 +42,9 @@ struct _EmberAnalyzer
   EmberTimeIndex *time_index;  /* the last one that was asked for */
   EmberTimeIndex *chart_index; /* the latest */
   EmberQuery *chart_query;     /* what that depends on */
+  GQueue rewritten;            /* Rewritten, the last used first */
+
+  GMutex rewrite_lock; /* held while a profile is rewritten, so that two workers do not both do it */
 };
 
 static void
@@ -44,6 +57,16 @@ index_slot_free (gpointer data)
   g_free (slot);
 }
 
+static void
+rewritten_free (gpointer data)
+{
+  Rewritten *self = data;
+
+  g_free (self->key);
+  ember_analyzer_unref (self->analyzer);
+  g_free (self);
+}
+
 EmberAnalyzer *
 ember_analyzer_new (EmberProfile *profile)
 {
@@ -51,6 +74,7 @@ ember_analyzer_new (EmberProfile *profile)
 
   self->profile = ember_profile_ref (profile);
   g_mutex_init (&self->lock);
+  g_mutex_init (&self->rewrite_lock);
 
   return self;
 }
@@ -72,6 +96,8 @@ analyzer_clear (gpointer data)
   g_clear_pointer (&self->chart_index, ember_time_index_unref);
   g_clear_pointer (&self->chart_query, ember_query_free);
   g_clear_pointer (&self->time_index, ember_time_index_unref);
+  g_queue_clear_full (&self->rewritten, rewritten_free);
+  g_mutex_clear (&self->rewrite_lock);
   g_mutex_clear (&self->lock);
   ember_profile_unref (self->profile);
 }
@@ -94,6 +120,80 @@ move_to_front (GQueue *queue, GList *link)
   g_queue_unlink (queue, link);
   g_queue_push_head_link (queue, link);
   return link->data;
+}
+
+static EmberAnalyzer *
+recall_rewritten (EmberAnalyzer *self, const char *key)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  for (GList *link = self->rewritten.head; link != NULL; link = link->next)
+    if (g_str_equal (((Rewritten *) link->data)->key, key))
+      return ember_analyzer_ref (((Rewritten *) move_to_front (&self->rewritten, link))->analyzer);
+  return NULL;
+}
+
+static EmberAnalyzer *
+rewrite (EmberAnalyzer *self, EmberRewrite step, const char *key, const EmberQuery *query, EmberJob *job)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->rewrite_lock);
+  EmberAnalyzer *analyzer = recall_rewritten (self, key);
+  g_autoptr (EmberProfile) profile =
+      analyzer == NULL ? ember_rewrite_run (step, self->profile, query, job) : NULL;
+  Rewritten *evicted;
+
+  if (profile == NULL)
+    return analyzer;
+
+  analyzer = ember_analyzer_new (profile);
+  g_mutex_lock (&self->lock);
+  g_queue_push_head (
+      &self->rewritten,
+      g_memdup2 (&(Rewritten){ g_strdup (key), ember_analyzer_ref (analyzer) }, sizeof (Rewritten)));
+  evicted = self->rewritten.length > MAX_REWRITTEN ? g_queue_pop_tail (&self->rewritten) : NULL;
+  g_mutex_unlock (&self->lock);
+
+  g_clear_pointer (&evicted, rewritten_free);
+  return analyzer;
+}
+
+/* The analyzer of the profile that answers @query. NULL if the job fails. */
+static EmberAnalyzer *
+dup_answering (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
+{
+  EmberAnalyzer *analyzer = ember_analyzer_ref (self);
+
+  for (EmberRewrite step = 0; step < EMBER_N_REWRITES && analyzer != NULL; step++)
+    {
+      g_autofree char *key = ember_rewrite_dup_key (step, self->profile, query);
+      g_autoptr (EmberAnalyzer) before = key != NULL ? analyzer : NULL;
+
+      if (key != NULL && (analyzer = recall_rewritten (before, key)) == NULL)
+        analyzer = rewrite (before, step, key, query, job);
+    }
+  return analyzer;
+}
+
+static EmberAnalyzer *
+dup_checked (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job, GError **error)
+{
+  EmberAnalyzer *analyzer;
+
+  if (!ember_query_check (query, self->profile, error))
+    return NULL;
+
+  analyzer = dup_answering (self, query, job);
+  if (analyzer == NULL)
+    ember_job_check (job, error);
+  return analyzer;
+}
+
+EmberProfile *
+ember_analyzer_dup_profile (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job, GError **error)
+{
+  g_autoptr (EmberAnalyzer) analyzer = dup_checked (self, query, job, error);
+
+  return analyzer != NULL ? ember_profile_ref (analyzer->profile) : NULL;
 }
 
 static EmberCallgraph *
@@ -201,12 +301,13 @@ run_bottom_up (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
 EmberCallgraph *
 ember_analyzer_run (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job, GError **error)
 {
+  g_autoptr (EmberAnalyzer) analyzer = dup_checked (self, query, job, error);
   EmberCallgraph *graph;
 
-  if (!ember_query_check (query, self->profile, error))
+  if (analyzer == NULL)
     return NULL;
 
-  graph = query->bottom_up ? run_bottom_up (self, query, job) : run_top_down (self, query, job);
+  graph = query->bottom_up ? run_bottom_up (analyzer, query, job) : run_top_down (analyzer, query, job);
   if (graph == NULL)
     ember_job_check (job, error);
 
@@ -261,8 +362,8 @@ claim_index (EmberAnalyzer *self, const EmberQuery *query)
   return self->indexes.head->data;
 }
 
-void
-ember_analyzer_build_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
+static void
+build_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
 {
   IndexSlot *slot = claim_index (self, query);
   EmberIndex *index;
@@ -283,6 +384,15 @@ ember_analyzer_build_index (EmberAnalyzer *self, const EmberQuery *query, EmberJ
   g_mutex_unlock (&self->lock);
 }
 
+void
+ember_analyzer_build_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
+{
+  g_autoptr (EmberAnalyzer) analyzer = dup_answering (self, query, job);
+
+  if (analyzer != NULL)
+    build_index (analyzer, query, job);
+}
+
 gsize
 ember_analyzer_get_index_size (EmberAnalyzer *self)
 {
@@ -301,8 +411,8 @@ recall_time_index (EmberAnalyzer *self, const EmberIdle *idle)
              : NULL;
 }
 
-EmberTimeIndex *
-ember_analyzer_dup_time_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
+static EmberTimeIndex *
+dup_time_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
 {
   g_autoptr (EmberIdle) idle = ember_time_index_dup_idle (self->profile, query);
   EmberTimeIndex *time_index = recall_time_index (self, idle);
@@ -322,6 +432,15 @@ ember_analyzer_dup_time_index (EmberAnalyzer *self, const EmberQuery *query, Emb
   return time_index;
 }
 
+EmberTimeIndex *
+ember_analyzer_dup_time_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
+{
+  g_autoptr (EmberAnalyzer) analyzer =
+      dup_answering (self, &(EmberQuery){ .split_by = query->split_by }, job);
+
+  return analyzer != NULL ? dup_time_index (analyzer, query, job) : NULL;
+}
+
 static EmberTimeIndex *
 recall_chart_index (EmberAnalyzer *self, const EmberQuery *chart_query)
 {
@@ -332,11 +451,11 @@ recall_chart_index (EmberAnalyzer *self, const EmberQuery *chart_query)
              : NULL;
 }
 
-EmberTimeIndex *
-ember_analyzer_dup_chart_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
+static EmberTimeIndex *
+dup_chart_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
 {
   g_autoptr (EmberQuery) chart_query = ember_time_index_dup_chart_query (query);
-  g_autoptr (EmberTimeIndex) recorded = ember_analyzer_dup_time_index (self, query, job);
+  g_autoptr (EmberTimeIndex) recorded = dup_time_index (self, query, job);
   EmberTimeIndex *chart_index = recall_chart_index (self, chart_query);
 
   if (chart_index != NULL || recorded == NULL)
@@ -354,4 +473,16 @@ ember_analyzer_dup_chart_index (EmberAnalyzer *self, const EmberQuery *query, Em
   g_mutex_unlock (&self->lock);
 
   return chart_index;
+}
+
+/* A chart shows each thread in its own lane, so it does not borrow frames. */
+EmberTimeIndex *
+ember_analyzer_dup_chart_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
+{
+  EmberQuery unfollowed = *query;
+  g_autoptr (EmberAnalyzer) analyzer = NULL;
+
+  unfollowed.follow_waits = FALSE;
+  analyzer = dup_answering (self, &unfollowed, job);
+  return analyzer != NULL ? dup_chart_index (analyzer, &unfollowed, job) : NULL;
 }

@@ -16,6 +16,11 @@ EmberAnalyzer *ember_analyzer_ref (EmberAnalyzer *self);
 void ember_analyzer_unref (EmberAnalyzer *self);
 EmberProfile *ember_analyzer_get_profile (EmberAnalyzer *self);
 
+/* The profile that answers @query: the analyzer's own, or one that is rewritten from it. Graphs and time
+ * indexes are of such profiles too. The last few are kept. */
+EmberProfile *ember_analyzer_dup_profile (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job,
+                                          GError **error);
+
 EmberCallgraph *ember_analyzer_run (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job,
                                     GError **error);
 
@@ -25,11 +30,11 @@ EmberCallgraph *ember_analyzer_run (EmberAnalyzer *self, const EmberQuery *query
 void ember_analyzer_build_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job);
 gsize ember_analyzer_get_index_size (EmberAnalyzer *self);
 
-/* The profile's time index, without the time that @query hides as idle. The first call builds it. NULL if the
- * job fails. */
+/* The time index of the recording, split as @query says and without the time that it hides as idle. The first
+ * call builds it. NULL if the job fails. */
 EmberTimeIndex *ember_analyzer_dup_time_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job);
 
-/* The same for a flame chart with the filters of @query. Only the latest is kept. */
+/* The same for a flame chart with the filters, labels and markers of @query. Only the latest is kept. */
 EmberTimeIndex *ember_analyzer_dup_chart_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberAnalyzer, ember_analyzer_unref)

@@ -39,7 +39,7 @@ ember_pattern_init (EmberPattern *self, const char *text, const EmberProfile *pr
 
   /* A name needs no regular expression, and may be too long for one. */
   gboolean is_name =
-      name != NULL || (spelled != EMBER_NONE && (whole || spelled >= profile->first_unique_name));
+      name != NULL || (spelled != EMBER_NONE && (whole || ember_profile_is_unique_name (profile, spelled)));
 
   *self = (EmberPattern){
     .profile = profile,

@@ -7,10 +7,14 @@
 #include <glib/gi18n.h>
 
 #include "ember-error.h"
+#include "ember-label-filter.h"
+#include "ember-label-keys.h"
+#include "ember-marker-time.h"
 #include "ember-pattern.h"
 #include "ember-strv.h"
 
 #define MAX_LISTED_THREADS 12
+#define MAX_LISTED_KEYS 20
 
 guint32
 ember_query_find_metric (const EmberQuery *self, const EmberProfile *profile)
@@ -200,24 +204,87 @@ check_filter (const EmberFilter *filter, const EmberProfile *profile, GError **e
          || ember_pattern_check (filter->argument, profile, error);
 }
 
-static gboolean
-check_patterns (GStrv patterns, const EmberProfile *profile, GError **error)
-{
-  for (; patterns != NULL && *patterns != NULL; patterns++)
-    if (!ember_pattern_check (*patterns, profile, error))
-      return FALSE;
+typedef gboolean (*CheckFunc) (const char *text, const EmberProfile *profile, GError **error);
 
+static gboolean
+check_each (GStrv texts, CheckFunc check, const EmberProfile *profile, GError **error)
+{
+  for (; texts != NULL && *texts != NULL; texts++)
+    if (!check (*texts, profile, error))
+      return FALSE;
   return TRUE;
 }
 
 static void
-fit_patterns (GStrv *patterns, const EmberProfile *profile)
+fit_each (GStrv *texts, CheckFunc check, const EmberProfile *profile)
 {
-  g_auto (GStrv) given = g_steal_pointer (patterns);
+  g_auto (GStrv) given = g_steal_pointer (texts);
 
   for (gsize i = 0; given != NULL && given[i] != NULL; i++)
-    if (ember_pattern_check (given[i], profile, NULL))
-      ember_strv_add (patterns, given[i]);
+    if (check (given[i], profile, NULL))
+      ember_strv_add (texts, given[i]);
+}
+
+gboolean
+ember_query_check_label_key (const char *key, const EmberProfile *profile, GError **error)
+{
+  g_autoptr (GString) known = NULL;
+  const EmberLabelKeys *keys;
+
+  if (key == NULL)
+    return TRUE;
+  if (!ember_profile_has (profile, EMBER_FEATURE_LABELS))
+    return ember_profile_fail_lacking (profile, EMBER_FEATURE_LABELS, _ ("This profile has no labels."),
+                                       error);
+
+  keys = ember_label_keys_get (profile);
+  if (ember_label_keys_find (keys, key) != NULL)
+    return TRUE;
+
+  known = g_string_new (NULL);
+  for (guint i = 0; i < MIN (keys->n_keys, MAX_LISTED_KEYS); i++)
+    g_string_append_printf (known, "%s%s", i > 0 ? ", " : "", keys->keys[i].name);
+  if (keys->n_keys > MAX_LISTED_KEYS)
+    g_string_append (known, ", …");
+  return ember_fail (error, EMBER_ERROR_USAGE, _ ("Unknown label “%s”. This profile has: %s"), key,
+                     known->str);
+}
+
+static gboolean
+check_label (const char *text, const EmberProfile *profile, GError **error)
+{
+  g_autofree char *key = g_strndup (text, strcspn (text, "="));
+
+  if (strchr (text, '=') == NULL)
+    return ember_fail (error, EMBER_ERROR_USAGE, _ ("“%s” is not a label: write KEY=VALUE"), text);
+  return ember_query_check_label_key (key, profile, error);
+}
+
+static gboolean
+check_marker (const char *name, const EmberProfile *profile, GError **error)
+{
+  if (!ember_profile_has (profile, EMBER_FEATURE_MARKERS)
+      || !ember_profile_has (profile, EMBER_FEATURE_TIMELINE))
+    return ember_profile_fail_lacking (profile, EMBER_FEATURE_MARKERS, _ ("This profile has no markers."),
+                                       error);
+
+  return ember_markers_get_kind (profile, name) != EMBER_MARKERS_ABSENT
+         || ember_fail (error, EMBER_ERROR_USAGE, _ ("No marker is called “%s”"), name);
+}
+
+static gboolean
+check_rest (const EmberQuery *self, GError **error)
+{
+  return !self->takes_rest || ember_query_keeps_part (self)
+         || ember_fail (error, EMBER_ERROR_USAGE, _ ("There is no rest without --marker or --label"));
+}
+
+static gboolean
+check_wakeups (const EmberQuery *self, const EmberProfile *profile, GError **error)
+{
+  return !self->follow_waits || ember_profile_has (profile, EMBER_FEATURE_WAKEUPS)
+         || ember_profile_fail_lacking (profile, EMBER_FEATURE_WAKEUPS,
+                                        _ ("This profile does not tell which thread ended a wait."), error);
 }
 
 gboolean
@@ -230,9 +297,13 @@ ember_query_check (const EmberQuery *self, const EmberProfile *profile, GError *
   return check_metric (self, profile, error) && check_range (self, profile, error)
          && check_cpu (self, profile, error) && check_graft (self, profile, error)
          && check_stacks (self, profile, error) && check_threads (self, profile, error)
-         && check_patterns (self->idle_patterns, profile, error)
-         && check_patterns (self->own_patterns, profile, error)
-         && check_patterns (self->library_patterns, profile, error);
+         && check_each (self->labels, check_label, profile, error)
+         && check_each (self->markers, check_marker, profile, error) && check_rest (self, error)
+         && ember_query_check_label_key (self->split_by, profile, error)
+         && check_wakeups (self, profile, error)
+         && check_each (self->idle_patterns, ember_pattern_check, profile, error)
+         && check_each (self->own_patterns, ember_pattern_check, profile, error)
+         && check_each (self->library_patterns, ember_pattern_check, profile, error);
 }
 
 void
@@ -257,9 +328,15 @@ ember_query_fit (EmberQuery *self, const EmberProfile *profile)
     if (!check_filter (&g_array_index (self->filters, EmberFilter, i), profile, NULL))
       g_array_remove_index (self->filters, i);
 
-  fit_patterns (&self->idle_patterns, profile);
-  fit_patterns (&self->own_patterns, profile);
-  fit_patterns (&self->library_patterns, profile);
+  fit_each (&self->labels, check_label, profile);
+  fit_each (&self->markers, check_marker, profile);
+  self->takes_rest &= check_rest (self, NULL);
+  self->follow_waits &= check_wakeups (self, profile, NULL);
+  if (!ember_query_check_label_key (self->split_by, profile, NULL))
+    ember_str_set (&self->split_by, NULL);
+  fit_each (&self->idle_patterns, ember_pattern_check, profile);
+  fit_each (&self->own_patterns, ember_pattern_check, profile);
+  fit_each (&self->library_patterns, ember_pattern_check, profile);
 
   if (!check_threads (self, profile, NULL))
     {

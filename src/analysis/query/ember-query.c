@@ -52,6 +52,9 @@ ember_query_copy (const EmberQuery *self)
 
   copy->threads = g_strdupv (self->threads);
   copy->metric = g_strdup (self->metric);
+  copy->labels = g_strdupv (self->labels);
+  copy->markers = g_strdupv (self->markers);
+  copy->split_by = g_strdup (self->split_by);
   copy->idle_patterns = g_strdupv (self->idle_patterns);
   copy->own_patterns = g_strdupv (self->own_patterns);
   copy->library_patterns = g_strdupv (self->library_patterns);
@@ -65,6 +68,9 @@ ember_query_free (EmberQuery *self)
 {
   g_strfreev (self->threads);
   g_free (self->metric);
+  g_strfreev (self->labels);
+  g_strfreev (self->markers);
+  g_free (self->split_by);
   g_strfreev (self->idle_patterns);
   g_strfreev (self->own_patterns);
   g_strfreev (self->library_patterns);
@@ -99,13 +105,21 @@ have_same_rules (const EmberQuery *a, const EmberQuery *b)
          && ember_strv_equal (a->library_patterns, b->library_patterns);
 }
 
+static gboolean
+use_events_alike (const EmberQuery *a, const EmberQuery *b)
+{
+  return ember_strv_equal (a->labels, b->labels) && ember_strv_equal (a->markers, b->markers)
+         && !a->takes_rest == !b->takes_rest && !a->follow_waits == !b->follow_waits
+         && g_strcmp0 (a->split_by, b->split_by) == 0;
+}
+
 gboolean
 ember_query_equal (const EmberQuery *a, const EmberQuery *b)
 {
   return ember_range_equal (a->range, b->range) && a->cpu == b->cpu && a->grouping == b->grouping
          && a->by == b->by && !a->bottom_up == !b->bottom_up && !a->graft == !b->graft
          && g_strcmp0 (a->metric, b->metric) == 0 && ember_strv_equal (a->threads, b->threads)
-         && ember_filters_equal (a->filters, b->filters) && have_same_rules (a, b);
+         && ember_filters_equal (a->filters, b->filters) && have_same_rules (a, b) && use_events_alike (a, b);
 }
 
 void

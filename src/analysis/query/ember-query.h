@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "ember-limits.h"
 #include "ember-profile.h"
 
 /* Half-open, in nanoseconds from the profile's start_ns, as are all times that analysis takes and gives. */
@@ -73,6 +74,13 @@ typedef struct
   gboolean graft;  /* each sampled stack hangs under the instrumented call that was running */
   GArray *filters; /* EmberFilter, applied in order */
 
+  /* See docs/labels-and-markers.md and docs/waits.md. */
+  GStrv labels;          /* "KEY=VALUE": only the calls and samples that have them */
+  GStrv markers;         /* only the time that markers of these names cover */
+  gboolean takes_rest;   /* what those two leave out, instead */
+  gboolean follow_waits; /* on top of each wait stands what the thread that ended it was doing */
+  char *split_by;        /* the key of a label, or NULL */
+
   /* Any profile takes these; they do nothing where they cannot apply. See docs/idle-and-own-code.md. */
   gboolean hide_idle;      /* waiting for work is left out */
   GStrv idle_patterns;     /* waits in and under these functions are idle too */
@@ -100,6 +108,9 @@ gboolean ember_filters_equal (const GArray *a, const GArray *b);
 
 /* Whether @profile can answer. If not, an EMBER_ERROR_USAGE says what it has instead. */
 gboolean ember_query_check (const EmberQuery *self, const EmberProfile *profile, GError **error);
+
+/* The same for the key of a label, which may be NULL. */
+gboolean ember_query_check_label_key (const char *key, const EmberProfile *profile, GError **error);
 
 /* Takes out what @profile cannot answer, such as the threads of an earlier run. */
 void ember_query_fit (EmberQuery *self, const EmberProfile *profile);
@@ -129,6 +140,13 @@ char *ember_patterns_dup_key (GStrv patterns);
 /* Function names from the root, joined by ";". A ";" or "\" in a name gets a "\" before it. */
 char *ember_path_join (const char *const *names);
 GStrv ember_path_split (const char *path);
+
+/* Whether labels or markers narrow it to a part of the time. */
+static inline gboolean
+ember_query_keeps_part (const EmberQuery *self)
+{
+  return self->labels != NULL || self->markers != NULL;
+}
 
 /* Whether two choices of the profile's threads are the same. Either may be NULL. */
 static inline gboolean
@@ -162,6 +180,16 @@ ember_range_clamp (EmberRange self, const EmberProfile *profile)
   gint64 duration_ns = profile->end_ns - profile->start_ns;
 
   return (EmberRange){ CLAMP (self.start_ns, 0, duration_ns), CLAMP (self.end_ns, 0, duration_ns) };
+}
+
+/* The same stretch on the clock of the tracks. All of the time includes what precedes the profile's start. */
+static inline EmberRange
+ember_range_to_clock (EmberRange self, const EmberProfile *profile)
+{
+  if (ember_range_is_all (self))
+    return (EmberRange){ G_MININT64, G_MAXINT64 };
+  return (EmberRange){ profile->start_ns + MIN (self.start_ns, EMBER_MAX_MAGNITUDE + 1),
+                       profile->start_ns + MIN (self.end_ns, EMBER_MAX_MAGNITUDE + 1) };
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberQuery, ember_query_free)

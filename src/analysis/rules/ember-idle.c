@@ -221,14 +221,25 @@ find_sleepers (Finder *self)
     }
 }
 
+static EmberIdle *
+idle_new (const EmberProfile *profile)
+{
+  EmberIdle *self =
+      g_atomic_rc_box_alloc0 (sizeof *self + 2 * (gsize) profile->n_stacks + profile->n_threads);
+
+  self->states = self->storage;
+  self->sleeper_states = self->states + profile->n_stacks;
+  self->is_sleeper = self->sleeper_states + profile->n_stacks;
+  return self;
+}
+
 static gpointer
 find_idle (const EmberProfile *profile, gconstpointer data)
 {
   const EmberQuery *query = data;
   guint32 metric = ember_query_find_metric (query, profile);
   g_autofree EmberPlace *places = ember_places_new (profile, query->idle_patterns);
-  EmberIdle *idle =
-      g_atomic_rc_box_alloc0 (sizeof (EmberIdle) + 2 * (gsize) profile->n_stacks + profile->n_threads);
+  EmberIdle *idle = idle_new (profile);
   Finder finder = {
     .profile = profile,
     .metric = metric,
@@ -240,15 +251,37 @@ find_idle (const EmberProfile *profile, gconstpointer data)
   };
 
   idle->is_empty = TRUE;
-  idle->states = idle->storage;
-  idle->sleeper_states = idle->states + profile->n_stacks;
-  idle->is_sleeper = idle->sleeper_states + profile->n_stacks;
 
   find_idle_places (&finder);
   find_joins (&finder);
   if (profile->n_threads > 1)
     find_sleepers (&finder);
 
+  return idle;
+}
+
+/* A stack of a rewritten profile is idle where the one that it stands for is. What a thread's wait for work
+ * has borrowed is idle in any state. */
+static guint8
+inherit_states (const EmberProfile *profile, const guint8 *states, EmberStackId stack)
+{
+  guint8 inherited = states[ember_profile_get_original_stack (profile, stack)];
+
+  return inherited != 0 && profile->frames[profile->stacks[stack].frame].is_borrowed ? G_MAXUINT8 : inherited;
+}
+
+static gpointer
+inherit_idle (const EmberProfile *profile, gconstpointer data)
+{
+  const EmberIdle *original = data;
+  EmberIdle *idle = idle_new (profile);
+
+  for (EmberStackId id = 0; id < profile->n_stacks; id++)
+    {
+      idle->states[id] = inherit_states (profile, original->states, id);
+      idle->sleeper_states[id] = inherit_states (profile, original->sleeper_states, id);
+    }
+  memcpy (idle->is_sleeper, original->is_sleeper, profile->n_threads);
   return idle;
 }
 
@@ -265,6 +298,13 @@ ember_idle_dup (const EmberProfile *profile, const EmberQuery *query)
 
   patterns = ember_patterns_dup_key (query->idle_patterns);
   key = g_strdup_printf ("idle %u %s", metric, patterns);
+  if (profile->original != NULL)
+    {
+      g_autoptr (EmberIdle) original = ember_idle_dup (profile->original, query);
+
+      return original != NULL ? ember_profile_dup_derived (profile, key, inherit_idle, original) : NULL;
+    }
+
   self = ember_profile_dup_derived (profile, key, find_idle, query);
 
   return self->is_empty ? NULL : g_steal_pointer (&self);

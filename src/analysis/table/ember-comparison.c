@@ -155,7 +155,7 @@ ember_comparison_new (EmberCallgraph *before, EmberCallgraph *after, const Ember
       return NULL;
     }
 
-  if (mode == EMBER_COMPARE_ABSOLUTE && before->profile != after->profile
+  if (mode == EMBER_COMPARE_ABSOLUTE && before->profile->strings != after->profile->strings
       && after->metric->unit == EMBER_UNIT_COUNT && !check_counts (before, after, error))
     return NULL;
 

@@ -205,7 +205,7 @@ EmberLines *
 ember_lines_new (EmberAnalyzer *analyzer, const EmberQuery *query, const char *file, gboolean by_function,
                  EmberJob *job, GError **error)
 {
-  EmberProfile *profile = ember_analyzer_get_profile (analyzer);
+  g_autoptr (EmberProfile) profile = ember_analyzer_dup_profile (analyzer, query, job, error);
   g_autoptr (GArray) on_stack = g_array_new (FALSE, TRUE, sizeof (guint32));
   g_autoptr (GArray) entries = g_array_new (FALSE, TRUE, sizeof (guint32));
   g_autoptr (EmberQuery) by_frame = NULL;
@@ -220,7 +220,7 @@ ember_lines_new (EmberAnalyzer *analyzer, const EmberQuery *query, const char *f
   g_autoptr (EmberLines) self = NULL;
   gboolean is_collected = TRUE;
 
-  if (!ember_query_check (query, profile, error))
+  if (profile == NULL)
     return NULL;
 
   by_frame = make_query (profile, query);

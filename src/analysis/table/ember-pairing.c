@@ -258,7 +258,7 @@ translate_name (const EmberPairing *self, const char *name)
 {
   EmberStringId id = ember_profile_find_string (self->from, name);
 
-  if (id == EMBER_NONE || id < self->from->first_unique_name)
+  if (!ember_profile_is_unique_name (self->from, id))
     return name;
   if (self->functions[id] != EMBER_NONE)
     return ember_profile_get_string (self->to, self->functions[id]);

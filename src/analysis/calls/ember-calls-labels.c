@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Which label sets some calls of a function apart from its others. */
+
+#include "ember-calls-private.h"
+
+/* The share of the chosen calls that have it must be this much above that of the others. */
+#define MIN_CONTRAST 0.5
+
+/* Counts the labels of the calls in the band, or those of them that the others have too. Returns the number
+ * of calls. */
+static guint64
+count_labels (const EmberCallsStore *calls, EmberBand band, gboolean of_chosen, GHashTable *counts)
+{
+  const gint64 *durations = calls->durations.data;
+  guint64 n_calls = 0;
+
+  for (guint64 i = 0; i < calls->public.count; i++)
+    {
+      const EmberLabels *labels = ((const EmberLabels *const *) calls->labels.data)[i];
+      EmberSharedLabel fresh = { 0 };
+
+      if ((durations[i] >= band.low && durations[i] <= band.high) != of_chosen)
+        continue;
+
+      n_calls++;
+      while (ember_labels_next (&labels, &fresh.label))
+        {
+          EmberSharedLabel *count = g_hash_table_lookup (counts, &fresh.label);
+
+          if (count == NULL && of_chosen)
+            g_hash_table_add (counts, count = g_memdup2 (&fresh, sizeof fresh));
+          if (count != NULL)
+            ++*(of_chosen ? &count->n_chosen_with : &count->n_others_with);
+        }
+    }
+  return n_calls;
+}
+
+static double
+get_contrast (const EmberSharedLabel *self)
+{
+  return (double) self->n_chosen_with / (double) self->n_chosen
+         - (double) self->n_others_with / (double) self->n_others;
+}
+
+gboolean
+ember_calls_find_shared_label (const EmberCalls *self, EmberBand band, EmberSharedLabel *shared)
+{
+  const EmberCallsStore *calls = (const EmberCallsStore *) self;
+  g_autoptr (GHashTable) counts = g_hash_table_new_full (ember_label_hash, ember_label_equal, g_free, NULL);
+  const EmberSharedLabel *best = NULL;
+  guint64 n_chosen, n_others;
+  GHashTableIter iter;
+  gpointer key;
+
+  if (calls->labels.data == NULL)
+    return FALSE;
+
+  n_chosen = count_labels (calls, band, TRUE, counts);
+  n_others = count_labels (calls, band, FALSE, counts);
+
+  g_hash_table_iter_init (&iter, counts);
+  while (n_others > 0 && g_hash_table_iter_next (&iter, &key, NULL))
+    {
+      EmberSharedLabel *count = key;
+
+      count->n_chosen = n_chosen;
+      count->n_others = n_others;
+
+      /* A single call shares nothing: even its id would do. Of equals, the first in the alphabet is taken. */
+      if (count->n_chosen_with > 1 && get_contrast (count) >= MIN_CONTRAST
+          && (best == NULL || get_contrast (count) > get_contrast (best)
+              || (get_contrast (count) == get_contrast (best)
+                  && strcmp (count->label.key, best->label.key) < 0)))
+        best = count;
+    }
+
+  if (best != NULL)
+    *shared = *best;
+  return best != NULL;
+}

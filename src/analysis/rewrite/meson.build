@@ -1,0 +1,7 @@
+analysis_sources += files(
+  'ember-follow-waits.c',
+  'ember-keep-time.c',
+  'ember-rewrite.c',
+  'ember-split.c',
+  'ember-waker.c',
+)
