@@ -40,12 +40,15 @@ add_project_arguments(
   language: 'c',
 )
 
+babeltrace_dep = dependency('babeltrace2')
+
 config = configuration_data()
 config.set_quoted('EMBER_APP_ID', app_id)
 config.set_quoted('EMBER_VERSION', meson.project_version())
 config.set_quoted('EMBER_DATADIR', get_option('prefix') / get_option('datadir'))
 config.set_quoted('EMBER_LOCALEDIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
+config.set10('EMBER_READS_CTF_2', babeltrace_dep.version().version_compare('>= 2.1'))
 configure_file(output: 'config.h', configuration: config)
 
 glib_dep = declare_dependency(

@@ -51,6 +51,7 @@ modules:
         url: https://sourceware.org/git/binutils-gdb.git
         tag: binutils-2_40
 
+  # CTF 2 needs version 2.1.
   - name: babeltrace2
     config-opts:
       - --disable-debug-info
@@ -65,7 +66,7 @@ modules:
     sources:
       - type: git
         url: https://github.com/efficios/babeltrace.git
-        tag: v2.0.6
+        tag: v2.1.1
 
   - name: emberline
     buildsystem: meson

@@ -3,10 +3,9 @@
 #include "ember-ctf-calls.h"
 
 #include "ember-ctf-process.h"
+#include "ember-event-writer.h"
+#include "ember-label-writer.h"
 #include "ember-timing.h"
-
-/* The kernel's limit, with the NUL. */
-#define THREAD_NAME_SIZE 17
 
 /* A writer's keys are pointers to EmberCtfFunction, or this for a call whose exit had no address. */
 #define KEY_UNKNOWN 0
@@ -15,10 +14,11 @@ typedef struct
 {
   guint32 pid;
   guint32 tid;
-  guint32 index; /* the builder's */
+  guint32 index;        /* the builder's */
+  guint32 marker_track; /* or EMBER_NONE */
   EmberCtfProcess *process;
   EmberCallWriter *writer;
-  char name[THREAD_NAME_SIZE];
+  char name[EMBER_CTF_THREAD_NAME_SIZE];
 } Thread;
 
 struct _EmberCtfCalls
@@ -29,6 +29,7 @@ struct _EmberCtfCalls
   GHashTable *processes; /* by pid */
   GPtrArray *threads;
   GHashTable *threads_by_ids;
+  EmberLabelWriter *labels;
   guint64 n_dropped;
 };
 
@@ -41,6 +42,7 @@ ember_ctf_calls_new (EmberBuilder *builder, EmberSymbolizer *symbolizer, EmberCt
   self->processes = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ember_ctf_process_free);
   self->threads = g_ptr_array_new_with_free_func (g_free);
   self->threads_by_ids = g_hash_table_new (NULL, NULL);
+  self->labels = ember_label_writer_new (builder);
 
   return self;
 }
@@ -84,12 +86,13 @@ add_thread (EmberCtfCalls *self, const EmberCtfRecord *record)
   thread->pid = record->pid;
   thread->tid = record->tid;
   thread->index = ember_builder_add_thread (self->builder, id, NULL);
+  thread->marker_track = EMBER_NONE;
   thread->process = ensure_process (self, record->pid);
   thread->writer = ember_call_writer_new (self->builder, thread->index);
 
   g_ptr_array_add (self->threads, thread);
   g_hash_table_insert (self->threads_by_ids, join_ids (record->pid, record->tid), thread);
-  ember_ctf_kernel_watch (self->kernel, record->tid, record->time_ns, thread->writer);
+  ember_ctf_kernel_watch (self->kernel, record->tid, thread->index, record->time_ns, thread->writer);
 
   return thread;
 }
@@ -139,18 +142,29 @@ leave_function (EmberCtfCalls *self, Thread *thread, gint64 time_ns, guint64 add
     }
 }
 
+static inline Thread *
+ensure_thread (EmberCtfCalls *self, const EmberCtfRecord *record)
+{
+  Thread *thread = g_hash_table_lookup (self->threads_by_ids, join_ids (record->pid, record->tid));
+
+  return thread != NULL ? thread : add_thread (self, record);
+}
+
+static inline void
+set_name (Thread *thread, EmberSlice name)
+{
+  gsize length = MIN (name.length, sizeof thread->name - 1);
+
+  memcpy (thread->name, name.text, length);
+  thread->name[length] = '\0';
+}
+
 void
 ember_ctf_calls_add_call (EmberCtfCalls *self, const EmberCtfRecord *record, EmberSlice thread_name)
 {
-  Thread *thread = g_hash_table_lookup (self->threads_by_ids, join_ids (record->pid, record->tid));
-  gsize name_length = MIN (thread_name.length, THREAD_NAME_SIZE - 1);
+  Thread *thread = ensure_thread (self, record);
 
-  if (thread == NULL)
-    thread = add_thread (self, record);
-
-  memcpy (thread->name, thread_name.text, name_length);
-  thread->name[name_length] = '\0';
-
+  set_name (thread, thread_name);
   if (record->kind == EMBER_CTF_ENTRY)
     {
       EmberCtfFunction *function = ember_ctf_process_get_function (thread->process, record->values[0]);
@@ -164,6 +178,48 @@ ember_ctf_calls_add_call (EmberCtfCalls *self, const EmberCtfRecord *record, Emb
     leave_to (thread, record->time_ns, ember_call_writer_get_depth (thread->writer) - 1);
   else
     ember_call_writer_leave_unentered (thread->writer, record->time_ns, KEY_UNKNOWN);
+}
+
+static guint32
+ensure_marker_track (EmberCtfCalls *self, const EmberCtfRecord *record, EmberSlice thread_name)
+{
+  Thread *thread;
+
+  if (record->tid == EMBER_CTF_ABSENT)
+    {
+      g_autofree char *pid = record->pid != EMBER_CTF_ABSENT ? g_strdup_printf ("%u", record->pid) : NULL;
+
+      return ember_builder_add_marker_track (self->builder, EMBER_OWNED_BY_PROCESS (pid, NULL), NULL);
+    }
+
+  thread = ensure_thread (self, record);
+  if (*thread->name == '\0')
+    set_name (thread, thread_name);
+  if (thread->marker_track == EMBER_NONE)
+    thread->marker_track =
+        ember_builder_add_marker_track (self->builder, EMBER_OWNED_BY_THREAD (thread->index), NULL);
+
+  return thread->marker_track;
+}
+
+void
+ember_ctf_calls_add_marker (EmberCtfCalls *self, const EmberCtfRecord *record, EmberSlice text)
+{
+  EmberSlice name = ember_slice_take_field (&text, '\0');
+  guint32 track = ensure_marker_track (self, record, ember_slice_take_field (&text, '\0'));
+  EmberMarker marker = { record->time_ns, record->time_ns };
+
+  while (text.length > 0)
+    {
+      EmberSlice key = ember_slice_take_field (&text, '\0');
+      EmberSlice value = ember_slice_take_field (&text, '\0');
+
+      ember_label_writer_add (self->labels, key.text, key.length, value.text, value.length);
+    }
+
+  marker.labels = ember_label_writer_finish (self->labels);
+  marker.name = ember_builder_add_string (self->builder, name.text, name.length);
+  ember_builder_add_marker (self->builder, track, &marker);
 }
 
 void

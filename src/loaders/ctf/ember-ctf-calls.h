@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Rebuilds the calls of all threads from the records of the traced programs. */
+/* Rebuilds the calls and markers of all threads from the records of the traced programs. */
 
 #pragma once
 
@@ -16,6 +16,8 @@ void ember_ctf_calls_free (EmberCtfCalls *self);
 
 /* An entry or an exit, in time order. */
 void ember_ctf_calls_add_call (EmberCtfCalls *self, const EmberCtfRecord *record, EmberSlice thread_name);
+
+void ember_ctf_calls_add_marker (EmberCtfCalls *self, const EmberCtfRecord *record, EmberSlice text);
 
 /* A record about a module. */
 void ember_ctf_calls_add_module (EmberCtfCalls *self, const EmberCtfRecord *record, EmberSlice text);

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "config.h"
 #include "ember-cursor.h"
 #include "ember-folder.h"
 
@@ -61,9 +62,13 @@ ember_ctf_open_trace (EmberInput *input, EmberJob *job, GError **error)
   version = get_trace_version (folder);
   if (version == 0)
     ember_fail (error, EMBER_ERROR_DAMAGED, _ ("The trace’s file “metadata” is missing or damaged"));
-  else if (version > 1)
-    ember_fail (error, EMBER_ERROR_UNSUPPORTED,
-                _ ("This trace is in CTF 2, which needs libbabeltrace2 2.1; Emberline reads only CTF 1.8"));
+  else if (version == 2 && !EMBER_READS_CTF_2)
+    ember_fail (
+        error, EMBER_ERROR_UNSUPPORTED,
+        _ ("This trace is in CTF 2, which needs an Emberline that is built with Babeltrace 2.1 or later, "
+           "such as the Flatpak. Or record it again after “lttng create --trace-format=ctf-1.8”"));
+  else
+    return g_steal_pointer (&folder);
 
-  return version == 1 ? g_steal_pointer (&folder) : NULL;
+  return NULL;
 }

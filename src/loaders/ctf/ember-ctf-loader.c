@@ -127,11 +127,13 @@ add_record (Session *self, const EmberCtfRecord *record, EmberSlice text)
       ember_ctf_calls_add_call (self->calls, record, text);
       self->n_call_events++;
     }
+  else if (record->kind == EMBER_CTF_MARKER)
+    ember_ctf_calls_add_marker (self->calls, record, text);
   else if (record->kind <= EMBER_CTF_UNLOAD)
     ember_ctf_calls_add_module (self->calls, record, text);
-  else if (record->kind <= EMBER_CTF_INTERRUPT_EXIT)
+  else if (record->kind <= EMBER_CTF_TIMER_EXIT)
     {
-      ember_ctf_kernel_add (self->kernel, record);
+      ember_ctf_kernel_add (self->kernel, record, text);
       self->n_kernel_events++;
     }
   else
@@ -242,6 +244,10 @@ summarize (Session *self)
   ember_builder_advise (self->builder, EMBER_FEATURE_STATES,
                         _ ("Trace the kernel in the same session: run “lttng enable-event -k "
                            "sched_switch,sched_wakeup” as root."));
+  ember_builder_advise (self->builder, EMBER_FEATURE_WAKEUPS,
+                        _ ("To see what a thread waited for, trace the kernel’s wakeups and interrupts: run "
+                           "“lttng enable-event -k "
+                           "'sched_switch,sched_waking,irq_*,timer_hrtimer_expire_*'” as root."));
   ember_symbolizer_report (self->symbolizer);
 }
 
@@ -258,6 +264,7 @@ load_traces (Session *self, const EmberLoadOptions *options, GError **error)
     return FALSE;
 
   ember_ctf_calls_finish (self->calls);
+  ember_ctf_kernel_write_wakeups (self->kernel, self->builder);
   summarize (self);
   return TRUE;
 }

@@ -13,23 +13,29 @@
 /* For a field that the trace lacks. */
 #define EMBER_CTF_ABSENT G_MAXUINT32
 
+/* The kernel's limit, with the NUL. */
+#define EMBER_CTF_THREAD_NAME_SIZE 17
+
 /* The comments name the values, then the text. */
 typedef enum
 {
   EMBER_CTF_ENTRY,    /* address; the thread's name */
   EMBER_CTF_EXIT,     /* address; the thread's name */
   EMBER_CTF_TOP_EXIT, /* the thread's name */
+  EMBER_CTF_MARKER, /* its name, the thread's, and the name and value of each field, each followed by a NUL */
 
   EMBER_CTF_LOAD,     /* base, size; path */
   EMBER_CTF_BUILD_ID, /* base; the id in hex */
   EMBER_CTF_UNLOAD,   /* base */
 
-  EMBER_CTF_SWITCH, /* previous tid, next tid, previous state */
+  EMBER_CTF_SWITCH, /* previous tid, next tid, previous state; the name of the next */
   EMBER_CTF_WAKEUP, /* tid */
   EMBER_CTF_SYSCALL_ENTRY,
   EMBER_CTF_SYSCALL_EXIT,
   EMBER_CTF_INTERRUPT_ENTRY,
   EMBER_CTF_INTERRUPT_EXIT,
+  EMBER_CTF_TIMER_ENTRY,
+  EMBER_CTF_TIMER_EXIT,
 
   /* These have no time. */
   EMBER_CTF_PACKET_END,
@@ -41,7 +47,7 @@ typedef enum
 } EmberCtfKind;
 
 #define EMBER_CTF_MAX_VALUES 3
-#define EMBER_CTF_MAX_TEXT 4096
+#define EMBER_CTF_MAX_TEXT 16384
 
 /* `text_length` bytes follow, without a NUL. */
 typedef struct

@@ -1,11 +1,12 @@
 ctf_decoder = executable(
   'emberline-ctf-decoder',
   'decoder/ember-decoder-events.c',
+  'decoder/ember-decoder-fields.c',
   'decoder/ember-decoder-guard.c',
   'decoder/ember-decoder-merge.c',
   'decoder/ember-decoder-output.c',
   'decoder/main.c',
-  dependencies: [glib_dep, dependency('babeltrace2')],
+  dependencies: [glib_dep, babeltrace_dep],
   install: true,
   install_dir: get_option('libexecdir'),
 )

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "../ember-test-loading.h"
+#include "config.h"
+#include "ember-test-events.h"
 
 /* Every field is 64 bits wide, so that a stream is a list of numbers. */
 #define METADATA                                                                                             \
@@ -33,6 +35,13 @@ static const struct
   { ')', "syscall_exit_read", "" },
   { '[', "irq_handler_entry", "" },
   { ']', "irq_handler_exit", "" },
+  { '<', "timer_hrtimer_expire_entry", "" },
+  { '>', "timer_hrtimer_expire_exit", "" },
+  { 'M', "shop:order",
+    "string item; u64 _sizes_length; u64 sizes[_sizes_length]; enum : u64 { NEW, PAID } step;"
+    "integer { size = 64; align = 8; base = 16; } at; integer { size = 64; align = 8; signed = true; } "
+    "change;" },
+  { 'D', "lttng_ust_statedump:start", "" },
 };
 
 static char *
@@ -275,9 +284,96 @@ test_refusals (void)
 
   g_free (save ("metadata", "/* CTF 1.8 */ trace {", -1));
   assert_refused (EMBER_ERROR_DAMAGED, "cannot be decoded");
+}
 
-  g_free (save ("metadata", "\x1e{\"type\": \"preamble\", \"version\": 2}", -1));
-  assert_refused (EMBER_ERROR_UNSUPPORTED, "CTF 2");
+static void
+test_markers (void)
+{
+  g_autoptr (EmberProfile) profile =
+      load_script ("5 D, 10 + 0xa, 12 M tea 2 3 4 1 255 0xffffffffffffffff, 20 - 0xa", NULL);
+
+  ember_assert_folded (profile, NULL, "0xa 10\n");
+  ember_assert_dump (markers, profile,
+                     "t7 shop:order 12..12 {item: tea, sizes: [3,4], step: PAID, at: 0xff, change: -1}\n");
+}
+
+/* Who ended each wait of the first thread. */
+static char *
+dup_wakers (const EmberProfile *profile)
+{
+  const EmberSchedule *schedule = &profile->events.schedules[0];
+  GString *text = g_string_new (NULL);
+
+  for (const EmberStateChange *change = schedule->changes; change < schedule->changes + schedule->n_changes;
+       change++)
+    if (change->waker != EMBER_NONE)
+      g_string_append_printf (text, "%ld %s;", change->time_ns,
+                              change->waker == EMBER_WAKER_INTERRUPT ? "interrupt"
+                                                                     : profile->threads[change->waker].id);
+
+  return g_string_free (text, FALSE);
+}
+
+static void
+test_wakeups (void)
+{
+  g_autoptr (EmberProfile) profile = NULL;
+  g_autoptr (EmberProfile) without_interrupts = NULL;
+  g_autofree char *wakers = NULL;
+
+  /* 9 wakes 7 and is woken by 8. 5 wakes only 6, which nobody waits for. */
+  save_metadata ("kernel/metadata", "unused");
+  save_stream ("kernel/sched_0",
+               "1 S 6 1 5, 2 W 6, 3 S 9 1 7, 14 S 7 1 8, 15 W 9, 16 S 8 1 9, 17 W 7, 18 W 7, 19 S 9 1 7, "
+               "20 S 7 1 5, 21 <, 22 W 7, 23 >, 24 S 5 1 7, 25 S 7 1 0, 26 W 7, 27 S 0 0 7");
+  profile = load_script ("10 + 0xa, 54 - 0xa", NULL);
+  wakers = dup_wakers (profile);
+  g_assert_cmpstr (wakers, ==, "17 9;22 interrupt;");
+  g_assert_cmpuint (profile->n_threads, ==, 3);
+
+  save_stream ("kernel/sched_0", "14 S 7 1 9, 17 W 7, 19 S 9 1 7");
+  without_interrupts = load_script ("10 + 0xa, 54 - 0xa", NULL);
+  g_assert_false (ember_profile_has (without_interrupts, EMBER_FEATURE_WAKEUPS));
+}
+
+#define CTF_2_U64 "{'type':'fixed-length-unsigned-integer','length':64,'byte-order':'little-endian'"
+#define CTF_2_MEMBER(name, more) "{'name':'" name "','field-class':" CTF_2_U64 more "}}"
+#define CTF_2_STRUCTURE(members) "{'type':'structure','member-classes':[" members "]}"
+#define CTF_2_EVENT(id, name)                                                                                \
+  "\x1e{'type':'event-record-class','id':" id ",'name':'lttng_ust_cyg_profile:" name "',"                    \
+  "'payload-field-class':" CTF_2_STRUCTURE (CTF_2_MEMBER ("addr", "")) "}"
+
+static void
+test_version_2 (void)
+{
+  // clang-format off
+  char metadata[] =
+      "\x1e{'type':'preamble','version':2}"
+      "\x1e{'type':'trace-class'}"
+      "\x1e{'type':'clock-class','id':'mono','frequency':1000000000}"
+      "\x1e{'type':'data-stream-class','default-clock-class-id':'mono',"
+      "'packet-context-field-class':" CTF_2_STRUCTURE (CTF_2_MEMBER ("unused", "") "," CTF_2_MEMBER ("cpu_id", ""))
+      ",'event-record-header-field-class':"
+      CTF_2_STRUCTURE (CTF_2_MEMBER ("time", ",'roles':['default-clock-timestamp']") ","
+                       CTF_2_MEMBER ("id", ",'roles':['event-record-class-id']"))
+      ",'event-record-common-context-field-class':" CTF_2_STRUCTURE (CTF_2_MEMBER ("vtid", "")) "}"
+      CTF_2_EVENT ("0", "func_entry") CTF_2_EVENT ("1", "func_exit");
+  // clang-format on
+  g_autoptr (GError) error = NULL;
+  g_autoptr (EmberProfile) profile = NULL;
+
+  g_free (save ("metadata", g_strdelimit (metadata, "'", '"'), -1));
+  save_stream ("stream", "10 + 0xa, 12 + 0xb, 15 - 0xb, 20 - 0xa");
+  profile = try_load (NULL, &error);
+
+  if (!EMBER_READS_CTF_2)
+    {
+      ember_assert_failure (error, EMBER_ERROR_UNSUPPORTED, "--trace-format=ctf-1.8");
+      return;
+    }
+
+  g_assert_no_error (error);
+  ember_assert_folded (profile, NULL, "0xa 7\n0xa;0xb 3\n");
 }
 
 static void
@@ -311,5 +407,8 @@ main (int argc, char **argv)
   g_test_add_func ("/ctf/broken-neighbour", test_broken_neighbour);
 
   g_test_add_func ("/ctf/cut-metadata", test_cut_metadata);
+  g_test_add_func ("/ctf/markers", test_markers);
+  g_test_add_func ("/ctf/wakeups", test_wakeups);
+  g_test_add_func ("/ctf/version-2", test_version_2);
   return g_test_run ();
 }

@@ -2,10 +2,10 @@
 
 #include "ember-decoder-events.h"
 
+#include "ember-decoder-fields.h"
 #include "ember-decoder-output.h"
 
 #define NO_MEMBER G_MAXUINT64
-#define MAX_BUILD_ID_BYTES 64
 
 typedef struct
 {
@@ -26,6 +26,7 @@ static const Rule rules[] = {
   { "lttng_ust_dl:dl*open", EMBER_CTF_LOAD, { "baddr", "memsz" }, "path" },
   { "lttng_ust_*:build_id", EMBER_CTF_BUILD_ID, { "baddr" }, "build_id" },
   { "lttng_ust_lib:unload", EMBER_CTF_UNLOAD, { "baddr" } },
+  { "sched_switch", EMBER_CTF_SWITCH, { "prev_tid", "next_tid", "prev_state" }, "next_comm" },
   { "sched_switch", EMBER_CTF_SWITCH, { "prev_tid", "next_tid", "prev_state" } },
   { "sched_wakeup", EMBER_CTF_WAKEUP, { "tid" } },
   { "sched_wakeup_new", EMBER_CTF_WAKEUP, { "tid" } },
@@ -43,7 +44,15 @@ static const Rule rules[] = {
   { "irq_handler_exit", EMBER_CTF_INTERRUPT_EXIT },
   { "irq_softirq_exit", EMBER_CTF_INTERRUPT_EXIT },
   { "softirq_exit", EMBER_CTF_INTERRUPT_EXIT },
+  { "*timer_expire_entry", EMBER_CTF_TIMER_ENTRY },
+  { "*timer_expire_exit", EMBER_CTF_TIMER_EXIT },
+  { "x86_irq_vectors_*_entry", EMBER_CTF_TIMER_ENTRY },
+  { "x86_irq_vectors_*_exit", EMBER_CTF_TIMER_EXIT },
 };
+
+/* Any other event of a program is a marker, unless it is part of LTTng's bookkeeping. */
+static const char *const bookkeeping[] = { "lttng_ust_cyg_profile",
+                                           "lttng_ust_dl:", "lttng_ust_lib:", "lttng_ust_statedump:" };
 
 typedef struct
 {
@@ -71,13 +80,10 @@ struct _EmberEventPlan
 static gboolean
 is_of_type (const bt_field_class *field_class, bt_field_class_type type)
 {
-  if (!bt_field_class_type_is (bt_field_class_get_type (field_class), type))
-    return FALSE;
+  if (type == BT_FIELD_CLASS_TYPE_ARRAY)
+    return ember_field_class_is_bytes (field_class);
 
-  return type != BT_FIELD_CLASS_TYPE_ARRAY
-         || bt_field_class_type_is (
-             bt_field_class_get_type (bt_field_class_array_borrow_element_field_class_const (field_class)),
-             BT_FIELD_CLASS_TYPE_UNSIGNED_INTEGER);
+  return bt_field_class_type_is (bt_field_class_get_type (field_class), type);
 }
 
 static Member
@@ -120,6 +126,17 @@ apply_rule (EmberEventPlan *self, const Rule *rule, const bt_field_class *payloa
   return is_complete;
 }
 
+/* The events of programs are called PROVIDER:NAME; those of the kernel have no colon. */
+static gboolean
+is_marker (const char *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (bookkeeping); i++)
+    if (g_str_has_prefix (name, bookkeeping[i]))
+      return FALSE;
+
+  return strchr (name, ':') != NULL;
+}
+
 EmberEventPlan *
 ember_event_plan_new (const bt_event_class *event_class)
 {
@@ -137,6 +154,12 @@ ember_event_plan_new (const bt_event_class *event_class)
 
   if (name == NULL || bt_stream_class_borrow_default_clock_class_const (stream_class) == NULL)
     return NULL;
+
+  if (is_marker (name))
+    {
+      apply_rule (&plan, &(Rule){ .kind = EMBER_CTF_MARKER }, NULL);
+      return g_memdup2 (&plan, sizeof plan);
+    }
 
   for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
     if (g_pattern_match_simple (rules[i].pattern, name)
@@ -176,12 +199,22 @@ write_with_hex (EmberCtfRecord record, const bt_field *bytes)
 {
   g_autoptr (GString) hex = g_string_new (NULL);
 
-  for (guint64 i = 0; i < MIN (bt_field_array_get_length (bytes), MAX_BUILD_ID_BYTES); i++)
-    g_string_append_printf (hex, "%02x",
-                            (guint8) bt_field_integer_unsigned_get_value (
-                                bt_field_array_borrow_element_field_by_index_const (bytes, i)));
-
+  ember_field_append_hex (bytes, hex);
   ember_decoder_write (record, hex->str);
+}
+
+static void
+write_marker (EmberCtfRecord record, const bt_event *event, const char *thread_name)
+{
+  g_autoptr (GString) text = g_string_new (bt_event_class_get_name (bt_event_borrow_class_const (event)));
+  const bt_field *payload = bt_event_borrow_payload_field_const (event);
+
+  g_string_append_c (text, '\0');
+  g_string_append_c (g_string_append (text, thread_name != NULL ? thread_name : ""), '\0');
+  if (payload != NULL)
+    ember_field_append_members (payload, text);
+
+  ember_decoder_write_bytes (record, text->str, text->len);
 }
 
 void
@@ -207,6 +240,8 @@ ember_event_plan_write (const EmberEventPlan *self, const bt_event *event, gint6
   if (self->kind == EMBER_CTF_BUILD_ID)
     write_with_hex (record,
                     bt_field_structure_borrow_member_field_by_index_const (payload, self->text.index));
+  else if (self->kind == EMBER_CTF_MARKER)
+    write_marker (record, event, read_string (context, self->thread_name));
   else if (self->kind <= EMBER_CTF_TOP_EXIT)
     ember_decoder_write (record, read_string (context, self->thread_name));
   else

@@ -27,9 +27,9 @@ ember_decoder_flush (void)
 }
 
 void
-ember_decoder_write (EmberCtfRecord record, const char *text)
+ember_decoder_write_bytes (EmberCtfRecord record, const char *text, gsize length)
 {
-  record.text_length = text != NULL ? strnlen (text, EMBER_CTF_MAX_TEXT) : 0;
+  record.text_length = MIN (length, EMBER_CTF_MAX_TEXT);
   if (n_buffered + sizeof record + record.text_length > sizeof buffer)
     ember_decoder_flush ();
 
@@ -37,6 +37,12 @@ ember_decoder_write (EmberCtfRecord record, const char *text)
   if (text != NULL)
     memcpy (buffer + n_buffered + sizeof record, text, record.text_length);
   n_buffered += sizeof record + record.text_length;
+}
+
+void
+ember_decoder_write (EmberCtfRecord record, const char *text)
+{
+  ember_decoder_write_bytes (record, text, text != NULL ? strlen (text) : 0);
 }
 
 /* The first cause is the root one. Its message ends in a list of the library's own variables, such as

@@ -8,6 +8,7 @@
 
 /* @text may be NULL. */
 void ember_decoder_write (EmberCtfRecord record, const char *text);
+void ember_decoder_write_bytes (EmberCtfRecord record, const char *text, gsize length);
 
 /* Writes libbabeltrace2's pending error as a fault of @place, and clears it. */
 void ember_decoder_write_fault (const char *place);

@@ -8,9 +8,13 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+#include "config.h"
 #include "ember-decoder-guard.h"
 #include "ember-decoder-merge.h"
 #include "ember-decoder-output.h"
+
+/* Of the protocol between the components of a graph. Version 1 carries CTF 1.8 as well. */
+#define MIP_VERSION (EMBER_READS_CTF_2 ? 1 : 0)
 
 /* A stream of a trace. */
 typedef struct
@@ -127,7 +131,7 @@ static gboolean
 can_open (const bt_component_class_source *source_class, const char *folder, const char *name)
 {
   g_autoptr (GArray) outlets = g_array_new (FALSE, FALSE, sizeof (Outlet));
-  bt_graph *graph = bt_graph_create (0);
+  bt_graph *graph = bt_graph_create (MIP_VERSION);
 
   add_source (graph, source_class, folder, name, outlets);
   bt_graph_put_ref (graph);
@@ -139,7 +143,7 @@ static void
 decode (const bt_component_class_source *source_class, char **arguments, int n_arguments)
 {
   g_autoptr (GArray) outlets = g_array_new (FALSE, FALSE, sizeof (Outlet));
-  bt_graph *graph = bt_graph_create (0);
+  bt_graph *graph = bt_graph_create (MIP_VERSION);
 
   for (int i = 0; i + 1 < n_arguments; i += 2)
     if (n_arguments == 2 || can_open (source_class, arguments[i], arguments[i + 1]))
