@@ -38,7 +38,7 @@ static const struct
   { '<', "timer_hrtimer_expire_entry", "" },
   { '>', "timer_hrtimer_expire_exit", "" },
   { 'M', "shop:order",
-    "string item; u64 _sizes_length; u64 sizes[_sizes_length]; enum : u64 { NEW, PAID } step;"
+    "string item; u64 __sizes_length; u64 sizes[__sizes_length]; enum : u64 { NEW, PAID } step;"
     "integer { size = 64; align = 8; base = 16; } at; integer { size = 64; align = 8; signed = true; } "
     "change;" },
   { 'D', "lttng_ust_statedump:start", "" },
