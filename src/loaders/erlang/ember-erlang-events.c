@@ -9,8 +9,11 @@
 #define TRACER_ELEMENTS 4
 
 static inline gboolean
-find_kind (EmberSlice tag, EmberErlangEvent *event)
+find_kind (EmberSlice tag, EmberErlangMessage *message)
 {
+  EmberErlangEvent *event = &message->event;
+
+  message->tag = tag;
   if (ember_slice_equal (tag, "call"))
     event->kind = EMBER_ERLANG_CALL;
   else if (ember_slice_equal (tag, "return_to"))
@@ -29,6 +32,10 @@ find_kind (EmberSlice tag, EmberErlangEvent *event)
     event->kind = EMBER_ERLANG_GC_END;
   else if (ember_slice_equal (tag, "exit"))
     event->kind = EMBER_ERLANG_EXIT;
+  else if (ember_slice_equal (tag, "send") || ember_slice_equal (tag, "send_to_non_existing_process"))
+    event->kind = EMBER_ERLANG_SEND;
+  else if (ember_slice_equal (tag, "receive"))
+    event->kind = EMBER_ERLANG_RECEIVE;
   else
     return FALSE;
 
@@ -50,11 +57,14 @@ read_process (EmberCursor *term, EmberErlangMessage *message)
 }
 
 static void
-read_argument (EmberErlangNames *names, EmberCursor *term, EmberErlangEvent *event)
+read_argument (EmberErlangNames *names, EmberCursor *term, EmberErlangMessage *message)
 {
+  EmberErlangEvent *event = &message->event;
   EmberCursor ahead = *term;
 
-  if (event->kind != EMBER_ERLANG_EXIT && ember_term_enter_tuple (&ahead) == 3)
+  message->argument = *term;
+  if (event->kind != EMBER_ERLANG_EXIT && event->kind < EMBER_ERLANG_SEND
+      && ember_term_enter_tuple (&ahead) == 3)
     event->function = ember_erlang_names_read (names, &ahead);
 
   if (event->function != 0)
@@ -149,10 +159,10 @@ decode_dbg (EmberErlangNames *names, EmberCursor *term, guint n_elements, EmberE
   EmberAtom tag;
 
   if (n_elements < DBG_ELEMENTS || !read_process (term, message) || !ember_term_read_atom (term, &tag)
-      || !find_kind (tag.text, event))
+      || !find_kind (tag.text, message))
     return EMBER_ERLANG_MESSAGE_OTHER;
 
-  read_argument (names, term, event);
+  read_argument (names, term, message);
   if (event->kind == EMBER_ERLANG_CALL && n_elements > DBG_ELEMENTS)
     inspect_attachment (names, *term, event);
   ember_term_skip (term, n_elements - DBG_ELEMENTS);
@@ -174,7 +184,7 @@ decode_tracer (EmberErlangNames *names, EmberCursor *term, guint n_elements, gin
 
   has_time =
       ember_term_read_integer (term, &ticks) && !__builtin_mul_overflow (ticks, tick_ns, &event->time_ns);
-  read_argument (names, term, event);
+  read_argument (names, term, message);
   if (event->kind == EMBER_ERLANG_CALL && n_elements > TRACER_ELEMENTS)
     {
       ember_term_skip (term, n_elements - TRACER_ELEMENTS - 1);
@@ -201,7 +211,7 @@ ember_erlang_message_decode (EmberErlangNames *names, EmberErlangContainer conta
     kind = decode_dbg (names, &term, n_elements, message);
   else if (ember_slice_equal (first.text, "trace"))
     kind = EMBER_ERLANG_MESSAGE_UNTIMED;
-  else if (container != EMBER_ERLANG_DBG && find_kind (first.text, &message->event))
+  else if (container != EMBER_ERLANG_DBG && find_kind (first.text, message))
     kind = decode_tracer (names, &term, n_elements, container == EMBER_ERLANG_ETPF ? 1 : 1000, message);
   else if (ember_slice_equal (first.text, "drop") && ember_term_read_integer (&term, &n_dropped))
     {

@@ -19,6 +19,8 @@ typedef enum
   EMBER_ERLANG_IN,
   EMBER_ERLANG_GC_START,
   EMBER_ERLANG_GC_END,
+  EMBER_ERLANG_SEND, /* this and the next say nothing about stacks */
+  EMBER_ERLANG_RECEIVE,
   EMBER_ERLANG_GAP, /* events were dropped here; it has no time */
   EMBER_ERLANG_N_KINDS
 } EmberErlangKind;
@@ -47,6 +49,8 @@ typedef struct
 {
   EmberErlangEvent event;
   EmberSlice process; /* the pid as a term, inside the record */
+  EmberSlice tag;
+  EmberCursor argument; /* such as the message that is sent; its receiver follows */
   guint32 n_dropped;
 } EmberErlangMessage;
 

@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-damage.h"
+#include "ember-erlang-markers.h"
 #include "ember-erlang-stacks.h"
 #include "ember-loader.h"
 #include "ember-numbers.h"
@@ -23,6 +24,7 @@ typedef struct
   EmberStringId pid;
   EmberBuffer events;
   gsize n_events;
+  EmberErlangMarkerList markers;
   gint64 last_ns;
   const Piece *last_piece;
   guint64 n_gaps; /* of the trace, at its last event */
@@ -33,6 +35,7 @@ typedef struct
   EmberBuilder *builder;
   EmberJob *job;
   EmberErlangNames names;
+  EmberErlangMarkers markers;
   GArray *pieces;
   GPtrArray *processes;
   EmberStrings *pids; /* as terms, so that the processes of different nodes stay apart */
@@ -43,7 +46,7 @@ typedef struct
   guint64 n_dropped;
   guint64 n_untimed;
   guint64 n_malformed;
-  guint64 n_others;   /* events that say nothing about stacks, such as messages */
+  guint64 n_others;   /* events that are not shown, such as spawns */
   EmberDamage damage; /* the first */
   EmberInput *damaged;
 } Trace;
@@ -52,6 +55,7 @@ static void
 process_free (gpointer data)
 {
   ember_buffer_clear (&((Process *) data)->events);
+  ember_erlang_marker_list_clear (&((Process *) data)->markers);
   g_free (data);
 }
 
@@ -65,12 +69,14 @@ trace_init (Trace *self, EmberBuilder *builder)
   self->pids = ember_strings_new ();
   self->by_pid = g_ptr_array_new ();
   ember_erlang_names_init (&self->names, builder);
+  ember_erlang_markers_init (&self->markers, builder);
 }
 
 static void
 trace_clear (Trace *self)
 {
   ember_erlang_names_clear (&self->names);
+  ember_erlang_markers_clear (&self->markers);
   g_array_unref (self->pieces);
   g_ptr_array_unref (self->processes);
   ember_strings_free (self->pids);
@@ -176,8 +182,14 @@ add_event (Trace *self, const Piece *piece, const EmberErlangMessage *message)
   Process *process = find_process (self, piece, message);
 
   if (process->n_gaps != self->n_gaps)
-    append_event (process, &(EmberErlangEvent){ .kind = EMBER_ERLANG_GAP });
-  append_event (process, &message->event);
+    {
+      append_event (process, &(EmberErlangEvent){ .kind = EMBER_ERLANG_GAP });
+      ember_erlang_marker_list_add_gap (&process->markers);
+    }
+
+  if (message->event.kind < EMBER_ERLANG_SEND)
+    append_event (process, &message->event);
+  ember_erlang_markers_add (&self->markers, &process->markers, message);
 
   process->n_gaps = self->n_gaps;
   process->last_piece = piece;
@@ -335,9 +347,10 @@ write_processes (Trace *self)
   for (guint i = 0; i < self->processes->len && ember_job_poll (self->job); i++)
     {
       Process *process = g_ptr_array_index (self->processes, i);
+      guint32 thread = add_thread (self, process);
 
-      ember_erlang_stacks_replay (stacks, add_thread (self, process), process->events.data,
-                                  process->n_events);
+      ember_erlang_markers_write (&self->markers, &process->markers, thread);
+      ember_erlang_stacks_replay (stacks, thread, process->events.data, process->n_events);
       ember_buffer_clear (&process->events);
     }
 
@@ -358,7 +371,7 @@ describe_stacks (Trace *self)
 static void
 report_skipped (Trace *self)
 {
-  guint64 n_all = count_events (self, EMBER_ERLANG_CALL, EMBER_ERLANG_GC_END) + self->n_malformed
+  guint64 n_all = count_events (self, EMBER_ERLANG_CALL, EMBER_ERLANG_RECEIVE) + self->n_malformed
                   + self->n_untimed + self->n_others;
   g_autofree char *place = NULL;
 

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 #include "../ember-test-loading.h"
-#include "ember-erlang-term.h"
+#include "ember-erlang-print.h"
+#include "ember-test-events.h"
 
 #define put_literal(out, bytes) g_string_append_len (out, bytes, sizeof (bytes) - 1)
 
@@ -400,6 +401,45 @@ test_cut_etpf (void)
   g_assert_cmpuint (profile->n_rows, >, 150);
 }
 
+static void
+test_markers (void)
+{
+  g_autoptr (EmberProfile) profile =
+      load_script ("1 call a, 2 send ping pong, 3 gc_minor_start -, 5 gc_minor_end -, 6 receive reply, "
+                   "7 gc_major_start -, 8 return_to -, 9 receive -");
+
+  assert_stacks (profile, NULL, "a 4\na;GARBAGE-COLLECTION 3\n");
+  ember_assert_dump (markers, profile,
+                     "t0.85.0 Major GC 7..9+\n"
+                     "t0.85.0 Minor GC 3..5\n"
+                     "t0.85.0 Receive 6..6 {message: {m,reply,0}}\n"
+                     "t0.85.0 Receive 9..9 {message: undefined}\n"
+                     "t0.85.0 Send 2..2 {message: {m,ping,0}, to: {m,pong,0}}\n");
+}
+
+static void
+test_print (void)
+{
+  static const char mixed[] = "h\5t\0\0\0\1w\1ka\7l\0\0\0\2k\0\2hik\0\2\1\2jl\0\0\0\1ja\1m\0\0\0\2okh\0";
+  g_autoptr (GString) deep = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  ember_term_print (ember_cursor_over (mixed, sizeof mixed - 1), text);
+  g_assert_cmpstr (text->str, ==, "{#{k => 7},[\"hi\",[1,2]],[[]|1],<<\"ok\">>,{}}");
+
+  for (gsize size = 0; size < sizeof mixed - 1; size++)
+    {
+      ember_term_print (ember_cursor_over (mixed, size), text);
+      g_assert_true (g_utf8_validate (text->str, -1, NULL));
+    }
+
+  for (guint i = 0; i < 1000; i++)
+    put_head (deep, EMBER_TERM_SMALL_TUPLE, 1);
+  ember_term_print (ember_cursor_over (deep->str, deep->len), text);
+  g_assert_cmpuint (strspn (text->str, "{"), ==, 200);
+  g_assert_cmpstr (text->str + 200, ==, "…");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -424,5 +464,7 @@ main (int argc, char **argv)
   g_test_add_func ("/erlang/return-to-unknown", test_return_to_unknown);
   g_test_add_func ("/erlang/broken-record", test_broken_record);
 
+  g_test_add_func ("/erlang/markers", test_markers);
+  g_test_add_func ("/erlang/print", test_print);
   return g_test_run ();
 }
