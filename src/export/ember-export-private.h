@@ -22,6 +22,9 @@ ember_export_goes_on (const EmberExport *self)
   return !ember_output_has_failed (self->output) && ember_job_poll (self->job);
 }
 
+/* Whether stacks of @n_frames in all may be listed. */
+gboolean ember_export_check_listed_frames (guint64 n_frames, GError **error);
+
 /* For a format that has only whole numbers: the metric's name, and its factor where it has fractions, as in
  * "samples_x100". */
 char *ember_export_dup_whole_name (const EmberMetric *metric);

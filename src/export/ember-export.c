@@ -116,6 +116,16 @@ ember_export_check (const EmberExportFormat *format, const EmberCallgraph *graph
   return ember_export_check_features (graph->profile, format->needs, error);
 }
 
+gboolean
+ember_export_check_listed_frames (guint64 n_frames, GError **error)
+{
+  return n_frames <= EMBER_EXPORT_MAX_LISTED_FRAMES
+         || ember_fail (error, EMBER_ERROR_LIMIT,
+                        _ ("The stacks have %lu frames in all, more than the limit of %u for this format. "
+                           "Choose a shorter range, or collapse recursion."),
+                        (gulong) n_frames, EMBER_EXPORT_MAX_LISTED_FRAMES);
+}
+
 static gboolean
 check_size (const EmberExportFormat *format, const EmberCallgraph *graph, GError **error)
 {
@@ -130,11 +140,7 @@ check_size (const EmberExportFormat *format, const EmberCallgraph *graph, GError
     if (!ember_weight_is_zero (&graph->nodes[node].own->self))
       n_frames += graph->nodes[node].depth;
 
-  return n_frames <= EMBER_EXPORT_MAX_LISTED_FRAMES
-         || ember_fail (error, EMBER_ERROR_LIMIT,
-                        _ ("The stacks have %lu frames in all, more than the limit of %u for this format. "
-                           "Choose a shorter range, or collapse recursion."),
-                        (gulong) n_frames, EMBER_EXPORT_MAX_LISTED_FRAMES);
+  return ember_export_check_listed_frames (n_frames, error);
 }
 
 gboolean

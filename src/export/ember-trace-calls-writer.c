@@ -8,6 +8,7 @@ typedef struct
 {
   const char *name;
   const char *unique_name;
+  const EmberLabels *labels;
   guint caller; /* at its start */
   gint64 start_ns;
   gint64 end_ns;
@@ -37,35 +38,6 @@ pop (GArray *indices)
   return index;
 }
 
-void
-ember_json_put_microseconds (EmberJsonWriter *json, const char *key, gint64 ns)
-{
-  ember_json_take_number (json, key,
-                          g_strdup_printf ("%" G_GINT64_FORMAT ".%03d", ns / 1000, (int) (ns % 1000)));
-}
-
-void
-ember_trace_calls_writer_begin_event (EmberTraceCallsWriter *self, const char *phase, const char *name)
-{
-  ember_json_begin_object (self->json, NULL);
-  ember_json_put_string (self->json, "ph", phase);
-  ember_json_put_string (self->json, "name", name);
-  ember_json_put_integer (self->json, "pid", self->pid);
-  ember_json_put_integer (self->json, "tid", self->tid);
-}
-
-/* Viewers show the arguments of a call, so that is where a namesake says which one it is. */
-static void
-put_unique_name (EmberTraceCallsWriter *self, const Call *call)
-{
-  if (call->unique_name == NULL)
-    return;
-
-  ember_json_begin_object (self->json, "args");
-  ember_json_put_string (self->json, "function", call->unique_name);
-  ember_json_end_object (self->json);
-}
-
 static gboolean
 knows_cpu (const EmberTraceCallsWriter *self, const Call *call)
 {
@@ -75,25 +47,25 @@ knows_cpu (const EmberTraceCallsWriter *self, const Call *call)
 static void
 write_edge (EmberTraceCallsWriter *self, const char *phase, const Call *call)
 {
-  ember_trace_calls_writer_begin_event (self, phase, call->name);
+  ember_trace_begin_event (self->json, phase, call->name, self->ids);
   ember_json_put_microseconds (self->json, "ts", self->clock_ns);
   if (knows_cpu (self, call))
     ember_json_put_microseconds (self->json, "tts", self->cpu_clock_ns);
   if (*phase == 'B')
-    put_unique_name (self, call);
+    ember_trace_put_labels (self->json, call->labels, call->unique_name);
   ember_json_end_object (self->json);
 }
 
 static void
 write_complete (EmberTraceCallsWriter *self, const Call *call)
 {
-  ember_trace_calls_writer_begin_event (self, "X", call->name);
+  ember_trace_begin_event (self->json, "X", call->name, self->ids);
   ember_json_put_microseconds (self->json, "ts", call->start_ns);
   if (!call->is_unfinished)
     ember_json_put_microseconds (self->json, "dur", call->end_ns - call->start_ns);
   if (knows_cpu (self, call))
     ember_json_put_microseconds (self->json, "tdur", call->cpu_ns);
-  put_unique_name (self, call);
+  ember_trace_put_labels (self->json, call->labels, call->unique_name);
   ember_json_end_object (self->json);
 }
 
@@ -123,10 +95,11 @@ ember_trace_calls_writer_finish (EmberTraceCallsWriter *self)
 
 void
 ember_trace_calls_writer_enter (EmberTraceCallsWriter *self, const char *name, const char *unique_name,
-                                gboolean resumes)
+                                const EmberLabels *labels, gboolean resumes)
 {
   const Call *lifted = resumes && self->lifted->len > 0 ? get_call (self, peek (self->lifted)) : NULL;
-  Call call = { name, unique_name, self->open->len > 0 ? peek (self->open) : NO_CALLER, self->clock_ns };
+  Call call = { name, unique_name, labels, self->open->len > 0 ? peek (self->open) : NO_CALLER,
+                self->clock_ns };
   guint index = self->calls->len;
 
   if (lifted != NULL && lifted->name == name && lifted->unique_name == unique_name

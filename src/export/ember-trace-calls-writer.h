@@ -7,13 +7,12 @@
 
 #pragma once
 
-#include "ember-json-writer.h"
+#include "ember-trace-fields-writer.h"
 
 typedef struct
 {
   EmberJsonWriter *json;
-  gint64 pid;
-  gint64 tid;
+  EmberTraceIds ids;
   gboolean has_cpu;
   gboolean has_overlaps;
   gint64 clock_ns; /* the caller moves it on while no call is open */
@@ -40,13 +39,8 @@ void ember_trace_calls_writer_finish (EmberTraceCallsWriter *self);
 /* @unique_name is NULL for a function without namesakes. Both names must outlive the writer. With @resumes,
  * the call that was lifted last goes on, if it has these names. */
 void ember_trace_calls_writer_enter (EmberTraceCallsWriter *self, const char *name, const char *unique_name,
-                                     gboolean resumes);
+                                     const EmberLabels *labels, gboolean resumes);
 void ember_trace_calls_writer_leave (EmberTraceCallsWriter *self, EmberCallEnding ending);
 
 /* Time passes in the innermost call. A negative @cpu_ns is unknown. */
 void ember_trace_calls_writer_spend (EmberTraceCallsWriter *self, gint64 length_ns, gint64 cpu_ns);
-
-/* Opens the object of any event of the thread. */
-void ember_trace_calls_writer_begin_event (EmberTraceCallsWriter *self, const char *phase, const char *name);
-
-void ember_json_put_microseconds (EmberJsonWriter *json, const char *key, gint64 ns);

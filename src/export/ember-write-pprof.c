@@ -5,7 +5,7 @@
 
 #include "ember-export-private.h"
 
-#include "ember-trie.h"
+#include "ember-labeled-stacks.h"
 
 enum
 {
@@ -62,6 +62,10 @@ typedef struct
   EmberTrie functions;  /* unique name and file, then first line; a leaf's number is the function's id */
   guint8 *has_location; /* by frame, which is its id */
   guint8 *has_mapping;  /* by the module's string, which is its id */
+
+  /* Of the samples being written. */
+  GString *locations;
+  GArray *labels; /* EmberLabel */
 } Writer;
 
 static void
@@ -184,25 +188,73 @@ ensure_location (Writer *self, EmberFrameId id)
 }
 
 static void
-write_sample (Writer *self, guint32 leaf, EmberState state)
+put_label (Writer *self, GString *message, const char *key, const char *value)
 {
-  const EmberNode *nodes = self->graph->nodes;
-  g_autoptr (GString) locations = g_string_new (NULL);
+  guint32 key_index = ensure_text (self, key);
+
+  put_pair (message, SAMPLE_LABEL, key_index, ensure_text (self, value));
+}
+
+static void
+write_sample (Writer *self, EmberState state, gint64 weight)
+{
+  gboolean has_states = ember_callgraph_has_states (self->graph);
   g_autoptr (GString) message = g_string_new (NULL);
 
-  for (guint32 node = leaf; node != EMBER_ROOT_NODE; node = nodes[node].parent)
-    put_varint (locations, ensure_location (self, nodes[node].frame));
+  put_bytes (message, SAMPLE_LOCATION_ID, self->locations->str, self->locations->len);
+  put_integer (message, SAMPLE_VALUE, weight);
+  if (has_states)
+    put_label (self, message, "state", ember_state_get_id (state));
 
-  put_bytes (message, SAMPLE_LOCATION_ID, locations->str, locations->len);
-  put_integer (message, SAMPLE_VALUE, nodes[leaf].own->self.by_state[state]);
-  if (ember_callgraph_has_states (self->graph))
+  for (guint i = 0; i < self->labels->len; i++)
     {
-      guint32 key = ensure_text (self, "state");
+      const EmberLabel *label = &g_array_index (self->labels, EmberLabel, i);
 
-      put_pair (message, SAMPLE_LABEL, key, ensure_text (self, ember_state_get_id (state)));
+      put_label (self, message, has_states && g_str_equal (label->key, "state") ? "label.state" : label->key,
+                 label->value);
     }
 
   write_field (self, PROFILE_SAMPLE, message->str, message->len);
+}
+
+static void
+write_samples (Writer *self, const EmberWeight *weight)
+{
+  for (EmberState state = 0; state < EMBER_N_STATES; state++)
+    if (weight->by_state[state] != 0)
+      write_sample (self, state, weight->by_state[state]);
+
+  g_string_truncate (self->locations, 0);
+}
+
+static void
+write_graph (Writer *self)
+{
+  const EmberNode *nodes = self->graph->nodes;
+
+  for (guint32 leaf = 1; leaf < self->graph->n_nodes && ember_export_goes_on (self->export); leaf++)
+    if (!ember_weight_is_zero (&nodes[leaf].own->self))
+      {
+        for (guint32 node = leaf; node != EMBER_ROOT_NODE; node = nodes[node].parent)
+          put_varint (self->locations, ensure_location (self, nodes[node].frame));
+        write_samples (self, &nodes[leaf].own->self);
+      }
+}
+
+static void
+write_labeled_stacks (Writer *self, const EmberLabeledStacks *stacks)
+{
+  const EmberStackEntry *entries = stacks->weights.entries;
+  const EmberStack *nodes = stacks->tree.nodes;
+
+  for (guint32 i = 0; i < stacks->weights.n_entries && ember_export_goes_on (self->export); i++)
+    if (entries[i].stack != EMBER_NONE)
+      {
+        for (guint32 node = entries[i].stack; node != EMBER_ROOT_NODE; node = nodes[node].parent)
+          put_varint (self->locations, ensure_location (self, nodes[node].frame));
+        ember_labeled_stacks_list_labels (stacks, i, self->labels);
+        write_samples (self, &entries[i].stats.self);
+      }
 }
 
 static void
@@ -226,24 +278,62 @@ write_header (Writer *self)
   ember_output_write (self->export->output, fields->str, fields->len);
 }
 
+/* @stacks take the place of the graph's nodes, or are NULL. */
 static void
-write_profile (const EmberExport *export, const EmberCallgraph *graph)
+write_profile (const EmberExport *export, const EmberCallgraph *graph, const EmberLabeledStacks *stacks)
 {
   g_autoptr (EmberStrings) strings = ember_strings_new ();
   g_autofree guint8 *has_location = g_new0 (guint8, graph->profile->n_frames);
   g_autofree guint8 *has_mapping = g_new0 (guint8, ember_strings_get_count (graph->profile->strings));
-  Writer self = { export, graph, strings, .has_location = has_location, .has_mapping = has_mapping };
+  g_autoptr (GString) locations = g_string_new (NULL);
+  g_autoptr (GArray) labels = g_array_new (FALSE, FALSE, sizeof (EmberLabel));
+  Writer self = { export,
+                  graph,
+                  strings,
+                  .has_location = has_location,
+                  .has_mapping = has_mapping,
+                  .locations = locations,
+                  .labels = labels };
 
   ember_trie_init (&self.functions);
   ember_output_begin_gzip (export->output);
   write_header (&self);
 
-  for (guint32 node = 1; node < graph->n_nodes && ember_export_goes_on (export); node++)
-    for (EmberState state = 0; state < EMBER_N_STATES; state++)
-      if (graph->nodes[node].own->self.by_state[state] != 0)
-        write_sample (&self, node, state);
+  if (stacks != NULL)
+    write_labeled_stacks (&self, stacks);
+  else
+    write_graph (&self);
 
   ember_trie_clear (&self.functions);
+}
+
+static gboolean
+has_labeled_rows (const EmberProfile *profile)
+{
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    if (profile->tracks[i].n_labels > 0)
+      return TRUE;
+
+  return FALSE;
+}
+
+static gboolean
+write_with_labels (const EmberExport *export, const EmberCallgraph *graph, GError **error)
+{
+  g_auto (EmberLabeledStacks) stacks = { 0 };
+  guint64 n_frames = 0;
+
+  if (!ember_labeled_stacks_init (&stacks, graph->profile, graph->query, export->job))
+    return ember_job_check (export->job, error);
+
+  for (guint32 i = 0; i < stacks.weights.n_entries; i++)
+    if (stacks.weights.entries[i].stack != EMBER_NONE)
+      n_frames += stacks.tree.nodes[stacks.weights.entries[i].stack].depth;
+  if (!ember_export_check_listed_frames (n_frames, error))
+    return FALSE;
+
+  write_profile (export, graph, &stacks);
+  return TRUE;
 }
 
 gboolean
@@ -255,6 +345,9 @@ ember_write_pprof (const EmberExport *export, GError **error)
   if (graph == NULL)
     return FALSE;
 
-  write_profile (export, graph);
+  if (has_labeled_rows (graph->profile) && !ember_result_compares_calls (export->result))
+    return write_with_labels (export, graph, error);
+
+  write_profile (export, graph, NULL);
   return TRUE;
 }

@@ -9,19 +9,17 @@
 
 #include "ember-build-tree.h"
 #include "ember-idle.h"
-#include "ember-row-weigher.h"
-#include "ember-trace-calls-writer.h"
+#include "ember-trace-cursor.h"
+#include "ember-trace-markers-writer.h"
 #include "ember-units.h"
 #include "ember-waiters.h"
 
+/* A node that is being entered. */
 typedef struct
 {
-  EmberRowWeigher weigher;
-  EmberRowWeigher cpu; /* its track is NULL where no metric has the CPU time of its calls */
-  gboolean has_states;
-  EmberRowRange row_range;
-  gsize row;
-} Cursor;
+  guint32 node;
+  const EmberLabels *labels;
+} Entry;
 
 typedef struct
 {
@@ -35,12 +33,13 @@ typedef struct
   EmberIdle *idle;
   EmberWaiters waiters;
   guint8 *chosen;
-  gboolean keeps_ids;
-  GArray *entered; /* guint32 */
+  EmberTraceNumbering numbering;
+  GArray *entered; /* Entry, the innermost first */
 
   /* The thread being written. */
   EmberTraceCallsWriter calls;
   guint32 node;
+  const EmberLabels *sample_labels; /* of the sample or span that `node` comes from */
 } Writer;
 
 static void
@@ -50,61 +49,17 @@ writer_clear (Writer *self)
   ember_stats_by_stack_clear (&self->by_stack);
   g_array_unref (self->entered);
   ember_idle_unref (self->idle);
+  ember_trace_numbering_clear (&self->numbering);
   g_free (self->chosen);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Writer, writer_clear)
 
-static gboolean
-parse_id (const char *text, gint64 *id)
-{
-  return g_ascii_string_to_signed (text, 10, 0, G_MAXINT32, id, NULL);
-}
-
-/* Viewers want numbers, and would mix up the threads of merged files that share one. */
-static gboolean
-has_distinct_numeric_ids (const EmberProfile *profile)
-{
-  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-
-  for (const EmberThread *thread = profile->threads; thread < profile->threads + profile->n_threads; thread++)
-    {
-      gint64 pid = 0, tid;
-
-      if (!parse_id (thread->id, &tid)
-          || (*thread->process_id != '\0' && !parse_id (thread->process_id, &pid))
-          || !g_hash_table_add (seen, GSIZE_TO_POINTER (pid << 32 | tid)))
-        return FALSE;
-    }
-
-  return TRUE;
-}
-
 static void
-begin_thread (Writer *self, guint32 index)
+begin_thread (Writer *self, guint32 thread)
 {
-  const EmberThread *thread = &self->profile->threads[index];
-
-  self->calls = (EmberTraceCallsWriter){ &self->json };
-  if (!parse_id (thread->process_id, &self->calls.pid))
-    self->calls.pid = 0;
-  if (!self->keeps_ids || !parse_id (thread->id, &self->calls.tid))
-    self->calls.tid = index + 1;
-
+  self->calls = (EmberTraceCallsWriter){ &self->json, ember_trace_number_thread (&self->numbering, thread) };
   self->node = EMBER_ROOT_NODE;
-}
-
-static void
-write_name (Writer *self, const char *kind, const char *name)
-{
-  if (*name == '\0')
-    return;
-
-  ember_trace_calls_writer_begin_event (&self->calls, "M", kind);
-  ember_json_begin_object (&self->json, "args");
-  ember_json_put_string (&self->json, "name", name);
-  ember_json_end_object (&self->json);
-  ember_json_end_object (&self->json);
 }
 
 static const char *
@@ -114,18 +69,63 @@ get_name (const Writer *self, guint32 node)
 }
 
 static void
-enter (Writer *self, guint32 node, gboolean resumes)
+enter (Writer *self, const Entry *entry, gboolean resumes)
 {
-  EmberStringId name_id = ember_tree_get_name_id (&self->tree, node);
+  EmberStringId name_id = ember_tree_get_name_id (&self->tree, entry->node);
   gboolean has_namesakes = ember_profile_is_unique_name (self->profile, name_id);
 
-  ember_trace_calls_writer_enter (&self->calls, get_name (self, node),
+  ember_trace_calls_writer_enter (&self->calls, get_name (self, entry->node),
                                   has_namesakes ? ember_node_name_get_text (self->profile, name_id) : NULL,
-                                  resumes);
+                                  entry->labels, resumes);
+}
+
+/* Gives each node that is being entered the labels of the open call that the filters have made into it. */
+static void
+label_calls (Writer *self, const EmberTraceCursor *cursor)
+{
+  const EmberTrack *track = cursor->weigher.track;
+  Entry *entries = (Entry *) self->entered->data;
+  guint32 top_depth = self->tree.nodes[entries[0].node].depth;
+  EmberStackId stack =
+      ember_profile_get_own_stack (self->profile, ember_row_get_stack (track->rows[cursor->row]));
+
+  for (guint i = cursor->calls.open->len; i-- > 0; stack = self->profile->stacks[stack].parent)
+    {
+      const EmberStackEntry *call = &self->by_stack.entries[stack];
+      guint32 place;
+
+      if (call->stack == EMBER_NONE || call->stats.calls.count == 0
+          || self->tree.nodes[call->stack].depth > top_depth)
+        continue;
+
+      place = top_depth - self->tree.nodes[call->stack].depth;
+      if (place >= self->entered->len)
+        break;
+      if (entries[place].node == call->stack)
+        entries[place].labels = ember_track_get_labels (track, g_array_index (cursor->calls.open, gsize, i));
+    }
+}
+
+/* A sample's labels go to its outermost call, which then holds just the time that has them. */
+static void
+label_entries (Writer *self, const EmberTraceCursor *cursor)
+{
+  if (self->entered->len > 0 && cursor->calls.open != NULL)
+    label_calls (self, cursor);
+  else if (self->entered->len > 0 && self->node == EMBER_ROOT_NODE)
+    g_array_index (self->entered, Entry, self->entered->len - 1).labels = self->sample_labels;
 }
 
 static void
-move_to (Writer *self, guint32 target, EmberCallEnding ending, gboolean resumes)
+leave_all (Writer *self)
+{
+  for (; self->node != EMBER_ROOT_NODE; self->node = self->tree.nodes[self->node].parent)
+    ember_trace_calls_writer_leave (&self->calls, EMBER_CALL_ENDS);
+}
+
+static void
+move_to (Writer *self, const EmberTraceCursor *cursor, guint32 target, EmberCallEnding ending,
+         gboolean resumes)
 {
   const EmberStack *nodes = self->tree.nodes;
   guint32 common = target;
@@ -139,18 +139,19 @@ move_to (Writer *self, guint32 target, EmberCallEnding ending, gboolean resumes)
       }
     else
       {
-        g_array_append_val (self->entered, common);
+        g_array_append_vals (self->entered, &(Entry){ .node = common }, 1);
         common = nodes[common].parent;
       }
 
+  label_entries (self, cursor);
   for (guint i = self->entered->len; i-- > 0;)
-    enter (self, g_array_index (self->entered, guint32, i), resumes);
+    enter (self, &g_array_index (self->entered, Entry, i), resumes);
   self->node = target;
 }
 
 /* The root where the query leaves the row out. */
 static guint32
-find_node (const Writer *self, const Cursor *cursor)
+find_node (const Writer *self, const EmberTraceCursor *cursor)
 {
   EmberRow row = cursor->weigher.track->rows[cursor->row];
   EmberStackId stack = ember_row_get_stack (row);
@@ -165,94 +166,19 @@ find_node (const Writer *self, const Cursor *cursor)
   return node != EMBER_NONE && counts ? node : EMBER_ROOT_NODE;
 }
 
-static gint64
-get_start (const Cursor *cursor)
-{
-  return MAX (ember_track_get_time (cursor->weigher.track, cursor->row), cursor->row_range.start_ns);
-}
-
-static gint64
-weigh_sample (const Cursor *cursor)
-{
-  EmberWeight weight = { 0 };
-
-  return ember_row_weigher_weigh (&cursor->weigher, cursor->weigher.source.kind, cursor->row,
-                                  ember_row_get_state (cursor->weigher.track->rows[cursor->row]), 0, &weight);
-}
-
-static gint64
-get_length (const Cursor *cursor)
-{
-  const EmberTrack *track = cursor->weigher.track;
-
-  if (track->kind == EMBER_TRACK_SAMPLES)
-    return MAX (weigh_sample (cursor), 0);
-  if (cursor->row + 1 == track->n_rows)
-    return 0;
-
-  return MIN (ember_track_get_time (track, cursor->row + 1), cursor->row_range.end_ns) - get_start (cursor);
-}
-
-/* The idle part of a row that the file splits into running and waiting. */
-static gint64
-get_idle_part (const Cursor *cursor)
-{
-  const EmberRowWeigher *weigher = &cursor->weigher;
-  guint states =
-      ember_row_weigher_get_idle_states (weigher, ember_row_get_stack (weigher->track->rows[cursor->row]));
-  EmberWeight weight = { 0 };
-
-  if (states == 0 || weigher->source.kind != EMBER_SOURCE_ELAPSED_SPLIT)
-    return 0;
-
-  ember_row_weigher_weigh_clipped (weigher, &cursor->row_range, cursor->row, &weight);
-  return ember_weight_drop (&weight, states);
-}
-
-static EmberCallEnding
-get_ending (const Cursor *cursor)
-{
-  const EmberTrack *track = cursor->weigher.track;
-  EmberOp op = ember_row_get_op (track->rows[cursor->row]);
-  const EmberUnfinishedCall *call =
-      op == EMBER_OP_LEAVE
-          ? ember_track_find_unfinished (track, ember_row_get_stack (track->rows[cursor->row - 1]))
-          : NULL;
-
-  if (op == EMBER_OP_LIFT)
-    return EMBER_CALL_IS_LIFTED;
-
-  return call != NULL && call->first_row < cursor->row ? EMBER_CALL_IS_UNFINISHED : EMBER_CALL_ENDS;
-}
-
-/* How much of the row, which lasts @length_ns, was on the CPU. Negative if unknown. */
-static gint64
-get_cpu (const Cursor *cursor, gint64 length_ns)
-{
-  EmberState state = ember_row_get_state (cursor->weigher.track->rows[cursor->row]);
-  EmberWeight weight = { 0 };
-
-  if (state == EMBER_STATE_UNKNOWN || cursor->weigher.source.has_unknown_state)
-    return -1;
-  if (cursor->cpu.track != NULL)
-    return ember_row_weigher_weigh_clipped (&cursor->cpu, &cursor->row_range, cursor->row, &weight);
-  if (!cursor->has_states)
-    return -1;
-
-  return ember_state_is_on_cpu (state) ? length_ns : 0;
-}
-
 /* Stretches keep their length, and so their sums. One that would overlap the one before starts later, and a
  * sample that nearly follows another joins it. */
 static void
-write_stretch (Writer *self, const Cursor *cursor)
+write_stretch (Writer *self, const EmberTraceCursor *cursor)
 {
   const EmberTrack *track = cursor->weigher.track;
   EmberRow row = track->rows[cursor->row];
   guint32 node = find_node (self, cursor);
-  gint64 start_ns = get_start (cursor) - self->profile->start_ns;
-  gint64 length_ns = get_length (cursor) - get_idle_part (cursor);
+  gint64 start_ns = ember_trace_cursor_get_start (cursor) - self->profile->start_ns;
+  gint64 length_ns = ember_trace_cursor_get_length (cursor) - ember_trace_cursor_get_idle_part (cursor);
   gboolean joins = track->kind == EMBER_TRACK_SAMPLES && self->node != EMBER_ROOT_NODE;
+  const EmberLabels *sample_labels =
+      track->kind != EMBER_TRACK_CALLS ? ember_track_get_labels (track, cursor->row) : NULL;
   gboolean resumes = ember_row_get_op (row) == EMBER_OP_PUT_BACK;
   gboolean begins_call =
       (resumes || ember_row_get_op (row) == EMBER_OP_ENTER) && cursor->row >= cursor->row_range.first;
@@ -264,12 +190,16 @@ write_stretch (Writer *self, const Cursor *cursor)
 
   if (start_ns - self->calls.clock_ns > (joins ? length_ns : 0))
     {
-      move_to (self, EMBER_ROOT_NODE, EMBER_CALL_ENDS, FALSE);
+      leave_all (self);
       self->calls.clock_ns = start_ns;
     }
 
-  move_to (self, node, get_ending (cursor), resumes);
-  ember_trace_calls_writer_spend (&self->calls, length_ns, get_cpu (cursor, length_ns));
+  if (sample_labels != self->sample_labels)
+    leave_all (self);
+  self->sample_labels = sample_labels;
+
+  move_to (self, cursor, node, ember_trace_cursor_get_ending (cursor), resumes);
+  ember_trace_calls_writer_spend (&self->calls, length_ns, ember_trace_cursor_get_cpu (cursor, length_ns));
 }
 
 /* The query's own metric if that is of time and has @flags; else the first that is; or EMBER_NONE. */
@@ -291,9 +221,9 @@ find_time_metric (const Writer *self, const EmberTrack *track, EmberMetricFlags 
 }
 
 static gboolean
-cursor_init (Cursor *cursor, const Writer *self, const EmberTrack *track, guint32 metric)
+cursor_init (EmberTraceCursor *cursor, const Writer *self, const EmberTrack *track, guint32 metric)
 {
-  *cursor = (Cursor){ 0 };
+  *cursor = (EmberTraceCursor){ 0 };
   if (!self->chosen[track->thread] || !track->on_timeline || metric == EMBER_NONE
       || track->sources[self->metric].kind == EMBER_SOURCE_NONE
       || !ember_row_weigher_init (&cursor->weigher, track, metric, EMBER_CPU_ANY)
@@ -305,27 +235,27 @@ cursor_init (Cursor *cursor, const Writer *self, const EmberTrack *track, guint3
   return cursor->row < cursor->row_range.end;
 }
 
-static gboolean
-has_overlaps (const Cursor *cursor)
+static void
+cursor_clear (gpointer data)
 {
-  for (gsize row = cursor->row; row < cursor->row_range.end; row++)
-    if (ember_row_get_op (cursor->weigher.track->rows[row]) == EMBER_OP_LIFT)
-      return TRUE;
+  EmberTraceCursor *cursor = data;
 
-  return FALSE;
+  if (cursor->calls.open != NULL)
+    ember_open_calls_clear (&cursor->calls);
 }
 
 static GArray *
 open_cursors (Writer *self, const EmberThread *thread)
 {
-  GArray *cursors = g_array_new (FALSE, FALSE, sizeof (Cursor));
+  GArray *cursors = g_array_new (FALSE, FALSE, sizeof (EmberTraceCursor));
 
+  g_array_set_clear_func (cursors, cursor_clear);
   for (guint32 i = 0; i < thread->n_tracks; i++)
     {
       const EmberTrack *track = &self->profile->tracks[thread->first_track + i];
       guint32 cpu_metric = find_time_metric (self, track, EMBER_METRIC_ON_CPU);
       guint32 metric = find_time_metric (self, track, 0);
-      Cursor cursor;
+      EmberTraceCursor cursor;
 
       if (!cursor_init (&cursor, self, track, metric))
         continue;
@@ -334,7 +264,13 @@ open_cursors (Writer *self, const EmberThread *thread)
         ember_row_weigher_init (&cursor.cpu, track, cpu_metric, EMBER_CPU_ANY);
       cursor.has_states = (self->profile->metrics[metric].flags & EMBER_METRIC_STATES) != 0;
       self->calls.has_cpu |= cursor.cpu.track != NULL || cursor.has_states;
-      self->calls.has_overlaps |= has_overlaps (&cursor);
+      self->calls.has_overlaps |= ember_trace_cursor_has_overlaps (&cursor);
+
+      if (track->kind == EMBER_TRACK_CALLS && track->n_labels > 0)
+        {
+          ember_open_calls_init (&cursor.calls);
+          ember_open_calls_run (&cursor.calls, track, cursor.row);
+        }
       g_array_append_val (cursors, cursor);
     }
 
@@ -345,36 +281,42 @@ static void
 write_thread (Writer *self, const EmberThread *thread)
 {
   g_autoptr (GArray) open = open_cursors (self, thread);
-  Cursor *cursors = (Cursor *) open->data;
+  EmberTraceCursor *cursors = (EmberTraceCursor *) open->data;
 
   if (self->chosen[thread - self->profile->threads])
     {
-      write_name (self, "process_name", thread->process_name);
-      write_name (self, "thread_name", thread->name);
+      ember_trace_write_name (&self->json, "process_name", thread->process_name, self->calls.ids);
+      ember_trace_write_name (&self->json, "thread_name", thread->name, self->calls.ids);
     }
 
   ember_trace_calls_writer_start (&self->calls);
   while (open->len > 0 && ember_export_goes_on (self->export))
     {
       guint next = 0;
+      EmberTraceCursor *cursor;
 
       for (guint i = 1; i < open->len; i++)
-        if (get_start (&cursors[i]) < get_start (&cursors[next]))
+        if (ember_trace_cursor_get_start (&cursors[i]) < ember_trace_cursor_get_start (&cursors[next]))
           next = i;
 
-      write_stretch (self, &cursors[next]);
-      if (++cursors[next].row == cursors[next].row_range.end)
+      cursor = &cursors[next];
+      if (cursor->calls.open != NULL)
+        ember_open_calls_step (&cursor->calls, cursor->row,
+                               ember_row_get_op (cursor->weigher.track->rows[cursor->row]));
+
+      write_stretch (self, cursor);
+      if (++cursor->row == cursor->row_range.end)
         g_array_remove_index (open, next);
     }
 
-  move_to (self, EMBER_ROOT_NODE, EMBER_CALL_ENDS, FALSE);
+  leave_all (self);
   ember_trace_calls_writer_finish (&self->calls);
 }
 
 static void
 write_samples (Writer *self, const EmberTrack *track, guint8 *is_used)
 {
-  Cursor cursor;
+  EmberTraceCursor cursor;
 
   if (track->kind != EMBER_TRACK_SAMPLES || !cursor_init (&cursor, self, track, self->metric))
     return;
@@ -384,17 +326,19 @@ write_samples (Writer *self, const EmberTrack *track, guint8 *is_used)
     {
       guint32 node = find_node (self, &cursor);
 
-      if (node == EMBER_ROOT_NODE || weigh_sample (&cursor) == 0)
+      if (node == EMBER_ROOT_NODE || ember_trace_cursor_weigh_sample (&cursor) == 0)
         continue;
 
       ember_json_begin_object (&self->json, NULL);
-      ember_json_put_integer (&self->json, "pid", self->calls.pid);
-      ember_json_put_integer (&self->json, "tid", self->calls.tid);
-      ember_json_put_microseconds (&self->json, "ts", get_start (&cursor) - self->profile->start_ns);
+      ember_json_put_integer (&self->json, "pid", self->calls.ids.pid);
+      ember_json_put_integer (&self->json, "tid", self->calls.ids.tid);
+      ember_json_put_microseconds (&self->json, "ts",
+                                   ember_trace_cursor_get_start (&cursor) - self->profile->start_ns);
       ember_json_put_integer (&self->json, "sf", node);
-      ember_json_take_number (
-          &self->json, "weight",
-          ember_print_weight (&self->profile->metrics[self->metric], weigh_sample (&cursor)));
+      ember_json_take_number (&self->json, "weight",
+                              ember_print_weight (&self->profile->metrics[self->metric],
+                                                  ember_trace_cursor_weigh_sample (&cursor)));
+      ember_trace_put_labels (&self->json, ember_track_get_labels (track, cursor.row), NULL);
       ember_json_end_object (&self->json);
 
       for (; node != EMBER_ROOT_NODE && !is_used[node]; node = self->tree.nodes[node].parent)
@@ -469,8 +413,7 @@ ember_write_trace_event (const EmberExport *export, GError **error)
     .idle = ember_idle_dup (graph->profile, graph->query),
     .waiters = ember_waiters_get (graph->profile, graph->query),
     .chosen = ember_query_choose_threads (graph->query, graph->profile),
-    .keeps_ids = has_distinct_numeric_ids (graph->profile),
-    .entered = g_array_new (FALSE, FALSE, sizeof (guint32)),
+    .entered = g_array_new (FALSE, FALSE, sizeof (Entry)),
   };
 
   if (!check_query (&self, error))
@@ -478,6 +421,7 @@ ember_write_trace_event (const EmberExport *export, GError **error)
   if (!ember_build_tree_of_stacks (&self.tree, &self.by_stack, self.profile, self.query, export->job))
     return ember_job_check (export->job, error);
 
+  ember_trace_numbering_init (&self.numbering, self.profile);
   ember_json_begin_object (&self.json, NULL);
   ember_json_begin_array (&self.json, "traceEvents");
   for (guint32 i = 0; i < self.profile->n_threads; i++)
@@ -485,6 +429,7 @@ ember_write_trace_event (const EmberExport *export, GError **error)
       begin_thread (&self, i);
       write_thread (&self, &self.profile->threads[i]);
     }
+  ember_trace_write_beside_calls (export, &self.json, &self.numbering);
   ember_json_end_array (&self.json);
 
   if (graph->metric->unit != EMBER_UNIT_NANOSECONDS)

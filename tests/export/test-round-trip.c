@@ -3,6 +3,7 @@
 /* What Emberline exports, it reads back as the same, as far as the format can hold it. */
 
 #include "ember-export-test.h"
+#include "ember-test-events.h"
 
 typedef enum
 {
@@ -131,6 +132,103 @@ test_doubt_survives (void)
   g_assert_false (as_events->metrics[0].flags & EMBER_METRIC_ESTIMATED_CALLS);
 }
 
+/* Two calls of "get" differ only in their labels, "late" outlives its caller, and "boot" precedes all calls.
+ */
+#define LABELED_TRACE                                                                                        \
+  "[{'ph':'X','name':'main','pid':1,'tid':1,'ts':10,'dur':20,'cat':'app','args':{'user':'ann'}},"            \
+  "{'ph':'X','name':'get','pid':1,'tid':1,'ts':12,'dur':3,'args':{'url':'/a','data':{'n':1}}},"              \
+  "{'ph':'X','name':'get','pid':1,'tid':1,'ts':15,'dur':5,'args':{'url':'/b'}},"                             \
+  "{'ph':'X','name':'parse','pid':1,'tid':1,'ts':16,'dur':1,'cat':'io'},"                                    \
+  "{'ph':'X','name':'work','pid':1,'tid':2,'ts':10,'dur':5,'args':{'k':1}},"                                 \
+  "{'ph':'X','name':'late','pid':1,'tid':2,'ts':13,'dur':9,'args':{'k':2}},"                                 \
+  "{'ph':'i','name':'boot','s':'g','ts':9.5},{'ph':'i','name':'tick','pid':1,'tid':2,'ts':14,'args':{'n':1}" \
+  "},"                                                                                                       \
+  "{'ph':'b','name':'load','cat':'net','id':1,'pid':1,'ts':11},{'ph':'e','cat':'net','id':1,'pid':1,'ts':"   \
+  "19},"                                                                                                     \
+  "{'ph':'b','name':'open','id':2,'pid':3,'ts':25},"                                                         \
+  "{'ph':'C','name':'Heap','pid':1,'ts':12,'args':{'used':0.1}},{'ph':'C','name':'n','pid':1,'ts':17,'args'" \
+  ":{'':2}},"                                                                                                \
+  "{'ph':'s','name':'post','id':1,'pid':1,'tid':1,'ts':13},{'ph':'f','bp':'e','id':1,'pid':1,'tid':2,'ts':"  \
+  "14}]"
+
+static EmberProfile *
+reload_with (const char *text, const char *format, const char *options)
+{
+  g_autoptr (EmberProfile) profile = load_json (text);
+  g_autofree char *path = ember_test_export (profile, format, options);
+
+  return ember_test_load (path);
+}
+
+static void
+test_events_survive (void)
+{
+  g_autoptr (EmberProfile) profile = load_json (LABELED_TRACE);
+  g_autoptr (EmberProfile) back = reload (profile, "trace-event");
+  g_autofree char *labels = ember_test_dump_labels (profile);
+
+  ember_assert_dump (labels, back, labels);
+  ember_assert_dump (markers, back,
+                     "- boot -500..-500\np1 load 1000..9000 {category: net}\np3 open 15000..20000+\n"
+                     "t2 tick 4000..4000 {n: 1}\n");
+  ember_assert_dump (counters, back, "p1 Heap used []: 2000=0.1\np1 n []: 7000=2\n");
+  ember_assert_dump (flows, back, "post: t1 3000 > t2 4000\n");
+}
+
+static void
+test_events_follow_query (void)
+{
+  g_autoptr (EmberProfile) range =
+      reload_with (LABELED_TRACE, "trace-event", "--range 6500ns:8us --hide get");
+  g_autoptr (EmberProfile) thread = reload_with (LABELED_TRACE, "trace-event", "--thread 2");
+
+  ember_assert_dump (labels, range, "late {k: 2}\nmain {category: app, user: ann}\nparse {category: io}\n");
+  ember_assert_dump (markers, range, "p1 load 6500..8000 {category: net}\n");
+  ember_assert_dump (counters, range, "p1 n []: 7000=2\n");
+  ember_assert_dump (flows, range, "");
+  ember_assert_dump (markers, thread, "t2 tick 4000..4000 {n: 1}\n");
+  ember_assert_dump (counters, thread, "");
+}
+
+static void
+test_labels_in_pprof (void)
+{
+  static const char *const queries[] = { "", "--range 3us:6500ns", "--hide get --by-thread",
+                                         "--label url=/b" };
+  g_autoptr (EmberProfile) profile = load_json (LABELED_TRACE);
+  g_autoptr (EmberProfile) back = reload (profile, "pprof");
+  g_autoptr (EmberProfile) again = reload (back, "pprof");
+  g_autofree char *labels = ember_test_dump_labels (back);
+
+  assert_same_stacks (profile, back, "--label url=/b", ember_test_fold);
+  assert_same_stacks (profile, back, "--label user=ann", ember_test_fold);
+  assert_same_stacks (profile, back, "--label k=2", ember_test_fold);
+  g_assert_nonnull (strstr (labels, "parse {category: io, url: /b, user: ann}\n"));
+  ember_assert_dump (labels, again, labels);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (queries); i++)
+    {
+      g_autoptr (EmberProfile) part = reload_with (LABELED_TRACE, "pprof", queries[i]);
+      g_autoptr (EmberCallgraph) graph = ember_test_run (profile, queries[i]);
+      g_autofree char *expected = ember_test_fold (graph);
+
+      ember_assert_folded (part, NULL, expected);
+    }
+}
+
+static void
+test_labels_of_samples (void)
+{
+  static const char text[] =
+      "{'traceEvents':[],'stackFrames':{'1':{'name':'a'},'2':{'name':'b','parent':1}},'samples':["
+      "{'ts':0,'sf':1,'args':{'k':1}},{'ts':1,'sf':2,'args':{'k':2}},{'ts':3,'sf':2},{'ts':7,'sf':2}]}";
+  g_autoptr (EmberProfile) listed = reload_with (text, "trace-event", "--metric samples");
+  g_autoptr (EmberProfile) lasting = reload_with (text, "trace-event", "--metric wall");
+
+  ember_assert_folded (listed, "--metric samples --label k=2", "a;b 1\n");
+  ember_assert_folded (lasting, "--label k=2", "a;b 2000\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -143,6 +241,10 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &formats[i], test_format);
     }
   g_test_add_func ("/round-trip/doubt-survives", test_doubt_survives);
+  g_test_add_func ("/round-trip/events-survive", test_events_survive);
+  g_test_add_func ("/round-trip/events-follow-query", test_events_follow_query);
+  g_test_add_func ("/round-trip/labels-in-pprof", test_labels_in_pprof);
+  g_test_add_func ("/round-trip/labels-of-samples", test_labels_of_samples);
 
   return g_test_run ();
 }

@@ -243,6 +243,8 @@ ember_v8_write_samples (const GArray *samples, EmberBuilder *builder, guint32 th
       gint64 columns[] = { flags & EMBER_V8_AS_WALL ? length_ns : weight, weight };
 
       ember_sample_writer_add (writer, sample->time_ns, sample->stack, sample->state, columns);
+      if (sample->labels != NULL)
+        ember_sample_writer_label (writer, sample->labels);
     }
 }
 

@@ -14,7 +14,8 @@ typedef struct
   gint64 time_ns;
   EmberStackId stack;
   EmberState state;
-  gint64 weight; /* in millionths; only the samples of a trace can have another than 1 */
+  gint64 weight;             /* in millionths; only the samples of a trace can have another than 1 */
+  const EmberLabels *labels; /* likewise */
 } EmberV8Sample;
 
 typedef struct

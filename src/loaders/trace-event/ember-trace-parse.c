@@ -114,7 +114,7 @@ static void
 add_sample (EmberTrace *self, const EmberTraceFields *fields)
 {
   EmberTraceSample sample = { fields->time_ns, fields->weight, ember_trace_ensure_thread_of (self, fields),
-                              fields->frame_id };
+                              fields->frame_id, ember_trace_make_labels (self, fields, FALSE) };
 
   if (sample.time_ns != EMBER_JSON_MISSING)
     extend (&self->extent, sample.time_ns, 0);

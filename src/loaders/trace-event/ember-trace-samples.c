@@ -164,7 +164,7 @@ add_table_samples (EmberTrace *self, EmberBuilder *builder, GPtrArray *by_thread
     {
       const EmberTraceSample *read = &g_array_index (self->samples, EmberTraceSample, i);
       EmberV8Sample sample = { read->time_ns, ember_stack_table_resolve (stacks, rows[read->frame_id]),
-                               EMBER_STATE_RUNNING, read->weight };
+                               EMBER_STATE_RUNNING, read->weight, read->labels };
 
       if (sample.stack == EMBER_NONE || sample.time_ns == EMBER_JSON_MISSING || sample.weight < 0)
         counts->n_broken++;

@@ -200,7 +200,8 @@ ember_trace_absorb (EmberTrace *self, EmberTrace *later)
   for (guint i = 0; i < later->samples->len; i++)
     {
       const EmberTraceSample *old = &g_array_index (later->samples, EmberTraceSample, i);
-      EmberTraceSample sample = { old->time_ns, old->weight, threads[old->thread], names[old->frame_id] };
+      EmberTraceSample sample = { old->time_ns, old->weight, threads[old->thread], names[old->frame_id],
+                                  old->labels };
 
       g_array_append_val (self->samples, sample);
     }

@@ -61,6 +61,7 @@ typedef struct
   gint64 weight;  /* as in EmberV8Sample; negative if it makes no sense */
   guint32 thread;
   EmberStringId frame_id;
+  const EmberLabels *labels;
 } EmberTraceSample;
 
 typedef struct

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "ember-export-private.h"
+#include "ember-trace-fields-writer.h"
+
+/* Writes the markers, counters and flows of the query's range and threads as items of "traceEvents". */
+void ember_trace_write_beside_calls (const EmberExport *export, EmberJsonWriter *json,
+                                     EmberTraceNumbering *numbering);
