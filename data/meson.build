@@ -13,13 +13,16 @@ drawn_types = [
   'application/x-android-method-trace',
   'application/x-erlang-trace',
   'application/x-gecko-profile+json',
+  'application/x-kcachegrind',
   'application/x-pprof',
+  'application/x-pstats',
   'application/x-speedscope+json',
   'application/x-stackprof',
   'application/x-stackprof+json',
   'application/x-trace-event+json',
   'application/x-v8-profile+json',
   'text/x-folded-stacks',
+  'text/x-stacks',
 ]
 
 # These get no thumbnail. Reading perf.data runs perf, and a saved view opens other files; looking at a folder should

@@ -215,8 +215,9 @@ ember_cli_warn (EmberCli *self, const char *text)
 }
 
 void
-ember_cli_warn_if_pruned (EmberCli *self)
+ember_cli_warn_about_paths (EmberCli *self)
 {
+  ember_cli_warn (self, ember_result_describe_estimate (self->result));
   if (self->result->graph->is_pruned)
     ember_cli_warn (self, _ ("The tree is too large, so its lightest paths stop short."));
 }
@@ -225,7 +226,9 @@ gboolean
 ember_cli_write_export (EmberCli *self, const EmberExportFormat *format, GError **error)
 {
   if (format->flags & EMBER_EXPORT_BOTTOM_UP)
-    ember_cli_warn_if_pruned (self);
+    ember_cli_warn_about_paths (self);
+  else if (format->flags & EMBER_EXPORT_LISTS_STACKS)
+    ember_cli_warn (self, ember_result_describe_estimate (self->result));
 
   return ember_export_write (format, self->request, self->result, self->output, self->job, error);
 }

@@ -93,8 +93,8 @@ gboolean ember_cli_load (EmberCli *self, GError **error);
 /* Loads, unless that is done, and answers the request. */
 gboolean ember_cli_answer (EmberCli *self, GError **error);
 
-/* For output that shows the result's graph itself, which can be cut short if it is bottom-up. */
-void ember_cli_warn_if_pruned (EmberCli *self);
+/* For output that shows the result's graph itself, which can be an estimate, or cut short. */
+void ember_cli_warn_about_paths (EmberCli *self);
 
 gboolean ember_cli_write_export (EmberCli *self, const EmberExportFormat *format, GError **error);
 

@@ -39,7 +39,8 @@ put_neighbors (Writer *self, const char *key, const GArray *neighbors)
       ember_json_put_string (&self->json, "name", neighbor->bare_name);
       ember_json_put_string (&self->json, "unique_name", neighbor->name);
       put_weight (self, "total", neighbor->weight);
-      ember_json_put_integer_if (&self->json, "calls", self->report->table->graph->has_calls,
+      ember_json_put_integer_if (&self->json, "calls",
+                                 ember_table_has_column (self->report->table, EMBER_COLUMN_CALLS),
                                  neighbor->calls);
       ember_json_end_object (&self->json);
     }

@@ -86,7 +86,7 @@ print_neighbors (const EmberFunctionReport *self, EmberCli *cli, const char *hea
       ember_text_table_add_text (text_table, "");
       add_weight (text_table, self, neighbor->weight);
       ember_text_table_take_number (text_table, ember_format_share (neighbor->weight, total));
-      if (self->table->graph->has_calls)
+      if (ember_table_has_column (self->table, EMBER_COLUMN_CALLS))
         ember_text_table_take_number (
             text_table, g_strdup_printf (ngettext ("%s call", "%s calls", neighbor->calls), count));
       ember_text_table_add_text (text_table, neighbor->name);

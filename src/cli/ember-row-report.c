@@ -43,7 +43,7 @@ ember_row_report_list_with (EmberCli *cli, EmberListingOptions options, GError *
 
   listing = ember_listing_new (cli->result, &options);
   if (listing->branches != NULL)
-    ember_cli_warn_if_pruned (cli);
+    ember_cli_warn_about_paths (cli);
 
   return ember_listing_check (listing, &options, error) ? g_steal_pointer (&listing) : NULL;
 }

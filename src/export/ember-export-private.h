@@ -6,6 +6,9 @@
 
 #include "ember-export.h"
 
+/* What formats of stacks get if theirs are estimated. Scripts see it, so it is not translated. */
+#define EMBER_EXPORT_ESTIMATE_MARK "[estimated call paths]"
+
 struct _EmberExport
 {
   const EmberRequest *request;

@@ -25,24 +25,22 @@ write_csv (const EmberExport *export, GError **error)
 }
 
 static const EmberExportFormat formats[] = {
-  { "svg", N_ ("SVG picture"), "svg", PICTURE_FLAGS, EMBER_FEATURE_STACKS, PICTURE_PARTS, ember_write_svg },
-  { "png", N_ ("PNG image"), "png", PICTURE_FLAGS | EMBER_EXPORT_BINARY, EMBER_FEATURE_STACKS, PICTURE_PARTS,
-    ember_write_png },
-  { "pdf", N_ ("PDF document"), "pdf", PICTURE_FLAGS | EMBER_EXPORT_BINARY, EMBER_FEATURE_STACKS,
-    PICTURE_PARTS, ember_write_pdf },
+  { "svg", N_ ("SVG picture"), "svg", PICTURE_FLAGS, 0, PICTURE_PARTS, ember_write_svg },
+  { "png", N_ ("PNG image"), "png", PICTURE_FLAGS | EMBER_EXPORT_BINARY, 0, PICTURE_PARTS, ember_write_png },
+  { "pdf", N_ ("PDF document"), "pdf", PICTURE_FLAGS | EMBER_EXPORT_BINARY, 0, PICTURE_PARTS,
+    ember_write_pdf },
   { "html", N_ ("Web page"), "html", PICTURE_FLAGS, 0, PICTURE_PARTS | EMBER_REQUEST_SORT, ember_write_html,
     "htm" },
   { "csv", N_ ("Table as CSV"), "csv", EMBER_EXPORT_COMPARES, 0, EMBER_REQUEST_ROWS, write_csv },
-  { "folded", N_ ("Folded stacks"), "folded", FOLDED_FLAGS, EMBER_FEATURE_STACKS, 0, ember_write_folded,
-    "collapsed" },
-  { "hotcold", N_ ("Hot/cold stacks"), "hotcold", FOLDED_FLAGS | EMBER_EXPORT_NEEDS_STATES,
-    EMBER_FEATURE_STACKS, 0, ember_write_hotcold },
+  { "folded", N_ ("Folded stacks"), "folded", FOLDED_FLAGS, 0, 0, ember_write_folded, "collapsed" },
+  { "hotcold", N_ ("Hot/cold stacks"), "hotcold", FOLDED_FLAGS | EMBER_EXPORT_NEEDS_STATES, 0, 0,
+    ember_write_hotcold },
   { "callgrind", N_ ("Callgrind profile"), "callgrind", 0, 0, 0, ember_write_callgrind },
   { "graphviz", N_ ("Graphviz call graph"), "dot", 0, 0, EMBER_REQUEST_GRAPHVIZ, ember_write_graphviz, "gv" },
-  { "pprof", N_ ("pprof profile"), "pb.gz", EMBER_EXPORT_BINARY | EMBER_EXPORT_LISTS_STACKS,
-    EMBER_FEATURE_STACKS, 0, ember_write_pprof, "pprof" },
-  { "speedscope", N_ ("speedscope profile"), "speedscope.json", EMBER_EXPORT_LISTS_STACKS,
-    EMBER_FEATURE_STACKS, 0, ember_write_speedscope },
+  { "pprof", N_ ("pprof profile"), "pb.gz", EMBER_EXPORT_BINARY | EMBER_EXPORT_LISTS_STACKS, 0, 0,
+    ember_write_pprof, "pprof" },
+  { "speedscope", N_ ("speedscope profile"), "speedscope.json", EMBER_EXPORT_LISTS_STACKS, 0, 0,
+    ember_write_speedscope },
   { "trace-event", N_ ("Trace Event JSON"), "trace.json", 0, EMBER_FEATURE_TIMELINE, 0,
     ember_write_trace_event },
   { NULL },
@@ -91,9 +89,6 @@ ember_export_check_features (const EmberProfile *profile, EmberFeature needs, GE
 {
   EmberFeature missing = needs & ~profile->features;
 
-  if (missing & EMBER_FEATURE_STACKS)
-    return ember_profile_fail_lacking (profile, EMBER_FEATURE_STACKS,
-                                       _ ("This needs stacks, and the profile has none."), error);
   if (missing & EMBER_FEATURE_TIMELINE)
     return ember_profile_fail_lacking (profile, EMBER_FEATURE_TIMELINE,
                                        _ ("This needs a timeline, and the profile has none."), error);

@@ -4,7 +4,8 @@
  *
  * Readers take a function's inclusive cost to be the sum of the calls to it. So a call into a function that
  * is already on the stack costs nothing here, and a function that is both a root and a callee is also called
- * by a made-up "(root)". */
+ * by a made-up "(root)". Where the calls cannot tell a function's figures, comments that only Emberline reads
+ * state them: "# total: N" and "# calls: N". */
 
 #include "ember-export-private.h"
 
@@ -22,7 +23,7 @@
 /* The trie has three levels: functions, by name and file; their lines; and the functions called there. */
 typedef struct
 {
-  gint64 cost;
+  gint64 cost; /* of a function: that of the calls to it */
   guint64 calls;
 
   /* Of a function. */
@@ -32,6 +33,7 @@ typedef struct
   gboolean is_called;
   gint64 cost_as_root;
   guint64 calls_as_root;
+  gint64 stated_total; /* in a profile without stacks */
 } Item;
 
 typedef enum
@@ -46,6 +48,7 @@ typedef struct
   const EmberExport *export;
   const EmberProfile *profile;
   gboolean has_modules;
+  gboolean knows_calls;
   EmberBy identity;     /* by function or by name */
   EmberTrie bare_names; /* the names and files that are taken */
   EmberTrie trie;
@@ -118,6 +121,7 @@ add_call (Writer *self, guint32 line, guint32 callee, gint64 cost, guint64 calls
 
   call->cost += cost;
   call->calls += calls;
+  get_item (self, callee)->cost += cost;
   get_item (self, callee)->is_called = TRUE;
 }
 
@@ -127,6 +131,7 @@ enter_node (Writer *self, const EmberCallgraph *graph, guint32 id, guint32 funct
   const EmberNode *node = &graph->nodes[id];
   gint64 cost = get_item (self, function)->n_active++ == 0 ? ember_callgraph_get_total (graph, id) : 0;
 
+  get_item (self, function)->calls += node->own->calls.count;
   get_item (self, ensure_line (self, node->frame, TRUE))->cost += ember_callgraph_get_self (graph, id);
 
   if (node->parent != EMBER_ROOT_NODE)
@@ -162,6 +167,10 @@ gather_counts (Writer *self, EmberCallgraph *graph)
 
   for (const EmberTableRow *row = table->rows; row < table->rows + table->n_rows; row++)
     {
+      Item *function = get_item (self, ensure_function (self, row->frame));
+
+      function->stated_total = ember_weight_get_sum (&row->total);
+      function->calls = row->calls.count;
       frames[row->name_id] = row->frame;
       get_item (self, ensure_line (self, row->frame, FALSE))->cost += ember_weight_get_sum (&row->self);
     }
@@ -237,6 +246,38 @@ write_call (Writer *self, guint32 line, guint32 callee, gint64 cost, guint64 cal
                        MAX (calls, 1), frame->first_line, line, cost);
 }
 
+/* What a reader takes the function's total to be. */
+static gint64
+get_implied_total (Writer *self, guint32 function)
+{
+  const EmberTrieNode *nodes = self->trie.nodes;
+  gint64 total = 0;
+
+  if (get_item (self, function)->is_called)
+    return get_item (self, function)->cost;
+
+  for (guint32 line = nodes[function].last_child; line != 0; line = nodes[line].previous_sibling)
+    {
+      total += get_item (self, line)->cost;
+      for (guint32 id = nodes[line].last_child; id != 0; id = nodes[id].previous_sibling)
+        total += get_item (self, id)->cost;
+    }
+
+  return total;
+}
+
+static void
+write_stated_figures (Writer *self, guint32 function)
+{
+  Item item = *get_item (self, function);
+
+  if (!ember_profile_has (self->profile, EMBER_FEATURE_STACKS)
+      && item.stated_total != get_implied_total (self, function))
+    ember_output_printf (self->export->output, "# total: %" G_GINT64_FORMAT "\n", item.stated_total);
+  if (self->knows_calls)
+    ember_output_printf (self->export->output, "# calls: %" G_GUINT64_FORMAT "\n", item.calls);
+}
+
 static void
 write_function (Writer *self, guint32 function)
 {
@@ -248,6 +289,7 @@ write_function (Writer *self, guint32 function)
     write_name (self, "ob", NAMES_OF_MODULES, frame->module);
   write_name (self, "fl", NAMES_OF_FILES, frame->file);
   write_name (self, "fn", NAMES_OF_FUNCTIONS, get_item (self, function)->name);
+  write_stated_figures (self, function);
 
   for (guint32 line = nodes[function].last_child; line != 0; line = nodes[line].previous_sibling)
     {
@@ -290,6 +332,8 @@ write_header (Writer *self, const EmberCallgraph *graph)
   g_strcanon (event, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
   ember_output_puts (output, "# callgrind format\nversion: 1\ncreator: emberline " EMBER_VERSION "\ncmd: ");
   ember_write_printable (output, title);
+  if (graph->metric->unit == EMBER_UNIT_BYTES)
+    ember_output_puts (output, "\ndesc: Unit: bytes");
   ember_output_printf (output, "\npositions: line\nevents: %s%s\nsummary: %" G_GINT64_FORMAT "\n", event,
                        graph->metric->unit == EMBER_UNIT_NANOSECONDS ? "_ns" : "",
                        ember_callgraph_get_total (graph, EMBER_ROOT_NODE));
@@ -323,6 +367,8 @@ ember_write_callgrind (const EmberExport *export, GError **error)
   if (graph == NULL)
     return FALSE;
 
+  self.knows_calls = (graph->has_calls || (graph->metric->flags & EMBER_METRIC_COUNTED_CALLS))
+                     && !(graph->metric->flags & EMBER_METRIC_ESTIMATED_CALLS);
   if (has_stacks)
     gather_stacks (&self, graph);
   else

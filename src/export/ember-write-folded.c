@@ -78,6 +78,11 @@ write_stacks (const EmberExport *export, const EmberCallgraph *graph, const Dial
   g_autoptr (GString) stack = g_string_new (prefix);
   g_autofree gsize *lengths = g_new (gsize, graph->max_depth + 1);
 
+  /* These formats have no place for a note but a frame. */
+  if (graph->is_estimate)
+    g_string_append_printf (stack, "%s%c", EMBER_EXPORT_ESTIMATE_MARK, dialect->separator);
+  lengths[0] = stack->len;
+
   for (EmberWalk walk = { 0 }; ember_callgraph_walk (graph, &walk) && ember_export_goes_on (export);)
     {
       guint32 depth = graph->nodes[walk.node].depth;
@@ -85,7 +90,7 @@ write_stacks (const EmberExport *export, const EmberCallgraph *graph, const Dial
       if (walk.leaving)
         continue;
 
-      g_string_truncate (stack, depth > 1 ? lengths[depth - 1] : strlen (prefix));
+      g_string_truncate (stack, lengths[depth - 1]);
       if (depth > 1)
         g_string_append_c (stack, dialect->separator);
       dialect->append_name (stack,

@@ -16,6 +16,7 @@ enum
   PROFILE_FUNCTION,
   PROFILE_STRING,
   PROFILE_DURATION_NANOS = 10,
+  PROFILE_COMMENT = 13,
 };
 
 enum
@@ -275,6 +276,8 @@ write_header (Writer *self)
   type = ensure_text (self, name);
   put_pair (fields, PROFILE_SAMPLE_TYPE, type, ensure_text (self, units[graph->metric->unit]));
   put_integer (fields, PROFILE_DURATION_NANOS, range.end_ns - range.start_ns);
+  if (graph->is_estimate)
+    put_integer (fields, PROFILE_COMMENT, ensure_text (self, EMBER_EXPORT_ESTIMATE_MARK));
   ember_output_write (self->export->output, fields->str, fields->len);
 }
 

@@ -121,7 +121,9 @@ static void
 write_document (Writer *self, gboolean splits_threads)
 {
   const EmberNode *nodes = self->graph->nodes;
-  g_autofree char *title = ember_export_dup_title (self->graph->profile);
+  g_autofree char *inputs = ember_export_dup_title (self->graph->profile);
+  g_autofree char *title =
+      g_strjoin (" ", inputs, self->graph->is_estimate ? EMBER_EXPORT_ESTIMATE_MARK : NULL, NULL);
 
   ember_json_begin_object (&self->json, NULL);
   ember_json_put_string (&self->json, "$schema", "https://www.speedscope.app/file-format-schema.json");

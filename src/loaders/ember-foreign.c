@@ -40,27 +40,6 @@ is_perfetto (EmberSlice head)
   return is_stamped;
 }
 
-/* Its first line is optional. */
-static gboolean
-is_callgrind (EmberSlice text)
-{
-  gboolean has_events = FALSE;
-
-  if (ember_slice_has_prefix (text, "# callgrind format"))
-    return TRUE;
-
-  while (text.length > 0)
-    {
-      EmberSlice line = ember_slice_take_field (&text, '\n');
-
-      if (has_events && ember_slice_has_prefix (line, "fn="))
-        return TRUE;
-      has_events |= ember_slice_has_prefix (line, "events:");
-    }
-
-  return FALSE;
-}
-
 /* The CPU profile of gperftools begins with the words 0, 3, 0 or 1, the period, and 0. */
 static gboolean
 is_binary_legacy_pprof (EmberSlice head)
@@ -167,9 +146,6 @@ describe (EmberInput *input)
   if (is_perfetto (head))
     return _ ("This is a Perfetto protobuf trace, which Emberline does not read. Convert it with Perfetto’s "
               "“traceconv json FILE trace.json”");
-  if (is_callgrind (ember_input_get_text_head (input)))
-    return _ ("This is a callgrind profile, which Emberline writes but does not read. Open it with "
-              "KCachegrind or callgrind_annotate");
 
   return NULL;
 }

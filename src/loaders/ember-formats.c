@@ -99,7 +99,7 @@ ember_formats_detect (EmberInput *input, gboolean is_strict, GError **error)
 {
   const EmberLoader *loader;
 
-  /* First, because callgrind's lines would pass for folded stacks, and Perfetto's packets for pprof. */
+  /* First, because some would pass for another format. */
   if (!ember_foreign_check (input, error))
     return NULL;
 

@@ -15,6 +15,7 @@ formats = [
   'ctf',
   'android',
   'erlang',
+  'pstats',
   'stackprof',
   'systrace',
   'trace-event',
@@ -22,6 +23,8 @@ formats = [
   'gecko',
   'cpuprofile',
   'perf',
+  'callgrind',
+  'stacks-text',
   'pprof',
   'folded',
 ]

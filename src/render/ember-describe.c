@@ -36,12 +36,14 @@ typedef struct
   const EmberMetric *metric;
   gint64 weight;
   gboolean is_call; /* the duration of a call; else it is the whole graph, as in the table and the panel */
+  gboolean is_estimate;
 } Whole;
 
 static void
 add_weight (GString *text, const char *label, gint64 weight, const Whole *whole)
 {
-  g_autofree char *value = ember_format_weight (whole->metric, weight);
+  g_autofree char *value =
+      ember_mark_estimate (ember_format_weight (whole->metric, weight), whole->is_estimate);
   g_autofree char *share = ember_format_share ((double) weight, (double) whole->weight);
   /* Translators: %s is a percentage. */
   g_autofree char *of_call = whole->is_call ? g_strdup_printf (_ ("%s of the duration"), share) : NULL;
@@ -183,7 +185,8 @@ get_figures (const EmberCallgraph *graph, guint32 node, const EmberRemainder *re
 static void
 add_figures (GString *text, const EmberCallgraph *graph, const Figures *figures)
 {
-  const Whole whole = { graph->metric, ember_callgraph_get_total (graph, EMBER_ROOT_NODE) };
+  const Whole whole = { graph->metric, ember_callgraph_get_total (graph, EMBER_ROOT_NODE),
+                        .is_estimate = graph->is_estimate };
   g_autofree char *calls = figures->calls > 0 ? ember_format_calls (graph->metric, figures->calls) : NULL;
 
   add_weight (text, _ ("Total"), ember_weight_get_sum (&figures->total), &whole);

@@ -253,7 +253,7 @@ ember_listing_new (const EmberResult *result, const EmberListingOptions *options
   EmberListing *self = g_new0 (EmberListing, 1);
 
   self->result = ember_result_ref ((EmberResult *) result);
-  if (options->is_tree && ember_profile_has (result->graph->profile, EMBER_FEATURE_STACKS))
+  if (options->is_tree)
     list_tree (self, options);
   else
     list_functions (self, options);
@@ -280,10 +280,6 @@ ember_listing_free (EmberListing *self)
 gboolean
 ember_listing_check (const EmberListing *self, const EmberListingOptions *options, GError **error)
 {
-  if (options->is_tree && self->branches == NULL)
-    return ember_profile_fail_lacking (self->result->graph->profile, EMBER_FEATURE_STACKS,
-                                       _ ("This needs stacks, and the profile has none."), error);
-
   return options->sort == EMBER_COLUMN_NONE || options->sort == self->sort
          || ember_fail (error, EMBER_ERROR_USAGE, _ ("This table has no column “%s” to sort by"),
                         ember_column_get_id (options->sort));

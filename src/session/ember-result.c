@@ -269,3 +269,13 @@ ember_result_get_caveat (const EmberResult *self)
     return _ ("Functions of one name are merged, because one side does not tell them apart.");
   return self->graph->profile->caveat;
 }
+
+const char *
+ember_result_describe_estimate (const EmberResult *self)
+{
+  if (self->plain->is_estimate
+      || (self->comparison != NULL && self->comparison->graphs[EMBER_SIDE_BEFORE]->is_estimate))
+    return _ ("Call paths are estimated: the file has only totals by function and caller.");
+
+  return NULL;
+}

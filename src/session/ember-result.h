@@ -65,6 +65,9 @@ void ember_result_build_indexes (const EmberResult *self, EmberJob *job);
 /* A translated sentence on how the result differs from what was asked for, or NULL. */
 const char *ember_result_get_caveat (const EmberResult *self);
 
+/* A translated sentence for wherever its graph or call tree is shown, if that is an estimate; else NULL. */
+const char *ember_result_describe_estimate (const EmberResult *self);
+
 static inline gboolean
 ember_result_compares_calls (const EmberResult *self)
 {

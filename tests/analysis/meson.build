@@ -7,3 +7,4 @@ test_programs += {
   'query': {'sources': files('test-query.c')},
   'rules': {'sources': files('test-rules.c')},
 }
+test_programs += {'estimate': {'sources': files('test-estimate.c')}}

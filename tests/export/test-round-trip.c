@@ -229,6 +229,62 @@ test_labels_of_samples (void)
   ember_assert_folded (lasting, "--label k=2", "a;b 2000\n");
 }
 
+/* Takes over @profile. */
+static void
+assert_same_table (EmberProfile *profile)
+{
+  static const EmberColumn columns[] = { EMBER_COLUMN_SELF, EMBER_COLUMN_TOTAL, EMBER_COLUMN_CALLS };
+  g_autoptr (EmberProfile) original = profile;
+  g_autoptr (EmberProfile) back = reload (original, "callgrind");
+  g_autoptr (EmberTable) table = ember_test_table (original, NULL);
+  g_autoptr (EmberTable) back_table = ember_test_table (back, NULL);
+
+  g_assert_cmpstr (back->metrics[0].name, ==, original->metrics[0].name);
+  g_assert_cmpuint (back->warnings->len, ==, 0);
+  g_assert_cmpuint (back_table->n_rows, ==, table->n_rows);
+
+  for (guint32 row = 0; row < table->n_rows; row++)
+    for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
+      {
+        g_autofree char *expected = ember_table_print_cell (table, row, columns[i]);
+        g_autofree char *cell = ember_table_print_cell (
+            back_table, ember_table_find (back_table, table->rows[row].name), columns[i]);
+
+        g_assert_cmpstr (cell, ==, expected);
+      }
+}
+
+static void
+test_callgrind (void)
+{
+  static const char *const files[] = { "loaders/perf/fixtures/hotcold-fp.txt.gz",
+                                       "loaders/pstats/fixtures/python3.6.pstats",
+                                       "loaders/callgrind/fixtures/recursion.out" };
+
+  assert_same_table (ember_test_profile_from_script (EMBER_TEST_SCRIPT));
+  assert_same_table (ember_test_profile_from_script ("0+a 1+b 3+a 7+b 15- 31- 63- 127-"));
+  for (gsize i = 0; i < G_N_ELEMENTS (files); i++)
+    assert_same_table (ember_test_load (ember_test_get_source (files[i])));
+}
+
+static void
+test_estimate_is_marked (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load (ember_test_get_source ("loaders/callgrind/fixtures/recursion.out"));
+  g_autoptr (EmberProfile) folded = reload (profile, "folded");
+  g_autoptr (EmberProfile) pprof = reload (profile, "pprof");
+  g_autofree char *speedscope = ember_test_export_text (profile, "speedscope", "");
+  g_autofree char *svg = ember_test_export_text (profile, "svg", "");
+
+  ember_assert_folded (folded, NULL,
+                       "[estimated call paths];main 15\n[estimated call paths];main;(below main) "
+                       "20\n[estimated call paths];main;fib 100\n");
+  g_assert_cmpstr (ember_test_get_fact (pprof, "comment"), ==, "[estimated call paths]");
+  g_assert_nonnull (strstr (speedscope, "[estimated call paths]"));
+  g_assert_nonnull (strstr (svg, "Call paths are estimated"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -240,6 +296,8 @@ main (int argc, char **argv)
 
       g_test_add_data_func (path, &formats[i], test_format);
     }
+  g_test_add_func ("/round-trip/callgrind", test_callgrind);
+  g_test_add_func ("/round-trip/estimate-is-marked", test_estimate_is_marked);
   g_test_add_func ("/round-trip/doubt-survives", test_doubt_survives);
   g_test_add_func ("/round-trip/events-survive", test_events_survive);
   g_test_add_func ("/round-trip/events-follow-query", test_events_follow_query);

@@ -37,7 +37,7 @@ check_sums (const EmberCallgraph *graph)
   for (guint32 node = 0; node < graph->n_nodes; node++)
     sum += ember_callgraph_get_self (graph, node);
 
-  if (ember_profile_has (graph->profile, EMBER_FEATURE_STACKS) && graph->top_down == NULL)
+  if (graph->top_down == NULL)
     g_assert_cmpint (sum, ==, ember_callgraph_get_total (graph, EMBER_ROOT_NODE));
 }
 

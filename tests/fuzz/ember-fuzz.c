@@ -230,6 +230,7 @@ ember_fuzz_get_targets (void)
 {
   static const EmberFuzzTarget targets[] = {
     { "android", run_forced, ember_fuzz_add_files },
+    { "callgrind", run_forced, ember_fuzz_add_files },
     { "cpuprofile", run_forced, ember_fuzz_add_files },
     { "ctf", run_folder, ember_fuzz_add_folders },
     { "ctf-packets", run_ctf_packets, ember_fuzz_add_ctf_traces },
@@ -241,8 +242,10 @@ ember_fuzz_get_targets (void)
     { "options", ember_fuzz_run_options, ember_fuzz_add_options },
     { "perf", run_perf, ember_fuzz_add_files },
     { "pprof", run_forced, ember_fuzz_add_files },
+    { "pstats", run_forced, ember_fuzz_add_files },
     { "speedscope", run_forced, ember_fuzz_add_files },
     { "stackprof", run_stackprof, ember_fuzz_add_files },
+    { "stacks-text", run_forced, ember_fuzz_add_files },
     { "symbols", run_symbols, ember_fuzz_add_symbols },
     { "systrace", run_forced, ember_fuzz_add_files },
     { "trace-event", run_forced, ember_fuzz_add_files },

@@ -4,6 +4,7 @@
 
 #include "ember-aggregate.h"
 #include "ember-callgraph-private.h"
+#include "ember-estimate.h"
 #include "ember-rewrite.h"
 
 #define MAX_RECENT 10
@@ -285,6 +286,8 @@ run_top_down (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
 
   top_down->bottom_up = FALSE;
   graph = dup_cached (self, top_down);
+  if (graph == NULL && !ember_profile_has (self->profile, EMBER_FEATURE_STACKS))
+    return remember (self, ember_estimate_graph (self->profile, top_down, job));
 
   return graph != NULL ? graph : remember (self, ember_aggregate (self->profile, top_down, index, job));
 }

@@ -40,8 +40,6 @@ hang_entries (EmberNode *nodes, EmberStatsByStack *by_stack)
 static void
 sum_up (EmberCallgraph *self, EmberNode *nodes)
 {
-  const GArray *counts = self->profile->counts.functions;
-
   for (guint32 id = self->n_nodes; id-- > 0;)
     {
       ember_weight_merge (&nodes[id].total, &nodes[id].own->self);
@@ -49,11 +47,6 @@ sum_up (EmberCallgraph *self, EmberNode *nodes)
         ember_weight_merge (&nodes[nodes[id].parent].total, &nodes[id].total);
       self->max_depth = MAX (self->max_depth, nodes[id].depth);
     }
-
-  for (guint i = 0; i < counts->len; i++)
-    if (ember_callgraph_takes_count (self, g_array_index (counts, EmberFunctionCount, i).metric))
-      nodes[EMBER_ROOT_NODE].total.by_state[EMBER_STATE_RUNNING] +=
-          g_array_index (counts, EmberFunctionCount, i).self;
 
   for (guint state = 0; state < EMBER_N_STATES; state++)
     if (nodes[EMBER_ROOT_NODE].total.by_state[state] != 0)
@@ -80,6 +73,7 @@ ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query, co
   self->n_nodes = tree->trie.n_nodes;
   self->group_depth = tree->grouped ? 1 : 0;
   self->has_calls = self->metric->has_calls;
+  self->is_estimate = !ember_profile_has (profile, EMBER_FEATURE_STACKS);
   self->buffers = g_array_new (FALSE, FALSE, sizeof (EmberBuffer));
   g_array_set_clear_func (self->buffers, (GDestroyNotify) ember_buffer_clear);
   keep_buffer (self, &buffer);

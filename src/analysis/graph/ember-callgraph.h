@@ -32,13 +32,14 @@ struct _EmberCallgraph
   EmberProfile *profile;
   EmberQuery *query;
   const EmberMetric *metric;
-  const EmberNode *nodes; /* only the root, in a profile without stacks */
+  const EmberNode *nodes;
   guint32 n_nodes;
   guint32 max_depth;
   guint32 group_depth; /* 1 if the nodes at depth 1 are threads or processes, else 0 */
   gboolean has_calls;
-  guint states;       /* a bit for each EmberState that has weight */
-  gint64 idle_weight; /* what the query's hide_idle left out of its range and threads, before any filter */
+  gboolean is_estimate; /* the profile has no stacks: see ember-estimate.h */
+  guint states;         /* a bit for each EmberState that has weight */
+  gint64 idle_weight;   /* what the query's hide_idle left out of its range and threads, before any filter */
   gboolean has_hidden_scheduler; /* its hide_scheduler moved some weight */
 
   /* In a bottom-up graph the outermost nodes are the functions that spent the time, and children are

@@ -191,7 +191,9 @@ ember_culprits_new (const EmberCallgraph *graph, EmberCost cost)
   for (guint32 node = 1; node < graph->n_nodes; node++)
     if (graph->nodes[node].depth > graph->group_depth)
       {
-        blames[node] = extend (&charges, blames[graph->nodes[node].parent], node);
+        /* Of an estimate only what each function spent itself is sure, so no caller is charged. */
+        blames[node] =
+            extend (&charges, blames[graph->is_estimate ? EMBER_ROOT_NODE : graph->nodes[node].parent], node);
         if (!blames[node].is_idle_cpu && !ember_weight_is_zero (&graph->nodes[node].own->self))
           charge_node (&charges, node, blames[node], cost);
       }

@@ -51,6 +51,13 @@ tells_state (const EmberMetric *metric, EmberColumn column)
   return (metric->states & (ember_columns[column].states & waits ? waits : in_kernel)) != 0;
 }
 
+/* A file without stacks counts the calls of a function, but not those along a path. */
+static gboolean
+has_counted_calls (const EmberTable *self)
+{
+  return (self->graph->metric->flags & EMBER_METRIC_COUNTED_CALLS) != 0 && !self->lists_nodes;
+}
+
 gboolean
 ember_table_has_column (const EmberTable *self, EmberColumn column)
 {
@@ -58,8 +65,7 @@ ember_table_has_column (const EmberTable *self, EmberColumn column)
   EmberColumnFlags lacking = 0;
 
   /* The totals of a file's functions overlap, and only stacks tell by how much. */
-  if (!ember_profile_has (graph->profile, EMBER_FEATURE_STACKS)
-      && !ember_by_names_functions (graph->query->by))
+  if (graph->is_estimate && !self->lists_nodes && !ember_by_names_functions (graph->query->by))
     lacking |= EMBER_COLUMN_IS_OF_TOTAL;
   if (self->baseline == NULL)
     lacking |= EMBER_COLUMN_IS_COMPARED;
@@ -67,7 +73,7 @@ ember_table_has_column (const EmberTable *self, EmberColumn column)
     lacking |= EMBER_COLUMN_NEEDS_STATES;
   if (!tells_state (graph->metric, column))
     lacking |= EMBER_COLUMN_IS_ONE_STATE;
-  if (!graph->has_calls)
+  if (!graph->has_calls && !(column == EMBER_COLUMN_CALLS && has_counted_calls (self)))
     lacking |= EMBER_COLUMN_NEEDS_CALLS;
 
   if (column == EMBER_COLUMN_NONE || ember_column_has (column, lacking))
@@ -165,6 +171,7 @@ ember_table_format_cell (const EmberTable *self, guint32 row, EmberColumn column
 {
   EmberCellKind kind = ember_columns[column].kind;
   long double value = ember_table_get_value (self, row, column);
+  gboolean is_estimate = self->lists_nodes && self->graph->is_estimate;
 
   if (kind == EMBER_CELL_TEXT)
     return g_strdup (
@@ -179,14 +186,15 @@ ember_table_format_cell (const EmberTable *self, guint32 row, EmberColumn column
     {
     case EMBER_CELL_SIDE:
     case EMBER_CELL_CHANGE:
-      return ember_scaling_format (&self->scaling, value, kind == EMBER_CELL_CHANGE);
+      return ember_mark_estimate (ember_scaling_format (&self->scaling, value, kind == EMBER_CELL_CHANGE),
+                                  is_estimate);
     case EMBER_CELL_GROWTH:
       return ember_format_growth (value);
     case EMBER_CELL_COUNT:
     case EMBER_CELL_NOISE:
       return ember_format_count (value);
     default:
-      return ember_format_weight (self->graph->metric, value);
+      return ember_mark_estimate (ember_format_weight (self->graph->metric, value), is_estimate);
     }
 }
 

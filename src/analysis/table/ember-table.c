@@ -87,6 +87,24 @@ tabulate_nodes (Tabulator *self, const EmberCallgraph *graph)
     }
 }
 
+/* Among merged namesakes, a call from one to another is a recursion: the caller's total has it already. */
+static void
+drop_calls_of_namesakes (Tabulator *self, const EmberCallgraph *graph)
+{
+  const EmberProfile *profile = graph->profile;
+
+  for (guint i = 0; i < profile->counts.edges->len; i++)
+    {
+      const EmberEdgeCount *edge = &g_array_index (profile->counts.edges, EmberEdgeCount, i);
+      EmberStringId name_id = profile->frames[edge->callee].name;
+
+      if (ember_callgraph_takes_count (graph, edge->metric) && profile->frames[edge->caller].name == name_id
+          && profile->functions[edge->caller] != profile->functions[edge->callee])
+        ensure_row (self, profile, name_id, edge->callee)->total.by_state[EMBER_STATE_RUNNING] -=
+            edge->weight;
+    }
+}
+
 static void
 tabulate_counts (Tabulator *self, const EmberCallgraph *graph)
 {
@@ -106,6 +124,9 @@ tabulate_counts (Tabulator *self, const EmberCallgraph *graph)
       row->total.by_state[EMBER_STATE_RUNNING] += count->total;
       row->calls.count += count->calls;
     }
+
+  if (graph->query->by == EMBER_BY_NAME && graph->metric->weight_per_sample == 0)
+    drop_calls_of_namesakes (self, graph);
 }
 
 /* Takes @rows. */
@@ -129,8 +150,10 @@ ember_table_new (EmberCallgraph *graph)
   g_autofree NameState *by_name = g_new0 (NameState, ember_strings_get_count (graph->profile->strings));
   Tabulator tabulator = { .rows = g_array_new (FALSE, FALSE, sizeof (EmberTableRow)), .by_name = by_name };
 
-  tabulate_nodes (&tabulator, top_down);
-  tabulate_counts (&tabulator, top_down);
+  if (ember_profile_has (graph->profile, EMBER_FEATURE_STACKS))
+    tabulate_nodes (&tabulator, top_down);
+  else
+    tabulate_counts (&tabulator, top_down);
 
   return table_new (top_down, tabulator.rows);
 }

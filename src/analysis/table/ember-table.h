@@ -44,7 +44,7 @@ typedef struct
   EmberScaling scaling;
 } EmberTable;
 
-/* Takes top-down and bottom-up graphs alike, and one without stacks. */
+/* Takes top-down and bottom-up graphs alike. For an estimate it has the figures that the file states. */
 EmberTable *ember_table_new (EmberCallgraph *graph);
 
 /* The rows of both, matched by name and group. See ember_comparison_new() for @pairing. */

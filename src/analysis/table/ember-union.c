@@ -93,6 +93,7 @@ ember_union_new (const EmberComparison *comparison)
   add_widths (self, comparison, tree.trie.n_nodes, &widths);
   self->graph = ember_callgraph_new_for_tree (profile, after->query, &tree, &widths, 1, NULL);
   self->graph->has_calls = FALSE;
+  self->graph->is_estimate = after->is_estimate || before->is_estimate;
   self->graph->is_pruned = after->is_pruned || before->is_pruned;
 
   return self;

@@ -8,9 +8,9 @@
 #include "ember-overview.h"
 
 static void
-put_finding (EmberOutput *output, const EmberFinding *finding, gboolean has_graph)
+put_finding (EmberOutput *output, const EmberFinding *finding)
 {
-  gboolean is_link = has_graph && finding->name != NULL;
+  gboolean is_link = finding->name != NULL;
 
   ember_output_puts (output, "<dd>");
   if (is_link)
@@ -20,8 +20,8 @@ put_finding (EmberOutput *output, const EmberFinding *finding, gboolean has_grap
 }
 
 gboolean
-ember_html_write_overview (const EmberResult *result, gboolean has_graph, gboolean has_headline,
-                           EmberOutput *output, EmberJob *job, GError **error)
+ember_html_write_overview (const EmberResult *result, gboolean has_headline, EmberOutput *output,
+                           EmberJob *job, GError **error)
 {
   g_autoptr (GArray) findings = ember_overview_new (result, FALSE, job, error);
   const char *heading = NULL;
@@ -48,7 +48,7 @@ ember_html_write_overview (const EmberResult *result, gboolean has_graph, gboole
           heading = ember_finding_kind_get_heading (finding->kind);
           ember_html_put_element (output, "dt", heading);
         }
-      put_finding (output, finding, has_graph);
+      put_finding (output, finding);
     }
 
   if (heading != NULL)

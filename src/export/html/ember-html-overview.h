@@ -6,7 +6,7 @@
 
 #include "ember-export.h"
 
-/* Writes a <section>, unless there is nothing to say. Findings about a function link to the graph if
- * @has_graph. A comparison's totals are left out if the page @has_headline. Blocks. */
-gboolean ember_html_write_overview (const EmberResult *result, gboolean has_graph, gboolean has_headline,
-                                    EmberOutput *output, EmberJob *job, GError **error);
+/* Writes a <section>, unless there is nothing to say. Findings about a function link to the graph.
+ * A comparison's totals are left out if the page @has_headline. Blocks. */
+gboolean ember_html_write_overview (const EmberResult *result, gboolean has_headline, EmberOutput *output,
+                                    EmberJob *job, GError **error);

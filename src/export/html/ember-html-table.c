@@ -19,7 +19,6 @@ typedef struct
   const EmberTable *table;
   EmberColumn columns[EMBER_N_COLUMNS];
   guint n_columns;
-  gboolean has_graph;
   EmberOutput *output;
 } Writer;
 
@@ -77,8 +76,7 @@ put_name (const Writer *self, const EmberTableRow *row)
 
   ember_name_init (&name, row->name);
   ember_output_puts (self->output, "<th scope=\"row\" class=\"text\">");
-  if (self->has_graph)
-    ember_html_open_link (self->output, row->name);
+  ember_html_open_link (self->output, row->name);
 
   put_name_part (self, "span", is_function ? name.own : row->name);
   if (is_function && *name.qualifier != '\0')
@@ -87,7 +85,7 @@ put_name (const Writer *self, const EmberTableRow *row)
       put_name_part (self, "span class=\"dim\"", name.qualifier);
     }
 
-  ember_output_puts (self->output, self->has_graph ? "</a></th>" : "</th>");
+  ember_output_puts (self->output, "</a></th>");
 }
 
 /* The class of a change that is more than noise, which colours it. */
@@ -176,12 +174,12 @@ put_extent (const Writer *self)
 }
 
 gboolean
-ember_html_write_table (const EmberRequest *request, const EmberResult *result, gboolean has_graph,
-                        EmberOutput *output, GError **error)
+ember_html_write_table (const EmberRequest *request, const EmberResult *result, EmberOutput *output,
+                        GError **error)
 {
   EmberListingOptions options = ember_request_get_listing_options (request);
   g_autoptr (EmberListing) listing = NULL;
-  Writer self = { .has_graph = has_graph, .output = output };
+  Writer self = { .output = output };
 
   options.is_tree = FALSE;
   options.max_lines = EMBER_HTML_MAX_ROWS;

@@ -159,7 +159,6 @@ ember_write_html (const EmberExport *export, GError **error)
   EmberOutput *output = export->output;
   EmberTheme theme = export->request->view.theme;
   gboolean is_high_contrast = theme == EMBER_THEME_HIGH_CONTRAST || theme == EMBER_THEME_HIGH_CONTRAST_DARK;
-  gboolean has_graph = ember_profile_has (export->result->graph->profile, EMBER_FEATURE_STACKS);
   g_autoptr (GBytes) script = dup_resource (RESOURCE_FOLDER "ember-page.js");
   g_autofree char *credit = g_strdup_printf (_ ("Exported by Emberline %s"), EMBER_VERSION);
   g_auto (EmberOwnedPicture) picture = { 0 };
@@ -174,10 +173,9 @@ ember_write_html (const EmberExport *export, GError **error)
   put_header (output, &caption, picture.note);
 
   ember_output_puts (output, "<main>\n");
-  if (!ember_html_write_overview (export->result, has_graph, caption.headline != NULL, output, export->job,
-                                  error)
-      || (has_graph && !put_graph (output, &picture, caption.kind, is_high_contrast, error))
-      || !ember_html_write_table (export->request, export->result, has_graph, output, error))
+  if (!ember_html_write_overview (export->result, caption.headline != NULL, output, export->job, error)
+      || !put_graph (output, &picture, caption.kind, is_high_contrast, error)
+      || !ember_html_write_table (export->request, export->result, output, error))
     return FALSE;
   ember_output_puts (output, "</main>\n");
 

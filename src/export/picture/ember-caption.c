@@ -258,6 +258,8 @@ get_kind (const EmberPicture *picture, const EmberCallgraph *graph)
 {
   gboolean is_after = picture->side == EMBER_SIDE_AFTER;
 
+  if (picture->comparison == NULL && graph->is_estimate)
+    return _ ("Estimated flame graph");
   if (picture->comparison == NULL)
     return picture->options.view == EMBER_VIEW_HOTCOLD && ember_callgraph_has_states (graph)
                ? _ ("Hot/cold graph")
@@ -289,6 +291,11 @@ describe_graph (EmberCaption *self, const EmberPicture *picture, const EmberCall
     add (self->phrases, "%s", _ ("Shares of the total"));
 
   add_shape (self->phrases, graph->query);
+  if (graph->is_estimate
+      || (comparison != NULL
+          && (comparison->graphs[EMBER_SIDE_BEFORE]->is_estimate
+              || comparison->graphs[EMBER_SIDE_AFTER]->is_estimate)))
+    add (self->phrases, "%s", _ ("Call paths are estimated from totals by function and caller"));
   if (graph->is_pruned)
     add (self->phrases, "%s", _ ("The lightest paths stop short"));
   if (picture->zoom != EMBER_ROOT_NODE)

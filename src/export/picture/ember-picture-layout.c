@@ -48,8 +48,8 @@ struct _EmberPictureLayout
   guint n_lanes_left_out;
 };
 
-static gboolean
-make_flame (const EmberPicture *picture, EmberFlame *flame, GError **error)
+static void
+make_flame (const EmberPicture *picture, EmberFlame *flame)
 {
   EmberCallgraph *graph = ember_picture_get_graph (picture);
 
@@ -64,11 +64,6 @@ make_flame (const EmberPicture *picture, EmberFlame *flame, GError **error)
     .selected = picture->selected != EMBER_ROOT_NODE ? picture->selected : EMBER_NONE,
     .job = picture->job,
   };
-
-  if (!ember_profile_has (graph->profile, EMBER_FEATURE_STACKS))
-    return ember_fail (error, EMBER_ERROR_USAGE, _ ("This profile has no stacks, so it has no flame graph."));
-
-  return TRUE;
 }
 
 /* Laying out stops early for two reasons: the job has failed, or the picture is too large. */
@@ -90,9 +85,7 @@ prepare_flame (EmberPictureLayout *self, GError **error)
   EmberFlame *flame = &self->flame;
   guint n_boxes_beyond;
 
-  if (!make_flame (picture, flame, error))
-    return FALSE;
-
+  make_flame (picture, flame);
   self->layout = ember_flame_layout_new (
       flame->graph, picture->zoom, picture->options.order, self->plot.width,
       ember_canvas_is_interactive (self->canvas) ? MIN_INTERACTIVE_BOX_PX : MIN_STILL_BOX_PX);
@@ -417,9 +410,7 @@ ember_picture_layout_draw_bare (const EmberPicture *picture, EmberCanvas *canvas
   EmberRect square = { 0, 0, size_px, size_px };
   EmberFlame flame;
 
-  if (!make_flame (picture, &flame, error))
-    return FALSE;
-
+  make_flame (picture, &flame);
   layout = ember_flame_layout_new (flame.graph, picture->zoom, picture->options.order, size_px, 1);
   ember_flame_layout_extend (layout, size_px, G_MAXUINT);
   canvas->row_px =

@@ -83,8 +83,8 @@ measure_module (EmberSlice name)
   return length < name.length && name.text[length] == '`' ? length : 0;
 }
 
-static EmberFrameId
-parse_frame (EmberBuilder *builder, EmberSlice name)
+EmberFrame
+ember_folded_describe_frame (EmberBuilder *builder, EmberSlice name)
 {
   static const char *const kernel_modules[] = { "unix", "genunix", "kernel", "mach_kernel", "vmlinux", NULL };
   EmberFrame frame = { .category = take_category (&name) };
@@ -95,7 +95,7 @@ parse_frame (EmberBuilder *builder, EmberSlice name)
       && g_strv_contains (kernel_modules, ember_builder_get_string (builder, frame.module)))
     frame.category = EMBER_CATEGORY_KERNEL;
 
-  return ember_builder_add_frame (builder, &frame);
+  return frame;
 }
 
 EmberFrameId
@@ -105,7 +105,8 @@ ember_folded_stacks_add_frame (EmberFoldedStacks *self, EmberSlice text)
 
   if (G_UNLIKELY (id == self->frames->len))
     {
-      EmberFrameId frame = parse_frame (self->builder, text);
+      EmberFrame described = ember_folded_describe_frame (self->builder, text);
+      EmberFrameId frame = ember_builder_add_frame (self->builder, &described);
 
       g_array_append_val (self->frames, frame);
     }

@@ -19,4 +19,7 @@ EmberFrameId ember_folded_stacks_add_frame (EmberFoldedStacks *self, EmberSlice 
 /* Root first. Empty frames are dropped. */
 EmberStackId ember_folded_stacks_add (EmberFoldedStacks *self, EmberSlice text);
 
+/* What a frame's text tells of it: its name, its category and DTrace's module. */
+EmberFrame ember_folded_describe_frame (EmberBuilder *builder, EmberSlice name);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberFoldedStacks, ember_folded_stacks_free)

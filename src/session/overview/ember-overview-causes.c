@@ -25,7 +25,11 @@
 static EmberFindingKind
 get_work_kind (const EmberCallgraph *graph)
 {
-  if (graph->metric->flags & (EMBER_METRIC_STATES | EMBER_METRIC_ON_CPU))
+  guint on_cpu = 1U << EMBER_STATE_RUNNING | 1U << EMBER_STATE_SYSCALL | 1U << EMBER_STATE_INTERRUPTED;
+
+  /* A thread dump tells only which threads wait. */
+  if ((graph->metric->flags & EMBER_METRIC_ON_CPU)
+      || (ember_callgraph_has_states (graph) && (graph->metric->states & on_cpu)))
     return EMBER_FINDING_CPU;
 
   return ember_metric_can_wait (graph->metric) ? EMBER_FINDING_TIME : EMBER_FINDING_WEIGHT;
@@ -173,7 +177,11 @@ ember_overview_find_causes (EmberOverview *self)
     return;
 
   if (!ember_profile_has (self->graph->profile, EMBER_FEATURE_STACKS))
-    add_heaviest_row (self);
+    {
+      add_heaviest_row (self);
+      return;
+    }
+
   if (waits_lead)
     add_culprits (self, EMBER_FINDING_WAIT, waits);
   add_culprits (self, get_work_kind (self->graph), work);

@@ -51,11 +51,7 @@ show_note (EmberGraphPane *self, const char *title, const char *reason, const ch
 static void
 explain_lack (EmberGraphPane *self, const EmberProfile *profile)
 {
-  if (!ember_profile_has (profile, EMBER_FEATURE_STACKS))
-    show_note (self, _ ("No Stacks in This File"),
-               _ ("It holds totals for each function, which the table and the function panel show."),
-               ember_profile_get_advice (profile, EMBER_FEATURE_STACKS));
-  else if (is_chart (self))
+  if (is_chart (self))
     show_note (self, _ ("No Timeline in This File"),
                _ ("A flame chart needs to know when each stack was seen."),
                ember_profile_get_advice (profile, EMBER_FEATURE_TIMELINE));

@@ -91,7 +91,10 @@ show_compared_figures (EmberCallersPage *self, const EmberSubject *subject, cons
   for (guint i = FIGURE_ON_CPU; i <= FIGURE_UNKNOWN; i++)
     gtk_widget_set_visible (GTK_WIDGET (self->figures[i].bar), FALSE);
 
-  gtk_widget_set_visible (GTK_WIDGET (calls->bar), table->graph->has_calls && table->baseline->has_calls);
+  gtk_widget_set_visible (
+      GTK_WIDGET (calls->bar),
+      ember_table_has_column (table, EMBER_COLUMN_CALLS)
+          && (table->baseline->has_calls || (table->baseline->metric->flags & EMBER_METRIC_COUNTED_CALLS)));
   ember_inscription_take_text (calls->figure, g_strconcat (from, " → ", to, NULL));
   ember_inscription_take_text (
       calls->share,
@@ -115,7 +118,8 @@ show_figures (EmberCallersPage *self, const EmberSubject *subject, const EmberTa
                ember_table_has_column (table, EMBER_COLUMN_OFF_CPU));
   show_weight (&self->figures[FIGURE_UNKNOWN], table, &unknown, !ember_weight_is_zero (&unknown));
 
-  gtk_widget_set_visible (GTK_WIDGET (self->figures[FIGURE_CALLS].bar), table->graph->has_calls);
+  gtk_widget_set_visible (GTK_WIDGET (self->figures[FIGURE_CALLS].bar),
+                          ember_table_has_column (table, EMBER_COLUMN_CALLS));
   ember_inscription_take_text (self->figures[FIGURE_CALLS].figure,
                                ember_format_calls (table->graph->metric, row->calls.count));
   gtk_inscription_set_text (self->figures[FIGURE_CALLS].share, NULL);

@@ -175,7 +175,7 @@ ember_view_can_draw (EmberView *self)
 {
   const EmberProfile *profile = ember_view_get_profile (self);
 
-  if (profile == NULL || !ember_profile_has (profile, EMBER_FEATURE_STACKS))
+  if (profile == NULL)
     return FALSE;
   if (ember_view_get_mode (self) == EMBER_VIEW_CHART)
     return ember_profile_has (profile, EMBER_FEATURE_TIMELINE);

@@ -164,14 +164,9 @@ relist (EmberTablePane *self)
 static void
 document_changed_cb (EmberTablePane *self)
 {
-  EmberProfile *profile = ember_view_get_profile (ember_pane_get_view (self));
-  gboolean has_stacks = profile != NULL && ember_profile_has (profile, EMBER_FEATURE_STACKS);
-
   ember_worker_cancel (self->worker);
   g_hash_table_remove_all (self->folds);
   ember_table_view_show (self->table_view, NULL, NULL);
-
-  gtk_widget_set_sensitive (GTK_WIDGET (self->tree_button), has_stacks);
 }
 
 static void

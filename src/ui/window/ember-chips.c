@@ -77,8 +77,10 @@ get_remark (const EmberResult *result)
     return result->comparison_error->message;
   if (result->graph->is_pruned)
     return _ ("The tree is too large, so its lightest paths stop short.");
-  if (result->comparison == NULL || ember_result_get_caveat (result) != NULL)
+  if (ember_result_get_caveat (result) != NULL)
     return ember_result_get_caveat (result);
+  if (result->comparison == NULL || result->comparison->scaling.mode == EMBER_COMPARE_SHARES)
+    return ember_result_describe_estimate (result);
 
   if (kind == EMBER_BASELINE_RANGE
       && ember_range_equal (result->request->base_range, result->plain->query->range))
@@ -113,9 +115,12 @@ update_remark (EmberChips *self, const EmberResult *result)
   const char *remark = result != NULL ? get_remark (result) : NULL;
   g_autofree char *headline =
       remark == NULL && result != NULL && result->comparison != NULL ? dup_headline (result) : NULL;
+  g_autofree char *noted = NULL;
   const char *style = result != NULL && result->comparison_error != NULL ? "error" : "dim-label";
 
-  if (headline != NULL)
+  if (headline != NULL && ember_result_describe_estimate (result) != NULL)
+    remark = noted = g_strconcat (headline, " · ", ember_result_describe_estimate (result), NULL);
+  else if (headline != NULL)
     {
       remark = headline;
       style = "headline";

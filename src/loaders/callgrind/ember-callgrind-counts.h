@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Turns the sums of a callgrind file into the profile's counts. */
+
+#pragma once
+
+#include "ember-callgrind-costs.h"
+
+void ember_callgrind_write_counts (const EmberCallgrindCosts *costs, const EmberCallgrindHeader *header,
+                                   EmberBuilder *builder);
+
+/* The sum of all own costs. */
+gint64 ember_callgrind_sum_event (const EmberCallgrindCosts *costs, guint event);

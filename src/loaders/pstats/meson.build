@@ -1,0 +1,1 @@
+loader_sources += files('ember-pstats-loader.c', 'ember-python-marshal.c')

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What the layouts of stacks in text share: the lines of the file, and the samples that they become. */
+
+#pragma once
+
+#include "ember-reader.h"
+#include "ember-sample-writer.h"
+#include "ember-trie.h"
+
+typedef struct
+{
+  EmberBuilder *builder;
+  EmberReader *reader;
+  guint64 n_stacks;
+  guint64 n_skipped;
+  gulong first_skipped_line;
+  guint64 n_read; /* bytes, up to the end of the last whole record */
+  gboolean is_cut;
+
+  /*< private >*/
+  EmberStrings *thread_keys;
+  GArray *threads;    /* guint32, by key */
+  EmberTrie tracks;   /* one level: a thread and a metric */
+  GPtrArray *writers; /* by node of `tracks` */
+} EmberStacksText;
+
+typedef struct
+{
+  const char *id;
+  gboolean (*recognize) (EmberSlice head);
+  void (*read) (EmberStacksText *text);
+} EmberStacksLayout;
+
+extern const EmberStacksLayout ember_stacks_text_bpftrace;
+extern const EmberStacksLayout ember_stacks_text_dtrace;
+extern const EmberStacksLayout ember_stacks_text_jstack;
+extern const EmberStacksLayout ember_stacks_text_sample;
+
+/* Takes @reader. */
+void ember_stacks_text_init (EmberStacksText *self, EmberBuilder *builder, EmberReader *reader);
+void ember_stacks_text_clear (EmberStacksText *self);
+
+/* Both are empty for stacks that name no thread. */
+guint32 ember_stacks_text_ensure_thread (EmberStacksText *self, EmberSlice id, EmberSlice name);
+
+/* The empty stack becomes "[unknown]". */
+void ember_stacks_text_add (EmberStacksText *self, guint32 thread, guint32 metric, EmberStackId stack,
+                            EmberState state, gint64 weight);
+
+/* Counts a stack that the current line shows to be of no use. */
+void ember_stacks_text_skip (EmberStacksText *self);
+
+/* Whether the line read last has no line feed, so that it may be cut short. */
+static inline gboolean
+ember_stacks_text_is_line_open (const EmberStacksText *self)
+{
+  return self->reader->next[-1] != '\n';
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberStacksText, ember_stacks_text_clear)

@@ -1,0 +1,1 @@
+test_programs += {'callgrind': {'sources': files('test-callgrind.c')}}

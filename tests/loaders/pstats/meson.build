@@ -1,0 +1,1 @@
+test_programs += {'pstats': {'sources': files('test-pstats.c')}}

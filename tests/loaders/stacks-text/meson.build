@@ -1,0 +1,1 @@
+test_programs += {'stacks-text': {'sources': files('test-stacks-text.c')}}

@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "../ember-test-loading.h"
+
+#define FIXTURES "loaders/stacks-text/fixtures/"
+
+static EmberCategory
+get_category (EmberProfile *profile, const char *name)
+{
+  g_autoptr (EmberTable) table = ember_test_table (profile, NULL);
+
+  return profile->frames[ember_test_get_row (table, name)->frame].category;
+}
+
+static void
+test_dtrace (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load (ember_test_get_source (FIXTURES "dtrace.txt"));
+
+  ember_assert_folded (profile, NULL,
+                       "[unknown] 5\ndemo`main;0x104d08831 12\n"
+                       "demo`main;demo`copy(char*, int);libc.so.1`read;unix`sys_syscall;zfs`zfs_read 3\n");
+  g_assert_cmpint (get_category (profile, "zfs`zfs_read"), ==, EMBER_CATEGORY_KERNEL);
+  g_assert_cmpint (get_category (profile, "libc.so.1`read"), ==, EMBER_CATEGORY_CODE);
+  g_assert_cmpuint (profile->warnings->len, ==, 0);
+}
+
+static void
+test_bcc (void)
+{
+  g_autoptr (EmberProfile) waits = ember_test_load_data (
+      "Tracing off-CPU time (us) of all threads by user + kernel stack... Hit Ctrl-C to end.\n^C\n"
+      "    schedule\n    read\n    -                my (demo) (25)\n        66\n\n",
+      -1);
+  g_autoptr (EmberProfile) samples = ember_test_load_data (
+      "    0x00007f36f2a9524a copy+0x1a [libc.so.6]\n    main [clone .cold]\n    -   cp (9)\n        2\n",
+      -1);
+
+  ember_assert_folded (waits, "--state off --by-thread --thread 25", "my (demo);read;schedule 66000\n");
+  ember_assert_folded (waits, "--state on", "");
+  ember_assert_folded (samples, "--metric samples", "main [clone .cold];copy 2\n");
+  ember_assert_folded (samples, "--by module", "[unknown];libc.so.6 2\n");
+}
+
+static void
+test_bpftrace (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data (
+      "Attaching 2 probes...\n\n@names[demo]: 3\n"
+      "@[\n    vfs_read+207\n    entry_SYSCALL_64+118\n, \n    main+184\n, demo, 7]: 2\n@[, , demo, 7]: 1\n"
+      "@swapped[demo, \n    main+184\n, \n    vfs_read+207\n    entry_SYSCALL_64+118\n]: 4\n"
+      "@perf[\n\t5583b50471bd spin(long)+52 (/srv/demo)\n\t5583b50472fb main+174 (/srv/demo)\n]: 8\n"
+      "@new[\n    [inlined] add+3@/srv/a.c:12\n    memcpy@GLIBC_2.14+9\n]: 16\n",
+      -1);
+
+  g_assert_cmpuint (profile->n_metrics, ==, 4);
+  ember_assert_folded (profile, NULL, "demo, 7;[unknown] 1\ndemo, 7;main;entry_SYSCALL_64;vfs_read 2\n");
+  ember_assert_folded (profile, "--metric swapped", "demo;main;entry_SYSCALL_64;vfs_read 4\n");
+  ember_assert_folded (profile, "--metric perf", "main;spin(long) 8\n");
+  ember_assert_folded (profile, "--metric new", "memcpy@GLIBC_2.14;add 16\n");
+}
+
+static void
+test_histograms (void)
+{
+  ember_assert_refused ("@us[\n    main+1\n]: \n[4, 8)   3 |@@@|\n\n", -1, EMBER_ERROR_EMPTY, "Histograms");
+}
+
+static void
+test_sample (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load (ember_test_get_source (FIXTURES "sample.txt"));
+
+  ember_assert_folded (profile, "--thread 71",
+                       "main 3\nmain;parse(char const*) 3\nmain;parse(char const*);[libz.dylib] 4\n");
+  ember_assert_folded (profile, "--thread worker --by-process", "demo;__psynch_cvwait 10\n");
+  g_assert_cmpstr (profile->threads[0].name, ==, "com.apple.main-thread");
+}
+
+static void
+test_jstack (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load (ember_test_get_source (FIXTURES "jstack.txt"));
+
+  ember_assert_states (profile,
+                       "Stuck.main;Stuck.fib;unknown 1\njava.lang.Thread.run;Stuck.lockBoth;blocked 1\n");
+  ember_assert_folded (profile, "--thread 13 --by file --by-thread",
+                       "right \"hand\" #2;Thread.java;Stuck.java 1\n");
+  g_assert_true (ember_test_has_warning (profile, "deadlock among these threads: \"right \"hand\" #2\"."));
+}
+
+/* A stack that is cut off is left out, rather than shown without its end. */
+static void
+test_cut (void)
+{
+  static const struct
+  {
+    const char *file;
+    const char *cut_before;
+    gint64 total;
+  } cases[] = {
+    { FIXTURES "dtrace.txt", "main+0x1f", 3 },
+    { FIXTURES "bpftrace.txt", "ksys_read", 1 },
+    { FIXTURES "jstack.txt", "Thread.run", 1 },
+    { FIXTURES "sample.txt", "cvwait", 10 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GString) file = ember_test_read_fixture (cases[i].file);
+      g_autoptr (EmberProfile) profile =
+          ember_test_load_data (file->str, strstr (file->str, cases[i].cut_before) - file->str - 1);
+
+      g_assert_true (profile->is_damaged);
+      g_assert_cmpint (ember_test_get_total (profile, NULL), ==, cases[i].total);
+    }
+}
+
+static void
+test_other_text (void)
+{
+  static const char *const texts[] = {
+    "static int sizes[] = {\n  1,\n  2\n};\n",
+    "Report\n\n   This page is about many things.\n   None is a stack.\n      12\n\n",
+    "Call graph:\n  see below\n",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    ember_assert_refused (texts[i], -1, EMBER_ERROR_UNKNOWN_FORMAT, "Unknown format");
+}
+
+int
+main (int argc, char **argv)
+{
+  ember_test_init (&argc, &argv);
+
+  g_test_add_func ("/stacks-text/dtrace", test_dtrace);
+  g_test_add_func ("/stacks-text/bcc", test_bcc);
+  g_test_add_func ("/stacks-text/bpftrace", test_bpftrace);
+  g_test_add_func ("/stacks-text/histograms", test_histograms);
+  g_test_add_func ("/stacks-text/sample", test_sample);
+  g_test_add_func ("/stacks-text/jstack", test_jstack);
+  g_test_add_func ("/stacks-text/cut", test_cut);
+  g_test_add_func ("/stacks-text/other-text", test_other_text);
+
+  return g_test_run ();
+}
