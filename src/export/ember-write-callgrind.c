@@ -4,8 +4,9 @@
  *
  * Readers take a function's inclusive cost to be the sum of the calls to it. So a call into a function that
  * is already on the stack costs nothing here, and a function that is both a root and a callee is also called
- * by a made-up "(root)". Where the calls cannot tell a function's figures, comments that only Emberline reads
- * state them: "# total: N" and "# calls: N". */
+ * by a made-up "(root)". What the format cannot say of a function is in comments that only Emberline reads:
+ * "# total: N" and "# calls: N" where the calls do not tell them, and "# namesake: LINE NAME", perhaps with
+ * "# stub". */
 
 #include "ember-export-private.h"
 
@@ -52,8 +53,9 @@ typedef struct
   EmberBy identity;     /* by function or by name */
   EmberTrie bare_names; /* the names and files that are taken */
   EmberTrie trie;
-  GArray *items;   /* Item, by node of the trie */
-  guint8 *written; /* by string: the Names under which its number is known */
+  GArray *items;       /* Item, by node of the trie */
+  EmberFrameId *homes; /* by unique name: a frame that has the function's file, if any */
+  guint8 *written;     /* by string: the Names under which its number is known */
 } Writer;
 
 static void
@@ -63,6 +65,7 @@ writer_clear (Writer *self)
   ember_trie_clear (&self->bare_names);
   g_array_unref (self->items);
   g_free (self->written);
+  g_free (self->homes);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Writer, writer_clear)
@@ -82,11 +85,25 @@ make_key (EmberStringId name, EmberStringId file)
   return (guint64) name << 32 | file;
 }
 
+static EmberFrameId *
+find_homes (const EmberProfile *profile)
+{
+  EmberFrameId *homes = g_new0 (EmberFrameId, ember_strings_get_count (profile->strings));
+
+  for (EmberFrameId id = profile->n_frames; id-- > 1;)
+    if (profile->frames[id].file != 0)
+      homes[profile->functions[id]] = id;
+
+  return homes;
+}
+
 /* Readers tell functions apart by name and file. Where that is not enough, the later one has its unique name.
  */
 static guint32
-ensure_function (Writer *self, EmberFrameId id)
+ensure_function (Writer *self, EmberFrameId any)
 {
+  EmberFrameId home = self->homes[self->profile->functions[any]];
+  EmberFrameId id = self->profile->frames[any].file == 0 && home != EMBER_FRAME_NONE ? home : any;
   const EmberFrame *frame = &self->profile->frames[id];
   EmberStringId unique_name = ember_node_name_of_frame (self->profile, id, self->identity);
   guint32 function = ember_trie_ensure (&self->trie, 0, make_key (unique_name, frame->file));
@@ -267,9 +284,17 @@ get_implied_total (Writer *self, guint32 function)
 }
 
 static void
-write_stated_figures (Writer *self, guint32 function)
+write_comments (Writer *self, guint32 function)
 {
   Item item = *get_item (self, function);
+  const EmberFrame *frame = &self->profile->frames[item.frame];
+
+  if (ember_node_name_of_frame (self->profile, item.frame, self->identity) != frame->name)
+    {
+      ember_output_printf (self->export->output, "# namesake: %u ", frame->first_line);
+      ember_write_printable (self->export->output, ember_profile_get_string (self->profile, frame->name));
+      ember_output_puts (self->export->output, frame->is_stub ? "\n# stub\n" : "\n");
+    }
 
   if (!ember_profile_has (self->profile, EMBER_FEATURE_STACKS)
       && item.stated_total != get_implied_total (self, function))
@@ -289,7 +314,7 @@ write_function (Writer *self, guint32 function)
     write_name (self, "ob", NAMES_OF_MODULES, frame->module);
   write_name (self, "fl", NAMES_OF_FILES, frame->file);
   write_name (self, "fn", NAMES_OF_FUNCTIONS, get_item (self, function)->name);
-  write_stated_figures (self, function);
+  write_comments (self, function);
 
   for (guint32 line = nodes[function].last_child; line != 0; line = nodes[line].previous_sibling)
     {
@@ -358,9 +383,12 @@ ember_write_callgrind (const EmberExport *export, GError **error)
   g_autoptr (EmberCallgraph) graph =
       ember_result_dup_graph (export->result, has_stacks ? EMBER_BY_FRAME : identity,
                               export->result->graph->query->grouping, export->job, error);
-  g_auto (Writer)
-      self = { export, profile, .identity = identity, .items = g_array_new (FALSE, TRUE, sizeof (Item)),
-               .written = g_new0 (guint8, ember_strings_get_count (profile->strings)) };
+  g_auto (Writer) self = { export,
+                           profile,
+                           .identity = identity,
+                           .items = g_array_new (FALSE, TRUE, sizeof (Item)),
+                           .homes = find_homes (profile),
+                           .written = g_new0 (guint8, ember_strings_get_count (profile->strings)) };
 
   ember_trie_init (&self.trie);
   ember_trie_init (&self.bare_names);

@@ -57,6 +57,8 @@ collect (const EmberResult *result, GArray *const *edges, const EmberStringId *o
               GUINT_TO_POINTER (position));
 
         g_array_index (neighbors, EmberNeighborWeights, position - 1).weights[side] = edge->weight;
+        if (side == EMBER_SIDE_AFTER)
+          g_array_index (neighbors, EmberNeighborWeights, position - 1).calls = edge->calls;
       }
 
   if (result->comparison != NULL)

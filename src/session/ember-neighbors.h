@@ -10,6 +10,7 @@ typedef struct
 {
   const char *name;  /* lives as long as the result */
   gint64 weights[2]; /* by EmberSide: of the stacks in which the two are next to each other */
+  guint64 calls;     /* of after; 0 where unknown */
 } EmberNeighborWeights;
 
 typedef struct

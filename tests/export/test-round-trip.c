@@ -248,7 +248,8 @@ assert_same_table (EmberProfile *profile)
       {
         g_autofree char *expected = ember_table_print_cell (table, row, columns[i]);
         g_autofree char *cell = ember_table_print_cell (
-            back_table, ember_table_find (back_table, table->rows[row].name), columns[i]);
+            back_table, ember_test_get_row (back_table, table->rows[row].name) - back_table->rows,
+            columns[i]);
 
         g_assert_cmpstr (cell, ==, expected);
       }
@@ -263,6 +264,13 @@ test_callgrind (void)
 
   assert_same_table (ember_test_profile_from_script (EMBER_TEST_SCRIPT));
   assert_same_table (ember_test_profile_from_script ("0+a 1+b 3+a 7+b 15- 31- 63- 127-"));
+  assert_same_table (ember_test_profile_from_script ("0+(root) 1+a 3- 7- 8+a 16-"));
+  assert_same_table (load_json (
+      "{'$schema':'https://www.speedscope.app/"
+      "file-format-schema.json','exporter':'emberline@1','shared':{'frames':["
+      "{'name':'f','file':'a.js','line':1},{'name':'f','file':'a.js','line':9},{'name':'g'},{'name':'g','"
+      "file':'a.js'}]},"
+      "'profiles':[{'type':'sampled','unit':'bytes','samples':[[0],[0,1],[2,3]],'weights':[1,2,4]}]}"));
   for (gsize i = 0; i < G_N_ELEMENTS (files); i++)
     assert_same_table (ember_test_load (ember_test_get_source (files[i])));
 }

@@ -37,6 +37,9 @@ typedef struct
   gboolean has_stated_total;
   gint64 stated_total;
   guint64 stated_calls;
+  EmberStringId stated_name;
+  guint32 stated_line;
+  gboolean is_stub;
 
   EmberCallgrindSums events[];
 } EmberCallgrindRow;
@@ -49,6 +52,9 @@ typedef struct
   gboolean has_stated_calls;
   gboolean has_levels;
 } EmberCallgrindCosts;
+
+/* The name of the caller that Emberline's export makes up for functions that are both roots and callees. */
+#define EMBER_CALLGRIND_NO_FUNCTION EMBER_NONE
 
 /* A function at one level. callgrind writes "fib'2" for the levels of a recursion below the first. */
 typedef struct

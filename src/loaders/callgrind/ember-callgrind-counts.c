@@ -7,9 +7,6 @@
 #include "ember-numbers.h"
 #include "ember-words.h"
 
-/* Emberline's export makes it up as the caller of functions that are both roots and callees. */
-#define EXPORTED_ROOT "(root)"
-
 typedef struct
 {
   const EmberCallgrindCosts *costs;
@@ -104,8 +101,14 @@ add_frames (Writer *self)
       if (home != 0)
         frame = describe_function (self, home);
 
-      if (!self->is_exported || row->is_called || frame.file != 0
-          || !g_str_equal (ember_builder_get_string (self->builder, frame.name), EXPORTED_ROOT))
+      if (row->stated_name != 0)
+        {
+          frame.name = row->stated_name;
+          frame.first_line = row->stated_line;
+          frame.is_stub = row->is_stub;
+        }
+
+      if (frame.name != EMBER_CALLGRIND_NO_FUNCTION)
         self->frames[id] = ember_builder_add_frame (self->builder, &frame);
     }
 }
@@ -164,7 +167,7 @@ write_edges (const Writer *self)
         if (caller == callee)
           cost = MIN (cost, get_total (self, callee));
 
-        if (self->frames[caller] != EMBER_FRAME_NONE)
+        if (self->frames[caller] != EMBER_FRAME_NONE && self->frames[callee] != EMBER_FRAME_NONE)
           ember_builder_count_edge (
               self->builder, &(EmberEdgeCount){ self->metric.metric, self->frames[caller],
                                                 self->frames[callee], weigh (self, cost), row->calls });

@@ -46,6 +46,7 @@ typedef struct
 
   EmberStringId module;
   EmberStringId function_file;
+  gboolean is_made_up; /* the function is: of all in Emberline's export, only its file has no number */
   EmberCallgrindPlace place;
   guint64 positions[EMBER_CALLGRIND_MAX_POSITIONS];
   Call call;
@@ -133,6 +134,9 @@ begin_function (Load *self, EmberSlice text)
   Name name;
   gboolean is_known = read_name (self, NAMES_OF_FUNCTIONS, text, &name);
 
+  if (self->is_made_up)
+    name.text = EMBER_CALLGRIND_NO_FUNCTION;
+
   self->place.file = self->function_file;
   self->place.level = (EmberCallgrindLevel){ ember_callgrind_costs_ensure_function (
                                                  self->costs, self->module, self->function_file, name.text),
@@ -161,6 +165,8 @@ read_setting (Load *self, EmberSlice key, EmberSlice value)
       gboolean is_known = read_place (self, NAMES_OF_FILES, value, &self->function_file);
 
       self->place.file = self->function_file;
+      self->is_made_up =
+          self->header->creator == EMBER_CALLGRIND_BY_EMBERLINE && ember_slice_equal (value, "???");
       return is_known;
     }
   if (ember_slice_equal (key, "fi") || ember_slice_equal (key, "fe"))
@@ -261,6 +267,7 @@ read_comment (Load *self, EmberSlice text)
     return;
 
   row = ember_callgrind_table_get (&self->costs->functions, self->place.level.function);
+  row->is_stub |= ember_slice_equal (text, "# stub");
   if (ember_take_prefix (&text, "# total: ") && parse_unsigned (text, &number))
     {
       row->stated_total = ember_saturating_add (row->stated_total, ember_saturate (number));
@@ -270,6 +277,12 @@ read_comment (Load *self, EmberSlice text)
     {
       row->stated_calls += number;
       self->costs->has_stated_calls = TRUE;
+    }
+  else if (ember_take_prefix (&text, "# namesake: ") && parse_unsigned (ember_take_word (&text), &number)
+           && !self->is_made_up)
+    {
+      row->stated_line = ember_to_line (number);
+      row->stated_name = ember_builder_add_string (self->builder, text.text, text.length);
     }
 }
 

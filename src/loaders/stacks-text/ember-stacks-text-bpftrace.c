@@ -246,7 +246,7 @@ read_maps (EmberStacksText *text)
   guint32 thread = ember_stacks_text_ensure_thread (text, (EmberSlice){ 0 }, (EmberSlice){ 0 });
   EmberSlice line;
 
-  while (ember_reader_read_line (text->reader, &line))
+  while (ember_stacks_text_read_line (text, &line))
     read_line (&self, line);
   text->is_cut |= self.entry.map != 0;
 

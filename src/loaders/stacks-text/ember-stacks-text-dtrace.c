@@ -176,7 +176,7 @@ read_records (EmberStacksText *text)
   EmberSlice line, id, name;
   guint64 number;
 
-  while (ember_reader_read_line (text->reader, &line))
+  while (ember_stacks_text_read_line (text, &line))
     {
       LineKind kind = classify (&line);
 

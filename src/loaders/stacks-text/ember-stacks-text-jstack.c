@@ -150,7 +150,7 @@ read_dumps (EmberStacksText *text)
   gboolean is_line_whole = TRUE;
   EmberSlice line;
 
-  while (ember_reader_read_line (text->reader, &line))
+  while (ember_stacks_text_read_line (text, &line))
     {
       line = ember_slice_trim (line);
       is_line_whole = !ember_stacks_text_is_line_open (text) || ember_slice_has_suffix (line, ")");

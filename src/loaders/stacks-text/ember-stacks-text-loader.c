@@ -16,9 +16,11 @@ find_layout (EmberInput *input)
   static const EmberStacksLayout *const layouts[] = { &ember_stacks_text_sample, &ember_stacks_text_jstack,
                                                       &ember_stacks_text_bpftrace,
                                                       &ember_stacks_text_dtrace };
+  g_autoptr (GString) buffer = g_string_new (NULL);
+  EmberSlice head = ember_stacks_text_clean (ember_input_get_text_head (input), buffer);
 
   for (gsize i = 0; i < G_N_ELEMENTS (layouts); i++)
-    if (layouts[i]->recognize (ember_input_get_text_head (input)))
+    if (layouts[i]->recognize (head))
       return layouts[i];
 
   return NULL;

@@ -182,7 +182,7 @@ read_report (EmberStacksText *text)
   gboolean is_in_tree = FALSE;
   EmberSlice line;
 
-  while (ember_reader_read_line (text->reader, &line))
+  while (ember_stacks_text_read_line (text, &line))
     {
       EmberSlice trimmed = ember_slice_trim (line);
 

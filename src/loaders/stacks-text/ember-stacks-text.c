@@ -2,12 +2,17 @@
 
 #include "ember-stacks-text.h"
 
+#include "ember-words.h"
+
+#define COLOR_START "\033["
+
 void
 ember_stacks_text_init (EmberStacksText *self, EmberBuilder *builder, EmberReader *reader)
 {
   *self = (EmberStacksText){
     .builder = builder,
     .reader = reader,
+    .line = g_string_new (NULL),
     .thread_keys = ember_strings_new (),
     .threads = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (guint32)), 1),
     .writers = g_ptr_array_new (),
@@ -21,10 +26,47 @@ void
 ember_stacks_text_clear (EmberStacksText *self)
 {
   ember_reader_free (self->reader);
+  g_string_free (self->line, TRUE);
   ember_strings_free (self->thread_keys);
   g_array_unref (self->threads);
   ember_trie_clear (&self->tracks);
   g_ptr_array_unref (self->writers);
+}
+
+EmberSlice
+ember_stacks_text_clean (EmberSlice text, GString *buffer)
+{
+  if (memchr (text.text, COLOR_START[0], text.length) == NULL
+      && memchr (text.text, EMBER_NO_BREAK_SPACE[0], text.length) == NULL)
+    return text;
+
+  g_string_truncate (buffer, 0);
+  while (text.length > 0)
+    if (ember_take_prefix (&text, EMBER_NO_BREAK_SPACE))
+      g_string_append_c (buffer, ' ');
+    else if (ember_take_prefix (&text, COLOR_START))
+      {
+        while (text.length > 0 && (g_ascii_isdigit (text.text[0]) || text.text[0] == ';'))
+          text = (EmberSlice){ text.text + 1, text.length - 1 };
+        ember_take_prefix (&text, "m");
+      }
+    else
+      {
+        g_string_append_c (buffer, text.text[0]);
+        text = (EmberSlice){ text.text + 1, text.length - 1 };
+      }
+
+  return (EmberSlice){ buffer->str, buffer->len };
+}
+
+gboolean
+ember_stacks_text_read_line (EmberStacksText *self, EmberSlice *line)
+{
+  if (!ember_reader_read_line (self->reader, line))
+    return FALSE;
+
+  *line = ember_stacks_text_clean (*line, self->line);
+  return TRUE;
 }
 
 guint32

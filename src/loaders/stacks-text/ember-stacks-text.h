@@ -19,6 +19,7 @@ typedef struct
   gboolean is_cut;
 
   /*< private >*/
+  GString *line;
   EmberStrings *thread_keys;
   GArray *threads;    /* guint32, by key */
   EmberTrie tracks;   /* one level: a thread and a metric */
@@ -40,6 +41,13 @@ extern const EmberStacksLayout ember_stacks_text_sample;
 /* Takes @reader. */
 void ember_stacks_text_init (EmberStacksText *self, EmberBuilder *builder, EmberReader *reader);
 void ember_stacks_text_clear (EmberStacksText *self);
+
+/* Text that was copied from a terminal or a web page has color codes and no-break spaces. Returns @text
+ * without them, in @buffer if it had any. */
+EmberSlice ember_stacks_text_clean (EmberSlice text, GString *buffer);
+
+/* The next line, cleaned. FALSE at the end. */
+gboolean ember_stacks_text_read_line (EmberStacksText *self, EmberSlice *line);
 
 /* Both are empty for stacks that name no thread. */
 guint32 ember_stacks_text_ensure_thread (EmberStacksText *self, EmberSlice id, EmberSlice name);

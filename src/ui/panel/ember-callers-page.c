@@ -125,6 +125,16 @@ show_figures (EmberCallersPage *self, const EmberSubject *subject, const EmberTa
   gtk_inscription_set_text (self->figures[FIGURE_CALLS].share, NULL);
 }
 
+/* NULL where they are unknown. */
+static char *
+describe_calls (const EmberMetric *metric, guint64 count)
+{
+  g_autofree char *number = ember_format_calls (metric, count);
+  gboolean is_known = metric->has_calls || (metric->flags & EMBER_METRIC_COUNTED_CALLS);
+
+  return is_known && count > 0 ? g_strdup_printf (ngettext ("%s call", "%s calls", count), number) : NULL;
+}
+
 /* A share is of the subject's total. In a comparison it is the change instead. */
 static EmberLinkLine
 describe_neighbor (const EmberSubject *subject, const EmberNeighborWeights *neighbor)
@@ -137,8 +147,12 @@ describe_neighbor (const EmberSubject *subject, const EmberNeighborWeights *neig
   EmberChange change, own;
 
   if (result->comparison == NULL)
-    return (EmberLinkLine){ neighbor->name, is_function, ember_format_weight (result->plain->metric, weight),
-                            ember_format_share (weight, total), weight / total };
+    return (EmberLinkLine){ neighbor->name,
+                            is_function,
+                            ember_format_weight (result->plain->metric, weight),
+                            ember_format_share (weight, total),
+                            weight / total,
+                            .detail = describe_calls (result->plain->metric, neighbor->calls) };
 
   scaling = &result->comparison->scaling;
   change = ember_scaling_compare_sums (scaling, neighbor->weights[EMBER_SIDE_BEFORE], weight);

@@ -75,15 +75,17 @@ ember_link_list_set_line (EmberLinkList *self, guint line, EmberLinkLine link)
 {
   Line *widgets = &g_array_index (self->lines, Line, line);
   g_autofree char *shown = ember_plain_dup_line (link.name);
-  g_autofree char *spoken = g_strjoin (", ", shown, link.figure, link.percentage, NULL);
+  g_autofree char *detail = link.detail;
+  g_autofree char *tooltip = g_strjoin (" · ", link.name, detail, NULL);
+  g_autofree char *spoken = g_strjoin (", ", shown, link.figure, link.percentage, detail, NULL);
 
   if (g_strcmp0 (widgets->exact_name, link.name) != 0)
     {
       ember_str_set (&widgets->exact_name, link.name);
       (link.is_function ? ember_plain_set_function : ember_plain_set_inscription) (widgets->name, link.name);
-      ember_plain_set_tooltip (widgets->button, link.name);
     }
 
+  ember_plain_set_tooltip (widgets->button, tooltip);
   ember_inscription_take_text (widgets->figure, link.figure);
   ember_inscription_take_text (widgets->share, link.percentage);
   ember_bar_set_plain (widgets->bar, link.direction == 0);

@@ -22,6 +22,7 @@ typedef struct
   char *percentage;
   double share;  /* of the bar */
   int direction; /* of a change: above 0 it is warm, below 0 cool; else it is plain */
+  char *detail;  /* for the tooltip, or NULL; taken */
 } EmberLinkLine;
 
 void ember_link_list_set_line (EmberLinkList *self, guint line, EmberLinkLine link);

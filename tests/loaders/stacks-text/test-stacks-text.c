@@ -43,6 +43,16 @@ test_bcc (void)
 }
 
 static void
+test_pasted (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data (
+      "\033[1;31mTracing\u00a0off-CPU time (us)\033[0m\r\n\u00a0\u00a0schedule\r\n\u00a0\u00a0\u00a07\r\n",
+      -1);
+
+  ember_assert_folded (profile, "--state off", "schedule 7000\n");
+}
+
+static void
 test_bpftrace (void)
 {
   g_autoptr (EmberProfile) profile = ember_test_load_data (
@@ -136,6 +146,7 @@ main (int argc, char **argv)
 
   g_test_add_func ("/stacks-text/dtrace", test_dtrace);
   g_test_add_func ("/stacks-text/bcc", test_bcc);
+  g_test_add_func ("/stacks-text/pasted", test_pasted);
   g_test_add_func ("/stacks-text/bpftrace", test_bpftrace);
   g_test_add_func ("/stacks-text/histograms", test_histograms);
   g_test_add_func ("/stacks-text/sample", test_sample);
