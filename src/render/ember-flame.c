@@ -156,7 +156,8 @@ dup_note (const EmberFlame *self, guint32 node)
   if (node != EMBER_ROOT_NODE && total == ember_callgraph_get_total (graph, graph->nodes[node].parent))
     return NULL;
 
-  return ember_format_weight (graph->metric, total);
+  return ember_mark_estimate (ember_format_weight (graph->metric, total),
+                              graph->is_estimate && node != EMBER_ROOT_NODE);
 }
 
 static void

@@ -220,9 +220,12 @@ ember_calls_new (EmberAnalyzer *analyzer, const EmberQuery *query, const char *n
   self = &calls_new (profile, query, name != NULL ? name : "")->public;
   if (!self->metric->has_calls)
     {
-      ember_fail (error, EMBER_ERROR_USAGE,
-                  _ ("The metric “%s” of this profile comes from samples, which do not show single calls."),
-                  self->metric->name);
+      ember_fail (
+          error, EMBER_ERROR_USAGE,
+          ember_profile_has (profile, EMBER_FEATURE_STACKS) || self->metric->weight_per_sample > 0
+              ? _ ("The metric “%s” of this profile comes from samples, which do not show single calls.")
+              : _ ("This profile has only totals of “%s”, which do not show single calls."),
+          self->metric->name);
       return NULL;
     }
 

@@ -10,6 +10,7 @@
 typedef struct
 {
   const EmberCallgrindCosts *costs;
+  const EmberStrings *names;
   EmberBuilder *builder;
   gboolean is_exported;
   EmberFrameId *frames; /* by function; EMBER_FRAME_NONE for what is no function */
@@ -26,6 +27,7 @@ get_function (const Writer *self, guint32 id)
   return ember_callgrind_table_get (&self->costs->functions, id);
 }
 
+/* Its name is still one of `names`. */
 static EmberFrame
 describe_function (const Writer *self, guint32 id)
 {
@@ -108,8 +110,11 @@ add_frames (Writer *self)
           frame.is_stub = row->is_stub;
         }
 
-      if (frame.name != EMBER_CALLGRIND_NO_FUNCTION)
-        self->frames[id] = ember_builder_add_frame (self->builder, &frame);
+      if (frame.name == EMBER_CALLGRIND_NO_FUNCTION)
+        continue;
+
+      frame.name = ember_builder_add_string (self->builder, ember_strings_get (self->names, frame.name), -1);
+      self->frames[id] = ember_builder_add_frame (self->builder, &frame);
     }
 }
 
@@ -239,11 +244,11 @@ ember_callgrind_sum_event (const EmberCallgrindCosts *costs, guint event)
 }
 
 void
-ember_callgrind_write_counts (const EmberCallgrindCosts *costs, const EmberCallgrindHeader *header,
-                              EmberBuilder *builder)
+ember_callgrind_write_counts (const EmberCallgrindCosts *costs, const EmberStrings *names,
+                              const EmberCallgrindHeader *header, EmberBuilder *builder)
 {
   g_autofree EmberFrameId *frames = g_new0 (EmberFrameId, costs->functions.keys.n_nodes);
-  Writer self = { costs, builder, header->creator == EMBER_CALLGRIND_BY_EMBERLINE, frames };
+  Writer self = { costs, names, builder, header->creator == EMBER_CALLGRIND_BY_EMBERLINE, frames };
   gboolean has_calls = self.is_exported ? costs->has_stated_calls : costs->edges.keys.n_nodes > 1;
 
   add_frames (&self);

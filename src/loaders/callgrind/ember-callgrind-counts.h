@@ -6,8 +6,9 @@
 
 #include "ember-callgrind-costs.h"
 
-void ember_callgrind_write_counts (const EmberCallgrindCosts *costs, const EmberCallgrindHeader *header,
-                                   EmberBuilder *builder);
+/* @names has those of the functions. Files and modules are strings of @builder. */
+void ember_callgrind_write_counts (const EmberCallgrindCosts *costs, const EmberStrings *names,
+                                   const EmberCallgrindHeader *header, EmberBuilder *builder);
 
 /* The sum of all own costs. */
 gint64 ember_callgrind_sum_event (const EmberCallgrindCosts *costs, guint event);

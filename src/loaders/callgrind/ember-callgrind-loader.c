@@ -21,7 +21,7 @@ typedef enum
 
 typedef struct
 {
-  EmberStringId text; /* 0 if it is unknown */
+  EmberStringId text; /* 0 if it is unknown. A function's is in `function_names`, the others in the builder */
   gboolean is_deeper; /* a function's ended in the level of a recursion */
 } Name;
 
@@ -40,9 +40,10 @@ typedef struct
   EmberBuilder *builder;
   EmberReader *reader;
   EmberCallgrindHeader *header;
-  EmberCallgrindCosts *costs; /* NULL until the events are named */
-  EmberTrie numbers;          /* of names */
-  GArray *names;              /* Name, by node of `numbers` */
+  EmberCallgrindCosts *costs;   /* NULL until the events are named */
+  EmberStrings *function_names; /* apart, since an export's name for a namesake must not reach the profile */
+  EmberTrie numbers;            /* of names */
+  GArray *names;                /* Name, by node of `numbers` */
 
   EmberStringId module;
   EmberStringId function_file;
@@ -63,6 +64,7 @@ static void
 load_clear (Load *self)
 {
   g_clear_pointer (&self->costs, ember_callgrind_costs_free);
+  ember_strings_free (self->function_names);
   ember_trie_clear (&self->numbers);
   g_array_unref (self->names);
 }
@@ -72,17 +74,18 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Load, load_clear)
 static Name
 make_name (Load *self, Names names, EmberSlice text)
 {
-  const char *mark = names == NAMES_OF_FUNCTIONS && self->header->creator != EMBER_CALLGRIND_BY_EMBERLINE
-                         ? memrchr (text.text, '\'', text.length)
-                         : NULL;
+  const char *mark =
+      self->header->creator != EMBER_CALLGRIND_BY_EMBERLINE ? memrchr (text.text, '\'', text.length) : NULL;
   gboolean is_deeper =
       mark != NULL && ember_is_digits (ember_slice_between (mark + 1, ember_slice_get_end (text)));
 
-  if (names != NAMES_OF_FUNCTIONS && ember_slice_equal (text, "???"))
-    return (Name){ 0 };
+  if (names != NAMES_OF_FUNCTIONS)
+    return (Name){ ember_slice_equal (text, "???")
+                       ? 0
+                       : ember_builder_add_string (self->builder, text.text, text.length) };
 
-  return (Name){ ember_builder_add_string (self->builder, text.text,
-                                           is_deeper ? mark - text.text : (gssize) text.length),
+  return (Name){ ember_strings_add (self->function_names, text.text,
+                                    is_deeper ? (gsize) (mark - text.text) : text.length),
                  is_deeper };
 }
 
@@ -282,7 +285,7 @@ read_comment (Load *self, EmberSlice text)
            && !self->is_made_up)
     {
       row->stated_line = ember_to_line (number);
-      row->stated_name = ember_builder_add_string (self->builder, text.text, text.length);
+      row->stated_name = ember_strings_add (self->function_names, text.text, text.length);
     }
 }
 
@@ -374,7 +377,8 @@ callgrind_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions
 {
   g_autoptr (EmberReader) reader = ember_input_open_text (input);
   g_auto (EmberCallgrindHeader) header = EMBER_CALLGRIND_HEADER_INIT;
-  g_auto (Load) load = { builder, reader, &header, .names = g_array_new (FALSE, TRUE, sizeof (Name)) };
+  g_auto (Load) load = { builder, reader, &header, .function_names = ember_strings_new (),
+                         .names = g_array_new (FALSE, TRUE, sizeof (Name)) };
 
   ember_trie_init (&load.numbers);
   forget_call (&load);
@@ -388,7 +392,7 @@ callgrind_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions
   if (!load.has_costs)
     return ember_fail (error, EMBER_ERROR_EMPTY, _ ("The profile holds no functions"));
 
-  ember_callgrind_write_counts (load.costs, &header, builder);
+  ember_callgrind_write_counts (load.costs, load.function_names, &header, builder);
   summarize (&load);
   return TRUE;
 }

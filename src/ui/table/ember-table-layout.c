@@ -3,6 +3,7 @@
 #include "ember-table-layout.h"
 
 #include "ember-paint.h"
+#include "ember-units.h"
 
 #define MIN_NAME_DIGITS 22
 #define MIN_NAME_SHARE 0.36
@@ -19,6 +20,17 @@ ember_table_layout_get_share_width (const EmberTableLayout *self)
   return SHARE_DIGITS * self->digit_px + EMBER_CELL_PADDING_PX;
 }
 
+/* Times and bytes are rounded to a few digits, but a count, as of instructions, is written out. */
+static int
+count_figure_digits (const EmberTable *table)
+{
+  const EmberMetric *metric = table->graph->metric;
+  g_autofree char *largest = ember_format_weight (metric, metric->magnitude);
+  int n_digits = metric->unit == EMBER_UNIT_COUNT ? (int) g_utf8_strlen (largest, -1) : 0;
+
+  return MAX (n_digits, FIGURE_DIGITS) + (table->lists_nodes && table->graph->is_estimate);
+}
+
 static int
 measure_column (const EmberTableLayout *self, PangoLayout *text, const EmberListing *listing,
                 EmberColumn column)
@@ -26,7 +38,8 @@ measure_column (const EmberTableLayout *self, PangoLayout *text, const EmberList
   EmberCellKind kind = ember_columns[column].kind;
   int n_digits = kind == EMBER_CELL_TEXT
                      ? GROUP_DIGITS
-                     : FIGURE_DIGITS + (kind == EMBER_CELL_CHANGE || kind == EMBER_CELL_COUNT ? 2 : 0);
+                     : count_figure_digits (listing->table)
+                           + (kind == EMBER_CELL_CHANGE || kind == EMBER_CELL_COUNT ? 2 : 0);
   int cell_px =
       n_digits * self->digit_px
       + (ember_column_has (column, EMBER_COLUMN_HAS_SHARE) ? ember_table_layout_get_share_width (self) : 0);
