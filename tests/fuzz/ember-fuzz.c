@@ -158,7 +158,7 @@ read_ctf_records (EmberInput *input, EmberBuilder *builder, EmberSymbolizer *sym
     else if (record.kind <= EMBER_CTF_UNLOAD)
       ember_ctf_calls_add_module (calls, &record, text);
     else if (record.kind <= EMBER_CTF_INTERRUPT_EXIT)
-      ember_ctf_kernel_add (kernel, &record);
+      ember_ctf_kernel_add (kernel, &record, text);
 
   ember_ctf_calls_finish (calls);
   ember_symbolizer_report (symbolizer);
