@@ -4,41 +4,8 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-protobuf.h"
+#include "ember-cursor.h"
 #include "ember-words.h"
-
-/* Numbers of fields in Perfetto's protobuf. */
-enum
-{
-  TRACE_PACKET = 1,
-  PACKET_TIMESTAMP = 8,
-  PACKET_SEQUENCE_ID = 10,
-};
-
-/* It has no magic number, but it is nothing but packets. */
-static gboolean
-is_perfetto (EmberSlice head)
-{
-  EmberCursor trace = ember_cursor_over (head.text, head.length);
-  gboolean is_stamped = FALSE;
-  EmberProtobufField field;
-
-  while (ember_protobuf_read_field (&trace, &field))
-    {
-      EmberCursor packet = ember_cursor_over (field.bytes.text, field.bytes.length);
-
-      if (field.number != TRACE_PACKET || !field.has_bytes)
-        return FALSE;
-
-      while (ember_protobuf_read_field (&packet, &field))
-        is_stamped |=
-            !field.has_bytes && (field.number == PACKET_TIMESTAMP || field.number == PACKET_SEQUENCE_ID);
-      if (packet.overrun)
-        return FALSE;
-    }
-
-  return is_stamped;
-}
 
 /* The CPU profile of gperftools begins with the words 0, 3, 0 or 1, the period, and 0. */
 static gboolean
@@ -143,9 +110,6 @@ describe (EmberInput *input)
     return _ (
         "This is a call tree copied from Apple’s Instruments, which Emberline does not read. Convert it "
         "with FlameGraph’s stackcollapse-instruments.pl");
-  if (is_perfetto (head))
-    return _ ("This is a Perfetto protobuf trace, which Emberline does not read. Convert it with Perfetto’s "
-              "“traceconv json FILE trace.json”");
 
   return NULL;
 }

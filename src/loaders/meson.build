@@ -13,6 +13,7 @@ endforeach
 formats = [
   'uftrace',
   'ctf',
+  'perfetto',
   'android',
   'erlang',
   'pstats',

@@ -249,6 +249,12 @@ ember_builder_set_thread_process (EmberBuilder *self, guint32 thread, const char
 }
 
 void
+ember_builder_set_thread_twin (EmberBuilder *self, guint32 thread)
+{
+  g_array_index (self->store->threads, EmberThread, thread).is_twin = TRUE;
+}
+
+void
 ember_builder_suggest_split (EmberBuilder *self, const char *key)
 {
   self->store->public.suggested_split = ember_profile_store_keep (self->store, key);

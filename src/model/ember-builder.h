@@ -46,6 +46,10 @@ guint32 ember_builder_add_thread (EmberBuilder *self, const char *id, const char
 void ember_builder_set_thread_name (EmberBuilder *self, guint32 thread, const char *name);
 void ember_builder_set_thread_process (EmberBuilder *self, guint32 thread, const char *id, const char *name);
 
+/* The format knows a thread by its id alone, but has this id in several processes, as in sandboxes. The name
+ * of one such twin then selects them all, as the id does. */
+void ember_builder_set_thread_twin (EmberBuilder *self, guint32 thread);
+
 /* The names of calls say little without the label @key, so the window opens split by it. */
 void ember_builder_suggest_split (EmberBuilder *self, const char *key);
 

@@ -96,6 +96,7 @@ typedef struct
   EmberFrameId process_frame;
   guint32 first_track; /* a thread's tracks are neighbours */
   guint32 n_tracks;    /* 0 if it has only events */
+  gboolean is_twin;    /* see ember_builder_set_thread_twin() */
 } EmberThread;
 
 typedef enum

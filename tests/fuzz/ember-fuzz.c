@@ -241,6 +241,7 @@ ember_fuzz_get_targets (void)
     { "gecko", run_forced, ember_fuzz_add_files },
     { "options", ember_fuzz_run_options, ember_fuzz_add_options },
     { "perf", run_perf, ember_fuzz_add_files },
+    { "perfetto", run_forced, ember_fuzz_add_files },
     { "pprof", run_forced, ember_fuzz_add_files },
     { "pstats", run_forced, ember_fuzz_add_files },
     { "speedscope", run_forced, ember_fuzz_add_files },

@@ -69,7 +69,6 @@ test_foreign (void)
   assert_refused ("SIMPLEPERF\1\0", EMBER_ERROR_UNSUPPORTED, "simpleperf");
   assert_refused ("FLR\0\0\2\0\1", EMBER_ERROR_UNSUPPORTED, "jfrconv");
   assert_refused ("\x5e\x97\xca\xfd\1\1\0\0", EMBER_ERROR_UNSUPPORTED, "Sysprof");
-  assert_refused ("\x0a\x04\x32\x02\x10\x06\x0a\x04\x40\x05\x50\x01", EMBER_ERROR_UNSUPPORTED, "traceconv");
   assert_refused ("heap profile: 1: 8 [1: 8] @ heap/2\n", EMBER_ERROR_UNSUPPORTED, "pprof -proto");
   assert_refused ("goroutine profile: total 4\n", EMBER_ERROR_UNSUPPORTED, "pprof -proto");
   assert_refused ("\0\0\0\0\3\0\0\0\0\0\0\0\x10\x27\0\0\0\0\0\0", EMBER_ERROR_UNSUPPORTED, "pprof -proto");

@@ -43,6 +43,10 @@ match_threads (const EmberQuery *self, const EmberProfile *profile, guint8 *chos
       g_hash_table_add (unmatched, self->threads[i]);
     }
 
+  for (const EmberThread *thread = profile->threads; thread < profile->threads + profile->n_threads; thread++)
+    if (thread->is_twin && g_hash_table_contains (unmatched, thread->name))
+      g_hash_table_add (selectors, (gpointer) thread->id);
+
   for (guint32 i = 0; i < profile->n_threads; i++)
     {
       char position[16];

@@ -22,7 +22,7 @@ ember_kernel_new (EmberBuilder *builder)
   self->pairs = ember_marker_pairs_new (builder);
   self->job = ember_builder_get_job (builder);
   self->marks = ember_strings_new ();
-  self->last_marker_ns = -EMBER_MAX_MAGNITUDE;
+  self->last_ns = -EMBER_MAX_MAGNITUDE;
 
   return self;
 }
@@ -71,7 +71,7 @@ void
 ember_kernel_add_marker (EmberKernel *self, guint32 track, const EmberMarker *marker)
 {
   self->has_events = TRUE;
-  self->last_marker_ns = MAX (self->last_marker_ns, marker->end_ns);
+  self->last_ns = MAX (self->last_ns, marker->end_ns);
   ember_builder_add_marker (self->tasks->builder, track, marker);
 }
 
@@ -196,7 +196,8 @@ ember_kernel_finish (EmberKernel *self, gboolean has_metric)
 
   ember_tasks_name_threads (self->tasks);
   calls = ember_tasks_write_calls (self->tasks, self->has_switches);
-  ember_marker_pairs_finish (self->pairs, MAX (self->last_marker_ns, calls.last_ns));
+  self->last_ns = MAX (self->last_ns, calls.last_ns);
+  ember_marker_pairs_finish (self->pairs, self->last_ns);
   report (self);
   self->has_calls = calls.n_calls > 0;
 

@@ -26,6 +26,7 @@ typedef struct
   EmberKernelCounts counts;
   gboolean has_switches;
   gboolean has_calls;  /* once it is finished */
+  gint64 last_ns;      /* then also: when the last call or marker ends */
   gboolean has_events; /* some marker or counter; set by whoever adds one */
 
   /*< private >*/
@@ -33,7 +34,6 @@ typedef struct
   EmberKernelLog log;
   EmberStrings *marks;
   guint64 n_stale;
-  gint64 last_marker_ns;
 } EmberKernel;
 
 EmberKernel *ember_kernel_new (EmberBuilder *builder);

@@ -86,6 +86,19 @@ ember_tasks_add (EmberTasks *self, guint32 parent, guint64 key, gint64 tid)
   return append_task (self, tid, thread);
 }
 
+static EmberTask *
+add_twin (EmberTasks *self, const EmberTask *first, guint64 key)
+{
+  EmberTask *twin = ember_tasks_add (self, first->index, key, first->tid);
+
+  twin->is_sandboxed = TRUE;
+  ember_builder_set_thread_twin (self->builder, twin->thread);
+  if (first->thread != EMBER_NONE)
+    ember_builder_set_thread_twin (self->builder, first->thread);
+
+  return twin;
+}
+
 EmberTask *
 ember_tasks_ensure_described (EmberTasks *self, gint64 pid, gint64 tid)
 {
@@ -97,8 +110,7 @@ ember_tasks_ensure_described (EmberTasks *self, gint64 pid, gint64 tid)
       guint64 key = ~(guint64) pid;
       guint32 index = ember_trie_find (&self->task_keys, task->index, key);
 
-      task = index != 0 ? ember_tasks_get (self, index) : ember_tasks_add (self, task->index, key, tid);
-      task->is_sandboxed = TRUE;
+      task = index != 0 ? ember_tasks_get (self, index) : add_twin (self, task, key);
     }
 
   ember_task_set_pid (task, pid, EMBER_TOLD_BY_DESCRIPTOR);

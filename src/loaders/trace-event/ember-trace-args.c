@@ -2,9 +2,7 @@
 
 #include "ember-trace-args.h"
 
-#include "ember-json-document.h"
-
-#define US_TO_NS 3
+#include "ember-v8-pieces.h"
 
 void
 ember_trace_args_init (EmberTraceArgs *self, EmberBuilder *builder, EmberStrings *strings)
@@ -113,28 +111,5 @@ ember_trace_args_make_labels (EmberTraceArgs *self, EmberStringId category)
 EmberV8Profile *
 ember_trace_args_dup_profile (EmberTraceArgs *self)
 {
-  EmberV8Profile *profile = ember_v8_profile_new (self->strings);
-  EmberJson *json = ember_trace_args_find (self, "data");
-  gint64 start_ns = EMBER_JSON_MISSING;
-  EmberSlice key;
-
-  if (json == NULL || !ember_json_enter_object (json))
-    return profile;
-
-  while (ember_json_next_key (json, &key))
-    if (ember_slice_equal (key, "cpuProfile"))
-      ember_v8_profile_read (profile, json);
-    else if (ember_slice_equal (key, "timeDeltas"))
-      ember_v8_profile_read_member (profile, json, key);
-    else if (ember_slice_equal (key, "startTime"))
-      start_ns = ember_json_read_bounded (json, US_TO_NS);
-    else
-      ember_json_skip (json);
-
-  if (profile->start_ns == EMBER_JSON_MISSING)
-    profile->start_ns = start_ns;
-  if (ember_json_get_status (json) != EMBER_JSON_OK)
-    g_clear_pointer (&profile, ember_v8_profile_free);
-
-  return profile;
+  return ember_v8_read_piece (ember_trace_args_find (self, "data"), self->strings);
 }

@@ -123,11 +123,14 @@ add_sample (EmberTrace *self, const EmberTraceFields *fields)
 
 /* FALSE if the profile is malformed. */
 static gboolean
-add_piece (EmberTrace *self, const EmberTraceFields *fields, EmberTracePieceKind kind)
+add_piece (EmberTrace *self, const EmberTraceFields *fields, EmberV8PieceKind kind)
 {
-  EmberTracePiece piece = { kind, fields->time_ns, ember_trace_ensure_thread_of (self, fields),
-                            ember_strings_add (self->strings, self->id->str, self->id->len),
-                            ember_trace_args_dup_profile (&self->args) };
+  EmberV8Piece piece = { kind,
+                         fields->time_ns,
+                         ember_trace_ensure_thread_of (self, fields),
+                         ember_strings_add (self->strings, self->id->str, self->id->len),
+                         0,
+                         ember_trace_args_dup_profile (&self->args) };
 
   if (piece.content != NULL)
     g_array_append_val (self->pieces, piece);
@@ -171,11 +174,11 @@ add_other_event (EmberTrace *self, const EmberTraceFields *fields)
   char phase = fields->phase;
 
   if (phase == 'P' && is_named (self, fields, "Profile"))
-    return add_piece (self, fields, EMBER_TRACE_PIECE_START);
+    return add_piece (self, fields, EMBER_V8_PIECE_START);
   if (phase == 'P' && is_named (self, fields, "ProfileChunk"))
-    return add_piece (self, fields, EMBER_TRACE_PIECE_CHUNK);
+    return add_piece (self, fields, EMBER_V8_PIECE_CHUNK);
   if (phase == 'I' && is_named (self, fields, "CpuProfile"))
-    return add_piece (self, fields, EMBER_TRACE_PIECE_WHOLE);
+    return add_piece (self, fields, EMBER_V8_PIECE_WHOLE);
 
   if (phase == 'M')
     add_metadata (self, fields);

@@ -17,12 +17,6 @@ thread_clear (gpointer data)
   g_clear_pointer (&thread->flow_points, g_array_unref);
 }
 
-static void
-piece_clear (gpointer data)
-{
-  g_clear_pointer (&((EmberTracePiece *) data)->content, ember_v8_profile_free);
-}
-
 EmberTrace *
 ember_trace_new (EmberBuilder *builder)
 {
@@ -36,7 +30,7 @@ ember_trace_new (EmberBuilder *builder)
   self->threads = g_array_new (FALSE, FALSE, sizeof (EmberTraceThread));
   self->samples = g_array_new (FALSE, FALSE, sizeof (EmberTraceSample));
   self->stack_frames = g_array_new (FALSE, FALSE, sizeof (EmberTraceStackFrame));
-  self->pieces = g_array_new (FALSE, FALSE, sizeof (EmberTracePiece));
+  self->pieces = ember_v8_pieces_new ();
   self->markers = g_array_new (FALSE, FALSE, sizeof (EmberTraceMarker));
   self->values = g_array_new (FALSE, FALSE, sizeof (EmberTraceValue));
   self->id = g_string_new (NULL);
@@ -45,7 +39,6 @@ ember_trace_new (EmberBuilder *builder)
   self->kept_strings = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_strings_free);
   self->kept_names = g_ptr_array_new_with_free_func (g_free);
   g_array_set_clear_func (self->threads, thread_clear);
-  g_array_set_clear_func (self->pieces, piece_clear);
   ember_trie_init (&self->thread_keys);
   ember_trace_args_init (&self->args, builder, self->strings);
 
@@ -208,9 +201,10 @@ ember_trace_absorb (EmberTrace *self, EmberTrace *later)
 
   for (guint i = 0; i < later->pieces->len; i++)
     {
-      EmberTracePiece *old = &g_array_index (later->pieces, EmberTracePiece, i);
-      EmberTracePiece piece = { old->kind, old->time_ns, threads[old->thread], names[old->id],
-                                g_steal_pointer (&old->content) };
+      EmberV8Piece *old = &g_array_index (later->pieces, EmberV8Piece, i);
+      EmberV8Piece piece = {
+        old->kind, old->time_ns, threads[old->thread], names[old->id], 0, g_steal_pointer (&old->content)
+      };
 
       g_array_append_val (self->pieces, piece);
     }

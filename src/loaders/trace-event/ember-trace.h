@@ -11,7 +11,7 @@
 #include "ember-trace-log.h"
 #include "ember-trie.h"
 #include "ember-unread.h"
-#include "ember-v8-samples.h"
+#include "ember-v8-pieces.h"
 
 typedef struct
 {
@@ -71,23 +71,6 @@ typedef struct
   EmberStringId name;
 } EmberTraceStackFrame;
 
-typedef enum
-{
-  EMBER_TRACE_PIECE_WHOLE,
-  EMBER_TRACE_PIECE_START,
-  EMBER_TRACE_PIECE_CHUNK,
-} EmberTracePieceKind;
-
-/* An event that holds some of a V8 profile. */
-typedef struct
-{
-  EmberTracePieceKind kind;
-  gint64 time_ns;
-  guint32 thread;
-  EmberStringId id;
-  EmberV8Profile *content;
-} EmberTracePiece;
-
 /* How many items of the array of events there are, and which of them are left out. */
 typedef struct
 {
@@ -116,7 +99,7 @@ typedef struct
   GArray *threads;        /* EmberTraceThread */
   GArray *samples;        /* EmberTraceSample */
   GArray *stack_frames;   /* EmberTraceStackFrame */
-  GArray *pieces;         /* EmberTracePiece */
+  GArray *pieces;         /* EmberV8Piece */
   GArray *markers;        /* EmberTraceMarker */
   GArray *values;         /* EmberTraceValue */
   EmberFtraceText system; /* its kernel is NULL without "systemTraceEvents" */

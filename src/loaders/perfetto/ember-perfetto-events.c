@@ -1,0 +1,508 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-perfetto-events.h"
+
+#include <glib/gi18n.h>
+
+#include "ember-perfetto-labels.h"
+#include "ember-skipped.h"
+#include "ember-trace-flows.h"
+
+#define NS_PER_US 1000
+
+enum
+{
+  EVENT_TIME_STEP = 1,
+  EVENT_CPU_STEP = 2,
+  EVENT_LEGACY = 6,
+  EVENT_TYPE = 9,
+  EVENT_NAME_ID = 10,
+  EVENT_TRACK = 11,
+  EVENT_EXTRA_VALUES = 12,
+  EVENT_TIME = 16,
+  EVENT_CPU = 17,
+  EVENT_NAME = 23,
+  EVENT_VALUE = 30,
+  EVENT_EXTRA_TRACKS = 31,
+  EVENT_OLD_FLOWS = 36,
+  EVENT_OLD_ENDING_FLOWS = 42,
+  EVENT_DOUBLE_VALUE = 44,
+  EVENT_EXTRA_DOUBLE_TRACKS = 45,
+  EVENT_EXTRA_DOUBLE_VALUES = 46,
+  EVENT_FLOWS = 47,
+  EVENT_ENDING_FLOWS = 48,
+
+  TYPE_BEGIN = 1,
+  TYPE_END = 2,
+  TYPE_INSTANT = 3,
+  TYPE_COUNTER = 4,
+
+  /* What only Trace Event JSON had, and Chrome still writes. */
+  LEGACY_NAME_ID = 1,
+  LEGACY_PHASE = 2,
+  LEGACY_DURATION = 3,
+  LEGACY_CPU_DURATION = 4,
+  LEGACY_ID = 6,
+  LEGACY_ID_SCOPE = 7,
+  LEGACY_FLOW = 8,
+  LEGACY_LOCAL_ID = 10,
+  LEGACY_GLOBAL_ID = 11,
+  LEGACY_BINDS_AROUND = 12,
+  LEGACY_FLOW_DIRECTION = 13,
+  LEGACY_INSTANT_SCOPE = 14,
+  LEGACY_PID = 18,
+  LEGACY_TID = 19,
+
+  SCOPE_GLOBAL = 1,
+  SCOPE_PROCESS = 2,
+  FLOW_IN = 1,
+  FLOW_OUT = 2,
+};
+
+struct _EmberPerfettoEvents
+{
+  EmberKernel *kernel;
+  EmberBuilder *builder;
+  const EmberPerfettoClock *monotonic;
+  EmberPerfettoTracks *tracks;
+  EmberPerfettoSamples *samples;
+  EmberPerfettoLabels *labels;
+  GArray *uuids; /* guint64, of the event at hand */
+  guint64 n_events;
+  guint64 n_untimed;
+  guint64 n_unread;
+};
+
+typedef struct
+{
+  EmberPerfettoSequence *sequence;
+  EmberProtobufMessage message;
+  EmberProtobufMessage legacy;
+  EmberPerfettoTrack *track;
+  gint64 time_ns;
+  gint64 cpu_ns; /* its thread's clock, or -1 */
+} Event;
+
+EmberPerfettoEvents *
+ember_perfetto_events_new (EmberKernel *kernel, EmberPerfettoClocks *clocks, EmberPerfettoTracks *tracks,
+                           EmberPerfettoSamples *samples)
+{
+  EmberPerfettoEvents *self = g_new0 (EmberPerfettoEvents, 1);
+
+  self->kernel = kernel;
+  self->builder = kernel->tasks->builder;
+  self->monotonic = ember_perfetto_clocks_ensure (clocks, 0, EMBER_CLOCK_MONOTONIC);
+  self->tracks = tracks;
+  self->samples = samples;
+  self->labels = ember_perfetto_labels_new (self->builder);
+  self->uuids = g_array_new (FALSE, FALSE, sizeof (guint64));
+
+  return self;
+}
+
+void
+ember_perfetto_events_free (EmberPerfettoEvents *self)
+{
+  ember_perfetto_labels_free (self->labels);
+  g_array_unref (self->uuids);
+  g_free (self);
+}
+
+/* -1 if it makes no sense. */
+static inline gint64
+to_length (guint64 length_us)
+{
+  return length_us <= EMBER_MAX_MAGNITUDE / NS_PER_US ? (gint64) length_us * NS_PER_US : -1;
+}
+
+/* An old event has times of its own: a step from the last, or a whole time, which leaves the sum alone. */
+static inline gboolean
+read_old_time (const Event *event, guint step, guint whole, guint64 *sum_us, guint64 *time_us)
+{
+  *sum_us += ember_protobuf_integer (&event->message, step);
+  *time_us =
+      ember_protobuf_has (&event->message, step) ? *sum_us : ember_protobuf_integer (&event->message, whole);
+
+  return ember_protobuf_has (&event->message, step) || ember_protobuf_has (&event->message, whole);
+}
+
+static gint64
+get_pid (const Event *event)
+{
+  const EmberTask *task = event->track->task != NULL ? event->track->task : event->sequence->task;
+
+  if (ember_protobuf_has (&event->legacy, LEGACY_PID))
+    return (gint32) ember_protobuf_integer (&event->legacy, LEGACY_PID);
+
+  return task != NULL ? task->pid : EMBER_NO_PID;
+}
+
+static inline void
+find_track (EmberPerfettoEvents *self, Event *event)
+{
+  gboolean has_track = ember_protobuf_has (&event->message, EVENT_TRACK);
+  guint64 uuid = has_track ? ember_protobuf_integer (&event->message, EVENT_TRACK) : event->sequence->track;
+  gint32 tid = (gint32) ember_protobuf_integer (&event->legacy, LEGACY_TID);
+
+  if (uuid == 0 && event->sequence->task != NULL
+      && !(has_track && ember_protobuf_has (&event->message, EVENT_TYPE)))
+    event->track = ember_perfetto_tracks_ensure_for_task (self->tracks, event->sequence->task);
+  else
+    event->track = ember_perfetto_tracks_ensure (self->tracks, uuid);
+
+  if (G_UNLIKELY (tid > 0))
+    event->track = ember_perfetto_tracks_ensure_for_task (
+        self->tracks, ember_tasks_ensure_described (self->kernel->tasks, get_pid (event), tid));
+  else if (G_UNLIKELY (ember_protobuf_integer (&event->legacy, LEGACY_PID) != 0) && uuid == 0)
+    event->track = ember_perfetto_tracks_ensure_for_process (self->tracks, get_pid (event));
+}
+
+static inline void
+add_value (Event *event, EmberPerfettoTrack *track, double value)
+{
+  if (track->is_incremental)
+    value = ember_perfetto_sequence_add_to_sum (event->sequence, GPOINTER_TO_SIZE (track), value);
+
+  if (track->counter_type == EMBER_COUNTER_PLAIN)
+    ember_perfetto_track_add_value (track, event->time_ns, value);
+  else if (track->counter_type == EMBER_COUNTER_THREAD_TIME)
+    {
+      value *= track->multiplier;
+      event->cpu_ns = value >= 0 && value < (double) EMBER_MAX_MAGNITUDE ? (gint64) value : -1;
+    }
+}
+
+/* The event's own list of tracks replaces the default one. */
+static inline void
+add_extra_values (EmberPerfettoEvents *self, Event *event, gboolean are_doubles)
+{
+  guint own_tracks = are_doubles ? EVENT_EXTRA_DOUBLE_TRACKS : EVENT_EXTRA_TRACKS;
+  const GArray *uuids =
+      are_doubles ? event->sequence->double_counter_tracks : event->sequence->counter_tracks;
+  EmberProtobufIter values = ember_protobuf_iterate (
+      event->message.whole, are_doubles ? EVENT_EXTRA_DOUBLE_VALUES : EVENT_EXTRA_VALUES);
+  guint64 bits;
+
+  if (ember_protobuf_has (&event->message, own_tracks))
+    {
+      ember_protobuf_get_integers (event->message.whole, own_tracks, self->uuids);
+      uuids = self->uuids;
+    }
+
+  for (guint i = 0; i < uuids->len; i++)
+    if (are_doubles ? ember_protobuf_next_fixed64 (&values, &bits)
+                    : ember_protobuf_next_integer (&values, &bits))
+      add_value (event, ember_perfetto_tracks_ensure (self->tracks, g_array_index (uuids, guint64, i)),
+                 are_doubles ? ember_protobuf_to_double (bits) : (double) (gint64) bits);
+    else
+      break;
+}
+
+static inline EmberStringId
+get_name (EmberPerfettoEvents *self, const Event *event)
+{
+  EmberSlice name = ember_protobuf_bytes (&event->message, EVENT_NAME);
+  guint64 id = ember_protobuf_has (&event->message, EVENT_NAME_ID)
+                   ? ember_protobuf_integer (&event->message, EVENT_NAME_ID)
+                   : ember_protobuf_integer (&event->legacy, LEGACY_NAME_ID);
+
+  if (id != 0)
+    return ember_perfetto_sequence_get_string (event->sequence, EMBER_INTERNED_EVENT_NAME, id, self->builder);
+
+  return name.length > 0 ? ember_builder_add_string (self->builder, name.text, name.length) : 0;
+}
+
+static inline const EmberLabels *
+make_labels (EmberPerfettoEvents *self, const Event *event, EmberTracePhase phase)
+{
+  return ember_perfetto_labels_make (self->labels, event->sequence, &event->message,
+                                     phase == EMBER_TRACE_END);
+}
+
+static inline void
+add_slice (EmberPerfettoEvents *self, const Event *event, EmberTracePhase phase)
+{
+  EmberPerfettoTrack *track = event->track;
+  EmberTraceEvent slice = {
+    .time_ns = event->time_ns,
+    .cpu_ns = event->cpu_ns,
+    .labels = make_labels (self, event, phase),
+    .name = get_name (self, event),
+    .phase = phase,
+  };
+
+  if (phase == EMBER_TRACE_COMPLETE)
+    {
+      slice.duration_ns = to_length (ember_protobuf_integer (&event->legacy, LEGACY_DURATION));
+      if (slice.time_ns + slice.duration_ns > EMBER_MAX_MAGNITUDE)
+        slice.duration_ns = -1;
+      slice.cpu_ns = ember_protobuf_has (&event->legacy, LEGACY_CPU_DURATION)
+                         ? to_length (ember_protobuf_integer (&event->legacy, LEGACY_CPU_DURATION))
+                         : -1;
+    }
+
+  /* The scheduler's states will count in its place. */
+  if (self->kernel->has_switches && track->task != NULL && !track->task->is_sandboxed)
+    slice.cpu_ns = -1;
+
+  ember_trace_log_add (track->task != NULL ? &track->task->events : &track->log, &slice);
+}
+
+static void
+add_marker (EmberPerfettoEvents *self, const Event *event, EmberPerfettoTrack *track, EmberTracePhase phase,
+            guint64 key)
+{
+  ember_perfetto_tracks_add_marker (self->tracks, &(EmberPerfettoMarker){ track, event->time_ns, key,
+                                                                          make_labels (self, event, phase),
+                                                                          get_name (self, event), phase });
+}
+
+static void
+add_instant (EmberPerfettoEvents *self, const Event *event)
+{
+  guint64 scope = ember_protobuf_integer (&event->legacy, LEGACY_INSTANT_SCOPE);
+  EmberPerfettoTrack *track = event->track;
+
+  if (scope == SCOPE_GLOBAL || scope == SCOPE_PROCESS)
+    track = ember_perfetto_tracks_ensure_for_process (self->tracks, scope == SCOPE_PROCESS ? get_pid (event)
+                                                                                           : EMBER_NO_PID);
+
+  add_marker (self, event, track, EMBER_TRACE_COMPLETE, 0);
+}
+
+static guint64
+get_id (const Event *event)
+{
+  return ember_protobuf_integer (&event->legacy, LEGACY_ID)
+         | ember_protobuf_integer (&event->legacy, LEGACY_LOCAL_ID)
+         | ember_protobuf_integer (&event->legacy, LEGACY_GLOBAL_ID);
+}
+
+/* What a legacy event's id is among all ids of the file. */
+static guint64
+make_key (EmberPerfettoEvents *self, const Event *event)
+{
+  EmberSlice categories =
+      ember_perfetto_labels_join_categories (self->labels, event->sequence, &event->message);
+  EmberSlice scope = ember_protobuf_bytes (&event->legacy, LEGACY_ID_SCOPE);
+  const guint64 parts[] = {
+    'A',
+    ember_builder_add_string (self->builder, categories.text, categories.length),
+    ember_builder_add_string (self->builder, scope.text, scope.length),
+    get_id (event),
+    ember_protobuf_has (&event->legacy, LEGACY_LOCAL_ID) ? get_pid (event) : EMBER_NO_PID,
+  };
+
+  return ember_marker_pairs_make_key (self->kernel->pairs, parts, sizeof parts);
+}
+
+static void
+add_async (EmberPerfettoEvents *self, const Event *event, EmberTracePhase phase)
+{
+  add_marker (self, event, ember_perfetto_tracks_ensure_for_process (self->tracks, get_pid (event)), phase,
+              phase != EMBER_TRACE_COMPLETE ? make_key (self, event) : 0);
+}
+
+static void
+add_flow_point (const Event *event, EmberTraceFlowPoint point)
+{
+  point.time_ns = event->time_ns;
+  point.bound_ns = EMBER_TRACE_UNBOUND;
+  ember_trace_append_flow_point (&event->track->flow_points, &point);
+}
+
+static guint32
+make_flow_key (EmberPerfettoEvents *self, guint64 id)
+{
+  const guint64 parts[] = { 'W', id };
+
+  return ember_marker_pairs_make_key (self->kernel->pairs, parts, sizeof parts);
+}
+
+static void
+add_flows (EmberPerfettoEvents *self, const Event *event, guint field, EmberTraceBinding binding)
+{
+  gboolean is_last = field == EVENT_ENDING_FLOWS || field == EVENT_OLD_ENDING_FLOWS;
+  gboolean is_fixed = field == EVENT_FLOWS || field == EVENT_ENDING_FLOWS;
+  EmberProtobufIter ids = ember_protobuf_iterate (event->message.whole, field);
+  guint64 id;
+
+  while (is_fixed ? ember_protobuf_next_fixed64 (&ids, &id) : ember_protobuf_next_integer (&ids, &id))
+    add_flow_point (event, (EmberTraceFlowPoint){ .key = make_flow_key (self, id),
+                                                  .binding = binding,
+                                                  .leads_in = TRUE,
+                                                  .leads_out = !is_last,
+                                                  .is_last = is_last });
+}
+
+static inline void
+add_all_flows (EmberPerfettoEvents *self, const Event *event, EmberTraceBinding binding)
+{
+  guint64 direction = ember_protobuf_integer (&event->legacy, LEGACY_FLOW_DIRECTION);
+
+  if (ember_protobuf_has (&event->message, EVENT_FLOWS))
+    add_flows (self, event, EVENT_FLOWS, binding);
+  if (ember_protobuf_has (&event->message, EVENT_ENDING_FLOWS))
+    add_flows (self, event, EVENT_ENDING_FLOWS, binding);
+  if (ember_protobuf_has (&event->message, EVENT_OLD_FLOWS))
+    add_flows (self, event, EVENT_OLD_FLOWS, binding);
+  if (ember_protobuf_has (&event->message, EVENT_OLD_ENDING_FLOWS))
+    add_flows (self, event, EVENT_OLD_ENDING_FLOWS, binding);
+
+  if (direction != 0)
+    add_flow_point (event,
+                    (EmberTraceFlowPoint){
+                        .key = make_flow_key (self, ember_protobuf_integer (&event->legacy, LEGACY_FLOW)),
+                        .binding = binding,
+                        .leads_in = (direction & FLOW_IN) != 0,
+                        .leads_out = (direction & FLOW_OUT) != 0,
+                    });
+}
+
+static void
+add_legacy_flow (EmberPerfettoEvents *self, const Event *event, char phase)
+{
+  gboolean binds_next = phase == 'f' && ember_protobuf_integer (&event->legacy, LEGACY_BINDS_AROUND) == 0;
+
+  add_flow_point (event, (EmberTraceFlowPoint){
+                             .key = make_key (self, event),
+                             .name = get_name (self, event),
+                             .binding = binds_next ? EMBER_TRACE_BIND_NEXT : EMBER_TRACE_BIND_AROUND,
+                             .leads_in = phase != 's',
+                             .leads_out = phase != 'f',
+                             .is_last = phase == 'f',
+                         });
+}
+
+/* FALSE if it is no part of a V8 profile. */
+static gboolean
+add_v8_piece (EmberPerfettoEvents *self, const Event *event)
+{
+  const char *name = ember_builder_get_string (self->builder, get_name (self, event));
+  const EmberTask *task = event->track->task != NULL ? event->track->task : event->sequence->task;
+  gboolean is_start = g_str_equal (name, "Profile");
+
+  if (task == NULL || !(is_start || g_str_equal (name, "ProfileChunk")))
+    return FALSE;
+
+  return ember_perfetto_samples_add_v8_piece (
+      self->samples, task, is_start, event->time_ns, get_id (event),
+      ember_perfetto_labels_find (self->labels, event->sequence, &event->message, "data"));
+}
+
+/* As in Trace Event JSON; 0 if it has none. */
+static inline char
+get_phase (const Event *event)
+{
+  guint64 phase = ember_protobuf_integer (&event->legacy, LEGACY_PHASE);
+  guint64 type = ember_protobuf_integer (&event->message, EVENT_TYPE);
+  static const char by_type[] = { [TYPE_BEGIN] = 'B', [TYPE_END] = 'E', [TYPE_INSTANT] = 'i' };
+
+  if (phase != 0)
+    return (char) (phase <= G_MAXINT8 ? phase : 0);
+
+  return (char) (type < G_N_ELEMENTS (by_type) ? by_type[type] : 0);
+}
+
+/* FALSE for a kind that is not read. */
+static inline gboolean
+add_by_phase (EmberPerfettoEvents *self, const Event *event, char phase)
+{
+  switch (phase)
+    {
+    case 'B':
+    case 'E':
+    case 'X':
+      add_slice (self, event,
+                 phase == 'B'   ? EMBER_TRACE_BEGIN
+                 : phase == 'E' ? EMBER_TRACE_END
+                                : EMBER_TRACE_COMPLETE);
+      add_all_flows (self, event, phase == 'E' ? EMBER_TRACE_BIND_AROUND : EMBER_TRACE_BIND_OWN);
+      return TRUE;
+
+    case 'i':
+    case 'I':
+    case 'R':
+      add_instant (self, event);
+      add_all_flows (self, event, EMBER_TRACE_BIND_AROUND);
+      return TRUE;
+
+    case 'b':
+    case 'S':
+      add_async (self, event, EMBER_TRACE_BEGIN);
+      return TRUE;
+
+    case 'e':
+    case 'F':
+      add_async (self, event, EMBER_TRACE_END);
+      return TRUE;
+
+    case 'n':
+    case 'T':
+    case 'p':
+      add_async (self, event, EMBER_TRACE_COMPLETE);
+      return TRUE;
+
+    case 's':
+    case 't':
+    case 'f':
+      add_legacy_flow (self, event, phase);
+      return TRUE;
+
+    default:
+      return phase == 'P' && add_v8_piece (self, event);
+    }
+}
+
+gboolean
+ember_perfetto_events_add (EmberPerfettoEvents *self, EmberPerfettoSequence *sequence, gint64 time_ns,
+                           EmberSlice bytes)
+{
+  Event event;
+  guint64 time_us;
+
+  if (!ember_protobuf_index (&event.message, bytes)
+      || !ember_protobuf_index (&event.legacy, ember_protobuf_bytes (&event.message, EVENT_LEGACY)))
+    return FALSE;
+
+  self->n_events++;
+  event.sequence = sequence;
+  event.cpu_ns = read_old_time (&event, EVENT_CPU_STEP, EVENT_CPU, &sequence->cpu_us, &time_us)
+                     ? to_length (time_us)
+                     : -1;
+  event.time_ns = read_old_time (&event, EVENT_TIME_STEP, EVENT_TIME, &sequence->time_us, &time_us)
+                      ? ember_perfetto_clock_convert (self->monotonic, time_us * NS_PER_US)
+                      : time_ns;
+  if (!ember_perfetto_is_time (event.time_ns))
+    {
+      self->n_untimed++;
+      return TRUE;
+    }
+
+  find_track (self, &event);
+  if (ember_protobuf_has (&event.message, EVENT_EXTRA_VALUES))
+    add_extra_values (self, &event, FALSE);
+  if (ember_protobuf_has (&event.message, EVENT_EXTRA_DOUBLE_VALUES))
+    add_extra_values (self, &event, TRUE);
+
+  if (ember_protobuf_integer (&event.message, EVENT_TYPE) != TYPE_COUNTER)
+    self->n_unread += !add_by_phase (self, &event, get_phase (&event));
+  else if (ember_protobuf_has (&event.message, EVENT_DOUBLE_VALUE))
+    add_value (&event, event.track,
+               ember_protobuf_to_double (ember_protobuf_integer (&event.message, EVENT_DOUBLE_VALUE)));
+  else
+    add_value (&event, event.track, (double) (gint64) ember_protobuf_integer (&event.message, EVENT_VALUE));
+
+  return TRUE;
+}
+
+void
+ember_perfetto_events_report (const EmberPerfettoEvents *self)
+{
+  if (self->n_events > 0)
+    ember_builder_add_count (self->builder, "track_events", _ ("Track events"), self->n_events);
+  ember_skipped_note (self->builder, "skipped_other", _ ("Other events not shown"), self->n_unread,
+                      self->n_events);
+  ember_skipped_lose (self->builder, "untimed_events", _ ("Events without a usable time left out"),
+                      self->n_untimed, self->n_events, NULL);
+}

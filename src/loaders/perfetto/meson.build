@@ -1,0 +1,15 @@
+loader_sources += files(
+  'ember-perfetto-annotation.c',
+  'ember-perfetto-clocks.c',
+  'ember-perfetto-events.c',
+  'ember-perfetto-frames.c',
+  'ember-perfetto-ftrace.c',
+  'ember-perfetto-heap.c',
+  'ember-perfetto-labels.c',
+  'ember-perfetto-loader.c',
+  'ember-perfetto-packets.c',
+  'ember-perfetto-samples.c',
+  'ember-perfetto-sequence.c',
+  'ember-perfetto-stacks.c',
+  'ember-perfetto-tracks.c',
+)
