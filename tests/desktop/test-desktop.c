@@ -43,6 +43,8 @@ static const Trace traces[] = {
   { "stacks.folded", "text/x-folded-stacks", "loaders/ctf/fixtures/late-start.folded" },
   { "firefox.json", "application/x-gecko-profile+json", "loaders/gecko/fixtures/processed.json" },
   { "perf.data", "application/x-perf-data", "loaders/perf/fixtures/hotcold-fp.perf.data.gz", "gunzip" },
+  { "app.pftrace", "application/x-perfetto-trace", "loaders/perfetto/fixtures/atrace.pftrace" },
+  { "atrace-output", "application/x-systrace", "loaders/systrace/fixtures/app.txt" },
   { "block.pprof", "application/x-pprof", "loaders/pprof/fixtures/go-block.pb.gz" },
   { "speedscope.json", "application/x-speedscope+json", "loaders/speedscope/fixtures/evented.json",
     "speedscope" },
