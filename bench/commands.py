@@ -5,6 +5,7 @@ import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -55,6 +56,13 @@ def read_figures(command: Command) -> dict[str, float]:
     if not lines or any(len(line.split()) != 2 for line in lines):
         raise Unavailable(f"{Path(command[0]).name} printed no figures: {' '.join(lines)}")
     return {name: float(value) for name, value in map(str.split, lines)}
+
+
+def measure_peak_bytes(command: Command) -> int:
+    """The most memory that the command has at once."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        run(["time", "--format", "%M", "--output", report.name, *command])
+        return 1024 * int(report.read())
 
 
 def time_once(command: Command) -> float:

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import inputs
-from commands import CLI, Command, Unavailable, time_in_turn
+from commands import CLI, Command, Unavailable, measure_peak_bytes, time_in_turn
 from inputs import Input
 from report import Row, Target, at_least, at_most, format_ms
 
 PEER_TITLES = ["Input", "Emberline", "Peer", "Its time", "Speed", "Target", ""]
 GROWTH_TITLES = ["Loader", "Small input", "Its time", "Large input", "Its time", "Growth", "Target", ""]
 GROWTH_TARGET = at_most(11)
+MEMORY_TITLES = ["Input", "Peak memory", "Of its size", "Target", ""]
 PATTERN = "std::.*<.*>::find"
 
 MakeCommand = Callable[[Path], Command]
@@ -62,6 +63,8 @@ RACES = {
     "android": Race("Android, 10 M events", inputs.ANDROID, "dmtracedump",
                     lambda path: ["dmtracedump", path], at_least(3)),
     "trace-event": Race("Trace Event JSON", inputs.TRACE_EVENT, "json_verify -q", json_verify, at_least(2)),
+    "labels": Race("1 M calls with unique arguments", inputs.LABELED_CALLS, "json_verify -q", json_verify,
+                   at_least(1)),
     "perf": Race("perf script text", inputs.PERF, "perf script",
                  lambda path: ["perf", "script", "--input", path.with_name("perf.data")], at_least(6)),
     "folded": Race("folded to SVG", inputs.FOLDED, "stackprof-flamegraph.pl",
@@ -106,6 +109,14 @@ def measure_race(race: Race, quick: bool) -> list[Row]:
 
     return [[label, format_ms(1000 * our_s), f"`{race.peer_label}`", format_ms(1000 * peer_s),
              *race.target.judge(peer_s / our_s)]]
+
+
+def measure_label_memory(quick: bool) -> list[Row]:
+    source = inputs.LABELED_CALLS.tenth() if quick else inputs.LABELED_CALLS
+    peak = measure_peak_bytes(table(source.get()))
+
+    return [[f"calls with unique arguments, {source.describe()}", f"{peak / 1e6:.0f} MB",
+             *at_most(1).judge(peak / source.count_bytes())]]
 
 
 def measure_growth(name: str, quick: bool) -> list[Row]:

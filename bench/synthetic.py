@@ -61,6 +61,30 @@ def write_android(path: Path, n_events: int) -> None:
             output.write(record.pack(thread + 1, 4 * method + 4 + returned, cpu_us[thread], wall_us))
 
 
+def write_labeled_calls(path: Path, n_calls: int) -> None:
+    """Trace Event JSON in which no two calls have the same arguments. Each is written when it ends."""
+    chance = random.Random(1)
+    stack: list[int] = []
+    starts_us: list[int] = []
+    now_us = n_written = 0
+
+    with path.open("w") as output:
+        while n_written < n_calls:
+            now_us += 1 + chance.getrandbits(4)
+            method, returned = step(stack, 0, chance)
+            if not returned:
+                starts_us.append(now_us)
+                continue
+
+            start_us = starts_us.pop()
+            event = {"ph": "X", "name": NAMES[method], "pid": 1, "tid": 1, "ts": start_us,
+                     "dur": now_us - start_us,
+                     "args": {"id": n_written, "path": f"/item/{chance.getrandbits(32):08x}"}}
+            output.write((",\n" if n_written else "[") + json.dumps(event, separators=(",", ":")))
+            n_written += 1
+        output.write("]\n")
+
+
 def sample(n_samples: int) -> Iterator[tuple[int, ...]]:
     chance = random.Random(1)
     stack: list[int] = []

@@ -12,7 +12,7 @@
   "clock { name = mono; freq = 1000000000; };\n"                                                             \
   "typealias integer { size = 64; align = 8; signed = false; map = clock.mono.value; } := time;\n"           \
   "stream {\n"                                                                                               \
-  "  packet.context := struct { u64 events_discarded; u64 cpu_id; };\n"                                      \
+  "  packet.context := struct { time timestamp_begin; time timestamp_end; u64 cpu_id; };\n"                  \
   "  event.header := struct { time timestamp; u64 id; };\n"                                                  \
   "  event.context := struct { u64 %s; };\n"                                                                 \
   "};\n"
@@ -72,7 +72,9 @@ save_stream (const char *name, const char *script)
   g_autoptr (GString) stream = g_string_new (NULL);
   g_auto (GStrv) lines = g_strsplit (script, ", ", -1);
 
+  /* Babeltrace 2.1 aborts on a packet without times. */
   ember_test_put_le (stream, 0, 8);
+  ember_test_put_le (stream, G_MAXINT32, 8);
   ember_test_put_le (stream, 0, 8);
 
   for (gsize i = 0; lines[i] != NULL; i++)
@@ -352,7 +354,10 @@ test_version_2 (void)
       "\x1e{'type':'trace-class'}"
       "\x1e{'type':'clock-class','id':'mono','frequency':1000000000}"
       "\x1e{'type':'data-stream-class','default-clock-class-id':'mono',"
-      "'packet-context-field-class':" CTF_2_STRUCTURE (CTF_2_MEMBER ("unused", "") "," CTF_2_MEMBER ("cpu_id", ""))
+      "'packet-context-field-class':"
+      CTF_2_STRUCTURE (CTF_2_MEMBER ("begin", ",'roles':['default-clock-timestamp']") ","
+                       CTF_2_MEMBER ("end", ",'roles':['packet-end-default-clock-timestamp']") ","
+                       CTF_2_MEMBER ("cpu_id", ""))
       ",'event-record-header-field-class':"
       CTF_2_STRUCTURE (CTF_2_MEMBER ("time", ",'roles':['default-clock-timestamp']") ","
                        CTF_2_MEMBER ("id", ",'roles':['event-record-class-id']"))
