@@ -11,6 +11,7 @@ N_METHODS = 3000
 N_CALLEES = 4
 N_THREADS = 8
 SAMPLE_INTERVAL_US = 1000
+LABELED_DEPTH = 6  # so that labels, and not the number of stacks, decide the cost
 
 # A call returns with this chance, plus so much for each level of depth. They set the number of stacks.
 RETURN_CHANCE = 0.3
@@ -71,7 +72,8 @@ def write_labeled_calls(path: Path, n_calls: int) -> None:
     with path.open("w") as output:
         while n_written < n_calls:
             now_us += 1 + chance.getrandbits(4)
-            method, returned = step(stack, 0, chance)
+            is_deepest = len(stack) == LABELED_DEPTH
+            method, returned = (stack.pop(), True) if is_deepest else step(stack, 0, chance)
             if not returned:
                 starts_us.append(now_us)
                 continue

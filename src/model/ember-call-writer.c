@@ -271,6 +271,25 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer user_data)
   return EMBER_COMPARE (((const EmberRowLabels *) a)->row, ((const EmberRowLabels *) b)->row);
 }
 
+/* A call that ends is mostly the last that began. */
+static EmberRowLabels *
+find_entry (EmberRowLabels *entries, gsize n_entries, gsize row)
+{
+  gsize low = n_entries > 0 && entries[n_entries - 1].row <= row ? n_entries - 1 : 0;
+
+  for (gsize high = n_entries; low < high;)
+    {
+      gsize middle = low + (high - low) / 2;
+
+      if (entries[middle].row < row)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+
+  return low < n_entries && entries[low].row == row ? &entries[low] : NULL;
+}
+
 /* Moves the labels of each exit to the row that entered its call. */
 static void
 move_exit_labels (EmberCallWriter *self)
@@ -278,28 +297,38 @@ move_exit_labels (EmberCallWriter *self)
   EmberTrackBuilder *track = &self->track_builder;
   EmberBuilder *builder = self->builder;
   EmberRowLabels *entries = track->labels.data;
+  g_autoptr (GArray) exit_only = g_array_new (FALSE, FALSE, sizeof *entries);
   g_auto (EmberOpenCalls) calls = { 0 };
   gsize n_kept = 0;
+
+  if (builder->own_label_writer == NULL)
+    builder->own_label_writer = ember_label_writer_new (builder);
 
   ember_open_calls_init (&calls);
   for (gsize row = 0, next = 0; next < track->n_labels; row++)
     {
-      gsize entry_row = ember_open_calls_step (&calls, row, ember_row_get_op (track->rows[row]));
+      EmberRowLabels moved = { .row =
+                                   ember_open_calls_step (&calls, row, ember_row_get_op (track->rows[row])) };
+      EmberRowLabels *entry;
 
-      if (entries[next].row == row)
-        entries[next++].row = entry_row;
+      if (entries[next].row != row)
+        continue;
+
+      moved.labels = entries[next++].labels;
+      if (moved.row == row)
+        entries[n_kept++] = moved;
+      else if ((entry = find_entry (entries, n_kept, moved.row)) != NULL)
+        entry->labels = ember_label_writer_join (builder->own_label_writer, entry->labels, moved.labels);
+      else if (moved.row != EMBER_NO_ROW)
+        g_array_append_val (exit_only, moved);
     }
-  g_qsort_with_data (entries, track->n_labels, sizeof *entries, compare_rows, NULL);
 
-  if (builder->own_label_writer == NULL)
-    builder->own_label_writer = ember_label_writer_new (builder);
-  for (gsize i = 0; i < track->n_labels && entries[i].row != EMBER_NO_ROW; i++)
-    if (n_kept > 0 && entries[n_kept - 1].row == entries[i].row)
-      entries[n_kept - 1].labels =
-          ember_label_writer_join (builder->own_label_writer, entries[n_kept - 1].labels, entries[i].labels);
-    else
-      entries[n_kept++] = entries[i];
-  track->n_labels = n_kept;
+  track->n_labels = n_kept + exit_only->len;
+  if (exit_only->len == 0)
+    return;
+
+  memcpy (entries + n_kept, exit_only->data, exit_only->len * sizeof *entries);
+  g_qsort_with_data (entries, track->n_labels, sizeof *entries, compare_rows, NULL);
 }
 
 typedef struct

@@ -14,16 +14,19 @@
 typedef struct
 {
   const char *text;
-  gsize length;
+  guint32 length;
+  guint32 hash;
 } Recent;
 
 struct _EmberLabelWriter
 {
   EmberBuilder *builder;
   GStringChunk *chunk; /* the profile's */
-  GString *pending;
+  EmberBuffer pending;
+  gsize n_bytes; /* of `pending` */
   guint n_pending;
   gboolean has_warned;
+  gboolean has_mended;
   gsize starts[EMBER_MAX_LABELS + 1]; /* of each label in `pending`, and of the next */
   Recent recent[N_RECENT];
 };
@@ -33,7 +36,7 @@ writer_free (gpointer data)
 {
   EmberLabelWriter *self = data;
 
-  g_string_free (self->pending, TRUE);
+  ember_buffer_clear (&self->pending);
   g_free (self);
 }
 
@@ -45,7 +48,6 @@ ember_label_writer_new (EmberBuilder *builder)
 
   self->builder = builder;
   self->chunk = g_string_chunk_new (CHUNK_BYTES);
-  self->pending = g_string_new (NULL);
   g_ptr_array_add (builder->store->label_chunks, self->chunk);
 
   if (builder->label_writers == NULL)
@@ -54,36 +56,71 @@ ember_label_writer_new (EmberBuilder *builder)
   return self;
 }
 
+/* Whether all are ASCII, and none is NUL. Nearly all labels are, and this is far quicker than a full check.
+ */
+static inline gboolean
+is_plain (const char *text, gsize size)
+{
+  const guint64 ones = G_MAXUINT64 / 0xff;
+  guint64 bits = 0;
+  guint64 word;
+  gsize i = 0;
+
+  for (; i + sizeof word <= size; i += sizeof word)
+    {
+      memcpy (&word, text + i, sizeof word);
+      bits |= word | (word - ones);
+    }
+  for (; i < size; i++)
+    bits |= (guint8) text[i] | (guint8) (text[i] - 1);
+
+  return (bits & ones << 7) == 0;
+}
+
+static inline void
+append_valid (EmberLabelWriter *self, const char *text, gsize size)
+{
+  char *end = (char *) ember_buffer_ensure (&self->pending, self->n_bytes + size + 1) + self->n_bytes;
+
+  memcpy (end, text, size);
+  end[size] = '\0';
+  self->n_bytes += size + 1;
+}
+
 static void
-append_text (GString *pending, const char *text, gssize length)
+append_mended (EmberLabelWriter *self, const char *text, gsize size)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, size);
+
+  self->has_mended |= memchr (text, '\0', size) == NULL;
+  append_valid (self, valid, strlen (valid));
+}
+
+static inline void
+append_text (EmberLabelWriter *self, const char *text, gssize length)
 {
   gsize size = length >= 0 ? (gsize) length : strlen (text);
 
-  if (g_utf8_validate_len (text, size, NULL))
-    {
-      g_string_append_len (pending, text, size);
-    }
+  if (G_LIKELY (is_plain (text, size)) || g_utf8_validate_len (text, size, NULL))
+    append_valid (self, size > 0 ? text : "", size);
   else
-    {
-      g_autofree char *valid = g_utf8_make_valid (text, size);
-
-      g_string_append (pending, valid);
-    }
-  g_string_append_c (pending, '\0');
+    append_mended (self, text, size);
 }
 
 /* Removes the earlier label that has the key of the one being added. */
-static void
+static inline void
 remove_namesake (EmberLabelWriter *self)
 {
-  const char *key = self->pending->str + self->starts[self->n_pending];
+  char *text = self->pending.data;
+  const char *key = text + self->starts[self->n_pending];
 
   for (guint i = 0; i < self->n_pending; i++)
-    if (g_str_equal (self->pending->str + self->starts[i], key))
+    if (text[self->starts[i]] == *key && strcmp (text + self->starts[i], key) == 0)
       {
         gsize size = self->starts[i + 1] - self->starts[i];
 
-        g_string_erase (self->pending, self->starts[i], size);
+        memmove (text + self->starts[i], text + self->starts[i + 1], self->n_bytes - self->starts[i + 1]);
+        self->n_bytes -= size;
         for (self->n_pending--; i <= self->n_pending; i++)
           self->starts[i] = self->starts[i + 1] - size;
         return;
@@ -97,12 +134,12 @@ ember_label_writer_add (EmberLabelWriter *self, const char *key, gssize key_leng
   if (key_length == 0 || (key_length < 0 && *key == '\0'))
     return;
 
-  append_text (self->pending, key, key_length);
+  append_text (self, key, key_length);
   remove_namesake (self);
 
   if (self->n_pending == EMBER_MAX_LABELS)
     {
-      g_string_truncate (self->pending, self->starts[self->n_pending]);
+      self->n_bytes = self->starts[self->n_pending];
       if (!self->has_warned)
         {
           g_autofree char *text = g_strdup_printf (
@@ -114,8 +151,8 @@ ember_label_writer_add (EmberLabelWriter *self, const char *key, gssize key_leng
       return;
     }
 
-  append_text (self->pending, value, value_length);
-  self->starts[++self->n_pending] = self->pending->len;
+  append_text (self, value, value_length);
+  self->starts[++self->n_pending] = self->n_bytes;
 }
 
 void
@@ -142,25 +179,34 @@ ember_label_writer_add_all (EmberLabelWriter *self, const EmberLabels *labels)
 void
 ember_label_writer_discard (EmberLabelWriter *self)
 {
-  g_string_truncate (self->pending, 0);
+  self->n_bytes = 0;
   self->n_pending = 0;
 }
 
 const EmberLabels *
 ember_label_writer_finish (EmberLabelWriter *self)
 {
-  const GString *pending = self->pending;
+  const char *text = self->pending.data;
+  gsize length = self->n_bytes;
   Recent *recent;
+  guint32 hash;
 
   if (self->n_pending == 0)
     return NULL;
 
-  recent = &self->recent[ember_strings_hash (pending->str, pending->len) % N_RECENT];
-  if (recent->length != pending->len || memcmp (recent->text, pending->str, pending->len) != 0)
-    *recent = (Recent){ g_string_chunk_insert_len (self->chunk, pending->str, pending->len), pending->len };
+  hash = ember_strings_hash (text, length);
+  recent = &self->recent[hash % N_RECENT];
+  if (recent->hash != hash || recent->length != length || memcmp (recent->text, text, length) != 0)
+    *recent = (Recent){ g_string_chunk_insert_len (self->chunk, text, length), length, hash };
 
   ember_label_writer_discard (self);
   return (const EmberLabels *) recent->text;
+}
+
+gboolean
+ember_label_writer_has_mended (const EmberLabelWriter *self)
+{
+  return self->has_mended;
 }
 
 const EmberLabels *

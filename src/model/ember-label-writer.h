@@ -26,6 +26,9 @@ const EmberLabels *ember_label_writer_finish (EmberLabelWriter *self);
 /* Starts anew, and keeps nothing. */
 void ember_label_writer_discard (EmberLabelWriter *self);
 
+/* Whether some text was no UTF-8, and had to be mended. */
+gboolean ember_label_writer_has_mended (const EmberLabelWriter *self);
+
 /* Both together; those of @later win. Nothing may have been added. */
 const EmberLabels *ember_label_writer_join (EmberLabelWriter *self, const EmberLabels *earlier,
                                             const EmberLabels *later);

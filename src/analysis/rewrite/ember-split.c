@@ -23,7 +23,9 @@ name_call (Splitter *self, EmberFrameId frame, const char *value)
     return frame;
 
   g_string_assign (self->name, ember_profile_get_frame_name (self->profile, frame));
-  g_string_append (g_string_append (g_string_append (self->name, " ("), value), ")");
+  g_string_append (self->name, " (");
+  g_string_append (self->name, value);
+  g_string_append_c (self->name, ')');
   return ember_rewriter_add_named_frame (self->rewriter, &self->profile->frames[frame], self->name->str);
 }
 

@@ -29,7 +29,9 @@ ember_json_start_copy (EmberJson *self, GString *text)
 {
   gsize length = text->len;
 
-  g_string_append_len (text, (const char *) zeros, sizeof zeros);
+  if (G_UNLIKELY (length + sizeof zeros > text->allocated_len))
+    g_string_set_size (text, length + sizeof zeros);
+  memset (text->str + length, 0, sizeof zeros);
   text->len = length;
 
   self->next = (const guint8 *) text->str;

@@ -196,6 +196,17 @@ ember_json_next_key (EmberJson *self, EmberSlice *key)
   return ember_json_next_any_key (self, key);
 }
 
+/* Takes the next value only if it is written as "{}". */
+static inline gboolean
+ember_json_take_empty_object (EmberJson *self)
+{
+  if (self->next[0] != '{' || self->next[1] != '}')
+    return FALSE;
+
+  self->next += 2;
+  return TRUE;
+}
+
 /* With its escapes resolved. It need not be valid UTF-8. */
 static inline gboolean
 ember_json_read_string (EmberJson *self, EmberSlice *text)

@@ -14,6 +14,9 @@
  * callers do. */
 #define CALLEE_FIRST_RATIO 4
 
+/* Sorting by insertion may move so many calls for each that it has placed. */
+#define MOVES_PER_CALL 48
+
 typedef struct
 {
   guint32 call;
@@ -334,17 +337,54 @@ reverse_tied_calls (EmberTraceCalls *self)
     }
 }
 
+/* Where the call at @end belongs among those before it. The search widens, since that is mostly near. */
+static gsize
+find_place (const EmberTraceCall *calls, gsize end)
+{
+  gsize low = end;
+  gsize high = end;
+
+  for (gsize step = 1; low > 0 && compare_calls (&calls[low - 1], &calls[end]) > 0; step *= 2)
+    {
+      high = low - 1;
+      low -= MIN (step, low);
+    }
+
+  while (low < high)
+    if (compare_calls (&calls[(low + high) / 2], &calls[end]) > 0)
+      high = (low + high) / 2;
+    else
+      low = (low + high) / 2 + 1;
+
+  return low;
+}
+
+/* A call that was written when it ended only has to move before its callees, which takes no more memory. */
 static void
 sort_calls (EmberTraceCalls *self)
 {
   EmberTraceCall *calls = self->calls.data;
+  gsize n_moves = 0;
 
   for (gsize i = 1; i < self->n_calls; i++)
-    if (compare_calls (&calls[i - 1], &calls[i]) > 0)
-      {
-        qsort (calls, self->n_calls, sizeof *calls, compare_calls);
-        return;
-      }
+    {
+      gsize place = find_place (calls, i);
+      EmberTraceCall call;
+
+      if (place == i)
+        continue;
+
+      n_moves += i - place;
+      if (n_moves > MOVES_PER_CALL * i)
+        {
+          qsort (calls, self->n_calls, sizeof *calls, compare_calls);
+          return;
+        }
+
+      call = calls[i];
+      memmove (calls + place + 1, calls + place, (i - place) * sizeof *calls);
+      calls[place] = call;
+    }
 }
 
 void

@@ -2,13 +2,15 @@
 
 #include "ember-json-members.h"
 
+#include "ember-buffer.h"
+
 /* An object under a longer key stays one value, or the keys could grow with the square of the file. */
 #define MAX_PREFIX_BYTES 256
 
 struct _EmberJsonMembers
 {
   EmberJson *json;
-  GString *key;
+  EmberBuffer key;
   GString *value;
   guint depth;
   guint16 prefix_lengths[MAX_PREFIX_BYTES + 1]; /* of the keys of each object that is entered */
@@ -19,7 +21,6 @@ ember_json_members_new (void)
 {
   EmberJsonMembers *self = g_new0 (EmberJsonMembers, 1);
 
-  self->key = g_string_new (NULL);
   self->value = g_string_new (NULL);
   return self;
 }
@@ -27,7 +28,7 @@ ember_json_members_new (void)
 void
 ember_json_members_free (EmberJsonMembers *self)
 {
-  g_string_free (self->key, TRUE);
+  ember_buffer_clear (&self->key);
   g_string_free (self->value, TRUE);
   g_free (self);
 }
@@ -83,23 +84,27 @@ ember_json_members_next (EmberJsonMembers *self, EmberJsonMember *member)
 
   while (self->depth > 0)
     {
+      gsize length;
+      char *joined;
+
       if (!ember_json_next_key (self->json, &key))
         {
           self->depth--;
           continue;
         }
 
-      g_string_truncate (self->key, self->prefix_lengths[self->depth - 1]);
-      g_string_append_len (self->key, key.text, key.length);
-      member->key = (EmberSlice){ self->key->str, self->key->len };
+      length = self->prefix_lengths[self->depth - 1] + key.length;
+      joined = ember_buffer_ensure (&self->key, length + 1);
+      memcpy (joined + length - key.length, key.text, key.length);
+      member->key = (EmberSlice){ joined, length };
       member->type = ember_json_peek (self->json);
 
-      if (member->type != EMBER_JSON_OBJECT || self->key->len >= MAX_PREFIX_BYTES)
+      if (member->type != EMBER_JSON_OBJECT || length >= MAX_PREFIX_BYTES)
         return read_value (self, member->type, &member->value);
 
       ember_json_enter_object (self->json);
-      g_string_append_c (self->key, '.');
-      self->prefix_lengths[self->depth++] = self->key->len;
+      joined[length] = '.';
+      self->prefix_lengths[self->depth++] = length + 1;
     }
 
   return FALSE;

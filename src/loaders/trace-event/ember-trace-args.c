@@ -89,7 +89,6 @@ ember_trace_args_make_labels (EmberTraceArgs *self, EmberStringId category)
   if (ember_trace_args_are_empty (self))
     return category != 0 ? get_category_labels (self, category) : NULL;
 
-  self->has_invalid_text |= !g_utf8_validate_len (self->text->str, self->text->len, NULL);
   begin_labels (self, category);
   ember_json_start_copy (self->json, self->text);
   ember_json_members_enter (self->members, self->json);
@@ -105,6 +104,7 @@ ember_trace_args_make_labels (EmberTraceArgs *self, EmberStringId category)
       ember_label_writer_add (self->writer, "args", -1, self->text->str, self->text->len);
     }
 
+  self->has_invalid_text |= ember_label_writer_has_mended (self->writer);
   return ember_label_writer_finish (self->writer);
 }
 

@@ -36,7 +36,8 @@ ember_trace_args_reset (EmberTraceArgs *self)
 static inline void
 ember_trace_args_read (EmberTraceArgs *self, EmberJson *json)
 {
-  ember_json_copy (json, self->text);
+  if (!ember_json_take_empty_object (json))
+    ember_json_copy (json, self->text);
 }
 
 static inline gboolean

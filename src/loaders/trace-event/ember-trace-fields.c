@@ -38,7 +38,10 @@ read_id (EmberJson *json, GString *id)
   EmberSlice text;
 
   if (ember_json_read_scalar (json, &text))
-    g_string_append_len (g_string_truncate (id, 0), text.text, text.length);
+    {
+      g_string_truncate (id, 0);
+      g_string_append_len (id, text.text, text.length);
+    }
 }
 
 static void

@@ -52,7 +52,7 @@ ember_trace_add_counter (EmberTrace *self, const EmberTraceFields *fields)
   EmberSlice key;
 
   if (self->id->len > 0)
-    g_string_append_len (g_string_append (name, " id: "), self->id->str, self->id->len);
+    g_string_append_printf (name, " id: %s", self->id->str);
   common_length = name->len;
 
   while (json != NULL && ember_json_next_key (json, &key))
