@@ -105,15 +105,15 @@ ember_callgrind_header_add_metric (const EmberCallgrindHeader *self, EmberBuilde
   static const struct
   {
     const char *event;
-    gboolean needs_xdebug;
     const char *metric;
+    gboolean needs_xdebug;
     EmberUnit unit;
     gint64 factor;
   } known[] = {
-    { "Time_(10ns)", FALSE, "wall", EMBER_UNIT_NANOSECONDS, 10 },
-    { "Time", TRUE, "wall", EMBER_UNIT_NANOSECONDS, 1000 },
-    { "Memory_(bytes)", FALSE, "memory", EMBER_UNIT_BYTES, 1 },
-    { "Memory", TRUE, "memory", EMBER_UNIT_BYTES, 1 },
+    { "Time_(10ns)", "wall", FALSE, EMBER_UNIT_NANOSECONDS, 10 },
+    { "Time", "wall", TRUE, EMBER_UNIT_NANOSECONDS, 1000 },
+    { "Memory_(bytes)", "memory", FALSE, EMBER_UNIT_BYTES, 1 },
+    { "Memory", "memory", TRUE, EMBER_UNIT_BYTES, 1 },
   };
   gboolean is_xdebug =
       self->creator == EMBER_CALLGRIND_BY_XDEBUG || self->creator == EMBER_CALLGRIND_BY_XDEBUG_2;
