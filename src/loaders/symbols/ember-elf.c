@@ -4,118 +4,194 @@
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
-#include <gelf.h>
+#include <link.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 #include <zlib.h>
 
-#include "ember-dwarf.h"
-
-/* On x86, AArch64 and RISC-V. */
-#define PLT_ENTRY_SIZE 16
+#include "ember-elf-symbols.h"
 
 #define DEBUG_FOLDER "/usr/lib/debug"
+
+typedef struct
+{
+  guint64 offset;
+  guint64 size;
+  guint64 address;
+} Segment;
+
+/* A file that is open for a moment. */
+typedef struct
+{
+  int fd;
+  Elf *elf;
+} Handle;
+
+#define HANDLE_INIT { -1, NULL }
 
 struct _EmberElf
 {
   char *path;
+  GString *image; /* in place of a file */
   char *build_id;
   gboolean is_fixed;
+  gboolean has_code;
   guint detail;
+  GArray *segments;
 
-  int fd;
-  Elf *elf;
+  EmberElf *debug_file;
+  gboolean has_sought_debug_file;
   EmberSymbolTable *symbols;
+  Elf *dwarf_source;
   EmberDwarf *dwarf;
   gboolean has_tried_dwarf;
-  EmberElf *debug_file; /* the one that .gnu_debuglink names */
-  gboolean has_tried_link;
+  Elf *cfi_source;
+  Dwarf_CFI *cfi;
+  gboolean has_tried_cfi;
 };
 
-typedef struct
-{
-  GElf_Shdr header;
-  Elf_Scn *section;
-} Section;
-
-/* Read, not mapped: a file that is being rebuilt may shrink. */
-static gboolean
-open_file (EmberElf *self)
-{
-  if (self->fd < 0 && g_file_test (self->path, G_FILE_TEST_IS_REGULAR))
-    self->fd = open (self->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (self->fd >= 0 && self->elf == NULL && elf_version (EV_CURRENT) != EV_NONE)
-    self->elf = elf_begin (self->fd, ELF_C_READ, NULL);
-
-  return self->elf != NULL && elf_kind (self->elf) == ELF_K_ELF;
-}
-
 static void
-close_file (EmberElf *self)
+handle_clear (Handle *handle)
 {
-  g_clear_pointer (&self->elf, elf_end);
-  if (self->fd >= 0)
-    close (self->fd);
-  self->fd = -1;
+  elf_end (handle->elf);
+  if (handle->fd >= 0)
+    close (handle->fd);
 }
 
-static gboolean
-find_section (Elf *elf, const char *name, Section *found)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Handle, handle_clear)
+
+/* The result keeps what it has read so far, and can read no more. */
+static Elf *
+handle_steal_elf (Handle *handle)
 {
-  size_t names;
-
-  if (elf_getshdrstrndx (elf, &names) != 0)
-    return FALSE;
-
-  for (found->section = NULL; (found->section = elf_nextscn (elf, found->section)) != NULL;)
-    if (gelf_getshdr (found->section, &found->header) != NULL
-        && g_strcmp0 (elf_strptr (elf, names, found->header.sh_name), name) == 0)
-      return TRUE;
-
-  return FALSE;
+  elf_cntl (handle->elf, ELF_C_FDDONE);
+  return g_steal_pointer (&handle->elf);
 }
 
-static char *
-read_build_id (Elf *elf)
+char *
+ember_build_id_to_text (gconstpointer bytes, gsize size)
 {
   GString *hex = g_string_new (NULL);
-  const void *bytes = NULL;
-  gssize size = dwelf_elf_gnu_build_id (elf, &bytes);
 
-  for (gssize i = 0; i < size; i++)
+  for (gsize i = 0; i < size; i++)
     g_string_append_printf (hex, "%02x", ((const guint8 *) bytes)[i]);
 
   return g_string_free (hex, FALSE);
 }
 
-EmberElf *
-ember_elf_new (const char *path)
+static char *
+read_build_id (Elf *elf)
+{
+  const void *bytes = NULL;
+  gssize size = dwelf_elf_gnu_build_id (elf, &bytes);
+
+  return ember_build_id_to_text (bytes, MAX (size, 0));
+}
+
+/* Read, not mapped: a file that is being rebuilt may shrink. Fails if it has become another build. */
+static gboolean
+handle_open (Handle *handle, const EmberElf *self)
+{
+  g_autofree char *build_id = NULL;
+
+  if (elf_version (EV_CURRENT) == EV_NONE)
+    return FALSE;
+
+  if (self->image != NULL)
+    handle->elf = elf_memory (self->image->str, self->image->len);
+  else if (g_file_test (self->path, G_FILE_TEST_IS_REGULAR))
+    handle->fd = open (self->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (handle->fd >= 0)
+    handle->elf = elf_begin (handle->fd, ELF_C_READ, NULL);
+  if (handle->elf == NULL || elf_kind (handle->elf) != ELF_K_ELF)
+    return FALSE;
+
+  build_id = read_build_id (handle->elf);
+  return self->build_id == NULL || g_str_equal (self->build_id, build_id);
+}
+
+/* A debug file has lost the offsets of its segments. Linkers put each at the first offset after the one before
+ * that agrees with its address. */
+static void
+read_segments (EmberElf *self, Elf *elf)
+{
+  guint64 end = 0;
+  GElf_Phdr header;
+
+  for (int i = 0; gelf_getphdr (elf, i, &header) != NULL; i++)
+    {
+      Segment segment = { header.p_offset, header.p_filesz, header.p_vaddr };
+
+      if (header.p_type != PT_LOAD)
+        continue;
+      if (!self->has_code)
+        {
+          segment.offset = end + (header.p_vaddr - end) % MAX (header.p_align, 1);
+          segment.size = header.p_memsz;
+        }
+
+      end = segment.offset + segment.size;
+      g_array_append_val (self->segments, segment);
+    }
+}
+
+/* Takes @image, which may be NULL. */
+static EmberElf *
+elf_new (const char *path, GString *image)
 {
   g_autoptr (EmberElf) self = g_new0 (EmberElf, 1);
+  g_auto (Handle) file = HANDLE_INIT;
+  EmberElfSection section;
   GElf_Ehdr header;
-  Section section;
 
   self->path = g_strdup (path);
-  self->fd = -1;
-  if (!open_file (self) || gelf_getehdr (self->elf, &header) == NULL
+  self->image = image;
+  self->segments = g_array_new (FALSE, FALSE, sizeof (Segment));
+  if (!handle_open (&file, self) || gelf_getehdr (file.elf, &header) == NULL
       || (header.e_type != ET_EXEC && header.e_type != ET_DYN))
     return NULL;
 
-  self->build_id = read_build_id (self->elf);
+  self->build_id = read_build_id (file.elf);
   self->is_fixed = header.e_type == ET_EXEC;
-  if (find_section (self->elf, ".symtab", &section))
-    self->detail = 1 + find_section (self->elf, ".debug_info", &section);
-  close_file (self);
+  self->has_code = !ember_elf_find_section (file.elf, ".text", &section) || section.header.sh_type != SHT_NOBITS;
+  if (ember_elf_find_section (file.elf, ".symtab", &section))
+    self->detail = 1 + ember_elf_find_section (file.elf, ".debug_info", &section);
+  read_segments (self, file.elf);
 
   return g_steal_pointer (&self);
+}
+
+EmberElf *
+ember_elf_new (const char *path)
+{
+  return elf_new (path, NULL);
+}
+
+/* The kernel maps the whole file, which ends with its table of sections. */
+EmberElf *
+ember_elf_new_for_vdso (void)
+{
+  const ElfW (Ehdr) *header = (const ElfW (Ehdr) *) getauxval (AT_SYSINFO_EHDR);
+
+  if (header == NULL)
+    return NULL;
+
+  return elf_new ("[vdso]", g_string_new_len ((const char *) header,
+                                              header->e_shoff + header->e_shnum * header->e_shentsize));
 }
 
 static void
 free_one (EmberElf *self)
 {
+  g_clear_pointer (&self->cfi, dwarf_cfi_end);
+  elf_end (self->cfi_source);
   g_clear_pointer (&self->dwarf, ember_dwarf_free);
+  elf_end (self->dwarf_source);
   g_clear_pointer (&self->symbols, ember_symbol_table_free);
-  close_file (self);
+  if (self->image != NULL)
+    g_string_free (self->image, TRUE);
+  g_array_unref (self->segments);
   g_free (self->build_id);
   g_free (self->path);
   g_free (self);
@@ -146,38 +222,70 @@ ember_elf_is_fixed (const EmberElf *self)
   return self->is_fixed;
 }
 
+gboolean
+ember_elf_has_code (const EmberElf *self)
+{
+  return self->has_code;
+}
+
 guint
 ember_elf_get_detail (const EmberElf *self)
 {
-  return self->detail;
+  return self->debug_file != NULL ? self->debug_file->detail : self->detail;
 }
 
-static guint32
-compute_checksum (EmberElf *self)
+void
+ember_elf_set_debug_file (EmberElf *self, const EmberElf *other)
 {
+  if (self->has_sought_debug_file || other->detail <= ember_elf_get_detail (self))
+    return;
+
+  g_clear_pointer (&self->debug_file, free_one);
+  self->debug_file = ember_elf_new (other->path);
+}
+
+gboolean
+ember_elf_find_address (const EmberElf *self, guint64 offset, guint64 *address)
+{
+  for (guint i = 0; i < self->segments->len; i++)
+    {
+      const Segment *segment = &g_array_index (self->segments, Segment, i);
+
+      if (offset - segment->offset < segment->size)
+        {
+          *address = segment->address + (offset - segment->offset);
+          return TRUE;
+        }
+    }
+
+  /* The files that older versions of `perf inject --jit` make have no segments. */
+  *address = offset;
+  return self->segments->len == 0;
+}
+
+gboolean
+ember_elf_read_code (EmberElf *self, guint64 offset, guint8 *buffer, gsize size)
+{
+  g_auto (Handle) file = HANDLE_INIT;
+
+  return self->has_code && offset <= G_MAXINT64 && handle_open (&file, self) && file.fd >= 0
+         && pread (file.fd, buffer, size, (off_t) offset) == (gssize) size;
+}
+
+static gboolean
+has_checksum (const EmberElf *self, guint32 checksum)
+{
+  g_auto (Handle) file = HANDLE_INIT;
   guint8 buffer[16384];
   uLong sum = 0;
-  off_t offset = 0;
 
-  for (gssize got; (got = pread (self->fd, buffer, sizeof buffer, offset)) > 0; offset += got)
+  if (!handle_open (&file, self))
+    return FALSE;
+
+  for (gssize got, offset = 0; (got = pread (file.fd, buffer, sizeof buffer, offset)) > 0; offset += got)
     sum = crc32 (sum, buffer, got);
 
-  return sum;
-}
-
-/* The file at @path, opened, if it belongs to this build. */
-static EmberElf *
-try_debug_file (EmberElf *self, const char *path, guint32 checksum)
-{
-  g_autoptr (EmberElf) other = ember_elf_new (path);
-
-  if (other == NULL || other->detail <= self->detail || !open_file (other))
-    return NULL;
-  if (*self->build_id != '\0' ? !g_str_equal (self->build_id, other->build_id)
-                              : compute_checksum (other) != checksum)
-    return NULL;
-
-  return g_steal_pointer (&other);
+  return sum == checksum;
 }
 
 /* Looks where GDB does: beside the file, in .debug there, and under the system's folder of debug files. */
@@ -185,111 +293,97 @@ static void
 follow_debug_link (EmberElf *self)
 {
   static const char *const places[][2] = { { "", "" }, { "", ".debug" }, { DEBUG_FOLDER, "" } };
-  GElf_Word checksum;
-  const char *name = dwelf_elf_gnu_debuglink (self->elf, &checksum);
+  g_auto (Handle) file = HANDLE_INIT;
+  GElf_Word checksum = 0;
+  const char *name = handle_open (&file, self) ? dwelf_elf_gnu_debuglink (file.elf, &checksum) : NULL;
   g_autofree char *real_path = realpath (self->path, NULL);
   g_autofree char *folder = g_path_get_dirname (real_path != NULL ? real_path : self->path);
 
   for (gsize i = 0; i < G_N_ELEMENTS (places) && name != NULL && self->debug_file == NULL; i++)
     {
       g_autofree char *path = g_build_filename (places[i][0], folder, places[i][1], name, NULL);
+      g_autoptr (EmberElf) other = ember_elf_new (path);
 
-      self->debug_file = try_debug_file (self, path, checksum);
+      if (other != NULL
+          && (*self->build_id != '\0' ? g_str_equal (self->build_id, other->build_id)
+                                      : has_checksum (other, checksum)))
+        ember_elf_set_debug_file (self, other);
     }
 }
 
-/* The open file with the symbol table and the DWARF of @self, which must be open. */
-static EmberElf *
-get_detailed_file (EmberElf *self)
+/* Opens the file that has the symbol table and the DWARF of @self. */
+static gboolean
+handle_open_detailed (Handle *handle, EmberElf *self)
 {
-  if (!self->has_tried_link)
+  if (!self->has_sought_debug_file && self->debug_file == NULL)
     follow_debug_link (self);
-  self->has_tried_link = TRUE;
+  self->has_sought_debug_file = TRUE;
 
-  return self->debug_file != NULL ? self->debug_file : self;
-}
-
-static void
-add_symbol (EmberElf *self, Elf *elf, const Section *table, const GElf_Sym *symbol)
-{
-  const char *name = elf_strptr (elf, table->header.sh_link, symbol->st_name);
-
-  if (name != NULL && *name != '\0')
-    ember_symbol_table_add (self->symbols, symbol->st_value, symbol->st_size,
-                            (EmberSlice){ name, strlen (name) }, symbol->st_shndx == SHN_UNDEF);
-}
-
-/* Global symbols follow the local ones, so of two names for one function the public one counts. */
-static void
-add_functions (EmberElf *self, Elf *elf, const Section *table)
-{
-  Elf_Data *data = elf_getdata (table->section, NULL);
-  GElf_Sym symbol;
-
-  for (int i = 0; gelf_getsym (data, i, &symbol) != NULL; i++)
-    if (symbol.st_shndx != SHN_UNDEF
-        && (GELF_ST_TYPE (symbol.st_info) == STT_FUNC || GELF_ST_TYPE (symbol.st_info) == STT_GNU_IFUNC))
-      add_symbol (self, elf, table, &symbol);
-}
-
-/* A PLT ends with one stub for each relocation, in their order. A stub takes the name of what it calls. */
-static void
-add_stubs (EmberElf *self, const char *plt_name)
-{
-  Section plt, relocations, table;
-  GElf_Rela relocation;
-  guint64 n_stubs;
-
-  if (!find_section (self->elf, plt_name, &plt) || !find_section (self->elf, ".rela.plt", &relocations)
-      || !find_section (self->elf, ".dynsym", &table) || relocations.header.sh_entsize == 0)
-    return;
-
-  n_stubs = relocations.header.sh_size / relocations.header.sh_entsize;
-  if (n_stubs > plt.header.sh_size / PLT_ENTRY_SIZE)
-    return;
-
-  for (int i = 0; gelf_getrela (elf_getdata (relocations.section, NULL), i, &relocation) != NULL; i++)
-    {
-      GElf_Sym symbol;
-
-      if (gelf_getsym (elf_getdata (table.section, NULL), GELF_R_SYM (relocation.r_info), &symbol) == NULL)
-        continue;
-
-      symbol.st_value = plt.header.sh_addr + plt.header.sh_size - (n_stubs - i) * PLT_ENTRY_SIZE;
-      symbol.st_size = PLT_ENTRY_SIZE;
-      add_symbol (self, self->elf, &table, &symbol);
-    }
+  return handle_open (handle, self->debug_file != NULL ? self->debug_file : self);
 }
 
 const EmberSymbolTable *
 ember_elf_get_symbols (EmberElf *self)
 {
-  Section table;
-  Elf *detailed;
+  g_auto (Handle) program = HANDLE_INIT;
+  g_auto (Handle) detailed = HANDLE_INIT;
 
-  if (self->symbols != NULL)
-    return self->symbols;
-
-  self->symbols = ember_symbol_table_new ();
-  if (!open_file (self))
-    return self->symbols;
-
-  detailed = get_detailed_file (self)->elf;
-  if (find_section (detailed, ".symtab", &table) || find_section (detailed, ".dynsym", &table))
-    add_functions (self, detailed, &table);
-  add_stubs (self, ".plt");
-  add_stubs (self, ".plt.sec");
-  ember_symbol_table_sort (self->symbols);
+  if (self->symbols == NULL)
+    self->symbols = handle_open (&program, self) && handle_open_detailed (&detailed, self)
+                        ? ember_elf_read_symbols (program.elf, detailed.elf)
+                        : ember_symbol_table_new ();
 
   return self->symbols;
+}
+
+guint64
+ember_elf_find_name (EmberElf *self, const char *name)
+{
+  g_auto (Handle) file = HANDLE_INIT;
+
+  return handle_open_detailed (&file, self) ? ember_elf_read_symbol_address (file.elf, name) : 0;
+}
+
+EmberDwarf *
+ember_elf_get_dwarf (EmberElf *self)
+{
+  g_auto (Handle) file = HANDLE_INIT;
+
+  if (!self->has_tried_dwarf && handle_open_detailed (&file, self))
+    {
+      self->dwarf = ember_dwarf_new (file.elf);
+      self->dwarf_source = handle_steal_elf (&file);
+    }
+
+  self->has_tried_dwarf = TRUE;
+  return self->dwarf;
 }
 
 char *
 ember_elf_dup_source (EmberElf *self, guint64 address, guint32 *line)
 {
-  if (!self->has_tried_dwarf && open_file (self))
-    self->dwarf = ember_dwarf_new (get_detailed_file (self)->elf);
-  self->has_tried_dwarf = TRUE;
+  EmberDwarf *dwarf = ember_elf_get_dwarf (self);
 
-  return self->dwarf != NULL ? ember_dwarf_dup_source (self->dwarf, address, line) : NULL;
+  return dwarf != NULL ? g_strdup (ember_dwarf_find_declaration (dwarf, address, line)) : NULL;
+}
+
+/* Only the program has .eh_frame. Where that has no rule, .debug_frame may. */
+EmberUnwindRule *
+ember_elf_read_rule (EmberElf *self, guint64 address)
+{
+  g_auto (Handle) file = HANDLE_INIT;
+  EmberUnwindRule *rule;
+
+  if (!self->has_tried_cfi && self->has_code && handle_open (&file, self))
+    {
+      self->cfi = dwarf_getcfi_elf (file.elf);
+      self->cfi_source = handle_steal_elf (&file);
+    }
+
+  self->has_tried_cfi = TRUE;
+  rule = ember_unwind_rule_new (self->cfi, address);
+  if (rule == NULL && ember_elf_get_dwarf (self) != NULL)
+    rule = ember_unwind_rule_new (ember_dwarf_get_cfi (self->dwarf), address);
+
+  return rule;
 }

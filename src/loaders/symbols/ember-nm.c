@@ -7,6 +7,15 @@
 /* nm's types for code, and uftrace's for an entry of the PLT. */
 #define CODE_TYPES "TtWwP"
 
+static EmberBinding
+get_binding (char type)
+{
+  if (type == 'W' || type == 'w')
+    return EMBER_BINDING_WEAK;
+
+  return type == 't' ? EMBER_BINDING_LOCAL : EMBER_BINDING_GLOBAL;
+}
+
 static void
 add_line (EmberSymbolTable *table, EmberSlice line)
 {
@@ -25,7 +34,9 @@ add_line (EmberSymbolTable *table, EmberSlice line)
 
   /* `nm -l` puts the source line after a tab. */
   if (type.text[0] != '\0' && strchr (CODE_TYPES, type.text[0]) != NULL)
-    ember_symbol_table_add (table, address, size, ember_slice_take_field (&line, '\t'), type.text[0] == 'P');
+    ember_symbol_table_add (table,
+                            &(EmberSymbol){ address, size, NULL, type.text[0] == 'P', get_binding (type.text[0]) },
+                            ember_slice_take_field (&line, '\t'));
   else
     ember_symbol_table_add_gap (table, address);
 }

@@ -6,9 +6,18 @@
 
 #include "ember-input.h"
 #include "ember-nm.h"
+#include "ember-path.h"
 #include "ember-words.h"
 
 #define DEBUG_FILE_FOLDER "/usr/lib/debug/.build-id"
+
+/* The files of one build that have been found so far. */
+typedef struct
+{
+  const char *id;
+  EmberElf *program;
+  EmberElf *detailed;
+} Build;
 
 static void
 listing_free (gpointer data)
@@ -30,12 +39,26 @@ add_elf (GPtrArray *elves, const char *path)
   return elf;
 }
 
+static gboolean
+add_side_file (EmberSymbolFiles *self, const char *path)
+{
+  const char *name = ember_path_get_file_name (path);
+
+  if (!g_str_equal (name, "kallsyms") && !g_pattern_match_simple ("perf-*.map", name)
+      && !g_pattern_match_simple ("jit-*.dump", name))
+    return FALSE;
+
+  if (!g_hash_table_contains (self->side_files, name))
+    g_hash_table_insert (self->side_files, g_strdup (name), g_strdup (path));
+  return TRUE;
+}
+
 /* Links to folders are not followed, as they can form a loop. */
 static gboolean
 add_folder (EmberSymbolFiles *self, const char *top, EmberJob *job, GError **error)
 {
   g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
-  guint n_before = self->elves->len;
+  gboolean has_any = FALSE;
 
   g_ptr_array_add (folders, g_strdup (top));
   for (guint i = 0; i < folders->len; i++)
@@ -47,13 +70,13 @@ add_folder (EmberSymbolFiles *self, const char *top, EmberJob *job, GError **err
           g_autofree char *path = g_build_filename (g_ptr_array_index (folders, i), name, NULL);
 
           if (!g_file_test (path, G_FILE_TEST_IS_DIR))
-            add_elf (self->elves, path);
+            has_any |= add_side_file (self, path) || add_elf (self->elves, path) != NULL;
           else if (!g_file_test (path, G_FILE_TEST_IS_SYMLINK))
             g_ptr_array_add (folders, g_steal_pointer (&path));
         }
     }
 
-  return self->elves->len > n_before
+  return has_any
          || ember_fail (error, EMBER_ERROR_EMPTY, _ ("This folder holds no program or library"));
 }
 
@@ -81,7 +104,7 @@ add_path (EmberSymbolFiles *self, const char *path, EmberJob *job, GError **erro
   if (ember_input_is_folder (input))
     return add_folder (self, path, job, error);
 
-  return add_elf (self->elves, path) != NULL || add_listing (self, input, error);
+  return add_side_file (self, path) || add_elf (self->elves, path) != NULL || add_listing (self, input, error);
 }
 
 EmberSymbolFiles *
@@ -92,6 +115,7 @@ ember_symbol_files_new (const char *const *paths, EmberJob *job, GError **error)
   self->elves = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_elf_free);
   self->found = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_elf_free);
   self->listings = g_ptr_array_new_with_free_func (listing_free);
+  self->side_files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 
   for (gsize i = 0; paths != NULL && paths[i] != NULL; i++)
     if (!add_path (self, paths[i], job, error))
@@ -111,51 +135,85 @@ ember_symbol_files_free (EmberSymbolFiles *self)
   g_ptr_array_unref (self->elves);
   g_ptr_array_unref (self->found);
   g_ptr_array_unref (self->listings);
+  g_hash_table_unref (self->side_files);
   g_free (self);
 }
 
-static EmberElf *
-choose_detailed (EmberElf *best, EmberElf *other)
+const char *
+ember_symbol_files_find_side_file (EmberSymbolFiles *self, const char *file_name)
 {
-  return best == NULL || ember_elf_get_detail (other) > ember_elf_get_detail (best) ? other : best;
+  return g_hash_table_lookup (self->side_files, file_name);
 }
 
-static EmberElf *
-choose_build (EmberElf *best, EmberElf *other, const char *build_id)
+char *
+ember_symbol_files_dup_cache_path (const char *build_id, const char *kind)
 {
-  return other != NULL && g_str_equal (ember_elf_get_build_id (other), build_id)
-             ? choose_detailed (best, other)
-             : best;
+  return g_strdup_printf ("%s/.debug/.build-id/%.2s/%s/%s", g_get_home_dir (), build_id,
+                          build_id + MIN (2, strlen (build_id)), kind);
+}
+
+static void
+consider (Build *build, EmberElf *elf)
+{
+  if (elf == NULL || !g_str_equal (ember_elf_get_build_id (elf), build->id))
+    return;
+
+  if (build->program == NULL && ember_elf_has_code (elf))
+    build->program = elf;
+  if (build->detailed == NULL || ember_elf_get_detail (elf) > ember_elf_get_detail (build->detailed))
+    build->detailed = elf;
 }
 
 static EmberElf *
 find_by_build_id (EmberSymbolFiles *self, const char *path, const char *build_id)
 {
-  g_autofree char *debug_path = NULL;
-  EmberElf *best = NULL;
+  static const char *const cached_kinds[] = { "elf", "debug", "vdso" };
+  g_autofree char *installed = NULL;
+  Build build = { build_id };
 
   if (strlen (build_id) < 3)
     return NULL;
 
   for (guint i = 0; i < self->elves->len; i++)
-    best = choose_build (best, g_ptr_array_index (self->elves, i), build_id);
+    consider (&build, g_ptr_array_index (self->elves, i));
+  if (g_path_is_absolute (path))
+    consider (&build, add_elf (self->found, path));
 
-  debug_path = g_strdup_printf (DEBUG_FILE_FOLDER "/%.2s/%s.debug", build_id, build_id + 2);
-  best = choose_build (best, add_elf (self->found, path), build_id);
-  return choose_build (best, add_elf (self->found, debug_path), build_id);
+  for (gsize i = 0; i < G_N_ELEMENTS (cached_kinds); i++)
+    {
+      g_autofree char *cached = ember_symbol_files_dup_cache_path (build_id, cached_kinds[i]);
+
+      consider (&build, add_elf (self->found, cached));
+    }
+
+  installed = g_strdup_printf (DEBUG_FILE_FOLDER "/%.2s/%s.debug", build_id, build_id + 2);
+  consider (&build, add_elf (self->found, installed));
+
+  if (build.program == NULL)
+    return build.detailed;
+
+  ember_elf_set_debug_file (build.program, build.detailed);
+  return build.program;
 }
 
+/* A copy of a machine's files can have several of one name, so the one whose path ends most like @path. */
 static EmberElf *
-find_by_name (EmberSymbolFiles *self, const char *file_name)
+find_by_name (EmberSymbolFiles *self, const char *path)
 {
   EmberElf *best = NULL;
+  guint best_tail = 1;
 
   for (guint i = 0; i < self->elves->len; i++)
     {
       EmberElf *elf = g_ptr_array_index (self->elves, i);
+      guint tail = ember_path_count_common_tail (ember_elf_get_path (elf), path);
 
-      if (g_str_equal (ember_path_get_file_name (ember_elf_get_path (elf)), file_name))
-        best = choose_detailed (best, elf);
+      if (tail > best_tail
+          || (tail == best_tail && (best == NULL || ember_elf_get_detail (elf) > ember_elf_get_detail (best))))
+        {
+          best = elf;
+          best_tail = tail;
+        }
     }
 
   return best;
@@ -165,11 +223,16 @@ EmberElf *
 ember_symbol_files_pair (EmberSymbolFiles *self, const char *path, const char *build_id)
 {
   EmberElf *elf = find_by_build_id (self, path, build_id);
+  EmberElf *whole;
 
-  if (elf == NULL)
-    elf = find_by_name (self, ember_path_get_file_name (path));
+  if (elf != NULL)
+    return elf;
+
+  elf = find_by_name (self, path);
   if (elf == NULL && *build_id == '\0' && g_path_is_absolute (path))
     elf = add_elf (self->found, path);
 
-  return elf;
+  /* The file's own id leads to its other half. */
+  whole = elf != NULL ? find_by_build_id (self, ember_elf_get_path (elf), ember_elf_get_build_id (elf)) : NULL;
+  return whole != NULL ? whole : elf;
 }

@@ -1,12 +1,17 @@
 loader_sources += files(
   'ember-address-space.c',
+  'ember-cfi.c',
   'ember-demangle.c',
+  'ember-dwarf-scopes.c',
   'ember-dwarf.c',
+  'ember-elf-symbols.c',
   'ember-elf.c',
+  'ember-jit.c',
   'ember-nm.c',
   'ember-symbol-files.c',
   'ember-symbol-table.c',
   'ember-symbolizer.c',
+  'ember-unwind.c',
 )
 loader_deps += [dependency('libdw'), dependency('libelf'), cc.find_library('iberty')]
 
