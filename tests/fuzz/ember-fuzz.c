@@ -9,7 +9,6 @@
 #include "ember-ctf-packets.h"
 #include "ember-formats.h"
 #include "ember-memory.h"
-#include "ember-perf-repair.h"
 #include "ember-sample-writer.h"
 
 #define HEADROOM_BYTES (256U << 20)
@@ -53,17 +52,6 @@ run_stackprof (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError
   g_autoptr (EmberInput) input = ember_input_new_for_bytes (bytes, "input", job);
 
   ember_fuzz_use_stackprof (input, g_bytes_hash (bytes), job);
-  return run_forced (self, bytes, job, error);
-}
-
-/* Of a perf.data file we read only the framing; the rest is for perf. */
-static gboolean
-run_perf (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
-{
-  g_autoptr (EmberInput) input = ember_input_new_for_bytes (bytes, "input", job);
-
-  if (!ember_input_is_compressed (input))
-    g_assert_cmpuint (ember_perf_find_cut (input), <=, g_bytes_get_size (bytes));
   return run_forced (self, bytes, job, error);
 }
 
@@ -240,7 +228,7 @@ ember_fuzz_get_targets (void)
     { "folded", run_forced, ember_fuzz_add_files },
     { "gecko", run_forced, ember_fuzz_add_files },
     { "options", ember_fuzz_run_options, ember_fuzz_add_options },
-    { "perf", run_perf, ember_fuzz_add_files },
+    { "perf", run_forced, ember_fuzz_add_files },
     { "perfetto", run_forced, ember_fuzz_add_files },
     { "pprof", run_forced, ember_fuzz_add_files },
     { "pstats", run_forced, ember_fuzz_add_files },

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "ember-slice.h"
+#include "ember-cursor.h"
 #include "ember-strings.h"
 
 /* Text that was copied from a web page or a mail has these in place of spaces. */
@@ -77,6 +77,17 @@ ember_take_word (EmberSlice *text)
 
   *text = ember_slice_between (next, end);
   return word;
+}
+
+/* Takes text and the NUL that ends it. Without one, it is an overrun. */
+static inline EmberSlice
+ember_take_c_string (EmberCursor *cursor)
+{
+  EmberSlice rest = { (const char *) cursor->next, ember_cursor_get_remaining (cursor) };
+  EmberSlice text = ember_slice_take_field (&rest, '\0');
+
+  ember_cursor_take (cursor, text.length + 1);
+  return text;
 }
 
 /* Whether it ends in the sign of a shell's prompt, as text that was copied from a terminal can. */

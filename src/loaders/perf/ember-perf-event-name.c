@@ -72,3 +72,14 @@ ember_perf_event_name_parse (EmberSlice text)
 
   return self;
 }
+
+EmberPerfRole
+ember_perf_tracepoint_get_role (EmberSlice name)
+{
+  if (ember_slice_equal (name, "sched:sched_waking") || ember_slice_has_prefix (name, "sched:sched_wakeup"))
+    return EMBER_PERF_ROLE_WAKEUP;
+  if (ember_slice_has_prefix (name, "sched:") && !ember_slice_has_prefix (name, "sched:sched_process_"))
+    return EMBER_PERF_ROLE_NONE;
+
+  return memchr (name.text, ':', name.length) != NULL ? EMBER_PERF_ROLE_MARKER : EMBER_PERF_ROLE_NONE;
+}

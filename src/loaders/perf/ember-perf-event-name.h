@@ -16,3 +16,14 @@ typedef struct
 
 /* The result borrows from @text. */
 EmberPerfEventName ember_perf_event_name_parse (EmberSlice text);
+
+/* What becomes of a tracepoint's samples, beside their weight. */
+typedef enum
+{
+  EMBER_PERF_ROLE_NONE,
+  EMBER_PERF_ROLE_MARKER,
+  EMBER_PERF_ROLE_WAKEUP,
+} EmberPerfRole;
+
+/* @name is without decorations. The scheduler's own events make no markers. */
+EmberPerfRole ember_perf_tracepoint_get_role (EmberSlice name);

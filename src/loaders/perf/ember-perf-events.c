@@ -15,7 +15,9 @@ typedef struct
 {
   const char *name;
   gboolean has_period;
+  EmberStringId name_id;
   gboolean is_switch;
+  gboolean is_wakeup;
   gboolean is_clock;
   gboolean is_off_cpu;
   guint32 count_metric; /* weighs each sample as 1; or EMBER_NONE */
@@ -95,7 +97,7 @@ ember_perf_events_add (EmberPerfEvents *self, EmberSlice text, gboolean has_peri
 {
   EmberPerfEventName parsed = ember_perf_event_name_parse (text);
   EmberStringId id = ember_builder_add_string (self->builder, parsed.name.text, parsed.name.length);
-  Event event = { ember_builder_get_string (self->builder, id), has_period, .count_metric = EMBER_NONE };
+  Event event = { ember_builder_get_string (self->builder, id), has_period, id, .count_metric = EMBER_NONE };
   gpointer index;
 
   if (g_hash_table_add (self->texts, ember_slice_dup (text)))
@@ -104,12 +106,25 @@ ember_perf_events_add (EmberPerfEvents *self, EmberSlice text, gboolean has_peri
     return GPOINTER_TO_UINT (index);
 
   event.is_switch = g_strv_contains (switch_names, event.name);
+  event.is_wakeup = ember_perf_tracepoint_get_role (parsed.name) == EMBER_PERF_ROLE_WAKEUP;
   event.is_clock = has_period && g_strv_contains (clock_names, event.name);
   event.is_off_cpu = has_period && g_str_equal (event.name, OFF_CPU_NAME);
   g_hash_table_insert (self->by_name, GUINT_TO_POINTER (id), GUINT_TO_POINTER (self->events->len));
   g_array_append_val (self->events, event);
 
   return self->events->len - 1;
+}
+
+EmberStringId
+ember_perf_events_get_name (EmberPerfEvents *self, guint event)
+{
+  return get_event (self, event)->name_id;
+}
+
+gboolean
+ember_perf_events_is_wakeup (EmberPerfEvents *self, guint event)
+{
+  return get_event (self, event)->is_wakeup;
 }
 
 gboolean
@@ -149,6 +164,12 @@ is_while_running (const Event *event)
 }
 
 static gboolean
+is_work (const Event *event)
+{
+  return is_while_running (event) && !event->is_wakeup;
+}
+
+static gboolean
 is_switch (const Event *event)
 {
   return event->is_switch;
@@ -162,6 +183,15 @@ find_first (EmberPerfEvents *self, gboolean (*matches) (const Event *event))
       return get_event (self, i);
 
   return NULL;
+}
+
+/* Beside switch records, wakeups are there to explain the waits, and can well come first. */
+static Event *
+find_main_event (EmberPerfEvents *self, gboolean has_switches)
+{
+  Event *event = has_switches ? find_first (self, is_work) : NULL;
+
+  return event != NULL ? event : find_first (self, is_while_running);
 }
 
 static EmberMetricFlags
@@ -224,7 +254,8 @@ add_event_metrics (EmberPerfEvents *self)
 }
 
 static void
-warn_of_missing_events (EmberPerfEvents *self, gboolean has_switches, gboolean has_off_time)
+warn_of_missing_events (EmberPerfEvents *self, gboolean has_switches, gboolean has_off_time,
+                        gboolean lacked_switch_privilege)
 {
   gboolean has_switch_stacks = find_first (self, is_switch) != NULL;
 
@@ -233,7 +264,12 @@ warn_of_missing_events (EmberPerfEvents *self, gboolean has_switches, gboolean h
                         _ ("There are samples of context switches, but no time off the CPU. For that, give "
                            "“perf record” --switch-events, and “perf script” --show-switch-events."));
 
-  if (has_switches && !has_switch_stacks)
+  if (has_switches && !has_switch_stacks && lacked_switch_privilege)
+    ember_builder_warn (
+        self->builder,
+        _ ("Time off the CPU has no stacks, and is shown as “[unknown]”. For them, record as root, "
+           "or with the sysctl kernel.perf_event_paranoid at 1."));
+  else if (has_switches && !has_switch_stacks)
     ember_builder_warn (self->builder, _ ("Time off the CPU has no stacks, and is shown as “[unknown]”. For "
                                           "them, record with -e context-switches/period=1/ as well."));
 
@@ -243,10 +279,10 @@ warn_of_missing_events (EmberPerfEvents *self, gboolean has_switches, gboolean h
 }
 
 guint32
-ember_perf_events_add_metrics (EmberPerfEvents *self, gboolean has_switches)
+ember_perf_events_add_metrics (EmberPerfEvents *self, gboolean has_switches, gboolean lacked_switch_privilege)
 {
   Event *clock = find_first (self, is_clock);
-  Event *main_event = find_first (self, is_while_running);
+  Event *main_event = find_main_event (self, has_switches);
   Event *off_event = has_switches ? NULL : find_first (self, is_off_cpu); /* both would tell the same time */
   gboolean has_off_time = has_switches || off_event != NULL;
   guint32 off_metric = EMBER_NONE;
@@ -269,7 +305,7 @@ ember_perf_events_add_metrics (EmberPerfEvents *self, gboolean has_switches)
     add_main_metrics (self, get_event (self, 0));
 
   add_event_metrics (self);
-  warn_of_missing_events (self, has_switches, has_off_time);
+  warn_of_missing_events (self, has_switches, has_off_time, lacked_switch_privilege);
 
   return off_metric;
 }

@@ -16,6 +16,12 @@ guint ember_perf_events_get_count (EmberPerfEvents *self);
 /* The index of the event that a header calls @text. Add events in the file's order. */
 guint ember_perf_events_add (EmberPerfEvents *self, EmberSlice text, gboolean has_period);
 
+/* Without decorations. */
+EmberStringId ember_perf_events_get_name (EmberPerfEvents *self, guint event);
+
+/* Whether its samples tell that one thread woke another. */
+gboolean ember_perf_events_is_wakeup (EmberPerfEvents *self, guint event);
+
 /* Whether its samples show where a thread leaves the CPU. */
 gboolean ember_perf_events_is_switch (EmberPerfEvents *self, guint event);
 
@@ -26,7 +32,8 @@ gboolean ember_perf_events_is_clock (EmberPerfEvents *self, guint event);
 gboolean ember_perf_events_is_off_cpu (EmberPerfEvents *self, guint event);
 
 /* Once all events are known. Returns the metric for time off the CPU, or EMBER_NONE if there is none. */
-guint32 ember_perf_events_add_metrics (EmberPerfEvents *self, gboolean has_switches);
+guint32 ember_perf_events_add_metrics (EmberPerfEvents *self, gboolean has_switches,
+                                       gboolean lacked_switch_privilege);
 
 /* Readies a new writer for samples of @event, each with its period as the only weight. */
 void ember_perf_events_measure (EmberPerfEvents *self, guint event, EmberSampleWriter *writer);

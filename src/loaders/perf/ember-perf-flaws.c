@@ -25,7 +25,15 @@ ember_perf_flaws_clear (EmberPerfFlaws *self)
 }
 
 void
-ember_perf_flaws_add_sample (EmberPerfFlaws *self, const EmberPerfStack *stack, gboolean has_chain)
+ember_perf_flaws_add_batch (EmberPerfFlaws *self, const EmberPerfBatch *batch)
+{
+  self->n_records += batch->records->len;
+  self->n_lost_records += batch->n_lost_records;
+  self->n_lost_samples += batch->n_lost_samples;
+}
+
+void
+ember_perf_flaws_add_sample (EmberPerfFlaws *self, const EmberPerfStack *stack, EmberPerfChain chain)
 {
   self->n_samples++;
 
@@ -37,11 +45,15 @@ ember_perf_flaws_add_sample (EmberPerfFlaws *self, const EmberPerfStack *stack, 
       self->n_unnamed++;
     }
 
+  self->n_out_of_dump += chain == EMBER_PERF_CHAIN_OUT_OF_DUMP;
+
   /* Even a whole chain often ends in a stray address, below the C library's start-up code. */
-  if (!has_chain || stack->has_entry_point)
+  if ((chain != EMBER_PERF_CHAIN_GIVEN && chain != EMBER_PERF_CHAIN_STUCK) || stack->has_entry_point)
     return;
 
-  if (stack->depth == MAX_STACK)
+  if (chain == EMBER_PERF_CHAIN_STUCK)
+    self->n_stuck++;
+  else if (stack->depth == MAX_STACK)
     self->n_truncated++;
   else if (stack->has_unknown_root)
     self->n_broken++;
@@ -75,11 +87,14 @@ dup_cure_for_unnamed (const EmberPerfFlaws *self, EmberBuilder *builder)
       module);
 }
 
-static void
-report_samples (const EmberPerfFlaws *self, EmberBuilder *builder)
+void
+ember_perf_flaws_report (const EmberPerfFlaws *self, EmberBuilder *builder)
 {
   g_autofree char *cure = dup_cure_for_unnamed (self, builder);
+  guint64 n_lost = MAX (self->n_lost_records, self->n_lost_samples);
 
+  ember_skipped_lose (builder, "lost_samples", _ ("Samples that perf lost"), n_lost, n_lost + self->n_records,
+                      _ ("Record with a larger buffer (-m) or at a lower rate (-F)."));
   ember_skipped_report (
       builder, "broken_stacks", _ ("Samples with broken stacks"),
       self->n_broken + (self->n_samples >= MIN_SAMPLES ? self->n_rootless : 0), self->n_samples,
@@ -90,42 +105,15 @@ report_samples (const EmberPerfFlaws *self, EmberBuilder *builder)
       self->n_samples,
       _ ("Their outermost callers are missing. Raise the sysctl kernel.perf_event_max_stack, and "
          "give “perf script” a larger --max-stack."));
+  ember_skipped_report (
+      builder, "stacks_beyond_dump", _ ("Samples with more stack than was recorded"), self->n_out_of_dump,
+      self->n_samples,
+      _ ("“[unknown]” stands for their outermost callers. Record with “--call-graph dwarf,65528”."));
+  ember_skipped_report (
+      builder, "stuck_stacks", _ ("Samples whose stacks could not be unwound"), self->n_stuck,
+      self->n_samples,
+      _ ("Their callers are missing, so totals are too low. Unwinding takes the very programs and "
+         "libraries that ran: supply them with --symbols, or with Load Symbols in the window."));
   ember_skipped_report (builder, "unnamed_samples", _ ("Samples in code without symbols"), self->n_unnamed,
                         self->n_samples, cure);
-}
-
-void
-ember_perf_flaws_report (const EmberPerfFlaws *self, EmberBuilder *builder, GPtrArray *parts)
-{
-  EmberPerfPart sum = { 0 };
-  guint64 n_records = 0;
-  guint64 n_lost;
-
-  for (guint i = 0; i < parts->len; i++)
-    {
-      const EmberPerfPart *part = g_ptr_array_index (parts, i);
-
-      n_records += part->records->len;
-      sum.n_lines += part->n_lines;
-      sum.n_unread_frames += part->n_unread_frames;
-      sum.n_stray_frames += part->n_stray_frames;
-      sum.n_other_lines += part->n_other_lines;
-      sum.n_lost_records += part->n_lost_records;
-      sum.n_lost_samples += part->n_lost_samples;
-    }
-
-  n_lost = MAX (sum.n_lost_records, sum.n_lost_samples);
-  ember_skipped_lose (builder, "lost_samples", _ ("Samples that perf lost"), n_lost, n_lost + n_records,
-                      _ ("Record with a larger buffer (-m) or at a lower rate (-F)."));
-  report_samples (self, builder);
-
-  ember_skipped_lose (
-      builder, "unread_frames", _ ("Lines within a stack that are no frames"), sum.n_unread_frames,
-      sum.n_lines,
-      _ ("Those stacks may lack a frame. Run “perf script” again, and save its output unchanged."));
-  ember_skipped_lose (builder, "stray_frames", _ ("Lines with a frame of no sample"), sum.n_stray_frames,
-                      sum.n_lines, _ ("They follow a blank line or an unreadable header, and are skipped."));
-  ember_skipped_report (
-      builder, "skipped_lines", _ ("Lines that are no part of a sample"), sum.n_other_lines, sum.n_lines,
-      _ ("They are skipped. Run “perf script” without -F, and with no other output in the same file."));
 }

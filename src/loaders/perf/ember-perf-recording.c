@@ -4,9 +4,11 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-event-writer.h"
 #include "ember-numbers.h"
 #include "ember-perf-events.h"
 #include "ember-perf-flaws.h"
+#include "ember-perf-schedule.h"
 #include "ember-skipped.h"
 #include "ember-words.h"
 
@@ -32,8 +34,8 @@ typedef struct
   guint32 index; /* in the builder */
   gint32 pid;
   const char *name;
-  GPtrArray *writers;  /* by event */
-  GPtrArray *switches; /* its switch records, and its samples of switch events */
+  GPtrArray *writers; /* by event */
+  guint32 markers;    /* its track of them, or EMBER_NONE */
   Clock clock;
 } Thread;
 
@@ -44,8 +46,12 @@ typedef struct
   GHashTable *threads_by_tid;
   GPtrArray *threads;
   EmberPerfFlaws *flaws;
+  EmberPerfSchedule *schedule;
   gboolean has_switches;
-  gint64 time_ns; /* of the latest record that has one; EMBER_PERF_ABSENT if none has */
+  gboolean lacked_switch_privilege;
+  guint64 n_wakeups;
+  guint64 n_doubtful_wakeups; /* which an interrupt may have made */
+  gint64 time_ns;             /* of the latest record that has one; EMBER_PERF_ABSENT if none has */
 } Recording;
 
 static void
@@ -54,7 +60,6 @@ thread_free (gpointer data)
   Thread *self = data;
 
   g_ptr_array_unref (self->writers);
-  g_ptr_array_unref (self->switches);
   g_free (self);
 }
 
@@ -73,7 +78,7 @@ ensure_thread (Recording *self, gint32 tid)
     .index = ember_builder_add_thread (self->builder, id, NULL),
     .pid = -1,
     .writers = g_ptr_array_new (),
-    .switches = g_ptr_array_new (),
+    .markers = EMBER_NONE,
   };
 
   g_hash_table_insert (self->threads_by_tid, GINT_TO_POINTER (tid), thread);
@@ -81,12 +86,12 @@ ensure_thread (Recording *self, gint32 tid)
   return thread;
 }
 
-static gint64
-find_first_time (GPtrArray *parts)
+gint64
+ember_perf_find_first_time (GPtrArray *batches)
 {
-  for (guint i = 0; i < parts->len; i++)
+  for (guint i = 0; i < batches->len; i++)
     {
-      const GArray *records = ((EmberPerfPart *) g_ptr_array_index (parts, i))->records;
+      const GArray *records = ((EmberPerfBatch *) g_ptr_array_index (batches, i))->records;
 
       for (guint j = 0; j < records->len; j++)
         if (g_array_index (records, EmberPerfRecord, j).time_ns != EMBER_PERF_ABSENT)
@@ -96,26 +101,20 @@ find_first_time (GPtrArray *parts)
   return EMBER_PERF_ABSENT;
 }
 
-/* Gives the records the recording's events in place of the part's own, and each a time if any has one. */
+/* Gives the records the recording's events in place of the batch's own, and each a time if any has one. */
 static void
-adopt_records (Recording *self, EmberPerfPart *part)
+adopt_records (Recording *self, EmberPerfBatch *batch)
 {
-  g_autofree guint *events = g_new0 (guint, ember_strings_get_count (part->events)); /* each plus 1 */
+  g_autofree guint *events = g_new0 (guint, ember_strings_get_count (batch->events)); /* each plus 1 */
 
-  for (guint i = 0; i < part->records->len; i++)
+  self->lacked_switch_privilege |= batch->lacked_switch_privilege;
+  for (guint i = 0; i < batch->records->len; i++)
     {
-      EmberPerfRecord *record = &g_array_index (part->records, EmberPerfRecord, i);
+      EmberPerfRecord *record = &g_array_index (batch->records, EmberPerfRecord, i);
       EmberStringId text = record->event;
 
-      /* A title such as "Run 3 follows:" has the shape of a header that lacks its time. */
       if (record->time_ns != EMBER_PERF_ABSENT)
         self->time_ns = record->time_ns;
-      else if (self->time_ns != EMBER_PERF_ABSENT && record->period == EMBER_PERF_ABSENT
-               && (record->stack == 0 || text == 0))
-        {
-          record->kind = EMBER_PERF_OTHER_RECORD;
-          part->n_other_lines++;
-        }
 
       record->time_ns = self->time_ns;
       self->has_switches |= record->kind != EMBER_PERF_SAMPLE && record->kind != EMBER_PERF_OTHER_RECORD;
@@ -124,23 +123,13 @@ adopt_records (Recording *self, EmberPerfPart *part)
 
       if (events[text] == 0)
         {
-          EmberSlice name = ember_strings_get_slice (part->events, text);
+          EmberSlice name = ember_strings_get_slice (batch->events, text);
 
           events[text] = ember_perf_events_add (self->events, name, record->period != EMBER_PERF_ABSENT) + 1;
         }
 
       record->event = events[text] - 1;
     }
-}
-
-static EmberStackId
-or_unknown (Recording *self, EmberStackId stack)
-{
-  if (stack != EMBER_STACK_EMPTY)
-    return stack;
-
-  return ember_builder_add_stack (self->builder, stack,
-                                  ember_builder_add_named_frame (self->builder, "[unknown]", -1));
 }
 
 static void
@@ -181,8 +170,8 @@ check_periods (Recording *self)
          "wrong. Run “perf script” again, on one recording and without --deltatime."));
 }
 
-static void
-add_sample (Recording *self, Thread *thread, const EmberPerfRecord *record)
+static EmberSampleWriter *
+add_sample (Recording *self, Thread *thread, const EmberPerfRecord *record, EmberStackId stack)
 {
   gint64 period = record->period != EMBER_PERF_ABSENT ? record->period : 1;
   EmberSampleWriter *writer;
@@ -198,7 +187,7 @@ add_sample (Recording *self, Thread *thread, const EmberPerfRecord *record)
       g_ptr_array_index (thread->writers, record->event) = writer;
     }
 
-  ember_sample_writer_add (writer, record->time_ns, or_unknown (self, record->stack),
+  ember_sample_writer_add (writer, record->time_ns, ember_perf_stack_or_unknown (self->builder, stack),
                            ember_perf_events_is_off_cpu (self->events, record->event) ? EMBER_STATE_OFF_CPU
                                                                                       : EMBER_STATE_RUNNING,
                            &period);
@@ -207,15 +196,74 @@ add_sample (Recording *self, Thread *thread, const EmberPerfRecord *record)
   if (ember_perf_events_is_clock (self->events, record->event) && record->time_ns != EMBER_PERF_ABSENT
       && record->tid > 0)
     add_to_clock (&thread->clock, record);
+
+  return writer;
+}
+
+/* The text of `perf script` does not say whether a wakeup was made in an interrupt, but its stack can. */
+static void
+add_wakeup (Recording *self, const Thread *thread, const EmberPerfRecord *record,
+            const EmberPerfTracepoint *wakeup, const EmberPerfStack *stack)
+{
+  gboolean is_unknown = wakeup->context == EMBER_PERF_CONTEXT_UNKNOWN;
+  guint32 waker = record->tid > 0 ? thread->index : EMBER_NONE;
+
+  if (is_unknown ? stack->has_interrupt : wakeup->context == EMBER_PERF_CONTEXT_INTERRUPT)
+    waker = EMBER_WAKER_INTERRUPT;
+
+  self->n_wakeups++;
+  self->n_doubtful_wakeups += is_unknown && !stack->has_kernel_names;
+  ember_perf_schedule_add_wakeup (self->schedule, wakeup->woken_tid, record->time_ns, waker);
 }
 
 static void
-add_records (Recording *self, EmberPerfPart *part, const EmberPerfStack *stacks)
+add_marker (Recording *self, Thread *thread, const EmberPerfRecord *record, const EmberLabels *labels)
 {
-  for (guint i = 0; i < part->records->len; i++)
+  EmberMarker marker = { record->time_ns, record->time_ns, labels,
+                         ember_perf_events_get_name (self->events, record->event) };
+
+  if (thread->markers == EMBER_NONE)
+    thread->markers =
+        ember_builder_add_marker_track (self->builder, EMBER_OWNED_BY_THREAD (thread->index), NULL);
+
+  ember_builder_add_marker (self->builder, thread->markers, &marker);
+}
+
+static void
+add_sample_record (Recording *self, Thread *thread, const EmberPerfBatch *batch,
+                   const EmberPerfRecord *record)
+{
+  const EmberPerfStack *stack = &g_array_index (batch->stacks, EmberPerfStack, record->stack);
+  EmberSampleWriter *writer = add_sample (self, thread, record, stack->stack);
+  const EmberPerfTracepoint *tracepoint;
+
+  ember_perf_flaws_add_sample (self->flaws, stack, record->chain);
+  if (self->has_switches && ember_perf_events_is_switch (self->events, record->event))
+    ember_perf_schedule_add_switch (self->schedule, thread->index, record, stack->stack);
+  if (record->tracepoint == 0)
+    return;
+
+  tracepoint = &g_array_index (batch->tracepoints, EmberPerfTracepoint, record->tracepoint - 1);
+  if (ember_perf_events_is_wakeup (self->events, record->event))
     {
-      EmberPerfRecord *record = &g_array_index (part->records, EmberPerfRecord, i);
-      gboolean is_sample = record->kind == EMBER_PERF_SAMPLE;
+      if (self->has_switches)
+        add_wakeup (self, thread, record, tracepoint, stack);
+      return;
+    }
+
+  ember_sample_writer_label (writer, tracepoint->labels);
+  if (record->time_ns != EMBER_PERF_ABSENT)
+    add_marker (self, thread, record, tracepoint->labels);
+}
+
+static void
+add_records (Recording *self, const EmberPerfBatch *batch)
+{
+  ember_perf_flaws_add_batch (self->flaws, batch);
+
+  for (guint i = 0; i < batch->records->len; i++)
+    {
+      const EmberPerfRecord *record = &g_array_index (batch->records, EmberPerfRecord, i);
       Thread *thread;
 
       if (i % POLL_EVERY_RECORDS == 0 && !ember_job_poll (ember_builder_get_job (self->builder)))
@@ -224,61 +272,16 @@ add_records (Recording *self, EmberPerfPart *part, const EmberPerfStack *stacks)
         continue;
 
       thread = ensure_thread (self, record->tid);
-      thread->name = ember_strings_get (part->comms, record->comm);
+      thread->name = ember_strings_get (batch->comms, record->comm);
       thread->pid = MAX (thread->pid, record->pid);
-      if (is_sample)
-        ember_perf_flaws_add_sample (self->flaws, &stacks[record->stack], record->has_chain);
-      record->stack = stacks[record->stack].stack;
-
-      if (is_sample)
-        add_sample (self, thread, record);
-      else
-        ember_builder_include_time (self->builder, record->time_ns);
-
-      /* Thread 0 stands for the idle tasks of all CPUs at once. */
-      if (self->has_switches && record->tid > 0
-          && (!is_sample || ember_perf_events_is_switch (self->events, record->event)))
-        g_ptr_array_add (thread->switches, record);
-    }
-}
-
-static int
-compare_times (gconstpointer a, gconstpointer b)
-{
-  const EmberPerfRecord *left = *(EmberPerfRecord *const *) a;
-  const EmberPerfRecord *right = *(EmberPerfRecord *const *) b;
-
-  return EMBER_COMPARE (left->time_ns, right->time_ns);
-}
-
-/* A thread is off the CPU from a switch out to the next switch in, in the stack sampled as it left. */
-static void
-add_off_spans (Recording *self, Thread *thread, guint32 metric)
-{
-  EmberSpanWriter *writer = ember_span_writer_new (self->builder, thread->index, metric);
-  EmberStackId sampled = EMBER_STACK_EMPTY;
-  EmberPerfRecord *out = NULL;
-
-  g_ptr_array_sort (thread->switches, compare_times);
-
-  for (guint i = 0; i < thread->switches->len; i++)
-    {
-      EmberPerfRecord *record = g_ptr_array_index (thread->switches, i);
-
       if (record->kind == EMBER_PERF_SAMPLE)
         {
-          sampled = record->stack;
+          add_sample_record (self, thread, batch, record);
           continue;
         }
 
-      if (record->kind == EMBER_PERF_SWITCH_IN && out != NULL)
-        ember_span_writer_add (writer, out->time_ns, record->time_ns, or_unknown (self, out->stack),
-                               out->kind == EMBER_PERF_PREEMPTED ? EMBER_STATE_WAIT_CPU
-                                                                 : EMBER_STATE_BLOCKED);
-
-      record->stack = sampled;
-      sampled = EMBER_STACK_EMPTY;
-      out = record->kind != EMBER_PERF_SWITCH_IN ? record : NULL;
+      ember_builder_include_time (self->builder, record->time_ns);
+      ember_perf_schedule_add_switch (self->schedule, thread->index, record, EMBER_STACK_EMPTY);
     }
 }
 
@@ -295,41 +298,56 @@ name_thread (Recording *self, const Thread *thread)
                                       leader != NULL ? leader->name : NULL);
 }
 
+static void
+report (Recording *self)
+{
+  ember_perf_flaws_report (self->flaws, self->builder);
+  check_periods (self);
+  ember_skipped_report (
+      self->builder, "doubtful_wakeups", _ ("Wakeups that an interrupt may have made"),
+      self->n_doubtful_wakeups, self->n_wakeups,
+      _ ("They are put down to the thread that was running. Open perf.data, which tells them apart."));
+
+  ember_builder_advise (self->builder, EMBER_FEATURE_STATES,
+                        _ ("Record with “perf record --call-graph dwarf -e cpu-clock/period=1000000/ -e "
+                           "context-switches/period=1/ --switch-events”, and open perf.data."));
+  ember_builder_advise (
+      self->builder, EMBER_FEATURE_WAKEUPS,
+      _ ("As root, record with “perf record --call-graph dwarf -e cpu-clock/period=1000000/ -e "
+         "sched:sched_switch -e sched:sched_waking --switch-events”, and open perf.data."));
+}
+
 gboolean
-ember_perf_add_recording (EmberBuilder *builder, GPtrArray *parts, GError **error)
+ember_perf_add_recording (EmberBuilder *builder, GPtrArray *batches)
 {
   g_autoptr (EmberPerfEvents) events = ember_perf_events_new (builder);
+  g_autoptr (EmberPerfSchedule) schedule = ember_perf_schedule_new (builder);
   g_autoptr (GHashTable) threads_by_tid = g_hash_table_new (NULL, NULL);
   g_autoptr (GPtrArray) threads = g_ptr_array_new_with_free_func (thread_free);
-  g_autoptr (GPtrArray) stacks = NULL;
   g_auto (EmberPerfFlaws) flaws = { 0 };
-  Recording recording = {
-    builder, events, threads_by_tid, threads, &flaws, .time_ns = find_first_time (parts)
-  };
+  Recording self = { builder,
+                     events,
+                     threads_by_tid,
+                     threads,
+                     &flaws,
+                     schedule,
+                     .time_ns = ember_perf_find_first_time (batches) };
   guint32 off_metric;
 
-  for (guint i = 0; i < parts->len; i++)
-    adopt_records (&recording, g_ptr_array_index (parts, i));
+  for (guint i = 0; i < batches->len; i++)
+    adopt_records (&self, g_ptr_array_index (batches, i));
+  if (ember_perf_events_get_count (events) == 0 && !self.has_switches)
+    return FALSE;
 
-  if (ember_perf_events_get_count (events) == 0 && !recording.has_switches)
-    return ember_fail (error, EMBER_ERROR_EMPTY,
-                       _ ("The recording has no samples. The program may have ended before the first, or "
-                          "“perf script” was told to leave out the fields “tid” and “time”"));
-
-  off_metric = ember_perf_events_add_metrics (events, recording.has_switches);
-  stacks = ember_perf_add_stacks (builder, parts);
+  off_metric = ember_perf_events_add_metrics (events, self.has_switches, self.lacked_switch_privilege);
   ember_perf_flaws_init (&flaws);
-  for (guint i = 0; i < parts->len; i++)
-    add_records (&recording, g_ptr_array_index (parts, i), g_ptr_array_index (stacks, i));
+  for (guint i = 0; i < batches->len; i++)
+    add_records (&self, g_ptr_array_index (batches, i));
 
   for (guint i = 0; i < threads->len; i++)
-    {
-      name_thread (&recording, g_ptr_array_index (threads, i));
-      if (recording.has_switches)
-        add_off_spans (&recording, g_ptr_array_index (threads, i), off_metric);
-    }
+    name_thread (&self, g_ptr_array_index (threads, i));
+  ember_perf_schedule_finish (schedule, off_metric);
 
-  ember_perf_flaws_report (&flaws, builder, parts);
-  check_periods (&recording);
+  report (&self);
   return TRUE;
 }

@@ -97,7 +97,8 @@ ember_unwind_rule_new (Dwarf_CFI *cfi, guint64 address)
     return NULL;
 
   return_register = dwarf_frame_info (frame, NULL, NULL, &is_signal);
-  if (return_register < 0 || return_register >= EMBER_N_REGISTERS || dwarf_frame_cfa (frame, &ops, &n_ops) != 0)
+  if (return_register < 0 || return_register >= EMBER_N_REGISTERS
+      || dwarf_frame_cfa (frame, &ops, &n_ops) != 0)
     {
       free (frame);
       return NULL;
@@ -105,7 +106,8 @@ ember_unwind_rule_new (Dwarf_CFI *cfi, guint64 address)
 
   head.return_register = return_register;
   head.is_signal = is_signal;
-  is_plain = n_ops == 1 && ops->atom == DW_OP_bregx && ops->number < EMBER_N_REGISTERS && fits_offset (ops->number2);
+  is_plain =
+      n_ops == 1 && ops->atom == DW_OP_bregx && ops->number < EMBER_N_REGISTERS && fits_offset (ops->number2);
   if (is_plain)
     {
       head.cfa_register = ops->number;
@@ -277,7 +279,8 @@ restore (EmberRegisters *registers, guint number, const EmberStackDump *dump, gu
 }
 
 static EmberStep
-apply_expressions (const EmberUnwindRule *self, const EmberStackDump *dump, guint sp, EmberRegisters *registers)
+apply_expressions (const EmberUnwindRule *self, const EmberStackDump *dump, guint sp,
+                   EmberRegisters *registers)
 {
   const EmberRegisters before = *registers;
   Machine machine = { dump, &before };

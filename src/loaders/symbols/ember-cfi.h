@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Call frame information: how to get the registers of a function's caller from its own, and from the stack. */
+/* Call frame information: how to get the registers of a function's caller from its own, and from the stack.
+ */
 
 #pragma once
 

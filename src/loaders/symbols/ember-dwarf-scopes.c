@@ -101,8 +101,9 @@ walk (EmberDwarfScopes *self, Dwarf_Die *unit)
         }
 
       /* A damaged link to a sibling could lead back to entries that were visited. */
-      while (depth >= 0
-             && (dwarf_siblingof (&path[depth].die, &path[depth].die) != 0 || path[depth].die.addr <= visited))
+      while (
+          depth >= 0
+          && (dwarf_siblingof (&path[depth].die, &path[depth].die) != 0 || path[depth].die.addr <= visited))
         depth--;
     }
 }

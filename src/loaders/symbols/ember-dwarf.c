@@ -100,7 +100,8 @@ find_unit (EmberDwarf *self, guint64 address)
   if (unit != NULL && unit->scopes == NULL)
     {
       dwarf_cu_info (unit->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL);
-      unit->scopes = ember_dwarf_scopes_new (type == DW_UT_skeleton && split.cu != NULL ? &split : &unit->die);
+      unit->scopes =
+          ember_dwarf_scopes_new (type == DW_UT_skeleton && split.cu != NULL ? &split : &unit->die);
     }
 
   return unit;

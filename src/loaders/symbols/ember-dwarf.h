@@ -29,6 +29,6 @@ Dwarf_CFI *ember_dwarf_get_cfi (EmberDwarf *self);
 /* The source file of the function that holds @address, or NULL. */
 const char *ember_dwarf_find_declaration (EmberDwarf *self, guint64 address, guint32 *line);
 
-/* Replaces @frames, an array of EmberDwarfFrame, with the function at @address, which begins at @entry, and then
- * those inlined into it, outermost first. There is always the first. */
+/* Replaces @frames, an array of EmberDwarfFrame, with the function at @address, which begins at @entry, and
+ * then those inlined into it, outermost first. There is always the first. */
 void ember_dwarf_find_frames (EmberDwarf *self, guint64 address, guint64 entry, GArray *frames);

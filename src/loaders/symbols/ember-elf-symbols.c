@@ -86,7 +86,8 @@ add_functions (EmberSymbolTable *symbols, Elf *elf)
 
       if (is_function (elf, &symbol, name))
         ember_symbol_table_add (
-            symbols, &(EmberSymbol){ symbol.st_value & mask, symbol.st_size, .binding = get_binding (&symbol) },
+            symbols,
+            &(EmberSymbol){ symbol.st_value & mask, symbol.st_size, .binding = get_binding (&symbol) },
             (EmberSlice){ name, strlen (name) });
     }
 
@@ -98,7 +99,8 @@ add_functions (EmberSymbolTable *symbols, Elf *elf)
 
 /* A relocation names its function, or has the address of one that chooses among several versions. */
 static const char *
-get_target (const EmberSymbolTable *symbols, Elf *elf, const EmberElfSection *table, const GElf_Rela *relocation)
+get_target (const EmberSymbolTable *symbols, Elf *elf, const EmberElfSection *table,
+            const GElf_Rela *relocation)
 {
   const EmberSymbol *chooser = ember_symbol_table_find (symbols, relocation->r_addend, EMBER_ADDRESS_ENTRY);
   GElf_Sym symbol;
@@ -122,7 +124,8 @@ list_targets (const EmberSymbolTable *symbols, Elf *elf)
   Elf_Data *data;
   int count = 0;
 
-  if (!ember_elf_find_section (elf, ".rela.plt", &relocations) || !ember_elf_find_section (elf, ".dynsym", &table))
+  if (!ember_elf_find_section (elf, ".rela.plt", &relocations)
+      || !ember_elf_find_section (elf, ".dynsym", &table))
     return targets;
 
   data = elf_getdata (relocations.section, NULL);
@@ -150,7 +153,8 @@ add_stubs (EmberSymbolTable *symbols, Elf *elf, const char *plt_name, GPtrArray 
   for (guint i = 0; i < targets->len; i++)
     {
       const char *name = targets->pdata[i];
-      guint64 address = plt.header.sh_addr + plt.header.sh_size - (guint64) (targets->len - i) * PLT_ENTRY_SIZE;
+      guint64 address =
+          plt.header.sh_addr + plt.header.sh_size - (guint64) (targets->len - i) * PLT_ENTRY_SIZE;
 
       if (name != NULL && *name != '\0')
         ember_symbol_table_add (symbols, &(EmberSymbol){ address, PLT_ENTRY_SIZE, .is_stub = TRUE },

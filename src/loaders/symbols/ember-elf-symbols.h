@@ -16,8 +16,8 @@ typedef struct
 
 gboolean ember_elf_find_section (Elf *elf, const char *name, EmberElfSection *found);
 
-/* A sorted table of the functions of @detailed and the PLT of @program. They are one file, or a debug file and
- * its stripped program. */
+/* A sorted table of the functions of @detailed and the PLT of @program. They are one file, or a debug file
+ * and its stripped program. */
 EmberSymbolTable *ember_elf_read_symbols (Elf *program, Elf *detailed);
 
 /* The address of any symbol, also one that has given way to an alias; 0 if there is none. */

@@ -28,7 +28,10 @@ typedef struct
   Elf *elf;
 } Handle;
 
-#define HANDLE_INIT { -1, NULL }
+#define HANDLE_INIT                                                                                          \
+  {                                                                                                          \
+    -1, NULL                                                                                                 \
+  }
 
 struct _EmberElf
 {
@@ -111,8 +114,8 @@ handle_open (Handle *handle, const EmberElf *self)
   return self->build_id == NULL || g_str_equal (self->build_id, build_id);
 }
 
-/* A debug file has lost the offsets of its segments. Linkers put each at the first offset after the one before
- * that agrees with its address. */
+/* A debug file has lost the offsets of its segments. Linkers put each at the first offset after the one
+ * before that agrees with its address. */
 static void
 read_segments (EmberElf *self, Elf *elf)
 {
@@ -154,7 +157,8 @@ elf_new (const char *path, GString *image)
 
   self->build_id = read_build_id (file.elf);
   self->is_fixed = header.e_type == ET_EXEC;
-  self->has_code = !ember_elf_find_section (file.elf, ".text", &section) || section.header.sh_type != SHT_NOBITS;
+  self->has_code =
+      !ember_elf_find_section (file.elf, ".text", &section) || section.header.sh_type != SHT_NOBITS;
   if (ember_elf_find_section (file.elf, ".symtab", &section))
     self->detail = 1 + ember_elf_find_section (file.elf, ".debug_info", &section);
   read_segments (self, file.elf);

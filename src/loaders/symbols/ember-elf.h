@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* A program or library on this machine. Each of its parts is read when first asked for, and it holds no
- * descriptor in between, so thousands of them are cheap. Addresses are the file's own. Symbols and sources also
- * come from its debug file: the one that was set, or else the one that its .gnu_debuglink names. */
+ * descriptor in between, so thousands of them are cheap. Addresses are the file's own. Symbols and sources
+ * also come from its debug file: the one that was set, or else the one that its .gnu_debuglink names. */
 
 #pragma once
 

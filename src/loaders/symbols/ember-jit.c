@@ -133,16 +133,6 @@ ember_jit_new_for_map (EmberInput *input)
   return self;
 }
 
-static EmberSlice
-take_text (EmberCursor *body)
-{
-  EmberSlice rest = { (const char *) body->next, ember_cursor_get_remaining (body) };
-  EmberSlice text = ember_slice_take_field (&rest, '\0');
-
-  ember_cursor_take (body, text.length + 1);
-  return text;
-}
-
 /* A function has the file of its first line. Lines of other files are those of inlined code, and left out. */
 static void
 read_lines (DumpReader *self, EmberCursor body)
@@ -162,7 +152,7 @@ read_lines (DumpReader *self, EmberCursor body)
 
       line.line = ember_to_line (ember_cursor_read_le (&body, 4));
       ember_cursor_take (&body, 4);
-      file = take_text (&body);
+      file = ember_take_c_string (&body);
       if (body.overrun)
         return;
 
@@ -191,7 +181,7 @@ read_load (DumpReader *self, EmberCursor body)
     function = self->pending;
   self->pending = (Function){ 0 };
 
-  function.name = keep (self->jit, take_text (&body));
+  function.name = keep (self->jit, ember_take_c_string (&body));
   if (!body.overrun)
     add_function (self->jit, &function, address, size);
 }
@@ -247,7 +237,8 @@ ember_jit_new_for_dump (EmberInput *input)
   const guint8 *header = ember_reader_take (reader, DUMP_HEADER_SIZE);
   DumpReader dump = { 0 };
 
-  if (header == NULL || ember_load_le (header, 4) != DUMP_MAGIC || ember_load_le (header + 8, 4) < DUMP_HEADER_SIZE)
+  if (header == NULL || ember_load_le (header, 4) != DUMP_MAGIC
+      || ember_load_le (header + 8, 4) < DUMP_HEADER_SIZE)
     return NULL;
 
   dump.jit = jit_new ();

@@ -34,9 +34,9 @@ add_line (EmberSymbolTable *table, EmberSlice line)
 
   /* `nm -l` puts the source line after a tab. */
   if (type.text[0] != '\0' && strchr (CODE_TYPES, type.text[0]) != NULL)
-    ember_symbol_table_add (table,
-                            &(EmberSymbol){ address, size, NULL, type.text[0] == 'P', get_binding (type.text[0]) },
-                            ember_slice_take_field (&line, '\t'));
+    ember_symbol_table_add (
+        table, &(EmberSymbol){ address, size, NULL, type.text[0] == 'P', get_binding (type.text[0]) },
+        ember_slice_take_field (&line, '\t'));
   else
     ember_symbol_table_add_gap (table, address);
 }

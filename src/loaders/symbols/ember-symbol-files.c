@@ -76,8 +76,7 @@ add_folder (EmberSymbolFiles *self, const char *top, EmberJob *job, GError **err
         }
     }
 
-  return has_any
-         || ember_fail (error, EMBER_ERROR_EMPTY, _ ("This folder holds no program or library"));
+  return has_any || ember_fail (error, EMBER_ERROR_EMPTY, _ ("This folder holds no program or library"));
 }
 
 static gboolean
@@ -104,7 +103,8 @@ add_path (EmberSymbolFiles *self, const char *path, EmberJob *job, GError **erro
   if (ember_input_is_folder (input))
     return add_folder (self, path, job, error);
 
-  return add_side_file (self, path) || add_elf (self->elves, path) != NULL || add_listing (self, input, error);
+  return add_side_file (self, path) || add_elf (self->elves, path) != NULL
+         || add_listing (self, input, error);
 }
 
 EmberSymbolFiles *
@@ -209,7 +209,8 @@ find_by_name (EmberSymbolFiles *self, const char *path)
       guint tail = ember_path_count_common_tail (ember_elf_get_path (elf), path);
 
       if (tail > best_tail
-          || (tail == best_tail && (best == NULL || ember_elf_get_detail (elf) > ember_elf_get_detail (best))))
+          || (tail == best_tail
+              && (best == NULL || ember_elf_get_detail (elf) > ember_elf_get_detail (best))))
         {
           best = elf;
           best_tail = tail;
@@ -233,6 +234,7 @@ ember_symbol_files_pair (EmberSymbolFiles *self, const char *path, const char *b
     elf = add_elf (self->found, path);
 
   /* The file's own id leads to its other half. */
-  whole = elf != NULL ? find_by_build_id (self, ember_elf_get_path (elf), ember_elf_get_build_id (elf)) : NULL;
+  whole =
+      elf != NULL ? find_by_build_id (self, ember_elf_get_path (elf), ember_elf_get_build_id (elf)) : NULL;
   return whole != NULL ? whole : elf;
 }

@@ -23,13 +23,15 @@ typedef struct
   GHashTable *side_files; /* paths by file name */
 } EmberSymbolFiles;
 
-/* @paths are ELF files, side files, folders of both, or nm output; it may be NULL. An error names the path at fault. */
+/* @paths are ELF files, side files, folders of both, or nm output; it may be NULL. An error names the path at
+ * fault. */
 EmberSymbolFiles *ember_symbol_files_new (const char *const *paths, EmberJob *job, GError **error);
 void ember_symbol_files_free (EmberSymbolFiles *self);
 
-/* The ELF file for the module that was at @path, or NULL. In order: one with @build_id, be it given, installed
- * or in perf's cache; a given one of the same file name, whatever its build; and without a @build_id (which is
- * then empty), the file at @path. A stripped program comes with its debug file, where both are found. */
+/* The ELF file for the module that was at @path, or NULL. In order: one with @build_id, be it given,
+ * installed or in perf's cache; a given one of the same file name, whatever its build; and without a
+ * @build_id (which is then empty), the file at @path. A stripped program comes with its debug file, where
+ * both are found. */
 EmberElf *ember_symbol_files_pair (EmberSymbolFiles *self, const char *path, const char *build_id);
 
 /* The path of a side file that the user gave: "kallsyms", "perf-PID.map" or "jit-PID.dump"; or NULL. */

@@ -44,7 +44,8 @@ void ember_symbol_table_add_gap (EmberSymbolTable *self, guint64 address);
 /* Of several functions at one address, the one added last counts. */
 void ember_symbol_table_sort (EmberSymbolTable *self);
 
-/* The same, but the one counts that perf would choose, and labels within a function of known size are dropped. */
+/* The same, but the one counts that perf would choose, and labels within a function of known size are
+ * dropped. */
 void ember_symbol_table_sort_by_merit (EmberSymbolTable *self);
 
 gboolean ember_symbol_table_is_empty (const EmberSymbolTable *self);

@@ -119,8 +119,9 @@ walk_from (Walk *self, const Walk *start, guint64 fp)
   return walk (self);
 }
 
-/* A snapshot of a waiting thread has no frame pointer, so this looks for the record that it points at. Records
- * of calls that have returned can lie below it; the first that leads to the root is taken, or else the first. */
+/* A snapshot of a waiting thread has no frame pointer, so this looks for the record that it points at.
+ * Records of calls that have returned can lie below it; the first that leads to the root is taken, or else
+ * the first. */
 static EmberStep
 search_frame_pointer (Walk *self)
 {

@@ -23,7 +23,8 @@ typedef struct
   const EmberUnwindRule *(*find_rule) (guint64 address, gpointer user_data);
   gboolean (*is_code) (guint64 address, gpointer user_data);
 
-  /* Whether the function that holds @address can have been called by the instruction before @return_address. */
+  /* Whether the function that holds @address can have been called by the instruction before @return_address.
+   */
   gboolean (*can_return_to) (guint64 address, guint64 return_address, gpointer user_data);
   gpointer user_data;
 } EmberCode;
@@ -40,6 +41,7 @@ typedef struct
 guint ember_machine_get_sp (EmberMachine self);
 
 /* Fills @addresses, which has room for EMBER_MAX_UNWOUND_FRAMES, leaf first. Each lies within the instruction
- * that was running, so a return address has been lowered by 1. There is at least one. Returns why they end. */
+ * that was running, so a return address has been lowered by 1. There is at least one. Returns why they end.
+ */
 EmberStep ember_unwind (const EmberThreadState *state, const EmberCode *code, guint64 *addresses,
                         gsize *n_addresses);

@@ -277,15 +277,8 @@ test_late_latin1 (void)
 static void
 test_data (void)
 {
-  g_autofree char *perf = g_find_program_in_path ("perf");
   g_autoptr (EmberProfile) text = NULL;
   g_autoptr (EmberProfile) data = NULL;
-
-  if (perf == NULL)
-    {
-      g_test_skip ("perf is not installed");
-      return;
-    }
 
   text = load_fixture ("hotcold-fp.txt.gz");
   data = load_fixture ("hotcold-fp.perf.data.gz");
@@ -298,19 +291,12 @@ test_data (void)
 static void
 test_cut_data (void)
 {
-  g_autofree char *perf = g_find_program_in_path ("perf");
   g_autoptr (EmberInput) input = ember_input_new_for_path (
       ember_test_get_source ("loaders/perf/fixtures/hotcold-fp.perf.data.gz"), "", NULL, NULL);
   g_autoptr (EmberReader) reader = ember_input_open (input);
   gsize size = ember_reader_fill (reader, G_MAXINT);
   g_autoptr (EmberProfile) in_records = NULL;
   g_autoptr (EmberProfile) in_features = NULL;
-
-  if (perf == NULL)
-    {
-      g_test_skip ("perf is not installed");
-      return;
-    }
 
   in_records = ember_test_load_data (reader->next, size / 2 + 1);
   in_features = ember_test_load_data (reader->next, size - size / 14);
@@ -321,11 +307,12 @@ test_cut_data (void)
   g_assert_true (ember_test_has_warning (in_features, "cut short"));
 }
 
-/* Loads a perf.data file with @script as the only perf there is; with NULL, there is none. */
+/* Loads a hardware trace with @script as the only perf there is; with NULL, there is none. */
 static EmberProfile *
 load_with_perf (const char *script, EmberJob *job, GError **error)
 {
-  g_autofree char *data = ember_test_write ("a b; c.data", "PERFILE2", -1);
+  static const char trace[] = "PERFILE2\x10\0\0\0\0\0\0\0\x46\0\0\0\0\0\x08\0";
+  g_autofree char *data = ember_test_write ("a b; c.data", trace, sizeof trace - 1);
   g_autofree char *text = g_strconcat ("#!/bin/sh\nPATH=/usr/bin:/bin\n", script, NULL);
   g_autofree char *program = ember_test_write ("perf", text, -1);
   g_autofree char *folder = g_path_get_dirname (program);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-perf-stacks.h"
+#include "ember-perf-text-stacks.h"
 
 #include "ember-mapping.h"
 #include "ember-words.h"
@@ -9,44 +9,22 @@
 typedef struct
 {
   EmberFrame frame;
-  EmberFrameId id; /* once the frame is settled */
+  EmberPerfFrame added; /* once the frame is settled */
   guint64 address;
   gboolean is_inlined;
   gboolean has_guessed_module;
   gboolean is_unnamed;
-  gboolean is_entry_point;
 } Place;
-
-static const char *const entry_points[] = {
-  "main",
-  "_start",
-  "__libc_start_main",
-  "__libc_start_call_main",
-  "start_thread",
-  "_dl_start",
-  "clone",
-  "__clone",
-  "clone3",
-  "__clone3",
-  "thread_start",
-  "_dl_start_user",
-  "runtime.goexit",
-  "runtime.goexit.abi0",
-  "runtime.main",
-  "runtime.mstart",
-  "runtime.mstart.abi0",
-  NULL,
-};
 
 static Place
 describe (EmberBuilder *builder, const EmberPerfPart *part, guint64 key, const Place *caller)
 {
   EmberPerfSource source;
-  EmberPerfFrame text;
+  EmberPerfFrameLine text;
   Place place = { 0 };
   EmberFrame *frame = &place.frame;
 
-  ember_perf_frame_parse (&text, ember_strings_get_slice (part->frame_lines, (guint32) key));
+  ember_perf_frame_line_parse (&text, ember_strings_get_slice (part->frame_lines, (guint32) key));
   ember_perf_source_parse (&source, ember_strings_get_slice (part->source_lines, key >> 32));
 
   place.is_inlined = source.inlined || ember_slice_equal (text.module, "inlined");
@@ -61,7 +39,6 @@ describe (EmberBuilder *builder, const EmberPerfPart *part, guint64 key, const P
   place.is_unnamed = text.symbol.length == 0 || ember_slice_equal (text.symbol, "[unknown]");
   frame->name = place.is_unnamed ? ember_mapping_name_unknown (builder, frame->module)
                                  : ember_builder_add_string (builder, text.symbol.text, text.symbol.length);
-  place.is_entry_point = g_strv_contains (entry_points, ember_builder_get_string (builder, frame->name));
 
   /* perf names no module for inlined code. It is that of the function into which it was inlined, which has
    * the same address. perf sometimes leaves that function out, and then the caller's module is only a guess.
@@ -192,32 +169,11 @@ settle_files (GArray *places)
     }
 }
 
-static EmberPerfStack
-extend (EmberBuilder *builder, EmberPerfStack stack, const Place *place)
-{
-  if (stack.stack == EMBER_STACK_EMPTY)
-    stack.has_unknown_root =
-        place->is_unnamed && place->frame.module == 0 && place->frame.category != EMBER_CATEGORY_KERNEL;
-
-  if (!place->is_inlined && stack.depth < G_MAXUINT8)
-    {
-      stack.depth++;
-      stack.user_depth += place->frame.category != EMBER_CATEGORY_KERNEL;
-    }
-
-  stack.stack = ember_builder_add_stack (builder, stack.stack, place->id);
-  stack.module = place->frame.module;
-  stack.has_unnamed_leaf = place->is_unnamed;
-  stack.has_entry_point |= place->is_entry_point;
-  return stack;
-}
-
-GPtrArray *
-ember_perf_add_stacks (EmberBuilder *builder, GPtrArray *parts)
+void
+ember_perf_text_add_stacks (EmberBuilder *builder, GPtrArray *parts)
 {
   g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (Place));
   g_autoptr (GPtrArray) indices_by_part = g_ptr_array_new_with_free_func (g_free);
-  GPtrArray *stacks_by_part = g_ptr_array_new_with_free_func (g_free);
 
   for (guint i = 0; i < parts->len; i++)
     g_ptr_array_add (indices_by_part, collect_places (builder, g_ptr_array_index (parts, i), places));
@@ -225,20 +181,23 @@ ember_perf_add_stacks (EmberBuilder *builder, GPtrArray *parts)
   settle_modules (places);
   settle_files (places);
   for (guint i = 0; i < places->len; i++)
-    g_array_index (places, Place, i).id =
-        ember_builder_add_frame (builder, &g_array_index (places, Place, i).frame);
+    {
+      Place *place = &g_array_index (places, Place, i);
+
+      place->added = ember_perf_frame_add (builder, &place->frame, place->is_inlined, place->is_unnamed);
+    }
 
   for (guint i = 0; i < parts->len; i++)
     {
-      const EmberTrie *trie = &((EmberPerfPart *) g_ptr_array_index (parts, i))->stacks;
+      EmberPerfPart *part = g_ptr_array_index (parts, i);
       const guint32 *indices = g_ptr_array_index (indices_by_part, i);
-      EmberPerfStack *stacks = g_new0 (EmberPerfStack, trie->n_nodes);
+      EmberPerfStack *stacks =
+          (EmberPerfStack *) g_array_set_size (part->batch.stacks, part->stacks.n_nodes)->data;
 
-      for (guint32 id = 1; id < trie->n_nodes; id++)
-        stacks[id] =
-            extend (builder, stacks[trie->nodes[id].parent], &g_array_index (places, Place, indices[id]));
-      g_ptr_array_add (stacks_by_part, stacks);
+      for (guint32 id = 1; id < part->stacks.n_nodes; id++)
+        {
+          stacks[id] = stacks[part->stacks.nodes[id].parent];
+          ember_perf_stack_push (&stacks[id], builder, &g_array_index (places, Place, indices[id]).added);
+        }
     }
-
-  return stacks_by_part;
 }

@@ -5,11 +5,9 @@
 #include <glib/gi18n.h>
 
 #include "ember-child.h"
-#include "ember-perf-repair.h"
 #include "ember-scratch.h"
 
 #define COPY_NAME "perf.data"
-#define REPAIRED_NAME "repaired.data"
 #define MESSAGES_NAME "messages"
 #define MAX_MESSAGE_BYTES 1000
 
@@ -20,49 +18,14 @@ struct _EmberPerfScript
   char *messages_path; /* a file, since perf would stall on a pipe that nobody reads meanwhile */
   GSubprocess *process;
   EmberReader *output;
-  guint64 cut_offset;
 };
 
-static gboolean
-has_magic (EmberInput *input)
-{
-  EmberSlice head = ember_input_get_head (input);
-
-  return ember_slice_has_prefix (head, "PERFILE2") || ember_slice_has_prefix (head, "2ELIFREP")
-         || ember_slice_has_prefix (head, "PERFFILE");
-}
-
 gboolean
-ember_perf_is_data (EmberInput *input)
+ember_perf_script_is_installed (void)
 {
-  g_autoptr (EmberInput) child = NULL;
+  g_autofree char *program = g_find_program_in_path ("perf");
 
-  if (!ember_input_is_folder (input))
-    return has_magic (input);
-
-  child = ember_input_new_child (input, "data", NULL);
-  return child != NULL && has_magic (child);
-}
-
-static char *
-find_perf (GError **error)
-{
-  char *program = g_find_program_in_path ("perf");
-
-  if (program != NULL)
-    return program;
-
-  if (g_file_test ("/.flatpak-info", G_FILE_TEST_EXISTS))
-    ember_fail (error, EMBER_ERROR_UNSUPPORTED,
-                _ ("Reading perf.data takes the program “perf”, which a Flatpak app cannot reach. In a "
-                   "terminal, run “perf script --ns --show-switch-events > perf.txt”, and open perf.txt"));
-  else
-    ember_fail (error, EMBER_ERROR_UNSUPPORTED,
-                _ ("Reading perf.data takes the program “perf”, which is not installed (on Debian it is in "
-                   "linux-perf). Or run “perf script --ns --show-switch-events > perf.txt” where the file "
-                   "was recorded, and open perf.txt"));
-
-  return NULL;
+  return program != NULL;
 }
 
 /* An absolute path at which perf finds the plain bytes. */
@@ -81,30 +44,6 @@ place_data (EmberPerfScript *self, EmberInput *input, GError **error)
   return g_build_filename (ember_scratch_get_path (self->scratch), COPY_NAME, NULL);
 }
 
-/* @path itself, or that of a copy which perf can read if the file is unfinished. */
-static char *
-repair_if_cut (EmberPerfScript *self, const char *path, GError **error)
-{
-  g_autoptr (EmberInput) plain = ember_input_new_for_path (path, path, self->job, error);
-  g_autoptr (EmberReader) reader = NULL;
-  g_autofree char *copy = NULL;
-
-  if (plain == NULL)
-    return NULL;
-
-  self->cut_offset = ember_perf_find_cut (plain);
-  if (self->cut_offset == 0)
-    return g_strdup (path);
-
-  reader = ember_input_open_part (plain, 0, self->cut_offset);
-  copy = g_build_filename (ember_scratch_get_path (self->scratch), REPAIRED_NAME, NULL);
-  if (!ember_scratch_add_file (self->scratch, REPAIRED_NAME, reader, error)
-      || !ember_perf_repair_header (copy, self->cut_offset, error))
-    return NULL;
-
-  return g_steal_pointer (&copy);
-}
-
 static const char *
 find_folder (const char *const *paths)
 {
@@ -115,14 +54,17 @@ find_folder (const char *const *paths)
   return NULL;
 }
 
+/* Without --force, perf refuses the file of another user. With no servers listed, it asks none for symbols.
+ */
 static gboolean
-spawn (EmberPerfScript *self, const char *program, const char *path, const char *root, GError **error)
+spawn (EmberPerfScript *self, const char *path, const char *root, GError **error)
 {
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE);
 
   g_subprocess_launcher_set_stderr_file_path (launcher, self->messages_path);
+  g_subprocess_launcher_setenv (launcher, "DEBUGINFOD_URLS", "", TRUE);
   self->process = g_subprocess_launcher_spawn (
-      launcher, error, program, "script", "--input", path, "--header", "--ns", "--fields", "+pid",
+      launcher, error, "perf", "script", "--input", path, "--force", "--header", "--ns", "--fields", "+pid",
       "--show-switch-events", "--show-lost-events", root != NULL ? "--symfs" : NULL, root, NULL);
 
   return self->process != NULL;
@@ -132,19 +74,16 @@ EmberPerfScript *
 ember_perf_script_start (EmberInput *input, const char *const *symbols, EmberJob *job, GError **error)
 {
   g_autoptr (EmberPerfScript) self = g_new0 (EmberPerfScript, 1);
-  g_autofree char *program = find_perf (error);
-  g_autofree char *placed = NULL;
   g_autofree char *path = NULL;
 
   self->job = job;
-  self->scratch = program != NULL ? ember_scratch_new (job, error) : NULL;
+  self->scratch = ember_scratch_new (job, error);
   if (self->scratch == NULL)
     return NULL;
 
   self->messages_path = g_build_filename (ember_scratch_get_path (self->scratch), MESSAGES_NAME, NULL);
-  placed = place_data (self, input, error);
-  path = placed != NULL ? repair_if_cut (self, placed, error) : NULL;
-  if (path == NULL || !spawn (self, program, path, find_folder (symbols), error))
+  path = place_data (self, input, error);
+  if (path == NULL || !spawn (self, path, find_folder (symbols), error))
     return NULL;
 
   self->output = ember_child_open_output (self->process, job);
@@ -166,12 +105,6 @@ EmberReader *
 ember_perf_script_get_output (EmberPerfScript *self)
 {
   return self->output;
-}
-
-guint64
-ember_perf_script_get_cut_offset (EmberPerfScript *self)
-{
-  return self->cut_offset;
 }
 
 /* perf's last words, on one line. */

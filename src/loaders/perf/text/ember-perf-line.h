@@ -4,20 +4,8 @@
 
 #pragma once
 
+#include "ember-perf-batch.h"
 #include "ember-slice.h"
-
-/* For a time or a period that the line does not give. */
-#define EMBER_PERF_ABSENT (-1)
-
-typedef enum
-{
-  EMBER_PERF_SAMPLE,
-  EMBER_PERF_SWITCH_IN,
-  EMBER_PERF_SWITCH_OUT,
-  EMBER_PERF_PREEMPTED, /* switched out, though it could have run on */
-  EMBER_PERF_LOST,
-  EMBER_PERF_OTHER_RECORD,
-} EmberPerfKind;
 
 /* COMM [PID/]TID [[CPU]] [MISC] [DATE CLOCK] [SECONDS.FRACTION:] [PERIOD] [EVENT:] [REST] */
 typedef struct
@@ -40,7 +28,7 @@ typedef struct
   guint64 address;
   EmberSlice symbol;
   EmberSlice module;
-} EmberPerfFrame;
+} EmberPerfFrameLine;
 
 /* FILE:LINE [(inlined)], which `-F +srcline` puts under a frame. */
 typedef struct
@@ -51,7 +39,7 @@ typedef struct
 } EmberPerfSource;
 
 gboolean ember_perf_header_parse (EmberPerfHeader *self, EmberSlice line);
-gboolean ember_perf_frame_parse (EmberPerfFrame *self, EmberSlice line);
+gboolean ember_perf_frame_line_parse (EmberPerfFrameLine *self, EmberSlice line);
 gboolean ember_perf_source_parse (EmberPerfSource *self, EmberSlice line);
 
 /* @text with plain spaces in place of no-break ones. The result borrows from @text or from @buffer. */

@@ -105,12 +105,12 @@ is_header_frame (EmberSlice text, const char *field_end)
 {
   EmberSlice symbol = text;
   EmberSlice address = ember_take_word (&symbol);
-  EmberPerfFrame frame;
+  EmberPerfFrameLine frame;
 
   if (ember_slice_get_end (address) - field_end >= ADDRESS_COLUMNS)
     return symbol.length > 0 && ember_slice_to_unsigned (address, 16, &frame.address);
 
-  return ember_perf_frame_parse (&frame, text) && frame.module.length > 0;
+  return ember_perf_frame_line_parse (&frame, text) && frame.module.length > 0;
 }
 
 static gboolean
@@ -143,7 +143,7 @@ parse_event (EmberPerfHeader *self, EmberSlice rest, const char *time_end)
 {
   EmberSlice after_period = rest;
   EmberSlice word = ember_take_word (&rest);
-  EmberPerfFrame frame;
+  EmberPerfFrameLine frame;
   guint64 period;
 
   /* An address can consist of decimal digits too, but then neither an event nor a frame follows. */
@@ -153,7 +153,7 @@ parse_event (EmberPerfHeader *self, EmberSlice rest, const char *time_end)
       EmberSlice next = ember_take_word (&ahead);
 
       if (!ember_slice_has_suffix (rest, ")") || ember_slice_has_suffix (next, ":")
-          || (ember_perf_frame_parse (&frame, rest) && frame.symbol.length > 0))
+          || (ember_perf_frame_line_parse (&frame, rest) && frame.symbol.length > 0))
         {
           self->period = ember_saturate (period);
           after_period = rest;
@@ -320,7 +320,7 @@ drop_offset (EmberSlice symbol)
 }
 
 gboolean
-ember_perf_frame_parse (EmberPerfFrame *self, EmberSlice line)
+ember_perf_frame_line_parse (EmberPerfFrameLine *self, EmberSlice line)
 {
   if (!ember_slice_to_unsigned (ember_take_word (&line), 16, &self->address))
     return FALSE;

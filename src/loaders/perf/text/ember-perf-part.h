@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "ember-label-writer.h"
 #include "ember-perf-line.h"
 #include "ember-reader.h"
 #include "ember-strings.h"
@@ -12,22 +13,8 @@
 
 typedef struct
 {
-  gint64 time_ns;
-  gint64 period;
-  gint32 pid;
-  gint32 tid;
-  EmberStringId comm;
-  EmberStringId event;
-  guint32 stack;     /* a node of `stacks` */
-  guint16 kind;      /* EmberPerfKind */
-  guint16 has_chain; /* its frames are a call chain, and not just the place where it was taken */
-} EmberPerfRecord;
-
-typedef struct
-{
-  GArray *records; /* samples and switches, in the file's order */
-  EmberStrings *comms;
-  EmberStrings *events;
+  EmberPerfBatch batch; /* in the file's order; the stack of a record is a node of `stacks` */
+  EmberLabelWriter *labels;
   EmberStrings *frame_lines;
   EmberStrings *source_lines;
   EmberTrie stacks;  /* a key is a frame line, with its source line in the high half */
@@ -36,12 +23,10 @@ typedef struct
   guint64 n_unread_frames; /* lines within a call chain that are no frames */
   guint64 n_stray_frames;  /* frames that follow no header */
   guint64 n_other_lines;   /* between samples */
-  guint64 n_lost_records;  /* by PERF_RECORD_LOST */
-  guint64 n_lost_samples;  /* by PERF_RECORD_LOST_SAMPLES, which can repeat the former */
   guint64 cut_offset;      /* where a sample begins that the end of the file cuts short; or G_MAXUINT64 */
 } EmberPerfPart;
 
-EmberPerfPart *ember_perf_part_new (void);
+EmberPerfPart *ember_perf_part_new (EmberBuilder *builder);
 void ember_perf_part_free (EmberPerfPart *self);
 
 /* Reads the records whose headers begin before @end_offset. @reader is at the start of a line, and its own

@@ -2,6 +2,7 @@
 
 #include "ember-perf-part.h"
 
+#include "ember-perf-fields.h"
 #include "ember-words.h"
 
 typedef struct
@@ -21,13 +22,12 @@ typedef struct
 } Scan;
 
 EmberPerfPart *
-ember_perf_part_new (void)
+ember_perf_part_new (EmberBuilder *builder)
 {
   EmberPerfPart *self = g_new0 (EmberPerfPart, 1);
 
-  self->records = g_array_new (FALSE, FALSE, sizeof (EmberPerfRecord));
-  self->comms = ember_strings_new ();
-  self->events = ember_strings_new ();
+  ember_perf_batch_init (&self->batch);
+  self->labels = ember_label_writer_new (builder);
   self->frame_lines = ember_strings_new ();
   self->source_lines = ember_strings_new ();
   ember_trie_init (&self->stacks);
@@ -40,9 +40,7 @@ ember_perf_part_new (void)
 void
 ember_perf_part_free (EmberPerfPart *self)
 {
-  g_array_unref (self->records);
-  ember_strings_free (self->comms);
-  ember_strings_free (self->events);
+  ember_perf_batch_clear (&self->batch);
   ember_strings_free (self->frame_lines);
   ember_strings_free (self->source_lines);
   ember_trie_clear (&self->stacks);
@@ -82,11 +80,12 @@ end_sample (Scan *self)
       return;
     }
 
-  self->sample.has_chain = self->n_keys > 0 && !self->has_header_frame;
+  self->sample.chain =
+      self->n_keys > 0 && !self->has_header_frame ? EMBER_PERF_CHAIN_GIVEN : EMBER_PERF_CHAIN_NONE;
   while (self->n_keys > 0)
     self->sample.stack = ember_trie_ensure (&self->part->stacks, self->sample.stack, keys[--self->n_keys]);
 
-  g_array_append_val (self->part->records, self->sample);
+  g_array_append_val (self->part->batch.records, self->sample);
   self->in_sample = self->has_header_frame = FALSE;
 }
 
@@ -94,8 +93,9 @@ end_sample (Scan *self)
 static void
 count_lost (EmberPerfPart *part, const EmberPerfHeader *header)
 {
-  guint64 *sum = ember_slice_has_prefix (header->event, "PERF_RECORD_LOST_SAMPLES") ? &part->n_lost_samples
-                                                                                    : &part->n_lost_records;
+  guint64 *sum = ember_slice_has_prefix (header->event, "PERF_RECORD_LOST_SAMPLES")
+                     ? &part->batch.n_lost_samples
+                     : &part->batch.n_lost_records;
   const char *end = ember_slice_get_end (header->rest);
   const char *start = end;
   guint64 count;
@@ -124,22 +124,24 @@ begin_record (Scan *self, const EmberPerfHeader *header, guint64 offset)
     .period = header->period,
     .pid = header->pid,
     .tid = header->tid,
-    .comm = ember_strings_add (part->comms, header->comm.text, header->comm.length),
+    .comm = ember_strings_add (part->batch.comms, header->comm.text, header->comm.length),
     .kind = header->kind,
   };
 
   if (header->kind != EMBER_PERF_SAMPLE)
     {
-      g_array_append_val (part->records, self->sample);
+      g_array_append_val (part->batch.records, self->sample);
       return;
     }
 
-  self->sample.event = ember_strings_add (part->events, header->event.text, header->event.length);
+  self->sample.event = ember_strings_add (part->batch.events, header->event.text, header->event.length);
   self->sample_offset = offset;
   self->in_sample = TRUE;
   self->is_bare = header->is_bare;
   if (header->has_frame)
     push_frame (self, ember_strings_add (part->frame_lines, header->rest.text, header->rest.length));
+  else if (header->rest.length > 0)
+    self->sample.tracepoint = ember_perf_fields_read (&part->batch, part->labels, header);
   self->has_header_frame = header->has_frame;
 }
 
@@ -163,16 +165,16 @@ read_other_line (Scan *self, EmberSlice line)
 {
   EmberPerfPart *part = self->part;
   EmberPerfSource source;
-  EmberPerfFrame frame;
+  EmberPerfFrameLine frame;
 
   if (ember_slice_trim (line).length == 0)
     end_sample (self);
   else if (line.text[0] == '#')
     {
-      if (part->records->len == 0 && !self->in_sample)
+      if (part->batch.records->len == 0 && !self->in_sample)
         g_string_append_c (g_string_append_len (part->comments, line.text, line.length), '\n');
     }
-  else if (ember_perf_frame_parse (&frame, line))
+  else if (ember_perf_frame_line_parse (&frame, line))
     {
       self->has_modules |= frame.module.length > 0;
       push_frame (self, ember_strings_add (part->frame_lines, line.text, line.length));
@@ -283,6 +285,6 @@ ember_perf_part_read (EmberPerfPart *self, EmberReader *reader, guint64 base_off
 gboolean
 ember_perf_part_is_utf8 (const EmberPerfPart *self)
 {
-  return ember_strings_are_utf8 (self->comms) && ember_strings_are_utf8 (self->frame_lines)
+  return ember_strings_are_utf8 (self->batch.comms) && ember_strings_are_utf8 (self->frame_lines)
          && ember_strings_are_utf8 (self->source_lines);
 }

@@ -1,0 +1,222 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-perf-chains.h"
+
+/* Newer than some versions of <linux/perf_event.h>. A cookie follows, in place of the user's part. */
+#define CONTEXT_USER_DEFERRED ((guint64) -640)
+
+/* Those of a record, of a deferred chain, and of unwinding, with "[unknown]" for a root. */
+#define MAX_FRAMES (2 * (G_MAXUINT16 / 8) + EMBER_MAX_UNWOUND_FRAMES + 2)
+
+#define POLL_EVERY_NODES 256
+
+typedef struct
+{
+  guint32 node;
+  EmberPerfChain chain;
+} Outcome;
+
+struct _EmberPerfChains
+{
+  EmberPerfScan *scan;
+  EmberPerfPlaces *places;
+  const EmberMaps *const *maps;
+  EmberTrie stacks;  /* a key is a place */
+  Outcome *outcomes; /* by sample */
+  guint32 n_samples;
+
+  /* The sample at hand, leaf first. */
+  guint32 frames[MAX_FRAMES];
+  gsize n_frames;
+  gsize n_kernel_frames;
+  guint64 addresses[EMBER_MAX_UNWOUND_FRAMES];
+};
+
+EmberPerfChains *
+ember_perf_chains_new (EmberPerfScan *scan, EmberPerfPlaces *places, const EmberMaps *const *maps)
+{
+  EmberPerfChains *self = g_new0 (EmberPerfChains, 1);
+
+  self->scan = scan;
+  self->places = places;
+  self->maps = maps;
+  self->outcomes = g_new0 (Outcome, scan->n_samples);
+  ember_trie_init (&self->stacks);
+
+  return self;
+}
+
+void
+ember_perf_chains_free (EmberPerfChains *self)
+{
+  ember_trie_clear (&self->stacks);
+  g_free (self->outcomes);
+  g_free (self);
+}
+
+/* The code of a hypervisor or a guest is in none of the maps. */
+static inline void
+add_address (EmberPerfChains *self, guint64 context, guint64 address)
+{
+  guint32 place = EMBER_PERF_NOWHERE;
+
+  if (context == PERF_CONTEXT_USER)
+    place = ember_perf_places_find_user (self->places, address);
+  else if (context == PERF_CONTEXT_KERNEL)
+    place = ember_perf_places_find_kernel (self->places, address);
+
+  self->frames[self->n_frames++] = place;
+  if (context != PERF_CONTEXT_USER)
+    self->n_kernel_frames = self->n_frames;
+}
+
+/* The first address of each context is exact, and the others are return addresses. Returns the deferred part.
+ */
+static GBytes *
+add_chain (EmberPerfChains *self, EmberSlice chain, guint64 context)
+{
+  gboolean is_exact = TRUE;
+
+  for (gsize i = 0; i < chain.length; i += 8)
+    {
+      guint64 word = ember_load_le ((const guint8 *) chain.text + i, 8);
+
+      if (context == CONTEXT_USER_DEFERRED)
+        return g_hash_table_lookup (self->scan->deferred_chains, GSIZE_TO_POINTER (word));
+
+      if (word >= PERF_CONTEXT_MAX)
+        context = word;
+      else
+        add_address (self, context, word - !is_exact);
+      is_exact = word >= PERF_CONTEXT_MAX;
+    }
+
+  return NULL;
+}
+
+/* With `--call-graph lbr`, the processor has kept the calls that are open, the latest first. */
+static void
+add_open_calls (EmberPerfChains *self, EmberSlice branches)
+{
+  const guint8 *bytes = (const guint8 *) branches.text;
+
+  if (self->n_frames > self->n_kernel_frames)
+    self->n_frames = self->n_kernel_frames + 1;
+  else
+    add_address (self, PERF_CONTEXT_USER, ember_load_le (bytes + 8, 8));
+
+  for (gsize i = 0; i < branches.length; i += EMBER_PERF_BRANCH_SIZE)
+    add_address (self, PERF_CONTEXT_USER, ember_load_le (bytes + i, 8));
+}
+
+static EmberPerfChain
+add_unwound (EmberPerfChains *self, const EmberThreadState *state)
+{
+  EmberCode code = ember_perf_places_get_code (self->places);
+  gsize n_addresses;
+  EmberStep end = ember_unwind (state, &code, self->addresses, &n_addresses);
+
+  self->n_frames = self->n_kernel_frames;
+  for (gsize i = 0; i < n_addresses; i++)
+    add_address (self, PERF_CONTEXT_USER, self->addresses[i]);
+
+  if (end != EMBER_STEP_OUT_OF_DUMP)
+    return end == EMBER_STEP_AT_ROOT ? EMBER_PERF_CHAIN_UNWOUND : EMBER_PERF_CHAIN_STUCK;
+
+  self->frames[self->n_frames++] = EMBER_PERF_NOWHERE;
+  return EMBER_PERF_CHAIN_OUT_OF_DUMP;
+}
+
+static guint64
+get_context (guint16 misc)
+{
+  guint mode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
+
+  if (mode == PERF_RECORD_MISC_KERNEL)
+    return PERF_CONTEXT_KERNEL;
+
+  return mode == PERF_RECORD_MISC_USER || mode == PERF_RECORD_MISC_CPUMODE_UNKNOWN ? PERF_CONTEXT_USER
+                                                                                   : PERF_CONTEXT_GUEST;
+}
+
+/* Only an event without a chain goes by its IP: a switch has one in the kernel even if its chain leaves that
+ * out. */
+static EmberPerfChain
+collect_frames (EmberPerfChains *self, const EmberPerfSample *sample, guint16 misc)
+{
+  const struct perf_event_attr *attr = &sample->attr->attr;
+  gboolean has_chain = (attr->sample_type & PERF_SAMPLE_CALLCHAIN) != 0 || sample->chain.length > 0;
+  EmberThreadState state;
+  GBytes *deferred;
+
+  self->n_frames = self->n_kernel_frames = 0;
+  deferred = add_chain (self, sample->chain, PERF_CONTEXT_USER);
+  if (deferred != NULL)
+    add_chain (self, (EmberSlice){ g_bytes_get_data (deferred, NULL), g_bytes_get_size (deferred) },
+               PERF_CONTEXT_USER);
+  if (!has_chain && (attr->sample_type & PERF_SAMPLE_IP) != 0)
+    add_address (self, get_context (misc), sample->ip);
+
+  if (ember_perf_sample_get_state (sample, self->scan->file, &state))
+    return add_unwound (self, &state);
+
+  if (sample->branches.length > 0 && (attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK) != 0)
+    add_open_calls (self, sample->branches);
+  else if (ember_perf_sample_has_dump (sample) && self->n_frames == 0)
+    add_address (self, get_context (misc), sample->ip);
+
+  return has_chain && self->n_frames > 0 ? EMBER_PERF_CHAIN_GIVEN : EMBER_PERF_CHAIN_NONE;
+}
+
+static void
+read_sample (EmberPerfChains *self, const EmberPerfRawRecord *raw, guint32 index)
+{
+  Outcome *outcome = &self->outcomes[index];
+  EmberPerfSample sample;
+  guint32 node = 0;
+
+  if (!ember_perf_sample_parse (&sample, self->scan->file, raw->body))
+    return;
+
+  ember_perf_places_enter (self->places, self->maps[index],
+                           sample.stamp.has_time ? sample.stamp.time_ns : G_MAXUINT64);
+  outcome->chain = collect_frames (self, &sample, raw->misc);
+  for (gsize i = self->n_frames; i-- > 0;)
+    node = ember_trie_ensure (&self->stacks, node, self->frames[i]);
+  outcome->node = node;
+}
+
+void
+ember_perf_chains_read (EmberPerfChains *self, EmberPerfStream *stream)
+{
+  EmberPerfRawRecord raw;
+
+  while (ember_perf_stream_read (stream, &raw))
+    if (raw.type == PERF_RECORD_SAMPLE && self->n_samples < self->scan->n_samples)
+      read_sample (self, &raw, self->n_samples++);
+}
+
+void
+ember_perf_chains_finish (EmberPerfChains *self, EmberJob *job)
+{
+  EmberPerfBatch *batch = &self->scan->batch;
+  EmberPerfStack *stacks = (EmberPerfStack *) g_array_set_size (batch->stacks, self->stacks.n_nodes)->data;
+
+  for (guint32 id = 1; id < self->stacks.n_nodes && (id % POLL_EVERY_NODES != 0 || ember_job_poll (job));
+       id++)
+    {
+      stacks[id] = stacks[self->stacks.nodes[id].parent];
+      ember_perf_places_push (self->places, self->stacks.nodes[id].key, &stacks[id]);
+    }
+
+  for (guint i = 0; i < batch->records->len; i++)
+    {
+      EmberPerfRecord *record = &g_array_index (batch->records, EmberPerfRecord, i);
+
+      if (record->kind != EMBER_PERF_SAMPLE)
+        continue;
+
+      record->chain = self->outcomes[record->stack].chain;
+      record->stack = self->outcomes[record->stack].node;
+    }
+}
