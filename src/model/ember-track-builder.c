@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "ember-limits.h"
+#include "ember-row-order.h"
 
 /* The job is polled, and with it the memory budget, at least once in so many rows. */
 #define ROWS_PER_POLL ((gsize) 1 << 17)
@@ -206,66 +207,73 @@ ember_track_builder_view (EmberTrackBuilder *self)
   };
 }
 
-typedef struct
+/* The epochs of the sorted rows, which are noted before the rows move. */
+static void
+reorder_epochs (EmberTrackBuilder *self, const EmberTrack *unsorted, const GArray *moves)
 {
-  gint64 time_ns;
-  gsize row;
-} SortKey;
+  G_GNUC_UNUSED g_auto (EmberBuffer) old = self->epochs;
+  gsize to = 0;
 
-static int
-compare_keys (const void *a, const void *b)
-{
-  const SortKey *left = a;
-  const SortKey *right = b;
+  self->epochs = (EmberBuffer){ 0 };
+  self->n_epochs = 0;
+  for (guint i = 0; i < moves->len; i++)
+    {
+      const EmberRowMove *move = &g_array_index (moves, EmberRowMove, i);
 
-  if (left->time_ns != right->time_ns)
-    return left->time_ns < right->time_ns ? -1 : 1;
-  return left->row < right->row ? -1 : left->row > right->row;
+      for (const EmberEpoch *epoch = ember_track_get_epoch (unsorted, move->from);
+           epoch->first_row < move->from + move->count; epoch++)
+        note_epoch (self, to + MAX (epoch->first_row, move->from) - move->from, epoch->base_ns);
+      to += move->count;
+    }
 }
 
-/* Rows and weights are both eight bytes wide. */
+/* The labels of rows that move together are neighbours too. */
 static void
-permute (gpointer column, const SortKey *keys, gsize n_rows)
+reorder_labels (EmberTrackBuilder *self, const EmberTrack *unsorted, const GArray *moves)
 {
-  g_autofree guint64 *old = g_memdup2 (column, n_rows * sizeof (guint64));
+  g_autoptr (GArray) label_moves = g_array_sized_new (FALSE, FALSE, sizeof (EmberRowMove), moves->len);
+  EmberRowLabels *labels = self->labels.data;
+  gsize to = 0;
 
-  G_STATIC_ASSERT (sizeof (EmberRow) == sizeof (guint64));
+  for (guint i = 0; i < moves->len; i++)
+    {
+      const EmberRowMove *move = &g_array_index (moves, EmberRowMove, i);
+      gsize first = ember_track_find_labels (unsorted, move->from);
+      EmberRowMove label_move = { first,
+                                  ember_track_find_labels (unsorted, move->from + move->count) - first };
 
-  for (gsize i = 0; i < n_rows; i++)
-    memcpy ((guint64 *) column + i, &old[keys[i].row], sizeof (guint64));
-}
+      g_array_append_val (label_moves, label_move);
+    }
 
-static void
-permute_labels (EmberTrackBuilder *self, const EmberTrack *unsorted, const SortKey *keys)
-{
-  G_GNUC_UNUSED g_auto (EmberBuffer) old = self->labels;
+  for (guint i = 0; i < moves->len; i++)
+    {
+      const EmberRowMove *move = &g_array_index (moves, EmberRowMove, i);
+      const EmberRowMove *label_move = &g_array_index (label_moves, EmberRowMove, i);
 
-  self->labels = (EmberBuffer){ 0 };
-  self->n_labels = 0;
-  for (gsize i = 0; i < self->n_rows; i++)
-    ember_track_builder_label (self, i, ember_track_get_labels (unsorted, keys[i].row));
+      for (gsize j = 0; j < label_move->count && to != move->from; j++)
+        labels[label_move->from + j].row += to - move->from;
+      to += move->count;
+    }
+
+  ember_row_order_apply (label_moves, labels, sizeof *labels);
 }
 
 static void
 sort_rows (EmberTrackBuilder *self)
 {
   EmberTrack track = ember_track_builder_view (self);
-  const EmberEpoch *epoch = track.epochs;
-  g_autofree SortKey *keys = g_new (SortKey, self->n_rows);
+  g_autoptr (GArray) moves = ember_row_order_find (&track, self->job);
 
-  for (gsize i = 0; i < self->n_rows; i++)
-    keys[i] = (SortKey){ ember_track_step_time (&track, &epoch, i), i };
-  qsort (keys, self->n_rows, sizeof (SortKey), compare_keys);
+  if (moves == NULL)
+    return;
 
-  permute (self->rows, keys, self->n_rows);
   if (self->n_labels > 0)
-    permute_labels (self, &track, keys);
-  for (guint i = 0; i < self->columns->len; i++)
-    permute (ember_track_builder_get_column (self, i), keys, self->n_rows);
+    reorder_labels (self, &track, moves);
+  reorder_epochs (self, &track, moves);
 
-  self->n_epochs = 0;
-  for (gsize i = 0; i < self->n_rows; i++)
-    note_epoch (self, i, keys[i].time_ns);
+  ember_row_order_apply (moves, self->rows, sizeof (EmberRow));
+  for (guint i = 0; i < self->columns->len; i++)
+    ember_row_order_apply (moves, ember_track_builder_get_column (self, i), sizeof (gint64));
 }
 
 static void
@@ -285,7 +293,7 @@ ember_track_builder_seal (EmberTrackBuilder *self)
   if (self->n_rows == 0)
     return;
 
-  if (self->unsorted && ember_job_reserve (self->job, self->n_rows * 2 * sizeof (SortKey)))
+  if (self->unsorted && ember_job_reserve (self->job, self->n_rows * sizeof (EmberRowLabels)))
     sort_rows (self);
   if (self->stack_map != NULL)
     map_stacks (self);

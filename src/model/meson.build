@@ -19,6 +19,7 @@ model_lib = static_library(
   'ember-profile-join.c',
   'ember-profile.c',
   'ember-rewriter.c',
+  'ember-row-order.c',
   'ember-sample-writer.c',
   'ember-track.c',
   dependencies: base_dep,

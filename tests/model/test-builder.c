@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "ember-call-writer.h"
+#include "ember-label-writer.h"
 #include "ember-sample-writer.h"
 #include "ember-test.h"
 
@@ -234,6 +235,46 @@ test_buffer_growth (void)
   g_assert_cmpuint (sum, ==, n_words * (n_words - 1) / 2);
 }
 
+/* Runs of any length, with ties, that cross epochs. A sample's weight and label are its place in the input.
+ */
+static void
+test_unsorted_samples (void)
+{
+  const gint64 n_samples = 5000;
+  g_autoptr (EmberBuilder) builder = ember_builder_new (NULL);
+  g_autoptr (EmberProfile) profile = NULL;
+  g_autofree gint64 *times = g_new (gint64, n_samples);
+  EmberLabelWriter *labels = ember_label_writer_new (builder);
+  EmberSampleWriter *writer =
+      ember_sample_writer_new (builder, ember_builder_add_thread (builder, NULL, NULL), TRUE);
+
+  ember_sample_writer_add_column (writer, ember_builder_add_metric (builder, "place", EMBER_UNIT_COUNT, 0));
+  for (gint64 i = 0, step = 0; i < n_samples; i++)
+    {
+      step +=
+          g_test_rand_int_range (0, 8) == 0 ? g_test_rand_int_range (-40, 20) : g_test_rand_int_range (0, 4);
+      times[i] = step * 1000000000;
+      ember_sample_writer_add (writer, times[i], EMBER_STACK_EMPTY, EMBER_STATE_RUNNING, &i);
+      if (i % 3 == 0)
+        ember_label_writer_add_printf (labels, "place", "%d", (int) i);
+      ember_sample_writer_label (writer, ember_label_writer_finish (labels));
+    }
+
+  profile = ember_builder_finish (builder, NULL);
+  g_assert_cmpuint (profile->n_rows, ==, n_samples);
+  for (gint64 row = 0; row < n_samples; row++)
+    {
+      const gint64 *places = profile->tracks->sources->column;
+      gint64 time_ns = ember_track_get_time (profile->tracks, row);
+      g_autofree char *label = places[row] % 3 == 0 ? g_strdup_printf ("%d", (int) places[row]) : NULL;
+
+      g_assert_cmpint (time_ns, ==, times[places[row]]);
+      g_assert_cmpstr (ember_labels_get (ember_track_get_labels (profile->tracks, row), "place"), ==, label);
+      if (row > 0)
+        g_assert_cmpint (time_ns, >=, times[places[row - 1]] + (places[row] <= places[row - 1]));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -250,6 +291,7 @@ main (int argc, char **argv)
   g_test_add_func ("/builder/timeline-limit", test_timeline_limit);
   g_test_add_func ("/builder/metric-limit", test_metric_limit);
   g_test_add_func ("/builder/warning-limit", test_warning_limit);
+  g_test_add_func ("/builder/unsorted-samples", test_unsorted_samples);
   g_test_add_func ("/builder/wide-trie", test_wide_trie);
   g_test_add_func ("/builder/buffer-growth", test_buffer_growth);
 
