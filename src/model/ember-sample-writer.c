@@ -51,7 +51,8 @@ ember_sample_writer_share_column (EmberSampleWriter *self, guint column, guint32
 {
   EmberTrackBuilderSource source = { .metric = metric, .kind = EMBER_SOURCE_COLUMN, .column = column };
 
-  ember_track_builder_add_source (&self->track_builder, &source);
+  if (metric != EMBER_NONE)
+    ember_track_builder_add_source (&self->track_builder, &source);
 }
 
 void

@@ -20,7 +20,7 @@ void ember_sample_writer_measure_constant (EmberSampleWriter *self, guint32 metr
  * before weigh 0. */
 guint ember_sample_writer_add_column (EmberSampleWriter *self, guint32 metric);
 
-/* The same weights count for @metric as well. */
+/* The same weights count for @metric as well. In both, EMBER_NONE stands for no metric. */
 void ember_sample_writer_share_column (EmberSampleWriter *self, guint column, guint32 metric);
 
 /* From now on the column's weights are in units of 10^-scale; those added so far are converted. */
