@@ -98,8 +98,8 @@ use_search (const EmberTimeIndex *time_index, EmberRange range, guint32 *dice, E
     g_assert_cmpint (box.range.start_ns, <=, box.range.end_ns);
 
   g_free (ember_time_index_dup_match_density (time_index, matches, EMBER_BY_FUNCTION,
-                                              ember_time_index_get_busiest (time_index), 1, range, N_PIXELS,
-                                              job));
+                                              ember_time_index_get_busiest (time_index),
+                                              MIN (profile->n_threads, 1), range, N_PIXELS, job));
 }
 
 static void
