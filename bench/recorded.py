@@ -79,6 +79,16 @@ def record_fprof(path: Path, n_rounds: int) -> None:
     run(["erl", "-noshell", "-run", "words", "record", str(n_rounds), path], path.parent)
 
 
+def record_jfr(path: Path, n_allocations: int) -> None:
+    """With small allocation buffers and no throttle, every allocation is a sample."""
+    settings = ["enabled=true", "stackTrace=true", "throttle=off"]
+    options = ["settings=none", *(f"+jdk.ObjectAllocationSample#{setting}" for setting in settings),
+               "maxsize=0", f"filename={path.name}"]
+    run(["javac", "-d", path.parent, WORKLOADS / "Parcels.java"])
+    run(["java", "-Xmx256m", "-XX:TLABSize=2k", "-XX:-ResizeTLAB",
+         f"-XX:StartFlightRecording:{','.join(options)}", "Parcels", str(n_allocations)], path.parent)
+
+
 def record_ctf(path: Path, n_events: int) -> None:
     """Leaves the program beside the trace, for its symbols."""
     program = compile_workload("formulas", path.parent, "-O0", "-g", "-finstrument-functions")

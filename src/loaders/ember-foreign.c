@@ -86,15 +86,6 @@ describe (EmberInput *input)
 {
   EmberSlice head = ember_input_get_head (input);
 
-  if (ember_slice_has_prefix (head, "SIMPLEPERF"))
-    return _ ("This is a simpleperf report, which Emberline does not read. Convert the perf.data that it was "
-              "made from with simpleperf’s gecko_profile_generator.py or pprof_proto_generator.py");
-  if (head.length >= 4 && memcmp (head.text, "FLR", 4) == 0)
-    return _ ("This is a Java Flight Recorder (JFR) file, which Emberline does not read. Convert it with "
-              "async-profiler’s “jfrconv -o pprof FILE profile.pprof”");
-  if (ember_slice_has_prefix (head, "\x5e\x97\xca\xfd"))
-    return _ (
-        "This is a Sysprof capture, which Emberline does not read. Open it in Sysprof, or record with perf");
   if (is_binary_legacy_pprof (head) || is_text_legacy_pprof (ember_input_get_text_head (input)))
     return _ ("This is a profile in one of pprof’s legacy formats, which Emberline does not read. Convert it "
               "with “go tool pprof -proto PROGRAM FILE > profile.pb.gz”");

@@ -162,8 +162,8 @@ test_nothing_inside (void)
   g_assert_error (empty, EMBER_ERROR, EMBER_ERROR_UNKNOWN_FORMAT);
   g_assert_null (try_archive ("zip", NULL, (EmberTestEntry[]){ { "NOTES.md", "x 1\n" }, { NULL } }, &strays));
   g_assert_nonnull (strstr (strays->message, "archive holds no trace"));
-  g_assert_null (
-      try_archive ("zip", NULL, (EmberTestEntry[]){ { "a.jfr", "FLR", 0, 4 }, { NULL } }, &foreign));
+  g_assert_null (try_archive (
+      "zip", NULL, (EmberTestEntry[]){ { "trace.out", "go 1.22 trace", 0, 14 }, { NULL } }, &foreign));
   g_assert_error (foreign, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED);
 }
 

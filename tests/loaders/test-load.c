@@ -66,9 +66,6 @@ test_unknown (void)
 static void
 test_foreign (void)
 {
-  assert_refused ("SIMPLEPERF\1\0", EMBER_ERROR_UNSUPPORTED, "simpleperf");
-  assert_refused ("FLR\0\0\2\0\1", EMBER_ERROR_UNSUPPORTED, "jfrconv");
-  assert_refused ("\x5e\x97\xca\xfd\1\1\0\0", EMBER_ERROR_UNSUPPORTED, "Sysprof");
   assert_refused ("heap profile: 1: 8 [1: 8] @ heap/2\n", EMBER_ERROR_UNSUPPORTED, "pprof -proto");
   assert_refused ("goroutine profile: total 4\n", EMBER_ERROR_UNSUPPORTED, "pprof -proto");
   assert_refused ("\0\0\0\0\3\0\0\0\0\0\0\0\x10\x27\0\0\0\0\0\0", EMBER_ERROR_UNSUPPORTED, "pprof -proto");

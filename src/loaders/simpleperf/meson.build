@@ -1,0 +1,1 @@
+loader_sources += files('ember-simpleperf-loader.c', 'ember-simpleperf-report.c', 'ember-simpleperf-tracks.c')

@@ -1,0 +1,1 @@
+test_programs += {'jfr': {'sources': files('ember-test-jfr.c', 'test-jfr.c')}}
