@@ -6,6 +6,7 @@
 
 #include "ember-address-tree.h"
 #include "ember-dwarf-scopes.h"
+#include "ember-elf-symbols.h"
 
 typedef struct
 {
@@ -52,12 +53,31 @@ list_units (EmberDwarf *self)
     }
 }
 
+/* libdw reads and unpacks every section at once, unless it has no content. This changes only the copy in
+ * memory. */
+static void
+hide_unused_sections (Elf *elf)
+{
+  static const char *const names[] = { ".debug_loc", ".debug_loclists", ".debug_macinfo", ".debug_macro",
+                                       ".debug_pubnames" };
+  EmberElfSection found;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    if (ember_elf_find_section (elf, names[i], &found))
+      {
+        found.header.sh_type = SHT_NOBITS;
+        gelf_update_shdr (found.section, &found.header);
+      }
+}
+
 EmberDwarf *
 ember_dwarf_new (Elf *elf)
 {
-  Dwarf *dwarf = dwarf_begin_elf (elf, DWARF_C_READ, NULL);
+  Dwarf *dwarf;
   EmberDwarf *self;
 
+  hide_unused_sections (elf);
+  dwarf = dwarf_begin_elf (elf, DWARF_C_READ, NULL);
   if (dwarf == NULL)
     return NULL;
 

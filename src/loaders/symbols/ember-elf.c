@@ -13,6 +13,7 @@
 #include "ember-elf-symbols.h"
 
 #define DEBUG_FOLDER "/usr/lib/debug"
+#define DETAIL_DWARF 2
 
 typedef struct
 {
@@ -46,9 +47,10 @@ struct _EmberElf
   EmberElf *debug_file;
   gboolean has_sought_debug_file;
   EmberSymbolTable *symbols;
+  gboolean has_tried_dwarf;
   Elf *dwarf_source;
   EmberDwarf *dwarf;
-  gboolean has_tried_dwarf;
+  GThread *dwarf_reader; /* while it runs, the two above are its own */
   Elf *cfi_source;
   Dwarf_CFI *cfi;
   gboolean has_tried_cfi;
@@ -188,6 +190,7 @@ ember_elf_new_for_vdso (void)
 static void
 free_one (EmberElf *self)
 {
+  g_clear_pointer (&self->dwarf_reader, g_thread_join);
   g_clear_pointer (&self->cfi, dwarf_cfi_end);
   elf_end (self->cfi_source);
   g_clear_pointer (&self->dwarf, ember_dwarf_free);
@@ -204,8 +207,10 @@ free_one (EmberElf *self)
 void
 ember_elf_free (EmberElf *self)
 {
-  g_clear_pointer (&self->debug_file, free_one);
+  EmberElf *debug_file = self->debug_file;
+
   free_one (self);
+  g_clear_pointer (&debug_file, free_one);
 }
 
 const char *
@@ -315,15 +320,18 @@ follow_debug_link (EmberElf *self)
     }
 }
 
-/* Opens the file that has the symbol table and the DWARF of @self. */
-static gboolean
-handle_open_detailed (Handle *handle, EmberElf *self)
+/* The file that has the symbol table and the DWARF of @self. */
+static const EmberElf *
+get_detailed_file (EmberElf *self)
 {
-  if (!self->has_sought_debug_file && self->debug_file == NULL)
-    follow_debug_link (self);
-  self->has_sought_debug_file = TRUE;
+  if (!self->has_sought_debug_file)
+    {
+      if (self->debug_file == NULL)
+        follow_debug_link (self);
+      self->has_sought_debug_file = TRUE;
+    }
 
-  return handle_open (handle, self->debug_file != NULL ? self->debug_file : self);
+  return self->debug_file != NULL ? self->debug_file : self;
 }
 
 const EmberSymbolTable *
@@ -333,7 +341,7 @@ ember_elf_get_symbols (EmberElf *self)
   g_auto (Handle) detailed = HANDLE_INIT;
 
   if (self->symbols == NULL)
-    self->symbols = handle_open (&program, self) && handle_open_detailed (&detailed, self)
+    self->symbols = handle_open (&program, self) && handle_open (&detailed, get_detailed_file (self))
                         ? ember_elf_read_symbols (program.elf, detailed.elf)
                         : ember_symbol_table_new ();
 
@@ -345,21 +353,42 @@ ember_elf_find_name (EmberElf *self, const char *name)
 {
   g_auto (Handle) file = HANDLE_INIT;
 
-  return handle_open_detailed (&file, self) ? ember_elf_read_symbol_address (file.elf, name) : 0;
+  return handle_open (&file, get_detailed_file (self)) ? ember_elf_read_symbol_address (file.elf, name) : 0;
 }
 
-EmberDwarf *
-ember_elf_get_dwarf (EmberElf *self)
+static gpointer
+read_dwarf (gpointer data)
 {
+  EmberElf *self = data;
   g_auto (Handle) file = HANDLE_INIT;
 
-  if (!self->has_tried_dwarf && handle_open_detailed (&file, self))
+  if (handle_open (&file, get_detailed_file (self)))
     {
       self->dwarf = ember_dwarf_new (file.elf);
       self->dwarf_source = handle_steal_elf (&file);
     }
 
+  return NULL;
+}
+
+void
+ember_elf_prefetch_dwarf (EmberElf *self)
+{
+  if (self->has_tried_dwarf || get_detailed_file (self)->detail < DETAIL_DWARF)
+    return;
+
+  self->dwarf_reader = g_thread_try_new ("dwarf", read_dwarf, self, NULL);
+  self->has_tried_dwarf = self->dwarf_reader != NULL;
+}
+
+EmberDwarf *
+ember_elf_get_dwarf (EmberElf *self)
+{
+  if (!self->has_tried_dwarf)
+    read_dwarf (self);
+
   self->has_tried_dwarf = TRUE;
+  g_clear_pointer (&self->dwarf_reader, g_thread_join);
   return self->dwarf;
 }
 

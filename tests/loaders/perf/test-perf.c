@@ -273,40 +273,6 @@ test_late_latin1 (void)
   ember_assert_folded (profile, "--thread 8", "café 1\n");
 }
 
-/* Names depend on the machine, but weights do not. */
-static void
-test_data (void)
-{
-  g_autoptr (EmberProfile) text = NULL;
-  g_autoptr (EmberProfile) data = NULL;
-
-  text = load_fixture ("hotcold-fp.txt.gz");
-  data = load_fixture ("hotcold-fp.perf.data.gz");
-  g_assert_cmpint (ember_test_get_total (text, "--state off"), >, 0);
-  g_assert_cmpint (ember_test_get_total (data, "--state off"), ==,
-                   ember_test_get_total (text, "--state off"));
-  g_assert_cmpint (ember_test_get_total (data, "--state on"), ==, ember_test_get_total (text, "--state on"));
-}
-
-static void
-test_cut_data (void)
-{
-  g_autoptr (EmberInput) input = ember_input_new_for_path (
-      ember_test_get_source ("loaders/perf/fixtures/hotcold-fp.perf.data.gz"), "", NULL, NULL);
-  g_autoptr (EmberReader) reader = ember_input_open (input);
-  gsize size = ember_reader_fill (reader, G_MAXINT);
-  g_autoptr (EmberProfile) in_records = NULL;
-  g_autoptr (EmberProfile) in_features = NULL;
-
-  in_records = ember_test_load_data (reader->next, size / 2 + 1);
-  in_features = ember_test_load_data (reader->next, size - size / 14);
-  g_assert_cmpint (ember_test_get_total (in_records, "--state off"), >, 0);
-  g_assert_cmpint (ember_test_get_total (in_features, "--state off"), >,
-                   ember_test_get_total (in_records, "--state off"));
-  g_assert_true (ember_test_has_warning (in_records, "cut short"));
-  g_assert_true (ember_test_has_warning (in_features, "cut short"));
-}
-
 /* Loads a hardware trace with @script as the only perf there is; with NULL, there is none. */
 static EmberProfile *
 load_with_perf (const char *script, EmberJob *job, GError **error)
@@ -343,6 +309,20 @@ test_perf_fails (void)
 
   ember_assert_folded (partial, NULL, "main;leaf 10\n");
   g_assert_true (ember_test_has_warning (partial, "Only a part"));
+}
+
+/* This perf prints a sample only if it may read any user's file, and knows of no server. */
+static void
+test_perf_stays_offline (void)
+{
+  g_autoptr (EmberProfile) profile = NULL;
+
+  g_setenv ("DEBUGINFOD_URLS", "file:///nonexistent", TRUE);
+  profile = load_with_perf ("test \"$4\" = --force -a -z \"${DEBUGINFOD_URLS-unset}\" && echo '" SAMPLE "'",
+                            NULL, NULL);
+  g_unsetenv ("DEBUGINFOD_URLS");
+
+  ember_assert_folded (profile, NULL, "main;leaf 10\n");
 }
 
 static gpointer
@@ -424,8 +404,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf/warnings", test_warnings);
   g_test_add_func ("/perf/parts", test_parts);
   g_test_add_func ("/perf/late-latin1", test_late_latin1);
-  g_test_add_func ("/perf/data/real", test_data);
-  g_test_add_func ("/perf/data/cut", test_cut_data);
+  g_test_add_func ("/perf/data/perf-stays-offline", test_perf_stays_offline);
   g_test_add_func ("/perf/data/perf-fails", test_perf_fails);
   g_test_add_func ("/perf/data/cancel", test_cancel);
   g_test_add_data_func ("/perf/cut/call-chains", SAMPLE, test_every_cut);

@@ -9,6 +9,15 @@
 #define MAX_FRAMES (2 * (G_MAXUINT16 / 8) + EMBER_MAX_UNWOUND_FRAMES + 2)
 
 #define POLL_EVERY_NODES 256
+#define SHORTCUT_BITS 16
+
+/* A recent step through the trie, whose chains of siblings would miss the processor's cache. */
+typedef struct
+{
+  guint32 parent;
+  guint32 place;
+  guint32 node;
+} Shortcut;
 
 typedef struct
 {
@@ -24,6 +33,7 @@ struct _EmberPerfChains
   EmberTrie stacks;  /* a key is a place */
   Outcome *outcomes; /* by sample */
   guint32 n_samples;
+  Shortcut shortcuts[1 << SHORTCUT_BITS];
 
   /* The sample at hand, leaf first. */
   guint32 frames[MAX_FRAMES];
@@ -168,6 +178,17 @@ collect_frames (EmberPerfChains *self, const EmberPerfSample *sample, guint16 mi
   return has_chain && self->n_frames > 0 ? EMBER_PERF_CHAIN_GIVEN : EMBER_PERF_CHAIN_NONE;
 }
 
+static inline guint32
+ensure_node (EmberPerfChains *self, guint32 parent, guint32 place)
+{
+  Shortcut *shortcut = &self->shortcuts[(parent * 0x85ebca6bU + place) * 0x9e3779b1U >> (32 - SHORTCUT_BITS)];
+
+  if (G_UNLIKELY (shortcut->parent != parent || shortcut->place != place || shortcut->node == 0))
+    *shortcut = (Shortcut){ parent, place, ember_trie_ensure (&self->stacks, parent, place) };
+
+  return shortcut->node;
+}
+
 static void
 read_sample (EmberPerfChains *self, const EmberPerfRawRecord *raw, guint32 index)
 {
@@ -182,7 +203,7 @@ read_sample (EmberPerfChains *self, const EmberPerfRawRecord *raw, guint32 index
                            sample.stamp.has_time ? sample.stamp.time_ns : G_MAXUINT64);
   outcome->chain = collect_frames (self, &sample, raw->misc);
   for (gsize i = self->n_frames; i-- > 0;)
-    node = ember_trie_ensure (&self->stacks, node, self->frames[i]);
+    node = ensure_node (self, node, self->frames[i]);
   outcome->node = node;
 }
 

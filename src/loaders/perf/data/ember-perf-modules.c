@@ -13,6 +13,9 @@
 #define KERNEL_NAME "[kernel.kallsyms]"
 #define VDSO_NAME "[vdso]"
 
+/* Each takes a thread. */
+#define MAX_PREFETCHES 8
+
 struct _EmberPerfModules
 {
   EmberBuilder *builder;
@@ -26,6 +29,7 @@ struct _EmberPerfModules
   EmberPerfKernelSymbols kernel_symbols;
   gboolean has_sought_kernel;
   EmberElf *own_vdso;
+  guint n_prefetches;
 };
 
 static void
@@ -323,8 +327,12 @@ ember_perf_modules_open (EmberPerfModules *self, EmberPerfModule *module)
   else if (module->kind != EMBER_PERF_MODULE_KERNEL_FUNCTION)
     open_kernel (self, module);
 
-  if (module->elf != NULL)
-    module->symbols = ember_elf_get_symbols (module->elf);
+  if (module->elf == NULL)
+    return;
+
+  if (self->n_prefetches++ < MAX_PREFETCHES)
+    ember_elf_prefetch_dwarf (module->elf);
+  module->symbols = ember_elf_get_symbols (module->elf);
 }
 
 gboolean

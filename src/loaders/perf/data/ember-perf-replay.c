@@ -58,6 +58,26 @@ sort_turns (GArray *array, EmberJob *job)
   while (merge_pairs_of_runs (spare, turns, array->len) > 1 && ember_job_poll (job));
 }
 
+/* In place: each cycle of the permutation is followed once. */
+static void
+put_in_order (EmberPerfRecord *records, EmberPerfTurn *turns, guint32 count)
+{
+  for (guint32 first = 0; first < count; first++)
+    {
+      EmberPerfRecord displaced = records[first];
+      guint32 to = first;
+
+      for (guint32 from; (from = turns[to].record) != first; to = from)
+        {
+          records[to] = records[from];
+          turns[to].record = to;
+        }
+
+      records[to] = displaced;
+      turns[to].record = to;
+    }
+}
+
 static void
 set_comm (Replay *self, gint32 tid, EmberStringId comm)
 {
@@ -135,16 +155,16 @@ ember_perf_replay (EmberPerfScan *scan, EmberPerfModules *modules, EmberAddressS
                    const EmberMaps **maps, EmberJob *job)
 {
   g_autoptr (GHashTable) comms = g_hash_table_new (NULL, NULL);
-  g_autoptr (GArray) unsorted = scan->batch.records;
+  EmberPerfRecord *records = (EmberPerfRecord *) scan->batch.records->data;
   Replay self = { scan, modules, space, comms };
+  guint n_kept = 0;
 
-  scan->batch.records = g_array_sized_new (FALSE, FALSE, sizeof (EmberPerfRecord), unsorted->len);
   sort_turns (scan->turns, job);
+  put_in_order (records, (EmberPerfTurn *) scan->turns->data, scan->turns->len);
 
-  for (guint i = 0; i < unsorted->len && (i % POLL_EVERY_RECORDS != 0 || ember_job_poll (job)); i++)
+  for (guint i = 0; i < scan->turns->len && (i % POLL_EVERY_RECORDS != 0 || ember_job_poll (job)); i++)
     {
-      EmberPerfRecord *record =
-          &g_array_index (unsorted, EmberPerfRecord, g_array_index (scan->turns, EmberPerfTurn, i).record);
+      EmberPerfRecord *record = &records[i];
 
       if (record->kind == EMBER_PERF_OTHER_RECORD)
         {
@@ -155,6 +175,8 @@ ember_perf_replay (EmberPerfScan *scan, EmberPerfModules *modules, EmberAddressS
       if (record->kind == EMBER_PERF_SAMPLE)
         maps[record->stack] = ember_address_space_snapshot (space, record->pid);
       record->comm = get_comm (&self, record->tid);
-      g_array_append_vals (scan->batch.records, record, 1);
+      records[n_kept++] = *record;
     }
+
+  g_array_set_size (scan->batch.records, n_kept);
 }
