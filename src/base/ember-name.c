@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "ember-path.h"
+
 #define RUST_HASH_DIGITS 16
 #define ANONYMOUS_NAMESPACE "(anonymous namespace)::"
 
@@ -42,17 +44,26 @@ skip_brackets (const char *open, const char *end)
   return end;
 }
 
-/* Where a last " (db.py)" begins, which says where the function is; else the end. */
+/* Where a last " (db.py)" begins, which says where the function is or which value of a label it has; else the
+ * end. */
 static const char *
 find_home (const char *name)
 {
   const char *end = name + strlen (name);
-  const char *open = g_strrstr (name, " (");
+  const char *c = end;
+  guint depth = 0;
 
-  return open != NULL && open > name && skip_brackets (open + 1, end) >= end - 1
-                 && strchr (")'", end[-1]) != NULL
-             ? open
-             : end;
+  while (c > name && c[-1] == '\'')
+    c--;
+  if (c == name || c[-1] != ')')
+    return end;
+
+  while (--c > name + 1)
+    if (*c == ')')
+      depth++;
+    else if (*c == '(' && --depth == 0)
+      return c[-1] == ' ' ? c - 1 : end;
+  return end;
 }
 
 /* Its length, or 0. What follows a dot can also be a version, or say how the compiler cloned the function. */
@@ -208,12 +219,12 @@ measure_block_prefix (const char *name)
              : 0;
 }
 
-void
-ember_name_init (EmberName *self, const char *whole)
+/* @home points into @whole. */
+static void
+init_with_home (EmberName *self, const char *whole, const char *home)
 {
-  g_autofree char *prefix = g_strndup (whole, measure_block_prefix (whole));
+  g_autofree char *prefix = g_strndup (whole, MIN (measure_block_prefix (whole), (gsize) (home - whole)));
   const char *name = whole + strlen (prefix);
-  const char *home = find_home (name);
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GArray) starts = g_array_new (FALSE, FALSE, sizeof (gsize));
   Parts parts = { text, starts };
@@ -242,6 +253,63 @@ ember_name_init (EmberName *self, const char *whole)
   self->owned = g_strconcat (prefix, text->str + get_start (&parts, MAX (n_own - 1, 1)), home, NULL);
   self->plain = g_strconcat (prefix, text->str, home, NULL);
   self->qualifier = g_strndup (text->str, qualifier_length);
+}
+
+/* "/usr/lib/gcc/../../include/bits/regex.h" is "regex.h" in "/usr/include/bits". */
+static void
+init_for_path (EmberName *self, const char *path)
+{
+  self->plain = *path == '/' ? g_canonicalize_filename (path, "/") : g_strdup (path);
+  self->own = g_path_get_basename (self->plain);
+  self->qualifier = g_path_get_dirname (self->plain);
+  self->owned = g_strdup (ember_path_get_tail (self->plain, 2));
+}
+
+gboolean
+ember_name_init_for_value (EmberName *self, const char *value)
+{
+  if (*value == '/' || g_str_has_prefix (value, "./") || g_str_has_prefix (value, "../"))
+    init_for_path (self, value);
+  else if (strstr (value, "::") != NULL)
+    init_with_home (self, value, value + strlen (value));
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static void
+wrap (char **form, const char *outer)
+{
+  g_autofree char *inner = *form;
+
+  *form = g_strdup_printf ("%s (%s)", outer, inner);
+}
+
+/* In "Source (/usr/include/regex)" and "Instantiate (std::vector<int>::push_back)" it is the label's value
+ * that is long, and that gives way. */
+static gboolean
+init_split (EmberName *self, const char *whole, const char *home)
+{
+  g_autofree char *outer = g_strndup (whole, home - whole);
+  g_autofree char *value =
+      *home != '\0' && g_str_has_suffix (home, ")") ? g_strndup (home + 2, strlen (home) - 3) : NULL;
+
+  if (value == NULL || strpbrk (outer, ":.<(") != NULL || !ember_name_init_for_value (self, value))
+    return FALSE;
+
+  wrap (&self->own, outer);
+  wrap (&self->owned, outer);
+  wrap (&self->plain, outer);
+  return TRUE;
+}
+
+void
+ember_name_init (EmberName *self, const char *whole)
+{
+  const char *home = find_home (whole);
+
+  if (!init_split (self, whole, home))
+    init_with_home (self, whole, home);
 }
 
 void

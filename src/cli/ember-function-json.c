@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "ember-event-rows-writer.h"
 #include "ember-rows.h"
 #include "ember-units.h"
 
@@ -58,6 +59,7 @@ put_call (Writer *self, const char *key, const EmberCall *call)
   ember_json_put_integer (&self->json, "start", call->range.start_ns);
   ember_json_put_integer (&self->json, "end", call->range.end_ns);
   ember_json_put_boolean (&self->json, "unfinished", call->is_unfinished);
+  ember_json_put_labels (&self->json, "labels", call->labels);
   ember_json_end_object (&self->json);
 }
 

@@ -189,6 +189,8 @@ print_slowest (const EmberFunctionReport *self, EmberCli *cli)
       ember_text_table_add_text (text_table, profile->threads[call->thread].name);
       if (call->is_unfinished)
         ember_text_table_add_text (text_table, _ ("unfinished"));
+      if (call->labels != NULL)
+        ember_text_table_take_text (text_table, ember_labels_to_text (call->labels, ", "));
       ember_text_table_end_row (text_table);
     }
 

@@ -86,12 +86,25 @@ put_comparison (const EmberScaling *scaling, EmberJsonWriter *json)
     ember_json_put_null (json, "noise");
 }
 
+static void
+put_shared_label (const EmberSharedLabel *shared, EmberJsonWriter *json)
+{
+  ember_json_begin_object (json, "shared_label");
+  ember_json_put_string (json, "key", shared->label.key);
+  ember_json_put_string (json, "value", shared->label.value);
+  ember_json_put_integer (json, "before", (gint64) shared->n_others_with);
+  ember_json_put_integer (json, "after", (gint64) shared->n_chosen_with);
+  ember_json_end_object (json);
+}
+
 void
 ember_row_report_put_json (const EmberCli *cli, const EmberListing *listing, EmberJsonWriter *json)
 {
   ember_cli_put_totals (json, listing->table->graph);
   if (listing->table->baseline != NULL)
     put_comparison (&listing->table->scaling, json);
+  if (listing->result->shared_label.label.key != NULL)
+    put_shared_label (&listing->result->shared_label, json);
 
   ember_json_begin_array (json, "rows");
   for (guint line = 0; line < listing->n_lines && !ember_output_has_failed (json->output); line++)
@@ -223,6 +236,13 @@ write_text (EmberCli *cli, const EmberListing *listing)
     print_comparison (cli, listing->table);
   else
     ember_cli_print_totals (cli, listing->table->graph);
+
+  if (listing->result->shared_label.label.key != NULL)
+    {
+      g_autofree char *sentence = ember_shared_label_describe (&listing->result->shared_label);
+
+      ember_cli_print_line (cli, "%s", sentence);
+    }
 
   ember_output_putc (cli->output, '\n');
   ember_text_table_write (text_table, cli->output);

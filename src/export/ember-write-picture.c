@@ -71,6 +71,8 @@ ember_owned_picture_init (EmberOwnedPicture *self, const EmberRequest *request, 
 {
   self->options = request->view;
   self->title = request->title;
+  self->pinned_threads = request->pinned_threads;
+  self->lane_search = request->lane_search;
   self->note = request->note;
   self->shows_timeline = request->shows_timeline;
   self->max_depth = request->max_depth;

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "ember-axis.h"
+#include "ember-lane-painter.h"
 #include "ember-legend.h"
 
 #define GUTTER_PX 170
@@ -13,19 +14,10 @@
 #define LANE_GAP_PX 2
 #define EDGE_PX 2
 #define KEY_SPACING_PX 10
-#define TRACK_SHADE 0.05
-#define WAIT_FADE 0.55
+
+#define INDENT_PX 10
 #define VEIL_ALPHA 0.65
 #define RANGE_ALPHA 0.18
-
-/* A lane's bars are stacked in this order, from the bottom. */
-typedef enum
-{
-  LAYER_ON_CPU,
-  LAYER_OFF_CPU,
-  LAYER_OTHER, /* time that is not known to be either */
-  N_LAYERS
-} Layer;
 
 typedef struct
 {
@@ -35,37 +27,20 @@ typedef struct
   EmberRect area;
   EmberRect lanes; /* right of the names and below the axis */
   EmberAxis axis;
-  guint n_bins;
-  EmberColor colors[N_LAYERS];
+
 } Drawing;
 
-/* The chosen threads, the busiest first. */
-static GArray *
-list_threads (const EmberActivityStrip *self)
-{
-  const guint32 *busiest = ember_time_index_get_busiest (self->time_index);
-  GArray *threads = g_array_new (FALSE, FALSE, sizeof (guint32));
-
-  for (guint32 i = 0; i < ember_time_index_get_profile (self->time_index)->n_threads; i++)
-    if (self->threads == NULL || self->threads[busiest[i]])
-      g_array_append_val (threads, busiest[i]);
-
-  return threads;
-}
-
 static guint
-count_lanes (const GArray *threads)
+count_lanes (const EmberActivityStrip *self)
 {
-  return MIN (threads->len, EMBER_ACTIVITY_STRIP_MAX_LANES);
+  return MIN (self->lanes->n_lanes, EMBER_ACTIVITY_STRIP_MAX_LANES);
 }
 
 /* The axis has a row, and so have the names of compared ranges. */
 double
 ember_activity_strip_get_height (const EmberActivityStrip *self, const EmberCanvas *canvas)
 {
-  g_autoptr (GArray) threads = list_threads (self);
-
-  return (1 + count_lanes (threads) + (self->range_name != NULL ? 1 : 0)) * canvas->row_px;
+  return (1 + count_lanes (self) + (self->range_name != NULL ? 1 : 0)) * canvas->row_px;
 }
 
 static void
@@ -89,101 +64,33 @@ draw_axis (const Drawing *self)
     }
 }
 
-/* What the colours mean, in the corner beside the axis. */
+/* What the cool colours mean, in the corner beside the axis. */
 static void
 draw_key (const Drawing *self)
 {
-  const char *labels[] = { _ ("On CPU"), _ ("Off CPU") };
-  EmberRect rect = { self->area.x, self->area.y, 0, self->canvas->row_px };
+  EmberLegendEntry entry = { .label = (char *) _ ("Off CPU"),
+                             .colors = { self->canvas->palette->states[EMBER_STATE_OFF_CPU] },
+                             .n_colors = 1 };
+  EmberRect rect = { self->area.x, self->area.y, ceil (ember_legend_entry_measure (&entry, self->canvas)) + 1,
+                     self->canvas->row_px };
 
-  for (Layer layer = LAYER_ON_CPU; layer <= LAYER_OFF_CPU; layer++)
-    {
-      EmberLegendEntry entry = { .label = (char *) labels[layer],
-                                 .colors = { self->colors[layer] },
-                                 .n_colors = 1 };
-
-      rect.width = ceil (ember_legend_entry_measure (&entry, self->canvas)) + 1;
-      if (rect.x + rect.width <= self->lanes.x)
-        ember_legend_entry_draw (&entry, self->canvas, rect);
-      rect.x += rect.width + KEY_SPACING_PX;
-    }
-}
-
-/* For each bin, where each layer ends, in whole pixels from the bottom. Any activity gets a pixel. Several
- * threads fill a lane as soon as they add up to one busy thread. */
-static guint *
-dup_tops (const Drawing *self, const guint32 *threads, guint n_threads, double height_px)
-{
-  g_autofree EmberWeight *bins = g_new (EmberWeight, self->n_bins);
-  g_autofree double *sums_ns = g_new0 (double, (gsize) self->n_bins *N_LAYERS);
-  guint *tops = g_new0 (guint, (gsize) self->n_bins * N_LAYERS);
-  double bin_ns = floor ((double) self->axis.range.end_ns / self->n_bins);
-
-  for (guint i = 0; i < n_threads && ember_job_poll (self->strip->job); i++)
-    {
-      ember_time_index_get_activity (self->strip->time_index, threads[i], self->axis.range, self->n_bins,
-                                     bins);
-      for (gsize bin = 0; bin < self->n_bins; bin++)
-        {
-          double on_cpu_ns = (double) ember_weight_get_on_cpu (&bins[bin]);
-          double *sums = &sums_ns[bin * N_LAYERS];
-
-          sums[LAYER_ON_CPU] += on_cpu_ns;
-          sums[LAYER_OFF_CPU] += on_cpu_ns + (double) ember_weight_get_off_cpu (&bins[bin]);
-          sums[LAYER_OTHER] += (double) ember_weight_get_sum (&bins[bin]);
-        }
-    }
-
-  for (gsize i = 0; i < (gsize) self->n_bins * N_LAYERS; i++)
-    tops[i] = sums_ns[i] > 0 ? (guint) CLAMP (round (sums_ns[i] / bin_ns * height_px), 1, height_px) : 0;
-
-  return tops;
-}
-
-/* Neighbours of one height are one rectangle, which keeps an SVG small. The layer below is painted over it.
- */
-static void
-draw_layer (const Drawing *self, const guint *tops, Layer layer, EmberRect lane)
-{
-  double bin_px = lane.width / self->n_bins;
-
-  for (gsize start = 0, end; start < self->n_bins; start = end)
-    {
-      guint top = tops[start * N_LAYERS + layer];
-      gboolean shows = FALSE;
-      double left = round (lane.x + (double) start * bin_px);
-
-      for (end = start; end < self->n_bins && tops[end * N_LAYERS + layer] == top; end++)
-        shows |= top > (layer > 0 ? tops[end * N_LAYERS + layer - 1] : 0);
-
-      if (shows)
-        ember_canvas_fill (self->canvas,
-                           (EmberRect){ left, lane.y + lane.height - top,
-                                        round (lane.x + (double) end * bin_px) - left, top },
-                           self->colors[layer], 1);
-    }
+  if (rect.x + rect.width <= self->lanes.x)
+    ember_legend_entry_draw (&entry, self->canvas, rect);
 }
 
 static void
-draw_lane (const Drawing *self, guint index, const guint32 *threads, guint n_threads)
+draw_lane (const Drawing *self, const EmberLanePainter *painter, guint index)
 {
   EmberCanvas *canvas = self->canvas;
-  const EmberPalette *palette = canvas->palette;
-  const EmberThread *first = &self->profile->threads[threads[0]];
-  EmberRect lane = { self->lanes.x, self->lanes.y + index * canvas->row_px, self->lanes.width,
+  const EmberLane *lane = &painter->lanes->lanes[index];
+  EmberRect rect = { self->lanes.x, self->lanes.y + index * canvas->row_px, self->lanes.width,
                      canvas->row_px - LANE_GAP_PX };
-  g_autofree guint *tops = dup_tops (self, threads, n_threads, lane.height);
-  g_autofree char *name =
-      n_threads > 1 ? g_strdup_printf (ngettext ("%u other thread", "%u other threads", n_threads), n_threads)
-                    : g_strdup (*first->name != '\0' ? first->name : first->id);
+  double left = self->area.x + lane->indent * INDENT_PX;
+  g_autofree char *title = ember_lane_dup_title (lane, painter->lanes);
 
-  ember_canvas_write (
-      canvas, (EmberRect){ self->area.x, lane.y, lane.x - self->area.x - KEY_SPACING_PX, lane.height }, name,
-      EMBER_FONT_NORMAL, palette->dim_foreground);
-  ember_canvas_fill (canvas, lane, ember_color_mix (palette->background, palette->foreground, TRACK_SHADE),
-                     1);
-  for (Layer layer = N_LAYERS; layer-- > 0;)
-    draw_layer (self, tops, layer, lane);
+  ember_canvas_write (canvas, (EmberRect){ left, rect.y, rect.x - left - KEY_SPACING_PX, rect.height }, title,
+                      EMBER_FONT_NORMAL, canvas->palette->dim_foreground);
+  ember_lane_draw (painter, lane, rect);
 }
 
 /* The part of the lanes that @range covers; at least a pixel wide. */
@@ -272,45 +179,29 @@ draw_ranges (const Drawing *self)
   draw_edges (self, range, self->canvas->palette->selection);
 }
 
-/* A profile of wall time alone reports all of it as running, although its threads may have slept. */
-static gboolean
-is_running_known (const EmberProfile *profile)
-{
-  for (guint32 i = 0; i < profile->n_metrics; i++)
-    if (profile->metrics[i].flags & (EMBER_METRIC_STATES | EMBER_METRIC_ON_CPU))
-      return TRUE;
-
-  return FALSE;
-}
-
 void
 ember_activity_strip_draw (const EmberActivityStrip *self, EmberCanvas *canvas, EmberRect area)
 {
-  const EmberProfile *profile = ember_time_index_get_profile (self->time_index);
-  const EmberPalette *palette = canvas->palette;
-  g_autoptr (GArray) threads = list_threads (self);
-  guint n_lanes = count_lanes (threads);
+  const EmberProfile *profile = ember_lanes_get_profile (self->lanes);
   double gutter_px = MIN (GUTTER_PX, floor (area.width / 4));
-  gint64 duration_ns = MAX (profile->end_ns - profile->start_ns, 1);
-  EmberColor unknown = ember_color_mix (palette->dim_foreground, palette->background, WAIT_FADE);
+  g_auto (EmberFrameColors) colors = { 0 };
   Drawing drawing = {
     .strip = self,
     .profile = profile,
     .canvas = canvas,
     .area = area,
-    .lanes = { area.x + gutter_px, area.y + canvas->row_px, area.width - gutter_px, n_lanes * canvas->row_px },
-    .axis = { { 0, duration_ns }, area.width - gutter_px },
-    .n_bins = (guint) MIN ((double) duration_ns, (area.width - gutter_px) / BIN_PX),
-    .colors = {
-      is_running_known (profile) ? palette->states[EMBER_STATE_RUNNING] : unknown,
-      ember_color_mix (palette->states[EMBER_STATE_OFF_CPU], palette->background, WAIT_FADE),
-      unknown,
-    },
+    .lanes = { area.x + gutter_px, area.y + canvas->row_px, area.width - gutter_px,
+               count_lanes (self) * canvas->row_px },
+    .axis = { { 0, MAX (profile->end_ns - profile->start_ns, 1) }, area.width - gutter_px },
   };
+  EmberLanePainter painter = { self->lanes,     canvas,
+                               drawing.axis,    &colors,
+                               BIN_PX,          .markers = self->query != NULL ? self->query->markers : NULL,
+                               .job = self->job };
 
-  for (guint lane = 0; lane < n_lanes; lane++)
-    draw_lane (&drawing, lane, &g_array_index (threads, guint32, lane),
-               lane + 1 < n_lanes ? 1 : threads->len - lane);
+  ember_frame_colors_init (&colors, canvas->palette, self->coloring, profile, self->query);
+  for (guint lane = 0; lane < count_lanes (self); lane++)
+    draw_lane (&drawing, &painter, lane);
 
   draw_ranges (&drawing);
   draw_axis (&drawing);

@@ -6,16 +6,19 @@
 #pragma once
 
 #include "ember-canvas.h"
+#include "ember-lanes.h"
 #include "ember-time-index.h"
+#include "ember-view-options.h"
 
-/* With more threads than this, the last lane sums up the quieter ones. */
-#define EMBER_ACTIVITY_STRIP_MAX_LANES 4
+/* It shows the first lanes of the list. */
+#define EMBER_ACTIVITY_STRIP_MAX_LANES 6
 
 /* It borrows all that it points to. */
 typedef struct
 {
-  const EmberTimeIndex *time_index;
-  const guint8 *threads;     /* as ember_query_choose_threads() gives them; NULL for all */
+  const EmberLanes *lanes; /* without calls */
+  const EmberQuery *query; /* for its markers, and its corrections to origins; may be NULL */
+  EmberColoring coloring;
   EmberRange range;          /* what lies outside is dimmed */
   const char *range_name;    /* such as "After", in a comparison; else NULL */
   const char *baseline_name; /* NULL, unless `range` is compared with another range of the same recording */

@@ -5,11 +5,20 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "ember-units.h"
+
 #define SECOND_NS 1000000000
 #define MAX_STEP_NS G_GINT64_CONSTANT (1000000000000000000)
 
 /* The decimal point, the unit, and air before the next tick. */
 #define LABEL_EXTRA_DIGITS 7
+
+/* " h 59 min", and then " 59". */
+#define MINUTES_DIGITS 7
+#define SECONDS_DIGITS 3
+
+#define MINUTE_NS (G_GINT64_CONSTANT (60) * SECOND_NS)
+#define HOUR_NS (60 * MINUTE_NS)
 
 static guint
 count_digits (gint64 value)
@@ -33,6 +42,20 @@ get_next_step (gint64 step_ns)
   return leading == 2 ? step_ns / 2 * 5 : step_ns * 2;
 }
 
+/* Where labels are in hours and minutes, steps divide those. */
+static gint64
+get_next_clock_step (gint64 step_ns)
+{
+  static const gint64 seconds[] = { 15, 30, 60, 120, 300, 600, 900, 1800, 3600 };
+
+  if (step_ns >= HOUR_NS)
+    return MIN (get_next_step (step_ns / HOUR_NS), MAX_STEP_NS / HOUR_NS + 1) * HOUR_NS;
+  for (gsize i = 0; step_ns >= G_GINT64_CONSTANT (10) * SECOND_NS; i++)
+    if (seconds[i] * SECOND_NS > step_ns)
+      return seconds[i] * SECOND_NS;
+  return get_next_step (step_ns);
+}
+
 static guint
 count_decimals (gint64 unit_ns, gint64 step_ns)
 {
@@ -50,13 +73,19 @@ ember_axis_get_ticks (const EmberAxis *self, double digit_width_px)
   while (ticks.unit_ns < SECOND_NS && range.end_ns / 1000 >= ticks.unit_ns)
     ticks.unit_ns *= 1000;
 
-  for (;; ticks.step_ns = get_next_step (ticks.step_ns))
+  ticks.is_long = range.end_ns >= EMBER_LONG_TIME_NS;
+  for (;; ticks.step_ns = (ticks.is_long ? get_next_clock_step : get_next_step) (ticks.step_ns))
     {
       guint n_digits;
 
       ticks.decimals = count_decimals (ticks.unit_ns, ticks.step_ns);
-      n_digits = count_digits (range.end_ns / ticks.unit_ns) + ticks.decimals + LABEL_EXTRA_DIGITS;
-      if (ticks.step_ns * px_per_ns >= n_digits * digit_width_px || ticks.step_ns == MAX_STEP_NS)
+      n_digits = ticks.decimals + LABEL_EXTRA_DIGITS;
+      if (ticks.is_long)
+        n_digits += count_digits (range.end_ns / HOUR_NS) + (ticks.step_ns < HOUR_NS ? MINUTES_DIGITS : 0)
+                    + (ticks.step_ns < MINUTE_NS ? SECONDS_DIGITS : 0);
+      else
+        n_digits += count_digits (range.end_ns / ticks.unit_ns);
+      if (ticks.step_ns * px_per_ns >= n_digits * digit_width_px || ticks.step_ns >= MAX_STEP_NS)
         break;
     }
 
@@ -86,9 +115,13 @@ ember_ticks_add_unit (const EmberTicks *self, const char *number)
 char *
 ember_ticks_format (const EmberTicks *self, guint index)
 {
-  g_autofree char *number = g_strdup_printf (
-      "%.*Lf", (int) self->decimals, (long double) ember_ticks_get_time (self, index) / self->unit_ns);
+  g_autofree char *number = NULL;
 
+  if (self->is_long)
+    return ember_format_time (ember_ticks_get_time (self, index), self->step_ns);
+
+  number = g_strdup_printf ("%.*Lf", (int) self->decimals,
+                            (long double) ember_ticks_get_time (self, index) / self->unit_ns);
   return ember_ticks_add_unit (self, number);
 }
 

@@ -24,6 +24,7 @@ typedef struct
   guint count;
   gint64 unit_ns; /* of the labels, which all have the same unit and decimals */
   guint decimals;
+  gboolean is_long; /* labels are in hours and minutes instead, and steps divide those */
 } EmberTicks;
 
 /* As many ticks as leave room for their labels, in a font whose digits are @digit_width_px wide. */

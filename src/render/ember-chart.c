@@ -4,6 +4,7 @@
 
 #include "ember-describe.h"
 #include "ember-frame-colors.h"
+#include "ember-lane-painter.h"
 #include "ember-tile.h"
 #include "ember-units.h"
 
@@ -14,6 +15,9 @@
 #define DIMMING_ALPHA 0.45
 #define NEUTRAL_STRIP_SHADE 0.25
 #define HEADING_SHADE 0.45
+#define GROUP_SHADE 0.9
+#define INDENT_PX 12
+#define COUNTER_BIN_PX 2
 
 typedef struct
 {
@@ -51,10 +55,24 @@ ember_chart_get_lane_at (const EmberChart *self, double y, double row_px, double
 
   row = (y + scroll_px) / row_px - 1;
   lane = ember_lanes_find_row (self->lanes, row);
-  if (lane != NULL && y >= 2 * row_px)
+  if (lane != NULL && (y >= 2 * row_px || lane->kind != EMBER_LANE_THREAD))
     *depth = row - lane->first_row;
 
   return lane;
+}
+
+/* Below its heading, unless it is folded. A counter's graph lies behind its heading too. */
+static guint32
+count_heading_rows (const EmberLane *lane)
+{
+  return lane->kind == EMBER_LANE_MARKERS && !lane->is_folded;
+}
+
+double
+ember_chart_get_share_at (const EmberLane *lane, double y, double row_px, double scroll_px)
+{
+  return (y - ember_chart_get_row_y (lane->first_row + count_heading_rows (lane), row_px, scroll_px))
+         / ((1 + ember_lane_get_shown_depth (lane) - count_heading_rows (lane)) * row_px);
 }
 
 EmberRect
@@ -212,6 +230,20 @@ get_exact_box (const Drawing *self, const EmberBox *box)
   return *box;
 }
 
+static gboolean
+is_match (const Drawing *self, const EmberBox *box, EmberStringId name)
+{
+  const EmberMatches *matches = self->chart->matches;
+  EmberBox exact;
+
+  if (ember_matches_has (matches, name) || !ember_profile_has (self->profile, EMBER_FEATURE_LABELS))
+    return ember_matches_has (matches, name);
+
+  exact = get_exact_box (self, box);
+  return ember_search_test_labels (matches->search, ember_time_index_get_labels (self->time_index, &exact),
+                                   NULL);
+}
+
 static EmberBorder
 get_border (const EmberChart *chart, const EmberBox *box, EmberStringId name)
 {
@@ -249,8 +281,7 @@ draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
 
   tile.group.function = tile.label;
   if (chart->matches != NULL)
-    tile.group.emphasis =
-        ember_matches_has (chart->matches, name) ? EMBER_EMPHASIS_MATCH : EMBER_EMPHASIS_MISS;
+    tile.group.emphasis = is_match (self, box, name) ? EMBER_EMPHASIS_MATCH : EMBER_EMPHASIS_MISS;
 
   /* A box at an edge of the view may go on beyond it. It gets no duration, which is slow to find. */
   if (!box->is_many && rect.width >= EMBER_TILE_MIN_NOTE_PX
@@ -280,6 +311,29 @@ draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
   ember_tile_draw (&tile, self->canvas);
 }
 
+static void
+draw_title (const Drawing *self, const EmberLane *lane, double y)
+{
+  const EmberPalette *palette = self->canvas->palette;
+  gboolean is_minor = lane->kind != EMBER_LANE_THREAD && lane->kind != EMBER_LANE_PROCESS;
+  double left_px = EMBER_LABEL_PADDING_PX + lane->indent * INDENT_PX;
+  g_autofree char *title = ember_lane_dup_title (lane, self->chart->lanes);
+  g_autofree char *id = ember_lane_dup_id (lane, self->chart->lanes);
+  g_autoptr (GString) label = g_string_new (NULL);
+
+  if (self->chart->can_fold && lane->can_fold)
+    g_string_append (label, lane->is_folded ? "▸ " : "▾ ");
+  g_string_append (label, title);
+  if (*id != '\0')
+    g_string_append_printf (label, " (%s)", id);
+
+  ember_canvas_write (self->canvas,
+                      (EmberRect){ self->area.x + left_px, y,
+                                   self->area.width - left_px - EMBER_LABEL_PADDING_PX,
+                                   self->canvas->row_px - HEADING_STRIP_PX },
+                      label->str, is_minor ? EMBER_FONT_NORMAL : EMBER_FONT_BOLD, palette->foreground);
+}
+
 /* In a file without states, the strip says only when the thread was seen. */
 static void
 draw_heading (const Drawing *self, const EmberLane *lane, double y)
@@ -288,16 +342,11 @@ draw_heading (const Drawing *self, const EmberLane *lane, double y)
   EmberRect rect = { self->area.x, y, self->area.width, self->canvas->row_px - 1 };
   gboolean has_states = ember_profile_has (self->profile, EMBER_FEATURE_STATES);
   EmberColor neutral = ember_color_mix (palette->grid, palette->dim_foreground, NEUTRAL_STRIP_SHADE);
-  g_autofree char *name = ember_describe_thread (&self->profile->threads[lane->thread]);
-  g_autofree char *label = g_strconcat (!self->chart->can_fold ? ""
-                                        : lane->is_folded      ? "▸ "
-                                                               : "▾ ",
-                                        name, NULL);
 
   ember_canvas_fill (self->canvas, rect, ember_color_mix (palette->background, palette->grid, HEADING_SHADE),
                      1);
-  ember_canvas_begin_group (self->canvas, &(EmberGroup){ rect.x, rect.width });
 
+  ember_canvas_begin_group (self->canvas, &(EmberGroup){ rect.x, rect.width });
   for (guint i = 0; i < self->stretches->len; i++)
     {
       const EmberStretch *stretch = &g_array_index (self->stretches, EmberStretch, i);
@@ -307,13 +356,9 @@ draw_heading (const Drawing *self, const EmberLane *lane, double y)
                                       stretch->end_px - stretch->start_px, HEADING_STRIP_PX },
                          has_states ? palette->states[stretch->state] : neutral, 1);
     }
-
   ember_canvas_end_group (self->canvas);
-  ember_canvas_write (self->canvas,
-                      (EmberRect){ rect.x + EMBER_LABEL_PADDING_PX, y,
-                                   rect.width - 2 * EMBER_LABEL_PADDING_PX,
-                                   rect.height - HEADING_STRIP_PX + 1 },
-                      label, EMBER_FONT_BOLD, palette->foreground);
+
+  draw_title (self, lane, y);
 }
 
 static void
@@ -337,6 +382,34 @@ draw_lane (Drawing *self, const EmberLane *lane, guint64 first_row, guint64 last
     draw_box (self, lane, &g_array_index (self->boxes, EmberBox, i));
 
   draw_heading (self, lane, self->area.y + CLAMP (row_px, top, top + depth * row_px));
+}
+
+static void
+draw_other_lane (const Drawing *self, const EmberLane *lane)
+{
+  const EmberChart *chart = self->chart;
+  const EmberPalette *palette = self->canvas->palette;
+  double row_px = self->canvas->row_px;
+  double top = self->area.y + ember_chart_get_row_y (lane->first_row, row_px, self->scroll_px);
+  EmberRect rect = { self->area.x, top + count_heading_rows (lane) * row_px, self->area.width,
+                     (1 + ember_lane_get_shown_depth (lane) - count_heading_rows (lane)) * row_px - 1 };
+  EmberLanePainter painter = { chart->lanes,
+                               self->canvas,
+                               chart->axis,
+                               self->colors,
+                               ember_canvas_is_interactive (self->canvas) ? COUNTER_BIN_PX : 1,
+                               .markers = chart->query != NULL ? chart->query->markers : NULL };
+
+  if (lane->kind == EMBER_LANE_MARKERS)
+    ember_lane_draw_markers (&painter, lane, rect);
+  else if (lane->kind == EMBER_LANE_COUNTER)
+    ember_lane_draw_counter (&painter, lane, rect);
+  else
+    ember_canvas_fill (self->canvas, rect,
+                       ember_color_mix (palette->background, palette->grid,
+                                        lane->kind == EMBER_LANE_PROCESS ? GROUP_SHADE : HEADING_SHADE),
+                       1);
+  draw_title (self, lane, top);
 }
 
 static void
@@ -435,7 +508,13 @@ ember_chart_draw (const EmberChart *self, EmberCanvas *canvas, EmberRect area, d
        lane != NULL && lane < lanes->lanes + lanes->n_lanes && lane->first_row <= last_row
        && ember_job_poll (self->job);
        lane++)
-    draw_lane (&drawing, lane, first_row, last_row);
+    if (lane->kind == EMBER_LANE_THREAD)
+      draw_lane (&drawing, lane, first_row, last_row);
+    else
+      draw_other_lane (&drawing, lane);
+
+  if (self->details != NULL)
+    ember_chart_draw_arrows (self, canvas, area, scroll_px);
 
   draw_axis (&drawing, &ticks);
 

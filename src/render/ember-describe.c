@@ -14,6 +14,9 @@
 
 /* "Label: value" or "Label: value (remark)". An SVG has thousands of tooltips, which printf() would slow
  * down. */
+/* The panel has them all. */
+#define MAX_LABELS 8
+
 static void
 add_fact (GString *text, const char *label, const char *value, const char *remark)
 {
@@ -314,6 +317,60 @@ add_call (GString *text, const EmberTimeIndex *time_index, const EmberBox *box)
     }
 }
 
+static void
+add_labels (GString *text, const EmberLabels *labels)
+{
+  EmberLabel label;
+
+  for (guint count = 0; ember_labels_next (&labels, &label) && count <= MAX_LABELS; count++)
+    {
+      g_autoptr (GString) key = g_string_new (NULL);
+
+      ember_text_append_line (key, label.key, MAX_PLACE_BYTES);
+      if (count < MAX_LABELS)
+        add_fact (text, key->str, label.value, NULL);
+      else
+        g_string_append (text, "\n…");
+    }
+}
+
+void
+ember_describe_marker (GString *text, const EmberProfile *profile, const EmberMarker *marker)
+{
+  gint64 length_ns = marker->end_ns - marker->start_ns;
+  g_autofree char *duration = ember_format_duration ((double) length_ns);
+  g_autofree char *start =
+      ember_format_time (marker->start_ns - profile->start_ns, MAX (length_ns / 100, 1000));
+
+  ember_text_append_line (text, ember_profile_get_string (profile, marker->name),
+                          EMBER_DESCRIBE_MAX_NAME_BYTES);
+  if (length_ns > 0)
+    add_fact (text, _ ("Duration"), duration, marker->is_unfinished ? _ ("never ended") : NULL);
+  add_fact (text, _ ("Start"), start, NULL);
+  add_labels (text, marker->labels);
+}
+
+char *
+ember_describe_wait (const EmberProfile *profile, const EmberWait *wait)
+{
+  gint64 length_ns = wait->range.end_ns - wait->range.start_ns;
+  g_autofree char *duration = ember_format_duration ((double) length_ns);
+  g_autofree char *end = ember_format_time (wait->range.end_ns, MAX (length_ns / 100, 1));
+  g_autofree char *waker = NULL;
+  g_autoptr (GString) line = NULL;
+
+  if (wait->waker == EMBER_WAKER_INTERRUPT)
+    /* Translators: a duration, and an instant. */
+    return g_strdup_printf (_ ("Waited %s, until an interrupt woke it at %s."), duration, end);
+  if (wait->waker == EMBER_NONE)
+    return g_strdup_printf (_ ("Waited %s. The file does not say who woke it."), duration);
+
+  waker = ember_describe_thread (&profile->threads[wait->waker]);
+  ember_text_append_line (line = g_string_new (NULL), waker, MAX_PLACE_BYTES);
+  /* Translators: a duration, a thread, and an instant. */
+  return g_strdup_printf (_ ("Waited %s, until %s woke it at %s."), duration, line->str, end);
+}
+
 void
 ember_describe_chart_box (GString *text, const EmberTimeIndex *time_index, const EmberBox *box)
 {
@@ -332,4 +389,5 @@ ember_describe_chart_box (GString *text, const EmberTimeIndex *time_index, const
 
   add_fact (text, _ ("Thread"), thread, NULL);
   add_place (text, profile, frame);
+  add_labels (text, ember_time_index_get_labels (time_index, box));
 }

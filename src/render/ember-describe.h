@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "ember-call-details.h"
 #include "ember-flame.h"
 #include "ember-time-index.h"
 
@@ -21,6 +22,11 @@ GHashTable *ember_describe_new_memo (void);
 
 /* @box should have its exact ends, unless it stands for many calls. */
 void ember_describe_chart_box (GString *text, const EmberTimeIndex *time_index, const EmberBox *box);
+
+void ember_describe_marker (GString *text, const EmberProfile *profile, const EmberMarker *marker);
+
+/* One sentence: how long it was, and who ended it when. */
+char *ember_describe_wait (const EmberProfile *profile, const EmberWait *wait);
 
 /* "−2.11 s (−89%)" */
 char *ember_describe_change (const EmberScaling *scaling, const EmberChange *change);

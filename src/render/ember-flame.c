@@ -122,6 +122,7 @@ style_frame (const EmberFlame *self, guint32 id, const EmberFrameColors *colors,
   else if (id != EMBER_ROOT_NODE)
     tile->color = ember_frame_colors_get (colors, node->frame, node->name_id);
 
+  tile->is_borrowed = self->graph->profile->frames[node->frame].is_borrowed;
   if (id == self->selected)
     tile->border = EMBER_BORDER_SELECTED;
   else if (id != EMBER_ROOT_NODE && node->name_id == self->marked)

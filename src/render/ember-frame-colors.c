@@ -83,6 +83,8 @@ ember_frame_colors_get (const EmberFrameColors *self, EmberFrameId frame, EmberS
   if (frame == EMBER_FRAME_NONE || place->category == EMBER_CATEGORY_NOT_CODE)
     return palette->neutral_box;
 
+  if (place->is_borrowed && place->category == EMBER_CATEGORY_WAKER)
+    return palette->category_boxes[EMBER_CATEGORY_WAKER];
   switch (self->coloring)
     {
     case EMBER_COLORING_ORIGIN:
@@ -95,4 +97,10 @@ ember_frame_colors_get (const EmberFrameColors *self, EmberFrameId frame, EmberS
     default:
       return palette->name_boxes[pick_shade (self->profile, label)];
     }
+}
+
+EmberColor
+ember_marker_get_color (const EmberPalette *palette, const EmberProfile *profile, EmberStringId name)
+{
+  return palette->module_boxes[pick_shade (profile, name)];
 }

@@ -24,4 +24,8 @@ void ember_frame_colors_clear (EmberFrameColors *self);
 /* For a box of @frame that is labelled @label. */
 EmberColor ember_frame_colors_get (const EmberFrameColors *self, EmberFrameId frame, EmberStringId label);
 
+/* For the markers of that name. */
+EmberColor ember_marker_get_color (const EmberPalette *palette, const EmberProfile *profile,
+                                   EmberStringId name);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberFrameColors, ember_frame_colors_clear)

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-lanes.h"
+#include "ember-lanes-private.h"
+
+#include "ember-strv.h"
 
 /* Fitting asks for this many rows at a time, so that a hopeless case is given up early. */
 #define FIT_STRIDE 256
@@ -17,31 +19,91 @@ number_rows (EmberLanes *self)
     }
 }
 
-EmberLanes *
-ember_lanes_new (EmberTimeIndex *time_index, const guint8 *chosen)
+static EmberLanes *
+lanes_new (EmberTimeIndex *time_index, const EmberLaneOptions *options, const EmberLanes *previous)
 {
-  const guint32 *busiest = ember_time_index_get_busiest (time_index);
-  guint32 n_threads = ember_time_index_get_profile (time_index)->n_threads;
-  EmberLanes *self = g_new0 (EmberLanes, 1);
+  const EmberProfile *profile = ember_time_index_get_profile (time_index);
+  EmberLanes *self = g_atomic_rc_box_new0 (EmberLanes);
+  GHashTableIter iter;
+  gpointer key, choice;
 
   self->time_index = ember_time_index_ref (time_index);
-  self->lanes = g_new (EmberLane, n_threads);
+  self->has_calls = options->has_calls;
+  if (options->chosen != NULL && memchr (options->chosen, FALSE, profile->n_threads) != NULL)
+    self->chosen = g_memdup2 (options->chosen, profile->n_threads);
+  self->pinned = g_strdupv (options->pinned);
+  self->search = g_strdup (options->search);
+  self->folds = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
 
-  for (guint32 i = 0; i < n_threads; i++)
-    if ((chosen == NULL || chosen[busiest[i]]) && ember_time_index_get_max_depth (time_index, busiest[i]) > 0)
-      self->lanes[self->n_lanes++] =
-          (EmberLane){ busiest[i], ember_time_index_get_max_depth (time_index, busiest[i]) };
+  if (previous == NULL
+      || ember_profile_get_loaded (ember_lanes_get_profile (previous)) != ember_profile_get_loaded (profile))
+    return self;
 
+  g_hash_table_iter_init (&iter, previous->folds);
+  while (g_hash_table_iter_next (&iter, &key, &choice))
+    g_hash_table_insert (self->folds, g_memdup2 (key, sizeof (guint64)), choice);
+  return self;
+}
+
+static EmberLanes *
+arrange (EmberLanes *self)
+{
+  ember_lanes_arrange (self);
   number_rows (self);
   return self;
 }
 
-void
-ember_lanes_free (EmberLanes *self)
+EmberLanes *
+ember_lanes_new (EmberTimeIndex *time_index, const EmberLaneOptions *options, const EmberLanes *previous)
 {
+  return arrange (lanes_new (time_index, options, previous));
+}
+
+gboolean
+ember_lanes_have_options (const EmberLanes *self, const EmberLaneOptions *options)
+{
+  return ember_strv_equal (self->pinned, options->pinned) && g_strcmp0 (self->search, options->search) == 0;
+}
+
+EmberLanes *
+ember_lanes_new_toggled (const EmberLanes *self, const EmberLane *lane)
+{
+  EmberLanes *toggled =
+      lanes_new (self->time_index,
+                 &(EmberLaneOptions){ self->has_calls, self->chosen, self->pinned, self->search }, self);
+
+  g_hash_table_insert (toggled->folds, g_memdup2 (&lane->key, sizeof lane->key),
+                       GINT_TO_POINTER (!lane->is_folded));
+  return arrange (toggled);
+}
+
+EmberLanes *
+ember_lanes_ref (EmberLanes *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+lanes_clear (gpointer data)
+{
+  EmberLanes *self = data;
+
   ember_time_index_unref (self->time_index);
+  g_hash_table_unref (self->folds);
+  g_strfreev (self->pinned);
+  g_free (self->search);
+  g_free (self->chosen);
+  g_free (self->threads);
+  g_free (self->lane_of_thread);
+  g_free (self->is_ambiguous);
+  g_free (self->processes);
   g_free (self->lanes);
-  g_free (self);
+}
+
+void
+ember_lanes_unref (EmberLanes *self)
+{
+  g_atomic_rc_box_release_full (self, lanes_clear);
 }
 
 static int
@@ -61,20 +123,26 @@ ember_lanes_find_row (const EmberLanes *self, guint64 row)
 }
 
 const EmberLane *
-ember_lanes_find_thread (const EmberLanes *self, guint32 thread)
+ember_lanes_find_place (const EmberLanes *self, guint32 thread)
 {
-  for (guint i = 0; i < self->n_lanes; i++)
-    if (self->lanes[i].thread == thread)
-      return &self->lanes[i];
-
-  return NULL;
+  return self->lane_of_thread[thread] < self->n_lanes ? &self->lanes[self->lane_of_thread[thread]] : NULL;
 }
 
-void
-ember_lanes_set_folded (EmberLanes *self, const EmberLane *lane, gboolean is_folded)
+const EmberLane *
+ember_lanes_find_thread (const EmberLanes *self, guint32 thread)
 {
-  self->lanes[lane - self->lanes].is_folded = is_folded;
-  number_rows (self);
+  const EmberLane *lane = ember_lanes_find_place (self, thread);
+
+  return lane != NULL && lane->kind == EMBER_LANE_THREAD ? lane : NULL;
+}
+
+guint32
+ember_lanes_find_key (const EmberLanes *self, guint64 key)
+{
+  for (guint i = 0; i < self->n_lanes; i++)
+    if (self->lanes[i].key == key)
+      return i;
+  return EMBER_NONE;
 }
 
 void
@@ -82,7 +150,8 @@ ember_lanes_limit (EmberLanes *self, const guint32 *depths, guint n_lanes)
 {
   self->n_lanes = n_lanes;
   for (guint i = 0; i < self->n_lanes; i++)
-    self->lanes[i].depth = MIN (self->lanes[i].depth, depths[i]);
+    if (self->lanes[i].kind == EMBER_LANE_THREAD)
+      self->lanes[i].depth = MIN (self->lanes[i].depth, depths[i]);
 
   number_rows (self);
 }
@@ -97,7 +166,7 @@ ember_lanes_fit (EmberLanes *self, const EmberAxis *axis, guint32 max_rows, guin
   for (guint i = 0; i < self->n_lanes; i++)
     {
       EmberLane *lane = &self->lanes[i];
-      guint32 depth = 0;
+      guint32 depth = lane->kind == EMBER_LANE_THREAD ? 0 : lane->depth;
 
       for (guint32 asked = 0; depth == asked && asked < lane->depth; asked += FIT_STRIDE)
         {
@@ -128,105 +197,11 @@ ember_lanes_find_states (const EmberLanes *self, EmberRange range)
     {
       EmberWeight weight = { 0 };
 
-      ember_time_index_get_activity (self->time_index, self->lanes[i].thread, range, 1, &weight);
+      if (self->lanes[i].kind == EMBER_LANE_THREAD)
+        ember_time_index_get_activity (self->time_index, self->lanes[i].thread, range, 1, &weight);
       for (EmberState state = 0; state < EMBER_N_STATES; state++)
         states |= (guint) (weight.by_state[state] > 0) << state;
     }
 
   return states;
-}
-
-/* Of the boxes that are drawn within a pixel of @x, the nearest; or NULL. */
-static const EmberBox *
-find_nearest (GArray *boxes, const EmberAxis *axis, double x)
-{
-  const EmberBox *nearest = NULL;
-  double least_px = 1;
-
-  for (guint i = 0; i < boxes->len; i++)
-    {
-      const EmberBox *box = &g_array_index (boxes, EmberBox, i);
-      double start = ember_axis_get_x (axis, box->range.start_ns);
-      double end = MAX (ember_axis_get_x (axis, box->range.end_ns), start + 1);
-      double distance_px = MAX (MAX (start - x, x - end), 0);
-
-      if (distance_px <= least_px)
-        {
-          nearest = box;
-          least_px = distance_px;
-        }
-    }
-
-  return nearest;
-}
-
-gboolean
-ember_lanes_hit (const EmberLanes *self, const EmberLane *lane, guint32 depth, const EmberAxis *axis,
-                 double x, EmberBox *box)
-{
-  g_autoptr (GArray) boxes = g_array_new (FALSE, FALSE, sizeof (EmberBox));
-  const EmberBox *drawn;
-
-  if (depth == 0 || x < 0 || x >= axis->width_px)
-    return FALSE;
-
-  /* Many calls can share a pixel. The pointer means the one that is drawn there, even if it misses its
-   * time. */
-  ember_time_index_get_boxes (self->time_index, lane->thread, axis->range, axis->width_px, depth, depth,
-                              boxes);
-  drawn = find_nearest (boxes, axis, x);
-  if (drawn == NULL)
-    return FALSE;
-
-  return (ember_time_index_find_box (self->time_index, lane->thread, ember_axis_get_time (axis, x), depth,
-                                     box)
-          && box->stack == drawn->stack)
-         || ember_time_index_find_in_range (self->time_index, lane->thread, depth, drawn->range, TRUE, box);
-}
-
-/* The first call in sight, in the lanes from @index on in that direction. */
-static gboolean
-enter_lane (const EmberLanes *self, gssize index, int direction, EmberRange visible, EmberBox *box)
-{
-  for (; index >= 0 && index < self->n_lanes; index += direction)
-    if (ember_time_index_find_in_range (self->time_index, self->lanes[index].thread, 1, visible, TRUE, box))
-      return TRUE;
-
-  return FALSE;
-}
-
-gboolean
-ember_lanes_step (const EmberLanes *self, const EmberBox *from, EmberStep step, EmberRange visible,
-                  EmberBox *box)
-{
-  const EmberLane *lane = from != NULL ? ember_lanes_find_thread (self, from->thread) : NULL;
-  EmberRange call, seen;
-  guint32 depth;
-
-  if (lane == NULL)
-    return enter_lane (self, 0, 1, visible, box);
-
-  call = from->range;
-  seen = (EmberRange){ MAX (call.start_ns, visible.start_ns), MIN (call.end_ns, visible.end_ns) };
-  depth = ember_box_get_depth (from, self->time_index);
-
-  switch (step)
-    {
-    case EMBER_STEP_LEFT:
-      return ember_time_index_find_in_range (self->time_index, lane->thread, depth,
-                                             (EmberRange){ 0, call.start_ns }, FALSE, box);
-    case EMBER_STEP_RIGHT:
-      return ember_time_index_find_in_range (self->time_index, lane->thread, depth,
-                                             (EmberRange){ call.end_ns, EMBER_RANGE_OPEN_END }, TRUE, box);
-    case EMBER_STEP_PARENT:
-      return depth > 1 && !lane->is_folded
-                 ? ember_time_index_find_box (self->time_index, lane->thread, call.start_ns, depth - 1, box)
-                 : enter_lane (self, lane - self->lanes - 1, -1, visible, box);
-    default:
-      return (!lane->is_folded
-              && (ember_time_index_find_in_range (self->time_index, lane->thread, depth + 1, seen, TRUE, box)
-                  || ember_time_index_find_in_range (self->time_index, lane->thread, depth + 1, call, TRUE,
-                                                     box)))
-             || enter_lane (self, lane - self->lanes + 1, 1, visible, box);
-    }
 }

@@ -19,6 +19,7 @@ typedef struct
   EmberColor grid;
   EmberColor selection;              /* the edges of the selected range; with an alpha, all of it */
   EmberColor match;                  /* marks the selected function, and a search's matches on a timeline */
+  EmberColor counter;                /* the line of its graph */
   EmberColor states[EMBER_N_STATES]; /* warm on the CPU, cool off it; for bars that carry no text */
 
   /* Boxes. */

@@ -12,6 +12,8 @@
 #define MIN_LABELLED_PX 26
 #define STRIP_PX 3
 #define NOTE_SPACING_PX 24
+#define BORROWED_VEIL 0.5
+#define BORROWED_LINE_PX 2
 #define OPEN_END_STEPS 8
 #define OPEN_END_STEP_PX 5
 
@@ -73,6 +75,15 @@ draw_open_end (EmberCanvas *canvas, EmberRect rect)
     ember_canvas_fill (canvas,
                        (EmberRect){ rect.x + rect.width - i * step_px, rect.y, i * step_px, rect.height },
                        canvas->palette->background, 1.0 / (i + 1));
+}
+
+static void
+draw_borrowed (EmberCanvas *canvas, EmberRect rect)
+{
+  ember_canvas_fill (canvas, rect, canvas->palette->background, BORROWED_VEIL);
+  ember_canvas_fill (
+      canvas, (EmberRect){ rect.x, rect.y + rect.height - BORROWED_LINE_PX, rect.width, BORROWED_LINE_PX },
+      canvas->palette->states[EMBER_STATE_BLOCKED], 1);
 }
 
 static void
@@ -191,6 +202,8 @@ ember_tile_draw (const EmberTile *self, EmberCanvas *canvas)
 
   if (self->shows_states_as_strip)
     draw_strip (self, canvas, rect);
+  if (self->is_borrowed)
+    draw_borrowed (canvas, rect);
   if (self->is_open_ended)
     draw_open_end (canvas, rect);
   if (self->matched_share > 0)

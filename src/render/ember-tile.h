@@ -36,6 +36,7 @@ typedef struct
   const char *label;              /* may be NULL */
   const char *note;               /* at the right end, if there is room; may be NULL */
   EmberBorder border;
+  gboolean is_borrowed;   /* from another thread: it is pale, with a line along its lower edge */
   gboolean is_open_ended; /* its right end fades out */
 } EmberTile;
 

@@ -34,6 +34,13 @@ ember_baseline_remove (EmberRequest *request, const EmberProfile *profile)
   request->no_compare = ember_comparison_find_own_baseline (profile) != NULL;
 }
 
+void
+ember_baseline_choose_rest (EmberRequest *request)
+{
+  ember_request_set_parts (request, NULL, EMBER_REQUEST_COMPARISON);
+  request->base_rest = request->shares = TRUE;
+}
+
 /* Another run gives its threads other ids, so there they are chosen by name. */
 static void
 carry_threads_over (EmberQuery *query, const EmberProfile *from, const EmberProfile *to)

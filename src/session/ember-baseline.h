@@ -25,6 +25,9 @@ EmberBaselineKind ember_baseline_get_kind (const EmberRequest *request, const Em
 /* Leaves @request without any. */
 void ember_baseline_remove (EmberRequest *request, const EmberProfile *profile);
 
+/* Compares what its labels and markers keep with the rest; by shares, since the two are of any length. */
+void ember_baseline_choose_rest (EmberRequest *request);
+
 /* The query for the "before" that goes with @after, which is asked of @profile. @base is the baseline's
  * profile, which may be the same. Not for EMBER_BASELINE_CALLS. */
 EmberQuery *ember_baseline_dup_query (const EmberRequest *request, const EmberQuery *after,

@@ -17,6 +17,7 @@ typedef enum
 } EmberOptionFlags;
 
 /* Options that share a field are neighbours. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are in the order of a table row. */
 typedef struct
 {
   const char *name;

@@ -16,6 +16,9 @@ static const struct
   [EMBER_FINDING_TIME] = { "time", N_ ("Most time") },
   [EMBER_FINDING_WEIGHT] = { "weight", N_ ("Heaviest") },
   [EMBER_FINDING_WAIT] = { "wait", N_ ("Longest waits") },
+  [EMBER_FINDING_SPLIT] = { "split", N_ ("Heaviest by label") }, [EMBER_FINDING_SAMPLED] = { "sampled", N_ ("In the samples") }, [EMBER_FINDING_AWAITED] = { "awaited", N_ ("Waited for most") },
+  [EMBER_FINDING_MARKER] = { "marker", N_ ("Slow marker") },
+  [EMBER_FINDING_LABEL] = { "label", N_ ("In common") },
   [EMBER_FINDING_OUTLIERS] = { "outliers", N_ ("Slow calls") },
   [EMBER_FINDING_CONTENTION] = { "contention", N_ ("Busy CPUs") },
   [EMBER_FINDING_UNRELIABLE] = { "unreliable", N_ ("Caution") },
@@ -57,8 +60,20 @@ ember_finding_follow (const EmberFinding *self, EmberRequest *request)
     request->query->by = EMBER_BY_FUNCTION;
   ember_request_set_parts (request, NULL, EMBER_REQUEST_SELECTION | EMBER_REQUEST_ZOOM);
 
-  if (self->link.kind == EMBER_LINK_FUNCTION)
+  request->query->follow_waits |= self->link.kind == EMBER_LINK_WAITS; if (self->link.kind == EMBER_LINK_SAMPLES) ember_query_ask_for_samples (request->query);
+
+  switch (self->link.kind)
     {
+    case EMBER_LINK_RANGE:
+      request->query->range = self->link.range;
+      return TRUE;
+    case EMBER_LINK_LABEL:
+      ember_request_set_parts (request, NULL, EMBER_REQUEST_COMPARISON);
+      ember_strv_add (&request->query->labels, self->name);
+      return TRUE;
+    case EMBER_LINK_SLOW_CALLS:
+      break;
+    default:
       ember_str_set (&request->selected_name, self->name);
       return TRUE;
     }
@@ -129,9 +144,13 @@ ember_overview_new (const EmberResult *result, gboolean quick, EmberJob *job, GE
     }
   else
     {
-      ember_overview_find_causes (&overview);
+      ember_overview_find_split (&overview); ember_overview_find_causes (&overview);
       if (!quick)
-        ember_overview_find_outliers (&overview);
+        {
+          ember_overview_find_sampled (&overview); ember_overview_find_awaited (&overview);
+          ember_overview_find_outliers (&overview);
+          ember_overview_find_slow_marker (&overview);
+        }
       ember_overview_find_flaws (&overview);
       ember_overview_explain_total (&overview);
     }

@@ -134,6 +134,13 @@ new_search (const EmberRequest *self, GError **error)
                            error);
 }
 
+void
+ember_request_choose_split (EmberRequest *self, const EmberProfile *profile)
+{
+  if (!self->no_split && self->query->split_by == NULL)
+    ember_str_set (&self->query->split_by, profile->suggested_split);
+}
+
 EmberSearch *
 ember_request_dup_search (const EmberRequest *self)
 {

@@ -146,6 +146,9 @@ gboolean ember_request_check (const EmberRequest *self, GError **error);
 /* All files that it names: what an output must not overwrite. */
 GStrv ember_request_dup_inputs (const EmberRequest *self);
 
+/* Splits by the key that @profile suggests, as the window does, unless the request says otherwise. */
+void ember_request_choose_split (EmberRequest *self, const EmberProfile *profile);
+
 /* NULL without a search, and for one that ember_request_check() refuses. */
 EmberSearch *ember_request_dup_search (const EmberRequest *self);
 

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-label-filter.h"
+
 static EmberComparison *
 compare_calls (EmberResult *self, EmberJob *job, GError **error)
 {
@@ -16,6 +18,7 @@ compare_calls (EmberResult *self, EmberJob *job, GError **error)
 
   self->band = request->slowest > 0 ? ember_calls_get_slowest_band (calls, request->slowest)
                                     : (EmberBand){ request->band.start_ns, request->band.end_ns };
+  ember_calls_find_shared_label (calls, self->band, &self->shared_label);
   return ember_calls_compare (calls, self->band, job, error);
 }
 
@@ -61,6 +64,7 @@ compare (EmberResult *self, const EmberResult *previous, EmberJob *job)
     {
       self->comparison = ember_comparison_ref (previous->comparison);
       self->band = previous->band;
+      self->shared_label = previous->shared_label;
     }
   else if (kind == EMBER_BASELINE_CALLS)
     self->comparison = compare_calls (self, job, &self->comparison_error);
@@ -142,6 +146,19 @@ dup_matches (const EmberResult *self, EmberProfile *profile, const EmberResult *
   return ember_matches_new (self->search, profile, job);
 }
 
+/* A key that the profile lacks has a meaning, but is more likely a mistake. */
+static char *
+dup_label_caveat (const EmberQuery *query, const EmberProfile *profile)
+{
+  g_autoptr (EmberLabelFilter) filter = ember_label_filter_new (query->labels);
+  g_autoptr (GError) error = NULL;
+
+  ember_query_check_label_key (query->split_by, profile, &error);
+  for (guint key = 0; error == NULL && key < ember_label_filter_count_keys (filter); key++)
+    ember_query_check_label_key (ember_label_filter_get_key (filter, key), profile, &error);
+  return error != NULL ? g_strdup (error->message) : NULL;
+}
+
 EmberResult *
 ember_result_new (const EmberRequest *request, EmberDocument *document, EmberDocument *base,
                   const EmberResult *previous, EmberJob *job, GError **error)
@@ -152,6 +169,7 @@ ember_result_new (const EmberRequest *request, EmberDocument *document, EmberDoc
   self->document = ember_document_ref (document);
   self->base = ember_document_ref (base);
 
+  self->caveat = dup_label_caveat (request->query, document->profile);
   if (!pair_functions (self, previous, job, error) || !run_query (self, previous, job, error))
     return NULL;
 
@@ -206,6 +224,7 @@ result_clear (gpointer data)
   g_clear_pointer (&self->plain, ember_callgraph_unref);
   g_clear_pointer (&self->base, ember_document_unref);
   g_clear_error (&self->comparison_error);
+  g_free (self->caveat);
   ember_document_unref (self->document);
   ember_request_free (self->request);
 }
@@ -267,7 +286,7 @@ ember_result_get_caveat (const EmberResult *self)
 {
   if (self->plain->query->by != self->request->query->by)
     return _ ("Functions of one name are merged, because one side does not tell them apart.");
-  return self->graph->profile->caveat;
+  return self->caveat != NULL ? self->caveat : self->graph->profile->caveat;
 }
 
 const char *

@@ -17,7 +17,8 @@ typedef struct
   EmberCallgraph *plain;       /* the query's own graph, whatever it is compared with */
   EmberComparison *comparison; /* NULL without a baseline, and when comparison_error says why */
   GError *comparison_error;
-  EmberBand band; /* of the calls that are compared */
+  EmberBand band;                /* of the calls that are compared */
+  EmberSharedLabel shared_label; /* of those; its key is NULL if they share none */
 
   /* Lent by the above: the graph of the request's side, and the analyzer of its profile. For both sides that
    * is the graph of after, and only what is drawn, and listed as a tree, has the paths of both. */
@@ -38,6 +39,7 @@ typedef struct
 
   /*< private >*/
   EmberTable *plain_table;
+  char *caveat;
 } EmberResult;
 
 /* Blocks. Takes over what still holds of @previous, which may be NULL. A comparison that cannot be made is no

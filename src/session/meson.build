@@ -14,6 +14,7 @@ session_lib = static_library(
   'ember-overview.c',
   'overview/ember-overview-causes.c',
   'overview/ember-overview-changes.c',
+  'overview/ember-overview-events.c',
   'overview/ember-overview-names.c',
   'overview/ember-overview-outliers.c',
   'overview/ember-overview-recording.c',

@@ -2,9 +2,11 @@
 <!-- SPDX-License-Identifier: GPL-3.0-or-later -->
 <gresources>
   <gresource prefix="/org/emberline/Emberline">
+    <file>ember-awaited-section.ui</file>
     <file>ember-callers-page.ui</file>
     <file>ember-chips.ui</file>
     <file>ember-durations-page.ui</file>
+    <file>ember-event-pane.ui</file>
     <file>ember-export-dialog.ui</file>
     <file>ember-export-preview.ui</file>
     <file>ember-panel.ui</file>

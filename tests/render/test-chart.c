@@ -18,7 +18,7 @@ filter_lanes (EmberProfile *profile, const char *options)
   g_autoptr (EmberTimeIndex) time_index = ember_analyzer_dup_chart_index (analyzer, query, NULL);
 
   ember_profile_unref (profile);
-  return ember_lanes_new (time_index, NULL);
+  return ember_lanes_new (time_index, &(EmberLaneOptions){ .has_calls = TRUE }, NULL);
 }
 
 static EmberLanes *

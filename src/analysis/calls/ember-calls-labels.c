@@ -4,6 +4,10 @@
 
 #include "ember-calls-private.h"
 
+#include <glib/gi18n.h>
+
+#include "ember-units.h"
+
 /* The share of the chosen calls that have it must be this much above that of the others. */
 #define MIN_CONTRAST 0.5
 
@@ -79,4 +83,16 @@ ember_calls_find_shared_label (const EmberCalls *self, EmberBand band, EmberShar
   if (best != NULL)
     *shared = *best;
   return best != NULL;
+}
+
+char *
+ember_shared_label_describe (const EmberSharedLabel *self)
+{
+  g_autofree char *with = ember_format_count (self->n_chosen_with);
+  g_autofree char *chosen = ember_format_count (self->n_chosen);
+  g_autofree char *others = ember_format_share ((double) self->n_others_with, (double) self->n_others);
+
+  /* Translators: two numbers, the key and the value of a label, and a percentage. */
+  return g_strdup_printf (_ ("%s of these %s calls have %s=%s, against %s of the others."), with, chosen,
+                          self->label.key, self->label.value, others);
 }

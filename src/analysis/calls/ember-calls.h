@@ -90,6 +90,9 @@ typedef struct
 /* The label that best tells the calls in @band from the others. FALSE if none does. */
 gboolean ember_calls_find_shared_label (const EmberCalls *self, EmberBand band, EmberSharedLabel *shared);
 
+/* A translated sentence. */
+char *ember_shared_label_describe (const EmberSharedLabel *self);
+
 /* Compares, per call, what happened inside the calls in @band ("after") with the other calls ("before"). The
  * divisors of its scaling are the numbers of calls. An EMBER_ERROR_USAGE if either side has none. */
 EmberComparison *ember_calls_compare (const EmberCalls *self, EmberBand band, EmberJob *job, GError **error);

@@ -8,6 +8,7 @@
 
 #include "ember-counter-index.h"
 #include "ember-units.h"
+#include "ember-name.h"
 
 #define MEAN_DECIMALS 3
 
@@ -125,6 +126,10 @@ ember_event_list_format (const EmberEventList *self, const EmberEventRow *row, E
 {
   long double number = ember_event_row_get_number (row, field);
 
+  g_auto (EmberName) name = { 0 };
+
+  if (field == EMBER_FIELD_VALUE && ember_name_init_for_value (&name, row->value))
+    return g_steal_pointer (&name.plain);
   if (ember_field_is_text (field))
     return dup_text (self, row, field);
   if (field == EMBER_FIELD_COUNT)

@@ -67,17 +67,6 @@ typedef struct
 } MarkerLister;
 
 static gboolean
-finds_label (const EmberLister *self, const EmberLabels *labels)
-{
-  EmberLabel label;
-
-  while (ember_labels_next (&labels, &label))
-    if (ember_lister_finds (self, label.value))
-      return TRUE;
-  return FALSE;
-}
-
-static gboolean
 is_listed (const MarkerLister *self, const EmberMarker *marker)
 {
   const EmberLister *lister = self->lister;
@@ -94,7 +83,8 @@ is_listed (const MarkerLister *self, const EmberMarker *marker)
     }
 
   return *verdict != NAME_LEFT_OUT && ember_label_filter_test (self->filter, marker->labels)
-         && (*verdict == NAME_FOUND || finds_label (lister, marker->labels));
+         && (*verdict == NAME_FOUND
+             || ember_search_test_labels (lister->options->search, marker->labels, lister->job));
 }
 
 static void

@@ -15,8 +15,8 @@
 /* Metric and CPU filter are rarely switched, and an index is rebuilt in the background. */
 #define MAX_INDEXES 2
 
-/* Both sides of a comparison, and a chart. */
-#define MAX_REWRITTEN 3
+/* Both sides of a comparison, a timeline and a chart. */
+#define MAX_REWRITTEN 4
 
 typedef struct
 {
@@ -158,13 +158,13 @@ rewrite (EmberAnalyzer *self, EmberRewrite step, const char *key, const EmberQue
   return analyzer;
 }
 
-/* The analyzer of the profile that answers @query. NULL if the job fails. */
+/* The analyzer of the profile that the steps up to @last make for @query. NULL if the job fails. */
 static EmberAnalyzer *
-dup_answering (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
+dup_rewritten (EmberAnalyzer *self, const EmberQuery *query, EmberRewrite last, EmberJob *job)
 {
   EmberAnalyzer *analyzer = ember_analyzer_ref (self);
 
-  for (EmberRewrite step = 0; step < EMBER_N_REWRITES && analyzer != NULL; step++)
+  for (EmberRewrite step = 0; step <= last && analyzer != NULL; step++)
     {
       g_autofree char *key = ember_rewrite_dup_key (step, self->profile, query);
       g_autoptr (EmberAnalyzer) before = key != NULL ? analyzer : NULL;
@@ -183,7 +183,7 @@ dup_checked (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job, GError
   if (!ember_query_check (query, self->profile, error))
     return NULL;
 
-  analyzer = dup_answering (self, query, job);
+  analyzer = dup_rewritten (self, query, EMBER_REWRITE_KEEP_TIME, job);
   if (analyzer == NULL)
     ember_job_check (job, error);
   return analyzer;
@@ -390,7 +390,7 @@ build_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
 void
 ember_analyzer_build_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
 {
-  g_autoptr (EmberAnalyzer) analyzer = dup_answering (self, query, job);
+  g_autoptr (EmberAnalyzer) analyzer = dup_rewritten (self, query, EMBER_REWRITE_KEEP_TIME, job);
 
   if (analyzer != NULL)
     build_index (analyzer, query, job);
@@ -439,7 +439,7 @@ EmberTimeIndex *
 ember_analyzer_dup_time_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
 {
   g_autoptr (EmberAnalyzer) analyzer =
-      dup_answering (self, &(EmberQuery){ .split_by = query->split_by }, job);
+      dup_rewritten (self, &(EmberQuery){ .metric = query->metric, .graft = query->graft, .split_by = query->split_by }, EMBER_REWRITE_SHOW_SAMPLES, job);
 
   return analyzer != NULL ? dup_time_index (analyzer, query, job) : NULL;
 }
@@ -486,6 +486,6 @@ ember_analyzer_dup_chart_index (EmberAnalyzer *self, const EmberQuery *query, Em
   g_autoptr (EmberAnalyzer) analyzer = NULL;
 
   unfollowed.follow_waits = FALSE;
-  analyzer = dup_answering (self, &unfollowed, job);
+  analyzer = dup_rewritten (self, &unfollowed, EMBER_REWRITE_SHOW_SAMPLES, job);
   return analyzer != NULL ? dup_chart_index (analyzer, &unfollowed, job) : NULL;
 }

@@ -76,6 +76,17 @@ ember_search_test (const EmberSearch *self, const char *name, EmberJob *job)
   return self->regex != NULL ? ember_regex_test (self->regex, name, job) : strcmp (name, self->text) == 0;
 }
 
+gboolean
+ember_search_test_labels (const EmberSearch *self, const EmberLabels *labels, EmberJob *job)
+{
+  EmberLabel label;
+
+  while (self->kind != EMBER_SEARCH_NAME && ember_labels_next (&labels, &label))
+    if (ember_search_test (self, label.value, job))
+      return TRUE;
+  return FALSE;
+}
+
 EmberMatches *
 ember_matches_new (EmberSearch *search, EmberProfile *profile, EmberJob *job)
 {

@@ -28,6 +28,9 @@ gboolean ember_search_equal (const EmberSearch *a, const EmberSearch *b);
 /* Fails @job as ember_regex_test() does. */
 gboolean ember_search_test (const EmberSearch *self, const char *name, EmberJob *job);
 
+/* Whether it finds the value of one of the labels. A search for a function's name finds none. */
+gboolean ember_search_test_labels (const EmberSearch *self, const EmberLabels *labels, EmberJob *job);
+
 /* A search, tried once on every string of a profile; it then serves all the graphs of that profile. */
 typedef struct
 {

@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-error.h"
-#include "ember-label-filter.h"
+
 #include "ember-label-keys.h"
 #include "ember-marker-time.h"
 #include "ember-pattern.h"
@@ -257,11 +257,8 @@ ember_query_check_label_key (const char *key, const EmberProfile *profile, GErro
 static gboolean
 check_label (const char *text, const EmberProfile *profile, GError **error)
 {
-  g_autofree char *key = g_strndup (text, strcspn (text, "="));
-
-  if (strchr (text, '=') == NULL)
-    return ember_fail (error, EMBER_ERROR_USAGE, _ ("“%s” is not a label: write KEY=VALUE"), text);
-  return ember_query_check_label_key (key, profile, error);
+  return strchr (text, '=') != NULL
+         || ember_fail (error, EMBER_ERROR_USAGE, _ ("“%s” is not a label: write KEY=VALUE"), text);
 }
 
 static gboolean
@@ -303,7 +300,7 @@ ember_query_check (const EmberQuery *self, const EmberProfile *profile, GError *
          && check_stacks (self, profile, error) && check_threads (self, profile, error)
          && check_each (self->labels, check_label, profile, error)
          && check_each (self->markers, check_marker, profile, error) && check_rest (self, error)
-         && ember_query_check_label_key (self->split_by, profile, error)
+
          && check_wakeups (self, profile, error)
          && check_each (self->idle_patterns, ember_pattern_check, profile, error)
          && check_each (self->own_patterns, ember_pattern_check, profile, error)

@@ -131,6 +131,24 @@ ember_filter_describe (const EmberFilter *self)
 }
 
 char *
+ember_query_describe_label (const EmberQuery *self, guint index)
+{
+  g_autofree char *label = shorten (self->labels[index]);
+
+  /* Translators: a label, such as "table=orders". */
+  return g_strdup_printf (self->takes_rest ? _ ("Except %s") : _ ("Only %s"), label);
+}
+
+char *
+ember_query_describe_marker (const EmberQuery *self, guint index)
+{
+  g_autofree char *name = shorten (self->markers[index]);
+
+  /* Translators: the name of some markers, such as "request". */
+  return g_strdup_printf (self->takes_rest ? _ ("Outside “%s”") : _ ("During “%s”"), name);
+}
+
+char *
 ember_path_join (const char *const *names)
 {
   GString *path = g_string_new (NULL);

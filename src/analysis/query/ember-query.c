@@ -139,3 +139,11 @@ ember_query_add_filter (EmberQuery *self, EmberFilterKind kind, const char *argu
 {
   ember_filters_add (self->filters, kind, argument);
 }
+
+void
+ember_query_ask_for_samples (EmberQuery *self)
+{
+  ember_query_set_metric (self, NULL);
+  self->graft = TRUE;
+  self->cpu = EMBER_CPU_ANY;
+}

@@ -100,6 +100,9 @@ void ember_query_set_threads (EmberQuery *self, const char *const *threads);
 
 void ember_query_add_filter (EmberQuery *self, EmberFilterKind kind, const char *argument);
 
+/* Turns a query about calls into one about the samples under them. */
+void ember_query_ask_for_samples (EmberQuery *self);
+
 /* The same for any array that ember_filters_new() made. */
 GArray *ember_filters_new (void);
 void ember_filters_add (GArray *filters, EmberFilterKind kind, const char *argument);
@@ -109,7 +112,7 @@ gboolean ember_filters_equal (const GArray *a, const GArray *b);
 /* Whether @profile can answer. If not, an EMBER_ERROR_USAGE says what it has instead. */
 gboolean ember_query_check (const EmberQuery *self, const EmberProfile *profile, GError **error);
 
-/* The same for the key of a label, which may be NULL. */
+/* Whether some label has @key, unless that is NULL. A query can name one that none has. */
 gboolean ember_query_check_label_key (const char *key, const EmberProfile *profile, GError **error);
 
 /* Takes out what @profile cannot answer, such as the threads of an earlier run. */
@@ -126,6 +129,10 @@ void ember_query_set_chosen_threads (EmberQuery *self, const EmberProfile *profi
 
 /* A short translated description, such as "Hide malloc". */
 char *ember_filter_describe (const EmberFilter *self);
+
+/* The same for the query's label, or marker, of that index. */
+char *ember_query_describe_label (const EmberQuery *self, guint index);
+char *ember_query_describe_marker (const EmberQuery *self, guint index);
 
 /* The pattern that matches @name and nothing else; and the reverse, which is NULL for any other pattern. */
 char *ember_pattern_for_name (const char *name);
@@ -180,6 +187,12 @@ ember_range_clamp (EmberRange self, const EmberProfile *profile)
   gint64 duration_ns = profile->end_ns - profile->start_ns;
 
   return (EmberRange){ CLAMP (self.start_ns, 0, duration_ns), CLAMP (self.end_ns, 0, duration_ns) };
+}
+
+static inline EmberRange
+ember_marker_get_range (const EmberMarker *self, const EmberProfile *profile)
+{
+  return (EmberRange){ self->start_ns - profile->start_ns, self->end_ns - profile->start_ns };
 }
 
 /* The same stretch on the clock of the tracks. All of the time includes what precedes the profile's start. */

@@ -20,6 +20,10 @@ static const TimeUnit time_units[] = {
   { "s", "s", 9 }, { "ms", "ms", 6 }, { "us", "µs", 3 }, { "ns", "ns", 0 }
 };
 
+#define SECOND_NS 1e9L
+#define MINUTE_NS (60 * SECOND_NS)
+#define HOUR_NS (60 * MINUTE_NS)
+
 static long double
 power_of_ten (guint exponent)
 {
@@ -52,6 +56,26 @@ decimals_for_three_digits (long double value)
   return fabsl (value) >= 9.995L ? 1 : 2;
 }
 
+/* "26 h 59 min 3.25 s", down to a multiple of @resolution_ns. Seconds or minutes that come last and are zero
+ * are left out. */
+static char *
+format_long_time (long double ns, long double resolution_ns, int decimals)
+{
+  long double rounded_ns = roundl (fabsl (ns) / resolution_ns) * resolution_ns;
+  long double hours = floorl (rounded_ns / HOUR_NS);
+  long double minutes = floorl (fmodl (rounded_ns, HOUR_NS) / MINUTE_NS);
+  long double seconds = fmodl (rounded_ns, MINUTE_NS) / SECOND_NS;
+  GString *text = g_string_new (ns < 0 ? "-" : "");
+
+  if (hours > 0)
+    g_string_append_printf (text, "%'.0Lf h ", hours);
+  if (minutes > 0 || seconds > 0)
+    g_string_append_printf (text, "%.0Lf min ", minutes);
+  if (seconds > 0)
+    g_string_append_printf (text, "%.*Lf s", decimals, seconds);
+  return g_strchomp (g_string_free (text, FALSE));
+}
+
 char *
 ember_format_duration (double ns)
 {
@@ -59,6 +83,8 @@ ember_format_duration (double ns)
   long double value = ns / power_of_ten (unit->digits);
   gboolean is_whole_ns = unit->digits == 0 && value == roundl (value);
 
+  if (fabs (ns) >= EMBER_LONG_TIME_NS - SECOND_NS / 2)
+    return format_long_time (ns, fabs (ns) < HOUR_NS ? SECOND_NS : MINUTE_NS, 0);
   return g_strdup_printf ("%'.*Lf %s", is_whole_ns ? 0 : decimals_for_three_digits (value), value,
                           unit->symbol);
 }
@@ -68,10 +94,13 @@ ember_format_time (gint64 ns, gint64 resolution_ns)
 {
   const TimeUnit *unit = choose_unit (ns != 0 ? ns : 100.0L * resolution_ns, 1);
   int decimals = ns != 0 ? (int) unit->digits : 0;
+  gboolean is_coarse = resolution_ns >= MINUTE_NS;
 
   for (; decimals > 0 && resolution_ns >= 10; resolution_ns /= 10)
     decimals--;
 
+  if (ns >= EMBER_LONG_TIME_NS || (is_coarse && ns >= MINUTE_NS))
+    return format_long_time (ns, is_coarse ? MINUTE_NS : SECOND_NS / power_of_ten (decimals), decimals);
   return g_strdup_printf ("%'.*Lf %s", decimals, ns / power_of_ten (unit->digits), unit->symbol);
 }
 

@@ -7,7 +7,10 @@
 
 #include "ember-query.h"
 
-/* "1.45 ms", with three significant digits. */
+/* From here on, people get hours and minutes. */
+#define EMBER_LONG_TIME_NS G_GINT64_CONSTANT (1000000000000)
+
+/* "1.45 ms", with three significant digits; or "26 h 59 min". */
 char *ember_format_duration (double ns);
 
 /* An instant, with as many decimals as tell apart two that are @resolution_ns apart: "1.2045 s". */

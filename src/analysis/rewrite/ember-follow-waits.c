@@ -78,8 +78,7 @@ get_waker_frame (Follower *self, guint32 thread)
 {
   if (self->waker_frames[thread] == EMBER_FRAME_NONE)
     {
-      g_autofree char *name =
-          g_strconcat (EMBER_WAKER_PREFIX, self->profile->threads[thread].name, EMBER_WAKER_SUFFIX, NULL);
+      g_autofree char *name = ember_waker_frame_dup_name (self->profile->threads[thread].name);
 
       self->waker_frames[thread] = ember_rewriter_add_named_frame (
           self->rewriter, &(EmberFrame){ .category = EMBER_CATEGORY_WAKER, .is_borrowed = TRUE }, name);

@@ -2,6 +2,23 @@
 
 #include "ember-rewrite-private.h"
 
+/* Scripts see it, so it is not translated. */
+#define WAKER_PREFIX "[woken by "
+
+char *
+ember_waker_frame_dup_name (const char *thread)
+{
+  return g_strconcat (WAKER_PREFIX, thread, "]", NULL);
+}
+
+char *
+ember_waker_frame_dup_thread (const char *name)
+{
+  if (!g_str_has_prefix (name, WAKER_PREFIX) || !g_str_has_suffix (name, "]"))
+    return NULL;
+  return g_strndup (name + strlen (WAKER_PREFIX), strlen (name) - strlen (WAKER_PREFIX "]"));
+}
+
 /* A metric of CPU time has no waits, and must not gain the time of the threads that ended them. */
 static gboolean
 has_waits (const EmberMetric *metric)
@@ -26,6 +43,11 @@ ember_rewrite_dup_key (EmberRewrite step, const EmberProfile *profile, const Emb
 
   if (step == EMBER_REWRITE_SPLIT)
     return query->split_by != NULL ? g_strconcat ("split ", query->split_by, NULL) : NULL;
+  if (step == EMBER_REWRITE_SHOW_SAMPLES)
+    return metric != EMBER_NONE && ember_profile_has (profile, EMBER_FEATURE_GRAFT) && !profile->metrics[metric].has_calls
+                   && profile->metrics[metric].unit != EMBER_UNIT_BYTES
+               ? g_strdup_printf ("samples %u", metric)
+               : NULL;
   if (step == EMBER_REWRITE_KEEP_TIME)
     return ember_query_keeps_part (query) ? dup_time_key (query) : NULL;
 
@@ -35,12 +57,27 @@ ember_rewrite_dup_key (EmberRewrite step, const EmberProfile *profile, const Emb
   return g_strdup_printf ("follow %u %d", metric, query->hide_scheduler != FALSE);
 }
 
+static EmberProfile *
+show_samples (EmberProfile *profile, guint32 metric, EmberJob *job)
+{
+  g_autoptr (EmberRewriter) rewriter = ember_rewriter_new (profile, job);
+  g_autofree guint8 *is_sampled = g_new0 (guint8, profile->n_threads);
+  const EmberTrack *end = profile->tracks + profile->n_tracks;
+
+  for (const EmberTrack *track = profile->tracks; track < end; track++)
+    is_sampled[track->thread] |= track->sources[metric].kind != EMBER_SOURCE_NONE;
+  for (const EmberTrack *track = profile->tracks; track < end; track++)
+    if (!is_sampled[track->thread] || track->sources[metric].kind != EMBER_SOURCE_NONE)
+      ember_rewriter_keep_track (rewriter, track);
+  return ember_rewriter_finish (rewriter, NULL);
+}
+
 EmberProfile *
 ember_rewrite_run (EmberRewrite step, EmberProfile *profile, const EmberQuery *query, EmberJob *job)
 {
   ember_job_expect (job, profile->n_rows);
   if (step == EMBER_REWRITE_SPLIT)
-    return ember_split (profile, query, job);
+    return ember_split (profile, query, job); if (step == EMBER_REWRITE_SHOW_SAMPLES) return show_samples (profile, ember_query_find_metric (query, profile), job);
   return step == EMBER_REWRITE_KEEP_TIME ? ember_keep_time (profile, query, job)
                                          : ember_follow_waits (profile, query, job);
 }

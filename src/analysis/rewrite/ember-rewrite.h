@@ -8,10 +8,10 @@
 #include "ember-job.h"
 #include "ember-query.h"
 
-/* Around a thread's name, they make that of the frame on a wait that it ends. Scripts see it, so it is not
- * translated. */
-#define EMBER_WAKER_PREFIX "[woken by "
-#define EMBER_WAKER_SUFFIX "]"
+/* The name of the frame on a wait that the thread of this name ends. And the reverse, which is NULL for any
+ * other frame. */
+char *ember_waker_frame_dup_name (const char *thread);
+char *ember_waker_frame_dup_thread (const char *name);
 
 /* In the order in which they apply, each to the profile of the one before. */
 typedef enum
@@ -19,7 +19,7 @@ typedef enum
   EMBER_REWRITE_SPLIT,
   EMBER_REWRITE_FOLLOW_WAITS,
   EMBER_REWRITE_KEEP_TIME, /* adds no names, so its graphs can be compared with those of the one before */
-  EMBER_N_REWRITES
+  EMBER_REWRITE_SHOW_SAMPLES, /* only for views over time: a thread that has samples in the metric loses its calls */
 } EmberRewrite;
 
 /* A text that tells all that the step depends on. NULL if the query does not need it. */

@@ -63,6 +63,18 @@ spread_kernel (const EmberProfile *profile, EmberTraits *traits)
     }
 }
 
+/* A call that is named after a label's value is still the function that it was. */
+static void
+inherit (const EmberProfile *profile, EmberTraits *traits)
+{
+  const EmberProfile *original = profile->original;
+  const EmberTraits *inherited = ember_traits_get (original);
+
+  for (EmberStackId id = original->n_stacks; id < profile->n_stacks; id++)
+    if (!profile->frames[profile->stacks[id].frame].is_borrowed)
+      traits[profile->stacks[id].frame] = inherited[original->stacks[ember_profile_get_original_stack (profile, id)].frame];
+}
+
 static gpointer
 match_frames (const EmberProfile *profile, gconstpointer unused)
 {
@@ -82,7 +94,7 @@ match_frames (const EmberProfile *profile, gconstpointer unused)
       latest[frame->name] = id;
     }
 
-  spread_kernel (profile, traits);
+  spread_kernel (profile, traits); if (profile->original != NULL) inherit (profile, traits);
 
   /* A program can have a schedule() of its own. */
   for (EmberFrameId id = 1; id < profile->n_frames; id++)
@@ -95,6 +107,8 @@ match_frames (const EmberProfile *profile, gconstpointer unused)
 const EmberTraits *
 ember_traits_get (const EmberProfile *profile)
 {
+  if (profile->original != NULL && profile->frames == profile->original->frames)
+    return ember_traits_get (profile->original);
   return ember_profile_get_derived (profile, "traits", match_frames, NULL);
 }
 

@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'ember-awaited.c',
   'ember-change.c',
   'ember-column.c',
   'ember-comparison.c',

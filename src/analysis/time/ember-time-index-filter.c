@@ -22,7 +22,7 @@ ember_time_index_dup_chart_query (const EmberQuery *query)
   self->cpu = EMBER_CPU_ANY;
   self->grouping = EMBER_GROUP_ALL;
   self->by = EMBER_BY_FUNCTION;
-  self->bottom_up = self->graft = FALSE;
+  self->bottom_up = self->graft = self->follow_waits = FALSE;
   ember_query_set_threads (self, NULL);
   ember_query_set_metric (self, NULL);
 

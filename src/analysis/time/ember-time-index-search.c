@@ -85,6 +85,7 @@ typedef struct
 typedef struct
 {
   const guint32 *matching_depths;
+  const EmberSearch *search; /* for the labels of calls */
   int direction;
   Place from;
   Place best;
@@ -105,24 +106,33 @@ precedes (const MatchSearch *self, Place a, Place b)
 }
 
 static void
+try_call (MatchSearch *self, const EmberTrackTimeIndex *track_index, gsize row, guint32 depth)
+{
+  Place place = { ember_track_get_time (track_index->track, row), track_index->track->thread, depth };
+
+  if (precedes (self, self->from, place)
+      && (self->best_track_index == NULL || precedes (self, place, self->best)))
+    {
+      self->best = place;
+      self->best_track_index = track_index;
+      self->best_row = row;
+    }
+}
+
+static void
 try_row (MatchSearch *self, const EmberTrackTimeIndex *track_index, gsize row)
 {
+  const EmberStack *stacks = track_index->stacks;
   guint32 kept = ember_track_time_index_get_kept (track_index, row);
+  EmberStackId top = ember_track_time_index_get_stack (track_index, row);
 
-  for (EmberStackId stack = ember_track_time_index_get_stack (track_index, row);
-       self->matching_depths[stack] > kept; stack = track_index->stacks[stack].parent)
-    {
-      Place place = { ember_track_get_time (track_index->track, row), track_index->track->thread,
-                      track_index->stacks[stack].depth };
+  if (track_index->track->n_labels > 0 && stacks[top].depth > kept
+      && ember_search_test_labels (self->search, ember_track_get_labels (track_index->track, row), NULL))
+    try_call (self, track_index, row, stacks[top].depth);
 
-      if (self->matching_depths[stack] == place.depth && precedes (self, self->from, place)
-          && (self->best_track_index == NULL || precedes (self, place, self->best)))
-        {
-          self->best = place;
-          self->best_track_index = track_index;
-          self->best_row = row;
-        }
-    }
+  for (EmberStackId stack = top; self->matching_depths[stack] > kept; stack = stacks[stack].parent)
+    if (self->matching_depths[stack] == stacks[stack].depth)
+      try_call (self, track_index, row, stacks[stack].depth);
 }
 
 static void
@@ -151,6 +161,7 @@ ember_time_index_find_match (const EmberTimeIndex *self, const EmberMatches *mat
   g_autofree guint32 *depths = find_matching_depths (self, matches, EMBER_BY_FUNCTION);
   MatchSearch search = {
     .matching_depths = depths,
+    .search = matches->search,
     .direction = forward ? 1 : -1,
     .from = { ember_time_index_to_clock (self, from->range.start_ns), from->thread,
               self->stacks[from->stack].depth },

@@ -4,7 +4,11 @@
 
 #include <string.h>
 
+#include "ember-call-details.h"
+#include "ember-counter-index.h"
+#include "ember-marker-index.h"
 #include "ember-numbers.h"
+#include "ember-open-calls.h"
 #include "ember-parallel.h"
 
 typedef struct
@@ -29,6 +33,7 @@ add_track_index (EmberThreadTimeIndex *thread_index, const Build *build, const E
     return;
 
   total = ember_track_time_index_sum_until (track_index, &cursor, build->time_index->profile->end_ns);
+  ember_weight_merge (&thread_index->total, &total);
   thread_index->on_cpu_ns += ember_weight_get_on_cpu (&total);
 }
 
@@ -125,6 +130,11 @@ ember_time_index_new (EmberProfile *profile, EmberIdle *idle, EmberJob *job)
 
   ember_time_index_order_threads (self);
 
+  /* Whoever draws from this index must not have to wait for these. */
+  ember_marker_index_get (profile);
+  ember_counter_index_get (profile);
+  ember_call_details_prepare (profile);
+
   return ember_job_poll (job) ? g_steal_pointer (&self) : NULL;
 }
 
@@ -197,6 +207,12 @@ ember_time_index_get_max_depth (const EmberTimeIndex *self, guint32 thread)
   return MAX (self->by_thread[thread].tracks[0].max_depth, self->by_thread[thread].tracks[1].max_depth);
 }
 
+const EmberWeight *
+ember_time_index_get_total (const EmberTimeIndex *self, guint32 thread)
+{
+  return &ember_time_index_get_recorded (self)->by_thread[thread].total;
+}
+
 void
 ember_time_index_get_activity (const EmberTimeIndex *self, guint32 thread, EmberRange range, guint n_bins,
                                EmberWeight *bins)
@@ -262,4 +278,50 @@ ember_time_index_find_box (const EmberTimeIndex *self, guint32 thread, gint64 ti
     }
 
   return FALSE;
+}
+
+gboolean
+ember_time_index_find_innermost (const EmberTimeIndex *self, guint32 thread, gint64 time_ns, EmberBox *box)
+{
+  const EmberThreadTimeIndex *thread_index = &self->by_thread[thread];
+
+  for (guint i = thread_index->n_tracks; i-- > 0;)
+    {
+      const EmberTrackTimeIndex *track_index = &thread_index->tracks[i];
+      gsize row = ember_track_time_index_find_row (track_index, ember_time_index_to_clock (self, time_ns));
+
+      if (ember_time_index_find_box (self, thread, time_ns,
+                                     self->stacks[ember_track_time_index_get_stack (track_index, row)].depth,
+                                     box))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+const EmberLabels *
+ember_time_index_get_labels (const EmberTimeIndex *self, const EmberBox *box)
+{
+  const EmberTrackTimeIndex *track_index = &self->by_thread[box->thread].tracks[0];
+  const EmberTrack *track = track_index->track;
+  gint64 start_ns = ember_time_index_to_clock (self, box->range.start_ns);
+  gsize entry = EMBER_NO_ROW;
+  g_auto (EmberOpenCalls) calls = { 0 };
+
+  if (box->is_many || track == NULL || track->kind != EMBER_TRACK_CALLS || track->n_labels == 0)
+    return NULL;
+
+  /* Calls of no length may come first. */
+  for (gsize row = ember_track_find_row (track, start_ns);
+       row < track->n_rows && ember_track_get_time (track, row) == start_ns; row++)
+    if (ember_track_time_index_get_stack (track_index, row) == box->stack
+        && ember_track_time_index_get_kept (track_index, row) < self->stacks[box->stack].depth)
+      entry = row;
+
+  if (entry != EMBER_NO_ROW && ember_row_get_op (track->rows[entry]) == EMBER_OP_PUT_BACK)
+    {
+      ember_open_calls_init (&calls);
+      ember_open_calls_run (&calls, track, entry);
+      entry = ember_open_calls_step (&calls, entry, EMBER_OP_PUT_BACK);
+    }
+  return ember_track_get_labels (track, entry);
 }

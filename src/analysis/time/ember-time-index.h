@@ -57,6 +57,20 @@ guint32 ember_time_index_get_max_depth (const EmberTimeIndex *self, guint32 thre
 void ember_time_index_get_activity (const EmberTimeIndex *self, guint32 thread, EmberRange range,
                                     guint n_bins, EmberWeight *bins);
 
+/* The same for all of the recording. */
+const EmberWeight *ember_time_index_get_total (const EmberTimeIndex *self, guint32 thread);
+
+/* Calls @func for each such part in which the thread was not known to be off the CPU, with those nanoseconds.
+ * Long runs of other parts cost little. */
+typedef void (*EmberBinFunc) (guint bin, gint64 time_ns, gpointer user_data);
+void ember_time_index_visit_running (const EmberTimeIndex *self, guint32 thread, EmberRange range,
+                                     guint n_bins, EmberBinFunc func, gpointer user_data);
+
+/* For each such part, the recorded stack whose top frame is the innermost that has most of the running time
+ * around there; or the empty stack. @threads has the thread to look at in each part, or EMBER_NONE. */
+void ember_time_index_get_phases (const EmberTimeIndex *self, const guint32 *threads, EmberRange range,
+                                  guint n_bins, EmberStackId *phases);
+
 /* Appends to @boxes the EmberBox that meet @range, at depths from @min_depth to @max_depth, for a drawing
  * @n_pixels wide. Ends are cut to the range, and are right to a pixel. */
 void ember_time_index_get_boxes (const EmberTimeIndex *self, guint32 thread, EmberRange range, guint n_pixels,
@@ -65,6 +79,13 @@ void ember_time_index_get_boxes (const EmberTimeIndex *self, guint32 thread, Emb
 /* The call at that instant and depth, with its exact ends. */
 gboolean ember_time_index_find_box (const EmberTimeIndex *self, guint32 thread, gint64 time_ns, guint32 depth,
                                     EmberBox *box);
+
+/* The same for the innermost call. */
+gboolean ember_time_index_find_innermost (const EmberTimeIndex *self, guint32 thread, gint64 time_ns,
+                                          EmberBox *box);
+
+/* The labels of the call of a box that has its exact ends; NULL if it has none, or is not one call. */
+const EmberLabels *ember_time_index_get_labels (const EmberTimeIndex *self, const EmberBox *box);
 
 /* Whether the box, which may be cut to a view, is of a call that never ended. */
 gboolean ember_time_index_is_unfinished (const EmberTimeIndex *self, const EmberBox *box);

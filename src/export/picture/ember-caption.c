@@ -99,6 +99,15 @@ add_threads (GPtrArray *phrases, const EmberProfile *profile, const guint8 *chos
 }
 
 static void
+add_part (GPtrArray *phrases, const EmberQuery *query)
+{
+  for (guint i = 0; query->markers != NULL && query->markers[i] != NULL; i++)
+    g_ptr_array_add (phrases, ember_query_describe_marker (query, i));
+  for (guint i = 0; query->labels != NULL && query->labels[i] != NULL; i++)
+    g_ptr_array_add (phrases, ember_query_describe_label (query, i));
+}
+
+static void
 add_damage (GPtrArray *phrases, const EmberProfile *profile)
 {
   if (profile->is_damaged)
@@ -137,6 +146,9 @@ add_scope (GPtrArray *phrases, const EmberCallgraph *graph)
 
       add (phrases, _ ("Idle time hidden: %s"), idle);
     }
+  add_part (phrases, graph->query);
+  if (graph->profile->caveat != NULL)
+    add (phrases, "%s", graph->profile->caveat);
   if (graph->has_hidden_scheduler)
     add (phrases, "%s", _ ("Scheduler frames hidden"));
   add_damage (phrases, graph->profile);
@@ -146,6 +158,7 @@ add_scope (GPtrArray *phrases, const EmberCallgraph *graph)
 static void
 add_hidden (GPtrArray *phrases, const EmberProfile *profile, const EmberQuery *query)
 {
+  add_part (phrases, query);
   if (query->hide_idle)
     add (phrases, "%s", _ ("Idle time hidden"));
   add_damage (phrases, profile);
@@ -178,6 +191,10 @@ add_shape (GPtrArray *phrases, const EmberQuery *query)
     add (phrases, "%s", query->by == EMBER_BY_FILE ? _ ("By file") : _ ("By module"));
   if (query->bottom_up)
     add (phrases, "%s", _ ("Bottom up"));
+  if (query->split_by != NULL)
+    add (phrases, _ ("Split by %s"), query->split_by);
+  if (query->follow_waits)
+    add (phrases, "%s", _ ("Waits followed"));
   if (query->graft)
     add (phrases, "%s", _ ("Samples under calls"));
   if (query->hide_idle)

@@ -37,6 +37,7 @@ struct _EmberPictureLayout
   EmberTextFlow *words;
 
   EmberActivityStrip timeline;
+  EmberLanes *timeline_lanes;
   EmberRect timeline_area;
 
   EmberFlame flame;
@@ -64,6 +65,15 @@ make_flame (const EmberPicture *picture, EmberFlame *flame)
     .selected = picture->selected != EMBER_ROOT_NODE ? picture->selected : EMBER_NONE,
     .job = picture->job,
   };
+}
+
+static EmberLanes *
+make_lanes (const EmberPicture *picture, gboolean has_calls)
+{
+  return ember_lanes_new (
+      picture->time_index,
+      &(EmberLaneOptions){ has_calls, picture->threads, picture->pinned_threads, picture->lane_search },
+      NULL);
 }
 
 /* Laying out stops early for two reasons: the job has failed, or the picture is too large. */
@@ -108,7 +118,7 @@ prepare_chart (EmberPictureLayout *self, GError **error)
   const EmberProfile *profile = ember_picture_get_profile (picture);
   EmberRange range = ember_picture_get_range (picture);
 
-  self->lanes = ember_lanes_new (picture->time_index, picture->threads);
+  self->lanes = make_lanes (picture, TRUE);
   self->chart = (EmberChart){
     .lanes = self->lanes,
     .axis = { { range.start_ns, MAX (range.end_ns, range.start_ns + 1) }, self->plot.width },
@@ -166,19 +176,26 @@ add_timeline (EmberPictureLayout *self)
   const EmberPicture *picture = self->picture;
   EmberActivityStrip *timeline = &self->timeline;
 
-  *timeline = (EmberActivityStrip){ picture->time_index, picture->threads, ember_picture_get_range (picture),
+  self->timeline_lanes = make_lanes (picture, FALSE);
+  *timeline = (EmberActivityStrip){ self->timeline_lanes,
+                                    self->lanes != NULL ? picture->chart_query : self->flame.graph->query,
+                                    picture->options.coloring, ember_picture_get_range (picture),
                                     .job = picture->job };
 
   if (self->flame.comparison != NULL)
     {
       const EmberCallgraph *before = self->flame.comparison->graphs[EMBER_SIDE_BEFORE];
       const EmberCallgraph *after = self->flame.comparison->graphs[EMBER_SIDE_AFTER];
-      gboolean is_of_baseline = before->profile != after->profile
-                                && ember_time_index_get_profile (picture->time_index) == before->profile;
+      gboolean has_two_files =
+          ember_profile_get_loaded (before->profile) != ember_profile_get_loaded (after->profile);
+      gboolean is_of_baseline =
+          has_two_files
+          && ember_profile_get_loaded (ember_time_index_get_profile (picture->time_index))
+                 == ember_profile_get_loaded (before->profile);
 
       timeline->range = (is_of_baseline ? before : after)->query->range;
       timeline->baseline = before->query->range;
-      if (before->profile != after->profile)
+      if (has_two_files)
         timeline->range_name = is_of_baseline ? _ ("Before") : _ ("After");
       else if (!ember_range_equal (timeline->range, timeline->baseline))
         {
@@ -326,7 +343,8 @@ ember_picture_layout_free (EmberPictureLayout *self)
   g_clear_pointer (&self->words, ember_text_flow_free);
   g_clear_pointer (&self->legend, g_array_unref);
   g_clear_pointer (&self->layout, ember_flame_layout_free);
-  g_clear_pointer (&self->lanes, ember_lanes_free);
+  g_clear_pointer (&self->lanes, ember_lanes_unref);
+  g_clear_pointer (&self->timeline_lanes, ember_lanes_unref);
   g_free (self);
 }
 

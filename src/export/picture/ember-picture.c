@@ -54,7 +54,8 @@ ember_picture_get_matches (const EmberPicture *self)
   const EmberCallgraph *graph = ember_picture_get_graph (self);
   const EmberProfile *profile = graph != NULL ? graph->profile : ember_picture_get_profile (self);
 
-  return self->matches != NULL && self->matches->profile == profile ? self->matches : NULL;
+  return self->matches != NULL && ember_profile_has_names_of (self->matches->profile, profile) ? self->matches
+                                                                                               : NULL;
 }
 
 /* Text is measured without hinting, so that a picture has the same layout at every scale and as a PDF. */

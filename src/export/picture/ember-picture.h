@@ -48,7 +48,9 @@ typedef struct
   EmberTimeIndex *time_index;
   const EmberQuery *chart_query; /* what the index of a chart obeys; may be NULL */
   const guint8 *threads;         /* as ember_query_choose_threads() gives them; NULL for all */
-  EmberRange range;              /* of the chart; an empty one is the whole profile */
+  GStrv pinned_threads;
+  const char *lane_search;
+  EmberRange range; /* of the chart; an empty one is the whole profile */
   gboolean shows_timeline;
 
   EmberMatches *matches;     /* highlighted; of the profile that is drawn */

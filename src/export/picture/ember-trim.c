@@ -167,14 +167,18 @@ ember_trim_lanes (EmberLanes *lanes, const EmberAxis *axis, guint max_depth, gui
   for (guint64 n_rows = 0; n_kept < lanes->n_lanes && (!is_automatic || n_rows < FULL_CHART_ROWS); n_kept++)
     {
       const EmberLane *lane = &lanes->lanes[n_kept];
-      guint32 depth = is_automatic ? choose_lane_depth (lanes, lane, axis) : max_depth;
+      guint32 depth = lane->depth;
+      if (lane->kind == EMBER_LANE_THREAD)
+        depth = is_automatic ? choose_lane_depth (lanes, lane, axis) : max_depth;
 
       is_trimmed |= depth < lane->depth && find_widest_share (lanes, lane, axis, depth + 1) >= 0;
       depths[n_kept] = depth;
       n_rows += depth;
     }
 
-  *n_left_out = lanes->n_lanes - n_kept;
+  *n_left_out = 0;
+  for (const EmberLane *lane = lanes->lanes + n_kept; lane < lanes->lanes + lanes->n_lanes; lane++)
+    *n_left_out += lane->kind == EMBER_LANE_THREAD || lane->is_folded ? lane->n_threads : 0;
   ember_lanes_limit (lanes, depths, n_kept);
   return is_trimmed;
 }
@@ -210,6 +214,8 @@ ember_trim_mark_chart (const EmberChart *chart, EmberCanvas *canvas, EmberRect a
     {
       double bottom = area.y + ember_chart_get_row_y (lane->first_row + lane->depth + 1, canvas->row_px, 0);
 
+      if (lane->kind != EMBER_LANE_THREAD)
+        continue;
       ember_time_index_get_boxes (lanes->time_index, lane->thread, chart->axis.range, chart->axis.width_px,
                                   lane->depth + 1, lane->depth + 1, g_array_set_size (boxes, 0));
       for (guint i = 0; i < boxes->len; i++)

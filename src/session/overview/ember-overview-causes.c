@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Where the running time goes, and the longest real waits. */
+/* Where the running time goes, by the calls and by the samples beside them, and the longest real waits. */
 
 #include "ember-overview-private.h"
 
@@ -187,4 +187,27 @@ ember_overview_find_causes (EmberOverview *self)
   add_culprits (self, get_work_kind (self->graph), work);
   if (!waits_lead)
     add_culprits (self, EMBER_FINDING_WAIT, waits);
+}
+
+void
+ember_overview_find_sampled (EmberOverview *self)
+{
+  g_autoptr (EmberQuery) query = ember_query_copy (self->graph->query);
+  g_autoptr (EmberCallgraph) graph = NULL;
+  g_autoptr (GArray) work = NULL;
+  EmberOverview sampled = *self;
+  guint n_findings = self->findings->len;
+
+  if (!self->graph->metric->has_calls || !ember_profile_has (self->graph->profile, EMBER_FEATURE_GRAFT))
+    return;
+
+  ember_query_ask_for_samples (query);
+  sampled.graph = graph = ember_analyzer_run (self->result->document->analyzer, query, self->job, NULL);
+  if (graph == NULL || (sampled.total = ember_callgraph_get_total (graph, EMBER_ROOT_NODE)) <= 0)
+    return;
+
+  work = ember_culprits_new (graph, EMBER_COST_WORK);
+  add_culprits (&sampled, EMBER_FINDING_SAMPLED, work);
+  for (guint i = n_findings; i < self->findings->len; i++)
+    g_array_index (self->findings, EmberFinding, i).link.kind = EMBER_LINK_SAMPLES;
 }

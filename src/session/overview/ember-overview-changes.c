@@ -223,6 +223,7 @@ ember_overview_find_changes (EmberOverview *self, GError **error)
   add_headline (self);
   if (ember_result_compares_calls (result))
     {
+      ember_overview_find_shared_label (self);
       if (ember_by_names_functions (result->graph->query->by))
         add_changes (
             &(Changes){ self, { comparison->graphs[0], comparison->graphs[1] }, comparison->scaling });

@@ -213,6 +213,25 @@ find_previous_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   ember_flame_chart_find (EMBER_FLAME_CHART (widget), FALSE);
 }
 
+static void
+jump_to_waker_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  const EmberWait *wait = &EMBER_FLAME_CHART (widget)->details->wait;
+
+  g_signal_emit_by_name (widget, "jumped", wait->waker, wait->range.end_ns - 1);
+}
+
+static void
+follow_flow_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  guint32 thread;
+  gint64 time_ns;
+
+  if (ember_call_details_follow (EMBER_FLAME_CHART (widget)->details,
+                                 g_str_equal (action, "chart.follow-flow"), &thread, &time_ns))
+    g_signal_emit_by_name (widget, "jumped", thread, time_ns);
+}
+
 static gboolean
 pan_cb (GtkWidget *widget, GVariant *direction, gpointer user_data)
 {
@@ -288,6 +307,9 @@ ember_flame_chart_class_add_input (GtkWidgetClass *widget_class)
     { "chart.reset-zoom", reset_zoom_cb, { GDK_KEY_KP_0, GDK_KEY_0 } },
     { "chart.zoom-to-call", zoom_to_call_cb, { GDK_KEY_KP_Enter, GDK_KEY_Return } },
     { "chart.select-call-range", select_call_range_cb, { GDK_KEY_r } },
+    { "chart.jump-to-waker", jump_to_waker_cb, { GDK_KEY_j } },
+    { "chart.follow-flow", follow_flow_cb, { GDK_KEY_f } },
+    { "chart.follow-flow-back", follow_flow_cb, { GDK_KEY_f }, GDK_SHIFT_MASK },
     { "chart.find-next", find_next_cb, { GDK_KEY_n, GDK_KEY_F3 } },
     { "chart.find-previous", find_previous_cb, { GDK_KEY_n, GDK_KEY_F3 }, GDK_SHIFT_MASK },
   };

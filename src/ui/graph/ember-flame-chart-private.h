@@ -18,6 +18,10 @@ struct _EmberFlameChart
   EmberMatches *matches;
   char *selected_name;
   EmberBox selected_call;
+  EmberCallDetails *details; /* of that; NULL if there is none */
+  gint64 pointed_ns;         /* where the call that is being selected was clicked; else negative */
+  GStrv pinned;
+  char *lane_search;
   EmberWorker *finder;
 
   /* Where a drag or a pinch began. */
@@ -40,6 +44,12 @@ void ember_flame_chart_select (EmberFlameChart *self, const EmberBox *call);
  * long. */
 void ember_flame_chart_reveal_selection (EmberFlameChart *self, gboolean legibly);
 void ember_flame_chart_toggle_lane (EmberFlameChart *self, const EmberLane *lane);
+
+/* ember-flame-chart-lanes.c. What is folded stays so. */
+void ember_flame_chart_make_lanes (EmberFlameChart *self);
+
+/* Scrolls to a depth of the thread, after unfolding what hides it if @unfolds. */
+void ember_flame_chart_reveal_row (EmberFlameChart *self, guint32 thread, guint32 depth, gboolean unfolds);
 
 /* ember-flame-chart-input.c: the wheel, drags, pinches, keys and actions. */
 void ember_flame_chart_class_add_input (GtkWidgetClass *widget_class);

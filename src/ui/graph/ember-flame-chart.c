@@ -2,8 +2,10 @@
 
 #include "ember-describe.h"
 #include "ember-flame-chart-private.h"
+#include "ember-lane-painter.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define MIN_LEGIBLE_PX 40
 
@@ -28,11 +30,18 @@ update_actions (EmberFlameChart *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
   const EmberBox *call = self->chart.selected;
+  const EmberCallDetails *details = self->details;
   gboolean can_find = self->time_index != NULL && (self->matches != NULL || self->selected_name != NULL);
 
   gtk_widget_action_set_enabled (widget, "chart.select-call-range",
                                  call != NULL && call->range.end_ns > call->range.start_ns);
   gtk_widget_action_set_enabled (widget, "chart.zoom-to-call", call != NULL);
+  gtk_widget_action_set_enabled (widget, "chart.jump-to-waker",
+                                 details != NULL && details->has_wait
+                                     && details->wait.waker < EMBER_WAKER_INTERRUPT);
+  gtk_widget_action_set_enabled (widget, "chart.follow-flow", details != NULL && details->n_flows_out > 0);
+  gtk_widget_action_set_enabled (widget, "chart.follow-flow-back",
+                                 details != NULL && details->flows->len > details->n_flows_out);
   gtk_widget_action_set_enabled (widget, "chart.find-next", can_find);
   gtk_widget_action_set_enabled (widget, "chart.find-previous", can_find);
 }
@@ -51,72 +60,45 @@ store_selection (EmberFlameChart *self, const char *name, const EmberBox *call)
   self->chart.selected = call != NULL ? &self->selected_call : NULL;
   if (call != NULL)
     self->selected_call = *call;
+  ember_clear_later (&self->details, ember_call_details_unref);
+  self->chart.details = self->details =
+      call != NULL ? ember_call_details_new (self->time_index, call, self->pointed_ns) : NULL;
+  g_signal_emit_by_name (self, "details-changed");
 
   update_actions (self);
   ember_plot_redraw (EMBER_PLOT (self));
 }
 
-/* Lanes that were folded in @old, which may be NULL, stay so. */
-static void
-make_lanes (EmberFlameChart *self, const EmberLanes *old)
-{
-  self->lanes = self->time_index != NULL ? ember_lanes_new (self->time_index, self->chosen) : NULL;
-  self->chart.lanes = self->lanes;
-
-  for (guint i = 0; old != NULL && i < old->n_lanes; i++)
-    {
-      const EmberLane *lane =
-          old->lanes[i].is_folded ? ember_lanes_find_thread (self->lanes, old->lanes[i].thread) : NULL;
-
-      if (lane != NULL)
-        ember_lanes_set_folded (self->lanes, lane, TRUE);
-    }
-
-  ember_worker_cancel (self->finder);
-  ember_plot_rearrange (EMBER_PLOT (self));
-  ember_plot_set_scroll (EMBER_PLOT (self), 0);
-}
-
 static void
 fit_matches (EmberFlameChart *self)
 {
-  gboolean fits = self->matches != NULL && self->time_index != NULL
-                  && self->matches->profile == ember_time_index_get_profile (self->time_index);
+  gboolean fits =
+      self->matches != NULL && self->time_index != NULL
+      && ember_profile_has_names_of (self->matches->profile, ember_time_index_get_profile (self->time_index));
 
   self->chart.matches = fits ? self->matches : NULL;
 }
 
-/* Scrolls to the heading of the thread that was on top when @old was scrolled by @scroll_px. */
-static void
-keep_top_lane (EmberFlameChart *self, const EmberLanes *old, double scroll_px)
+static const EmberProfile *
+get_recording (const EmberTimeIndex *time_index)
 {
-  double row_px = ember_plot_get_row_height (EMBER_PLOT (self));
-  const EmberLane *old_top = ember_lanes_find_row (old, (guint64) (scroll_px / row_px));
-  const EmberLane *top = old_top != NULL ? ember_lanes_find_thread (self->lanes, old_top->thread) : NULL;
-
-  if (top != NULL && scroll_px > 0)
-    ember_plot_set_scroll (EMBER_PLOT (self), (double) top->first_row * row_px);
+  return time_index != NULL ? ember_profile_get_loaded (ember_time_index_get_profile (time_index)) : NULL;
 }
 
 void
 ember_flame_chart_set_time_index (EmberFlameChart *self, EmberTimeIndex *time_index)
 {
-  double scroll_px = ember_plot_get_scroll (EMBER_PLOT (self));
-  g_autoptr (EmberLanes) old = NULL;
+  gboolean is_other_recording = get_recording (time_index) != get_recording (self->time_index);
 
   if (time_index == self->time_index)
     return;
 
-  if (time_index != NULL && self->time_index != NULL
-      && ember_time_index_get_profile (time_index) == ember_time_index_get_profile (self->time_index))
-    old = g_steal_pointer (&self->lanes);
-
-  g_clear_pointer (&self->lanes, ember_lanes_free);
   ember_clear_later (&self->time_index, ember_time_index_unref);
   self->time_index = time_index != NULL ? ember_time_index_ref (time_index) : NULL;
 
-  if (old == NULL)
+  if (is_other_recording)
     {
+      ember_clear_later (&self->lanes, ember_lanes_unref);
       g_clear_pointer (&self->chosen, g_free);
       self->chart.axis.range = (EmberRange){ 0, ember_flame_chart_get_duration (self) };
       self->gesture_axis = self->chart.axis;
@@ -124,9 +106,7 @@ ember_flame_chart_set_time_index (EmberFlameChart *self, EmberTimeIndex *time_in
 
   fit_matches (self);
   store_selection (self, self->selected_name, NULL);
-  make_lanes (self, old);
-  if (old != NULL)
-    keep_top_lane (self, old, scroll_px);
+  ember_flame_chart_make_lanes (self);
   ember_plot_describe_selection (EMBER_PLOT (self));
 }
 
@@ -150,8 +130,8 @@ ember_flame_chart_set_threads (EmberFlameChart *self, const guint8 *chosen)
   if (self->chart.selected != NULL && self->chosen != NULL && !self->chosen[self->selected_call.thread])
     store_selection (self, self->selected_name, NULL);
 
-  g_clear_pointer (&self->lanes, ember_lanes_free);
-  make_lanes (self, NULL);
+  ember_flame_chart_make_lanes (self);
+  ember_plot_set_scroll (EMBER_PLOT (self), 0);
 }
 
 void
@@ -222,6 +202,12 @@ const EmberBox *
 ember_flame_chart_get_selected_call (EmberFlameChart *self)
 {
   return self->chart.selected;
+}
+
+EmberCallDetails *
+ember_flame_chart_get_details (EmberFlameChart *self)
+{
+  return self->details;
 }
 
 static const char *
@@ -324,46 +310,26 @@ reveal_range (EmberFlameChart *self, EmberRange range, gboolean legibly)
 }
 
 void
-ember_flame_chart_toggle_lane (EmberFlameChart *self, const EmberLane *lane)
-{
-  EmberPlot *plot = EMBER_PLOT (self);
-
-  ember_lanes_set_folded (self->lanes, lane, !lane->is_folded);
-  ember_plot_rearrange (plot);
-  ember_plot_set_scroll (
-      plot, MIN (ember_plot_get_scroll (plot), (double) lane->first_row * ember_plot_get_row_height (plot)));
-}
-
-static void
-reveal_row (EmberFlameChart *self, guint32 thread, guint32 depth)
-{
-  const EmberLane *lane = ember_lanes_find_thread (self->lanes, thread);
-  double row_px = ember_plot_get_row_height (EMBER_PLOT (self));
-  double y;
-
-  if (lane == NULL)
-    return;
-
-  /* The axis and a heading cover two rows; one more on either side gives context. */
-  y = ember_chart_get_row_y (lane->first_row + MIN (depth, ember_lane_get_shown_depth (lane)), row_px, 0);
-  ember_plot_reveal (EMBER_PLOT (self), y - 3 * row_px, y + 2 * row_px);
-}
-
-void
 ember_flame_chart_reveal_selection (EmberFlameChart *self, gboolean legibly)
 {
   EmberBox call = self->selected_call;
-  const EmberLane *lane;
 
   if (self->chart.selected == NULL)
     return;
 
-  lane = ember_lanes_find_thread (self->lanes, call.thread);
-  if (legibly && lane != NULL && lane->is_folded)
-    ember_flame_chart_toggle_lane (self, lane);
-
-  reveal_row (self, call.thread, ember_box_get_depth (&call, self->time_index));
+  ember_flame_chart_reveal_row (self, call.thread, ember_box_get_depth (&call, self->time_index), legibly);
   reveal_range (self, call.range, legibly);
+}
+
+void
+ember_flame_chart_show_instant (EmberFlameChart *self, guint32 thread, gint64 time_ns)
+{
+  EmberBox call;
+  gboolean has_call = ember_time_index_find_innermost (self->time_index, thread, time_ns, &call);
+
+  ember_flame_chart_select (self, has_call ? &call : NULL);
+  ember_flame_chart_reveal_row (self, thread, has_call ? ember_box_get_depth (&call, self->time_index) : 0,
+                                TRUE);
 }
 
 void
@@ -383,7 +349,7 @@ ember_flame_chart_show_call (EmberFlameChart *self, guint32 thread, guint32 dept
     }
   else
     {
-      reveal_row (self, thread, depth);
+      ember_flame_chart_reveal_row (self, thread, depth, TRUE);
       reveal_range (self, range, TRUE);
     }
 }
@@ -451,13 +417,77 @@ locate_call (EmberFlameChart *self, const EmberBox *call, EmberRect *rect, GStri
   return TRUE;
 }
 
+static double
+get_share_at (EmberFlameChart *self, const EmberLane *lane, double y)
+{
+  return ember_chart_get_share_at (lane, y, ember_plot_get_row_height (EMBER_PLOT (self)),
+                                   ember_plot_get_scroll (EMBER_PLOT (self)));
+}
+
+static const EmberMarker *
+hit_marker (EmberFlameChart *self, double x, double y)
+{
+  guint32 depth;
+  const EmberLane *lane = get_lane_at (self, y, &depth);
+
+  return lane != NULL && depth > 0
+             ? ember_lane_hit_marker (self->lanes, lane, &self->chart.axis, x, get_share_at (self, lane, y))
+             : NULL;
+}
+
+/* A marker, or the value of a counter. */
+static gboolean
+locate_point (EmberFlameChart *self, double x, double y, EmberRect *rect, GString *description)
+{
+  double row_px = ember_plot_get_row_height (EMBER_PLOT (self));
+  const EmberMarker *marker = hit_marker (self, x, y);
+  g_autofree char *text = NULL;
+  guint32 depth;
+  const EmberLane *lane = get_lane_at (self, y, &depth);
+
+  if (marker == NULL && (lane == NULL || lane->kind != EMBER_LANE_COUNTER))
+    return FALSE;
+
+  *rect = (EmberRect){ floor (x),
+                       ember_chart_get_row_y (lane->first_row + depth, row_px,
+                                              ember_plot_get_scroll (EMBER_PLOT (self))),
+                       1, row_px };
+  if (marker != NULL)
+    *rect = ember_chart_get_rect (&self->chart,
+                                  ember_marker_get_range (marker, ember_lanes_get_profile (self->lanes)),
+                                  rect->y, row_px);
+  if (description != NULL)
+    g_string_append (description, text = ember_lane_describe_point (self->lanes, lane, &self->chart.axis, x,
+                                                                    get_share_at (self, lane, y),
+                                                                    self->chart.selected_range));
+  return TRUE;
+}
+
+static void
+describe_wait (EmberFlameChart *self, const EmberWait *wait, GString *description)
+{
+  g_autofree char *sentence = ember_describe_wait (ember_lanes_get_profile (self->lanes), wait);
+
+  g_string_append_printf (description, "\n%s", sentence);
+}
+
 static gboolean
 ember_flame_chart_locate (EmberPlot *plot, double x, double y, EmberRect *rect, GString *description)
 {
   EmberFlameChart *self = EMBER_FLAME_CHART (plot);
   EmberBox call;
+  EmberWait wait;
 
-  return !self->is_dragging && hit (self, x, y, &call) && locate_call (self, &call, rect, description);
+  if (self->is_dragging)
+    return FALSE;
+  if (!hit (self, x, y, &call) || !locate_call (self, &call, rect, description))
+    return locate_point (self, x, y, rect, description);
+
+  if (description != NULL
+      && ember_wait_find (ember_lanes_get_profile (self->lanes), call.thread,
+                          ember_axis_get_time (&self->chart.axis, x), &wait))
+    describe_wait (self, &wait, description);
+  return TRUE;
 }
 
 static gboolean
@@ -465,7 +495,12 @@ ember_flame_chart_locate_selection (EmberPlot *plot, EmberRect *rect, GString *d
 {
   EmberFlameChart *self = EMBER_FLAME_CHART (plot);
 
-  return self->chart.selected != NULL && locate_call (self, self->chart.selected, rect, description);
+  if (self->chart.selected == NULL || !locate_call (self, self->chart.selected, rect, description))
+    return FALSE;
+
+  if (description != NULL && self->details->has_wait)
+    describe_wait (self, &self->details->wait, description);
+  return TRUE;
 }
 
 static void
@@ -474,7 +509,9 @@ ember_flame_chart_pick (EmberPlot *plot, double x, double y)
   EmberFlameChart *self = EMBER_FLAME_CHART (plot);
   EmberBox call;
 
+  self->pointed_ns = ember_axis_get_time (&self->chart.axis, x);
   ember_flame_chart_select (self, hit (self, x, y, &call) ? &call : NULL);
+  self->pointed_ns = -1;
 }
 
 static gboolean
@@ -487,7 +524,8 @@ ember_flame_chart_click (EmberPlot *plot, double x, double y)
   if (lane == NULL || depth > 0)
     return FALSE;
 
-  ember_flame_chart_toggle_lane (self, lane);
+  if (lane->can_fold)
+    ember_flame_chart_toggle_lane (self, lane);
   return TRUE;
 }
 
@@ -495,9 +533,14 @@ static void
 ember_flame_chart_open_selection (EmberPlot *plot)
 {
   EmberFlameChart *self = EMBER_FLAME_CHART (plot);
+  const EmberMarker *marker;
+  double x, y;
 
   if (self->chart.selected != NULL)
     zoom_to_share (self, self->selected_call.range, FILLING_SHARE);
+  else if (ember_plot_get_pointer (plot, &x, &y) && (marker = hit_marker (self, x, y)) != NULL)
+    ember_flame_chart_select_range (self,
+                                    ember_marker_get_range (marker, ember_lanes_get_profile (self->lanes)));
   else
     ember_flame_chart_move (self, EMBER_RANGE_ALL);
 }
@@ -508,7 +551,10 @@ ember_flame_chart_finalize (GObject *object)
   EmberFlameChart *self = EMBER_FLAME_CHART (object);
 
   ember_worker_free (self->finder);
-  g_clear_pointer (&self->lanes, ember_lanes_free);
+  ember_clear_later (&self->lanes, ember_lanes_unref);
+  ember_clear_later (&self->details, ember_call_details_unref);
+  g_strfreev (self->pinned);
+  g_free (self->lane_search);
   ember_clear_later (&self->time_index, ember_time_index_unref);
   ember_clear_later (&self->matches, ember_matches_unref);
   g_clear_pointer (&self->query, ember_query_free);
@@ -536,6 +582,9 @@ ember_flame_chart_class_init (EmberFlameChartClass *klass)
   g_signal_new ("range-selected", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2, G_TYPE_INT64,
                 G_TYPE_INT64);
   g_signal_new ("range-drag", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
+  g_signal_new ("jumped", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2, G_TYPE_UINT,
+                G_TYPE_INT64);
+  g_signal_new ("details-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("visible-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("search-finished", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                 G_TYPE_BOOLEAN);
@@ -552,6 +601,7 @@ ember_flame_chart_init (EmberFlameChart *self)
     .selected_range = EMBER_RANGE_ALL,
     .can_fold = TRUE,
   };
+  self->pointed_ns = -1;
   self->finder = ember_flame_chart_make_finder (self);
 
   ember_flame_chart_add_input (self);

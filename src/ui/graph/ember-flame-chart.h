@@ -11,12 +11,17 @@
  *   context-menu (double x, double y)                for the selected call, at that point of the widget
  *   visible-changed ()                               after a zoom or a pan
  *   search-finished (gboolean found)
+ *   jumped (guint thread, gint64 time_ns)            along a flow, or to the thread that ended a wait
+ *
+ * It also emits details-changed () whenever another call is selected, by the user or not.
  *
  * A popover may be parented to it. Its actions are chart.select-call-range, chart.zoom-to-call,
- * chart.zoom-in, chart.zoom-out, chart.reset-zoom, chart.find-next and chart.find-previous. */
+ * chart.zoom-in, chart.zoom-out, chart.reset-zoom, chart.find-next, chart.find-previous, chart.jump-to-waker,
+ * chart.follow-flow and chart.follow-flow-back. */
 
 #pragma once
 
+#include "ember-call-details.h"
 #include "ember-plot.h"
 #include "ember-time-index.h"
 #include "ember-view-options.h"
@@ -34,10 +39,12 @@ EmberTimeIndex *ember_flame_chart_get_time_index (EmberFlameChart *self);
 /* As ember_query_choose_threads() gives them for the time index's profile; NULL for all. It is copied. */
 void ember_flame_chart_set_threads (EmberFlameChart *self, const guint8 *chosen);
 
-/* Only the colouring counts. */
+/* See EmberLaneOptions. Both are copied. */ void
+ember_flame_chart_set_lane_options (EmberFlameChart *self, GStrv pinned,
+                                    const char *search); /* Only the colouring counts. */
 void ember_flame_chart_set_options (EmberFlameChart *self, const EmberViewOptions *options);
 
-/* Only its corrections to origins count. It is copied. */
+/* Only its markers and its corrections to origins count. It is copied. */
 void ember_flame_chart_set_query (EmberFlameChart *self, const EmberQuery *query);
 void ember_flame_chart_set_matches (EmberFlameChart *self, EmberMatches *matches);
 
@@ -50,6 +57,7 @@ const char *ember_flame_chart_get_selected_name (EmberFlameChart *self);
 
 /* NULL if no single call is selected. The path is that of its stack, from the outermost name. */
 const EmberBox *ember_flame_chart_get_selected_call (EmberFlameChart *self);
+EmberCallDetails *ember_flame_chart_get_details (EmberFlameChart *self);
 GStrv ember_flame_chart_dup_selected_path (EmberFlameChart *self);
 
 void ember_flame_chart_set_visible_range (EmberFlameChart *self, EmberRange range);
@@ -57,6 +65,9 @@ EmberRange ember_flame_chart_get_visible_range (EmberFlameChart *self);
 
 /* Selects a call, as an EmberCall describes it, and zooms and scrolls to it. */
 void ember_flame_chart_show_call (EmberFlameChart *self, guint32 thread, guint32 depth, EmberRange range);
+
+/* Selects the thread's innermost call at that instant, as the user would, and scrolls to it. */
+void ember_flame_chart_show_instant (EmberFlameChart *self, guint32 thread, gint64 time_ns);
 
 /* Looks, in a worker, for the next or previous call that the search matches, or without a search for one of
  * the selected function, and shows it. It wraps around. */

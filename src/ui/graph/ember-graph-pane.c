@@ -27,7 +27,7 @@ struct _EmberGraphPane
   gboolean has_waiting_find; /* for the matches, or for the chart's index */
   gboolean finds_forward;
   gboolean has_waiting_call;
-  EmberCall waiting_call; /* for the chart's index */
+  EmberCall waiting_call; /* for the chart's index; with a depth of 0, the innermost at its start */
 };
 
 G_DEFINE_FINAL_TYPE (EmberGraphPane, ember_graph_pane, EMBER_TYPE_PANE)
@@ -128,13 +128,24 @@ update_result (EmberGraphPane *self)
 }
 
 static void
+update_call (EmberGraphPane *self)
+{
+  if (ember_pane_get_view (self) != NULL)
+    ember_view_set_call (ember_pane_get_view (self),
+                         is_chart (self) ? ember_flame_chart_get_details (self->chart) : NULL);
+}
+
+static void
 update_options (EmberGraphPane *self)
 {
-  const EmberViewOptions *options = ember_view_get_options (ember_pane_get_view (self));
+  const EmberRequest *request = ember_view_get_request (ember_pane_get_view (self));
+  const EmberViewOptions *options = &request->view;
 
   if (!is_chart (self))
     ember_flame_graph_set_options (self->graph, options);
   ember_flame_chart_set_options (self->chart, options);
+  ember_flame_chart_set_lane_options (self->chart, request->pinned_threads, request->lane_search);
+  update_call (self);
   update_chart_index (self);
   choose_page (self);
 }
@@ -206,8 +217,23 @@ show_call_cb (EmberGraphPane *self, const EmberCall *call)
   if (self->has_waiting_call)
     return;
 
-  ember_flame_chart_show_call (self->chart, call->thread, call->depth, call->range);
+  if (call->depth > 0)
+    ember_flame_chart_show_call (self->chart, call->thread, call->depth, call->range);
+  else
+    ember_flame_chart_show_instant (self->chart, call->thread, call->range.start_ns);
   update_visible (self);
+}
+
+static void
+go_to_instant_cb (EmberGraphPane *self, guint thread, gint64 time_ns)
+{
+  show_call_cb (self, &(EmberCall){ thread, .range = { time_ns, time_ns } });
+}
+
+static void
+chart_jumped_cb (EmberGraphPane *self, guint thread, gint64 time_ns)
+{
+  ember_view_go_to_instant (ember_pane_get_view (self), thread, time_ns);
 }
 
 static gpointer
@@ -388,6 +414,8 @@ ember_graph_pane_attach (EmberPane *pane)
   ember_pane_observe (pane, "visible-changed", G_CALLBACK (update_visible));
   ember_pane_observe (pane, "zoom-changed", G_CALLBACK (update_zoom));
   ember_pane_observe (pane, "selection-changed", G_CALLBACK (update_selection));
+  g_signal_connect_object (ember_pane_get_view (self), "go-to-instant", G_CALLBACK (go_to_instant_cb), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (ember_pane_get_view (self), "show-call", G_CALLBACK (show_call_cb), self,
                            G_CONNECT_SWAPPED);
 }
@@ -422,6 +450,8 @@ ember_graph_pane_class_init (EmberGraphPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberGraphPane, graph_menu);
   gtk_widget_class_bind_template_child (widget_class, EmberGraphPane, chart_menu);
   gtk_widget_class_bind_template_callback (widget_class, chart_drag_cb);
+  gtk_widget_class_bind_template_callback (widget_class, chart_jumped_cb);
+  gtk_widget_class_bind_template_callback (widget_class, update_call);
   gtk_widget_class_bind_template_callback (widget_class, chart_moved_cb);
   gtk_widget_class_bind_template_callback (widget_class, chart_range_cb);
   gtk_widget_class_bind_template_callback (widget_class, chart_searched_cb);

@@ -1,6 +1,7 @@
 ui_sources += files(
   'ember-flame-chart-find.c',
   'ember-flame-chart-input.c',
+  'ember-flame-chart-lanes.c',
   'ember-flame-chart.c',
   'ember-flame-graph-input.c',
   'ember-flame-graph.c',

@@ -26,7 +26,7 @@ EmberAnnotation *
 ember_annotation_new (const EmberSubject *subject, EmberJob *job, GError **error)
 {
   const EmberResult *result = subject->result;
-  const EmberProfile *profile = result->document->profile;
+  const EmberProfile *profile = result->plain->profile;
   const EmberFrame *frame = &profile->frames[subject->row.frame];
   gboolean is_function = ember_by_names_functions (result->plain->query->by);
   g_autoptr (EmberAnnotation) self = g_new0 (EmberAnnotation, 1);

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "ember-awaited-section.h"
 #include "ember-bar.h"
 #include "ember-link-list.h"
 #include "ember-neighbors.h"
@@ -245,6 +246,7 @@ ember_callers_page_class_init (EmberCallersPageClass *klass)
 
   EMBER_PANEL_PAGE_CLASS (klass)->funcs = &neighbors_funcs;
 
+  g_type_ensure (EMBER_TYPE_AWAITED_SECTION);
   g_type_ensure (EMBER_TYPE_LINK_LIST);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/emberline/Emberline/ember-callers-page.ui");

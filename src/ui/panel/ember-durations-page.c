@@ -96,11 +96,13 @@ show_slowest (EmberDurationsPage *self, const EmberCalls *calls, const EmberProf
       g_autofree char *place = g_strdup_printf (
           call->is_unfinished ? _ ("Unfinished, at %s on %s") : _ ("At %s on %s"), start, thread);
 
+      g_autofree char *labels = ember_labels_to_text (call->labels, ", ");
+
       ember_link_list_set_line (
           self->slowest, i,
           (EmberLinkLine){ ember_profile_has (profile, EMBER_FEATURE_TIMELINE) ? place : thread, FALSE,
                            ember_format_call_weight (calls->metric, call->value),
-                           ember_format_share (call->value, sum), call->value / sum });
+                           ember_format_share (call->value, sum), call->value / sum, .caption = labels });
     }
 }
 

@@ -14,6 +14,7 @@ typedef struct
   GtkInscription *name;
   GtkInscription *figure;
   GtkInscription *share;
+  GtkInscription *caption;
   char *exact_name;
 } Line;
 
@@ -46,14 +47,20 @@ static void
 append_line (EmberLinkList *self)
 {
   Line line = { .button = gtk_button_new (), .bar = ember_bar_new () };
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
 
+  line.caption =
+      g_object_new (GTK_TYPE_INSCRIPTION, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE,
+                    "css-classes", (const char *[]){ "caption", "dim-label", NULL }, NULL);
   line.name = ember_bar_add_name (line.bar);
   line.figure = ember_bar_add_figure (line.bar, 9, FALSE);
   line.share = ember_bar_add_figure (line.bar, 7, TRUE);
 
   gtk_widget_add_css_class (line.button, "flat");
   gtk_widget_add_css_class (line.button, "bar-link");
-  gtk_button_set_child (GTK_BUTTON (line.button), GTK_WIDGET (line.bar));
+  gtk_box_append (box, GTK_WIDGET (line.bar));
+  gtk_box_append (box, GTK_WIDGET (line.caption));
+  gtk_button_set_child (GTK_BUTTON (line.button), GTK_WIDGET (box));
   g_signal_connect_swapped (line.button, "clicked", G_CALLBACK (clicked_cb), self);
 
   gtk_box_append (GTK_BOX (self), line.button);
@@ -77,7 +84,10 @@ ember_link_list_set_line (EmberLinkList *self, guint line, EmberLinkLine link)
   g_autofree char *shown = ember_plain_dup_line (link.name);
   g_autofree char *detail = link.detail;
   g_autofree char *tooltip = g_strjoin (" · ", link.name, detail, NULL);
-  g_autofree char *spoken = g_strjoin (", ", shown, link.figure, link.percentage, detail, NULL);
+  g_autofree char *caption =
+      link.caption != NULL && *link.caption != '\0' ? ember_plain_dup_line (link.caption) : NULL;
+  g_autofree char *spoken =
+      g_strjoin (", ", shown, link.figure, link.percentage, caption != NULL ? caption : detail, NULL);
 
   if (g_strcmp0 (widgets->exact_name, link.name) != 0)
     {
@@ -86,6 +96,12 @@ ember_link_list_set_line (EmberLinkList *self, guint line, EmberLinkLine link)
     }
 
   ember_plain_set_tooltip (widgets->button, tooltip);
+  gtk_widget_set_visible (GTK_WIDGET (widgets->caption), caption != NULL);
+  if (caption != NULL)
+    {
+      gtk_inscription_set_text (widgets->caption, caption);
+      ember_plain_set_tooltip (widgets->caption, link.caption);
+    }
   ember_inscription_take_text (widgets->figure, link.figure);
   ember_inscription_take_text (widgets->share, link.percentage);
   ember_bar_set_plain (widgets->bar, link.direction == 0);

@@ -20,9 +20,10 @@ typedef struct
   gboolean is_function;
   char *figure; /* these two are taken */
   char *percentage;
-  double share;  /* of the bar */
-  int direction; /* of a change: above 0 it is warm, below 0 cool; else it is plain */
-  char *detail;  /* for the tooltip, or NULL; taken */
+  double share;        /* of the bar */
+  int direction;       /* of a change: above 0 it is warm, below 0 cool; else it is plain */
+  char *detail;        /* for the tooltip, or NULL; taken */
+  const char *caption; /* a dim line below; may be NULL or empty */
 } EmberLinkLine;
 
 void ember_link_list_set_line (EmberLinkList *self, guint line, EmberLinkLine link);

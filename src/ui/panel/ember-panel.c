@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-call-section.h"
 #include "ember-callers-page.h"
 #include "ember-durations-page.h"
 #include "ember-name.h"
@@ -115,6 +116,7 @@ ember_panel_class_init (EmberPanelClass *klass)
 
   EMBER_PANE_CLASS (klass)->attach = ember_panel_attach;
 
+  g_type_ensure (EMBER_TYPE_CALL_SECTION);
   g_type_ensure (EMBER_TYPE_CALLERS_PAGE);
   g_type_ensure (EMBER_TYPE_DURATIONS_PAGE);
   g_type_ensure (EMBER_TYPE_OVERVIEW_PAGE);

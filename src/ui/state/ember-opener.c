@@ -2,6 +2,7 @@
 
 #include "ember-opener.h"
 
+#include "ember-label-keys.h"
 #include "ember-last-view.h"
 #include "ember-location.h"
 #include "ember-saved-view.h"
@@ -138,7 +139,12 @@ load (gpointer input, EmberJob *job, GError **error)
 
   if (task->purpose == PURPOSE_OPEN && !loaded->is_restored)
     ember_query_check (request->query, loaded->document->profile, &loaded->misfit);
+  if (task->purpose == PURPOSE_OPEN)
+    ember_request_choose_split (request, loaded->document->profile);
   ember_query_fit (request->query, loaded->document->profile);
+
+  /* The menus must not wait for these. */
+  ember_label_keys_get (loaded->document->profile);
 
   loaded->first = ember_result_new (request, loaded->document, base, NULL, job, error);
   if (loaded->first == NULL)
@@ -266,6 +272,7 @@ remember_view (EmberOpener *self)
 
   request = ember_view_dup_painted_request (self->view);
   usual = ember_settings_dup_usual_request ();
+  ember_request_choose_split (usual, result->document->profile);
   ember_query_fit (usual->query, result->document->profile);
 
   /* The previous run is no longer on disk. */

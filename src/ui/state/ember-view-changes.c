@@ -102,7 +102,8 @@ static gboolean
 have_same_paths (const EmberQuery *a, const EmberQuery *b)
 {
   return a->by == b->by && a->grouping == b->grouping && !a->bottom_up == !b->bottom_up
-         && !a->own_code == !b->own_code && ember_filters_equal (a->filters, b->filters);
+         && !a->own_code == !b->own_code && g_strcmp0 (a->split_by, b->split_by) == 0
+         && ember_filters_equal (a->filters, b->filters);
 }
 
 /* Folding or unfolding frames changes the paths, so a focus on one could leave an empty graph. */
@@ -126,7 +127,7 @@ drop_outdated_names (EmberRequest *edited, const EmberRequest *old)
   if (!have_same_paths (old->query, edited->query)
       && ember_strv_equal (edited->selected_path, old->selected_path))
     ember_strv_set (&edited->selected_path, NULL);
-  if (old->query->by != edited->query->by)
+  if (old->query->by != edited->query->by || g_strcmp0 (old->query->split_by, edited->query->split_by) != 0)
     ember_str_set (&edited->selected_name, NULL);
 }
 
@@ -138,6 +139,8 @@ ember_view_change (EmberView *self, EmberRequest *edited, EmberDocument *base, g
 
   drop_outdated_filters (edited->query, self->now.request->query);
   drop_outdated_names (edited, self->now.request);
+  if (!ember_query_keeps_part (edited->query))
+    edited->query->takes_rest = edited->base_rest = FALSE;
   ember_view_fit_visible (self, edited);
   parts = swap (self, entry);
 
@@ -269,6 +272,7 @@ ember_view_dup_painted_request (EmberView *self)
                           ember_range_clamp (visible, self->document->profile)))
     request->visible = visible;
 
+  request->no_split = request->query->split_by == NULL && self->document->profile->suggested_split != NULL;
   request->max_memory_bytes = ember_workers_get_memory_budget ();
   ember_request_give_all (request, TRUE);
   return request;

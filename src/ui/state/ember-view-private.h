@@ -38,6 +38,7 @@ struct _EmberView
   EmberHistoryEntry now;
   EmberResult *result;
   EmberTimeIndex *time_index;
+  EmberCallDetails *call;
 
   GQueue back; /* EmberHistoryEntry, the nearest first */
   GQueue forward;

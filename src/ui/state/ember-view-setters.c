@@ -178,3 +178,45 @@ ember_view_show_call (EmberView *self, const EmberCall *call)
   ember_view_change (self, request, NULL, TRUE);
   g_signal_emit_by_name (self, "show-call", &copy);
 }
+
+void
+ember_view_go_to_instant (EmberView *self, guint32 thread, gint64 time_ns)
+{
+  EmberRequest *request = ember_view_edit (self);
+  const EmberProfile *profile = ember_view_get_profile (self);
+  g_autofree guint8 *chosen = ember_query_choose_threads (request->query, profile);
+  gint64 length_ns = request->visible.end_ns - request->visible.start_ns;
+
+  request->view.view = EMBER_VIEW_CHART;
+  if (time_ns < request->visible.start_ns || time_ns > request->visible.end_ns)
+    request->visible =
+        (EmberRange){ MAX (time_ns - length_ns / 2, 0), MAX (time_ns - length_ns / 2, 0) + length_ns };
+  if (thread != EMBER_NONE && !chosen[thread])
+    {
+      chosen[thread] = TRUE;
+      ember_query_set_chosen_threads (request->query, profile, chosen);
+    }
+
+  ember_view_step (self, request);
+  if (thread != EMBER_NONE)
+    g_signal_emit_by_name (self, "go-to-instant", thread, time_ns);
+}
+
+void
+ember_view_show_marker (EmberView *self, const EmberOwner *owner, EmberRange range)
+{
+  if (range.start_ns < range.end_ns)
+    ember_view_set_range_between (self, range.start_ns, range.end_ns);
+  else
+    ember_view_go_to_instant (self, owner->thread, range.start_ns);
+}
+
+void
+ember_view_show_thread (EmberView *self, const char *name, const char *function)
+{
+  EmberRequest *request = edit_selection (self, function, NULL);
+
+  ember_query_set_threads (request->query, (const char *[]){ name, NULL });
+  ember_strv_set (&request->zoom_path, NULL);
+  ember_view_step (self, request);
+}

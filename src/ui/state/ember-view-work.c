@@ -118,9 +118,11 @@ answer (gpointer input, EmberJob *job, GError **error)
 }
 
 static gboolean
-shares_idle_time (const EmberQuery *a, const EmberQuery *b)
+shares_time_index (const EmberCallgraph *a, const EmberCallgraph *b)
 {
-  return a->hide_idle == b->hide_idle && ember_strv_equal (a->idle_patterns, b->idle_patterns);
+  return g_strcmp0 (a->query->split_by, b->query->split_by) == 0 && a->query->hide_idle == b->query->hide_idle
+         && ember_strv_equal (a->query->idle_patterns, b->query->idle_patterns)
+         && (a->metric->name == b->metric->name || !ember_profile_has (a->profile, EMBER_FEATURE_GRAFT));
 }
 
 static gboolean
@@ -141,7 +143,7 @@ answer_done (gpointer owner, gconstpointer input, gpointer output, const GError 
 
       self->result = output;
       if (ember_profile_has (self->result->plain->profile, EMBER_FEATURE_TIMELINE)
-          && !shares_idle_time (old->plain->query, self->result->plain->query))
+          && !shares_time_index (old->plain, self->result->plain))
         ember_worker_queue (self->time_index_worker, ember_result_ref (self->result));
       else if (self->time_index != NULL && !shares_index (old, self->result))
         ember_worker_queue (self->range_index_worker, ember_result_ref (self->result));

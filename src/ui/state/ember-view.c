@@ -59,6 +59,7 @@ ember_view_finalize (GObject *object)
   ember_clear_later (&self->document, ember_document_unref);
   ember_clear_later (&self->time_index, ember_time_index_unref);
   ember_clear_later (&self->result, ember_result_unref);
+  ember_clear_later (&self->call, ember_call_details_unref);
 
   G_OBJECT_CLASS (ember_view_parent_class)->finalize (object);
 }
@@ -85,6 +86,9 @@ ember_view_class_init (EmberViewClass *klass)
 
   g_signal_new ("drag-ended", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("show-call", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+  g_signal_new ("go-to-instant", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2, G_TYPE_UINT,
+                G_TYPE_INT64);
+  g_signal_new ("call-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
@@ -168,6 +172,23 @@ EmberResult *
 ember_view_get_result (EmberView *self)
 {
   return self->result;
+}
+
+void
+ember_view_set_call (EmberView *self, EmberCallDetails *call)
+{
+  if (call == self->call)
+    return;
+
+  ember_clear_later (&self->call, ember_call_details_unref);
+  self->call = call != NULL ? ember_call_details_ref (call) : NULL;
+  g_signal_emit_by_name (self, "call-changed");
+}
+
+EmberCallDetails *
+ember_view_get_call (EmberView *self)
+{
+  return self->call;
 }
 
 gboolean

@@ -12,12 +12,15 @@
  *   mode-changed, visible-changed, zoom-changed, selection-changed, listing-changed, history-changed
  *   drag-ended
  *   show-call (const EmberCall *)   after the mode and the visible range have moved to it
+ *   go-to-instant (guint thread, gint64 time_ns)   after the mode has changed to the chart
+ *   call-changed                         of the call that is selected in the chart
  *   failed (const char *message)    a request could not be answered, and is taken back
  *
  * Read-only properties: "busy", TRUE once a result has taken more than a moment, and its "progress". */
 
 #pragma once
 
+#include "ember-call-details.h"
 #include "ember-result.h"
 
 #define EMBER_TYPE_VIEW (ember_view_get_type ())
@@ -109,6 +112,19 @@ void ember_view_follow (EmberView *self, const char *name);
 
 /* Goes to that call in the flame chart, as a step of the history. */
 void ember_view_show_call (EmberView *self, const EmberCall *call);
+
+/* Goes to what the thread was doing then, in the flame chart. @thread may be EMBER_NONE. */
+void ember_view_go_to_instant (EmberView *self, guint32 thread, gint64 time_ns);
+
+/* Makes the marker's time the range. An instant is shown in the chart instead. */
+void ember_view_show_marker (EmberView *self, const EmberOwner *owner, EmberRange range);
+
+/* Chooses the threads of this name, and selects @function, which may be NULL. */
+void ember_view_show_thread (EmberView *self, const char *name, const char *function);
+
+/* The single call that is selected in the chart, or NULL. It is no part of the request. */
+void ember_view_set_call (EmberView *self, EmberCallDetails *call);
+EmberCallDetails *ember_view_get_call (EmberView *self);
 
 static inline const EmberQuery *
 ember_view_get_query (EmberView *self)

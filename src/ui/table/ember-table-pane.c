@@ -6,6 +6,8 @@
 
 #include "ember-clipboard.h"
 #include "ember-column-choice.h"
+#include "ember-event-pane.h"
+#include "ember-label-keys.h"
 #include "ember-menus.h"
 #include "ember-rows.h"
 #include "ember-settings.h"
@@ -23,7 +25,15 @@ struct _EmberTablePane
   EmberPane parent_instance;
 
   EmberTableView *table_view;
+  GtkWidget *function_page;
+  EmberEventPane *event_pane;
+  GtkBox *bar;
+  GtkWidget *function_bar;
+  GtkToggleButton *flat_button;
   GtkToggleButton *tree_button;
+  GtkToggleButton *markers_button;
+  GtkToggleButton *counters_button;
+  GtkToggleButton *labels_button;
   GtkInscription *count_label;
   GtkMenuButton *columns_button;
   GtkLabel *empty_label;
@@ -64,6 +74,14 @@ follow_selection (EmberTablePane *self)
   return line;
 }
 
+static const char *
+explain_miss (const EmberProfile *profile)
+{
+  return ember_profile_has (profile, EMBER_FEATURE_LABELS | EMBER_FEATURE_MARKERS)
+             ? _ ("No function matches the search. Markers and labels are searched in their own tables.")
+             : _ ("No name matches the search");
+}
+
 static void
 update_labels (EmberTablePane *self, const EmberListing *listing)
 {
@@ -78,8 +96,9 @@ update_labels (EmberTablePane *self, const EmberListing *listing)
   gtk_inscription_set_text (self->count_label, listing->branches == NULL ? count : NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->empty_label), listing->n_lines == 0);
   if (listing->n_lines == 0)
-    gtk_label_set_text (self->empty_label,
-                        is_searched && n_rows > 0 ? _ ("No name matches the search") : _ ("Nothing to list"));
+    gtk_label_set_text (self->empty_label, is_searched && n_rows > 0
+                                               ? explain_miss (listing->result->document->profile)
+                                               : _ ("Nothing to list"));
 }
 
 /* Takes @listing. */
@@ -162,18 +181,47 @@ relist (EmberTablePane *self)
 }
 
 static void
+show_functions (EmberTablePane *self)
+{
+  gtk_toggle_button_set_active (shows_tree (self) ? self->tree_button : self->flat_button, TRUE);
+}
+
+static gboolean
+has_labeled_rows (const EmberProfile *profile)
+{
+  const EmberLabelKeys *keys = ember_label_keys_get (profile);
+
+  return keys->n_keys > 0 && keys->keys[0].n_rows > 0;
+}
+
+static void
+offer (EmberTablePane *self, GtkToggleButton *button, gboolean has_data)
+{
+  gtk_widget_set_visible (GTK_WIDGET (button), has_data);
+  if (!has_data && gtk_toggle_button_get_active (button))
+    show_functions (self);
+}
+
+static void
 document_changed_cb (EmberTablePane *self)
 {
+  EmberProfile *profile = ember_view_get_profile (ember_pane_get_view (self));
+
   ember_worker_cancel (self->worker);
   g_hash_table_remove_all (self->folds);
   ember_table_view_show (self->table_view, NULL, NULL);
+
+  offer (self, self->markers_button, profile != NULL && ember_profile_has (profile, EMBER_FEATURE_MARKERS));
+  offer (self, self->counters_button, profile != NULL && ember_profile_has (profile, EMBER_FEATURE_COUNTERS));
+  offer (self, self->labels_button, profile != NULL && has_labeled_rows (profile));
 }
 
 static void
 listing_changed_cb (EmberTablePane *self)
 {
   self->wants_selected = shows_tree (self) && !gtk_toggle_button_get_active (self->tree_button);
-  gtk_toggle_button_set_active (self->tree_button, shows_tree (self));
+  if (gtk_widget_get_visible (self->function_page))
+    show_functions (self);
   ember_folds_reveal (self->folds, ember_view_get_selected_path (ember_pane_get_view (self)));
   ember_table_view_scroll_to (self->table_view, 0);
   relist (self);
@@ -196,11 +244,26 @@ reveal_selection (EmberTablePane *self)
 }
 
 static void
-kind_toggled_cb (EmberTablePane *self)
+kind_toggled_cb (EmberTablePane *self, GtkToggleButton *button)
 {
-  EmberRequest *request = ember_view_edit (ember_pane_get_view (self));
+  gboolean lists_functions = button == self->flat_button || button == self->tree_button;
+  EmberRequest *request;
 
-  request->lists_tree = gtk_toggle_button_get_active (self->tree_button);
+  if (!gtk_toggle_button_get_active (button))
+    return;
+
+  gtk_widget_set_visible (self->function_page, lists_functions);
+  gtk_widget_set_visible (self->function_bar, lists_functions);
+  if (!lists_functions)
+    ember_event_pane_set_kind (self->event_pane, button == self->markers_button    ? EMBER_LIST_MARKER_NAMES
+                                                 : button == self->counters_button ? EMBER_LIST_COUNTERS
+                                                                                   : EMBER_LIST_LABELS);
+  gtk_widget_set_visible (GTK_WIDGET (self->event_pane), !lists_functions);
+  if (!lists_functions)
+    return;
+
+  request = ember_view_edit (ember_pane_get_view (self));
+  request->lists_tree = button == self->tree_button;
   ember_view_apply (ember_pane_get_view (self), request);
   reveal_selection (self);
 }
@@ -338,10 +401,19 @@ ember_table_pane_class_init (EmberTablePaneClass *klass)
   G_OBJECT_CLASS (klass)->dispose = ember_table_pane_dispose;
   EMBER_PANE_CLASS (klass)->attach = ember_table_pane_attach;
 
+  g_type_ensure (EMBER_TYPE_EVENT_PANE);
   g_type_ensure (EMBER_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/emberline/Emberline/ember-table-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberTablePane, table_view);
+  gtk_widget_class_bind_template_child (widget_class, EmberTablePane, function_page);
+  gtk_widget_class_bind_template_child (widget_class, EmberTablePane, event_pane);
+  gtk_widget_class_bind_template_child (widget_class, EmberTablePane, bar);
+  gtk_widget_class_bind_template_child (widget_class, EmberTablePane, function_bar);
+  gtk_widget_class_bind_template_child (widget_class, EmberTablePane, flat_button);
   gtk_widget_class_bind_template_child (widget_class, EmberTablePane, tree_button);
+  gtk_widget_class_bind_template_child (widget_class, EmberTablePane, markers_button);
+  gtk_widget_class_bind_template_child (widget_class, EmberTablePane, counters_button);
+  gtk_widget_class_bind_template_child (widget_class, EmberTablePane, labels_button);
   gtk_widget_class_bind_template_child (widget_class, EmberTablePane, count_label);
   gtk_widget_class_bind_template_child (widget_class, EmberTablePane, columns_button);
   gtk_widget_class_bind_template_child (widget_class, EmberTablePane, empty_label);
@@ -370,6 +442,9 @@ ember_table_pane_init (EmberTablePane *self)
   self->column_actions = ember_column_choice_new_actions ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_box_append (self->bar, ember_event_pane_get_bar (self->event_pane));
+  g_object_bind_property (self->event_pane, "visible", ember_event_pane_get_bar (self->event_pane), "visible",
+                          G_BINDING_SYNC_CREATE);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "column", self->column_actions);
   gtk_menu_button_set_menu_model (self->columns_button, columns_menu);
 }

@@ -1,5 +1,7 @@
 ui_sources += files(
   'ember-column-choice.c',
+  'ember-event-pane.c',
+  'ember-event-view.c',
   'ember-table-layout.c',
   'ember-table-line.c',
   'ember-table-view-input.c',

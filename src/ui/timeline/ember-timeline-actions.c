@@ -4,7 +4,10 @@
 
 #include "ember-timeline-private.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
+
+#include "ember-menus.h"
 
 #define KEY_ZOOM_FACTOR 1.5
 #define KEY_STEPS_PER_WIDTH 50
@@ -16,16 +19,49 @@ is_ready (EmberTimeline *self)
   return ember_timeline_get_duration (self) > 0;
 }
 
+/* The visible stretch, as wide as it is drawn. */
+static EmberAxis
+get_visible_axis (EmberTimeline *self)
+{
+  EmberRange visible = ember_view_get_visible (self->view);
+
+  return (EmberAxis){ visible, ember_timeline_get_x (self, visible.end_ns)
+                                   - ember_timeline_get_x (self, visible.start_ns) };
+}
+
 void
 ember_timeline_zoom (EmberTimeline *self, double x, double factor)
 {
-  EmberTimelineGeometry geometry = ember_timeline_get_geometry (self);
+  EmberAxis axis;
+  double share;
 
-  if (is_ready (self))
-    ember_view_set_visible (self->view,
-                            ember_axis_zoom (&geometry.axis,
-                                             CLAMP (x - geometry.gutter_px, 0, geometry.axis.width_px),
-                                             factor, ember_timeline_get_duration (self)));
+  if (!is_ready (self))
+    return;
+
+  axis = get_visible_axis (self);
+  share =
+      CLAMP ((x - ember_timeline_get_x (self, axis.range.start_ns)) / MAX (axis.width_px, G_MINDOUBLE), 0, 1);
+  axis.width_px = ember_timeline_get_geometry (self).axis.width_px;
+  ember_view_set_visible (
+      self->view, ember_axis_zoom (&axis, share * axis.width_px, factor, ember_timeline_get_duration (self)));
+}
+
+void
+ember_timeline_show_menu (EmberTimeline *self, double x, double y)
+{
+  const EmberLane *lane = ember_timeline_get_cursor_lane (self);
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  if (lane != NULL && (lane->kind == EMBER_LANE_THREAD || lane->kind == EMBER_LANE_PROCESS))
+    g_menu_append (menu, lane->kind == EMBER_LANE_THREAD ? _ ("_Only This Thread") : _ ("_Only This Process"),
+                   "timeline.choose(1)");
+  if (lane != NULL && lane->kind == EMBER_LANE_THREAD)
+    g_menu_append (menu, lane->is_pinned ? _ ("Un_pin") : _ ("_Pin to the Top"), "timeline.pin");
+  if (lane != NULL && lane->can_fold)
+    g_menu_append (menu, lane->is_folded ? _ ("Un_fold") : _ ("_Fold"), "timeline.fold");
+
+  if (g_menu_model_get_n_items (G_MENU_MODEL (menu)) > 0)
+    ember_menu_popup (GTK_WIDGET (self), G_MENU_MODEL (menu), x, y);
 }
 
 void
@@ -33,35 +69,40 @@ ember_timeline_pan (EmberTimeline *self, double distance_px)
 {
   EmberAxis axis = ember_timeline_get_geometry (self).axis;
 
-  if (is_ready (self))
-    ember_view_set_visible (self->view,
-                            ember_axis_pan (&axis, distance_px, ember_timeline_get_duration (self)));
+  if (!is_ready (self))
+    return;
+
+  axis.range = ember_view_get_visible (self->view);
+  ember_view_set_visible (self->view,
+                          ember_axis_pan (&axis, distance_px, ember_timeline_get_duration (self)));
 }
 
 void
-ember_timeline_choose (EmberTimeline *self, guint32 lane, gboolean alone)
+ember_timeline_choose (EmberTimeline *self, const EmberLane *lane, gboolean alone)
 {
-  guint32 n_threads = ember_timeline_count_lanes (self);
-  g_autofree guint8 *chosen = NULL;
-  guint32 thread;
+  const EmberProfile *profile = ember_view_get_profile (self->view);
+  g_autofree guint8 *chosen = ember_query_choose_threads (ember_view_get_query (self->view), profile);
+  g_autofree guint8 *own = g_new0 (guint8, profile->n_threads + 1);
+  gboolean is_included = ember_timeline_is_included (self, lane);
 
-  if (lane >= n_threads)
-    return;
-
-  thread = ember_timeline_get_thread (self, lane);
-  chosen =
-      ember_query_choose_threads (ember_view_get_query (self->view), ember_view_get_profile (self->view));
-  chosen[thread] = !chosen[thread];
-
-  /* If that leaves none, all are chosen again. */
-  if (alone && memchr (chosen, TRUE, n_threads) != NULL)
+  ember_timeline_set_cursor_lane (self, lane);
+  if (lane->n_threads == 0 || (lane->kind == EMBER_LANE_IDLE_THREADS && alone))
     {
-      memset (chosen, FALSE, n_threads);
-      chosen[thread] = TRUE;
+      ember_timeline_toggle_fold (self, lane);
+      return;
     }
 
-  ember_view_set_chosen_threads (self->view, memchr (chosen, TRUE, n_threads) != NULL ? chosen : NULL);
-  ember_timeline_set_cursor_lane (self, lane);
+  for (guint32 i = 0; i < lane->n_threads; i++)
+    own[lane->threads[i]] = TRUE;
+  if (alone && !ember_query_chosen_equal (own, chosen, profile))
+    memcpy (chosen, own, profile->n_threads);
+  else
+    for (guint32 i = 0; i < lane->n_threads; i++)
+      chosen[lane->threads[i]] = !is_included;
+
+  /* If that leaves none, all are chosen again. */
+  ember_view_set_chosen_threads (self->view,
+                                 memchr (chosen, TRUE, profile->n_threads) != NULL ? chosen : NULL);
 }
 
 void
@@ -139,7 +180,7 @@ static void
 zoom_action (GtkWidget *widget, const char *name, GVariant *steps)
 {
   EmberTimeline *self = EMBER_TIMELINE (widget);
-  EmberRange around = ember_timeline_get_geometry (self).axis.range;
+  EmberRange around = is_ready (self) ? ember_view_get_visible (self->view) : (EmberRange){ 0 };
 
   ember_timeline_get_range (self, &around);
   ember_timeline_zoom (self,
@@ -182,18 +223,47 @@ static void
 move_cursor_action (GtkWidget *widget, const char *name, GVariant *steps)
 {
   EmberTimeline *self = EMBER_TIMELINE (widget);
-  gint64 last = (gint64) ember_timeline_count_lanes (self) - 1;
+  gint64 index = (gint64) self->cursor_lane + g_variant_get_int32 (steps);
 
-  if (last >= 0)
-    ember_timeline_set_cursor_lane (
-        self, CLAMP ((gint64) self->cursor_lane + g_variant_get_int32 (steps), 0, last));
+  if (ember_timeline_get_cursor_lane (self) != NULL)
+    ember_timeline_set_cursor_lane (self,
+                                    &self->lanes->lanes[CLAMP (index, 0, (gint64) self->lanes->n_lanes - 1)]);
 }
 
 static void
-choose_action (GtkWidget *widget, const char *name, GVariant *alone)
+toggle_pin (EmberTimeline *self, const EmberLane *lane)
 {
-  ember_timeline_choose (EMBER_TIMELINE (widget), EMBER_TIMELINE (widget)->cursor_lane,
-                         g_variant_get_int32 (alone));
+  const EmberProfile *profile = ember_view_get_profile (self->view);
+  EmberRequest *request = ember_view_edit (self->view);
+  EmberQuery pins = { .threads = g_steal_pointer (&request->pinned_threads) };
+  g_autofree guint8 *pinned = pins.threads != NULL ? ember_query_choose_threads (&pins, profile)
+                                                   : g_new0 (guint8, profile->n_threads);
+
+  pinned[lane->thread] = !lane->is_pinned;
+  ember_query_set_chosen_threads (&pins, profile, pinned);
+  request->pinned_threads = pins.threads;
+  ember_view_apply (self->view, request);
+  if (ember_timeline_get_cursor_lane (self) != NULL)
+    ember_timeline_set_cursor_lane (self, ember_timeline_get_cursor_lane (self));
+}
+
+static void
+lane_action (GtkWidget *widget, const char *name, GVariant *alone)
+{
+  EmberTimeline *self = EMBER_TIMELINE (widget);
+  const EmberLane *lane = ember_timeline_get_cursor_lane (self);
+
+  if (lane == NULL)
+    return;
+
+  if (g_str_equal (name, "timeline.choose"))
+    ember_timeline_choose (self, lane, g_variant_get_int32 (alone));
+  else if (g_str_equal (name, "timeline.fold"))
+    ember_timeline_toggle_fold (self, lane);
+  else if (g_str_equal (name, "timeline.menu"))
+    ember_timeline_show_menu (self, self->row_px, ember_timeline_get_lane_y (self, self->cursor_lane));
+  else if (lane->kind == EMBER_LANE_THREAD)
+    toggle_pin (self, lane);
 }
 
 void
@@ -237,7 +307,10 @@ ember_timeline_install_actions (GtkWidgetClass *widget_class)
   gtk_widget_class_install_action (widget_class, "timeline.pan", "i", pan_action);
   gtk_widget_class_install_action (widget_class, "timeline.zoom", "i", zoom_action);
   gtk_widget_class_install_action (widget_class, "timeline.move-cursor", "i", move_cursor_action);
-  gtk_widget_class_install_action (widget_class, "timeline.choose", "i", choose_action);
+  gtk_widget_class_install_action (widget_class, "timeline.choose", "i", lane_action);
+  gtk_widget_class_install_action (widget_class, "timeline.fold", NULL, lane_action);
+  gtk_widget_class_install_action (widget_class, "timeline.pin", NULL, lane_action);
+  gtk_widget_class_install_action (widget_class, "timeline.menu", NULL, lane_action);
   gtk_widget_class_install_action (widget_class, "timeline.zoom-to-range", NULL, zoom_to_range_action);
   gtk_widget_class_install_action (widget_class, "timeline.zoom-to-fit", NULL, zoom_to_fit_action);
   gtk_widget_class_install_action (widget_class, "timeline.clear", NULL, clear_action);
@@ -246,6 +319,10 @@ ember_timeline_install_actions (GtkWidgetClass *widget_class)
     gtk_widget_class_add_binding_action (widget_class, bindings[i].key, bindings[i].modifiers,
                                          bindings[i].action, "i", bindings[i].argument);
 
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_f, 0, "timeline.fold", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_p, 0, "timeline.pin", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Menu, 0, "timeline.menu", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, "timeline.menu", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, 0, "timeline.zoom-to-range", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_0, 0, "timeline.zoom-to-fit", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "timeline.clear", NULL);

@@ -5,14 +5,15 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "ember-lane-picture.h"
 #include "ember-plain.h"
 #include "ember-units.h"
 
 #define PADDING_PX 6
-#define LANE_GAP_PX 2
+
 #define LEFT_OUT_OPACITY 0.3
 #define OUTSIDE_VEIL 0.55
+#define MAX_STRETCH 64
+#define MIN_VIEWPORT_PX 4
 
 typedef struct
 {
@@ -66,98 +67,11 @@ paint_axis (const Painter *self)
       g_autofree char *label = ember_ticks_format (&ticks, i);
       double x = get_x (self, ember_ticks_get_time (&ticks, i));
 
-      ember_paint_fill (self->snapshot, self->palette->grid, 1, x, LANE_GAP_PX, 1,
-                        self->geometry.row_px - LANE_GAP_PX);
+      ember_paint_fill (self->snapshot, self->palette->grid, 1, x, EMBER_LANE_GAP_PX, 1,
+                        self->geometry.row_px - EMBER_LANE_GAP_PX);
       if (x + PADDING_PX + set_text (self, label, -1) <= self->width_px)
-        show_text (self, self->palette->dim_foreground, x + PADDING_PX - LANE_GAP_PX, 0);
+        show_text (self, self->palette->dim_foreground, x + PADDING_PX - EMBER_LANE_GAP_PX, 0);
     }
-}
-
-static void
-paint_check (const Painter *self, gboolean is_checked, double y)
-{
-  const double size = 11;
-  double top = round (y + (self->geometry.row_px - size) / 2);
-  cairo_t *cr =
-      gtk_snapshot_append_cairo (self->snapshot, &GRAPHENE_RECT_INIT (PADDING_PX, top, size + 1, size + 1));
-
-  cairo_translate (cr, PADDING_PX + 0.5, top + 0.5);
-  cairo_set_line_width (cr, 1);
-  cairo_rectangle (cr, 0, 0, size - 1, size - 1);
-  ember_color_set_source (self->palette->dim_foreground, 1, cr);
-  cairo_stroke (cr);
-
-  if (is_checked)
-    {
-      cairo_set_line_width (cr, 1.6);
-      cairo_move_to (cr, 2, 5);
-      cairo_line_to (cr, 4.2, 7.5);
-      cairo_line_to (cr, 8, 2.5);
-      ember_color_set_source (self->palette->foreground, 1, cr);
-      cairo_stroke (cr);
-    }
-
-  cairo_destroy (cr);
-}
-
-static void
-paint_name (const Painter *self, const EmberThread *thread, gboolean is_chosen, double y)
-{
-  int left_px = self->geometry.row_px + LANE_GAP_PX;
-  int right_px = self->geometry.gutter_px - PADDING_PX;
-
-  paint_check (self, is_chosen, y);
-
-  if (strstr (thread->name, thread->id) == NULL)
-    {
-      right_px -= set_text (self, thread->id, (right_px - left_px) / 2);
-      show_text (self, self->palette->dim_foreground, right_px, y);
-      right_px -= PADDING_PX;
-    }
-
-  set_text (self, thread->name, MAX (right_px - left_px, 0));
-  show_text (self, is_chosen ? self->palette->foreground : self->palette->dim_foreground, left_px, y);
-}
-
-static double
-get_lane_top (const Painter *self, guint32 lane)
-{
-  return ember_timeline_get_lane_y (self->timeline, lane) - self->geometry.row_px / 2.0;
-}
-
-static void
-paint_lane (const Painter *self, guint32 lane)
-{
-  EmberTimeline *timeline = self->timeline;
-  guint32 thread = ember_timeline_get_thread (timeline, lane);
-  gboolean is_chosen = timeline->chosen == NULL || timeline->chosen[thread];
-  int scale = gtk_widget_get_scale_factor (GTK_WIDGET (timeline));
-  graphene_rect_t bounds =
-      GRAPHENE_RECT_INIT (self->geometry.gutter_px, get_lane_top (self, lane), self->geometry.axis.width_px,
-                          self->geometry.row_px - LANE_GAP_PX);
-  EmberLanePicture picture = {
-    ember_view_get_time_index (timeline->view),
-    timeline->density,
-    self->palette,
-    self->geometry.axis.range,
-    bounds.size.width * scale,
-    bounds.size.height * scale,
-  };
-  cairo_surface_t *image = ember_lane_picture_draw (&picture, thread);
-  g_autoptr (GskRenderNode) node = NULL;
-
-  if (image == NULL)
-    return;
-
-  cairo_surface_set_device_scale (image, scale, scale);
-  node = ember_paint_make_node (GTK_WIDGET (timeline), image, bounds.origin.x, bounds.origin.y);
-
-  paint_name (self, &ember_view_get_profile (timeline->view)->threads[thread], is_chosen,
-              bounds.origin.y - 1);
-  gtk_snapshot_append_node (self->snapshot, node);
-  if (!is_chosen)
-    ember_paint_fill (self->snapshot, self->palette->background, 1 - LEFT_OUT_OPACITY, bounds.origin.x,
-                      bounds.origin.y, bounds.size.width, bounds.size.height);
 }
 
 static void
@@ -167,37 +81,85 @@ clip_below_axis (const Painter *self)
                           &GRAPHENE_RECT_INIT (0, self->geometry.row_px, self->width_px, self->height_px));
 }
 
+/* The image may be of another stretch of time, and of other rows. */
+static void
+paint_image (const Painter *self)
+{
+  const EmberTimeline *timeline = self->timeline;
+  const EmberAxis *axis = &self->geometry.axis;
+  double left = ember_axis_get_x (axis, timeline->image_axis.range.start_ns);
+  double factor =
+      (ember_axis_get_x (axis, timeline->image_axis.range.end_ns) - left) / timeline->image_axis.width_px;
+
+  if (factor > MAX_STRETCH || factor < 1.0 / MAX_STRETCH || fabs (left) > MAX_STRETCH * axis->width_px)
+    return;
+
+  gtk_snapshot_push_clip (self->snapshot,
+                          &GRAPHENE_RECT_INIT (self->geometry.gutter_px, 0, axis->width_px, self->height_px));
+  gtk_snapshot_save (self->snapshot);
+  gtk_snapshot_translate (
+      self->snapshot, &GRAPHENE_POINT_INIT (self->geometry.gutter_px + round (left),
+                                            ember_timeline_get_row_y (self->timeline, timeline->image_row)));
+  gtk_snapshot_scale (self->snapshot, (float) factor, 1);
+  gtk_snapshot_append_node (self->snapshot, timeline->image);
+  gtk_snapshot_restore (self->snapshot);
+  gtk_snapshot_pop (self->snapshot);
+}
+
+typedef void (*LaneFunc) (const Painter *self, const EmberLane *lane, double y);
+
+static void
+visit_shown_lanes (const Painter *self, LaneFunc func)
+{
+  const EmberLanes *lanes = self->timeline->lanes;
+
+  for (const EmberLane *lane = ember_timeline_get_lane_at (self->timeline, self->geometry.row_px);
+       lane != NULL && lane < lanes->lanes + lanes->n_lanes
+       && ember_timeline_get_row_y (self->timeline, lane->first_row) < self->height_px;
+       lane++)
+    func (self, lane, ember_timeline_get_row_y (self->timeline, lane->first_row));
+}
+
+static void
+paint_lane (const Painter *self, const EmberLane *lane, double y)
+{
+  ember_timeline_paint_name (self->timeline, self->snapshot, self->layout, lane);
+  if (!ember_timeline_is_included (self->timeline, lane))
+    ember_paint_fill (self->snapshot, self->palette->background, 1 - LEFT_OUT_OPACITY,
+                      self->geometry.gutter_px, y, self->geometry.axis.width_px,
+                      (1.0 + ember_lane_get_shown_depth (lane)) * self->geometry.row_px);
+}
+
 static GskRenderNode *
 paint_backdrop (const Painter *outer)
 {
   Painter self = *outer;
-  guint32 first, end;
 
   self.snapshot = gtk_snapshot_new ();
   ember_paint_fill (self.snapshot, self.palette->background, 1, 0, 0, self.width_px, self.height_px);
   paint_axis (&self);
 
   clip_below_axis (&self);
-  ember_timeline_get_shown_lanes (self.timeline, &first, &end);
-  for (guint32 lane = first; lane < end; lane++)
-    paint_lane (&self, lane);
+  if (self.timeline->image != NULL)
+    paint_image (&self);
+  visit_shown_lanes (&self, paint_lane);
   gtk_snapshot_pop (self.snapshot);
 
   return gtk_snapshot_free_to_node (self.snapshot);
 }
 
-/* A label on the axis, beside @x and within the widget. */
+/* A label in the row that begins at @y, beside @x and within the widget. */
 static void
-paint_flag (const Painter *self, const char *text, double x, EmberColor background)
+paint_flag (const Painter *self, const char *text, double x, double y, EmberColor background)
 {
   double width_px = set_text (self, text, -1) + 2 * PADDING_PX;
 
   if (x + width_px > self->width_px)
     x -= width_px - 1;
 
-  ember_paint_fill (self->snapshot, background, 1, x, LANE_GAP_PX, width_px,
-                    self->geometry.row_px - 2 * LANE_GAP_PX);
-  show_text (self, self->palette->background, x + PADDING_PX, 0);
+  ember_paint_fill (self->snapshot, background, 1, x, y + EMBER_LANE_GAP_PX, width_px,
+                    self->geometry.row_px - 2 * EMBER_LANE_GAP_PX);
+  show_text (self, self->palette->background, x + PADDING_PX, y);
 }
 
 static void
@@ -225,7 +187,7 @@ paint_baseline (const Painter *self)
     }
 
   if (right > self->geometry.gutter_px && left < self->width_px - PADDING_PX)
-    paint_flag (self, _ ("Baseline"), MAX (left, self->geometry.gutter_px), self->palette->dim_foreground);
+    paint_flag (self, _ ("Baseline"), MAX (left, self->geometry.gutter_px), 0, self->palette->dim_foreground);
 }
 
 static void
@@ -249,8 +211,41 @@ paint_range (const Painter *self, EmberRange range)
       ember_paint_fill (self->snapshot, palette->selection, 1, edges[i] - edge_px / 2, 0, edge_px,
                         self->height_px);
       ember_paint_fill (self->snapshot, palette->selection, 1, edges[i] - handle_px / 2, 0, handle_px,
-                        row_px - LANE_GAP_PX);
+                        row_px - EMBER_LANE_GAP_PX);
     }
+}
+
+/* A frame around what the chart shows, unless that is all. */
+static void
+paint_viewport (const Painter *self)
+{
+  const double bar_px = 4;
+  EmberRange visible = ember_view_get_visible (self->timeline->view);
+  double left = get_x (self, visible.start_ns);
+  double width_px = MAX (get_x (self, visible.end_ns) - left, MIN_VIEWPORT_PX);
+  double top = self->geometry.row_px - bar_px;
+
+  if (ember_range_equal (visible, self->geometry.axis.range))
+    return;
+
+  ember_paint_fill (self->snapshot, self->palette->foreground, 0.8, left, top, width_px, bar_px);
+  ember_paint_fill (self->snapshot, self->palette->foreground, 0.8, left, top + bar_px, 1, self->height_px);
+  ember_paint_fill (self->snapshot, self->palette->foreground, 0.8, left + width_px - 1, top + bar_px, 1,
+                    self->height_px);
+  ember_paint_fill (self->snapshot, self->palette->foreground, 0.07, left, top + bar_px, width_px,
+                    self->height_px);
+}
+
+/* That of a counter, under the pointer. */
+static void
+paint_value (const Painter *self, const EmberLane *lane, double y)
+{
+  double x = floor (self->timeline->pointer_x);
+  g_autofree char *value = ember_lane_dup_value (
+      self->timeline->lanes, lane, ember_axis_get_time (&self->geometry.axis, x - self->geometry.gutter_px));
+
+  if (value != NULL)
+    paint_flag (self, value, x, y - 1, self->palette->foreground);
 }
 
 static void
@@ -265,16 +260,21 @@ paint_pointer (const Painter *self)
     return;
 
   time = ember_format_time (ember_axis_get_time (axis, x - self->geometry.gutter_px), pixel_ns);
-  ember_paint_fill (self->snapshot, self->palette->foreground, 0.6, x, LANE_GAP_PX, 1, self->height_px);
-  paint_flag (self, time, x, self->palette->foreground);
+  ember_paint_fill (self->snapshot, self->palette->foreground, 0.6, x, EMBER_LANE_GAP_PX, 1, self->height_px);
+  clip_below_axis (self);
+  visit_shown_lanes (self, paint_value);
+  gtk_snapshot_pop (self->snapshot);
+  paint_flag (self, time, x, 0, self->palette->foreground);
 }
 
 static void
 paint_cursor (const Painter *self)
 {
   const float radius_px = 4;
-  graphene_rect_t bounds = GRAPHENE_RECT_INIT (1, get_lane_top (self, self->timeline->cursor_lane),
-                                               self->geometry.gutter_px - 3, self->geometry.row_px - 1);
+  graphene_rect_t bounds = GRAPHENE_RECT_INIT (
+      1,
+      ember_timeline_get_row_y (self->timeline, ember_timeline_get_cursor_lane (self->timeline)->first_row),
+      self->geometry.gutter_px - 3, self->geometry.row_px - 1);
 
   clip_below_axis (self);
   ember_paint_focus_ring (self->snapshot, 1, &bounds, radius_px);
@@ -293,11 +293,13 @@ paint_overlays (const Painter *self)
   if (ember_timeline_get_range (self->timeline, &range))
     paint_range (self, range);
   paint_baseline (self);
+  if (ember_timeline_has_viewport (self->timeline))
+    paint_viewport (self);
   gtk_snapshot_pop (self->snapshot);
 
   if (self->timeline->is_hovered && self->timeline->grip == EMBER_GRIP_NONE)
     paint_pointer (self);
-  if (gtk_widget_has_visible_focus (widget))
+  if (gtk_widget_has_visible_focus (widget) && ember_timeline_get_cursor_lane (self->timeline) != NULL)
     paint_cursor (self);
 }
 

@@ -5,10 +5,14 @@
 #include <glib/gi18n.h>
 
 #include "ember-plain.h"
+#include "ember-strv.h"
 #include "ember-timeline-private.h"
 #include "ember-units.h"
 
 #define SWATCH_GAP "   "
+
+/* Fewer are all in sight. */
+#define MIN_SEARCHED_LANES 8
 
 struct _EmberTimelinePane
 {
@@ -18,6 +22,7 @@ struct _EmberTimelinePane
   GtkLabel *note;
   EmberTimeline *timeline;
   GtkScrollbar *scrollbar;
+  GtkWidget *lane_entry;
   GtkLabel *threads_label;
   GtkLabel *legend;
   GtkInscription *range_label;
@@ -49,6 +54,12 @@ update_note (EmberTimelinePane *self)
   gtk_label_set_text (self->note, note);
   gtk_widget_set_visible (GTK_WIDGET (self->note), get_profile (self) == NULL);
   gtk_widget_set_visible (self->content, get_profile (self) != NULL);
+  gtk_widget_set_visible (
+      self->lane_entry,
+      profile != NULL
+          && (profile->n_threads + profile->events.n_marker_tracks + profile->events.n_counters
+                  >= MIN_SEARCHED_LANES
+              || ember_view_get_request (ember_pane_get_view (self))->lane_search != NULL));
 }
 
 static void
@@ -121,7 +132,7 @@ update_bar (EmberTimelinePane *self)
 static void
 update_zoom (EmberTimelinePane *self)
 {
-  EmberRange visible = ember_timeline_get_geometry (self->timeline).axis.range;
+  EmberRange visible = ember_view_get_visible (ember_pane_get_view (self));
 
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "bar.zoom-to-fit",
                                  visible.end_ns - visible.start_ns
@@ -135,6 +146,33 @@ update_scrollbar (EmberTimelinePane *self, GtkAdjustment *adjustment)
   gboolean is_needed = gtk_adjustment_get_upper (adjustment) > gtk_adjustment_get_page_size (adjustment);
 
   gtk_widget_set_child_visible (GTK_WIDGET (self->scrollbar), is_needed);
+}
+
+static void
+update_lane_entry (EmberTimelinePane *self)
+{
+  const char *search = ember_view_get_request (ember_pane_get_view (self))->lane_search;
+  g_autofree char *text = g_utf8_make_valid (search != NULL ? search : "", -1);
+
+  if (!g_str_equal (text, gtk_editable_get_text (GTK_EDITABLE (self->lane_entry))))
+    gtk_editable_set_text (GTK_EDITABLE (self->lane_entry), text);
+}
+
+static void
+lane_search_cb (EmberTimelinePane *self)
+{
+  const char *text = gtk_editable_get_text (GTK_EDITABLE (self->lane_entry));
+  EmberRequest *request = ember_view_edit (ember_pane_get_view (self));
+
+  ember_str_set (&request->lane_search, *text != '\0' ? text : NULL);
+  ember_view_apply (ember_pane_get_view (self), request);
+}
+
+static void
+lane_search_stopped_cb (EmberTimelinePane *self)
+{
+  gtk_editable_set_text (GTK_EDITABLE (self->lane_entry), "");
+  gtk_widget_grab_focus (GTK_WIDGET (self->timeline));
 }
 
 static void
@@ -223,6 +261,7 @@ ember_timeline_pane_attach (EmberPane *pane)
 
   ember_pane_observe (pane, "document-changed", G_CALLBACK (update_note));
   ember_pane_observe (pane, "query-changed", G_CALLBACK (update_bar));
+  ember_pane_observe (pane, "mode-changed", G_CALLBACK (update_lane_entry));
   ember_pane_observe (pane, "visible-changed", G_CALLBACK (update_zoom));
   ember_pane_observe (pane, "search-changed", G_CALLBACK (update_legend));
   ember_pane_observe (pane, "selection-changed", G_CALLBACK (update_legend));
@@ -244,6 +283,7 @@ ember_timeline_pane_class_init (EmberTimelinePaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberTimelinePane, note);
   gtk_widget_class_bind_template_child (widget_class, EmberTimelinePane, timeline);
   gtk_widget_class_bind_template_child (widget_class, EmberTimelinePane, scrollbar);
+  gtk_widget_class_bind_template_child (widget_class, EmberTimelinePane, lane_entry);
   gtk_widget_class_bind_template_child (widget_class, EmberTimelinePane, threads_label);
   gtk_widget_class_bind_template_child (widget_class, EmberTimelinePane, legend);
   gtk_widget_class_bind_template_child (widget_class, EmberTimelinePane, range_label);
@@ -251,6 +291,8 @@ ember_timeline_pane_class_init (EmberTimelinePaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberTimelinePane, start_entry);
   gtk_widget_class_bind_template_child (widget_class, EmberTimelinePane, end_entry);
   gtk_widget_class_bind_template_child (widget_class, EmberTimelinePane, bounds_error);
+  gtk_widget_class_bind_template_callback (widget_class, lane_search_cb);
+  gtk_widget_class_bind_template_callback (widget_class, lane_search_stopped_cb);
   gtk_widget_class_bind_template_callback (widget_class, bounds_shown_cb);
   gtk_widget_class_bind_template_callback (widget_class, apply_bounds_cb);
 

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "ember-controller.h"
+#include "ember-plain.h"
 
 #define EDGE_REACH_PX 6
 #define DRAG_FROM_PX 3
@@ -20,7 +21,11 @@ find_grip (EmberTimeline *self, double x, double y)
   if (ember_timeline_get_duration (self) == 0)
     return EMBER_GRIP_NONE;
   if (x < ember_timeline_get_geometry (self).gutter_px - EDGE_REACH_PX)
-    return ember_timeline_get_lane_at (self, y) != EMBER_NONE ? EMBER_GRIP_THREAD : EMBER_GRIP_NONE;
+    return ember_timeline_get_lane_at (self, y) != NULL ? EMBER_GRIP_NAME : EMBER_GRIP_NONE;
+  if (y < self->row_px && ember_timeline_has_viewport (self)
+      && !ember_range_equal (ember_view_get_visible (self->view),
+                             ember_timeline_get_geometry (self).axis.range))
+    return EMBER_GRIP_VIEWPORT;
   if (!ember_timeline_get_range (self, &range))
     return EMBER_GRIP_NEW_RANGE;
 
@@ -36,8 +41,9 @@ static void
 show_cursor (EmberTimeline *self, EmberGrip grip)
 {
   static const char *const names[] = {
-    [EMBER_GRIP_THREAD] = "pointer", [EMBER_GRIP_NEW_RANGE] = "text", [EMBER_GRIP_START] = "ew-resize",
-    [EMBER_GRIP_END] = "ew-resize",  [EMBER_GRIP_RANGE] = "grab",     [EMBER_GRIP_AXIS] = "grabbing",
+    [EMBER_GRIP_NAME] = "pointer",  [EMBER_GRIP_NEW_RANGE] = "text", [EMBER_GRIP_START] = "ew-resize",
+    [EMBER_GRIP_END] = "ew-resize", [EMBER_GRIP_RANGE] = "grab",     [EMBER_GRIP_AXIS] = "grabbing",
+    [EMBER_GRIP_VIEWPORT] = "grab",
   };
   GdkCursor *cursor = gtk_widget_get_cursor (GTK_WIDGET (self));
 
@@ -78,9 +84,15 @@ drag_begin_cb (EmberTimeline *self, double x, double y, GtkGestureSingle *gestur
   self->has_moved = FALSE;
   ember_timeline_get_range (self, &self->gripped);
 
-  if (self->grip != EMBER_GRIP_NONE && button == GDK_BUTTON_MIDDLE)
+  if (button == GDK_BUTTON_SECONDARY && ember_timeline_get_lane_at (self, y) != NULL)
     {
-      self->grip = EMBER_GRIP_AXIS;
+      ember_timeline_set_cursor_lane (self, ember_timeline_get_lane_at (self, y));
+      ember_timeline_show_menu (self, x, y);
+    }
+  else if (self->grip == EMBER_GRIP_VIEWPORT
+           || (self->grip != EMBER_GRIP_NONE && button == GDK_BUTTON_MIDDLE))
+    {
+      self->grip = ember_timeline_has_viewport (self) ? EMBER_GRIP_VIEWPORT : EMBER_GRIP_AXIS;
       self->gripped = ember_view_get_visible (self->view);
     }
   else if (self->grip == EMBER_GRIP_RANGE && is_held (gesture, GDK_SHIFT_MASK))
@@ -96,12 +108,56 @@ get_time (EmberTimeline *self, double x)
 }
 
 static void
+center_viewport (EmberTimeline *self, double x)
+{
+  gint64 length_ns = self->gripped.end_ns - self->gripped.start_ns;
+  gint64 start_ns =
+      CLAMP (get_time (self, x) - length_ns / 2, 0, ember_timeline_get_duration (self) - length_ns);
+
+  ember_view_set_visible (self->view, (EmberRange){ start_ns, start_ns + length_ns });
+}
+
+/* How far down its lane @y lies, from 0 to 1. */
+static double
+get_share (EmberTimeline *self, const EmberLane *lane, double y)
+{
+  return (y - ember_timeline_get_row_y (self, lane->first_row))
+         / ((1.0 + ember_lane_get_shown_depth (lane)) * self->row_px);
+}
+
+static const EmberMarker *
+find_marker (EmberTimeline *self, double x, double y)
+{
+  EmberTimelineGeometry geometry = ember_timeline_get_geometry (self);
+  const EmberLane *lane = ember_timeline_get_lane_at (self, y);
+
+  if (lane == NULL || x < geometry.gutter_px)
+    return NULL;
+  return ember_lane_hit_marker (self->lanes, lane, &geometry.axis, x - geometry.gutter_px,
+                                get_share (self, lane, y));
+}
+
+/* A click on a thread's box, or with Ctrl, toggles it; one on its name chooses it alone. An arrow folds. */
+static void
+click_name (EmberTimeline *self, double x, double y, gboolean toggles)
+{
+  const EmberLane *lane = ember_timeline_get_lane_at (self, y);
+
+  if (lane != NULL && lane->can_fold && ember_timeline_is_on_control (self, lane, x))
+    ember_timeline_toggle_fold (self, lane);
+  else if (lane != NULL)
+    ember_timeline_choose (
+        self, lane,
+        !toggles && !(lane->kind == EMBER_LANE_THREAD && ember_timeline_is_on_control (self, lane, x)));
+}
+
+static void
 drag_update_cb (EmberTimeline *self, double offset_x, double offset_y, GtkGestureDrag *gesture)
 {
   EmberAxis before = { self->gripped, ember_timeline_get_geometry (self).axis.width_px };
   double start_x;
 
-  if (self->grip <= EMBER_GRIP_THREAD || (!self->has_moved && fabs (offset_x) < DRAG_FROM_PX))
+  if (self->grip <= EMBER_GRIP_NAME || (!self->has_moved && fabs (offset_x) < DRAG_FROM_PX))
     return;
 
   if (!self->has_moved)
@@ -112,6 +168,8 @@ drag_update_cb (EmberTimeline *self, double offset_x, double offset_y, GtkGestur
   if (self->grip == EMBER_GRIP_AXIS)
     ember_view_set_visible (self->view,
                             ember_axis_pan (&before, -offset_x, ember_timeline_get_duration (self)));
+  else if (self->grip == EMBER_GRIP_VIEWPORT)
+    center_viewport (self, start_x + offset_x);
   else if (self->grip == EMBER_GRIP_RANGE)
     ember_timeline_move_range (self, self->gripped,
                                get_time (self, start_x + offset_x) - get_time (self, start_x));
@@ -123,7 +181,6 @@ drag_update_cb (EmberTimeline *self, double offset_x, double offset_y, GtkGestur
         get_time (self, start_x + offset_x));
 }
 
-/* A click on a thread's box, or with Ctrl, toggles it; one on its name chooses it alone. */
 static void
 drag_end_cb (EmberTimeline *self, double offset_x, double offset_y, GtkGestureDrag *gesture)
 {
@@ -137,10 +194,11 @@ drag_end_cb (EmberTimeline *self, double offset_x, double offset_y, GtkGestureDr
   gtk_gesture_drag_get_start_point (gesture, &x, &y);
   if (self->has_moved)
     ember_view_end_drag (self->view);
-  else if (grip == EMBER_GRIP_THREAD)
-    ember_timeline_choose (self, ember_timeline_get_lane_at (self, y),
-                           x >= self->row_px && !is_held (gesture, GDK_CONTROL_MASK));
-  else if (grip == EMBER_GRIP_NEW_RANGE)
+  else if (grip == EMBER_GRIP_NAME)
+    click_name (self, x, y, is_held (gesture, GDK_CONTROL_MASK));
+  else if (grip == EMBER_GRIP_VIEWPORT)
+    center_viewport (self, x);
+  else if (grip == EMBER_GRIP_NEW_RANGE && find_marker (self, x, y) == NULL)
     ember_view_set_range (self->view, EMBER_RANGE_ALL);
 
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -157,12 +215,18 @@ drag_cancel_cb (EmberTimeline *self)
 static void
 pressed_cb (EmberTimeline *self, int n_presses, double x, double y)
 {
+  const EmberMarker *marker = n_presses == 2 ? find_marker (self, x, y) : NULL;
   EmberGrip grip = find_grip (self, x, y);
 
-  if (n_presses == 2 && grip >= EMBER_GRIP_NEW_RANGE)
-    gtk_widget_activate_action (
-        GTK_WIDGET (self), grip == EMBER_GRIP_NEW_RANGE ? "timeline.zoom-to-fit" : "timeline.zoom-to-range",
-        NULL);
+  if (marker != NULL)
+    ember_view_show_marker (self->view, ember_timeline_get_lane_at (self, y)->owner,
+                            ember_marker_get_range (marker, ember_view_get_profile (self->view)));
+  else if (n_presses == 2 && grip >= EMBER_GRIP_NEW_RANGE)
+    gtk_widget_activate_action (GTK_WIDGET (self),
+                                grip == EMBER_GRIP_NEW_RANGE || grip == EMBER_GRIP_VIEWPORT
+                                    ? "timeline.zoom-to-fit"
+                                    : "timeline.zoom-to-range",
+                                NULL);
 }
 
 static gboolean
@@ -186,7 +250,7 @@ static void
 pinch_begin_cb (EmberTimeline *self)
 {
   self->grip = EMBER_GRIP_NONE;
-  self->gripped = ember_timeline_get_geometry (self).axis.range;
+  self->gripped = self->view != NULL ? ember_view_get_visible (self->view) : (EmberRange){ 0, 1 };
   if (self->view != NULL)
     ember_view_end_drag (self->view);
 }
@@ -194,7 +258,7 @@ pinch_begin_cb (EmberTimeline *self)
 static void
 pinch_cb (EmberTimeline *self, double scale, GtkGesture *gesture)
 {
-  EmberRange visible = ember_timeline_get_geometry (self).axis.range;
+  EmberRange visible = ember_view_get_visible (self->view);
   double x, y;
 
   if (scale > 0 && gtk_gesture_get_bounding_box_center (gesture, &x, &y))
@@ -206,16 +270,25 @@ pinch_cb (EmberTimeline *self, double scale, GtkGesture *gesture)
 static gboolean
 query_tooltip_cb (EmberTimeline *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
-  guint32 lane = by_keyboard ? self->cursor_lane : ember_timeline_get_lane_at (self, y);
+  EmberTimelineGeometry geometry = ember_timeline_get_geometry (self);
+  const EmberLane *lane =
+      by_keyboard ? ember_timeline_get_cursor_lane (self) : ember_timeline_get_lane_at (self, y);
   g_autofree char *text = NULL;
+  g_autofree char *plain = NULL;
 
-  if (lane >= ember_timeline_count_lanes (self)
-      || (!by_keyboard && find_grip (self, x, y) != EMBER_GRIP_THREAD))
+  if (lane == NULL || self->grip != EMBER_GRIP_NONE)
     return FALSE;
 
-  text = ember_timeline_describe_lane (self, lane);
-  gtk_tooltip_set_text (tooltip, text);
+  text =
+      by_keyboard || x < geometry.gutter_px
+          ? ember_lane_describe (lane, self->lanes, ember_view_get_query (self->view)->range)
+          : ember_lane_describe_point (self->lanes, lane, &geometry.axis, x - geometry.gutter_px,
+                                       get_share (self, lane, y), ember_view_get_query (self->view)->range);
+  if (text == NULL)
+    return FALSE;
 
+  plain = ember_plain_dup_tooltip (text);
+  gtk_tooltip_set_text (tooltip, plain);
   return TRUE;
 }
 

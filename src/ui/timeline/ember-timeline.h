@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The time axis and a lane for each thread, on which the range and the threads of the view are chosen. It
+/* The time axis and the lanes of ember-lanes.h, on which the range and the threads of the view are chosen. It
  * installs the actions of the group "timeline". */
 
 #pragma once
@@ -8,6 +8,7 @@
 #include <adwaita.h>
 
 #include "ember-axis.h"
+#include "ember-lanes.h"
 #include "ember-view.h"
 
 #define EMBER_TYPE_TIMELINE (ember_timeline_get_type ())
@@ -21,6 +22,9 @@ GtkAdjustment *ember_timeline_get_adjustment (EmberTimeline *self);
 
 /* What is painted on the lanes: the view's search, or else its selection; or NULL. */
 EmberSearch *ember_timeline_get_marked (EmberTimeline *self);
+
+/* NULL until the time index is built. */
+const EmberLanes *ember_timeline_get_lanes (EmberTimeline *self);
 
 /* Where an instant, and the middle of a lane, lie in the widget. */
 double ember_timeline_get_x (EmberTimeline *self, gint64 time_ns);

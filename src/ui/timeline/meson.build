@@ -1,7 +1,8 @@
 ui_sources += files(
-  'ember-lane-picture.c',
-  'ember-match-density.c',
+  'ember-lane-image.c',
   'ember-timeline-actions.c',
+  'ember-timeline-lanes.c',
+  'ember-timeline-names.c',
   'ember-timeline-paint.c',
   'ember-timeline-pane.c',
   'ember-timeline-pointer.c',

@@ -176,6 +176,25 @@ add_requested (GArray *chips, const EmberRequest *request, const EmberProfile *p
   if (query->own_code)
     add (chips, g_strdup (_ ("Only my code")), "win.turn-off::own-code", NULL);
 
+  if (query->follow_waits)
+    add (chips, g_strdup (_ ("Waits followed")), "win.turn-off::follow-waits", NULL);
+  if (query->split_by != NULL)
+    add (chips, g_strdup_printf (_ ("Split by %s"), query->split_by), "win.turn-off::split-by", NULL);
+
+  for (guint i = 0; query->markers != NULL && query->markers[i] != NULL; i++)
+    {
+      g_autofree char *removal = g_strdup_printf ("win.remove-marker(uint32 %u)", i);
+
+      add (chips, ember_query_describe_marker (query, i), removal, NULL);
+    }
+
+  for (guint i = 0; query->labels != NULL && query->labels[i] != NULL; i++)
+    {
+      g_autofree char *removal = g_strdup_printf ("win.remove-label(uint32 %u)", i);
+
+      add (chips, ember_query_describe_label (query, i), removal, NULL);
+    }
+
   for (guint i = 0; i < query->filters->len; i++)
     {
       g_autofree char *removal = g_strdup_printf ("win.remove-filter(uint32 %u)", i);

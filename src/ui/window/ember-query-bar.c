@@ -4,9 +4,13 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-label-keys.h"
 #include "ember-legend-view.h"
 #include "ember-menus.h"
 #include "ember-plain.h"
+
+/* The table of labels offers the others. */
+#define MAX_MENU_KEYS 12
 
 struct _EmberQueryBar
 {
@@ -14,21 +18,42 @@ struct _EmberQueryBar
 
   GtkLabel *metric_label;
   GtkLabel *group_label;
+  GtkWidget *follow_button;
   GMenu *metrics;
+  GMenu *label_keys;
   EmberLegendView *legend;
 };
 
 G_DEFINE_FINAL_TYPE (EmberQueryBar, ember_query_bar, EMBER_TYPE_PANE)
 
 static void
-list_metrics (EmberQueryBar *self)
+update_offers (EmberQueryBar *self)
 {
   const EmberProfile *profile = ember_view_get_profile (ember_pane_get_view (self));
 
+  gtk_widget_set_visible (self->follow_button,
+                          profile != NULL && ember_profile_has (profile, EMBER_FEATURE_WAKEUPS));
   g_menu_remove_all (self->metrics);
   for (guint32 i = 0; profile != NULL && i < profile->n_metrics; i++)
     ember_menu_append_text (self->metrics, ember_metric_get_label (&profile->metrics[i]), "win.metric",
                             profile->metrics[i].name);
+}
+
+static void
+list_label_keys (EmberQueryBar *self)
+{
+  const EmberProfile *profile = ember_view_get_profile (ember_pane_get_view (self));
+  const EmberLabelKeys *keys = profile != NULL ? ember_label_keys_get (profile) : NULL;
+  g_autoptr (GMenu) items = g_menu_new ();
+
+  g_menu_remove_all (self->label_keys);
+  if (keys == NULL || keys->n_keys == 0)
+    return;
+
+  g_menu_append (items, _ ("_Nothing"), "win.split-by::");
+  for (guint i = 0; i < MIN (keys->n_keys, MAX_MENU_KEYS); i++)
+    ember_menu_append_text (items, keys->keys[i].name, "win.split-by", keys->keys[i].name);
+  g_menu_append_section (self->label_keys, _ ("Split By Label"), G_MENU_MODEL (items));
 }
 
 /* The button's accessible label says what it chooses, so its description says what is chosen. */
@@ -88,7 +113,8 @@ update_legend (EmberQueryBar *self)
 static void
 ember_query_bar_attach (EmberPane *pane)
 {
-  ember_pane_observe (pane, "document-changed", G_CALLBACK (list_metrics));
+  ember_pane_observe (pane, "document-changed", G_CALLBACK (update_offers));
+  ember_pane_observe (pane, "document-changed", G_CALLBACK (list_label_keys));
   ember_pane_observe (pane, "query-changed", G_CALLBACK (update_labels));
   ember_pane_observe (pane, "result-changed", G_CALLBACK (update_legend));
   ember_pane_observe (pane, "mode-changed", G_CALLBACK (update_legend));
@@ -106,6 +132,8 @@ ember_query_bar_class_init (EmberQueryBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, metric_label);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, group_label);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, metrics);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, follow_button);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, label_keys);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, legend);
 }
 

@@ -7,9 +7,9 @@
 #include "ember-origin.h"
 #include "ember-settings.h"
 
-static const EmberAction *const tables[] = { ember_window_export_actions, ember_window_file_actions,
-                                             ember_window_help_actions, ember_window_rule_actions,
-                                             ember_window_view_actions };
+static const EmberAction *const tables[] = { ember_window_event_actions, ember_window_export_actions,
+                                             ember_window_file_actions,  ember_window_help_actions,
+                                             ember_window_rule_actions,  ember_window_view_actions };
 
 static EmberNeeds
 when (gboolean holds, EmberNeeds needs)
@@ -30,7 +30,7 @@ ember_window_get_selected_frame (EmberWindow *self)
 const char *
 ember_window_get_selected_module (EmberWindow *self)
 {
-  const EmberProfile *profile = ember_view_get_profile (self->view);
+  const EmberProfile *profile = ember_view_get_result (self->view)->plain->profile;
   EmberStringId module = profile->frames[ember_window_get_selected_frame (self)].module;
 
   return module != 0 ? ember_profile_get_string (profile, module) : NULL;
@@ -61,13 +61,14 @@ check_selection (EmberWindow *self, const EmberQuery *query)
   const char *const *path = ember_view_get_selected_path (self->view);
   gboolean is_group = path != NULL && path[1] == NULL && query->grouping != EMBER_GROUP_ALL;
   gboolean is_function = !is_group && ember_by_names_functions (query->by);
+  g_autofree char *waker = ember_window_dup_selected_waker (self);
 
   if (ember_view_get_selected_name (self->view) == NULL)
     return 0;
 
   return EMBER_NEEDS_SELECTION | when (is_function, EMBER_NEEDS_FUNCTION)
          | when (is_function && path != NULL && !query->bottom_up, EMBER_NEEDS_CALL_PATH)
-         | check_frame (self, is_function)
+         | when (waker != NULL, EMBER_NEEDS_WAKER) | check_frame (self, is_function)
          | when (ember_view_get_mode (self->view) == EMBER_VIEW_CHART, EMBER_NEEDS_SOUGHT);
 }
 
@@ -91,6 +92,7 @@ check_document (EmberWindow *self)
          | when (ember_view_can_draw (self->view), EMBER_NEEDS_PICTURE)
          | when (!ember_range_is_all (request->query->range), EMBER_NEEDS_RANGE)
          | when (ember_profile_has (profile, EMBER_FEATURE_TIMELINE), EMBER_NEEDS_TIMELINE)
+         | when (ember_query_keeps_part (request->query), EMBER_NEEDS_PART)
          | when (request->search != NULL, EMBER_NEEDS_SOUGHT)
          | when (request->search != NULL && ember_by_names_functions (request->query->by), EMBER_NEEDS_SEARCH)
          | when (baseline != EMBER_BASELINE_NONE, EMBER_NEEDS_BASELINE)

@@ -13,9 +13,9 @@ static const struct
   const char *name;
   EmberNeeds needs;
 } extra_needs[] = {
-  { "state", EMBER_NEEDS_STATES },
-  { "hide-scheduler", EMBER_NEEDS_STATES },
-  { "shares", EMBER_NEEDS_TOTALS },
+  { "state", EMBER_NEEDS_STATES },        { "hide-scheduler", EMBER_NEEDS_STATES },
+  { "follow-waits", EMBER_NEEDS_STATES }, { "rest", EMBER_NEEDS_PART },
+  { "base-rest", EMBER_NEEDS_PART },      { "shares", EMBER_NEEDS_TOTALS },
   { "side", EMBER_NEEDS_BASELINE },
 };
 
@@ -46,7 +46,7 @@ prefer_metric_with_states (EmberQuery *query, const EmberProfile *profile)
       ember_query_set_metric (query, i > 0 || query->graft ? profile->metrics[i].name : NULL);
 }
 
-/* The chart opens on the range that the graph showed, and the timeline goes back when it closes; unless the
+/* The chart opens on the range that the graph showed, and that zoom ends when it closes; unless the
  * user has zoomed elsewhere. */
 static void
 follow_mode (EmberRequest *edited, EmberViewKind old_mode, const EmberProfile *profile)

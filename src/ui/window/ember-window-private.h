@@ -69,6 +69,8 @@ typedef enum
   EMBER_NEEDS_FOREIGN_FUNCTION = 1 << 24,
   EMBER_NEEDS_IDLE_MARKS = 1 << 25,
   EMBER_NEEDS_ORIGIN_MARKS = 1 << 26,
+  EMBER_NEEDS_PART = 1 << 27,  /* labels or markers narrow the time */
+  EMBER_NEEDS_WAKER = 1 << 28, /* a borrowed frame is selected */
 } EmberNeeds;
 
 typedef struct
@@ -81,6 +83,7 @@ typedef struct
 } EmberAction;
 
 /* Each ends with an entry that has no name. */
+extern const EmberAction ember_window_event_actions[];
 extern const EmberAction ember_window_export_actions[];
 extern const EmberAction ember_window_file_actions[];
 extern const EmberAction ember_window_help_actions[];
@@ -97,6 +100,9 @@ void ember_window_init_actions (EmberWindow *self);
 void ember_window_update_actions (EmberWindow *self);
 EmberFrameId ember_window_get_selected_frame (EmberWindow *self);
 const char *ember_window_get_selected_module (EmberWindow *self);
+
+/* ember-window-events.c. The name of the thread from which the selected frame is borrowed, or NULL. */
+char *ember_window_dup_selected_waker (EmberWindow *self);
 
 /* ember-window-options.c */
 void ember_window_init_options (EmberWindow *self);

@@ -56,7 +56,7 @@ mark_idle (EmberWindow *self, GVariant *parameter)
 static void
 mark_origin (EmberWindow *self, gboolean is_own)
 {
-  const EmberProfile *profile = ember_view_get_profile (self->view);
+  const EmberProfile *profile = ember_view_get_result (self->view)->plain->profile;
   EmberFrameId id = ember_window_get_selected_frame (self);
   const EmberFrame *frame = &profile->frames[id];
   EmberStringId home = frame->file != 0 ? frame->file : frame->module;

@@ -194,6 +194,7 @@ reset_view (EmberWindow *self, GVariant *parameter)
   EmberRequest *request = ember_view_edit (self->view);
 
   ember_request_set_parts (request, usual, EMBER_REQUEST_SHOWN);
+  ember_request_choose_split (request, ember_view_get_profile (self->view));
   ember_query_fit (request->query, ember_view_get_profile (self->view));
   request->visible = EMBER_RANGE_ALL;
   ember_view_apply (self->view, request);

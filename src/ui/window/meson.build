@@ -6,6 +6,7 @@ ui_sources += files(
   'ember-search-bar.c',
   'ember-welcome.c',
   'ember-window-actions.c',
+  'ember-window-events.c',
   'ember-window-export.c',
   'ember-window-files.c',
   'ember-window-help.c',

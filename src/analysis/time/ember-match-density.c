@@ -47,18 +47,31 @@ ember_match_density_new (const EmberMatchDensityQuestion *question, EmberJob *jo
       return NULL;
     }
 
-  self = g_new (EmberMatchDensity, 1);
+  self = g_atomic_rc_box_new (EmberMatchDensity);
   *self = (EmberMatchDensity){ ember_match_density_question_copy (question), bins };
 
   return self;
 }
 
-void
-ember_match_density_free (EmberMatchDensity *self)
+EmberMatchDensity *
+ember_match_density_ref (EmberMatchDensity *self)
 {
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+density_clear (gpointer data)
+{
+  EmberMatchDensity *self = data;
+
   ember_match_density_question_free (self->question);
   g_free (self->bins);
-  g_free (self);
+}
+
+void
+ember_match_density_unref (EmberMatchDensity *self)
+{
+  g_atomic_rc_box_release_full (self, density_clear);
 }
 
 static const gint64 *

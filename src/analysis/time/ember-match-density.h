@@ -25,7 +25,8 @@ void ember_match_density_question_free (EmberMatchDensityQuestion *self);
 
 /* Blocks. NULL if the job fails. */
 EmberMatchDensity *ember_match_density_new (const EmberMatchDensityQuestion *question, EmberJob *job);
-void ember_match_density_free (EmberMatchDensity *self);
+EmberMatchDensity *ember_match_density_ref (EmberMatchDensity *self);
+void ember_match_density_unref (EmberMatchDensity *self);
 
 /* For each of @n_columns equal parts of @range, the share of the time, from 0 to 1. */
 void ember_match_density_get_shares (const EmberMatchDensity *self, guint32 thread, EmberRange range,

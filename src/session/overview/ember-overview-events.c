@@ -1,0 +1,220 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* What wakeups, markers and labels add to the Overview. */
+
+#include "ember-overview-private.h"
+
+#include <glib/gi18n.h>
+
+#include "ember-awaited.h"
+#include "ember-event-list.h"
+#include "ember-rewrite.h"
+#include "ember-units.h"
+#include "ember-table.h"
+#include "ember-numbers.h"
+
+/* Of all that is not idle. */
+#define MIN_AWAITED_SHARE 0.02
+
+/* Its function is named if it has this much of the time that a thread was waited for. */
+#define MIN_FUNCTION_SHARE 0.3
+
+/* A slow marker has so many namesakes, takes so many times their mean, and lies between these shares of the
+ * range. */
+#define MIN_NAMESAKES 4
+#define MIN_SLOW_FACTOR 5
+#define MIN_MARKER_SHARE 0.02
+#define MAX_MARKER_SHARE 0.5
+
+/* So many functions are named with their heaviest value, if that has this share. */
+#define MAX_SPLIT_FINDINGS 3
+#define MIN_SPLIT_SHARE 0.05
+
+/* The names with the longest markers are tried. */
+#define MAX_TRIED_NAMES 100
+
+/* The rows that a split has made of one function, or the roots that it has given samples. */
+typedef struct
+{
+  const EmberTableRow *heaviest;
+  guint n_rows;
+} Family;
+
+static gint64
+get_total (const EmberTableRow *row)
+{
+  return ember_weight_get_sum (&row->total);
+}
+
+static int
+compare_families (gconstpointer a, gconstpointer b)
+{
+  const Family *left = a;
+  const Family *right = b;
+  int order = EMBER_COMPARE (get_total (right->heaviest), get_total (left->heaviest));
+
+  return order != 0 ? order : strcmp (left->heaviest->name, right->heaviest->name);
+}
+
+static void
+add_split (EmberOverview *self, const EmberTableRow *row)
+{
+  EmberFinding finding = ember_overview_weigh (self, EMBER_FINDING_SPLIT, get_total (row));
+  g_autofree char *name = ember_overview_dup_short_name (row->name);
+  g_autofree char *weight = ember_format_weight (self->graph->metric, get_total (row));
+
+  finding.name = g_strdup (row->name);
+  finding.link.kind = EMBER_LINK_FUNCTION;
+  finding.figure = ember_format_share (finding.share, 1);
+  finding.text = g_strdup_printf (_ ("%s accounts for %s (%s)."), name, finding.figure, weight);
+  ember_overview_add (self, finding);
+}
+
+/* A function whose calls all have one value is not told apart by it. */
+void
+ember_overview_find_split (EmberOverview *self)
+{
+  const EmberProfile *profile = self->graph->profile;
+  g_autoptr (EmberTable) table = self->graph->query->split_by != NULL ? ember_table_new (self->graph) : NULL;
+  g_autoptr (GHashTable) families = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_autoptr (GList) sorted = NULL;
+  guint n_added = 0;
+
+  for (guint32 i = 0; table != NULL && i < table->n_rows; i++)
+    if (table->rows[i].frame >= ember_profile_get_loaded (profile)->n_frames)
+      {
+        const EmberTableRow *row = &table->rows[i];
+        gboolean is_root = profile->frames[row->frame].category == EMBER_CATEGORY_NOT_CODE;
+        g_autofree char *function = g_strndup (row->name, is_root ? 0 : strstr (row->name, " (") - row->name);
+        Family *family = g_hash_table_lookup (families, function);
+
+        if (family == NULL)
+          g_hash_table_insert (families, g_steal_pointer (&function), family = g_new0 (Family, 1));
+        if (family->n_rows++ == 0 || get_total (row) > get_total (family->heaviest))
+          family->heaviest = row;
+      }
+
+  sorted = g_list_sort (g_hash_table_get_values (families), compare_families);
+  for (const GList *link = sorted; link != NULL && n_added < MAX_SPLIT_FINDINGS; link = link->next)
+    {
+      const Family *family = link->data;
+
+      if (family->n_rows > 1 && self->total > 0 && get_total (family->heaviest) >= MIN_SPLIT_SHARE * self->total)
+        {
+          add_split (self, family->heaviest);
+          n_added++;
+        }
+    }
+}
+
+void
+ember_overview_find_awaited (EmberOverview *self)
+{
+  g_autoptr (EmberAwaited) awaited = NULL;
+  const EmberAwaitedThread *most;
+  g_autofree char *length = NULL;
+  EmberFinding finding;
+
+  if (!ember_profile_has (self->graph->profile, EMBER_FEATURE_WAKEUPS)
+      || ember_weight_get_off_cpu (&self->graph->nodes[EMBER_ROOT_NODE].total) == 0)
+    return;
+
+  awaited = ember_awaited_new (self->result->document->analyzer, self->graph->query, NULL, self->job, NULL);
+  most = awaited != NULL && awaited->threads->len > 0 ? (gpointer) awaited->threads->data : NULL;
+  if (most == NULL || most->weight < MIN_AWAITED_SHARE * self->total)
+    return;
+
+  finding = ember_overview_weigh (self, EMBER_FINDING_AWAITED, most->weight);
+  finding.link.kind = EMBER_LINK_WAITS;
+  finding.figure = ember_format_weight (self->graph->metric, most->weight);
+
+  if (most->function != NULL && most->function_weight >= MIN_FUNCTION_SHARE * most->weight)
+    {
+      g_autofree char *name = ember_overview_dup_short_name (most->function);
+
+      length = ember_format_weight (self->graph->metric, most->function_weight);
+      finding.name = g_strdup (most->function);
+      /* Translators: a duration, a thread, a part of that duration, and a function. */
+      finding.text = g_strdup_printf (_ ("Others wait %s for the thread %s, which spends %s of that in %s."),
+                                      finding.figure, most->thread, length, name);
+    }
+  else
+    {
+      finding.name = ember_waker_frame_dup_name (most->thread);
+      finding.text = g_strdup_printf (_ ("Others wait %s for the thread %s."), finding.figure, most->thread);
+    }
+  ember_overview_add (self, finding);
+}
+
+static long double
+get_mean_of_others (const EmberEventRow *row)
+{
+  return (row->total - row->max) / (row->count - 1);
+}
+
+static void
+add_slow_marker (EmberOverview *self, const EmberEventRow *row, gint64 whole_ns)
+{
+  g_autofree char *others = ember_format_duration ((double) get_mean_of_others (row));
+  g_autofree char *count = ember_format_count (row->count);
+  EmberFinding finding = {
+    .kind = EMBER_FINDING_MARKER,
+    .name = g_strdup (row->name),
+    .value = (double) row->max,
+    .unit = EMBER_UNIT_NANOSECONDS,
+    .share = (double) (row->max / whole_ns),
+    .figure = ember_format_duration ((double) row->max),
+    .link = { EMBER_LINK_RANGE, .range = { row->start_ns, row->start_ns + (gint64) row->max } },
+  };
+
+  /* Translators: a number above four, the name of some markers, and two durations. */
+  finding.text = g_strdup_printf (_ ("The longest of %s “%s” takes %s, and the others %s on average."), count,
+                                  row->name, finding.figure, others);
+  ember_overview_add (self, finding);
+}
+
+void
+ember_overview_find_slow_marker (EmberOverview *self)
+{
+  EmberRange range = ember_range_clamp (self->graph->query->range, self->graph->profile);
+  gint64 whole_ns = range.end_ns - range.start_ns;
+  EmberEventListOptions options = { EMBER_LIST_MARKER_NAMES,
+                                    .sort = ember_event_columns_find (EMBER_LIST_MARKER_NAMES, "max", NULL),
+                                    .max_rows = MAX_TRIED_NAMES };
+  EmberQuery query = *self->graph->query;
+  g_autoptr (EmberEventList) list = NULL;
+
+  query.split_by = NULL;
+  if (ember_profile_has (self->graph->profile, EMBER_FEATURE_MARKERS))
+    list = ember_event_list_new (self->result->document->analyzer, &query, &options, self->job, NULL);
+
+  for (guint i = 0; list != NULL && i < list->rows->len; i++)
+    {
+      const EmberEventRow *row = ember_event_list_get_row (list, i);
+
+      if (row->count > MIN_NAMESAKES && !row->is_unfinished && row->start_ns >= 0 && row->min > 0
+          && row->max >= MIN_SLOW_FACTOR * get_mean_of_others (row) && row->max >= MIN_MARKER_SHARE * whole_ns
+          && row->max <= MAX_MARKER_SHARE * whole_ns)
+        {
+          add_slow_marker (self, row, whole_ns);
+          return;
+        }
+    }
+}
+
+void
+ember_overview_find_shared_label (EmberOverview *self)
+{
+  const EmberSharedLabel *shared = &self->result->shared_label;
+  EmberFinding finding = { EMBER_FINDING_LABEL, .unit = EMBER_UNIT_COUNT, .link.kind = EMBER_LINK_LABEL };
+
+  if (shared->label.key == NULL)
+    return;
+
+  finding.name = g_strconcat (shared->label.key, "=", shared->label.value, NULL);
+  finding.value = (double) shared->n_chosen_with;
+  finding.share = (double) shared->n_chosen_with / (double) shared->n_chosen;
+  finding.figure = ember_format_share (finding.share, 1);
+  finding.text = ember_shared_label_describe (shared);
+  ember_overview_add (self, finding);
+}
