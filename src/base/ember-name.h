@@ -18,7 +18,8 @@ typedef struct
 } EmberName;
 
 void ember_name_init (EmberName *self, const char *whole);
-/* The same for the value of a label, if it is a path or a name in C++. FALSE, and no change, for any other. */
+/* The same for the value of a label, if it is a path or a name in C++. FALSE, and no change, for any other.
+ */
 gboolean ember_name_init_for_value (EmberName *self, const char *value);
 void ember_name_clear (EmberName *self);
 

@@ -16,7 +16,9 @@ static const struct
   [EMBER_FINDING_TIME] = { "time", N_ ("Most time") },
   [EMBER_FINDING_WEIGHT] = { "weight", N_ ("Heaviest") },
   [EMBER_FINDING_WAIT] = { "wait", N_ ("Longest waits") },
-  [EMBER_FINDING_SPLIT] = { "split", N_ ("Heaviest by label") }, [EMBER_FINDING_SAMPLED] = { "sampled", N_ ("In the samples") }, [EMBER_FINDING_AWAITED] = { "awaited", N_ ("Waited for most") },
+  [EMBER_FINDING_SPLIT] = { "split", N_ ("Heaviest by label") },
+  [EMBER_FINDING_SAMPLED] = { "sampled", N_ ("In the samples") },
+  [EMBER_FINDING_AWAITED] = { "awaited", N_ ("Waited for most") },
   [EMBER_FINDING_MARKER] = { "marker", N_ ("Slow marker") },
   [EMBER_FINDING_LABEL] = { "label", N_ ("In common") },
   [EMBER_FINDING_OUTLIERS] = { "outliers", N_ ("Slow calls") },
@@ -60,7 +62,9 @@ ember_finding_follow (const EmberFinding *self, EmberRequest *request)
     request->query->by = EMBER_BY_FUNCTION;
   ember_request_set_parts (request, NULL, EMBER_REQUEST_SELECTION | EMBER_REQUEST_ZOOM);
 
-  request->query->follow_waits |= self->link.kind == EMBER_LINK_WAITS; if (self->link.kind == EMBER_LINK_SAMPLES) ember_query_ask_for_samples (request->query);
+  request->query->follow_waits |= self->link.kind == EMBER_LINK_WAITS;
+  if (self->link.kind == EMBER_LINK_SAMPLES)
+    ember_query_ask_for_samples (request->query);
 
   switch (self->link.kind)
     {
@@ -144,10 +148,12 @@ ember_overview_new (const EmberResult *result, gboolean quick, EmberJob *job, GE
     }
   else
     {
-      ember_overview_find_split (&overview); ember_overview_find_causes (&overview);
+      ember_overview_find_split (&overview);
+      ember_overview_find_causes (&overview);
       if (!quick)
         {
-          ember_overview_find_sampled (&overview); ember_overview_find_awaited (&overview);
+          ember_overview_find_sampled (&overview);
+          ember_overview_find_awaited (&overview);
           ember_overview_find_outliers (&overview);
           ember_overview_find_slow_marker (&overview);
         }

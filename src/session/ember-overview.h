@@ -13,7 +13,9 @@ typedef enum
   EMBER_FINDING_TIME,   /* the same, in a file that cannot tell running from waiting */
   EMBER_FINDING_WEIGHT, /* the same, in a metric that is not of time */
   EMBER_FINDING_WAIT,   /* a lock, a disk, a reply or a sleep inside real work */
-  EMBER_FINDING_SPLIT, /* the heaviest value of the label that the view is split by */ EMBER_FINDING_SAMPLED, /* what the samples say, in a view of the calls beside them */ EMBER_FINDING_AWAITED,
+  EMBER_FINDING_SPLIT,
+  /* the heaviest value of the label that the view is split by */ EMBER_FINDING_SAMPLED,
+  /* what the samples say, in a view of the calls beside them */ EMBER_FINDING_AWAITED,
   /* the thread and the function that others waited for most */ EMBER_FINDING_MARKER,
   /* a marker that lasts far longer than its namesakes */ EMBER_FINDING_OUTLIERS, /* a function whose slow
                                                                                      calls stand out */
@@ -33,7 +35,8 @@ typedef enum
   EMBER_LINK_FUNCTION,   /* the named function, selected */
   EMBER_LINK_SLOW_CALLS, /* its slowest calls, compared with its others */
   EMBER_LINK_WAITS,      /* the graph with waits followed, and the named function selected */
-  EMBER_LINK_SAMPLES, /* the samples under the calls, likewise */ EMBER_LINK_RANGE,
+  EMBER_LINK_SAMPLES,
+  /* the samples under the calls, likewise */ EMBER_LINK_RANGE,
   EMBER_LINK_LABEL, /* only the calls that have the label which the finding is named after */
 } EmberLinkKind;
 

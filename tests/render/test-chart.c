@@ -56,6 +56,7 @@ test_rows (void)
 {
   g_autoptr (EmberLanes) lanes = make_lanes (SCRIPT);
   EmberChart chart = make_chart (lanes, (EmberRange){ 0, 300 });
+  g_autoptr (EmberLanes) folded = NULL;
   guint32 depth;
 
   g_assert_cmpuint (lanes->n_rows, ==, 6);
@@ -72,9 +73,9 @@ test_rows (void)
   g_assert_true (ember_lanes_fit (lanes, &chart.axis, 100, 100));
   g_assert_cmpuint (lanes->n_rows, ==, 5);
 
-  ember_lanes_set_folded (lanes, &lanes->lanes[0], TRUE);
-  g_assert_true (ember_lanes_find_row (lanes, 1) == &lanes->lanes[1]);
-  g_assert_null (ember_lanes_find_row (lanes, 3));
+  folded = ember_lanes_new_toggled (lanes, &lanes->lanes[0]);
+  g_assert_true (ember_lanes_find_row (folded, 1) == &folded->lanes[1]);
+  g_assert_null (ember_lanes_find_row (folded, 3));
 }
 
 static void

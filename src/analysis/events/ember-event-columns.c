@@ -7,8 +7,8 @@
 #include <glib/gi18n.h>
 
 #include "ember-counter-index.h"
-#include "ember-units.h"
 #include "ember-name.h"
+#include "ember-units.h"
 
 #define MEAN_DECIMALS 3
 

@@ -438,8 +438,9 @@ dup_time_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
 EmberTimeIndex *
 ember_analyzer_dup_time_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
 {
-  g_autoptr (EmberAnalyzer) analyzer =
-      dup_rewritten (self, &(EmberQuery){ .metric = query->metric, .graft = query->graft, .split_by = query->split_by }, EMBER_REWRITE_SHOW_SAMPLES, job);
+  g_autoptr (EmberAnalyzer) analyzer = dup_rewritten (
+      self, &(EmberQuery){ .metric = query->metric, .graft = query->graft, .split_by = query->split_by },
+      EMBER_REWRITE_SHOW_SAMPLES, job);
 
   return analyzer != NULL ? dup_time_index (analyzer, query, job) : NULL;
 }

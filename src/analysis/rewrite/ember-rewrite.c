@@ -44,8 +44,8 @@ ember_rewrite_dup_key (EmberRewrite step, const EmberProfile *profile, const Emb
   if (step == EMBER_REWRITE_SPLIT)
     return query->split_by != NULL ? g_strconcat ("split ", query->split_by, NULL) : NULL;
   if (step == EMBER_REWRITE_SHOW_SAMPLES)
-    return metric != EMBER_NONE && ember_profile_has (profile, EMBER_FEATURE_GRAFT) && !profile->metrics[metric].has_calls
-                   && profile->metrics[metric].unit != EMBER_UNIT_BYTES
+    return metric != EMBER_NONE && ember_profile_has (profile, EMBER_FEATURE_GRAFT)
+                   && !profile->metrics[metric].has_calls && profile->metrics[metric].unit != EMBER_UNIT_BYTES
                ? g_strdup_printf ("samples %u", metric)
                : NULL;
   if (step == EMBER_REWRITE_KEEP_TIME)
@@ -77,7 +77,9 @@ ember_rewrite_run (EmberRewrite step, EmberProfile *profile, const EmberQuery *q
 {
   ember_job_expect (job, profile->n_rows);
   if (step == EMBER_REWRITE_SPLIT)
-    return ember_split (profile, query, job); if (step == EMBER_REWRITE_SHOW_SAMPLES) return show_samples (profile, ember_query_find_metric (query, profile), job);
+    return ember_split (profile, query, job);
+  if (step == EMBER_REWRITE_SHOW_SAMPLES)
+    return show_samples (profile, ember_query_find_metric (query, profile), job);
   return step == EMBER_REWRITE_KEEP_TIME ? ember_keep_time (profile, query, job)
                                          : ember_follow_waits (profile, query, job);
 }

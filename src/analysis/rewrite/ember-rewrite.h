@@ -18,8 +18,9 @@ typedef enum
 {
   EMBER_REWRITE_SPLIT,
   EMBER_REWRITE_FOLLOW_WAITS,
-  EMBER_REWRITE_KEEP_TIME, /* adds no names, so its graphs can be compared with those of the one before */
-  EMBER_REWRITE_SHOW_SAMPLES, /* only for views over time: a thread that has samples in the metric loses its calls */
+  EMBER_REWRITE_KEEP_TIME,    /* adds no names, so its graphs can be compared with those of the one before */
+  EMBER_REWRITE_SHOW_SAMPLES, /* only for views over time: a thread that has samples in the metric loses its
+                                 calls */
 } EmberRewrite;
 
 /* A text that tells all that the step depends on. NULL if the query does not need it. */

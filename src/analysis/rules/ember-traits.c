@@ -72,7 +72,8 @@ inherit (const EmberProfile *profile, EmberTraits *traits)
 
   for (EmberStackId id = original->n_stacks; id < profile->n_stacks; id++)
     if (!profile->frames[profile->stacks[id].frame].is_borrowed)
-      traits[profile->stacks[id].frame] = inherited[original->stacks[ember_profile_get_original_stack (profile, id)].frame];
+      traits[profile->stacks[id].frame] =
+          inherited[original->stacks[ember_profile_get_original_stack (profile, id)].frame];
 }
 
 static gpointer
@@ -94,7 +95,9 @@ match_frames (const EmberProfile *profile, gconstpointer unused)
       latest[frame->name] = id;
     }
 
-  spread_kernel (profile, traits); if (profile->original != NULL) inherit (profile, traits);
+  spread_kernel (profile, traits);
+  if (profile->original != NULL)
+    inherit (profile, traits);
 
   /* A program can have a schedule() of its own. */
   for (EmberFrameId id = 1; id < profile->n_frames; id++)

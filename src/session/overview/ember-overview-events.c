@@ -8,10 +8,10 @@
 
 #include "ember-awaited.h"
 #include "ember-event-list.h"
-#include "ember-rewrite.h"
-#include "ember-units.h"
-#include "ember-table.h"
 #include "ember-numbers.h"
+#include "ember-rewrite.h"
+#include "ember-table.h"
+#include "ember-units.h"
 
 /* Of all that is not idle. */
 #define MIN_AWAITED_SHARE 0.02
@@ -99,7 +99,8 @@ ember_overview_find_split (EmberOverview *self)
     {
       const Family *family = link->data;
 
-      if (family->n_rows > 1 && self->total > 0 && get_total (family->heaviest) >= MIN_SPLIT_SHARE * self->total)
+      if (family->n_rows > 1 && self->total > 0
+          && get_total (family->heaviest) >= MIN_SPLIT_SHARE * self->total)
         {
           add_split (self, family->heaviest);
           n_added++;

@@ -103,7 +103,8 @@ show_finding (const Item *item, const EmberFinding *finding, gboolean begins_kin
   (names_function ? ember_plain_set_function : ember_plain_set_inscription) (item->name, finding->name);
   gtk_inscription_set_text (item->figure, finding->figure);
   ember_bar_set_shares (item->bar, finding->share,
-                        finding->kind == EMBER_FINDING_WAIT || finding->kind == EMBER_FINDING_AWAITED || finding->kind == EMBER_FINDING_SHRANK);
+                        finding->kind == EMBER_FINDING_WAIT || finding->kind == EMBER_FINDING_AWAITED
+                            || finding->kind == EMBER_FINDING_SHRANK);
 }
 
 static gpointer
@@ -144,7 +145,8 @@ overview_done_cb (gpointer owner, gconstpointer input, gpointer output, const GE
       gtk_widget_set_visible (item->button, finding != NULL);
       if (finding != NULL)
         show_finding (item, finding, i == 0 || finding->kind != finding[-1].kind,
-                      ember_by_names_functions (result->plain->query->by) && ember_finding_names_function (finding));
+                      ember_by_names_functions (result->plain->query->by)
+                          && ember_finding_names_function (finding));
       else
         gtk_widget_hide (GTK_WIDGET (item->heading));
     }
