@@ -36,7 +36,14 @@ count_lanes (const EmberActivityStrip *self)
   return MIN (self->lanes->n_lanes, EMBER_ACTIVITY_STRIP_MAX_LANES);
 }
 
-/* The axis has a row, and so have the names of compared ranges. */
+static guint
+count_left_out (const EmberActivityStrip *self)
+{
+  return self->lanes->n_lanes - count_lanes (self);
+}
+
+/* The axis has a row. The names of compared ranges share one with the count of the lanes that are left out.
+ */
 double
 ember_activity_strip_get_height (const EmberActivityStrip *self, const EmberCanvas *canvas)
 {
@@ -91,6 +98,17 @@ draw_lane (const Drawing *self, const EmberLanePainter *painter, guint index)
   ember_canvas_write (canvas, (EmberRect){ left, rect.y, rect.x - left - KEY_SPACING_PX, rect.height }, title,
                       EMBER_FONT_NORMAL, canvas->palette->dim_foreground);
   ember_lane_draw (painter, lane, rect);
+}
+
+static void
+draw_left_out (const Drawing *self)
+{
+  guint count = count_left_out (self->strip);
+  g_autofree char *text = g_strdup_printf (ngettext ("%u more lane", "%u more lanes", count), count);
+  EmberRect rect = { self->area.x, self->lanes.y + self->lanes.height, self->lanes.x - self->area.x,
+                     self->canvas->row_px };
+
+  ember_canvas_write (self->canvas, rect, text, EMBER_FONT_NORMAL, self->canvas->palette->dim_foreground);
 }
 
 /* The part of the lanes that @range covers; at least a pixel wide. */
@@ -202,6 +220,8 @@ ember_activity_strip_draw (const EmberActivityStrip *self, EmberCanvas *canvas, 
   ember_frame_colors_init (&colors, canvas->palette, self->coloring, profile, self->query);
   for (guint lane = 0; lane < count_lanes (self); lane++)
     draw_lane (&drawing, &painter, lane);
+  if (count_left_out (self) > 0)
+    draw_left_out (&drawing);
 
   draw_ranges (&drawing);
   draw_axis (&drawing);

@@ -106,9 +106,9 @@ test_function (void)
   ember_cli_test_assert_json (all, "$.statistics.self.max", "4000");
   ember_cli_test_assert_json (all, "$.statistics.cpu", "null");
   ember_cli_test_assert_json (all, "$.statistics.histogram[0].count", "19");
-  ember_cli_test_assert_json (
-      all, "$.statistics.slowest[0]",
-      "{\"value\":100000,\"thread\":\"1\",\"start\":700000,\"end\":800000,\"unfinished\":false}");
+  ember_cli_test_assert_json (all, "$.statistics.slowest[0]",
+                              "{\"value\":100000,\"thread\":\"1\",\"start\":700000,\"end\":800000,"
+                              "\"unfinished\":false,\"labels\":{}}");
   ember_cli_test_assert_json (path, "$.statistics.duration.total", "30000");
 
   ember_cli_test_assert_output ("cli function handle calls.json", "^ +100 µs +--range 700us:800us +1 ");

@@ -24,7 +24,7 @@ test_round_ticks (void)
 
   ticks = ember_axis_get_ticks (&(EmberAxis){ { 86400000000001, 86400000000003 }, 1000 }, 7);
   g_assert_cmpuint (ticks.count, ==, 3);
-  assert_label (&ticks, 1, "86400.000000002 s");
+  assert_label (&ticks, 1, "24 h 0 min 0.000000002 s");
 }
 
 static void

@@ -179,6 +179,17 @@ ember_ui_find (gpointer root, GType type)
   return widget;
 }
 
+gpointer
+ember_ui_find_id (gpointer root, const char *id)
+{
+  GtkWidget *widget = root;
+
+  while (widget != NULL && g_strcmp0 (gtk_buildable_get_buildable_id (GTK_BUILDABLE (widget)), id) != 0)
+    widget = ember_ui_get_next (root, widget);
+
+  return widget;
+}
+
 const char *
 ember_ui_get_text (GtkWidget *widget)
 {

@@ -53,6 +53,8 @@ const char *ember_ui_get_text (GtkWidget *widget);
 
 /* The first widget of that type under @root; the first mapped label that contains @text. Or NULL. */
 gpointer ember_ui_find (gpointer root, GType type);
+/* The widget with that id in its template. */
+gpointer ember_ui_find_id (gpointer root, const char *id);
 GtkWidget *ember_ui_find_text (gpointer root, const char *text);
 
 /* Real input, through xdotool; each returns once the events are handled. Points are in @widget. */

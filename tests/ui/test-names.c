@@ -2,7 +2,6 @@
 
 /* Names from a file stay text, and mean nothing but themselves. */
 
-#include "ember-link-list.h"
 #include "ember-overview-page.h"
 #include "ember-window-test.h"
 
@@ -65,7 +64,7 @@ test_shown (void)
   ember_ui_click_on (ember_ui_find_text (ember_ui_find (window, EMBER_TYPE_OVERVIEW_PAGE), "www"));
   ember_window_test_settle (window);
   assert_all_harmless (window);
-  ember_ui_click_on (ember_ui_find_text (ember_ui_find (window, EMBER_TYPE_LINK_LIST), "<b>&_x"));
+  ember_ui_click_on (ember_ui_find_text (ember_ui_find_id (window, "callers"), "<b>&_x"));
   g_assert_cmpstr (ember_view_get_selected_name (view), ==, odd->str);
 
   ember_window_test_activate (window, "focus");

@@ -30,8 +30,9 @@ EmberCallgraph *ember_analyzer_run (EmberAnalyzer *self, const EmberQuery *query
 void ember_analyzer_build_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job);
 gsize ember_analyzer_get_index_size (EmberAnalyzer *self);
 
-/* The time index of the recording, split as @query says and without the time that it hides as idle. The first
- * call builds it. NULL if the job fails. */
+/* The time index of the recording, split as @query says and without the time that it hides as idle. A thread
+ * with calls and samples is shown by those that the metric counts. The first call builds it. NULL if the job
+ * fails. */
 EmberTimeIndex *ember_analyzer_dup_time_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job);
 
 /* The same for a flame chart with the filters, labels and markers of @query. Only the latest is kept. */

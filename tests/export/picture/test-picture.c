@@ -400,6 +400,24 @@ column_has (cairo_surface_t *image, int x, EmberColor color)
   return FALSE;
 }
 
+/* By how much red exceeds blue at most, in a column of the lanes: the rows that the line at @line_x crosses.
+ */
+static int
+get_warmth (cairo_surface_t *image, int x, int line_x)
+{
+  int warmth = 0;
+
+  for (int y = 0; y < cairo_image_surface_get_height (image); y++)
+    {
+      int color = (int) get_pixel (image, x, y);
+
+      if (get_pixel (image, line_x, y) == ember_palette_get (EMBER_THEME_LIGHT)->selection)
+        warmth = MAX (warmth, (color >> 16) - (color & 0xff));
+    }
+
+  return warmth;
+}
+
 static void
 test_timeline (void)
 {
@@ -417,9 +435,11 @@ test_timeline (void)
 
   g_assert_true (column_has (image, left + 200, palette->selection));
   g_assert_true (column_has (image, left + 800, palette->selection));
-  g_assert_true (column_has (image, left + 250, palette->states[EMBER_STATE_RUNNING]));
-  g_assert_false (column_has (image, left + 500, palette->states[EMBER_STATE_RUNNING]));
-  g_assert_false (column_has (image, left + 900, palette->states[EMBER_STATE_RUNNING]));
+  /* Running is warm, and fades outside the range. Waiting is not. */
+  g_assert_cmpint (get_warmth (image, left + 250, left + 200), >,
+                   get_warmth (image, left + 900, left + 200) + 20);
+  g_assert_cmpint (get_warmth (image, left + 900, left + 200), >, 20);
+  g_assert_cmpint (get_warmth (image, left + 500, left + 200), <, 10);
   cairo_surface_destroy (image);
 }
 

@@ -43,7 +43,7 @@ wait_for_text (Fixture *self, const char *text)
 static void
 test_links (Fixture *self, gconstpointer unused)
 {
-  GtkWidget *callers = ember_ui_find (self->window, EMBER_TYPE_LINK_LIST);
+  GtkWidget *callers = ember_ui_find_id (self->window, "callers");
 
   /* The Overview leads to the function that took the time. */
   ember_ui_click_on (wait_for_text (self, "lock"));

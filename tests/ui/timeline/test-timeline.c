@@ -92,7 +92,7 @@ test_drag (Fixture *self, gconstpointer unused)
 static void
 test_threads (Fixture *self, gconstpointer unused)
 {
-  ember_ui_click (self->widget, 60, ember_timeline_get_lane_y (self->timeline, 0), GDK_BUTTON_PRIMARY);
+  ember_ui_click (self->widget, 60, ember_timeline_get_lane_y (self->timeline, 1), GDK_BUTTON_PRIMARY);
   g_assert_cmpstrv (ember_view_get_query (self->view)->threads, ((const char *[]){ "2", NULL }));
   g_assert_false (shows (self, "wait"));
   g_assert_nonnull (ember_ui_find_text (self->window, "1 of 2 threads"));
