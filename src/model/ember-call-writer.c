@@ -102,6 +102,12 @@ ember_call_writer_leave_under (EmberCallWriter *self, gint64 time_ns, guint32 de
 
   g_return_if_fail (depth >= 1 && depth <= self->depth);
 
+  if (depth == self->depth)
+    {
+      ember_call_writer_leave (self, time_ns);
+      return;
+    }
+
   time_ns = raise_time (self, time_ns);
   n_lifted = self->depth - depth;
   lifted = g_new (guint64, n_lifted);

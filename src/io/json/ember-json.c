@@ -40,6 +40,34 @@ ember_json_start_copy (EmberJson *self, GString *text)
   self->status = EMBER_JSON_OK;
 }
 
+void
+ember_json_start_trial (EmberJson *self, const EmberJson *other)
+{
+  self->next = other->next;
+  self->end = other->end;
+  self->depth = other->depth;
+  self->status = other->status;
+}
+
+gboolean
+ember_json_end_trial (const EmberJson *self, EmberJson *other, GString *text)
+{
+  gsize length;
+
+  if (self->status != EMBER_JSON_OK)
+    return FALSE;
+
+  length = self->next - other->next;
+  if (G_UNLIKELY (length >= text->allocated_len))
+    g_string_set_size (text, length);
+  memcpy (text->str, other->next, length);
+  text->str[length] = '\0';
+  text->len = length;
+
+  other->next = self->next;
+  return TRUE;
+}
+
 EmberJson *
 ember_json_new (EmberReader *reader)
 {

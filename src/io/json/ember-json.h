@@ -72,6 +72,11 @@ EmberJson *ember_json_new_in_array (EmberReader *reader, guint32 depth, guint64 
 EmberJson *ember_json_new_for_copies (void);
 void ember_json_start_copy (EmberJson *self, GString *text);
 
+/* Lets such a scanner try the next value of @other, as far as that is in memory. If it has read the value
+ * without a fault, _end_trial() moves @other past it, and sets @text as ember_json_copy() does. */
+void ember_json_start_trial (EmberJson *self, const EmberJson *other);
+gboolean ember_json_end_trial (const EmberJson *self, EmberJson *other, GString *text);
+
 void ember_json_free (EmberJson *self);
 
 /* Of the next byte, or of the fault. */

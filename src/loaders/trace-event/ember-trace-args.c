@@ -58,6 +58,7 @@ begin_labels (EmberTraceArgs *self, EmberStringId category)
   if (G_UNLIKELY (self->writer == NULL))
     self->writer = ember_label_writer_new (self->builder);
 
+  ember_label_writer_discard (self->writer);
   if (category != 0)
     ember_label_writer_add (self->writer, "category", strlen ("category"),
                             ember_strings_get (self->strings, category),
@@ -81,29 +82,57 @@ get_category_labels (EmberTraceArgs *self, EmberStringId category)
   return known->pdata[category];
 }
 
-const EmberLabels *
-ember_trace_args_make_labels (EmberTraceArgs *self, EmberStringId category)
+/* Reads the object at the scanner into the writer. FALSE after a fault. */
+static gboolean
+prepare_labels (EmberTraceArgs *self, EmberStringId category)
 {
   EmberJsonMember member;
 
-  if (ember_trace_args_are_empty (self))
-    return category != 0 ? get_category_labels (self, category) : NULL;
-
   begin_labels (self, category);
-  ember_json_start_copy (self->json, self->text);
   ember_json_members_enter (self->members, self->json);
   while (ember_json_members_next (self->members, &member))
     ember_label_writer_add (self->writer, member.key.text, member.key.length, member.value.text,
                             member.value.length);
 
-  /* Some writers do not escape quotes. Where a value ends is then a guess, so the text stays in one piece. */
-  if (ember_json_get_status (self->json) != EMBER_JSON_OK)
+  return ember_json_get_status (self->json) == EMBER_JSON_OK;
+}
+
+void
+ember_trace_args_read (EmberTraceArgs *self, EmberJson *json, gboolean is_for_labels, EmberStringId category)
+{
+  self->has_prepared = FALSE;
+  if (is_for_labels && ember_json_peek_byte (json) == '{')
     {
-      ember_label_writer_discard (self->writer);
-      begin_labels (self, category);
-      ember_label_writer_add (self->writer, "args", -1, self->text->str, self->text->len);
+      ember_json_start_trial (self->json, json);
+      prepare_labels (self, category);
+      self->has_prepared = ember_json_end_trial (self->json, json, self->text);
+      self->prepared_category = category;
     }
 
+  if (!self->has_prepared)
+    ember_json_copy (json, self->text);
+}
+
+const EmberLabels *
+ember_trace_args_make_labels (EmberTraceArgs *self, EmberStringId category)
+{
+  if (ember_trace_args_are_empty (self))
+    return category != 0 ? get_category_labels (self, category) : NULL;
+
+  if (!self->has_prepared || self->prepared_category != category)
+    {
+      ember_json_start_copy (self->json, self->text);
+
+      /* Some writers do not escape quotes. Where a value ends is then a guess, so the text stays in one
+       * piece. */
+      if (!prepare_labels (self, category))
+        {
+          begin_labels (self, category);
+          ember_label_writer_add (self->writer, "args", -1, self->text->str, self->text->len);
+        }
+    }
+
+  self->has_prepared = FALSE;
   self->has_invalid_text |= ember_label_writer_has_mended (self->writer);
   return ember_label_writer_finish (self->writer);
 }

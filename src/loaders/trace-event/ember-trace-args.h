@@ -20,6 +20,8 @@ typedef struct
   EmberJson *json;
   EmberJsonMembers *members;
   EmberLabelWriter *writer;
+  gboolean has_prepared; /* the writer holds the labels already */
+  EmberStringId prepared_category;
   GPtrArray *category_labels; /* by the category's string: the labels of an event that has no others */
 } EmberTraceArgs;
 
@@ -31,14 +33,13 @@ static inline void
 ember_trace_args_reset (EmberTraceArgs *self)
 {
   self->text->len = 0;
+  self->has_prepared = FALSE;
 }
 
-static inline void
-ember_trace_args_read (EmberTraceArgs *self, EmberJson *json)
-{
-  if (!ember_json_take_empty_object (json))
-    ember_json_copy (json, self->text);
-}
+/* Where they are known to be wanted as labels, @is_for_labels spares a second pass over them. @category is
+ * the one that the labels are then likely to get. */
+void ember_trace_args_read (EmberTraceArgs *self, EmberJson *json, gboolean is_for_labels,
+                            EmberStringId category);
 
 static inline gboolean
 ember_trace_args_are_empty (const EmberTraceArgs *self)

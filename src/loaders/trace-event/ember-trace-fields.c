@@ -87,6 +87,15 @@ read_rare_member (EmberTrace *self, EmberJson *json, EmberSlice key, EmberTraceF
 }
 
 static inline void
+read_args (EmberTrace *self, EmberJson *json, const EmberTraceFields *fields)
+{
+  gboolean is_call = fields->phase == 'X' || fields->phase == 'B' || fields->phase == 'E';
+
+  if (!ember_json_take_empty_object (json))
+    ember_trace_args_read (&self->args, json, is_call, fields->phase != 'E' ? fields->category : 0);
+}
+
+static inline void
 read_member (EmberTrace *self, EmberJson *json, EmberSlice key, EmberTraceFields *fields)
 {
   if (ember_slice_equal (key, "ts"))
@@ -104,7 +113,7 @@ read_member (EmberTrace *self, EmberJson *json, EmberSlice key, EmberTraceFields
   else if (ember_slice_equal (key, "cat"))
     fields->category = ember_json_intern (json, self->strings);
   else if (ember_slice_equal (key, "args"))
-    ember_trace_args_read (&self->args, json);
+    read_args (self, json, fields);
   else if (ember_slice_equal (key, "tts"))
     fields->cpu_clock_ns = ember_json_read_bounded (json, US_TO_NS);
   else if (ember_slice_equal (key, "tdur"))

@@ -24,6 +24,10 @@ test_labels (void)
     { "{'ph':'X','name':'a','ts':1,'dur':1,'args':'stripped'},{'ph':'X','name':'b','ts':3,'dur':1,'args':{ "
       "}}",
       "" },
+    { "{'ph':'X','name':'Total a','args':{'avg "
+      "ms':1}},{'ph':'X','name':'a','ts':1,'dur':1,'args':{'k':1},'cat':'"
+      "c'}",
+      "a {category: c, k: 1}\n" },
     { "{'ph':'B','name':'a','ts':1,'args':{'in':1,'both':1}},{'ph':'E','ts':2,'args':{'both':2,'out':2}}",
       "a {in: 1, both: 2, out: 2}\n" },
     { "{'ph':'E','ts':2,'args':{'both':2}},{'ph':'B','name':'a','ts':1,'args':{'in':1,'both':1}}",
