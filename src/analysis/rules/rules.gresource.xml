@@ -2,6 +2,7 @@
 <!-- SPDX-License-Identifier: GPL-3.0-or-later -->
 <gresources>
   <gresource prefix="/org/emberline/Emberline/rules">
+    <file>atrace.rules</file>
     <file>c.rules</file>
     <file>dotnet.rules</file>
     <file>erlang.rules</file>
