@@ -9,6 +9,7 @@ from pathlib import Path
 
 import recorded
 import synthetic
+import system_trace
 from commands import CLI, ROOT, run, say
 
 CACHE = Path(os.environ.get("EMBER_BENCH_INPUTS", ROOT / "_build-inputs")).resolve()
@@ -56,6 +57,8 @@ UFTRACE_1M = UFTRACE_10M.tenth()
 ANDROID = Input("android.trace", synthetic.write_android, 10_000_000)
 TRACE_EVENT = Input("trace-event.json", recorded.record_trace_event, 2_000_000)
 LABELED_CALLS = Input("labeled-calls.json", synthetic.write_labeled_calls, 1_000_000)
+PERFETTO = Input("perfetto.pftrace", system_trace.write_perfetto, 100_000_000)
+SYSTRACE = Input("systrace.txt", system_trace.write_ftrace, 200_000_000)
 PERF = Input("perf.txt", recorded.record_perf, 24_300_000)
 FOLDED = Input("folded.txt", synthetic.write_folded, 42_000)
 LONG_NAMES = Input("long-names.folded", synthetic.write_long_names, 2000)

@@ -40,6 +40,10 @@ def json_verify(path: Path) -> Command:
     return ["sh", "-c", 'exec json_verify -q <"$0"', path]
 
 
+def protoc_decode(path: Path) -> Command:
+    return ["sh", "-c", 'exec protoc --decode_raw <"$0"', path]
+
+
 def fprof_analyse(path: Path) -> Command:
     quoted = json.dumps(str(path), ensure_ascii=False)
     return ["erl", "-noshell", "-eval", f"ok = fprof:profile(file, {quoted}), ok = fprof:analyse(), halt()."]
@@ -65,6 +69,7 @@ RACES = {
     "trace-event": Race("Trace Event JSON", inputs.TRACE_EVENT, "json_verify -q", json_verify, at_least(2)),
     "labels": Race("1 M calls with unique arguments", inputs.LABELED_CALLS, "json_verify -q", json_verify,
                    at_least(1)),
+    "perfetto": Race("Perfetto", inputs.PERFETTO, "protoc --decode_raw", protoc_decode, at_least(10)),
     "perf": Race("perf script text", inputs.PERF, "perf script",
                  lambda path: ["perf", "script", "--input", path.with_name("perf.data")], at_least(6)),
     "folded": Race("folded to SVG", inputs.FOLDED, "stackprof-flamegraph.pl",
@@ -86,6 +91,8 @@ LOADERS: dict[str, tuple[Input, MakeCommand]] = {
     "uftrace": (inputs.UFTRACE_100M, table),
     "android": (inputs.ANDROID, table),
     "trace-event": (inputs.TRACE_EVENT, table),
+    "perfetto": (inputs.PERFETTO, table),
+    "systrace": (inputs.SYSTRACE, table),
     "perf": (inputs.PERF, table),
     "folded": (inputs.FOLDED, table),
     "stackprof": (inputs.STACKPROF, table),
@@ -120,6 +127,14 @@ def measure_label_memory(quick: bool) -> list[Row]:
 
     return [[f"calls with unique arguments, {source.describe()}", f"{peak / 1e6:.0f} MB",
              *at_most(1).judge(peak / source.count_bytes())]]
+
+
+def measure_perfetto_memory(quick: bool) -> list[Row]:
+    source = inputs.PERFETTO.tenth() if quick else inputs.PERFETTO
+    peak = measure_peak_bytes(table(source.get()))
+
+    return [[f"Perfetto, {source.describe()}", f"{peak / 1e6:.0f} MB",
+             *at_most(1.5).judge(peak / source.count_bytes())]]
 
 
 def measure_growth(name: str, quick: bool) -> list[Row]:

@@ -2,6 +2,7 @@
 
 #include "ember-memory.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -55,4 +56,12 @@ ember_memory_get_default_budget (void)
     g_once_init_leave (&budget, measure_budget ());
 
   return budget;
+}
+
+void
+ember_memory_release (void)
+{
+#ifdef __GLIBC__
+  malloc_trim (0);
+#endif
 }

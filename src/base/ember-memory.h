@@ -11,3 +11,6 @@ guint64 ember_memory_get_used (void);
 
 /* Most of what the machine has, or less under a control group's or a resource limit. */
 guint64 ember_memory_get_default_budget (void);
+
+/* Gives freed memory back to the system. Mapped buffers cannot fill the holes that it leaves in the heap. */
+void ember_memory_release (void);

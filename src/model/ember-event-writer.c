@@ -44,7 +44,7 @@ ember_event_lists_clear (EmberEventLists *self)
   list_clear (&self->flows);
 }
 
-static void
+static inline void
 append (EmberBuilder *self, EmberEventList *list, gconstpointer item, gsize size)
 {
   if (++self->events.n_items % POLL_EVERY_ITEMS == 0)

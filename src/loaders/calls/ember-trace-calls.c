@@ -315,7 +315,8 @@ ember_trace_write_log (EmberTraceLog *log, GArray *flow_points, const EmberSched
   const EmberTraceCalls *stack;
   GPtrArray *lanes;
 
-  if ((schedule != NULL || !log->has_cpu) && flow_points == NULL && is_sorted_and_nested (log))
+  if ((schedule != NULL || !log->has_cpu) && flow_points == NULL
+      && (!log->may_need_pairing || is_sorted_and_nested (log)))
     {
       summary = write_in_file_order (log, schedule != NULL ? *schedule : no_schedule, writer);
       summary.timing = schedule != NULL ? EMBER_TIMING_SCHEDULED : EMBER_TIMING_WALL;

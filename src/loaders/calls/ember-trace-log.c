@@ -2,13 +2,21 @@
 
 #include "ember-trace-log.h"
 
+#include "ember-cursor.h"
+
 /* An event is up to five numbers: its name with these bits below it, the step in time, the duration of a
  * complete event, the CPU time, and the step in the address of its labels. */
 #define PHASE_MASK 3
 #define HAS_CPU 4
 #define HAS_LABELS 8
 #define NAME_SHIFT 4
-#define MAX_EVENT_SIZE 50
+#define MAX_EVENT_SIZE 56
+
+/* A number has its count of bytes, less 1, in its lowest bits, so that it is written and read as one word,
+ * without a branch. With the highest count, a whole word follows the first byte. */
+#define COUNT_BITS 3
+#define WHOLE_WORD 7
+#define MAX_SHORT_BITS (8 * WHOLE_WORD - COUNT_BITS)
 
 /* A long log is cut into runs, so that it can be freed while it is read. */
 #define MAX_RUN_SIZE ((gsize) 8 << 20)
@@ -39,7 +47,7 @@ take_run (EmberTraceLog *self, EmberTraceRun *run)
       g_array_set_clear_func (self->runs, run_clear);
     }
 
-  ember_buffer_trim (&run->bytes, run->size);
+  ember_buffer_trim (&run->bytes, run->size + sizeof (guint64));
   g_array_append_val (self->runs, *run);
   *run = (EmberTraceRun){ 0 };
 }
@@ -53,26 +61,36 @@ count_runs (const EmberTraceLog *self)
 static inline guint8 *
 put_number (guint8 *next, guint64 value)
 {
-  for (; value >= 0x80; value >>= 7)
-    *next++ = value | 0x80;
-  *next = value;
+  guint n_more = (63 - __builtin_clzll (value << COUNT_BITS | 1)) / 8;
+  guint64 word = value << COUNT_BITS | n_more;
 
-  return next + 1;
+  if (G_UNLIKELY (value >> MAX_SHORT_BITS != 0))
+    {
+      *next++ = WHOLE_WORD;
+      n_more = WHOLE_WORD;
+      word = value;
+    }
+
+  word = GUINT64_TO_LE (word);
+  memcpy (next, &word, sizeof word);
+  return next + 1 + n_more;
 }
 
 static inline guint64
 take_number (const guint8 **next)
 {
-  guint64 value = 0;
+  guint64 word = ember_load_le (*next, sizeof word);
+  guint n_more = word & WHOLE_WORD;
 
-  for (guint shift = 0;; shift += 7)
+  if (G_UNLIKELY (n_more == WHOLE_WORD))
     {
-      guint8 byte = *(*next)++;
-
-      value |= (guint64) (byte & 0x7f) << shift;
-      if (byte < 0x80)
-        return value;
+      word = ember_load_le (*next + 1, sizeof word);
+      *next += 1 + sizeof word;
+      return word;
     }
+
+  *next += 1 + n_more;
+  return (word & G_MAXUINT64 >> 8 * (WHOLE_WORD - n_more)) >> COUNT_BITS;
 }
 
 static inline guint8 *
@@ -110,7 +128,9 @@ ember_trace_log_add (EmberTraceLog *self, const EmberTraceEvent *event)
     }
 
   self->has_cpu |= event->cpu_ns >= 0;
-  run->last_ns = event->time_ns;
+  self->may_need_pairing |= (event->time_ns < self->last_ns) | (event->phase == EMBER_TRACE_COMPLETE)
+                            | ((event->phase == EMBER_TRACE_END) & (event->name != 0));
+  self->last_ns = run->last_ns = event->time_ns;
   run->size = next - start;
 
   if (G_UNLIKELY (run->size + MAX_EVENT_SIZE > MAX_RUN_SIZE))
@@ -132,6 +152,7 @@ ember_trace_log_absorb (EmberTraceLog *self, EmberTraceLog *later, const EmberSt
     }
 
   self->has_cpu |= later->has_cpu;
+  self->may_need_pairing = TRUE;
   self->is_one_stack |= later->is_one_stack;
 }
 

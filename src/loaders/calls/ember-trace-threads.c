@@ -5,8 +5,12 @@
 #include <glib/gi18n.h>
 
 #include "ember-event-writer.h"
+#include "ember-memory.h"
 #include "ember-parallel.h"
 #include "ember-skipped.h"
+
+/* The log of so many calls is worth giving back before the next thread makes its rows. */
+#define MANY_CALLS 100000
 
 typedef struct
 {
@@ -31,6 +35,8 @@ write_log_cb (gsize index, guint worker, gpointer user_data)
                                self->writers[index], self->builder);
 
   ember_trace_log_clear (thread->log);
+  if (self->summaries[index].n_calls >= MANY_CALLS)
+    ember_memory_release ();
 }
 
 static void

@@ -31,25 +31,6 @@ ember_protobuf_get_bytes (EmberSlice message, guint number)
 }
 
 gboolean
-ember_protobuf_index (EmberProtobufMessage *self, EmberSlice message)
-{
-  EmberCursor cursor = ember_protobuf_open (message);
-  EmberProtobufField field;
-
-  self->whole = message;
-  memset (self->seen, 0, sizeof self->seen);
-  while (ember_protobuf_read_field (&cursor, &field))
-    if (G_LIKELY (field.number < EMBER_PROTOBUF_MAX_INDEXED))
-      {
-        self->seen[field.number / 64] |= G_GUINT64_CONSTANT (1) << field.number % 64;
-        self->fields[field.number].value = field.value;
-        self->fields[field.number].bytes = field.bytes;
-      }
-
-  return !cursor.overrun;
-}
-
-gboolean
 ember_protobuf_next_bytes (EmberCursor *message, guint number, EmberSlice *bytes)
 {
   EmberProtobufField field;

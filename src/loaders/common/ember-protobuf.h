@@ -125,7 +125,29 @@ typedef struct
 } EmberProtobufMessage;
 
 /* FALSE if it is malformed; it then has the fields before the fault. */
-gboolean ember_protobuf_index (EmberProtobufMessage *self, EmberSlice message);
+static inline gboolean
+ember_protobuf_index (EmberProtobufMessage *self, EmberSlice message)
+{
+  EmberCursor cursor = ember_protobuf_open (message);
+  EmberProtobufField field;
+  guint64 low_seen = 0;
+
+  self->whole = message;
+  memset (self->seen, 0, sizeof self->seen);
+  while (ember_protobuf_read_field (&cursor, &field))
+    if (G_LIKELY (field.number < EMBER_PROTOBUF_MAX_INDEXED))
+      {
+        if (G_LIKELY (field.number < 64))
+          low_seen |= G_GUINT64_CONSTANT (1) << field.number;
+        else
+          self->seen[field.number / 64] |= G_GUINT64_CONSTANT (1) << field.number % 64;
+        self->fields[field.number].value = field.value;
+        self->fields[field.number].bytes = field.bytes;
+      }
+
+  self->seen[0] = low_seen;
+  return !cursor.overrun;
+}
 
 static inline gboolean
 ember_protobuf_has (const EmberProtobufMessage *self, guint number)
@@ -171,7 +193,8 @@ gboolean ember_protobuf_iter_find_run (EmberProtobufIter *self);
 static inline gboolean
 ember_protobuf_next_integer (EmberProtobufIter *self, guint64 *value)
 {
-  if (self->run.next == self->run.end && !ember_protobuf_iter_find_run (self))
+  if (self->run.next == self->run.end
+      && (self->message.next == self->message.end || !ember_protobuf_iter_find_run (self)))
     return FALSE;
 
   *value = ember_protobuf_read_varint (&self->run);

@@ -5,7 +5,8 @@
 #include <glib/gi18n.h>
 
 #include "ember-atrace.h"
-#include "ember-numbers.h"
+#include "ember-memory.h"
+#include "ember-parallel.h"
 #include "ember-skipped.h"
 #include "ember-task-calls.h"
 #include "ember-words.h"
@@ -31,6 +32,7 @@ void
 ember_kernel_free (EmberKernel *self)
 {
   g_clear_pointer (&self->marks, ember_strings_free);
+  ember_kernel_log_clear (&self->calls);
   ember_kernel_log_clear (&self->log);
   ember_marker_pairs_free (self->pairs);
   ember_tasks_free (self->tasks);
@@ -54,12 +56,12 @@ ember_kernel_add_mark (EmberKernel *self, gint64 time_ns, EmberTask *task, Ember
   if (!ember_atrace_parse (&mark, text))
     self->counts.n_unread++;
   else if (mark.kind == 'E')
-    ember_kernel_log_add (&self->log, self->job, time_ns, EMBER_KERNEL_END, task->index, 0);
+    ember_kernel_log_add (&self->calls, self->job, time_ns, EMBER_KERNEL_END, task->index, 0);
   else if (mark.kind == 'B')
     {
       ember_task_set_pid (task, mark.pid, EMBER_TOLD_BY_EVENT);
       ember_kernel_log_add (
-          &self->log, self->job, time_ns, EMBER_KERNEL_BEGIN, task->index,
+          &self->calls, self->job, time_ns, EMBER_KERNEL_BEGIN, task->index,
           ember_builder_add_string (self->tasks->builder, mark.name.text, mark.name.length));
     }
   else
@@ -95,11 +97,12 @@ wake (EmberKernel *self, EmberTask *task, gint64 time_ns, guint32 waker)
 }
 
 static inline void
-add_call_event (EmberTask *task, gint64 time_ns, EmberTracePhase phase, EmberStringId name)
+add_call_event (EmberTasks *tasks, guint32 index, gint64 time_ns, EmberTracePhase phase, EmberStringId name)
 {
-  if (task->thread != EMBER_NONE)
+  if (index != 0)
     ember_trace_log_add (
-        &task->marks, &(EmberTraceEvent){ .time_ns = time_ns, .cpu_ns = -1, .name = name, .phase = phase });
+        &ember_tasks_get (tasks, index)->marks,
+        &(EmberTraceEvent){ .time_ns = time_ns, .cpu_ns = -1, .name = name, .phase = phase });
 }
 
 static inline void
@@ -111,7 +114,7 @@ replay_event (EmberKernel *self, EmberAtrace *atrace, const EmberKernelEvent *ev
     {
     case EMBER_KERNEL_BEGIN:
     case EMBER_KERNEL_END:
-      add_call_event (ember_tasks_get (tasks, event->task), time_ns,
+      add_call_event (tasks, event->task, time_ns,
                       event->kind == EMBER_KERNEL_BEGIN ? EMBER_TRACE_BEGIN : EMBER_TRACE_END, event->value);
       break;
 
@@ -144,27 +147,54 @@ replay_event (EmberKernel *self, EmberAtrace *atrace, const EmberKernelEvent *ev
     }
 }
 
-void
-ember_kernel_replay (EmberKernel *self, gint64 first_ns, gint64 offset_ns)
+typedef struct
 {
-  g_autoptr (EmberAtrace) atrace = ember_atrace_new (self);
+  EmberKernel *kernel;
+  EmberAtrace *atrace;
+  gint64 first_ns;
+  gint64 offset_ns;
+  guint64 n_stale[2];
+} Replay;
+
+/* The log of calls touches only the tasks' marks, and the other log never does. */
+static void
+replay_log_cb (gsize index, guint worker, gpointer user_data)
+{
+  Replay *replay = user_data;
+  EmberKernel *self = replay->kernel;
+  EmberKernelLog *stored = index == 0 ? &self->log : &self->calls;
+  EmberKernelLog log = *stored; /* so that the two workers write to no shared line of the cache */
   const EmberKernelEvent *event;
+  guint64 n_stale = 0;
   gint64 time_ns;
 
-  for (gsize i = 0; (event = ember_kernel_log_take (&self->log, &time_ns)) != NULL; i++)
+  *stored = (EmberKernelLog){ 0 };
+  for (gsize i = 0; (event = ember_kernel_log_take (&log, &time_ns)) != NULL; i++)
     {
       if (i % POLL_EVERY_EVENTS == 0 && !ember_job_poll (self->job))
         break;
 
-      if (time_ns >= first_ns)
-        replay_event (self, atrace, event,
-                      CLAMP (time_ns + offset_ns, -EMBER_MAX_MAGNITUDE, EMBER_MAX_MAGNITUDE));
+      if (time_ns >= replay->first_ns)
+        replay_event (self, replay->atrace, event,
+                      CLAMP (time_ns + replay->offset_ns, -EMBER_MAX_MAGNITUDE, EMBER_MAX_MAGNITUDE));
       else
-        self->n_stale++;
+        n_stale++;
     }
 
-  ember_kernel_log_clear (&self->log);
+  replay->n_stale[index] = n_stale;
+  ember_kernel_log_clear (&log);
+}
+
+void
+ember_kernel_replay (EmberKernel *self, gint64 first_ns, gint64 offset_ns)
+{
+  g_autoptr (EmberAtrace) atrace = ember_atrace_new (self);
+  Replay replay = { self, atrace, first_ns, offset_ns };
+
+  ember_parallel_run (ember_parallel_get_width_for_rows (2, self->calls.n_events), 2, replay_log_cb, &replay);
+  self->n_stale = replay.n_stale[0] + replay.n_stale[1];
   g_clear_pointer (&self->marks, ember_strings_free);
+  ember_memory_release ();
 }
 
 static void

@@ -31,6 +31,7 @@ typedef struct
 
   /*< private >*/
   EmberJob *job;
+  EmberKernelLog calls; /* their begins and ends, which can be replayed beside the rest */
   EmberKernelLog log;
   EmberStrings *marks;
   guint64 n_stale;

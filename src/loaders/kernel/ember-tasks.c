@@ -73,8 +73,8 @@ ember_tasks_get_id (EmberTasks *self, gint64 number)
   return ember_builder_get_string (self->builder, ember_builder_add_string (self->builder, id, -1));
 }
 
-EmberTask *
-ember_tasks_add (EmberTasks *self, guint32 parent, guint64 key, gint64 tid)
+static EmberTask *
+add_task (EmberTasks *self, guint32 parent, guint64 key, gint64 tid)
 {
   guint32 thread = ember_builder_add_thread (self->builder, ember_tasks_get_id (self, tid), NULL);
 
@@ -86,10 +86,26 @@ ember_tasks_add (EmberTasks *self, guint32 parent, guint64 key, gint64 tid)
   return append_task (self, tid, thread);
 }
 
+EmberTask *
+ember_tasks_find (const EmberTasks *self, gint64 tid)
+{
+  guint32 index = tid != 0 ? ember_trie_find (&self->task_keys, 0, tid) : 0;
+
+  return index != 0 || tid == 0 ? ember_tasks_get (self, index) : NULL;
+}
+
+EmberTask *
+ember_tasks_look_up (EmberTasks *self, gint64 tid)
+{
+  EmberTask *task = ember_tasks_find (self, tid);
+
+  return task != NULL ? task : add_task (self, 0, tid, tid);
+}
+
 static EmberTask *
 add_twin (EmberTasks *self, const EmberTask *first, guint64 key)
 {
-  EmberTask *twin = ember_tasks_add (self, first->index, key, first->tid);
+  EmberTask *twin = add_task (self, first->index, key, first->tid);
 
   twin->is_sandboxed = TRUE;
   ember_builder_set_thread_twin (self->builder, twin->thread);

@@ -30,9 +30,11 @@ typedef struct
   gint64 pid;
   EmberState state;      /* while the kernel's events are replayed */
   gboolean is_sandboxed; /* its tid is not the kernel's */
-  EmberTraceLog marks;   /* the calls that it wrote with atrace */
-  EmberTraceLog events;  /* its other calls */
-  GArray *flow_points;   /* EmberTraceFlowPoint, or NULL */
+
+  /* One worker sets the state while another adds marks, so the other log lies between them. */
+  EmberTraceLog events; /* its other calls */
+  EmberTraceLog marks;  /* the calls that it wrote with atrace */
+  GArray *flow_points;  /* EmberTraceFlowPoint, or NULL */
 
   /*< private >*/
   EmberStringId name;
@@ -49,6 +51,7 @@ typedef struct
 
   /*< private >*/
   guint64 n_stray_marks;
+  EmberTask *recent[256]; /* by the end of the tid: each event of a trace names a task or two */
   EmberTrie task_keys;
   EmberTrie process_keys;
   GArray *processes;
@@ -58,7 +61,7 @@ EmberTasks *ember_tasks_new (EmberBuilder *builder);
 void ember_tasks_free (EmberTasks *self);
 
 /*< private >*/
-EmberTask *ember_tasks_add (EmberTasks *self, guint32 parent, guint64 key, gint64 tid);
+EmberTask *ember_tasks_look_up (EmberTasks *self, gint64 tid);
 
 /*< public >*/
 static inline EmberTask *
@@ -67,22 +70,19 @@ ember_tasks_get (const EmberTasks *self, guint32 index)
   return g_ptr_array_index (self->all, index);
 }
 
-/* NULL if there is none. */
-static inline EmberTask *
-ember_tasks_find (const EmberTasks *self, gint64 tid)
-{
-  guint32 index = tid != 0 ? ember_trie_find (&self->task_keys, 0, tid) : 0;
-
-  return index != 0 || tid == 0 ? ember_tasks_get (self, index) : NULL;
-}
-
 static inline EmberTask *
 ember_tasks_ensure (EmberTasks *self, gint64 tid)
 {
-  EmberTask *task = ember_tasks_find (self, tid);
+  EmberTask **recent = &self->recent[(guint64) tid % G_N_ELEMENTS (self->recent)];
 
-  return G_LIKELY (task != NULL) ? task : ember_tasks_add (self, 0, tid, tid);
+  if (G_UNLIKELY (*recent == NULL || (*recent)->tid != tid))
+    *recent = ember_tasks_look_up (self, tid);
+
+  return *recent;
 }
+
+/* NULL if there is none. */
+EmberTask *ember_tasks_find (const EmberTasks *self, gint64 tid);
 
 /* For a thread that describes itself. In sandboxes, threads of two processes can have one tid. */
 EmberTask *ember_tasks_ensure_described (EmberTasks *self, gint64 pid, gint64 tid);

@@ -277,3 +277,9 @@ ember_perfetto_clock_advance (EmberPerfettoClock *self, guint64 value)
   self->value = self->is_incremental ? self->value + value : value;
   return ember_perfetto_clock_convert (self, self->value * self->unit_ns);
 }
+
+gboolean
+ember_perfetto_clock_has_chain (const EmberPerfettoClock *self)
+{
+  return self->first_of_chain != NULL;
+}

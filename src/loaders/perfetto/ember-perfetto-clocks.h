@@ -38,6 +38,7 @@ gint64 ember_perfetto_clock_advance (EmberPerfettoClock *self, guint64 value);
 
 /* The same for nanoseconds on the clock. With no chain they stay as they are. Sums wrap around. */
 gint64 ember_perfetto_clock_convert (const EmberPerfettoClock *self, guint64 time_ns);
+gboolean ember_perfetto_clock_has_chain (const EmberPerfettoClock *self);
 
 /* For what has no time. */
 #define EMBER_PERFETTO_NO_TIME G_MININT64

@@ -77,7 +77,7 @@ typedef struct
 {
   EmberPerfettoSequence *sequence;
   EmberProtobufMessage message;
-  EmberProtobufMessage legacy;
+  const EmberProtobufMessage *legacy;
   EmberPerfettoTrack *track;
   gint64 time_ns;
   gint64 cpu_ns; /* its thread's clock, or -1 */
@@ -131,8 +131,8 @@ get_pid (const Event *event)
 {
   const EmberTask *task = event->track->task != NULL ? event->track->task : event->sequence->task;
 
-  if (ember_protobuf_has (&event->legacy, LEGACY_PID))
-    return (gint32) ember_protobuf_integer (&event->legacy, LEGACY_PID);
+  if (ember_protobuf_has (event->legacy, LEGACY_PID))
+    return (gint32) ember_protobuf_integer (event->legacy, LEGACY_PID);
 
   return task != NULL ? task->pid : EMBER_NO_PID;
 }
@@ -142,10 +142,16 @@ find_track (EmberPerfettoEvents *self, Event *event)
 {
   gboolean has_track = ember_protobuf_has (&event->message, EVENT_TRACK);
   guint64 uuid = has_track ? ember_protobuf_integer (&event->message, EVENT_TRACK) : event->sequence->track;
-  gint32 tid = (gint32) ember_protobuf_integer (&event->legacy, LEGACY_TID);
+  gint32 tid = (gint32) ember_protobuf_integer (event->legacy, LEGACY_TID);
 
-  if (uuid == 0 && event->sequence->task != NULL
-      && !(has_track && ember_protobuf_has (&event->message, EVENT_TYPE)))
+  if (G_LIKELY (!has_track && uuid != 0))
+    {
+      if (G_UNLIKELY (event->sequence->found_track == NULL))
+        event->sequence->found_track = ember_perfetto_tracks_ensure (self->tracks, uuid);
+      event->track = event->sequence->found_track;
+    }
+  else if (uuid == 0 && event->sequence->task != NULL
+           && !(has_track && ember_protobuf_has (&event->message, EVENT_TYPE)))
     event->track = ember_perfetto_tracks_ensure_for_task (self->tracks, event->sequence->task);
   else
     event->track = ember_perfetto_tracks_ensure (self->tracks, uuid);
@@ -153,7 +159,7 @@ find_track (EmberPerfettoEvents *self, Event *event)
   if (G_UNLIKELY (tid > 0))
     event->track = ember_perfetto_tracks_ensure_for_task (
         self->tracks, ember_tasks_ensure_described (self->kernel->tasks, get_pid (event), tid));
-  else if (G_UNLIKELY (ember_protobuf_integer (&event->legacy, LEGACY_PID) != 0) && uuid == 0)
+  else if (G_UNLIKELY (ember_protobuf_integer (event->legacy, LEGACY_PID) != 0) && uuid == 0)
     event->track = ember_perfetto_tracks_ensure_for_process (self->tracks, get_pid (event));
 }
 
@@ -170,6 +176,20 @@ add_value (Event *event, EmberPerfettoTrack *track, double value)
       value *= track->multiplier;
       event->cpu_ns = value >= 0 && value < (double) EMBER_MAX_MAGNITUDE ? (gint64) value : -1;
     }
+}
+
+/* The scheduler's states count in place of a thread's CPU time. */
+static inline gboolean
+is_scheduled (const EmberPerfettoEvents *self, const Event *event)
+{
+  return self->kernel->has_switches && event->track->task != NULL && !event->track->task->is_sandboxed;
+}
+
+static inline gboolean
+needs_extra_values (const EmberPerfettoEvents *self, const Event *event)
+{
+  return !event->sequence->counts_only_cpu || !is_scheduled (self, event)
+         || ember_protobuf_has (&event->message, EVENT_EXTRA_TRACKS);
 }
 
 /* The event's own list of tracks replaces the default one. */
@@ -189,6 +209,11 @@ add_extra_values (EmberPerfettoEvents *self, Event *event, gboolean are_doubles)
       uuids = self->uuids;
     }
 
+  if (uuids == event->sequence->counter_tracks && uuids->len == 1)
+    event->sequence->counts_only_cpu =
+        ember_perfetto_tracks_ensure (self->tracks, g_array_index (uuids, guint64, 0))->counter_type
+        == EMBER_COUNTER_THREAD_TIME;
+
   for (guint i = 0; i < uuids->len; i++)
     if (are_doubles ? ember_protobuf_next_fixed64 (&values, &bits)
                     : ember_protobuf_next_integer (&values, &bits))
@@ -204,7 +229,7 @@ get_name (EmberPerfettoEvents *self, const Event *event)
   EmberSlice name = ember_protobuf_bytes (&event->message, EVENT_NAME);
   guint64 id = ember_protobuf_has (&event->message, EVENT_NAME_ID)
                    ? ember_protobuf_integer (&event->message, EVENT_NAME_ID)
-                   : ember_protobuf_integer (&event->legacy, LEGACY_NAME_ID);
+                   : ember_protobuf_integer (event->legacy, LEGACY_NAME_ID);
 
   if (id != 0)
     return ember_perfetto_sequence_get_string (event->sequence, EMBER_INTERNED_EVENT_NAME, id, self->builder);
@@ -215,6 +240,9 @@ get_name (EmberPerfettoEvents *self, const Event *event)
 static inline const EmberLabels *
 make_labels (EmberPerfettoEvents *self, const Event *event, EmberTracePhase phase)
 {
+  if (!ember_perfetto_has_labels (&event->message))
+    return NULL;
+
   return ember_perfetto_labels_make (self->labels, event->sequence, &event->message,
                                      phase == EMBER_TRACE_END);
 }
@@ -233,16 +261,15 @@ add_slice (EmberPerfettoEvents *self, const Event *event, EmberTracePhase phase)
 
   if (phase == EMBER_TRACE_COMPLETE)
     {
-      slice.duration_ns = to_length (ember_protobuf_integer (&event->legacy, LEGACY_DURATION));
+      slice.duration_ns = to_length (ember_protobuf_integer (event->legacy, LEGACY_DURATION));
       if (slice.time_ns + slice.duration_ns > EMBER_MAX_MAGNITUDE)
         slice.duration_ns = -1;
-      slice.cpu_ns = ember_protobuf_has (&event->legacy, LEGACY_CPU_DURATION)
-                         ? to_length (ember_protobuf_integer (&event->legacy, LEGACY_CPU_DURATION))
+      slice.cpu_ns = ember_protobuf_has (event->legacy, LEGACY_CPU_DURATION)
+                         ? to_length (ember_protobuf_integer (event->legacy, LEGACY_CPU_DURATION))
                          : -1;
     }
 
-  /* The scheduler's states will count in its place. */
-  if (self->kernel->has_switches && track->task != NULL && !track->task->is_sandboxed)
+  if (is_scheduled (self, event))
     slice.cpu_ns = -1;
 
   ember_trace_log_add (track->task != NULL ? &track->task->events : &track->log, &slice);
@@ -260,7 +287,7 @@ add_marker (EmberPerfettoEvents *self, const Event *event, EmberPerfettoTrack *t
 static void
 add_instant (EmberPerfettoEvents *self, const Event *event)
 {
-  guint64 scope = ember_protobuf_integer (&event->legacy, LEGACY_INSTANT_SCOPE);
+  guint64 scope = ember_protobuf_integer (event->legacy, LEGACY_INSTANT_SCOPE);
   EmberPerfettoTrack *track = event->track;
 
   if (scope == SCOPE_GLOBAL || scope == SCOPE_PROCESS)
@@ -273,9 +300,9 @@ add_instant (EmberPerfettoEvents *self, const Event *event)
 static guint64
 get_id (const Event *event)
 {
-  return ember_protobuf_integer (&event->legacy, LEGACY_ID)
-         | ember_protobuf_integer (&event->legacy, LEGACY_LOCAL_ID)
-         | ember_protobuf_integer (&event->legacy, LEGACY_GLOBAL_ID);
+  return ember_protobuf_integer (event->legacy, LEGACY_ID)
+         | ember_protobuf_integer (event->legacy, LEGACY_LOCAL_ID)
+         | ember_protobuf_integer (event->legacy, LEGACY_GLOBAL_ID);
 }
 
 /* What a legacy event's id is among all ids of the file. */
@@ -284,13 +311,13 @@ make_key (EmberPerfettoEvents *self, const Event *event)
 {
   EmberSlice categories =
       ember_perfetto_labels_join_categories (self->labels, event->sequence, &event->message);
-  EmberSlice scope = ember_protobuf_bytes (&event->legacy, LEGACY_ID_SCOPE);
+  EmberSlice scope = ember_protobuf_bytes (event->legacy, LEGACY_ID_SCOPE);
   const guint64 parts[] = {
     'A',
     ember_builder_add_string (self->builder, categories.text, categories.length),
     ember_builder_add_string (self->builder, scope.text, scope.length),
     get_id (event),
-    ember_protobuf_has (&event->legacy, LEGACY_LOCAL_ID) ? get_pid (event) : EMBER_NO_PID,
+    ember_protobuf_has (event->legacy, LEGACY_LOCAL_ID) ? get_pid (event) : EMBER_NO_PID,
   };
 
   return ember_marker_pairs_make_key (self->kernel->pairs, parts, sizeof parts);
@@ -338,7 +365,7 @@ add_flows (EmberPerfettoEvents *self, const Event *event, guint field, EmberTrac
 static inline void
 add_all_flows (EmberPerfettoEvents *self, const Event *event, EmberTraceBinding binding)
 {
-  guint64 direction = ember_protobuf_integer (&event->legacy, LEGACY_FLOW_DIRECTION);
+  guint64 direction = ember_protobuf_integer (event->legacy, LEGACY_FLOW_DIRECTION);
 
   if (ember_protobuf_has (&event->message, EVENT_FLOWS))
     add_flows (self, event, EVENT_FLOWS, binding);
@@ -352,7 +379,7 @@ add_all_flows (EmberPerfettoEvents *self, const Event *event, EmberTraceBinding 
   if (direction != 0)
     add_flow_point (event,
                     (EmberTraceFlowPoint){
-                        .key = make_flow_key (self, ember_protobuf_integer (&event->legacy, LEGACY_FLOW)),
+                        .key = make_flow_key (self, ember_protobuf_integer (event->legacy, LEGACY_FLOW)),
                         .binding = binding,
                         .leads_in = (direction & FLOW_IN) != 0,
                         .leads_out = (direction & FLOW_OUT) != 0,
@@ -362,7 +389,7 @@ add_all_flows (EmberPerfettoEvents *self, const Event *event, EmberTraceBinding 
 static void
 add_legacy_flow (EmberPerfettoEvents *self, const Event *event, char phase)
 {
-  gboolean binds_next = phase == 'f' && ember_protobuf_integer (&event->legacy, LEGACY_BINDS_AROUND) == 0;
+  gboolean binds_next = phase == 'f' && ember_protobuf_integer (event->legacy, LEGACY_BINDS_AROUND) == 0;
 
   add_flow_point (event, (EmberTraceFlowPoint){
                              .key = make_key (self, event),
@@ -394,7 +421,7 @@ add_v8_piece (EmberPerfettoEvents *self, const Event *event)
 static inline char
 get_phase (const Event *event)
 {
-  guint64 phase = ember_protobuf_integer (&event->legacy, LEGACY_PHASE);
+  guint64 phase = ember_protobuf_integer (event->legacy, LEGACY_PHASE);
   guint64 type = ember_protobuf_integer (&event->message, EVENT_TYPE);
   static const char by_type[] = { [TYPE_BEGIN] = 'B', [TYPE_END] = 'E', [TYPE_INSTANT] = 'i' };
 
@@ -458,11 +485,17 @@ gboolean
 ember_perfetto_events_add (EmberPerfettoEvents *self, EmberPerfettoSequence *sequence, gint64 time_ns,
                            EmberSlice bytes)
 {
+  static const EmberProtobufMessage empty;
+  EmberProtobufMessage legacy;
   Event event;
   guint64 time_us;
 
-  if (!ember_protobuf_index (&event.message, bytes)
-      || !ember_protobuf_index (&event.legacy, ember_protobuf_bytes (&event.message, EVENT_LEGACY)))
+  if (!ember_protobuf_index (&event.message, bytes))
+    return FALSE;
+
+  event.legacy = ember_protobuf_has (&event.message, EVENT_LEGACY) ? &legacy : &empty;
+  if (event.legacy != &empty
+      && !ember_protobuf_index (&legacy, ember_protobuf_bytes (&event.message, EVENT_LEGACY)))
     return FALSE;
 
   self->n_events++;
@@ -480,7 +513,7 @@ ember_perfetto_events_add (EmberPerfettoEvents *self, EmberPerfettoSequence *seq
     }
 
   find_track (self, &event);
-  if (ember_protobuf_has (&event.message, EVENT_EXTRA_VALUES))
+  if (needs_extra_values (self, &event) && ember_protobuf_has (&event.message, EVENT_EXTRA_VALUES))
     add_extra_values (self, &event, FALSE);
   if (ember_protobuf_has (&event.message, EVENT_EXTRA_DOUBLE_VALUES))
     add_extra_values (self, &event, TRUE);

@@ -66,8 +66,8 @@ struct _EmberPerfettoFtrace
 
   /* Of the bundle that is being read. */
   guint32 *on_cpu;
-  const EmberPerfettoClock *clock;
-  GArray *names; /* EmberStringId */
+  const EmberPerfettoClock *clock; /* NULL if its times need no conversion */
+  GArray *names;                   /* EmberStringId */
 };
 
 EmberPerfettoFtrace *
@@ -108,7 +108,7 @@ add_string (EmberPerfettoFtrace *self, EmberSlice text)
 static inline gboolean
 begin_event (EmberPerfettoFtrace *self, guint64 value, gint64 *time_ns)
 {
-  *time_ns = ember_perfetto_clock_convert (self->clock, value);
+  *time_ns = self->clock != NULL ? ember_perfetto_clock_convert (self->clock, value) : (gint64) value;
   self->kernel->counts.n_events++;
   self->kernel->counts.n_malformed += !ember_perfetto_is_time (*time_ns);
 
@@ -302,7 +302,7 @@ ember_perfetto_ftrace_add_bundle (EmberPerfettoFtrace *self, EmberSlice bytes)
   if (cpu >= self->running->len)
     g_array_set_size (self->running, cpu + 1);
   self->on_cpu = &g_array_index (self->running, guint32, cpu);
-  self->clock = clock;
+  self->clock = ember_perfetto_clock_has_chain (clock) ? clock : NULL;
   self->kernel->counts.has_lost_events |= ember_protobuf_integer (&bundle, BUNDLE_HAS_LOST) != 0;
 
   while (ember_protobuf_read_field (&cursor, &field))

@@ -10,11 +10,6 @@
 
 enum
 {
-  EVENT_CATEGORY_ID = 3,
-  EVENT_ANNOTATION = 4,
-  EVENT_TASK = 5,
-  EVENT_CATEGORY = 22,
-
   TASK_POSTED_FROM = 1,
   LOCATION_FILE = 2,
   LOCATION_FUNCTION = 3,
@@ -62,7 +57,7 @@ EmberSlice
 ember_perfetto_labels_join_categories (EmberPerfettoLabels *self, const EmberPerfettoSequence *sequence,
                                        const EmberProtobufMessage *event)
 {
-  EmberProtobufIter ids = ember_protobuf_iterate (event->whole, EVENT_CATEGORY_ID);
+  EmberProtobufIter ids = ember_protobuf_iterate (event->whole, EMBER_TRACK_EVENT_CATEGORY_ID);
   EmberCursor names = ember_protobuf_open (event->whole);
   EmberSlice name;
   guint64 id;
@@ -70,8 +65,8 @@ ember_perfetto_labels_join_categories (EmberPerfettoLabels *self, const EmberPer
   g_string_truncate (self->text, 0);
   for (guint i = 0; i < MAX_CATEGORIES && ember_protobuf_next_integer (&ids, &id); i++)
     append_category (self->text, ember_perfetto_sequence_get_text (sequence, EMBER_INTERNED_CATEGORY, id));
-  while (ember_protobuf_has (event, EVENT_CATEGORY)
-         && ember_protobuf_next_bytes (&names, EVENT_CATEGORY, &name))
+  while (ember_protobuf_has (event, EMBER_TRACK_EVENT_CATEGORY)
+         && ember_protobuf_next_bytes (&names, EMBER_TRACK_EVENT_CATEGORY, &name))
     append_category (self->text, name);
 
   return (EmberSlice){ self->text->str, self->text->len };
@@ -141,22 +136,19 @@ const EmberLabels *
 ember_perfetto_labels_make (EmberPerfettoLabels *self, const EmberPerfettoSequence *sequence,
                             const EmberProtobufMessage *event, gboolean is_end)
 {
-  gboolean has_categories =
-      !is_end
-      && (ember_protobuf_has (event, EVENT_CATEGORY_ID) || ember_protobuf_has (event, EVENT_CATEGORY));
-  gboolean has_annotations = ember_protobuf_has (event, EVENT_ANNOTATION);
+  gboolean has_categories = !is_end
+                            && (ember_protobuf_has (event, EMBER_TRACK_EVENT_CATEGORY_ID)
+                                || ember_protobuf_has (event, EMBER_TRACK_EVENT_CATEGORY));
+  gboolean has_annotations = ember_protobuf_has (event, EMBER_TRACK_EVENT_ANNOTATION);
   EmberCursor cursor = ember_protobuf_open (event->whole);
   EmberSlice annotation;
 
-  if (!has_categories && !has_annotations && !ember_protobuf_has (event, EVENT_TASK))
-    return NULL;
-
   if (has_categories)
     add_text (self, "category", ember_perfetto_labels_join_categories (self, sequence, event));
-  if (ember_protobuf_has (event, EVENT_TASK))
-    add_task (self, sequence, ember_protobuf_bytes (event, EVENT_TASK));
+  if (ember_protobuf_has (event, EMBER_TRACK_EVENT_TASK))
+    add_task (self, sequence, ember_protobuf_bytes (event, EMBER_TRACK_EVENT_TASK));
   for (guint i = 0; has_annotations && i <= EMBER_MAX_LABELS
-                    && ember_protobuf_next_bytes (&cursor, EVENT_ANNOTATION, &annotation);
+                    && ember_protobuf_next_bytes (&cursor, EMBER_TRACK_EVENT_ANNOTATION, &annotation);
        i++)
     add_annotation (self, sequence, annotation);
 
@@ -171,7 +163,7 @@ ember_perfetto_labels_find (EmberPerfettoLabels *self, const EmberPerfettoSequen
   EmberProtobufMessage annotation;
   EmberSlice bytes;
 
-  while (ember_protobuf_next_bytes (&cursor, EVENT_ANNOTATION, &bytes))
+  while (ember_protobuf_next_bytes (&cursor, EMBER_TRACK_EVENT_ANNOTATION, &bytes))
     if (ember_protobuf_index (&annotation, bytes)
         && ember_slice_equal (ember_perfetto_annotation_get_name (sequence, &annotation), name))
       {

@@ -7,6 +7,23 @@
 #include "ember-json.h"
 #include "ember-perfetto-sequence.h"
 
+enum
+{
+  EMBER_TRACK_EVENT_CATEGORY_ID = 3,
+  EMBER_TRACK_EVENT_ANNOTATION = 4,
+  EMBER_TRACK_EVENT_TASK = 5,
+  EMBER_TRACK_EVENT_CATEGORY = 22,
+};
+
+static inline gboolean
+ember_perfetto_has_labels (const EmberProtobufMessage *event)
+{
+  return ember_protobuf_has (event, EMBER_TRACK_EVENT_CATEGORY_ID)
+         || ember_protobuf_has (event, EMBER_TRACK_EVENT_ANNOTATION)
+         || ember_protobuf_has (event, EMBER_TRACK_EVENT_TASK)
+         || ember_protobuf_has (event, EMBER_TRACK_EVENT_CATEGORY);
+}
+
 typedef struct _EmberPerfettoLabels EmberPerfettoLabels;
 
 EmberPerfettoLabels *ember_perfetto_labels_new (EmberBuilder *builder);

@@ -72,6 +72,8 @@ ember_perfetto_sequence_set_defaults (EmberPerfettoSequence *self, EmberSlice de
   guint32 clock = ember_protobuf_get_integer (defaults, DEFAULTS_CLOCK);
 
   self->clock = clock != 0 ? ember_perfetto_clocks_ensure (clocks, self->id, clock) : NULL;
+  self->found_track = NULL;
+  self->counts_only_cpu = FALSE;
   self->track = ember_protobuf_get_integer (event, EVENT_TRACK);
   ember_protobuf_get_integers (event, EVENT_COUNTER_TRACKS, self->counter_tracks);
   ember_protobuf_get_integers (event, EVENT_DOUBLE_COUNTER_TRACKS, self->double_counter_tracks);

@@ -46,6 +46,8 @@ typedef struct
   /* The defaults. */
   EmberPerfettoClock *clock; /* or NULL */
   guint64 track;
+  gpointer found_track;          /* whatever the reader of events has found for that; NULL at first */
+  gboolean counts_only_cpu;      /* it has found that the one default counter is the thread's time */
   GArray *counter_tracks;        /* guint64 */
   GArray *double_counter_tracks; /* guint64 */
   gboolean samples_tracepoint;
