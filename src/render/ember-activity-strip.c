@@ -47,7 +47,7 @@ count_left_out (const EmberActivityStrip *self)
 double
 ember_activity_strip_get_height (const EmberActivityStrip *self, const EmberCanvas *canvas)
 {
-  return (1 + count_lanes (self) + (self->range_name != NULL ? 1 : 0)) * canvas->row_px;
+  return (1 + count_lanes (self) + (self->range_name != NULL || count_left_out (self) > 0)) * canvas->row_px;
 }
 
 static void

@@ -482,7 +482,7 @@ test_compared_ranges (void)
   g_auto (Svg) calls = read_svg (&(EmberPicture){ .comparison = of_calls, .function = "serve" });
 
   assert_holds (svg.texts, "\n240 ns → 60 ns, −75%\n");
-  assert_holds (svg.texts, "\n3 other threads\nBefore\nAfter\n");
+  assert_holds (svg.texts, "\n1 more lane\nBefore\nAfter\n");
   assert_holds (calls.texts, "\nTypical 20 ns → Slow 30 ns, +50%\n");
   assert_holds (calls.texts, "\nCalls of serve\nTypical: 12 calls\nSlow: 2 calls\n");
 }
