@@ -303,12 +303,33 @@ init_split (EmberName *self, const char *whole, const char *home)
   return TRUE;
 }
 
+/* Android names a step and the class that it is for, as in "performResume:org.shop.MainActivity". */
+static gboolean
+init_step (EmberName *self, const char *whole)
+{
+  const char *colon = whole + strspn (whole, G_CSET_a_2_z G_CSET_A_2_Z);
+  const char *dot = strrchr (colon, '.');
+  g_autofree char *step = NULL;
+
+  if (colon == whole || *colon != ':' || dot == NULL || !g_ascii_islower (colon[1])
+      || !g_ascii_isupper (dot[1])
+      || colon[1 + strspn (colon + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._$")] != '\0')
+    return FALSE;
+
+  step = g_strndup (whole, colon + 1 - whole);
+  self->own = g_strconcat (step, dot + 1, NULL);
+  self->owned = g_strdup (self->own);
+  self->plain = g_strdup (whole);
+  self->qualifier = g_strndup (colon + 1, dot - colon - 1);
+  return TRUE;
+}
+
 void
 ember_name_init (EmberName *self, const char *whole)
 {
   const char *home = find_home (whole);
 
-  if (!init_split (self, whole, home))
+  if (!init_split (self, whole, home) && !init_step (self, whole))
     init_with_home (self, whole, home);
 }
 

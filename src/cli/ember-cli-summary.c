@@ -50,7 +50,8 @@ write_text (EmberCli *cli, const GArray *findings)
   g_autoptr (EmberTextTable) table = ember_text_table_new ();
   g_autofree char *idle = ember_format_weight (graph->metric, graph->idle_weight);
   const EmberFinding *first = (const EmberFinding *) findings->data;
-  gboolean has_headline = findings->len > 0 && first->kind == EMBER_FINDING_CHANGE;
+  gboolean has_headline =
+      findings->len > 0 && first->kind == EMBER_FINDING_CHANGE && !cli->result->request->base_rest;
 
   if (has_headline)
     ember_cli_print_line (cli, "%s: %s", ember_metric_get_label (graph->metric), first->figure);

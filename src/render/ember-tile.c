@@ -3,6 +3,7 @@
 #include "ember-tile.h"
 
 #include "ember-name.h"
+#include "ember-rewrite.h"
 
 #include <math.h>
 
@@ -123,6 +124,7 @@ make_label (const EmberTile *self, EmberCanvas *canvas, EmberFont font, double w
 {
   const char *mark = self->group.mark != NULL ? self->group.mark : "";
   g_auto (EmberName) name = { 0 };
+  g_autofree char *waker = NULL;
   const char *form;
 
   if (*mark != '\0')
@@ -131,7 +133,13 @@ make_label (const EmberTile *self, EmberCanvas *canvas, EmberFont font, double w
   /* Beside the mark there would be little but an ellipsis. */
   if (*mark != '\0' && width_px < MIN_LABELLED_PX && !fits (canvas, self->label, font, width_px))
     return g_strchomp (g_strdup (mark));
-  if (self->group.function == NULL || fits (canvas, self->label, font, width_px))
+  if (fits (canvas, self->label, font, width_px))
+    return g_strconcat (mark, self->label, NULL);
+
+  waker = ember_waker_frame_dup_thread (self->label);
+  if (waker != NULL)
+    return g_strconcat (mark, "↳ ", waker, NULL);
+  if (self->group.function == NULL)
     return g_strconcat (mark, self->label, NULL);
 
   ember_name_init (&name, self->label);

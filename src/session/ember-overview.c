@@ -12,6 +12,7 @@ static const struct
   const char *id;
   const char *heading;
 } kinds[EMBER_N_FINDING_KINDS] = {
+  [EMBER_FINDING_NOTABLE] = { "notable", N_ ("Notable markers") },
   [EMBER_FINDING_CPU] = { "cpu", N_ ("Most CPU") },
   [EMBER_FINDING_TIME] = { "time", N_ ("Most time") },
   [EMBER_FINDING_WEIGHT] = { "weight", N_ ("Heaviest") },
@@ -50,6 +51,7 @@ finding_clear (gpointer data)
   g_free (self->name);
   g_free (self->figure);
   g_free (self->text);
+  g_strfreev (self->link.threads);
 }
 
 gboolean
@@ -71,6 +73,11 @@ ember_finding_follow (const EmberFinding *self, EmberRequest *request)
     case EMBER_LINK_RANGE:
       request->query->range = self->link.range;
       return TRUE;
+    case EMBER_LINK_MARKER:
+      ember_strv_add (&request->query->markers, self->name);
+      if (self->link.threads != NULL)
+        ember_query_set_threads (request->query, (const char *const *) self->link.threads);
+      return TRUE;
     case EMBER_LINK_LABEL:
       ember_request_set_parts (request, NULL, EMBER_REQUEST_COMPARISON);
       ember_strv_add (&request->query->labels, self->name);
@@ -88,6 +95,22 @@ ember_finding_follow (const EmberFinding *self, EmberRequest *request)
   request->slowest = self->link.slowest;
   request->query->hide_idle |= self->link.hides_idle;
   return TRUE;
+}
+
+GArray *
+ember_findings_new (void)
+{
+  GArray *findings = g_array_new (FALSE, FALSE, sizeof (EmberFinding));
+
+  g_array_set_clear_func (findings, finding_clear);
+  return findings;
+}
+
+gint64
+ember_overview_get_total (const EmberCallgraph *graph)
+{
+  return ember_callgraph_get_total (graph, EMBER_ROOT_NODE)
+         - graph->nodes[EMBER_ROOT_NODE].total.by_state[EMBER_STATE_WAIT_CPU];
 }
 
 void
@@ -128,17 +151,15 @@ ember_overview_dup_graph (EmberAnalyzer *analyzer, const EmberCallgraph *shown, 
 GArray *
 ember_overview_new (const EmberResult *result, gboolean quick, EmberJob *job, GError **error)
 {
-  g_autoptr (GArray) findings = g_array_new (FALSE, FALSE, sizeof (EmberFinding));
+  g_autoptr (GArray) findings = ember_findings_new ();
   g_autoptr (EmberCallgraph) graph =
       ember_overview_dup_graph (result->document->analyzer, result->plain, job, error);
   EmberOverview overview = { result, graph, .findings = findings, .job = job };
 
-  g_array_set_clear_func (findings, finding_clear);
   if (graph == NULL)
     return NULL;
 
-  overview.total = ember_callgraph_get_total (graph, EMBER_ROOT_NODE)
-                   - graph->nodes[EMBER_ROOT_NODE].total.by_state[EMBER_STATE_WAIT_CPU];
+  overview.total = ember_overview_get_total (graph);
 
   if (result->comparison != NULL)
     {
@@ -148,6 +169,8 @@ ember_overview_new (const EmberResult *result, gboolean quick, EmberJob *job, GE
     }
   else
     {
+      if (!quick)
+        ember_overview_find_notable_markers (&overview);
       ember_overview_find_split (&overview);
       ember_overview_find_causes (&overview);
       if (!quick)

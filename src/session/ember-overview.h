@@ -9,10 +9,11 @@
 
 typedef enum
 {
-  EMBER_FINDING_CPU,    /* where most running time goes */
-  EMBER_FINDING_TIME,   /* the same, in a file that cannot tell running from waiting */
-  EMBER_FINDING_WEIGHT, /* the same, in a metric that is not of time */
-  EMBER_FINDING_WAIT,   /* a lock, a disk, a reply or a sleep inside real work */
+  EMBER_FINDING_NOTABLE, /* markers that people record a trace for, such as an app's start */
+  EMBER_FINDING_CPU,     /* where most running time goes */
+  EMBER_FINDING_TIME,    /* the same, in a file that cannot tell running from waiting */
+  EMBER_FINDING_WEIGHT,  /* the same, in a metric that is not of time */
+  EMBER_FINDING_WAIT,    /* a lock, a disk, a reply or a sleep inside real work */
   EMBER_FINDING_SPLIT,
   /* the heaviest value of the label that the view is split by */ EMBER_FINDING_SAMPLED,
   /* what the samples say, in a view of the calls beside them */ EMBER_FINDING_AWAITED,
@@ -37,7 +38,8 @@ typedef enum
   EMBER_LINK_WAITS,      /* the graph with waits followed, and the named function selected */
   EMBER_LINK_SAMPLES,
   /* the samples under the calls, likewise */ EMBER_LINK_RANGE,
-  EMBER_LINK_LABEL, /* only the calls that have the label which the finding is named after */
+  EMBER_LINK_MARKER, /* only the time of the markers which the finding is named after */
+  EMBER_LINK_LABEL,  /* only the calls that have the label which the finding is named after */
 } EmberLinkKind;
 
 typedef struct
@@ -47,6 +49,7 @@ typedef struct
 
   gboolean hides_idle; /* the calls were measured without idle time that is in them */
   EmberRange range;
+  GStrv threads; /* to choose along with the markers; or NULL */
 } EmberLink;
 
 /* Texts are translated, and hold names from the file: they are never markup. */
@@ -69,7 +72,8 @@ GArray *ember_overview_new (const EmberResult *result, gboolean quick, EmberJob 
 static inline gboolean
 ember_finding_names_function (const EmberFinding *self)
 {
-  return self->kind != EMBER_FINDING_MARKER && self->kind != EMBER_FINDING_LABEL;
+  return self->kind != EMBER_FINDING_NOTABLE && self->kind != EMBER_FINDING_MARKER
+         && self->kind != EMBER_FINDING_LABEL;
 }
 
 /* Edits @request to where the finding leads. FALSE, and no change, if that is the file's summary. */

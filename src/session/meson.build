@@ -16,6 +16,7 @@ session_lib = static_library(
   'overview/ember-overview-changes.c',
   'overview/ember-overview-events.c',
   'overview/ember-overview-names.c',
+  'overview/ember-overview-notable.c',
   'overview/ember-overview-outliers.c',
   'overview/ember-overview-recording.c',
   'ember-request.c',

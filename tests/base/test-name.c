@@ -30,6 +30,7 @@ test_spellings (void)
     { "main.work.func1", "work.func1", "main", "work.func1" },
     { "load (app/db.py:12)", "load (app/db.py:12)", "", "load (app/db.py:12)" },
     { "Source (/usr/include/c++/12/regex)", "Source (regex)", "/usr/include/c++/12", "Source (12/regex)" },
+    { "performResume:org.shop.Main", "performResume:Main", "org.shop", "performResume:Main" },
     { "<module>", "<module>", "", "<module>" },
     { "Shop::Basket#total", "total", "Shop::Basket", "Basket#total" },
     { "block in Shop#price", "block in price", "Shop", "block in Shop#price" },

@@ -31,6 +31,7 @@ static const Section sections[] = {
   { "[switches]", EMBER_TRAIT_SWITCH },
   { "[plumbing]", EMBER_TRAIT_PLUMBING },
   { "[faults]", EMBER_TRAIT_FAULT },
+  { "[notable markers]", EMBER_TRAIT_NOTABLE },
 };
 
 /* A line of a file: "NAME", "@ HOME" or "NAME @ HOME". */

@@ -37,11 +37,23 @@ add_track_index (EmberThreadTimeIndex *thread_index, const Build *build, const E
   thread_index->on_cpu_ns += ember_weight_get_on_cpu (&total);
 }
 
+/* An allocation does not say that the thread ran until the next. */
+static gboolean
+weighs_bytes (const EmberProfile *profile, const EmberTrack *track)
+{
+  for (guint32 i = 0; i < profile->n_metrics; i++)
+    if (profile->metrics[i].unit == EMBER_UNIT_BYTES && track->sources[i].kind != EMBER_SOURCE_NONE)
+      return TRUE;
+
+  return FALSE;
+}
+
 /* Of a thread's several kinds of samples, those that the default metric counts. */
 static const EmberTrack *
 find_samples (const EmberProfile *profile, guint32 thread)
 {
   const EmberThread *owner = &profile->threads[thread];
+  const EmberTrack *other;
 
   for (guint32 i = owner->first_track; i < owner->first_track + owner->n_tracks; i++)
     if (profile->tracks[i].kind == EMBER_TRACK_SAMPLES
@@ -52,7 +64,8 @@ find_samples (const EmberProfile *profile, guint32 thread)
   if (ember_profile_find_track (profile, thread, EMBER_TRACK_SPANS) != NULL)
     return NULL;
 
-  return ember_profile_find_track (profile, thread, EMBER_TRACK_SAMPLES);
+  other = ember_profile_find_track (profile, thread, EMBER_TRACK_SAMPLES);
+  return other != NULL && !weighs_bytes (profile, other) ? other : NULL;
 }
 
 static void

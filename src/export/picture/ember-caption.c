@@ -233,6 +233,9 @@ dup_headline (const EmberComparison *comparison)
                                ? g_strdup_printf (_ ("Typical %s → Slow %s"), before, after)
                                : g_strdup_printf ("%s → %s", before, after);
 
+  if (comparison->graphs[EMBER_SIDE_BEFORE]->query->takes_rest
+      != comparison->graphs[EMBER_SIDE_AFTER]->query->takes_rest)
+    return g_strdup_printf (_ ("This part has %s, and the rest %s."), after, before);
   if (change.change == 0)
     return g_steal_pointer (&sides);
 

@@ -8,6 +8,7 @@
 #include <math.h>
 
 #include "ember-numbers.h"
+#include "ember-units.h"
 
 #define MAX_OF_A_KIND 2
 
@@ -73,6 +74,12 @@ add_headline (EmberOverview *self)
       finding.text = g_strdup_printf (_ ("A typical call of %s takes %s, and one of these takes %s."), name,
                                       before, after);
     }
+  else if (self->result->request->base_rest)
+    {
+      g_free (finding.figure);
+      finding.figure = ember_format_share (change.after, change.before + change.after);
+      finding.text = g_strdup_printf (_ ("This part has %s, and the rest %s."), after, before);
+    }
   else if (change.is_noise && change.change != 0)
     finding.text = g_strdup_printf (_ ("The total went from %s to %s, which sampling alone can explain."),
                                     before, after);
@@ -95,6 +102,8 @@ describe_change (const Changes *self, const char *name, const Pair *pair, const 
                ? g_strdup_printf (_ ("%s takes %s in a typical call and %s in these, mostly in %s."), name,
                                   before, after, callee)
                : g_strdup_printf (_ ("%s takes %s in a typical call and %s in these."), name, before, after);
+  if (self->overview->result->request->base_rest)
+    return g_strdup_printf (_ ("%s has %s here, and %s in the rest."), name, after, before);
   if (callee == NULL)
     return g_strdup_printf (_ ("%s went from %s to %s."), name, before, after);
 
@@ -172,9 +181,12 @@ add_largest (const Changes *self, const GArray *pairs, double all_changes)
   double least = MAX (MIN_SHARE_OF_TOTAL * MAX (whole.before, whole.after),
                       MIN_SHARE_OF_LARGEST * fabsl (sorted->change.change));
 
-  for (guint round = 0; round < 2; round++)
+  /* Of a part beside the rest, only what it has more of is an answer. */
+  gboolean is_part = self->overview->result->request->base_rest;
+
+  for (guint round = 0; round < (is_part ? 1 : 2); round++)
     {
-      gboolean wants_growth = (sorted->change.change > 0) == (round == 0);
+      gboolean wants_growth = is_part || (sorted->change.change > 0) == (round == 0);
 
       for (guint i = 0, n_added = 0;
            i < pairs->len && n_added < MAX_OF_A_KIND && fabsl (sorted[i].change.change) > least; i++)

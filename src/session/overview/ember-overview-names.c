@@ -6,13 +6,28 @@
 
 #include "ember-name.h"
 
+/* A name can be a whole address or statement. */
+#define MAX_NAME_CHARS 72
+
+char *
+ember_overview_dup_start (const char *text, guint max_chars)
+{
+  g_autofree char *start = NULL;
+
+  if (g_utf8_strlen (text, -1) <= max_chars)
+    return g_strdup (text);
+
+  start = g_utf8_substring (text, 0, max_chars - 1);
+  return g_strconcat (start, "…", NULL);
+}
+
 char *
 ember_overview_dup_short_name (const char *name)
 {
   g_auto (EmberName) parts = { 0 };
 
   ember_name_init (&parts, name);
-  return g_steal_pointer (&parts.owned);
+  return ember_overview_dup_start (parts.owned, MAX_NAME_CHARS);
 }
 
 /* "fsync" for "__GI___libc_fsync" and "fsync@plt": glibc exports one name, and has others inside. */

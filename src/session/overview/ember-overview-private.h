@@ -16,6 +16,10 @@ typedef struct
   EmberJob *job;
 } EmberOverview;
 
+/* An empty array for its findings, and the total for its graph. */
+GArray *ember_findings_new (void);
+gint64 ember_overview_get_total (const EmberCallgraph *graph);
+
 /* Takes over the texts of @finding. */
 void ember_overview_add (EmberOverview *self, EmberFinding finding);
 
@@ -26,6 +30,9 @@ EmberCallgraph *ember_overview_dup_graph (EmberAnalyzer *analyzer, const EmberCa
 /* A finding about @weight of the overview's graph, with its value, unit and share. */
 EmberFinding ember_overview_weigh (const EmberOverview *self, EmberFindingKind kind, gint64 weight);
 
+/* @text, cut with an ellipsis if it is longer. */
+char *ember_overview_dup_start (const char *text, guint max_chars);
+
 /* A function's name as a sentence has it. */
 char *ember_overview_dup_short_name (const char *name);
 
@@ -34,6 +41,7 @@ char *ember_overview_dup_callee_name (const EmberProfile *profile, const EmberCa
 char *ember_overview_dup_main_callee (const EmberProfile *profile, const EmberCulprit *culprit);
 
 /* Each adds what it finds. A failure is left in the job, unless there is an @error to set. */
+void ember_overview_find_notable_markers (EmberOverview *self);
 void ember_overview_find_causes (EmberOverview *self);
 void ember_overview_find_sampled (EmberOverview *self);
 void ember_overview_find_split (EmberOverview *self);

@@ -9,8 +9,8 @@
 #include "ember-worker.h"
 
 #define MAX_COLUMNS 6
-#define FIGURE_CHARS 9
-#define START_CHARS 11
+#define FIGURE_CHARS 11
+#define START_CHARS 14
 #define SHORT_TEXT_CHARS 16
 
 struct _EmberEventView
@@ -100,7 +100,7 @@ fill_row (EmberEventView *self, GtkListItem *item, gboolean reshapes)
         continue;
 
       ember_plain_set_inscription (cell, text);
-      ember_plain_set_tooltip (cell, ember_field_is_text (column->field) ? text : "");
+      ember_plain_set_tooltip (cell, g_utf8_strlen (text, -1) > SHORT_TEXT_CHARS ? text : "");
       g_string_append_printf (spoken, "%s%s %s", index > 1 ? ", " : "", _ (column->title),
                               gtk_inscription_get_text (cell));
     }

@@ -10,7 +10,7 @@
 
 #define GUTTER_DIGITS 28
 #define RIGHT_MARGIN_PX 8
-#define NATURAL_ROWS 6
+#define NATURAL_ROWS 8
 
 G_DEFINE_FINAL_TYPE (EmberTimeline, ember_timeline, GTK_TYPE_WIDGET)
 

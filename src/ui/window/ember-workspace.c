@@ -12,7 +12,7 @@
 #include "ember-timeline-pane.h"
 
 /* Of the height, until the user moves the divider. */
-#define MAX_TIMELINE_SHARE 0.2
+#define MAX_TIMELINE_SHARE 0.24
 
 /* A smaller change in a share is the rounding of layouts, and would add up over sessions. */
 #define MIN_SHARE_CHANGE 0.02
