@@ -36,6 +36,10 @@ def uftrace_report(path: Path) -> Command:
     return ["uftrace", "report", "--data", path]
 
 
+def perf_script(path: Path) -> Command:
+    return ["perf", "script", "--input", path]
+
+
 def json_verify(path: Path) -> Command:
     return ["sh", "-c", 'exec json_verify -q <"$0"', path]
 
@@ -71,7 +75,11 @@ RACES = {
                    at_least(1)),
     "perfetto": Race("Perfetto", inputs.PERFETTO, "protoc --decode_raw", protoc_decode, at_least(10)),
     "perf": Race("perf script text", inputs.PERF, "perf script",
-                 lambda path: ["perf", "script", "--input", path.with_name("perf.data")], at_least(6)),
+                 lambda path: perf_script(path.with_name("perf.data")), at_least(6)),
+    "perf-fp": Race("perf.data, frame pointers", inputs.PERF_CHAINS, "perf script", perf_script, at_least(6)),
+    "perf-dwarf": Race("perf.data, DWARF", inputs.PERF_DUMPS, "perf script", perf_script, at_least(25)),
+    "perf-zstd": Race("perf.data, DWARF, compressed", inputs.PERF_COMPRESSED, "perf script", perf_script,
+                      at_least(25)),
     "folded": Race("folded to SVG", inputs.FOLDED, "stackprof-flamegraph.pl",
                    lambda path: ["stackprof-flamegraph.pl", path], at_least(15), export_svg),
     "stackprof": Race("stackprof dump", inputs.STACKPROF, "stackprof --text",
@@ -94,6 +102,7 @@ LOADERS: dict[str, tuple[Input, MakeCommand]] = {
     "perfetto": (inputs.PERFETTO, table),
     "systrace": (inputs.SYSTRACE, table),
     "perf": (inputs.PERF, table),
+    "perf.data": (inputs.PERF_DUMPS, table),
     "folded": (inputs.FOLDED, table),
     "stackprof": (inputs.STACKPROF, table),
     "erlang": (inputs.FPROF, table),
@@ -135,6 +144,16 @@ def measure_perfetto_memory(quick: bool) -> list[Row]:
 
     return [[f"Perfetto, {source.describe()}", f"{peak / 1e6:.0f} MB",
              *at_most(1.5).judge(peak / source.count_bytes())]]
+
+
+def measure_dump_memory(quick: bool) -> list[Row]:
+    """More samples bring more rows and stacks, but nothing of their dumps may be kept."""
+    large = inputs.PERF_DUMPS.tenth() if quick else inputs.PERF_DUMPS
+    small = large.tenth()
+    added = measure_peak_bytes(table(large.get())) - measure_peak_bytes(table(small.get()))
+
+    return [[f"perf.data, DWARF, from {small.describe()} to {large.describe()}", f"{added / 1e6:+.0f} MB",
+             *at_most(0.05).judge(added / (large.count_bytes() - small.count_bytes()))]]
 
 
 def measure_growth(name: str, quick: bool) -> list[Row]:

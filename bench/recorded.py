@@ -70,6 +70,27 @@ def record_perf(path: Path, n_data_bytes: int) -> None:
     run_into(path, ["perf", "script", "--input", data])
 
 
+def record_perf_data(path: Path, cpu_ms: int, frames: str, options: str) -> None:
+    """Leaves the program beside the recording."""
+    program = path.with_name("indexer")
+    run(["g++", "-std=c++17", "-O2", "-g", frames, "-pthread", WORKLOADS / "indexer.cc", "-o", program])
+    run(["perf", "record", "--quiet", "--no-buildid-cache", "--no-bpf-event", "--user-callchains",
+         "--event", "cpu-clock:u", *options.split(), "--output", path, program, str(cpu_ms)])
+
+
+def record_perf_chains(path: Path, cpu_ms: int) -> None:
+    record_perf_data(path, cpu_ms, "-fno-omit-frame-pointer", "-g --count 20000")
+
+
+def record_perf_dumps(path: Path, cpu_ms: int, options: str = "") -> None:
+    record_perf_data(path, cpu_ms, "-fomit-frame-pointer",
+                     f"--call-graph dwarf --count 100000 --mmap-pages 512 {options}")
+
+
+def record_perf_compressed(path: Path, cpu_ms: int) -> None:
+    record_perf_dumps(path, cpu_ms, "--compression-level --buildid-mmap")
+
+
 def record_stackprof(path: Path, n_rounds: int) -> None:
     run(["ruby", WORKLOADS / "catalogue.rb", str(n_rounds), path])
 

@@ -30,8 +30,7 @@ drawn_types = [
   'text/x-stacks',
 ]
 
-# These get no thumbnail. Reading perf.data runs perf, and a saved view opens other files; looking at a folder should
-# do neither.
+# These get no thumbnail. perf.data and a saved view lead to other files, which looking at a folder should not open.
 opened_types = drawn_types + ['application/x-emberline-view', 'application/x-perf-data']
 
 desktop_file = i18n.merge_file(

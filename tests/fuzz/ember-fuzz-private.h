@@ -30,3 +30,7 @@ void ember_fuzz_add_ctf_traces (const EmberFuzzTarget *target, GPtrArray *seeds)
 void ember_fuzz_add_ctf_records (const EmberFuzzTarget *target, GPtrArray *seeds);
 void ember_fuzz_add_containers (const EmberFuzzTarget *target, GPtrArray *seeds);
 void ember_fuzz_add_symbols (const EmberFuzzTarget *target, GPtrArray *seeds);
+void ember_fuzz_add_perf_data (const EmberFuzzTarget *target, GPtrArray *seeds);
+void ember_fuzz_add_perf_dumps (const EmberFuzzTarget *target, GPtrArray *seeds);
+
+void ember_fuzz_bundle_add (GString *bundle, const char *name, gconstpointer data, gsize size);

@@ -37,8 +37,8 @@ read_unpacked (EmberInput *input, gsize max_size)
   return g_bytes_new (reader->next, MIN (size, max_size));
 }
 
-static void
-bundle_add (GString *bundle, const char *name, gconstpointer data, gsize size)
+void
+ember_fuzz_bundle_add (GString *bundle, const char *name, gconstpointer data, gsize size)
 {
   g_string_append_printf (bundle, EMBER_FUZZ_BUNDLE_MARK "%s\n", name);
   g_string_append_len (bundle, data, (gssize) size);
@@ -51,7 +51,7 @@ bundle_add_file (GString *bundle, EmberInput *input)
   g_autoptr (GBytes) bytes =
       read_unpacked (input, g_str_equal (name, "info") ? MAX_SEED_BYTES : MAX_MEMBER_BYTES);
 
-  bundle_add (bundle, name, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+  ember_fuzz_bundle_add (bundle, name, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
 }
 
 void
@@ -126,7 +126,7 @@ decode_ctf (const char *trace)
     }
 
   bundle_add_file (bundle, listing);
-  bundle_add (bundle, "records", records->str, records->len);
+  ember_fuzz_bundle_add (bundle, "records", records->str, records->len);
   return g_string_free_to_bytes (bundle);
 }
 

@@ -110,6 +110,18 @@ run_folder (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **
   return input != NULL && run_input (input, &options, bytes, job, error);
 }
 
+/* A bundle of perf.data, and of the files that name and unwind its addresses. */
+static gboolean
+run_perf_data (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+{
+  g_autoptr (EmberScratch) scratch = unpack_bundle (bytes, job);
+  g_autofree char *folder = g_build_filename (ember_scratch_get_path (scratch), "trace", NULL);
+  EmberInput *input = ember_input_new_for_scratch (scratch, "trace/data", "input", job, error);
+  EmberLoadOptions options = { "perf", (const char *[]){ folder, NULL } };
+
+  return input != NULL && run_input (input, &options, bytes, job, error);
+}
+
 /* Starting the decoder takes far longer than all else, so two targets leave it out. This one ends
  * before it. */
 static gboolean
@@ -230,6 +242,8 @@ ember_fuzz_get_targets (void)
     { "jfr", run_forced, ember_fuzz_add_files },
     { "options", ember_fuzz_run_options, ember_fuzz_add_options },
     { "perf", run_forced, ember_fuzz_add_files },
+    { "perf-data", run_perf_data, ember_fuzz_add_perf_data },
+    { "perf-unwind", run_perf_data, ember_fuzz_add_perf_dumps },
     { "perfetto", run_forced, ember_fuzz_add_files },
     { "pprof", run_forced, ember_fuzz_add_files },
     { "pstats", run_forced, ember_fuzz_add_files },

@@ -10,6 +10,7 @@ fuzz_dep = declare_dependency(
     'ember-fuzz',
     'ember-fuzz-extremes.c',
     'ember-fuzz-options.c',
+    'ember-fuzz-perf.c',
     'ember-fuzz-seeds.c',
     'ember-fuzz-use.c',
     'ember-fuzz.c',

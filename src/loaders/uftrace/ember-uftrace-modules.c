@@ -2,6 +2,7 @@
 
 #include "ember-uftrace-modules.h"
 
+#include "ember-address-space.h"
 #include "ember-nm.h"
 #include "ember-numbers.h"
 #include "ember-words.h"
@@ -23,14 +24,6 @@ typedef struct
 
 typedef struct
 {
-  guint64 start;
-  guint64 end;
-  guint64 base;
-  Binary *binary;
-} Mapping;
-
-typedef struct
-{
   EmberLocation location;
   Binary *binary;
 } Place;
@@ -41,8 +34,9 @@ struct _EmberUftraceModules
   EmberSymbolizer *symbolizer;
   EmberInput *folder;
   const EmberUftraceInfo *info;
-  GHashTable *binaries; /* by path and build id */
-  GHashTable *maps;     /* session → array of Mapping */
+  GHashTable *binaries;     /* by path and build id */
+  EmberAddressSpace *space; /* a module is a Binary, and an offset counts from its base */
+  GHashTable *maps;         /* session → EmberMaps */
   GStringChunk *texts;
 };
 
@@ -65,7 +59,8 @@ ember_uftrace_modules_new (EmberBuilder *builder, EmberSymbolizer *symbolizer, E
 
   *self = (EmberUftraceModules){ builder, symbolizer, folder, info };
   self->binaries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, binary_free);
-  self->maps = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
+  self->space = ember_address_space_new ();
+  self->maps = g_hash_table_new (NULL, NULL);
   self->texts = g_string_chunk_new (4096);
 
   return self;
@@ -75,6 +70,7 @@ void
 ember_uftrace_modules_free (EmberUftraceModules *self)
 {
   g_hash_table_unref (self->maps);
+  ember_address_space_free (self->space);
   g_hash_table_unref (self->binaries);
   g_string_chunk_free (self->texts);
   g_free (self);
@@ -194,7 +190,7 @@ read_binary (EmberUftraceModules *self, Binary *binary)
 
 /* `START-END PERMISSIONS OFFSET DEVICE INODE PATH [build-id:HEX]` */
 static gboolean
-parse_mapping (EmberUftraceModules *self, EmberSlice line, Mapping *mapping)
+parse_mapping (EmberUftraceModules *self, EmberSlice line, EmberMap *mapping)
 {
   g_autofree char *path = NULL;
   char *build_id;
@@ -214,66 +210,53 @@ parse_mapping (EmberUftraceModules *self, EmberSlice line, Mapping *mapping)
   if (build_id != NULL)
     *build_id = '\0';
 
-  mapping->binary = ensure_binary (self, path, build_id != NULL ? build_id + strlen (MAP_BUILD_ID) : NULL);
+  mapping->module = ensure_binary (self, path, build_id != NULL ? build_id + strlen (MAP_BUILD_ID) : NULL);
   return TRUE;
 }
 
-/* The map is in rising order, so a binary's base is the start of its first line. */
-static void
-read_map (EmberUftraceModules *self, const EmberUftraceSession *session, EmberInput *input, GArray *map)
+/* The map is in rising order, so a binary's base is the start of its first line. Returns the lowest start. */
+static guint64
+read_map (EmberUftraceModules *self, const EmberUftraceSession *session, EmberInput *input)
 {
   g_autoptr (EmberReader) reader = ember_reader_as_text (ember_input_peek (input));
   g_autoptr (GHashTable) bases = g_hash_table_new (NULL, NULL);
+  guint64 lowest = G_MAXUINT64;
   EmberSlice line;
-  Mapping mapping;
+  EmberMap map;
 
   while (ember_reader_read_line (reader, &line))
-    if (parse_mapping (self, line, &mapping))
+    if (parse_mapping (self, line, &map))
       {
-        gboolean is_absolute =
-            !self->info->has_relative_symbols && g_str_equal (mapping.binary->path, session->program);
+        gboolean is_absolute = !self->info->has_relative_symbols
+                               && g_str_equal (((Binary *) map.module)->path, session->program);
 
-        if (!g_hash_table_contains (bases, mapping.binary))
-          g_hash_table_insert (bases, mapping.binary, GSIZE_TO_POINTER (is_absolute ? 0 : mapping.start));
+        if (!g_hash_table_contains (bases, map.module))
+          g_hash_table_insert (bases, map.module, GSIZE_TO_POINTER (is_absolute ? 0 : map.start));
 
-        mapping.base = GPOINTER_TO_SIZE (g_hash_table_lookup (bases, mapping.binary));
-        g_array_append_val (map, mapping);
+        map.offset = map.start - GPOINTER_TO_SIZE (g_hash_table_lookup (bases, map.module));
+        ember_address_space_map (self->space, 0, &map);
+        lowest = MIN (lowest, map.start);
       }
+
+  return lowest;
 }
 
-static void
-add_python (EmberUftraceModules *self, GArray *map)
+static const EmberMaps *
+read_session (EmberUftraceModules *self, const EmberUftraceSession *session)
 {
-  g_autoptr (EmberInput) symbols = ember_input_new_child (self->folder, PYTHON_MODULE ".sym", NULL);
-  Mapping mapping = { .end = G_MAXUINT32 };
+  g_autofree char *name = g_strdelimit (g_strdup_printf ("sid-%s.map", session->id), "/", '_');
+  g_autoptr (EmberInput) input = ember_input_new_child (self->folder, name, NULL);
+  g_autoptr (EmberInput) python = ember_input_new_child (self->folder, PYTHON_MODULE ".sym", NULL);
+  guint64 lowest;
 
-  if (symbols == NULL)
-    return;
+  ember_address_space_clear (self->space, 0);
+  lowest = input != NULL ? read_map (self, session, input) : G_MAXUINT64;
+  if (python != NULL)
+    ember_address_space_map (
+        self->space, 0,
+        &(EmberMap){ 0, MIN (lowest, G_MAXUINT32), 0, ensure_binary (self, PYTHON_MODULE, NULL) });
 
-  if (map->len > 0)
-    mapping.end = MIN (mapping.end, g_array_index (map, Mapping, 0).start);
-  mapping.binary = ensure_binary (self, PYTHON_MODULE, NULL);
-  g_array_prepend_val (map, mapping);
-}
-
-static const GArray *
-ensure_map (EmberUftraceModules *self, const EmberUftraceSession *session)
-{
-  GArray *map = g_hash_table_lookup (self->maps, session);
-
-  if (map == NULL)
-    {
-      g_autofree char *name = g_strdelimit (g_strdup_printf ("sid-%s.map", session->id), "/", '_');
-      g_autoptr (EmberInput) input = ember_input_new_child (self->folder, name, NULL);
-
-      map = g_array_new (FALSE, FALSE, sizeof (Mapping));
-      g_hash_table_insert (self->maps, (gpointer) session, map);
-      if (input != NULL)
-        read_map (self, session, input, map);
-      add_python (self, map);
-    }
-
-  return map;
+  return ember_address_space_snapshot (self->space, 0);
 }
 
 static Place
@@ -283,15 +266,6 @@ place_in (EmberUftraceModules *self, Binary *binary, guint64 base, guint64 addre
     read_binary (self, binary);
 
   return (Place){ { address, binary->module, base }, binary };
-}
-
-static int
-compare_mapping_to_address (gconstpointer a, gconstpointer b)
-{
-  const Mapping *mapping = a;
-  guint64 address = *(const guint64 *) b;
-
-  return (mapping->start > address) - (mapping->end <= address);
 }
 
 /* The recording has neither the size of a library from dlopen() nor the time when it was closed. So this
@@ -325,18 +299,18 @@ place_in_libraries (EmberUftraceModules *self, const EmberUftraceImage *image, g
 static Place
 locate (EmberUftraceModules *self, const EmberUftraceImage *image, guint64 address)
 {
-  const GArray *map;
-  guint index;
+  const EmberMap *map;
 
   if (image == NULL)
     return (Place){ .location.address = address };
 
-  map = ensure_map (self, image->session);
-  if (!g_array_binary_search ((GArray *) map, &address, compare_mapping_to_address, &index))
-    return place_in_libraries (self, image, address);
+  if (!g_hash_table_contains (self->maps, image->session))
+    g_hash_table_insert (self->maps, (gpointer) image->session,
+                         (gpointer) read_session (self, image->session));
 
-  return place_in (self, g_array_index (map, Mapping, index).binary, g_array_index (map, Mapping, index).base,
-                   address);
+  map = ember_maps_find (g_hash_table_lookup (self->maps, image->session), address);
+  return map != NULL ? place_in (self, map->module, map->start - map->offset, address)
+                     : place_in_libraries (self, image, address);
 }
 
 static EmberUftraceFunction

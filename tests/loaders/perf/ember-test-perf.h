@@ -9,6 +9,7 @@
 #include "../ember-test-loading.h"
 
 #define EMBER_TEST_X86_REGISTERS 0x1ff
+#define EMBER_TEST_X86_SP_AND_IP 0x180 /* the last two of those */
 #define EMBER_TEST_AARCH64_REGISTERS G_GUINT64_CONSTANT (0x1ffffffff)
 
 /* For an array and its length. */
@@ -112,6 +113,62 @@ ember_test_perf_new_with_clock (guint64 register_mask)
   GString *file = ember_test_perf_new ();
 
   ember_test_perf_put_event (file, 1, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, register_mask);
+  return file;
+}
+
+#define EMBER_TEST_COMMON_FIELDS                                                                             \
+  "format:\n\tfield:unsigned char common_flags;\toffset:2;\tsize:1;\tsigned:0;\n\n"
+
+enum
+{
+  EMBER_TEST_CLOCK = 1,
+  EMBER_TEST_SWITCH,
+  EMBER_TEST_WAKING,
+  EMBER_TEST_OPEN,
+};
+
+static inline void
+ember_test_put_format (GString *tracing, const char *text)
+{
+  ember_test_put_le (tracing, strlen (text), 8);
+  g_string_append (tracing, text);
+}
+
+static inline void
+ember_test_put_system (GString *tracing, const char *name, guint n_formats)
+{
+  g_string_append_len (tracing, name, strlen (name) + 1);
+  ember_test_put_le (tracing, n_formats, 4);
+}
+
+/* A file with those events. */
+static inline GString *
+ember_test_perf_new_with_tracepoints (void)
+{
+  static const char head[] = "\027\010Dtracing0.6\0\0\010\0\020\0\0header_page\0\0\0\0\0\0\0\0\0"
+                             "header_event\0\0\0\0\0\0\0\0\0\0\0\0\0\2\0\0\0";
+  g_autoptr (GString) tracing = g_string_new_len (head, sizeof head - 1);
+  GString *file = ember_test_perf_new_with_clock (0);
+
+  ember_test_put_system (tracing, "sched", 2);
+  ember_test_put_format (tracing, "name: sched_switch\nID: 20\n" EMBER_TEST_COMMON_FIELDS);
+  ember_test_put_format (tracing, "name: sched_waking\nID: 30\n" EMBER_TEST_COMMON_FIELDS
+                                  "\tfield:pid_t pid;\toffset:4;\tsize:4;\tsigned:1;\n");
+  ember_test_put_system (tracing, "fs", 1);
+  ember_test_put_format (tracing, "name: open\nID: 40\n" EMBER_TEST_COMMON_FIELDS
+                                  "\tfield:__data_loc char[] name;\toffset:4;\tsize:4;\tsigned:0;\n"
+                                  "\tfield:short result;\toffset:8;\tsize:2;\tsigned:1;\n"
+                                  "\tfield:u16 pair[2];\toffset:10;\tsize:4;\tsigned:0;\n"
+                                  "\tfield:char comm[4];\toffset:14;\tsize:4;\tsigned:0;\n"
+                                  "\tfield:const void * buffer;\toffset:18;\tsize:4;\tsigned:0;\n"
+                                  "\tfield:long beyond;\toffset:99;\tsize:8;\tsigned:1;\n");
+  ember_test_put_le (tracing, 0, (8 - tracing->len % 8) % 8);
+
+  for (guint id = EMBER_TEST_SWITCH; id <= EMBER_TEST_OPEN; id++)
+    ember_test_perf_put_event (file, id, PERF_TYPE_TRACEPOINT, 10 * id, 0);
+  ember_test_perf_put (file, 66, 0, ember_test_words_new (EMBER_TEST_WORDS (tracing->len)));
+  g_string_append_len (file, tracing->str, tracing->len);
+
   return file;
 }
 

@@ -4,57 +4,11 @@
 
 #include "ember-test-perf.h"
 
-#define COMMON_FIELDS "format:\n\tfield:unsigned char common_flags;\toffset:2;\tsize:1;\tsigned:0;\n\n"
-
-enum
-{
-  CLOCK = 1,
-  SWITCH,
-  WAKING,
-  OPEN,
-};
-
-static void
-put_format (GString *tracing, const char *text)
-{
-  ember_test_put_le (tracing, strlen (text), 8);
-  g_string_append (tracing, text);
-}
-
-static void
-put_system (GString *tracing, const char *name, guint n_formats)
-{
-  g_string_append_len (tracing, name, strlen (name) + 1);
-  ember_test_put_le (tracing, n_formats, 4);
-}
-
 static GString *
 new_file (void)
 {
-  static const char head[] = "\027\010Dtracing0.6\0\0\010\0\020\0\0header_page\0\0\0\0\0\0\0\0\0"
-                             "header_event\0\0\0\0\0\0\0\0\0\0\0\0\0\2\0\0\0";
   g_autofree char *map = g_build_filename (g_test_get_path () + 1, "perf-7.map", NULL);
-  g_autoptr (GString) tracing = g_string_new_len (head, sizeof head - 1);
-  GString *file = ember_test_perf_new_with_clock (0);
-
-  put_system (tracing, "sched", 2);
-  put_format (tracing, "name: sched_switch\nID: 20\n" COMMON_FIELDS);
-  put_format (tracing, "name: sched_waking\nID: 30\n" COMMON_FIELDS
-                       "\tfield:pid_t pid;\toffset:4;\tsize:4;\tsigned:1;\n");
-  put_system (tracing, "fs", 1);
-  put_format (tracing, "name: open\nID: 40\n" COMMON_FIELDS
-                       "\tfield:__data_loc char[] name;\toffset:4;\tsize:4;\tsigned:0;\n"
-                       "\tfield:short result;\toffset:8;\tsize:2;\tsigned:1;\n"
-                       "\tfield:u16 pair[2];\toffset:10;\tsize:4;\tsigned:0;\n"
-                       "\tfield:char comm[4];\toffset:14;\tsize:4;\tsigned:0;\n"
-                       "\tfield:const void * buffer;\toffset:18;\tsize:4;\tsigned:0;\n"
-                       "\tfield:long beyond;\toffset:99;\tsize:8;\tsigned:1;\n");
-  ember_test_put_le (tracing, 0, (8 - tracing->len % 8) % 8);
-
-  for (guint id = SWITCH; id <= OPEN; id++)
-    ember_test_perf_put_event (file, id, PERF_TYPE_TRACEPOINT, 10 * id, 0);
-  ember_test_perf_put (file, 66, 0, ember_test_words_new (EMBER_TEST_WORDS (tracing->len)));
-  g_string_append_len (file, tracing->str, tracing->len);
+  GString *file = ember_test_perf_new_with_tracepoints ();
 
   g_free (ember_test_write (map, "1000 100 lock\n2000 100 work\n", -1));
   ember_test_perf_put_map (file, 0, 0x1000, 0x2000, 0, "//anon");
@@ -88,8 +42,9 @@ test_data_markers (void)
   g_autoptr (EmberProfile) profile = NULL;
 
   ember_test_perf_put_sample (
-      file, (EmberTestSample){ OPEN, 7, 5, EMBER_TEST_WORDS (0x2000), { raw, sizeof raw } });
-  ember_test_perf_put_sample (file, (EmberTestSample){ SWITCH, 7, 6, EMBER_TEST_WORDS (0x1000, 0x2001) });
+      file, (EmberTestSample){ EMBER_TEST_OPEN, 7, 5, EMBER_TEST_WORDS (0x2000), { raw, sizeof raw } });
+  ember_test_perf_put_sample (
+      file, (EmberTestSample){ EMBER_TEST_SWITCH, 7, 6, EMBER_TEST_WORDS (0x1000, 0x2001) });
 
   profile = ember_test_perf_load (file, NULL);
   assert_labels (get_only_marker (profile, "fs:open"),
@@ -152,15 +107,18 @@ test_data_wakeups (void)
   g_autoptr (GString) file = new_file ();
   g_autoptr (EmberProfile) profile = NULL;
 
-  ember_test_perf_put_sample (file, (EmberTestSample){ SWITCH, 7, 9, EMBER_TEST_WORDS (0x1000) });
+  ember_test_perf_put_sample (file, (EmberTestSample){ EMBER_TEST_SWITCH, 7, 9, EMBER_TEST_WORDS (0x1000) });
   for (gsize i = 0; i < G_N_ELEMENTS (switches_ns); i++)
     ember_test_perf_put_stamped (file, PERF_RECORD_SWITCH, i % 2 == 0 ? PERF_RECORD_MISC_SWITCH_OUT : 0,
                                  g_string_new (NULL), 7, switches_ns[i]);
 
-  ember_test_perf_put_sample (file, (EmberTestSample){ WAKING, 8, 30, .raw = { "\0\0\1\0\7\0\0\0", 8 } });
-  ember_test_perf_put_sample (file, (EmberTestSample){ WAKING, 8, 31, .raw = { "\0\0\x09\0\7\0\0\0", 8 } });
-  ember_test_perf_put_sample (file, (EmberTestSample){ WAKING, 8, 50, .raw = { "\0\0\x09\0\7\0\0\0", 8 } });
-  ember_test_perf_put_sample (file, (EmberTestSample){ CLOCK, 8, 55, EMBER_TEST_WORDS (0x2000) });
+  ember_test_perf_put_sample (
+      file, (EmberTestSample){ EMBER_TEST_WAKING, 8, 30, .raw = { "\0\0\1\0\7\0\0\0", 8 } });
+  ember_test_perf_put_sample (
+      file, (EmberTestSample){ EMBER_TEST_WAKING, 8, 31, .raw = { "\0\0\x09\0\7\0\0\0", 8 } });
+  ember_test_perf_put_sample (
+      file, (EmberTestSample){ EMBER_TEST_WAKING, 8, 50, .raw = { "\0\0\x09\0\7\0\0\0", 8 } });
+  ember_test_perf_put_sample (file, (EmberTestSample){ EMBER_TEST_CLOCK, 8, 55, EMBER_TEST_WORDS (0x2000) });
 
   profile = ember_test_perf_load (file, NULL);
   assert_wakeups (profile);

@@ -11,9 +11,6 @@
 #define REGISTER_MASK EMBER_TEST_X86_REGISTERS
 #endif
 
-/* Of perf's registers on x86, the last two are sp and ip. */
-#define X86_SP_AND_IP 0x180
-
 #define OWN_CODE "--hide ^(?!(main|outer|inlined|middle|handler|descend|leaf|_start|\\[unknown\\])$)"
 #define SHALLOW_STACK "_start;main;outer;inlined;descend;descend;leaf 1\n"
 
@@ -182,7 +179,7 @@ test_snapshot (void)
     }
 
   run.registers = (EmberSlice){ ember_slice_get_end (run.registers) - 16, 16 };
-  profile = load_run (&run, X86_SP_AND_IP, NULL);
+  profile = load_run (&run, EMBER_TEST_X86_SP_AND_IP, NULL);
   ember_assert_folded (profile, OWN_CODE, SHALLOW_STACK);
 }
 

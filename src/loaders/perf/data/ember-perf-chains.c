@@ -9,7 +9,7 @@
 #define MAX_FRAMES (2 * (G_MAXUINT16 / 8) + EMBER_MAX_UNWOUND_FRAMES + 2)
 
 #define POLL_EVERY_NODES 256
-#define SHORTCUT_BITS 16
+#define SHORTCUT_BITS 17
 
 /* A recent step through the trie, whose chains of siblings would miss the processor's cache. */
 typedef struct
@@ -178,15 +178,27 @@ collect_frames (EmberPerfChains *self, const EmberPerfSample *sample, guint16 mi
   return has_chain && self->n_frames > 0 ? EMBER_PERF_CHAIN_GIVEN : EMBER_PERF_CHAIN_NONE;
 }
 
-static inline guint32
-ensure_node (EmberPerfChains *self, guint32 parent, guint32 place)
+/* A shortcut is found by the path and not by the parent, so the processor can fetch those of a stack at once.
+ */
+static guint32
+ensure_stack (EmberPerfChains *self)
 {
-  Shortcut *shortcut = &self->shortcuts[(parent * 0x85ebca6bU + place) * 0x9e3779b1U >> (32 - SHORTCUT_BITS)];
+  guint64 hash = 0;
+  guint32 node = 0;
 
-  if (G_UNLIKELY (shortcut->parent != parent || shortcut->place != place || shortcut->node == 0))
-    *shortcut = (Shortcut){ parent, place, ember_trie_ensure (&self->stacks, parent, place) };
+  for (gsize i = self->n_frames; i-- > 0;)
+    {
+      guint32 place = self->frames[i];
+      Shortcut *shortcut;
 
-  return shortcut->node;
+      hash = (hash + place + 1) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+      shortcut = &self->shortcuts[hash >> (64 - SHORTCUT_BITS)];
+      if (G_UNLIKELY (shortcut->parent != node || shortcut->place != place || shortcut->node == 0))
+        *shortcut = (Shortcut){ node, place, ember_trie_ensure (&self->stacks, node, place) };
+      node = shortcut->node;
+    }
+
+  return node;
 }
 
 static void
@@ -194,7 +206,6 @@ read_sample (EmberPerfChains *self, const EmberPerfRawRecord *raw, guint32 index
 {
   Outcome *outcome = &self->outcomes[index];
   EmberPerfSample sample;
-  guint32 node = 0;
 
   if (!ember_perf_sample_parse (&sample, self->scan->file, raw->body))
     return;
@@ -202,9 +213,7 @@ read_sample (EmberPerfChains *self, const EmberPerfRawRecord *raw, guint32 index
   ember_perf_places_enter (self->places, self->maps[index],
                            sample.stamp.has_time ? sample.stamp.time_ns : G_MAXUINT64);
   outcome->chain = collect_frames (self, &sample, raw->misc);
-  for (gsize i = self->n_frames; i-- > 0;)
-    node = ensure_node (self, node, self->frames[i]);
-  outcome->node = node;
+  outcome->node = ensure_stack (self);
 }
 
 void

@@ -219,6 +219,10 @@ report (EmberPerfData *self)
   if (self->scan.has_hardware_trace)
     ember_builder_warn (self->builder, "%s %s", _ ("The recording has a hardware trace."),
                         get_cure_for_unread ());
+  if (self->file->is_from_simpleperf)
+    ember_builder_warn (self->builder,
+                        _ ("simpleperf made this recording, and the names that it keeps there are not read. "
+                           "Convert it with “simpleperf report-sample --protobuf --show-callchain”."));
   ember_skipped_warn (self->builder, "foreign_stacks", _ ("Stacks of other code than x86-64 or AArch64"),
                       self->scan.n_foreign_dumps, self->scan.n_dumps, get_cure_for_unread ());
 

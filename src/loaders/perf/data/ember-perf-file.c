@@ -16,6 +16,7 @@
 #define SECTION_SIZE 16
 #define N_FEATURES 256
 #define FEATURE_FOLDER 24
+#define FEATURE_SIMPLEPERF_META 129
 
 /* Far above a recording of every tracepoint on every CPU. */
 #define MAX_ATTRS 16384
@@ -186,6 +187,7 @@ read_header (EmberPerfFile *self, EmberInput *input, EmberCursor *header)
     return FALSE;
 
   self->has_siblings = has_feature (bits, FEATURE_FOLDER);
+  self->is_from_simpleperf = has_feature (bits, FEATURE_SIMPLEPERF_META);
   self->data_offset = data.offset;
   if (data.size > 0 && data.size < G_MAXUINT64 - data.offset)
     self->data_end = data.offset + data.size;

@@ -31,6 +31,7 @@ typedef struct
   guint64 data_offset;
   guint64 data_end; /* G_MAXUINT64 if the records last until the end of the file */
   gboolean is_unfinished;
+  gboolean is_from_simpleperf;
   gboolean has_siblings; /* more records are in data.0, data.1 and so on */
 
   GPtrArray *attrs;
