@@ -259,15 +259,20 @@ init_with_home (EmberName *self, const char *whole, const char *home)
 static void
 init_for_path (EmberName *self, const char *path)
 {
+  const char *tail;
+
   self->plain = *path == '/' ? g_canonicalize_filename (path, "/") : g_strdup (path);
   self->own = g_path_get_basename (self->plain);
   self->qualifier = g_path_get_dirname (self->plain);
-  self->owned = g_strdup (ember_path_get_tail (self->plain, 2));
+  /* A folder that is named after a version says nothing. */
+  tail = ember_path_get_tail (self->plain, 2);
+  self->owned = g_strdup (g_ascii_isdigit (*tail) ? self->own : tail);
 }
 
 gboolean
 ember_name_init_for_value (EmberName *self, const char *value)
 {
+  self->value = NULL;
   if (*value == '/' || g_str_has_prefix (value, "./") || g_str_has_prefix (value, "../"))
     init_for_path (self, value);
   else if (strstr (value, "::") != NULL)
@@ -297,6 +302,7 @@ init_split (EmberName *self, const char *whole, const char *home)
   if (value == NULL || strpbrk (outer, ":.<(") != NULL || !ember_name_init_for_value (self, value))
     return FALSE;
 
+  self->value = g_strdup (self->own);
   wrap (&self->own, outer);
   wrap (&self->owned, outer);
   wrap (&self->plain, outer);
@@ -329,6 +335,7 @@ ember_name_init (EmberName *self, const char *whole)
 {
   const char *home = find_home (whole);
 
+  self->value = NULL;
   if (!init_split (self, whole, home) && !init_step (self, whole))
     init_with_home (self, whole, home);
 }
@@ -340,4 +347,5 @@ ember_name_clear (EmberName *self)
   g_free (self->qualifier);
   g_free (self->owned);
   g_free (self->plain);
+  g_free (self->value);
 }

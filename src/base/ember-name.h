@@ -15,6 +15,7 @@ typedef struct
   char *qualifier; /* "shop::csv::Reader"; may be empty */
   char *owned;     /* "Reader::parse (shop.so)" */
   char *plain;     /* "shop::csv::Reader::parse (shop.so)" */
+  char *value;     /* only of a name that a label has split: "regex" for "Source (/usr/include/regex)" */
 } EmberName;
 
 void ember_name_init (EmberName *self, const char *whole);

@@ -145,8 +145,10 @@ make_label (const EmberTile *self, EmberCanvas *canvas, EmberFont font, double w
   ember_name_init (&name, self->label);
   if (fits (canvas, name.plain, font, width_px))
     form = name.plain;
+  else if (fits (canvas, name.owned, font, width_px))
+    form = name.owned;
   else
-    form = fits (canvas, name.owned, font, width_px) ? name.owned : name.own;
+    form = name.value == NULL || fits (canvas, name.own, font, width_px) ? name.own : name.value;
 
   return g_strconcat (mark, form, NULL);
 }

@@ -75,8 +75,12 @@ ember_finding_follow (const EmberFinding *self, EmberRequest *request)
       return TRUE;
     case EMBER_LINK_MARKER:
       ember_strv_add (&request->query->markers, self->name);
+      if (self->link.range.end_ns > self->link.range.start_ns)
+        request->visible = self->link.range;
       if (self->link.threads != NULL)
         ember_query_set_threads (request->query, (const char *const *) self->link.threads);
+      for (guint i = 0; self->link.threads != NULL && self->link.threads[i] != NULL; i++)
+        ember_strv_add (&request->pinned_threads, self->link.threads[i]);
       return TRUE;
     case EMBER_LINK_LABEL:
       ember_request_set_parts (request, NULL, EMBER_REQUEST_COMPARISON);

@@ -48,8 +48,8 @@ typedef struct
   double slowest; /* the share of the calls that is compared */
 
   gboolean hides_idle; /* the calls were measured without idle time that is in them */
-  EmberRange range;
-  GStrv threads; /* to choose along with the markers; or NULL */
+  EmberRange range;    /* to select; or, along with markers, to zoom to unless it is empty */
+  GStrv threads;       /* to choose along with the markers; or NULL */
 } EmberLink;
 
 /* Texts are translated, and hold names from the file: they are never markup. */

@@ -53,6 +53,8 @@ describe_work (const EmberOverview *self, EmberFinding *finding, const EmberCulp
                         ? g_strdup_printf (_ ("%s uses %s of the CPU time (%s), mostly in %s."), name, share,
                                            weight, callee)
                         : g_strdup_printf (_ ("%s uses %s of the CPU time (%s)."), name, share, weight);
+  else if (finding->kind == EMBER_FINDING_SAMPLED)
+    finding->text = g_strdup_printf (_ ("%s has %s of the samples."), name, share);
   else
     finding->text = callee != NULL ? g_strdup_printf (_ ("%s accounts for %s (%s), mostly in %s."), name,
                                                       share, weight, callee)
@@ -126,6 +128,21 @@ get_heaviest (const GArray *culprits)
   return culprits->len > 0 ? g_array_index (culprits, EmberCulprit, 0).weight : 0;
 }
 
+static gboolean
+is_named_by_label (const EmberOverview *self, const EmberCulprit *culprit)
+{
+  for (guint i = 0; i < self->findings->len; i++)
+    {
+      const EmberFinding *finding = &g_array_index (self->findings, EmberFinding, i);
+
+      if (finding->kind == EMBER_FINDING_SPLIT
+          && g_str_equal (finding->name, ember_node_name_get_text (self->graph->profile, culprit->name_id)))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
 static void
 add_culprits (EmberOverview *self, EmberFindingKind kind, const GArray *culprits)
 {
@@ -135,7 +152,8 @@ add_culprits (EmberOverview *self, EmberFindingKind kind, const GArray *culprits
 
   for (guint i = 0; i < MIN (culprits->len, MAX_OF_A_KIND); i++)
     if (g_array_index (culprits, EmberCulprit, i).weight >= MAX (least, 1)
-        && !g_array_index (culprits, EmberCulprit, i).is_unnamed)
+        && !g_array_index (culprits, EmberCulprit, i).is_unnamed
+        && !is_named_by_label (self, &g_array_index (culprits, EmberCulprit, i)))
       add_culprit (self, kind, &g_array_index (culprits, EmberCulprit, i),
                    kind == EMBER_FINDING_CPU ? sum : self->total);
 }

@@ -15,6 +15,9 @@
 #define MAX_FINDINGS 2
 #define MAX_NAME_CHARS 32
 
+/* A single marker is zoomed to, with this part of its length on each side. */
+#define MARGIN_DIVISOR 8
+
 /* A runner-up is named only if it has this much of the first one's time. */
 #define MIN_SHARE_OF_FIRST 0.3
 
@@ -68,6 +71,10 @@ add_notable (EmberOverview *self, const EmberEventRow *row)
     .figure = ember_mark_estimate (ember_format_duration ((double) row->total), row->is_unfinished),
     .link.kind = EMBER_LINK_MARKER,
   };
+
+  if (row->count == 1)
+    finding.link.range = (EmberRange){ MAX (row->start_ns - (gint64) row->total / MARGIN_DIVISOR, 0),
+                                       row->start_ns + (gint64) (row->total + row->total / MARGIN_DIVISOR) };
 
   ember_strv_add (&query->markers, row->name);
   if (query->threads == NULL)
