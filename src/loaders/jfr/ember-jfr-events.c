@@ -32,6 +32,7 @@ struct _EmberJfrEvents
   gint64 start_ns;
   guint64 n_shown;
   guint64 n_malformed;
+  guint64 n_unread;
   guint64 n_stacks;
   guint64 n_truncated;
   guint64 n_cpu_samples; /* of the sampler that tells what it lost */
@@ -322,6 +323,7 @@ ember_jfr_events_add_chunk (EmberJfrEvents *self, EmberJfrChunk *chunk, const Em
   self->kinds |= records->kinds;
   self->start_ns = MIN (self->start_ns, chunk->header.start_ns);
   self->n_malformed += records->n_malformed;
+  self->n_unread += records->n_unread;
 
   ember_builder_include_time (self->builder, chunk->header.start_ns);
   if (end_ns <= EMBER_MAX_MAGNITUDE)
@@ -361,6 +363,19 @@ report_losses (EmberJfrEvents *self)
                            "-XX:FlightRecorderOptions:stackdepth=1024."));
 }
 
+/* Most recordings have some, such as exceptions. They matter only where they are all that was recorded. */
+static void
+report_unread (EmberJfrEvents *self)
+{
+  const char *what = _ ("Stacks of kinds of event that are not read");
+
+  if (self->n_stacks == 0)
+    ember_skipped_warn (self->builder, "unread_events", what, self->n_unread, self->n_unread, NULL);
+  else
+    ember_skipped_note (self->builder, "unread_events", what, self->n_unread,
+                        self->n_unread + self->n_stacks);
+}
+
 static void
 describe (EmberJfrEvents *self)
 {
@@ -383,6 +398,7 @@ ember_jfr_events_finish (EmberJfrEvents *self)
   describe (self);
   ember_jfr_tracks_finish (self->tracks, self->settings, self->process_id, self->process_name);
   report_losses (self);
+  report_unread (self);
 
   return self->n_shown > 0;
 }

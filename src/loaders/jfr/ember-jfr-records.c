@@ -132,10 +132,12 @@ ember_jfr_records_find (EmberJfrRecords *self, const EmberJfrChunk *chunk, Ember
           previous_id = type_id;
           event.type = find_type (chunk, type_id);
         }
-      if (event.type == NULL || event.type->kind == EMBER_JFR_OTHER_EVENT)
+      if (event.type == NULL)
         continue;
 
-      if (!parse_event (&chunk->header, &record, &event))
+      if (event.type->kind == EMBER_JFR_OTHER_EVENT)
+        self->n_unread += event.type->names >> EMBER_JFR_STACK_TRACE & 1;
+      else if (!parse_event (&chunk->header, &record, &event))
         self->n_malformed++;
       else if (event.type->kind <= EMBER_JFR_LAST_SAMPLE_KIND)
         add_sample (self, chunk, &event);

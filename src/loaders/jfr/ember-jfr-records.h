@@ -35,6 +35,7 @@ typedef struct
   gsize n_samples;
   gsize n_others;
   guint64 n_malformed;
+  guint64 n_unread;    /* events of other kinds that have a stack */
   gboolean ends_early; /* at something that is no record */
 
   /*< private >*/

@@ -40,7 +40,7 @@ static const char *const types[] = {
   "43 jdk.CPUTimeSamplesLost startTime:2 lostSamples:2",
   "44 jdk.DataLoss startTime:2 amount:2",
   "45 jdk.JVMInformation startTime:2 javaArguments:5 pid:2",
-  "46 ExecutionSample startTime:2",
+  "46 ExecutionSample startTime:2 stackTrace:13*",
 };
 
 /* Each is a type, a count, and entries of a key and a value. */

@@ -70,7 +70,7 @@ test_names (void)
 {
   g_autoptr (EmberProfile) profile = load (EVENTS (
       { JFR_EXECUTION, "2010 1 1 2" }, { JFR_EXECUTION, "2020 2 2 2" }, { JFR_EXECUTION, "2030 3 3 2" },
-      { JFR_EXECUTION, "2040 1 4 2" }, { JFR_EXECUTION, "2050 1 0 2" }, { JFR_CUSTOM, "2060" },
+      { JFR_EXECUTION, "2040 1 4 2" }, { JFR_EXECUTION, "2050 1 0 2" }, { JFR_CUSTOM, "2060 1" },
       { JFR_JVM, "2000 '/srv/shop.jar~-v 70" }));
 
   assert_metrics (profile, "samples");
@@ -84,6 +84,7 @@ test_names (void)
   g_assert_cmpstr (profile->threads[0].process_id, ==, "70");
   g_assert_cmpstr (profile->threads[0].process_name, ==, "shop.jar");
   g_assert_true (ember_test_has_warning (profile, "truncated stacks: 1 of 5"));
+  g_assert_cmpstr (ember_test_get_fact (profile, "unread_events"), ==, "1 of 6 (17%)");
 
   for (const EmberFrame *frame = profile->frames; frame < profile->frames + profile->n_frames; frame++)
     {
