@@ -73,8 +73,9 @@ dup_chosen_time (const Keeper *self, const EmberTrack *track)
 {
   GArray *time = ember_intervals_new ();
 
+  /* With the last instant, at which there may be calls of no length. */
   ember_intervals_add (time, ember_track_get_time (track, 0),
-                       ember_track_get_time (track, track->n_rows - 1));
+                       ember_track_get_time (track, track->n_rows - 1) + 1);
   for (guint key = 0; key < ember_label_filter_count_keys (self->filter); key++)
     {
       g_autoptr (GArray) labeled = track->kind == EMBER_TRACK_CALLS ? dup_time_in_calls (self, track, key)
@@ -129,12 +130,29 @@ leave_calls (const Keeper *self, EmberRow row, gint64 time_ns)
     }
 }
 
-/* A call that ends as the interval starts is outside it. */
-static gboolean
-precedes (const EmberTrack *track, gsize row, gint64 time_ns, EmberInterval interval)
+/* The first row from @time_ns on that is kept. A call that ends at that instant is left out, and so are the
+ * calls of no length at its very end, which would bring it back. */
+static gsize
+find_first_row (const EmberTrack *track, gint64 time_ns)
 {
-  return time_ns < interval.start_ns
-         || (time_ns == interval.start_ns && ember_row_get_op (track->rows[row]) != EMBER_OP_ENTER);
+  gsize first = ember_track_find_row (track, time_ns);
+  guint n_entered = 0;
+
+  for (gsize row = first; row < track->n_rows && ember_track_get_time (track, row) == time_ns; row++)
+    {
+      EmberOp op = ember_row_get_op (track->rows[row]);
+
+      if (op == EMBER_OP_ENTER)
+        n_entered++;
+      else if (op == EMBER_OP_LEAVE && n_entered > 0)
+        n_entered--;
+      else if (op != EMBER_OP_NONE || row == first)
+        {
+          first = row + 1;
+          n_entered = 0;
+        }
+    }
+  return first;
 }
 
 static void
@@ -149,9 +167,7 @@ keep_calls (const Keeper *self, const EmberTrack *track, const GArray *time)
     {
       EmberInterval interval = ember_intervals_get (time, i);
 
-      for (;
-           row < track->n_rows && precedes (track, row, ember_track_step_time (track, &epoch, row), interval);
-           row++)
+      for (gsize first = find_first_row (track, interval.start_ns); row < first; row++)
         ember_open_calls_step (&calls, row, ember_row_get_op (track->rows[row]));
       if (row > 0)
         enter_calls (self, track, &calls, row - 1, interval.start_ns);
