@@ -48,6 +48,17 @@ get_contrast (const EmberSharedLabel *self)
          - (double) self->n_others_with / (double) self->n_others;
 }
 
+/* Of equals, the first in the alphabet is. */
+static gboolean
+is_better (const EmberSharedLabel *self, const EmberSharedLabel *other)
+{
+  int order = strcmp (self->label.key, other->label.key);
+
+  if (get_contrast (self) != get_contrast (other))
+    return get_contrast (self) > get_contrast (other);
+  return (order != 0 ? order : strcmp (self->label.value, other->label.value)) < 0;
+}
+
 gboolean
 ember_calls_find_shared_label (const EmberCalls *self, EmberBand band, EmberSharedLabel *shared)
 {
@@ -72,11 +83,9 @@ ember_calls_find_shared_label (const EmberCalls *self, EmberBand band, EmberShar
       count->n_chosen = n_chosen;
       count->n_others = n_others;
 
-      /* A single call shares nothing: even its id would do. Of equals, the first in the alphabet is taken. */
+      /* A single call shares nothing: even its id would do. */
       if (count->n_chosen_with > 1 && get_contrast (count) >= MIN_CONTRAST
-          && (best == NULL || get_contrast (count) > get_contrast (best)
-              || (get_contrast (count) == get_contrast (best)
-                  && strcmp (count->label.key, best->label.key) < 0)))
+          && (best == NULL || is_better (count, best)))
         best = count;
     }
 
