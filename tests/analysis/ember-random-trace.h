@@ -9,10 +9,12 @@
 
 #define EMBER_RANDOM_N_THREADS 3
 #define EMBER_RANDOM_N_NAMES 5
+#define EMBER_RANDOM_N_LABELS 5
 
 typedef struct
 {
   guint thread;
+  guint labels; /* a bit for each of ember_random_labels */
   const char *name;
   gint64 start_ns;
   gint64 end_ns;
@@ -26,6 +28,8 @@ typedef struct
   EmberState state;
   gint64 start_ns;
   gint64 end_ns;
+  const char *split_stack; /* the stack when it is split by "kind" */
+  guint labels;            /* of the sample, or of all open calls */
 } EmberTrueSlice;
 
 typedef struct
@@ -34,9 +38,13 @@ typedef struct
   GArray *calls;         /* EmberTrueCall */
   GArray *slices;        /* EmberTrueSlice, thread by thread in time order */
   GArray *samples;       /* EmberTrueSlice */
+  GArray *markers;       /* EmberTrueCall, called "frame" or "pause" */
 } EmberRandomTrace;
 
 extern const char *const ember_random_names[EMBER_RANDOM_N_NAMES];
+
+/* kind=x, kind=y, kind=z, size=1 and size=2. */
+extern const EmberLabel ember_random_labels[EMBER_RANDOM_N_LABELS];
 
 /* It has recursion, events at the same instant, gaps of seconds, and calls that outlive their callers. */
 EmberRandomTrace *ember_random_trace_new (GRand *rand, guint n_events);
@@ -44,6 +52,9 @@ void ember_random_trace_free (EmberRandomTrace *self);
 
 /* Its ends are often the very times of events. */
 EmberRange ember_random_trace_pick_range (const EmberRandomTrace *self, GRand *rand);
+
+/* The value of "kind" among the labels of one call, sample or marker; or NULL. */
+const char *ember_true_labels_get_kind (guint labels);
 
 gint64 ember_true_slice_get_overlap (const EmberTrueSlice *self, EmberRange range);
 
