@@ -1,87 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-perfetto-events.h"
+#include "ember-perfetto-events-private.h"
 
 #include <glib/gi18n.h>
 
-#include "ember-perfetto-labels.h"
 #include "ember-skipped.h"
-#include "ember-trace-flows.h"
 
 #define NS_PER_US 1000
-
-enum
-{
-  EVENT_TIME_STEP = 1,
-  EVENT_CPU_STEP = 2,
-  EVENT_LEGACY = 6,
-  EVENT_TYPE = 9,
-  EVENT_NAME_ID = 10,
-  EVENT_TRACK = 11,
-  EVENT_EXTRA_VALUES = 12,
-  EVENT_TIME = 16,
-  EVENT_CPU = 17,
-  EVENT_NAME = 23,
-  EVENT_VALUE = 30,
-  EVENT_EXTRA_TRACKS = 31,
-  EVENT_OLD_FLOWS = 36,
-  EVENT_OLD_ENDING_FLOWS = 42,
-  EVENT_DOUBLE_VALUE = 44,
-  EVENT_EXTRA_DOUBLE_TRACKS = 45,
-  EVENT_EXTRA_DOUBLE_VALUES = 46,
-  EVENT_FLOWS = 47,
-  EVENT_ENDING_FLOWS = 48,
-
-  TYPE_BEGIN = 1,
-  TYPE_END = 2,
-  TYPE_INSTANT = 3,
-  TYPE_COUNTER = 4,
-
-  /* What only Trace Event JSON had, and Chrome still writes. */
-  LEGACY_NAME_ID = 1,
-  LEGACY_PHASE = 2,
-  LEGACY_DURATION = 3,
-  LEGACY_CPU_DURATION = 4,
-  LEGACY_ID = 6,
-  LEGACY_ID_SCOPE = 7,
-  LEGACY_FLOW = 8,
-  LEGACY_LOCAL_ID = 10,
-  LEGACY_GLOBAL_ID = 11,
-  LEGACY_BINDS_AROUND = 12,
-  LEGACY_FLOW_DIRECTION = 13,
-  LEGACY_INSTANT_SCOPE = 14,
-  LEGACY_PID = 18,
-  LEGACY_TID = 19,
-
-  SCOPE_GLOBAL = 1,
-  SCOPE_PROCESS = 2,
-  FLOW_IN = 1,
-  FLOW_OUT = 2,
-};
-
-struct _EmberPerfettoEvents
-{
-  EmberKernel *kernel;
-  EmberBuilder *builder;
-  const EmberPerfettoClock *monotonic;
-  EmberPerfettoTracks *tracks;
-  EmberPerfettoSamples *samples;
-  EmberPerfettoLabels *labels;
-  GArray *uuids; /* guint64, of the event at hand */
-  guint64 n_events;
-  guint64 n_untimed;
-  guint64 n_unread;
-};
-
-typedef struct
-{
-  EmberPerfettoSequence *sequence;
-  EmberProtobufMessage message;
-  const EmberProtobufMessage *legacy;
-  EmberPerfettoTrack *track;
-  gint64 time_ns;
-  gint64 cpu_ns; /* its thread's clock, or -1 */
-} Event;
 
 EmberPerfettoEvents *
 ember_perfetto_events_new (EmberKernel *kernel, EmberPerfettoClocks *clocks, EmberPerfettoTracks *tracks,
@@ -124,17 +49,6 @@ read_old_time (const Event *event, guint step, guint whole, guint64 *sum_us, gui
       ember_protobuf_has (&event->message, step) ? *sum_us : ember_protobuf_integer (&event->message, whole);
 
   return ember_protobuf_has (&event->message, step) || ember_protobuf_has (&event->message, whole);
-}
-
-static gint64
-get_pid (const Event *event)
-{
-  const EmberTask *task = event->track->task != NULL ? event->track->task : event->sequence->task;
-
-  if (ember_protobuf_has (event->legacy, LEGACY_PID))
-    return (gint32) ember_protobuf_integer (event->legacy, LEGACY_PID);
-
-  return task != NULL ? task->pid : EMBER_NO_PID;
 }
 
 static inline void
@@ -223,20 +137,6 @@ add_extra_values (EmberPerfettoEvents *self, Event *event, gboolean are_doubles)
       break;
 }
 
-static inline EmberStringId
-get_name (EmberPerfettoEvents *self, const Event *event)
-{
-  EmberSlice name = ember_protobuf_bytes (&event->message, EVENT_NAME);
-  guint64 id = ember_protobuf_has (&event->message, EVENT_NAME_ID)
-                   ? ember_protobuf_integer (&event->message, EVENT_NAME_ID)
-                   : ember_protobuf_integer (event->legacy, LEGACY_NAME_ID);
-
-  if (id != 0)
-    return ember_perfetto_sequence_get_string (event->sequence, EMBER_INTERNED_EVENT_NAME, id, self->builder);
-
-  return name.length > 0 ? ember_builder_add_string (self->builder, name.text, name.length) : 0;
-}
-
 static inline const EmberLabels *
 make_labels (EmberPerfettoEvents *self, const Event *event, EmberTracePhase phase)
 {
@@ -297,108 +197,11 @@ add_instant (EmberPerfettoEvents *self, const Event *event)
   add_marker (self, event, track, EMBER_TRACE_COMPLETE, 0);
 }
 
-static guint64
-get_id (const Event *event)
-{
-  return ember_protobuf_integer (event->legacy, LEGACY_ID)
-         | ember_protobuf_integer (event->legacy, LEGACY_LOCAL_ID)
-         | ember_protobuf_integer (event->legacy, LEGACY_GLOBAL_ID);
-}
-
-/* What a legacy event's id is among all ids of the file. */
-static guint64
-make_key (EmberPerfettoEvents *self, const Event *event)
-{
-  EmberSlice categories =
-      ember_perfetto_labels_join_categories (self->labels, event->sequence, &event->message);
-  EmberSlice scope = ember_protobuf_bytes (event->legacy, LEGACY_ID_SCOPE);
-  const guint64 parts[] = {
-    'A',
-    ember_builder_add_string (self->builder, categories.text, categories.length),
-    ember_builder_add_string (self->builder, scope.text, scope.length),
-    get_id (event),
-    ember_protobuf_has (event->legacy, LEGACY_LOCAL_ID) ? get_pid (event) : EMBER_NO_PID,
-  };
-
-  return ember_marker_pairs_make_key (self->kernel->pairs, parts, sizeof parts);
-}
-
 static void
 add_async (EmberPerfettoEvents *self, const Event *event, EmberTracePhase phase)
 {
   add_marker (self, event, ember_perfetto_tracks_ensure_for_process (self->tracks, get_pid (event)), phase,
-              phase != EMBER_TRACE_COMPLETE ? make_key (self, event) : 0);
-}
-
-static void
-add_flow_point (const Event *event, EmberTraceFlowPoint point)
-{
-  point.time_ns = event->time_ns;
-  point.bound_ns = EMBER_TRACE_UNBOUND;
-  ember_trace_append_flow_point (&event->track->flow_points, &point);
-}
-
-static guint32
-make_flow_key (EmberPerfettoEvents *self, guint64 id)
-{
-  const guint64 parts[] = { 'W', id };
-
-  return ember_marker_pairs_make_key (self->kernel->pairs, parts, sizeof parts);
-}
-
-static void
-add_flows (EmberPerfettoEvents *self, const Event *event, guint field, EmberTraceBinding binding)
-{
-  gboolean is_last = field == EVENT_ENDING_FLOWS || field == EVENT_OLD_ENDING_FLOWS;
-  gboolean is_fixed = field == EVENT_FLOWS || field == EVENT_ENDING_FLOWS;
-  EmberProtobufIter ids = ember_protobuf_iterate (event->message.whole, field);
-  guint64 id;
-
-  while (is_fixed ? ember_protobuf_next_fixed64 (&ids, &id) : ember_protobuf_next_integer (&ids, &id))
-    add_flow_point (event, (EmberTraceFlowPoint){ .key = make_flow_key (self, id),
-                                                  .binding = binding,
-                                                  .leads_in = TRUE,
-                                                  .leads_out = !is_last,
-                                                  .is_last = is_last });
-}
-
-static inline void
-add_all_flows (EmberPerfettoEvents *self, const Event *event, EmberTraceBinding binding)
-{
-  guint64 direction = ember_protobuf_integer (event->legacy, LEGACY_FLOW_DIRECTION);
-
-  if (ember_protobuf_has (&event->message, EVENT_FLOWS))
-    add_flows (self, event, EVENT_FLOWS, binding);
-  if (ember_protobuf_has (&event->message, EVENT_ENDING_FLOWS))
-    add_flows (self, event, EVENT_ENDING_FLOWS, binding);
-  if (ember_protobuf_has (&event->message, EVENT_OLD_FLOWS))
-    add_flows (self, event, EVENT_OLD_FLOWS, binding);
-  if (ember_protobuf_has (&event->message, EVENT_OLD_ENDING_FLOWS))
-    add_flows (self, event, EVENT_OLD_ENDING_FLOWS, binding);
-
-  if (direction != 0)
-    add_flow_point (event,
-                    (EmberTraceFlowPoint){
-                        .key = make_flow_key (self, ember_protobuf_integer (event->legacy, LEGACY_FLOW)),
-                        .binding = binding,
-                        .leads_in = (direction & FLOW_IN) != 0,
-                        .leads_out = (direction & FLOW_OUT) != 0,
-                    });
-}
-
-static void
-add_legacy_flow (EmberPerfettoEvents *self, const Event *event, char phase)
-{
-  gboolean binds_next = phase == 'f' && ember_protobuf_integer (event->legacy, LEGACY_BINDS_AROUND) == 0;
-
-  add_flow_point (event, (EmberTraceFlowPoint){
-                             .key = make_key (self, event),
-                             .name = get_name (self, event),
-                             .binding = binds_next ? EMBER_TRACE_BIND_NEXT : EMBER_TRACE_BIND_AROUND,
-                             .leads_in = phase != 's',
-                             .leads_out = phase != 'f',
-                             .is_last = phase == 'f',
-                         });
+              phase != EMBER_TRACE_COMPLETE ? ember_perfetto_events_make_key (self, event) : 0);
 }
 
 /* FALSE if it is no part of a V8 profile. */
@@ -444,14 +247,17 @@ add_by_phase (EmberPerfettoEvents *self, const Event *event, char phase)
                  phase == 'B'   ? EMBER_TRACE_BEGIN
                  : phase == 'E' ? EMBER_TRACE_END
                                 : EMBER_TRACE_COMPLETE);
-      add_all_flows (self, event, phase == 'E' ? EMBER_TRACE_BIND_AROUND : EMBER_TRACE_BIND_OWN);
+      if (has_flows (event))
+        ember_perfetto_events_add_flows (self, event,
+                                         phase == 'E' ? EMBER_TRACE_BIND_AROUND : EMBER_TRACE_BIND_OWN);
       return TRUE;
 
     case 'i':
     case 'I':
     case 'R':
       add_instant (self, event);
-      add_all_flows (self, event, EMBER_TRACE_BIND_AROUND);
+      if (has_flows (event))
+        ember_perfetto_events_add_flows (self, event, EMBER_TRACE_BIND_AROUND);
       return TRUE;
 
     case 'b':
@@ -473,7 +279,7 @@ add_by_phase (EmberPerfettoEvents *self, const Event *event, char phase)
     case 's':
     case 't':
     case 'f':
-      add_legacy_flow (self, event, phase);
+      ember_perfetto_events_add_legacy_flow (self, event, phase);
       return TRUE;
 
     default:

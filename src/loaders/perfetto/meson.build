@@ -2,6 +2,7 @@ loader_sources += files(
   'ember-perfetto-annotation.c',
   'ember-perfetto-clocks.c',
   'ember-perfetto-events.c',
+  'ember-perfetto-flows.c',
   'ember-perfetto-frames.c',
   'ember-perfetto-ftrace.c',
   'ember-perfetto-heap.c',
