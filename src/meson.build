@@ -1,5 +1,5 @@
 # Each folder is a library that sees only those above it in this list.
-foreach folder : ['base', 'model', 'io', 'io/json', 'loaders', 'analysis', 'render', 'session', 'export', 'cli']
+foreach folder : ['base', 'model', 'io', 'io/json', 'loaders', 'recorder', 'analysis', 'render', 'session', 'export', 'cli']
   subdir(folder)
 endforeach
 

@@ -1,15 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include <errno.h>
 #include <glib/gi18n.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "config.h"
 #include "ember-arguments.h"
 #include "ember-cli.h"
 #include "ember-interrupt.h"
 #include "ember-prefix.h"
+#include "ember-recorder.h"
 
 static const EmberCliCommand *const commands[] = {
   &ember_cli_info,     &ember_cli_summary, &ember_cli_table,   &ember_cli_tree,     &ember_cli_export,
@@ -59,6 +62,7 @@ dup_usage (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     g_string_append_printf (text, "  %-10s %s\n", commands[i]->name, _ (commands[i]->summary));
+  g_string_append_printf (text, "  %-10s %s\n", "record", _ ("Run a program, and record where it works and waits"));
   g_string_append_printf (text, "  %-10s %s\n\n", "stackprof",
                           _ ("Print the reports of the stackprof command"));
 
@@ -186,6 +190,18 @@ run (int argc, char **argv, EmberJob *job)
   return run_without_command (argv[0]);
 }
 
+/* The recorder takes over the process, before this one has touched a signal. */
+static EmberExitStatus
+become_recorder (char **argv)
+{
+  g_autofree char *program = ember_recorder_dup_path ();
+
+  argv[0] = program;
+  execv (program, argv);
+  ember_cli_say ("%s: %s", program, g_strerror (errno));
+  return EMBER_EXIT_FAILED;
+}
+
 int
 main (int argc, char **argv)
 {
@@ -193,6 +209,9 @@ main (int argc, char **argv)
   EmberExitStatus status;
 
   set_up_locale ();
+  if (argc > 1 && g_str_equal (argv[1], "record"))
+    return become_recorder (argv + 1);
+
   job = ember_job_new (ember_interrupt_watch ());
   status = run (argc - 1, argv + 1, job);
   ember_interrupt_deliver ();

@@ -24,6 +24,7 @@ subdir('stackprof')
 cli = executable(
   'emberline-cli',
   cli_sources,
-  dependencies: [export_dep, stackprof_reports_dep],
+  dependencies: [export_dep, recorder_dep, stackprof_reports_dep],
+  link_depends: recorder,
   install: true,
 )

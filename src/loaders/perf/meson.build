@@ -13,6 +13,7 @@ loader_sources += files(
 
 loader_sources += files(
   'data/ember-perf-chains.c',
+  'data/ember-perf-coverage.c',
   'data/ember-perf-data.c',
   'data/ember-perf-features.c',
   'data/ember-perf-file.c',

@@ -214,8 +214,22 @@ get_cure_for_unread (void)
 }
 
 static void
+report_coverage (EmberPerfData *self)
+{
+  const EmberPerfCoverage *coverage = &self->file->coverage;
+  const char *level = ember_record_level_get_id (coverage->level);
+  g_autofree char *advice = level != NULL ? ember_perf_coverage_dup_advice (coverage) : NULL;
+
+  if (level != NULL)
+    ember_builder_add_fact (self->builder, "recording_level", _ ("Recording level"), "%s", level);
+  if (advice != NULL && ember_perf_coverage_is_poor (coverage))
+    ember_builder_warn (self->builder, "%s", advice);
+}
+
+static void
 report (EmberPerfData *self)
 {
+  report_coverage (self);
   if (self->scan.has_hardware_trace)
     ember_builder_warn (self->builder, "%s %s", _ ("The recording has a hardware trace."),
                         get_cure_for_unread ());

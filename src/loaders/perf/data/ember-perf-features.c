@@ -127,6 +127,16 @@ dup_date (EmberCursor bytes)
   return date != NULL && !bytes.overrun ? g_date_time_format (date, "%F %T UTC") : NULL;
 }
 
+static void
+read_coverage (EmberPerfCoverage *coverage, EmberCursor bytes)
+{
+  coverage->level = ember_cursor_read_le (&bytes, 8);
+  coverage->total_ns = ember_cursor_read_le (&bytes, 8);
+  coverage->stackless_ns = ember_cursor_read_le (&bytes, 8);
+  coverage->running_ns = ember_cursor_read_le (&bytes, 8);
+  coverage->stackless_running_ns = ember_cursor_read_le (&bytes, 8);
+}
+
 /* Where a feature that is one string goes; NULL for the others. */
 static char **
 get_text_field (EmberPerfFile *file, guint64 feature)
@@ -151,7 +161,7 @@ get_text_field (EmberPerfFile *file, guint64 feature)
 gboolean
 ember_perf_feature_is_used (guint64 feature)
 {
-  return feature <= FEATURE_EVENT_NAMES || feature == FEATURE_CLOCK;
+  return feature <= FEATURE_EVENT_NAMES || feature == EMBER_PERF_FEATURE_COVERAGE || feature == FEATURE_CLOCK;
 }
 
 void
@@ -169,6 +179,8 @@ ember_perf_feature_read (EmberPerfFile *file, guint64 feature, EmberCursor bytes
     read_event_names (file, bytes);
   else if (feature == FEATURE_COMMAND)
     replace (&file->facts[EMBER_PERF_FACT_COMMAND], dup_command (bytes));
+  else if (feature == EMBER_PERF_FEATURE_COVERAGE)
+    read_coverage (&file->coverage, bytes);
   else if (feature == FEATURE_CLOCK)
     replace (&file->facts[EMBER_PERF_FACT_RECORDED], dup_date (bytes));
 }

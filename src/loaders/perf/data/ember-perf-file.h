@@ -8,6 +8,7 @@
 
 #include "ember-cursor.h"
 #include "ember-input.h"
+#include "ember-perf-coverage.h"
 #include "ember-perf-event-name.h"
 #include "ember-perf-facts.h"
 #include "ember-perf-tracing.h"
@@ -40,6 +41,7 @@ typedef struct
   EmberPerfTracing *tracing;
   char *architecture;
   char *facts[EMBER_PERF_N_FACTS];
+  EmberPerfCoverage coverage; /* its level is 0 in a file of another recorder */
 } EmberPerfFile;
 
 gboolean ember_perf_file_has_magic (EmberInput *input);

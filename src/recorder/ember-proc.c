@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-proc.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+gint64
+ember_read_clock_ns (clockid_t clock)
+{
+  struct timespec time;
+
+  clock_gettime (clock, &time);
+  return time.tv_sec * EMBER_NS_PER_SECOND + time.tv_nsec;
+}
+
+gint64
+ember_now_ns (void)
+{
+  return ember_read_clock_ns (CLOCK_MONOTONIC);
+}
+
+static gboolean
+read_start (const char *path, char *text, gsize size)
+{
+  int fd = open (path, O_RDONLY | O_CLOEXEC);
+  gssize length = fd >= 0 ? read (fd, text, size - 1) : 0;
+
+  if (fd >= 0)
+    close (fd);
+
+  text[MAX (length, 0)] = '\0';
+  return length > 0;
+}
+
+gboolean
+ember_task_read (EmberTask task, const char *name, char *text, gsize size)
+{
+  char path[64];
+
+  g_snprintf (path, sizeof path, "/proc/%d/task/%d/%s", task.pid, task.tid, name);
+  return read_start (path, text, size);
+}
+
+gboolean
+ember_task_read_numbers (EmberTask task, const char *name, gint64 *numbers, guint count)
+{
+  char text[160];
+  char *rest = text;
+
+  if (!ember_task_read (task, name, text, sizeof text))
+    return FALSE;
+
+  for (guint i = 0; i < count; i++)
+    numbers[i] = g_ascii_strtoll (rest, &rest, 10);
+  return TRUE;
+}
+
+EmberTask
+ember_task_find (gint32 tid)
+{
+  EmberTask task = { tid, tid };
+  char text[256];
+  const char *line = ember_task_read (task, "status", text, sizeof text) ? strstr (text, "\nTgid:") : NULL;
+
+  if (line != NULL)
+    task.pid = (gint32) g_ascii_strtoll (line + strlen ("\nTgid:"), NULL, 10);
+  return task;
+}
+
+int
+ember_read_sysctl (const char *path)
+{
+  g_autofree char *whole = g_build_filename ("/proc/sys", path, NULL);
+  char text[32];
+
+  read_start (whole, text, sizeof text);
+  return (int) g_ascii_strtoll (text, NULL, 10);
+}

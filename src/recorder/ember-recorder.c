@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-recorder.h"
+
+#include <glib/gi18n.h>
+
+#include "config.h"
+#include "ember-prefix.h"
+
+char *
+ember_recorder_dup_path (void)
+{
+  return ember_prefix_dup_path (EMBER_INSTALLED_RECORDER, "src/recorder/emberline-recorder");
+}
+
+/* FLATPAK_ID alone would also be set in the terminal of another Flatpak. */
+gboolean
+ember_recorder_is_sandboxed (void)
+{
+  return g_strcmp0 (g_getenv ("FLATPAK_ID"), EMBER_APP_ID) == 0;
+}
+
+const char *
+ember_recorder_get_sandbox_advice (void)
+{
+  return _ ("The Flatpak’s sandbox does not allow recording. Run this in a terminal, then open perf.data.");
+}
