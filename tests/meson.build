@@ -10,7 +10,7 @@ test_env = environment({
   'LC_ALL': 'C.UTF-8',
 })
 
-# Each folder adds programs to this: name => {'sources': files, 'dependencies': [...], 'timeout': seconds}.
+# Each folder adds programs to this: name => {'sources': files, 'dependencies': [...], 'depends': targets, 'timeout': seconds}.
 test_programs = {}
 
 foreach folder : [
@@ -24,6 +24,7 @@ foreach folder : [
   'session',
   'export',
   'cli',
+  'recorder',
   'fuzz',
   'desktop',
   'po',
@@ -36,7 +37,7 @@ foreach name, program : test_programs
     name,
     executable('test-' + name, program['sources'], dependencies: [support_dep, program.get('dependencies', [])]),
     env: test_env,
-    depends: cli,
+    depends: [cli, program.get('depends', [])],
     protocol: 'tap',
     timeout: program.get('timeout', 120),
   )
