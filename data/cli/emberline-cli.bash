@@ -12,6 +12,7 @@ _emberline_values() {
         *) echo text csv json ;;
       esac ;;
     --max-depth) [[ $1 == tree ]] || echo all ;;
+    --level) echo exact snapshots polling ;;
     --metric) echo wall cpu samples ;;
     --*) "${3%-cli}-cli" --values-of "${2#--}" 2>/dev/null ;;
   esac
@@ -31,7 +32,9 @@ _emberline() {
   [[ $program == *-cli ]] || help=(--help-all)
 
   if [[ $program == *-cli && $COMP_CWORD == 1 ]]; then
-    words='info summary table tree export function diff markers counters labels stackprof --help --version'
+    words='info summary table tree export function diff markers counters labels record stackprof --help --version'
+  elif [[ ${COMP_WORDS[1]} == record && $word != -* && $word != */* && $option =~ ^(record|--)$ ]]; then
+    words=$(compgen -c -- "$word")
   elif [[ $word == -* ]]; then
     words=$("$program" "${help[@]}" 2>/dev/null | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
   else

@@ -62,7 +62,8 @@ dup_usage (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     g_string_append_printf (text, "  %-10s %s\n", commands[i]->name, _ (commands[i]->summary));
-  g_string_append_printf (text, "  %-10s %s\n", "record", _ ("Run a program, and record where it works and waits"));
+  g_string_append_printf (text, "  %-10s %s\n", "record",
+                          _ ("Run a program, and record where it works and waits"));
   g_string_append_printf (text, "  %-10s %s\n\n", "stackprof",
                           _ ("Print the reports of the stackprof command"));
 

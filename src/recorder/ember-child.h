@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The recorded program. It inherits all that the recorder was given, and the recorder stands in for it: signals are
- * passed on to it, and the recorder stops and ends as it does. */
+/* The recorded program. It inherits all that the recorder was given, and the recorder stands in for it:
+ * signals are passed on to it, and the recorder stops and ends as it does. */
 
 #pragma once
 

@@ -63,7 +63,8 @@ ember_data_writer_describe (const EmberDataWriter *self, EmberEvent event)
     .config = is_clock ? PERF_COUNT_SW_CPU_CLOCK : PERF_COUNT_SW_CONTEXT_SWITCHES,
     .sample_period = is_clock ? EMBER_SAMPLE_PERIOD_NS : 1,
     .sample_type = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME
-                   | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
+                   | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER
+                   | PERF_SAMPLE_STACK_USER,
     .sample_regs_user = event == EMBER_EVENT_SNAPSHOT ? EMBER_SP_AND_IP_MASK : EMBER_REGISTER_MASK,
     .sample_stack_user = self->stack_bytes,
     .sample_id_all = 1,
@@ -187,8 +188,13 @@ void
 ember_data_writer_finish (EmberDataWriter *self, char **command)
 {
   static const guint features[] = {
-    FEATURE_HOST,    FEATURE_KERNEL, FEATURE_VERSION, FEATURE_ARCHITECTURE,
-    FEATURE_COMMAND, FEATURE_CLOCK,  EMBER_PERF_FEATURE_COVERAGE,
+    FEATURE_HOST,
+    FEATURE_KERNEL,
+    FEATURE_VERSION,
+    FEATURE_ARCHITECTURE,
+    FEATURE_COMMAND,
+    FEATURE_CLOCK,
+    EMBER_PERF_FEATURE_COVERAGE,
   };
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
   guint64 data_end = ember_record_file_get_size (self->file);
@@ -235,9 +241,10 @@ void
 ember_data_writer_add_work (EmberDataWriter *self, EmberTask task, gint64 time_ns, gint64 period_ns,
                             const EmberStackCopy *stack)
 {
-  add_sample (self,
-              (EmberSampleHead){ .id = EMBER_EVENT_CLOCK, .task = task, .time_ns = time_ns, .period = period_ns },
-              stack);
+  add_sample (
+      self,
+      (EmberSampleHead){ .id = EMBER_EVENT_CLOCK, .task = task, .time_ns = time_ns, .period = period_ns },
+      stack);
 
   self->coverage.total_ns += period_ns;
   self->coverage.running_ns += period_ns;
@@ -254,7 +261,8 @@ ember_data_writer_add_switch_stack (EmberDataWriter *self, EmberTask task, gint6
 {
   EmberEvent event = stack->has_all_registers ? EMBER_EVENT_SWITCH : EMBER_EVENT_SNAPSHOT;
 
-  add_sample (self, (EmberSampleHead){ .id = event, .task = task, .time_ns = out_ns - 1, .period = 1 }, stack);
+  add_sample (self, (EmberSampleHead){ .id = event, .task = task, .time_ns = out_ns - 1, .period = 1 },
+              stack);
 }
 
 void
@@ -270,7 +278,8 @@ add_own_record (EmberDataWriter *self, guint32 type, guint16 misc, GByteArray *b
                 gint64 time_ns)
 {
   EmberTrailer trailer = { task, time_ns, EMBER_EVENT_CLOCK };
-  struct perf_event_header header = { type, misc, sizeof header + (body != NULL ? body->len : 0) + sizeof trailer };
+  struct perf_event_header header = { type, misc,
+                                      sizeof header + (body != NULL ? body->len : 0) + sizeof trailer };
 
   ember_record_file_append (self->file, &header, sizeof header);
   if (body != NULL)
@@ -296,7 +305,8 @@ ember_data_writer_add_name (EmberDataWriter *self, EmberTask task, gint64 time_n
 }
 
 void
-ember_data_writer_add_mapping (EmberDataWriter *self, EmberTask task, gint64 time_ns, const EmberMapping *mapping)
+ember_data_writer_add_mapping (EmberDataWriter *self, EmberTask task, gint64 time_ns,
+                               const EmberMapping *mapping)
 {
   g_autoptr (GByteArray) body = g_byte_array_new ();
   guint16 misc = (task.pid == -1 ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER)
@@ -304,9 +314,11 @@ ember_data_writer_add_mapping (EmberDataWriter *self, EmberTask task, gint64 tim
                  | (mapping->build_id.size > 0 ? PERF_RECORD_MISC_MMAP_BUILD_ID : 0);
 
   put (body, &task, sizeof task);
-  put (body, (guint64[]){ mapping->start, mapping->end - mapping->start, mapping->offset }, 3 * sizeof (guint64));
+  put (body, (guint64[]){ mapping->start, mapping->end - mapping->start, mapping->offset },
+       3 * sizeof (guint64));
   put (body, &mapping->build_id, sizeof mapping->build_id);
-  put (body, (guint32[]){ PROT_READ | (mapping->is_code ? PROT_EXEC : 0), MAP_PRIVATE }, 2 * sizeof (guint32));
+  put (body, (guint32[]){ PROT_READ | (mapping->is_code ? PROT_EXEC : 0), MAP_PRIVATE },
+       2 * sizeof (guint32));
   put_padded (body, mapping->path);
   add_own_record (self, PERF_RECORD_MMAP2, misc, body, task, time_ns);
 }

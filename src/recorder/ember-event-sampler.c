@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Recording with performance events. The kernel tells when each thread leaves the CPU and returns. At the exact
- * level it also tells where; without that privilege, the stacks of waits are copied here while they last. */
+/* Recording with performance events. The kernel tells when each thread leaves the CPU and returns. At the
+ * exact level it also tells where; without that privilege, the stacks of waits are copied here while they
+ * last. */
 
 #include "ember-sampler.h"
 
@@ -88,7 +89,8 @@ ensure_thread (EventSampler *self, const Step *step)
     return thread;
 
   thread = g_new (Thread, 1);
-  *thread = (Thread){ step->task, STEP_IN, step->time_ns, .preemptions = g_array_new (FALSE, FALSE, sizeof (Wait)) };
+  *thread = (Thread){ step->task, STEP_IN, step->time_ns,
+                      .preemptions = g_array_new (FALSE, FALSE, sizeof (Wait)) };
   g_hash_table_insert (self->threads, GINT_TO_POINTER (step->task.tid), thread);
   return thread;
 }
@@ -112,7 +114,8 @@ set_work (EventSampler *self, Thread *thread, EmberStackCopy *stack)
   ember_stack_copy_set (&thread->work, stack);
 }
 
-/* Time in the kernel gets no samples. It is written without a stack, so that the totals are right. */
+/* Time in the kernel gets no samples. It is written without a stack, so that the totals are right, and it
+ * ends a stretch of known work. */
 static void
 count_running (EventSampler *self, Thread *thread, gint64 time_ns)
 {
@@ -124,6 +127,7 @@ count_running (EventSampler *self, Thread *thread, gint64 time_ns)
     {
       ember_data_writer_add_work (self->writer, thread->task, time_ns, lacking_ns, NULL);
       thread->unsampled_ns -= lacking_ns;
+      set_work (self, thread, NULL);
     }
 }
 
@@ -190,7 +194,8 @@ read_sample (EventSampler *self, const EmberSampleHead *head, EmberEvent event)
     ember_data_writer_add_work (self->writer, head->task, head->time_ns, head->period, stack);
 
   if (!self->is_exact)
-    g_array_append_vals (self->steps, &(Step){ head->time_ns, head->task, STEP_WORK, g_steal_pointer (&stack) }, 1);
+    g_array_append_vals (self->steps,
+                         &(Step){ head->time_ns, head->task, STEP_WORK, g_steal_pointer (&stack) }, 1);
 }
 
 static void
@@ -254,7 +259,8 @@ take_snapshot_cb (gpointer key, gpointer value, gpointer data)
 static void
 add_kernel_mapping (EventSampler *self)
 {
-  EmberMapping mapping = { self->kernel_start,        G_MAXUINT64, self->kernel_start, TRUE,
+  EmberMapping mapping = { self->kernel_start,        G_MAXUINT64,
+                           self->kernel_start,        TRUE,
                            "[kernel.kallsyms]_stext", ember_build_id_read_kernel () };
 
   ember_data_writer_add_mapping (self->writer, (EmberTask){ -1, 0 }, 0, &mapping);

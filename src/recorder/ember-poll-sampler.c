@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Recording without performance events. Sleeping threads are read from outside, and running ones are stopped for a
- * moment with ptrace. Should the recorder die, the kernel lets all of them go on. */
+/* Recording without performance events. Sleeping threads are read from outside, and running ones are stopped
+ * for a moment with ptrace. Should the recorder die, the kernel lets all of them go on. */
 
 #include "ember-sampler.h"
 
@@ -113,7 +113,8 @@ poll_thread_cb (gpointer key, gpointer value, gpointer data)
     thread->asked_ns = ember_now_ns ();
 
   /* If it has run meanwhile, the copy may be of anything. */
-  if (is_running || !ember_schedule_read (&glimpse.schedule, task) || glimpse.schedule.n_runs != before.n_runs)
+  if (is_running || !ember_schedule_read (&glimpse.schedule, task)
+      || glimpse.schedule.n_runs != before.n_runs)
     return;
 
   glimpse.is_asleep = stack != NULL;
@@ -235,8 +236,8 @@ finish (EmberSampler *sampler)
 EmberSampler *
 ember_poll_sampler_new (EmberDataWriter *writer, gint32 pid)
 {
-  const int options =
-      PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT;
+  const int options = PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC
+                      | PTRACE_O_TRACEEXIT;
   EmberSchedule schedule;
   PollSampler *self;
 

@@ -45,7 +45,8 @@ static gboolean
 has_code_at (const EmberPolledMaps *self, guint64 address)
 {
   for (guint i = 0; i < self->code->len; i++)
-    if (address >= g_array_index (self->code, Range, i).start && address < g_array_index (self->code, Range, i).end)
+    if (address >= g_array_index (self->code, Range, i).start
+        && address < g_array_index (self->code, Range, i).end)
       return TRUE;
 
   return FALSE;
@@ -109,7 +110,8 @@ read_maps (EmberPolledMaps *self, EmberDataWriter *writer, EmberTask task, gint6
     }
 }
 
-/* Reading the maps is slow. Loading a library changes the count of pages that are not data; malloc() seldom does. */
+/* Reading the maps is slow. Loading a library changes the count of pages that are not data; malloc() seldom
+ * does. */
 void
 ember_polled_maps_update (EmberPolledMaps *self, EmberDataWriter *writer, EmberTask task, gint64 time_ns,
                           guint64 ip)

@@ -45,7 +45,8 @@ end_wait (EmberPolledThread *self, gint64 start_ns, gint64 end_ns, const EmberSt
 
 /* Returns its end. */
 static gint64
-add_wait (EmberPolledThread *self, gint64 start_ns, gint64 length_ns, guint16 misc, const EmberStackCopy *stack)
+add_wait (EmberPolledThread *self, gint64 start_ns, gint64 length_ns, guint16 misc,
+          const EmberStackCopy *stack)
 {
   if (length_ns >= MIN_WAIT_NS)
     {

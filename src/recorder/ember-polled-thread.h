@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Makes samples and switches out of glimpses of a thread. The scheduler's counters say how long it ran and stood in
- * line between two glimpses; it slept for the rest. The order of these within that time is a guess. */
+/* Makes samples and switches out of glimpses of a thread. The scheduler's counters say how long it ran and
+ * stood in line between two glimpses; it slept for the rest. The order of these within that time is a guess.
+ */
 
 #pragma once
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The file of a recording. It is private, because stacks hold the program's data. It has a temporary name until
- * the program has started, and only grows from then on, so that it opens however the recorder ends. */
+/* The file of a recording. It is private, because stacks hold the program's data. It has a temporary name
+ * until the program has started, and only grows from then on, so that it opens however the recorder ends. */
 
 #pragma once
 

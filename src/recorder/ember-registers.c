@@ -31,8 +31,8 @@ ember_registers_read (gint32 tid, guint64 registers[EMBER_N_REGISTERS])
     return FALSE;
 
   memcpy (registers,
-          (guint64[]){ r.rax, r.rbx, r.rcx, r.rdx, r.rsi, r.rdi, r.rbp, r.rsp, r.rip, r.r8, r.r9, r.r10, r.r11,
-                       r.r12, r.r13, r.r14, r.r15 },
+          (guint64[]){ r.rax, r.rbx, r.rcx, r.rdx, r.rsi, r.rdi, r.rbp, r.rsp, r.rip, r.r8, r.r9, r.r10,
+                       r.r11, r.r12, r.r13, r.r14, r.r15 },
           EMBER_N_REGISTERS * sizeof *registers);
   return TRUE;
 #elif defined(__aarch64__)

@@ -26,6 +26,6 @@
 /* Of a thread that ptrace has stopped. FALSE if it is gone, or runs 32-bit code. */
 gboolean ember_registers_read (gint32 tid, guint64 registers[EMBER_N_REGISTERS]);
 
-/* Some system calls, such as epoll_wait(), fail with EINTR when ptrace stops their thread. This has the kernel
- * repeat the call instead, unless a signal handler runs. */
+/* Some system calls, such as epoll_wait(), fail with EINTR when ptrace stops their thread. This has the
+ * kernel repeat the call instead, unless a signal handler runs. */
 void ember_registers_restart_call (gint32 tid);

@@ -91,8 +91,8 @@ try_map_rings (EmberRings *self)
   for (guint i = 0; i < self->rings->len; i++)
     {
       Ring *ring = &g_array_index (self->rings, Ring, i);
-      void *page =
-          mmap (NULL, getpagesize () + self->ring_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, ring->clock_fd, 0);
+      void *page = mmap (NULL, getpagesize () + self->ring_bytes, PROT_READ | PROT_WRITE, MAP_SHARED,
+                         ring->clock_fd, 0);
 
       if (page == MAP_FAILED)
         return FALSE;

@@ -42,7 +42,8 @@ ember_stack_copy_new_from_sample (guint64 ip, gboolean is_in_kernel, const guint
 
 /* A read ends at the first piece that fails, so the end of the stack only shortens it. */
 static EmberStackCopy *
-read_stack (EmberTask task, const guint64 *head, gsize n_head_words, const guint64 *sp_and_ip, gsize max_bytes)
+read_stack (EmberTask task, const guint64 *head, gsize n_head_words, const guint64 *sp_and_ip,
+            gsize max_bytes)
 {
   guint8 dump[EMBER_MAX_STACK_BYTES];
   struct iovec pieces[EMBER_MAX_STACK_BYTES / PIECE_BYTES + 1];

@@ -2,8 +2,8 @@
 
 /* emberline-recorder [OPTION…] [--] COMMAND [ARGUMENT…]
  *
- * What `emberline-cli record` and the window run. It is a program of its own because it must have one thread, and
- * leave signals and descriptors as it found them. */
+ * What `emberline-cli record` and the window run. It is a program of its own because it must have one thread,
+ * and leave signals and descriptors as it found them. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -56,11 +56,13 @@ say (const char *format, ...)
 static void
 explain_refusal (int events_failure, int ptrace_failure)
 {
-  say (_ ("Nothing can be recorded: performance events are refused (%s; kernel.perf_event_paranoid is %d), and so "
-          "is ptrace (%s; kernel.yama.ptrace_scope is %d). It takes the first setting at 2 or less, or the second "
+  say (_ ("Nothing can be recorded: performance events are refused (%s; kernel.perf_event_paranoid is %d), "
+          "and so "
+          "is ptrace (%s; kernel.yama.ptrace_scope is %d). It takes the first setting at 2 or less, or the "
+          "second "
           "at 1 or less, and no debugger, container or security policy that forbids both."),
-       g_strerror (events_failure), ember_read_sysctl ("kernel/perf_event_paranoid"), g_strerror (ptrace_failure),
-       ember_read_sysctl ("kernel/yama/ptrace_scope"));
+       g_strerror (events_failure), ember_read_sysctl ("kernel/perf_event_paranoid"),
+       g_strerror (ptrace_failure), ember_read_sysctl ("kernel/yama/ptrace_scope"));
 }
 
 /* The settings do not tell what a capability grants or a filter denies, so each level is tried. */
@@ -70,7 +72,8 @@ open_best_sampler (EmberDataWriter *writer, EmberRecordLevel best_level, gint32 
   EmberSampler *sampler = NULL;
   int events_failure = ECANCELED;
 
-  for (writer->coverage.level = best_level; writer->coverage.level < EMBER_RECORD_POLLING; writer->coverage.level++)
+  for (writer->coverage.level = best_level; writer->coverage.level < EMBER_RECORD_POLLING;
+       writer->coverage.level++)
     {
       sampler = ember_event_sampler_new (writer, pid);
       if (sampler != NULL)
@@ -108,7 +111,8 @@ watch (EmberChild *child, EmberSampler *sampler, EmberRecordFile *file)
       gint64 now_ns = ember_now_ns ();
 
       if (now_ns >= tick_ns)
-        tick_ns = now_ns + (ember_record_file_check (file, NULL) ? sampler->tick (sampler) : EMBER_NS_PER_SECOND);
+        tick_ns =
+            now_ns + (ember_record_file_check (file, NULL) ? sampler->tick (sampler) : EMBER_NS_PER_SECOND);
 
       if (now_ns >= flush_ns)
         {
@@ -137,7 +141,8 @@ report (const Options *options, const EmberDataWriter *writer)
       return;
     }
 
-  say (_ ("Recorded %s (%s) at the level “%s”."), name, size, ember_record_level_get_id (writer->coverage.level));
+  say (_ ("Recorded %s (%s) at the level “%s”."), name, size,
+       ember_record_level_get_id (writer->coverage.level));
   if (advice != NULL)
     say ("%s", advice);
 }

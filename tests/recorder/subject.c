@@ -32,7 +32,8 @@ read_ns (clockid_t clock)
 __attribute__ ((noinline)) static void
 compute (long length_ns)
 {
-  for (long end_ns = read_ns (CLOCK_THREAD_CPUTIME_ID) + length_ns; read_ns (CLOCK_THREAD_CPUTIME_ID) < end_ns;)
+  for (long end_ns = read_ns (CLOCK_THREAD_CPUTIME_ID) + length_ns;
+       read_ns (CLOCK_THREAD_CPUTIME_ID) < end_ns;)
     for (int i = 0; i < 20000; i++)
       sink += i;
 }
@@ -130,7 +131,8 @@ run_without (unsigned call, char **command)
   };
 
   if (prctl (PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0
-      && prctl (PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){ sizeof filter / sizeof *filter, filter })
+      && prctl (PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
+                &(struct sock_fprog){ sizeof filter / sizeof *filter, filter })
              == 0)
     execvp (command[0], command);
 

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Most tests run once for each level, and skip those that this system does not grant. In their scripts, `rec` records
- * into r.data, $REC is the same as a simple command, and `await` repeats a command until it succeeds. */
+/* Most tests run once for each level, and skip those that this system does not grant. In their scripts, `rec`
+ * records into r.data, $REC is the same as a simple command, and `await` repeats a command until it succeeds.
+ */
 
 #include "ember-cli-test.h"
 
 #define PRELUDE                                                                                              \
-  "rm -f r.data* flag; CLI=$0; REC=\"record --level $LEVEL -o r.data --\"; rec () { cli $REC \"$@\"; }; "          \
-  "await () { n=0; until \"$@\"; do n=$((n + 1)); [ $n -lt 3000 ] || exit 99; sleep 0.01; done; }; "           \
+  "rm -f r.data* flag; CLI=$0; REC=\"record --level $LEVEL -o r.data --\"; rec () { cli $REC \"$@\"; }; "    \
+  "await () { n=0; until \"$@\"; do n=$((n + 1)); [ $n -lt 3000 ] || exit 99; sleep 0.01; done; }; "         \
   "is_stopped () { grep -q '^State:.[Tt]' /proc/$1/status; }; "
 
 /* It leaves its process id in the file "flag", and ends with 7 when that is removed. */
@@ -22,10 +23,12 @@ typedef struct
   void (*run) (void);
 } LevelTest;
 
+static const char *current_level = "exact";
+
 static char *
 run (int status, const char *script, char **messages)
 {
-  g_autofree char *whole = g_strconcat (PRELUDE, script, NULL);
+  g_autofree char *whole = g_strconcat ("LEVEL=", current_level, "; " PRELUDE, script, NULL);
 
   return ember_cli_test_run (status, whole, messages);
 }
@@ -41,7 +44,7 @@ assert_output (const char *script, const char *expected)
 static void
 assert_message (int status, const char *script, const char *pattern)
 {
-  g_autofree char *whole = g_strconcat (PRELUDE, script, NULL);
+  g_autofree char *whole = g_strconcat ("LEVEL=", current_level, "; " PRELUDE, script, NULL);
 
   ember_cli_test_assert_message (status, whole, pattern);
 }
@@ -58,8 +61,12 @@ static double
 get_total_ns (EmberProfile *profile, const char *function)
 {
   g_autoptr (EmberTable) table = ember_test_table (profile, "--metric wall");
+  const EmberWeight *total = &ember_test_get_row (table, function)->total;
+  double sum = 0;
 
-  return (double) ember_test_get_row (table, function)->total;
+  for (guint state = 0; state < EMBER_N_STATES; state++)
+    sum += (double) total->by_state[state];
+  return sum;
 }
 
 /* The subject is a grandchild, so this also follows a fork, an exec and threads. */
@@ -75,7 +82,7 @@ test_shares (void)
     g_assert_cmpfloat_with_epsilon (get_total_ns (profile, functions[i]), g_ascii_strtod (rest, &rest),
                                     TOLERANCE * get_total_ns (profile, "main"));
 
-  g_assert_cmpstr (ember_test_get_fact (profile, "recording_level"), ==, g_getenv ("LEVEL"));
+  g_assert_cmpstr (ember_test_get_fact (profile, "recording_level"), ==, current_level);
   ember_cli_test_assert_output ("cli table r.data --thread helper", " help$");
 }
 
@@ -86,7 +93,7 @@ test_borrows_no_stack (void)
   g_autoptr (EmberProfile) profile = load ();
 
   g_assert_cmpfloat (get_total_ns (profile, "doze"), <, (1 + TOLERANCE) * g_ascii_strtod (truth, NULL));
-  if (g_str_equal (g_getenv ("LEVEL"), "snapshots"))
+  if (g_str_equal (current_level, "snapshots"))
     g_assert_true (ember_test_has_warning (profile, "too short to catch"));
 }
 
@@ -97,7 +104,8 @@ test_input_and_output (void)
   assert_message (0, "rec sh -c 'echo complaint >&2'", "\\Acomplaint$");
 
   /* The reader sees the end of the output while the program still runs. */
-  assert_output ("touch flag; \"$CLI\" $REC sh -c 'exec >&-; while [ -e flag ]; do sleep 0.01; done' | { cat; rm flag; }",
+  assert_output ("touch flag; \"$CLI\" $REC sh -c 'exec >&-; while [ -e flag ]; do sleep 0.01; done' | { "
+                 "cat; rm flag; }",
                  "");
 }
 
@@ -121,11 +129,13 @@ test_signals (void)
 {
   g_autoptr (EmberProfile) profile = NULL;
 
-  assert_output ("\"$CLI\" $REC sh -c 'trap \"echo got; exit 5\" USR1; echo >flag; while :; do sleep 0.01; done' & "
-                 "await test -s flag; kill -USR1 $!; wait $!; echo $?",
-                 "got\n5\n");
+  assert_output (
+      "\"$CLI\" $REC sh -c 'trap \"echo got; exit 5\" USR1; echo >flag; while :; do sleep 0.01; done' & "
+      "await test -s flag; kill -USR1 $!; wait $!; echo $?",
+      "got\n5\n");
 
-  assert_output ("env --default-signal=INT \"$CLI\" $REC " BUSY " & await test -s flag; sleep 0.3; kill -INT $!; "
+  assert_output ("env --default-signal=INT \"$CLI\" $REC " BUSY
+                 " & await test -s flag; sleep 0.3; kill -INT $!; "
                  "wait $!; kill -l $?",
                  "INT\n");
   profile = load ();
@@ -135,10 +145,11 @@ test_signals (void)
 static void
 test_job_control (void)
 {
-  assert_output ("\"$CLI\" $REC sh -c 'trap \"kill -STOP $$\" TSTP; echo $$ >flag; while [ -e flag ]; do :; done' & "
-                 "await test -s flag; kill -TSTP $!; await is_stopped $!; is_stopped $(cat flag) && echo both; "
-                 "kill -CONT $!; rm flag; wait $!; echo $?",
-                 "both\n0\n");
+  assert_output (
+      "\"$CLI\" $REC sh -c 'trap \"kill -STOP $$\" TSTP; echo $$ >flag; while [ -e flag ]; do :; done' & "
+      "await test -s flag; kill -TSTP $!; await is_stopped $!; is_stopped $(cat flag) && echo both; "
+      "kill -CONT $!; rm flag; wait $!; echo $?",
+      "both\n0\n");
 
   /* Stopped and continued behind the recorder's back. */
   assert_output ("\"$CLI\" $REC " BUSY " & await test -s flag; p=$(cat flag); kill -STOP $p; sleep 0.2; "
@@ -146,17 +157,19 @@ test_job_control (void)
                  "stays\n7\n");
 }
 
-/* A recorder that is stopped leaves a polled program stopped at its next signal, which is the worst moment. */
+/* A recorder that is stopped leaves a polled program stopped at its next signal, which is the worst moment.
+ */
 static void
 test_killed (void)
 {
   g_autoptr (EmberProfile) profile = NULL;
 
-  assert_output ("is_large () { [ $(wc -c <r.data) -gt 50000 ]; }; "
-                 "\"$CLI\" $REC sh -c 'echo $$ >flag; while [ -e flag ]; do :; done; echo finished' & "
-                 "await test -s flag; await test -e r.data; await is_large; kill -STOP $!; kill -WINCH $(cat flag); "
-                 "sleep 0.1; kill -KILL $!; rm flag",
-                 "finished\n");
+  assert_output (
+      "is_large () { [ $(wc -c <r.data) -gt 50000 ]; }; "
+      "\"$CLI\" $REC sh -c 'echo $$ >flag; while [ -e flag ]; do :; done; echo finished' & "
+      "await test -s flag; await test -e r.data; await is_large; kill -STOP $!; kill -WINCH $(cat flag); "
+      "sleep 0.1; kill -KILL $!; rm flag",
+      "finished\n");
   profile = load ();
   g_assert_true (ember_test_has_warning (profile, "cut"));
 }
@@ -166,11 +179,13 @@ test_full_disk (void)
 {
   g_autoptr (EmberProfile) profile = NULL;
 
-  assert_message (3, "ulimit -f 200; rec sh -c '\"$SUBJECT\" shares && exit 3'", "ends early: r.data: File too large");
+  assert_message (3, "ulimit -f 200; rec sh -c '\"$SUBJECT\" shares && exit 3'",
+                  "ends early: r.data: File too large");
   profile = load ();
   g_assert_true (ember_test_has_warning (profile, "cut"));
 
-  assert_output ("echo old >r.data; (ulimit -f 0; rec echo ran); echo $? r.data*; cat r.data", "125 r.data\nold\n");
+  assert_output ("echo old >r.data; (ulimit -f 0; rec echo ran); echo $? r.data*; cat r.data",
+                 "125 r.data\nold\n");
 }
 
 static void
@@ -205,7 +220,7 @@ run_at_level (gconstpointer data)
   g_autofree char *messages = NULL;
   g_autofree char *granted = g_strdup_printf ("level “%s”", test->level);
 
-  g_setenv ("LEVEL", test->level, TRUE);
+  current_level = test->level;
   g_free (run (0, "rec true; true", &messages));
   if (strstr (messages, granted) != NULL)
     test->run ();
@@ -216,18 +231,23 @@ run_at_level (gconstpointer data)
 static void
 test_refused (void)
 {
-  assert_message (0,
-                  "\"$SUBJECT\" without-events \"$SUBJECT\" without-ptrace \"$CLI\" record -o r.data touch flag; "
-                  "[ $? = 125 ] && [ ! -e flag ] && [ \"$(echo r.data*)\" = 'r.data*' ]",
-                  "Nothing can be recorded.*perf_event_paranoid is -?\\d.*ptrace_scope");
-  assert_message (125, "FLATPAK_ID=org.emberline.Emberline \"$CLI\" record true", "(?s)sandbox.*--user-callchains");
+  /* LeakSanitizer needs ptrace too. */
+  assert_message (
+      0,
+      "LSAN_OPTIONS=detect_leaks=0 "
+      "\"$SUBJECT\" without-events \"$SUBJECT\" without-ptrace \"$CLI\" record -o r.data touch flag; "
+      "[ $? = 125 ] && [ ! -e flag ] && [ \"$(echo r.data*)\" = 'r.data*' ]",
+      "Nothing can be recorded.*perf_event_paranoid is -?\\d.*ptrace_scope");
+  assert_message (125, "FLATPAK_ID=org.emberline.Emberline \"$CLI\" record true",
+                  "(?s)sandbox.*--user-callchains");
 }
 
 static void
 test_usage (void)
 {
   ember_cli_test_assert_output ("cli --help", "^  record ");
-  ember_cli_test_assert_output ("cli record --help", "(?s)emberline-cli record.*--output.*--level.*--stack-size");
+  ember_cli_test_assert_output ("cli record --help",
+                                "(?s)emberline-cli record.*--output.*--level.*--stack-size");
   assert_message (2, "cli record --", "No command");
   assert_message (2, "cli record --level best true", "--level");
   assert_message (2, "cli record --stack-size 61 true", "--stack-size");
@@ -239,7 +259,8 @@ add_level_test (const char *name, const char *level, void (*test) (void))
 {
   g_autofree char *path = g_strdup_printf ("/recorder/%s/%s", level, name);
 
-  g_test_add_data_func_full (path, g_memdup2 (&(LevelTest){ level, test }, sizeof (LevelTest)), run_at_level, g_free);
+  g_test_add_data_func_full (path, g_memdup2 (&(LevelTest){ level, test }, sizeof (LevelTest)), run_at_level,
+                             g_free);
 }
 
 int

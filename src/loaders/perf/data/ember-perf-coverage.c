@@ -26,24 +26,31 @@ get_percent (guint64 part, guint64 whole)
 char *
 ember_perf_coverage_dup_advice (const EmberPerfCoverage *self)
 {
-  g_autofree char *missed = NULL;
-  const char *estimate = "";
+  int percent = get_percent (self->stackless_ns, self->total_ns);
+  int running_percent = get_percent (self->stackless_running_ns, self->running_ns);
+  GString *text;
 
   if (self->level == EMBER_RECORD_EXACT)
     return NULL;
 
-  missed = g_strdup_printf (_ ("%d%% of all time and %d%% of CPU time have no stack and show as “[unknown]”: "
-                               "work in the kernel, or too short to catch."),
-                            get_percent (self->stackless_ns, self->total_ns),
-                            get_percent (self->stackless_running_ns, self->running_ns));
-
+  text = g_string_new (NULL);
   if (self->level == EMBER_RECORD_POLLING)
-    estimate = _ ("The program was polled without performance events, so shares are estimates.");
+    g_string_append_printf (
+        text, "%s ", _ ("The program was polled without performance events, so shares are estimates."));
 
-  return g_strconcat (estimate, *estimate != '\0' ? " " : "", missed, " ",
-                    _ ("For exact results run “sudo sysctl kernel.perf_event_paranoid=1” and record again. That "
-                       "lets all users profile the kernel until the next restart."),
-                    NULL);
+  if (percent > 0 || running_percent > 0)
+    {
+      g_string_append_printf (text,
+                              _ ("%d%% of all time and %d%% of CPU time show as “[unknown]”: in the kernel, "
+                                 "or too short to catch."),
+                              percent, running_percent);
+      g_string_append_c (text, ' ');
+    }
+
+  g_string_append (
+      text, _ ("For exact results run “sudo sysctl kernel.perf_event_paranoid=1” and record again. That "
+               "lets all users profile the kernel until the next restart."));
+  return g_string_free (text, FALSE);
 }
 
 gboolean

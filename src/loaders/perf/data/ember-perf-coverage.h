@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* How emberline-recorder took a recording, and how much it missed. It keeps this in a feature of its own, which
- * other readers of perf.data skip. */
+/* How emberline-recorder took a recording, and how much it missed. It keeps this in a feature of its own,
+ * which other readers of perf.data skip. */
 
 #pragma once
 
