@@ -330,13 +330,28 @@ init_step (EmberName *self, const char *whole)
   return TRUE;
 }
 
+/* "class=shop.Inventory", the root of the samples with that label, is no name in a package. */
+static gboolean
+init_label (EmberName *self, const char *whole)
+{
+  const char *equals = whole + strspn (whole, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-");
+
+  if (equals == whole || *equals != '=' || equals[1] == '\0' || g_str_has_prefix (whole, "operator")
+      || strchr ("= (", equals[1]) != NULL)
+    return FALSE;
+
+  *self = (EmberName){ g_strdup (whole), g_strdup (""), g_strdup (whole), g_strdup (whole),
+                       g_strdup (equals + 1) };
+  return TRUE;
+}
+
 void
 ember_name_init (EmberName *self, const char *whole)
 {
   const char *home = find_home (whole);
 
   self->value = NULL;
-  if (!init_split (self, whole, home) && !init_step (self, whole))
+  if (!init_split (self, whole, home) && !init_step (self, whole) && !init_label (self, whole))
     init_with_home (self, whole, home);
 }
 

@@ -68,6 +68,12 @@ ember_finding_follow (const EmberFinding *self, EmberRequest *request)
   if (self->link.kind == EMBER_LINK_SAMPLES)
     ember_query_ask_for_samples (request->query);
 
+  if (self->link.kind == EMBER_LINK_SPLIT)
+    {
+      g_free (request->query->split_by);
+      request->query->split_by = g_strndup (self->name, self->link.key_length);
+    }
+
   switch (self->link.kind)
     {
     case EMBER_LINK_RANGE:
@@ -180,6 +186,7 @@ ember_overview_new (const EmberResult *result, gboolean quick, EmberJob *job, GE
       if (!quick)
         {
           ember_overview_find_sampled (&overview);
+          ember_overview_find_telling_labels (&overview);
           ember_overview_find_awaited (&overview);
           ember_overview_find_outliers (&overview);
           ember_overview_find_slow_marker (&overview);

@@ -15,7 +15,7 @@ typedef enum
   EMBER_FINDING_WEIGHT,  /* the same, in a metric that is not of time */
   EMBER_FINDING_WAIT,    /* a lock, a disk, a reply or a sleep inside real work */
   EMBER_FINDING_SPLIT,
-  /* the heaviest value of the label that the view is split by */ EMBER_FINDING_SAMPLED,
+  /* the heaviest value of a label */ EMBER_FINDING_SAMPLED,
   /* what the samples say, in a view of the calls beside them */ EMBER_FINDING_AWAITED,
   /* the thread and the function that others waited for most */ EMBER_FINDING_MARKER,
   /* a marker that lasts far longer than its namesakes */ EMBER_FINDING_OUTLIERS, /* a function whose slow
@@ -37,7 +37,9 @@ typedef enum
   EMBER_LINK_SLOW_CALLS, /* its slowest calls, compared with its others */
   EMBER_LINK_WAITS,      /* the graph with waits followed, and the named function selected */
   EMBER_LINK_SAMPLES,
-  /* the samples under the calls, likewise */ EMBER_LINK_RANGE,
+  /* the samples under the calls, likewise */ EMBER_LINK_SPLIT, /* the graph split by the label that the
+                                                                   finding is named after, likewise */
+  EMBER_LINK_RANGE,
   EMBER_LINK_MARKER, /* only the time of the markers which the finding is named after */
   EMBER_LINK_LABEL,  /* only the calls that have the label which the finding is named after */
 } EmberLinkKind;
@@ -49,6 +51,7 @@ typedef struct
 
   gboolean hides_idle; /* the calls were measured without idle time that is in them */
   EmberRange range;    /* to select; or, along with markers, to zoom to unless it is empty */
+  gsize key_length;    /* of the key in the name KEY=VALUE */
   GStrv threads;       /* to choose along with the markers; or NULL */
 } EmberLink;
 

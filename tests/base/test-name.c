@@ -32,6 +32,8 @@ test_spellings (void)
     { "Source (/usr/include/c++/12/regex)", "Source (regex)", "/usr/include/c++/12", "Source (regex)" },
     { "Source (/usr/include/sys/stat.h)", "Source (stat.h)", "/usr/include/sys", "Source (sys/stat.h)" },
     { "performResume:org.shop.Main", "performResume:Main", "org.shop", "performResume:Main" },
+    { "class=shop.Inventory", "class=shop.Inventory", "", "class=shop.Inventory" },
+    { "shop.Item.price=", "price=", "shop.Item", "Item.price=" },
     { "<module>", "<module>", "", "<module>" },
     { "Shop::Basket#total", "total", "Shop::Basket", "Basket#total" },
     { "block in Shop#price", "block in price", "Shop", "block in Shop#price" },

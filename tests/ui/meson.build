@@ -20,6 +20,7 @@ ui_test_programs = {
   'agreement': {'sources': files('test-agreement.c')},
   'clipboard': {'sources': files('test-clipboard.c')},
   'endurance': {'sources': files('test-endurance.c'), 'timeout': 600},
+  'events': {'sources': files('test-events.c')},
   'export-dialog': {'sources': files('test-export-dialog.c')},
   'files': {'sources': files('test-files.c')},
   'first-screen': {'sources': files('test-first-screen.c')},

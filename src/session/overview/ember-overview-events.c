@@ -30,6 +30,12 @@
 #define MAX_SPLIT_FINDINGS 3
 #define MIN_SPLIT_SHARE 0.05
 
+/* Unasked, so many labels of samples are named, if one value has a large part of the weight but not all. */
+#define MAX_TELLING_LABELS 2
+#define MAX_TRIED_LABELS 20
+#define MIN_TELLING_SHARE 0.3
+#define MAX_TELLING_SHARE 0.98
+
 /* The names with the longest markers are tried. */
 #define MAX_TRIED_NAMES 100
 
@@ -56,18 +62,18 @@ compare_families (gconstpointer a, gconstpointer b)
   return order != 0 ? order : strcmp (left->heaviest->name, right->heaviest->name);
 }
 
-static void
-add_split (EmberOverview *self, const EmberTableRow *row)
+static EmberFinding
+make_split_finding (const EmberOverview *self, const char *whole_name, gint64 total)
 {
-  EmberFinding finding = ember_overview_weigh (self, EMBER_FINDING_SPLIT, get_total (row));
-  g_autofree char *name = ember_overview_dup_short_name (row->name);
-  g_autofree char *weight = ember_format_weight (self->graph->metric, get_total (row));
+  EmberFinding finding = ember_overview_weigh (self, EMBER_FINDING_SPLIT, total);
+  g_autofree char *name = ember_overview_dup_short_name (whole_name);
+  g_autofree char *weight = ember_format_weight (self->graph->metric, total);
 
-  finding.name = g_strdup (row->name);
+  finding.name = g_strdup (whole_name);
   finding.link.kind = EMBER_LINK_FUNCTION;
   finding.figure = ember_format_share (finding.share, 1);
   finding.text = g_strdup_printf (_ ("%s accounts for %s (%s)."), name, finding.figure, weight);
-  ember_overview_add (self, finding);
+  return finding;
 }
 
 /* A function whose calls all have one value is not told apart by it. */
@@ -102,8 +108,39 @@ ember_overview_find_split (EmberOverview *self)
       if (family->n_rows > 1 && self->total > 0
           && get_total (family->heaviest) >= MIN_SPLIT_SHARE * self->total)
         {
-          add_split (self, family->heaviest);
+          ember_overview_add (
+              self, make_split_finding (self, family->heaviest->name, get_total (family->heaviest)));
           n_added++;
+        }
+    }
+}
+
+/* The labels of calls are mostly arguments, which say little of where the time goes. */
+void
+ember_overview_find_telling_labels (EmberOverview *self)
+{
+  const EmberQuery *query = self->graph->query;
+  EmberEventListOptions options = { EMBER_LIST_LABELS, .max_rows = MAX_TRIED_LABELS };
+  g_autoptr (GHashTable) named_keys = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (EmberEventList) list = NULL;
+
+  if (query->split_by == NULL && !self->graph->metric->has_calls
+      && ember_profile_has (self->graph->profile, EMBER_FEATURE_LABELS))
+    list = ember_event_list_new (self->result->document->analyzer, query, &options, self->job, NULL);
+
+  for (guint i = 0;
+       list != NULL && i < list->rows->len && g_hash_table_size (named_keys) < MAX_TELLING_LABELS; i++)
+    {
+      const EmberEventRow *row = ember_event_list_get_row (list, i);
+
+      if (row->total > MIN_TELLING_SHARE * self->total && row->total < MAX_TELLING_SHARE * self->total
+          && g_hash_table_add (named_keys, (gpointer) row->name))
+        {
+          g_autofree char *name = g_strconcat (row->name, "=", row->value, NULL);
+          EmberFinding finding = make_split_finding (self, name, (gint64) row->total);
+
+          finding.link = (EmberLink){ EMBER_LINK_SPLIT, .key_length = strlen (row->name) };
+          ember_overview_add (self, finding);
         }
     }
 }

@@ -45,6 +45,7 @@ void ember_overview_find_notable_markers (EmberOverview *self);
 void ember_overview_find_causes (EmberOverview *self);
 void ember_overview_find_sampled (EmberOverview *self);
 void ember_overview_find_split (EmberOverview *self);
+void ember_overview_find_telling_labels (EmberOverview *self);
 void ember_overview_find_awaited (EmberOverview *self);
 void ember_overview_find_outliers (EmberOverview *self);
 void ember_overview_find_slow_marker (EmberOverview *self);

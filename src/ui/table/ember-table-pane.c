@@ -214,6 +214,9 @@ document_changed_cb (EmberTablePane *self)
   offer (self, self->markers_button, profile != NULL && ember_profile_has (profile, EMBER_FEATURE_MARKERS));
   offer (self, self->counters_button, profile != NULL && ember_profile_has (profile, EMBER_FEATURE_COUNTERS));
   offer (self, self->labels_button, profile != NULL && has_labeled_rows (profile));
+
+  if (profile != NULL && profile->n_stacks <= 1 && ember_profile_has (profile, EMBER_FEATURE_MARKERS))
+    gtk_toggle_button_set_active (self->markers_button, TRUE);
 }
 
 static void

@@ -9,6 +9,9 @@
 #include "ember-menus.h"
 #include "ember-plain.h"
 
+/* In the Group menu, the labels' section follows those of the template. */
+#define N_FIXED_SECTIONS 2
+
 /* The table of labels offers the others. */
 #define MAX_MENU_KEYS 12
 
@@ -20,7 +23,7 @@ struct _EmberQueryBar
   GtkLabel *group_label;
   GtkWidget *follow_button;
   GMenu *metrics;
-  GMenu *label_keys;
+  GMenu *group_menu;
   EmberLegendView *legend;
 };
 
@@ -46,14 +49,15 @@ list_label_keys (EmberQueryBar *self)
   const EmberLabelKeys *keys = profile != NULL ? ember_label_keys_get (profile) : NULL;
   g_autoptr (GMenu) items = g_menu_new ();
 
-  g_menu_remove_all (self->label_keys);
+  if (g_menu_model_get_n_items (G_MENU_MODEL (self->group_menu)) > N_FIXED_SECTIONS)
+    g_menu_remove (self->group_menu, N_FIXED_SECTIONS);
   if (keys == NULL || keys->n_keys == 0)
     return;
 
   g_menu_append (items, _ ("_Nothing"), "win.split-by::");
   for (guint i = 0; i < MIN (keys->n_keys, MAX_MENU_KEYS); i++)
     ember_menu_append_text (items, keys->keys[i].name, "win.split-by", keys->keys[i].name);
-  g_menu_append_section (self->label_keys, _ ("Split By Label"), G_MENU_MODEL (items));
+  g_menu_append_section (self->group_menu, _ ("Split By Label"), G_MENU_MODEL (items));
 }
 
 /* The button's accessible label says what it chooses, so its description says what is chosen. */
@@ -133,7 +137,7 @@ ember_query_bar_class_init (EmberQueryBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, group_label);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, metrics);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, follow_button);
-  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, label_keys);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, group_menu);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, legend);
 }
 

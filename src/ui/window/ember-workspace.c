@@ -114,24 +114,52 @@ correct_shares_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
   return G_SOURCE_REMOVE;
 }
 
-void
-ember_workspace_arrange (EmberWorkspace *self)
+/* Returns the height that it gets. */
+static int
+place_timeline (EmberWorkspace *self, int height_px)
 {
-  GSettings *settings = ember_settings_get ();
+  int saved_px;
   const EmberProfile *profile = ember_view_get_profile (ember_pane_get_view (self));
   gboolean has_timeline = ember_profile_has (profile, EMBER_FEATURE_TIMELINE);
-  int height_px = estimate_size (self, GTK_ORIENTATION_VERTICAL);
   int timeline_px = MIN (get_natural_height (self->timeline), height_px * MAX_TIMELINE_SHARE);
   int min_px;
 
   save_timeline_height (self);
-  if (has_timeline && g_settings_get_int (settings, "timeline-height") > 0)
-    timeline_px = MIN (g_settings_get_int (settings, "timeline-height"), height_px / 2);
+  saved_px = g_settings_get_int (ember_settings_get (), "timeline-height");
+  if (has_timeline && saved_px > 0)
+    timeline_px = MIN (saved_px, height_px / 2);
 
   gtk_widget_measure (self->timeline, GTK_ORIENTATION_VERTICAL, -1, &min_px, NULL, NULL, NULL);
   timeline_px = MAX (timeline_px, min_px);
   gtk_paned_set_position (self->timeline_paned, timeline_px);
   self->timeline_px = has_timeline ? timeline_px : 0;
+
+  return timeline_px;
+}
+
+static gboolean
+refit_timeline_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
+{
+  EmberWorkspace *self = EMBER_WORKSPACE (widget);
+
+  if (self->timeline_px > 0 && gtk_paned_get_position (self->timeline_paned) == self->timeline_px)
+    place_timeline (self, gtk_widget_get_height (widget));
+
+  return G_SOURCE_REMOVE;
+}
+
+/* Unless its divider was dragged, the timeline keeps to its share of a window that is resized. */
+static void
+resized_cb (EmberWorkspace *self)
+{
+  gtk_widget_add_tick_callback (GTK_WIDGET (self), refit_timeline_cb, NULL, NULL);
+}
+
+void
+ember_workspace_arrange (EmberWorkspace *self)
+{
+  int height_px = estimate_size (self, GTK_ORIENTATION_VERTICAL);
+  int timeline_px = place_timeline (self, height_px);
 
   if (!self->is_arranged)
     {
@@ -139,6 +167,7 @@ ember_workspace_arrange (EmberWorkspace *self)
       place_by_share (self->table_paned, "table-share", height_px);
       place_by_share (self->panel_paned, "panel-share", estimate_size (self, GTK_ORIENTATION_HORIZONTAL));
       gtk_widget_add_tick_callback (GTK_WIDGET (self), correct_shares_cb, NULL, NULL);
+      g_signal_connect_swapped (self->timeline_paned, "notify::max-position", G_CALLBACK (resized_cb), self);
       self->is_arranged = TRUE;
     }
 }
