@@ -61,6 +61,7 @@ ask (EmberPanelPage *self, gboolean for_rest)
   EmberView *view = ember_pane_get_view (self);
   g_autoptr (EmberSubject) subject =
       view != NULL && gtk_widget_get_mapped (GTK_WIDGET (self)) ? ember_subject_new (view) : NULL;
+  gboolean was_adding_rest = priv->is_adding_rest;
   gboolean is_dragging, is_large;
 
   priv->is_deferred = priv->lacks_rest = FALSE;
@@ -85,7 +86,8 @@ ask (EmberPanelPage *self, gboolean for_rest)
   if (priv->is_deferred)
     ember_worker_cancel (priv->worker);
   else
-    (is_dragging ? ember_worker_queue : ember_worker_restart) (priv->worker, g_steal_pointer (&subject));
+    (is_dragging && !was_adding_rest ? ember_worker_queue
+                                     : ember_worker_restart) (priv->worker, g_steal_pointer (&subject));
 
   if (priv->tick_source == 0)
     priv->tick_source = g_timeout_add (TICK_MS, tick_cb, self);

@@ -2,6 +2,9 @@
 
 #include "ember-worker.h"
 
+/* How long a frame waits for the workers. */
+#define CATCH_UP_US 15000
+
 typedef struct
 {
   EmberWorker *worker; /* NULL once nobody wants the outcome */
@@ -10,6 +13,8 @@ typedef struct
   gpointer input;
   gpointer output;
   GError *error;
+  gint64 began_us;
+  gint64 ended_us; /* 0 while it runs; under the lock */
 } Run;
 
 struct _EmberWorker
@@ -18,6 +23,7 @@ struct _EmberWorker
   gpointer owner;
   Run *running;
   Run *waiting;
+  gint64 last_us; /* how long its last job took */
 };
 
 typedef struct
@@ -26,6 +32,9 @@ typedef struct
   GDestroyNotify destroy;
 } Garbage;
 
+static GMutex lock;
+static GCond has_ended;
+static GList *wanted_runs; /* those that have begun, and are still to report */
 static int n_pending;
 static guint64 memory_budget_bytes;
 
@@ -88,6 +97,10 @@ run_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellab
   Run *run = data;
 
   run->output = run->funcs->run (run->input, run->job, &run->error);
+  g_mutex_lock (&lock);
+  run->ended_us = g_get_monotonic_time ();
+  g_cond_signal (&has_ended);
+  g_mutex_unlock (&lock);
   g_task_return_boolean (task, TRUE);
 }
 
@@ -102,28 +115,79 @@ start_waiting (EmberWorker *self)
     return;
 
   self->running = g_steal_pointer (&self->waiting);
+  self->running->began_us = g_get_monotonic_time ();
+  wanted_runs = g_list_prepend (wanted_runs, self->running);
   g_atomic_int_inc (&n_pending);
   task = g_task_new (NULL, NULL, run_done_cb, self->running);
   g_task_set_task_data (task, self->running, NULL);
   g_task_run_in_thread (task, run_thread);
 }
 
+/* Returns the worker that @run was for, or NULL. */
+static EmberWorker *
+detach (Run *run)
+{
+  wanted_runs = g_list_remove (wanted_runs, run);
+  if (run->worker != NULL)
+    run->worker->running = NULL;
+  return g_steal_pointer (&run->worker);
+}
+
+static void
+report (Run *run)
+{
+  EmberWorker *self = detach (run);
+
+  if (self == NULL)
+    return;
+
+  self->last_us = run->ended_us - run->began_us;
+  start_waiting (self);
+  if (run->funcs->done != NULL)
+    run->funcs->done (self->owner, run->input, g_steal_pointer (&run->output), run->error);
+}
+
 static void
 run_done_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  Run *run = user_data;
-  EmberWorker *self = run->worker;
-
-  if (self != NULL)
-    {
-      self->running = NULL;
-      start_waiting (self);
-      if (run->funcs->done != NULL)
-        run->funcs->done (self->owner, run->input, g_steal_pointer (&run->output), run->error);
-    }
-
-  run_free (run);
+  report (user_data);
+  run_free (user_data);
   g_atomic_int_add (&n_pending, -1);
+}
+
+/* A run that has ended. If there is none, it waits for those that should end by @deadline_us. */
+static Run *
+wait_for_run (gint64 deadline_us)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  gint64 patience_us;
+
+  do
+    {
+      patience_us = 0;
+      for (const GList *link = wanted_runs; link != NULL; link = link->next)
+        {
+          Run *run = link->data;
+
+          if (run->ended_us != 0)
+            return run;
+          if (run->began_us + run->worker->last_us < deadline_us)
+            patience_us = MAX (patience_us, MIN (run->began_us + CATCH_UP_US, deadline_us));
+        }
+    }
+  while (g_cond_wait_until (&has_ended, &lock, patience_us));
+
+  return NULL;
+}
+
+void
+ember_workers_catch_up (void)
+{
+  gint64 deadline_us = g_get_monotonic_time () + CATCH_UP_US;
+  Run *run;
+
+  while (g_get_monotonic_time () < deadline_us && (run = wait_for_run (deadline_us)) != NULL)
+    report (run);
 }
 
 EmberWorker *
@@ -167,12 +231,12 @@ ember_worker_restart (EmberWorker *self, gpointer input)
 void
 ember_worker_cancel (EmberWorker *self)
 {
-  Run *run = g_steal_pointer (&self->running);
+  Run *run = self->running;
 
   g_clear_pointer (&self->waiting, run_free);
   if (run != NULL)
     {
-      run->worker = NULL;
+      detach (run);
       g_cancellable_cancel (ember_job_get_cancellable (run->job));
     }
 }

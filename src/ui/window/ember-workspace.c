@@ -10,6 +10,7 @@
 #include "ember-settings.h"
 #include "ember-table-pane.h"
 #include "ember-timeline-pane.h"
+#include "ember-worker.h"
 
 /* Of the height, until the user moves the divider. */
 #define MAX_TIMELINE_SHARE 0.24
@@ -189,6 +190,21 @@ update_staleness (EmberWorkspace *self)
                                                                       "stale");
 }
 
+static gboolean
+catch_up_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
+{
+  ember_workers_catch_up ();
+  return G_SOURCE_REMOVE;
+}
+
+/* The frame that moves the range also has its graph, table and panel, if they are quick enough. */
+static void
+query_changed_cb (EmberWorkspace *self)
+{
+  if (ember_view_is_dragging (ember_pane_get_view (self)))
+    gtk_widget_add_tick_callback (GTK_WIDGET (self), catch_up_cb, NULL, NULL);
+}
+
 static void
 ember_workspace_attach (EmberPane *pane)
 {
@@ -199,6 +215,7 @@ ember_workspace_attach (EmberPane *pane)
   for (guint i = 0; i < G_N_ELEMENTS (panes); i++)
     g_object_set (panes[i], "view", ember_pane_get_view (self), NULL);
 
+  ember_pane_observe (pane, "query-changed", G_CALLBACK (query_changed_cb));
   g_signal_connect_object (ember_pane_get_view (self), "notify::busy", G_CALLBACK (update_staleness), self,
                            G_CONNECT_SWAPPED);
 }
