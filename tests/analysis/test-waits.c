@@ -331,6 +331,57 @@ test_many_waiters_are_sampled (void)
                                   1.0 / 7, 0.01);
 }
 
+/* One thread waits for another, each time in a new function: for 10 ns, and every hundredth time for 1 µs. */
+static EmberProfile *
+make_different_waits (guint n_waits)
+{
+  g_autoptr (EmberBuilder) builder = ember_builder_new (NULL);
+  guint32 wall = ember_builder_add_metric (builder, "wall", EMBER_UNIT_NANOSECONDS, EMBER_METRIC_STATES);
+  EmberCallWriter *waiter =
+      ember_call_writer_new (builder, ember_builder_add_thread (builder, "1", "waiter"));
+  EmberCallWriter *worker =
+      ember_call_writer_new (builder, ember_builder_add_thread (builder, "2", "worker"));
+  gint64 time_ns = 0;
+
+  ember_call_writer_measure (waiter, wall, EMBER_SOURCE_ELAPSED);
+  ember_call_writer_measure (worker, wall, EMBER_SOURCE_ELAPSED);
+  for (guint depth = 0; depth < 50; depth++)
+    ember_call_writer_enter (worker, 0, ember_builder_add_named_frame (builder, "work", -1));
+
+  ember_call_writer_set_state (waiter, 0, EMBER_STATE_BLOCKED);
+  for (guint i = 0; i < n_waits; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("wait%u", i);
+
+      ember_call_writer_enter (waiter, time_ns, ember_builder_add_named_frame (builder, name, -1));
+      ember_builder_add_state_change (builder, 0,
+                                      &(EmberStateChange){ time_ns, EMBER_STATE_BLOCKED, EMBER_NONE });
+      time_ns += i % 100 == 0 ? 1000 : 10;
+      ember_builder_add_state_change (builder, 0, &(EmberStateChange){ time_ns, EMBER_STATE_RUNNING, 1 });
+      ember_call_writer_leave (waiter, time_ns);
+    }
+
+  ember_call_writer_leave_to (worker, time_ns, 0);
+  ember_call_writer_close (waiter, NULL, NULL);
+  ember_call_writer_close (worker, NULL, NULL);
+  return ember_builder_finish (builder, NULL);
+}
+
+static void
+test_short_waits_are_only_named (void)
+{
+  g_autoptr (EmberProfile) profile = make_different_waits (10000);
+  g_autoptr (EmberCallgraph) graph = follow_within_budget (profile);
+  g_autoptr (EmberTable) table = ember_table_new (graph);
+  const EmberTableRow *waker = ember_test_get_row (table, "[woken by worker]");
+
+  g_assert_cmpstr (
+      graph->profile->caveat, ==,
+      "There are too many different waits, so those under 13 ns show only which thread ended them.");
+  g_assert_cmpint (waker->self.by_state[EMBER_STATE_RUNNING], ==, 99000);
+  g_assert_cmpint (waker->total.by_state[EMBER_STATE_RUNNING], ==, 199000);
+}
+
 static void
 test_awaited_function (void)
 {
@@ -364,6 +415,7 @@ main (int argc, char **argv)
   g_test_add_func ("/waits/short-chain-is-whole", test_short_chain_is_whole);
   g_test_add_func ("/waits/long-chain-is-cut", test_long_chain_is_cut);
   g_test_add_func ("/waits/many-waiters-are-sampled", test_many_waiters_are_sampled);
+  g_test_add_func ("/waits/short-waits-are-only-named", test_short_waits_are_only_named);
   g_test_add_func ("/waits/awaited-function", test_awaited_function);
   return g_test_run ();
 }

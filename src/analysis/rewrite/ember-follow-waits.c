@@ -1,30 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Following waits: at each instant of a wait that another thread ends, the stack gains "[woken by NAME]" and
- * that thread's stack, and so on while that one waits too. See docs/waits.md.
- *
- * A thousand threads that wait for one would each copy its rows, and chains multiply stacks. So the work has
- * a budget. Where an attempt passes it, the next looks at the wakers less often, or follows shorter chains.
- */
+ * that thread's stack, and so on while that one waits too. See docs/waits.md. */
 
-#include <glib/gi18n.h>
-
-#include "ember-limits.h"
 #include "ember-rewrite-private.h"
 #include "ember-trie.h"
-#include "ember-units.h"
+#include "ember-wait-budget.h"
 #include "ember-waiters.h"
 #include "ember-waker.h"
-
-#define MAX_CHAIN 64
-
-/* Looks at a waker, and new stacks: for any profile, and more for each of its rows or stacks. */
-#define BASE_LOOKS 2000000
-#define LOOKS_PER_ROW 1
-#define BASE_STACKS 200000
-#define STACKS_PER_STACK 1
-
-#define CHAIN_DIVISOR 4
 
 /* One thread of a chain. */
 typedef struct
@@ -42,35 +25,23 @@ typedef struct
   guint32 metric;
   EmberWaker *wakers; /* by thread */
   guint8 *is_in_chain;
+  EmberWaitBudget budget;
 
-  /* What an attempt may do. */
-  guint64 max_looks;
-  guint32 max_stacks;
-  guint max_chain;
-  gint64 step_ns; /* wakers are looked at only at multiples of it */
-
-  /* What it has done. */
+  /* Of the attempt at hand. */
   EmberRewriter *rewriter;
   EmberFrameId *waker_frames; /* by thread, or 0 */
   EmberTrie joins;            /* one level, keyed by a stack and the one on top of it */
   GArray *joined;             /* EmberStackId, by node of that */
   GArray *path;
-  guint64 n_looks;
-  gboolean has_cut_chain;
-  Link chain[MAX_CHAIN + 1]; /* from the thread that is being rewritten */
+  EmberWaitCost cost;
+  Link chain[EMBER_WAIT_MAX_CHAIN + 1]; /* from the thread that is being rewritten */
   guint n_links;
 } Follower;
 
 static gboolean
-has_too_many_stacks (const Follower *self)
-{
-  return ember_rewriter_count_new_stacks (self->rewriter) > self->max_stacks;
-}
-
-static gboolean
 is_over_budget (const Follower *self)
 {
-  return self->n_looks > self->max_looks || has_too_many_stacks (self);
+  return ember_wait_budget_is_passed (&self->budget, &self->cost);
 }
 
 static EmberFrameId
@@ -124,6 +95,8 @@ pop_link (Follower *self)
 static const Link *
 update_chain (Follower *self, gint64 time_ns, EmberStackId source)
 {
+  gboolean is_short = self->chain[0].doing.wait_ns < self->budget.min_wait_ns;
+
   while (self->n_links > 1 && self->chain[self->n_links - 1].doing.until_ns <= time_ns)
     pop_link (self);
 
@@ -132,16 +105,17 @@ update_chain (Follower *self, gint64 time_ns, EmberStackId source)
       const Link *last = &self->chain[self->n_links - 1];
       Link next = { last->doing.waker };
 
-      if (next.thread == EMBER_NONE || self->is_in_chain[next.thread])
+      if (next.thread == EMBER_NONE || self->is_in_chain[next.thread] || (is_short && self->n_links > 1))
         return last;
-      if (self->n_links > self->max_chain)
+      if (self->n_links > self->budget.max_chain)
         {
-          self->has_cut_chain = TRUE;
+          self->cost.has_cut_chain = TRUE;
           return last;
         }
 
-      self->n_looks++;
-      next.doing = ember_waker_get_doing (&self->wakers[next.thread], time_ns);
+      self->cost.n_looks++;
+      next.doing = is_short ? ember_waker_get_state (&self->wakers[next.thread], time_ns)
+                            : ember_waker_get_doing (&self->wakers[next.thread], time_ns);
       next.doing.until_ns = MIN (next.doing.until_ns, last->doing.until_ns);
       next.stack =
           ember_rewriter_add_stack (self->rewriter, last->stack, get_waker_frame (self, next.thread), source);
@@ -194,10 +168,14 @@ follow_wait (Follower *self, RowAtHand *at, gint64 time_ns, EmberDoing wait)
                            ember_waiters_resolve (&self->waiters, source, ember_row_get_state (row)), wait });
   while (time_ns < wait.until_ns && !is_over_budget (self))
     {
+      guint32 n_before = ember_rewriter_count_new_stacks (self->rewriter);
       const Link *last = update_chain (self, time_ns, source);
 
+      if (wait.wait_ns >= self->budget.min_wait_ns)
+        ember_wait_cost_add_stacks (&self->cost, wait.wait_ns,
+                                    ember_rewriter_count_new_stacks (self->rewriter) - n_before);
       write_part (self, at, time_ns, last->stack, last->doing.state);
-      time_ns = round_up (last->doing.until_ns, self->step_ns);
+      time_ns = round_up (last->doing.until_ns, self->budget.step_ns);
     }
   while (self->n_links > 0)
     pop_link (self);
@@ -247,57 +225,9 @@ follow_track (Follower *self, const EmberTrack *track)
 
       follow_row (self, track, row, time_ns, end_ns);
       time_ns = end_ns;
+      self->cost.n_rows++;
     }
   ember_rewriter_end_track (self->rewriter);
-}
-
-static char *
-describe_limits (const Follower *self)
-{
-  g_autofree char *step = ember_format_duration ((double) self->step_ns);
-  g_autofree char *of_step =
-      self->step_ns > 1 ? g_strdup_printf (
-          _ ("There are too many waits to follow exactly, so the threads that end them are "
-             "sampled every %s."),
-          step)
-                        : NULL;
-  g_autofree char *of_chain =
-      self->has_cut_chain
-          ? g_strdup_printf (ngettext ("Waits are followed through at most %u thread.",
-                                       "Waits are followed through at most %u threads.", self->max_chain),
-                             self->max_chain)
-          : NULL;
-
-  return of_step != NULL ? g_strjoin (" ", of_step, of_chain, NULL) : g_steal_pointer (&of_chain);
-}
-
-/* The time in waits that a thread ends. */
-static double
-sum_waits (const EmberProfile *profile)
-{
-  double sum_ns = 0;
-
-  for (const EmberSchedule *schedule = profile->events.schedules;
-       schedule < profile->events.schedules + profile->n_threads; schedule++)
-    for (gsize i = 1; i < schedule->n_changes; i++)
-      if (schedule->changes[i].waker < EMBER_WAKER_INTERRUPT)
-        sum_ns += (double) (schedule->changes[i].time_ns - schedule->changes[i - 1].time_ns);
-  return sum_ns;
-}
-
-/* For the next attempt. Chains of one, with one look at each wait, are done whatever they cost. */
-static void
-relax (Follower *self)
-{
-  if (!has_too_many_stacks (self) && self->step_ns == 1)
-    self->step_ns =
-        (gint64) CLAMP (4 * sum_waits (self->profile) / (double) self->max_looks, 2, EMBER_MAX_MAGNITUDE / 2);
-  else if (self->max_chain > 1)
-    self->max_chain /= self->max_chain > CHAIN_DIVISOR ? CHAIN_DIVISOR : 2;
-  else if (has_too_many_stacks (self))
-    self->max_stacks = G_MAXUINT32;
-  else
-    self->max_looks = G_MAXUINT64;
 }
 
 static EmberProfile *
@@ -309,8 +239,7 @@ attempt (Follower *self, EmberProfile *profile)
 
   ember_trie_init (&self->joins);
   g_array_set_size (self->joined, 1);
-  self->n_looks = 0;
-  self->has_cut_chain = FALSE;
+  self->cost = (EmberWaitCost){ 0 };
 
   for (const EmberTrack *track = profile->tracks;
        track < profile->tracks + profile->n_tracks && !is_over_budget (self) && ember_job_poll (self->job);
@@ -323,11 +252,11 @@ attempt (Follower *self, EmberProfile *profile)
 
   if (is_over_budget (self))
     {
-      relax (self);
+      ember_wait_budget_relax (&self->budget, &self->cost);
       return NULL;
     }
 
-  caveat = describe_limits (self);
+  caveat = ember_wait_budget_describe (&self->budget, &self->cost);
   return ember_rewriter_finish (rewriter, caveat);
 }
 
@@ -345,15 +274,12 @@ ember_follow_waits (EmberProfile *profile, const EmberQuery *query, EmberJob *jo
     .metric = ember_query_find_metric (query, profile),
     .wakers = wakers,
     .is_in_chain = is_in_chain,
-    .max_looks = BASE_LOOKS + LOOKS_PER_ROW * profile->n_rows,
-    .max_stacks = BASE_STACKS + STACKS_PER_STACK * profile->n_stacks,
-    .max_chain = MAX_CHAIN,
-    .step_ns = 1,
     .joined = joined,
     .path = path,
   };
   EmberProfile *followed = NULL;
 
+  ember_wait_budget_init (&self.budget, profile);
   for (guint32 thread = 0; thread < profile->n_threads; thread++)
     ember_waker_init (&wakers[thread], profile, thread, self.metric);
 

@@ -50,7 +50,10 @@ ember_waker_get_state (EmberWaker *self, gint64 time_ns)
       doing.until_ns = changes[self->next_change].time_ns;
       if (changes[self->next_change].waker < EMBER_WAKER_INTERRUPT && ember_state_is_off_cpu (doing.state)
           && doing.state != EMBER_STATE_WAIT_CPU)
-        doing.waker = changes[self->next_change].waker;
+        {
+          doing.waker = changes[self->next_change].waker;
+          doing.wait_ns = doing.until_ns - changes[self->next_change - 1].time_ns;
+        }
     }
   return doing;
 }

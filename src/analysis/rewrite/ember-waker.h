@@ -13,6 +13,7 @@ typedef struct
   EmberState state;
   guint32 waker; /* the thread that ends its wait, if it is blocked and one does; else EMBER_NONE */
   gint64 until_ns;
+  gint64 wait_ns; /* the length of all of that wait */
 } EmberDoing;
 
 /* Reads one thread. Instants may come in any order, but one that follows the last costs least. */

@@ -3,5 +3,6 @@ analysis_sources += files(
   'ember-keep-time.c',
   'ember-rewrite.c',
   'ember-split.c',
+  'ember-wait-budget.c',
   'ember-waker.c',
 )
