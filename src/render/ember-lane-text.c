@@ -52,11 +52,12 @@ ember_lane_dup_id (const EmberLane *self, const EmberLanes *lanes)
       self->kind == EMBER_LANE_THREAD ? &ember_lanes_get_profile (lanes)->threads[self->thread] : NULL;
 
   if (self->kind == EMBER_LANE_PROCESS)
-    return g_strdup (
-        strstr (self->owner->process_name, self->owner->process_id) == NULL ? self->owner->process_id : "");
+    return g_strdup (!ember_owner_name_has_id (self->owner->process_name, self->owner->process_id)
+                         ? self->owner->process_id
+                         : "");
   if (thread != NULL && lanes->is_ambiguous[self->thread])
     return g_strdup_printf ("#%u", self->thread + 1);
-  return g_strdup (thread != NULL && strstr (thread->name, thread->id) == NULL ? thread->id : "");
+  return g_strdup (thread != NULL && !ember_owner_name_has_id (thread->name, thread->id) ? thread->id : "");
 }
 
 static void

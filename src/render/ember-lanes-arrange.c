@@ -303,7 +303,10 @@ append_thread (Arranger *self, const guint32 *thread, guint indent, gboolean is_
                      .is_pinned = self->places[*thread] == PLACE_PINNED };
   guint index = append (self, lane, *thread);
 
-  is_wanted |= lane.is_pinned || is_found (self, &lane);
+  /* An idle thread is not listed under its process, but a search for that finds it too. */
+  is_wanted |= lane.is_pinned || is_found (self, &lane)
+               || (self->places[*thread] == PLACE_IDLE
+                   && ember_search_test (self->search, self->profile->threads[*thread].process_name, NULL));
   append_items (self, &self->of_threads[*thread], FALSE, indent + 1, is_wanted);
   append_items (self, &self->of_threads[*thread], TRUE, indent + 1, is_wanted);
 

@@ -1,4 +1,4 @@
-foreach name : ['cli-conduct', 'cli-doubt', 'cli-gate', 'cli-reports']
+foreach name : ['cli-conduct', 'cli-doubt', 'cli-events', 'cli-gate', 'cli-reports']
   test_programs += {
     name: {'sources': files('test-' + name + '.c', 'ember-cli-test.c'), 'dependencies': [export_dep, json_glib_dep]},
   }

@@ -7,5 +7,6 @@ test_programs += {
   },
   'render-flame': {'sources': files('test-flame.c', 'ember-test-canvas.c'), 'dependencies': [render_dep]},
   'render-flame-layout': {'sources': files('test-flame-layout.c'), 'dependencies': [render_dep]},
+  'render-lanes': {'sources': files('test-lanes.c', 'ember-test-canvas.c'), 'dependencies': [render_dep]},
   'render-palette': {'sources': files('test-palette.c'), 'dependencies': [render_dep]},
 }

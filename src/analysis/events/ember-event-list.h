@@ -12,7 +12,7 @@ typedef enum
 {
   EMBER_LIST_MARKER_NAMES,
   EMBER_LIST_MARKERS,
-  EMBER_LIST_COUNTERS, /* those of one name are one row */
+  EMBER_LIST_COUNTERS, /* those of one name and unit are one row */
   EMBER_LIST_COUNTER_VALUES,
   EMBER_LIST_LABELS, /* of calls and samples, each with the weight that has it */
   EMBER_N_LISTS
@@ -103,6 +103,9 @@ ember_field_is_text (EmberField field)
 /* A cell for people; and for programs, where a number is exact. */
 char *ember_event_list_format (const EmberEventList *self, const EmberEventRow *row, EmberField field);
 char *ember_event_list_print (const EmberEventList *self, const EmberEventRow *row, EmberField field);
+
+/* Whether a name such as "worker 12" says the id already. It does not say 1 or 2. */
+gboolean ember_owner_name_has_id (const char *name, const char *id);
 
 /* "worker (4130)", a process likewise, or nothing. */
 char *ember_owner_describe (const EmberOwner *self, const EmberProfile *profile);

@@ -15,7 +15,7 @@ is_chosen (const EmberLister *self, const EmberOwner *owner)
   return self->query->threads == NULL || (owner->thread != EMBER_NONE && self->chosen[owner->thread]);
 }
 
-/* Rows are found by their name and value. */
+/* Rows are found by their name, and their value or unit. */
 static GHashTable *
 groups_new (void)
 {
@@ -25,7 +25,8 @@ groups_new (void)
 static EmberEventRow *
 ensure_group (GHashTable *groups, const EmberEventRow *member)
 {
-  EmberLabel key = { member->name, member->value != NULL ? member->value : "" };
+  const char *detail = member->unit != NULL ? member->unit : member->value;
+  EmberLabel key = { member->name, detail != NULL ? detail : "" };
   EmberEventRow *group = g_hash_table_lookup (groups, &key);
 
   if (group == NULL)

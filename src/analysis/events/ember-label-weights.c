@@ -42,7 +42,9 @@ visit_sums (Summer *self, const EmberLabels *labels, SumFunc func)
       {
         Sum *sum = g_hash_table_lookup (self->sums, &fresh.label);
 
-        if (sum == NULL && ember_lister_finds (self->lister, fresh.label.value))
+        if (sum == NULL
+            && (ember_lister_finds (self->lister, fresh.label.value)
+                || (key == NULL && ember_lister_finds (self->lister, fresh.label.key))))
           g_hash_table_add (self->sums, sum = g_memdup2 (&fresh, sizeof fresh));
         if (sum != NULL)
           func (self, sum);
