@@ -9,17 +9,16 @@
 
 typedef enum
 {
-  EMBER_FINDING_NOTABLE, /* markers that people record a trace for, such as an app's start */
-  EMBER_FINDING_CPU,     /* where most running time goes */
-  EMBER_FINDING_TIME,    /* the same, in a file that cannot tell running from waiting */
-  EMBER_FINDING_WEIGHT,  /* the same, in a metric that is not of time */
-  EMBER_FINDING_WAIT,    /* a lock, a disk, a reply or a sleep inside real work */
-  EMBER_FINDING_SPLIT,
-  /* the heaviest value of a label */ EMBER_FINDING_SAMPLED,
-  /* what the samples say, in a view of the calls beside them */ EMBER_FINDING_AWAITED,
-  /* the thread and the function that others waited for most */ EMBER_FINDING_MARKER,
-  /* a marker that lasts far longer than its namesakes */ EMBER_FINDING_OUTLIERS, /* a function whose slow
-                                                                                     calls stand out */
+  EMBER_FINDING_NOTABLE,    /* markers that people record a trace for, such as an app's start */
+  EMBER_FINDING_CPU,        /* where most running time goes */
+  EMBER_FINDING_TIME,       /* the same, in a file that cannot tell running from waiting */
+  EMBER_FINDING_WEIGHT,     /* the same, in a metric that is not of time */
+  EMBER_FINDING_WAIT,       /* a lock, a disk, a reply or a sleep inside real work */
+  EMBER_FINDING_SPLIT,      /* the heaviest value of the label that the view is split by */
+  EMBER_FINDING_SAMPLED,    /* what the samples say, in a view of the calls beside them */
+  EMBER_FINDING_AWAITED,    /* the thread and the function that others waited for most */
+  EMBER_FINDING_MARKER,     /* a marker that lasts far longer than its namesakes */
+  EMBER_FINDING_OUTLIERS,   /* a function whose slow calls stand out */
   EMBER_FINDING_CONTENTION, /* threads were ready to run, and had no CPU */
   EMBER_FINDING_UNRELIABLE, /* a flaw of the recording */
   EMBER_FINDING_THREADS,    /* why the total exceeds the elapsed time */

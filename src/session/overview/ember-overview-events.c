@@ -76,13 +76,31 @@ make_split_finding (const EmberOverview *self, const char *whole_name, gint64 to
   return finding;
 }
 
+/* By frame that the split has added to @profile: the name of the function that it was made of, or 0 for the
+ * root of a sample. */
+static EmberStringId *
+dup_split_names (const EmberProfile *profile)
+{
+  const EmberProfile *loaded = ember_profile_get_loaded (profile);
+  EmberStringId *names = g_new0 (EmberStringId, profile->n_frames);
+
+  /* Splitting is the first rewrite. */
+  while (profile->original != NULL && profile->original != loaded)
+    profile = profile->original;
+  for (EmberStackId stack = loaded->n_stacks; stack < profile->n_stacks; stack++)
+    names[profile->stacks[stack].frame] =
+        loaded->frames[loaded->stacks[ember_profile_get_original_stack (profile, stack)].frame].name;
+  return names;
+}
+
 /* A function whose calls all have one value is not told apart by it. */
 void
 ember_overview_find_split (EmberOverview *self)
 {
   const EmberProfile *profile = self->graph->profile;
   g_autoptr (EmberTable) table = self->graph->query->split_by != NULL ? ember_table_new (self->graph) : NULL;
-  g_autoptr (GHashTable) families = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_autoptr (GHashTable) families = g_hash_table_new_full (g_int_hash, g_int_equal, NULL, g_free);
+  g_autofree EmberStringId *names = table != NULL ? dup_split_names (profile) : NULL;
   g_autoptr (GList) sorted = NULL;
   guint n_added = 0;
 
@@ -90,12 +108,10 @@ ember_overview_find_split (EmberOverview *self)
     if (table->rows[i].frame >= ember_profile_get_loaded (profile)->n_frames)
       {
         const EmberTableRow *row = &table->rows[i];
-        gboolean is_root = profile->frames[row->frame].category == EMBER_CATEGORY_NOT_CODE;
-        g_autofree char *function = g_strndup (row->name, is_root ? 0 : strstr (row->name, " (") - row->name);
-        Family *family = g_hash_table_lookup (families, function);
+        Family *family = g_hash_table_lookup (families, &names[row->frame]);
 
         if (family == NULL)
-          g_hash_table_insert (families, g_steal_pointer (&function), family = g_new0 (Family, 1));
+          g_hash_table_insert (families, &names[row->frame], family = g_new0 (Family, 1));
         if (family->n_rows++ == 0 || get_total (row) > get_total (family->heaviest))
           family->heaviest = row;
       }
