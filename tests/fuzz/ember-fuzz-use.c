@@ -4,8 +4,10 @@
 
 #include "ember-fuzz-private.h"
 
+#include "ember-event-list.h"
 #include "ember-export.h"
 #include "ember-file-summary.h"
+#include "ember-label-keys.h"
 #include "ember-lines.h"
 #include "ember-listing.h"
 #include "ember-overview.h"
@@ -15,6 +17,7 @@
 
 #define N_PIXELS 64
 #define MAX_THREADS_DRAWN 4
+#define MAX_LISTED_EVENTS 4
 
 static void
 check_text (const EmberProfile *profile)
@@ -47,6 +50,49 @@ pick_name (const EmberProfile *profile, guint32 *dice)
   return ember_profile_get_frame_name (profile, ember_fuzz_pick (dice, profile->n_frames));
 }
 
+static GStrv
+dup_one (const char *text)
+{
+  return g_strdupv ((char *[]){ (char *) text, NULL });
+}
+
+/* Of one of the rows that have any. */
+static GStrv
+pick_label (const EmberProfile *profile, guint32 *dice)
+{
+  const EmberTrack *track =
+      profile->n_tracks > 0 ? &profile->tracks[ember_fuzz_pick (dice, profile->n_tracks)] : NULL;
+  const EmberLabels *labels = track != NULL && track->n_labels > 0
+                                  ? track->labels[ember_fuzz_pick (dice, track->n_labels)].labels
+                                  : NULL;
+  g_autofree char *text = NULL;
+  EmberLabel label;
+
+  return ember_labels_next (&labels, &label) ? dup_one (text = g_strjoin ("=", label.key, label.value, NULL))
+                                             : NULL;
+}
+
+static void
+vary_events (EmberQuery *query, const EmberProfile *profile, guint32 *dice)
+{
+  const EmberLabelKeys *keys = ember_label_keys_get (profile);
+  const EmberEvents *events = &profile->events;
+
+  if (keys->n_keys > 0 && ember_fuzz_pick (dice, 2))
+    query->split_by = g_strdup (keys->keys[ember_fuzz_pick (dice, keys->n_keys)].name);
+  if (ember_fuzz_pick (dice, 2))
+    query->labels = pick_label (profile, dice);
+  if (events->n_marker_tracks > 0 && ember_fuzz_pick (dice, 2))
+    {
+      const EmberMarkerTrack *track = &events->marker_tracks[ember_fuzz_pick (dice, events->n_marker_tracks)];
+
+      query->markers = dup_one (
+          ember_profile_get_string (profile, track->markers[ember_fuzz_pick (dice, track->n_markers)].name));
+    }
+  query->takes_rest = ember_query_keeps_part (query) && ember_fuzz_pick (dice, 2);
+  query->follow_waits = ember_fuzz_pick (dice, 2);
+}
+
 static void
 vary_query (EmberQuery *query, const EmberProfile *profile, guint32 *dice)
 {
@@ -71,6 +117,7 @@ vary_query (EmberQuery *query, const EmberProfile *profile, guint32 *dice)
                               kind != EMBER_FILTER_COLLAPSE_RECURSION ? pick_name (profile, dice) : NULL);
     }
 
+  vary_events (query, profile, dice);
   ember_query_fit (query, profile);
 }
 
@@ -190,6 +237,25 @@ use_overview (const EmberResult *result, EmberJob *job)
     g_assert_true (g_utf8_validate (g_array_index (findings, EmberFinding, i).text, -1, NULL));
 }
 
+static void
+use_event_list (EmberAnalyzer *analyzer, const EmberQuery *query, guint32 *dice, EmberJob *job)
+{
+  EmberEventListOptions options = { ember_fuzz_pick (dice, EMBER_N_LISTS), .max_rows = MAX_LISTED_EVENTS };
+  g_autoptr (EmberEventList) list = ember_event_list_new (analyzer, query, &options, job, NULL);
+
+  g_assert_true (list != NULL || !ember_job_poll (job));
+  for (guint i = 0; list != NULL && i < list->rows->len; i++)
+    for (const EmberEventColumn *column = ember_event_columns_get (list->kind); column->id != NULL; column++)
+      {
+        g_autofree char *shown =
+            ember_event_list_format (list, ember_event_list_get_row (list, i), column->field);
+        g_autofree char *printed =
+            ember_event_list_print (list, ember_event_list_get_row (list, i), column->field);
+
+        g_assert_true (g_utf8_validate (shown, -1, NULL) && g_utf8_validate (printed, -1, NULL));
+      }
+}
+
 void
 ember_fuzz_use_request (const EmberRequest *request, EmberProfile *profile, guint32 dice, EmberJob *job)
 {
@@ -211,6 +277,7 @@ ember_fuzz_use_request (const EmberRequest *request, EmberProfile *profile, guin
   use_overview (result, job);
   use_function (result, &dice, job);
   use_export (request, result, &dice, job);
+  use_event_list (document->analyzer, request->query, &dice, job);
 }
 
 gboolean
