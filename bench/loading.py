@@ -86,7 +86,7 @@ RACES = {
                       lambda path: ["stackprof", "--text", path], at_least(15)),
     "fprof": Race("fprof trace", inputs.FPROF, "fprof:profile, analyse", fprof_analyse, at_least(6)),
     "ctf": Race("CTF, 2 M events", inputs.CTF, "babeltrace2 -o dummy",
-                lambda path: ["babeltrace2", "--output-format", "dummy", path], at_least(0.77),
+                lambda path: ["babeltrace2", "--output-format", "dummy", path], at_least(1.3),
                 table_with_symbols),
     "jfr": Race("JFR, 5 M allocation samples", inputs.JFR, "jfr summary",
                 lambda path: ["jfr", "summary", path], at_least(1)),

@@ -106,7 +106,7 @@ decode_ctf (const char *trace)
   g_autoptr (GPtrArray) arguments = g_ptr_array_new ();
   g_autoptr (EmberInput) listing = ember_input_new_for_path (
       ember_test_get_source ("loaders/ctf/fixtures/demo.nm"), "demo.nm", NULL, NULL);
-  g_autoptr (EmberReader) feed = NULL;
+  g_autoptr (EmberCtfFeed) feed = NULL;
   g_autoptr (GString) records = g_string_new (NULL);
   GString *bundle = g_string_new (NULL);
   EmberCtfRecord record;
@@ -114,7 +114,7 @@ decode_ctf (const char *trace)
 
   g_ptr_array_add (arguments, (char *) trace);
   g_ptr_array_add (arguments, (char *) trace);
-  feed = ember_ctf_feed_open (arguments, NULL, NULL);
+  feed = ember_ctf_feed_new (arguments, 1, NULL, NULL);
   g_assert_nonnull (feed);
 
   for (guint i = 0; i < N_CTF_RECORDS && ember_ctf_feed_read (feed, &record, &text); i++)

@@ -152,7 +152,7 @@ read_ctf_records (EmberInput *input, EmberBuilder *builder, EmberSymbolizer *sym
   EmberCtfRecord record;
   EmberSlice text;
 
-  while (ember_ctf_feed_read (feed, &record, &text))
+  while (ember_ctf_read_record (feed, &record, &text))
     if (record.kind <= EMBER_CTF_TOP_EXIT)
       ember_ctf_calls_add_call (calls, &record, text);
     else if (record.kind <= EMBER_CTF_UNLOAD)

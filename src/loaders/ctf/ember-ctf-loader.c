@@ -10,7 +10,11 @@
 #include "ember-ctf-folders.h"
 #include "ember-ctf-packets.h"
 #include "ember-loader.h"
+#include "ember-parallel.h"
 #include "ember-skipped.h"
+
+/* With more, they only wait for the thread that reads their records. */
+#define MAX_DECODERS 8
 
 /* What the tracer could not write. */
 typedef struct
@@ -24,7 +28,7 @@ typedef struct
   EmberBuilder *builder;
   EmberJob *job;
   GHashTable *real_paths;
-  GPtrArray *arguments; /* the decoder's */
+  GPtrArray *traces; /* the folder and the name of each */
   EmberCtfPackets packets;
   EmberSymbolizer *symbolizer;
   EmberCtfKernel *kernel;
@@ -37,7 +41,6 @@ typedef struct
   Loss lost_packets;
   char *fault; /* the first */
   gboolean lacks_plugin;
-  gboolean has_ended;
 } Session;
 
 static void
@@ -47,7 +50,7 @@ session_clear (Session *self)
   g_clear_pointer (&self->kernel, ember_ctf_kernel_free);
   g_clear_pointer (&self->symbolizer, ember_symbolizer_free);
   ember_ctf_packets_clear (&self->packets);
-  g_ptr_array_unref (self->arguments);
+  g_ptr_array_unref (self->traces);
   g_hash_table_unref (self->real_paths);
   g_free (self->fault);
 }
@@ -77,8 +80,8 @@ add_trace (Session *self, EmberInput *input, GError **error)
   if (path == NULL)
     return FALSE;
 
-  g_ptr_array_add (self->arguments, path);
-  g_ptr_array_add (self->arguments, g_strdup (ember_input_get_name (trace)));
+  g_ptr_array_add (self->traces, path);
+  g_ptr_array_add (self->traces, g_strdup (ember_input_get_name (trace)));
   return TRUE;
 }
 
@@ -113,8 +116,6 @@ add_notice (Session *self, const EmberCtfRecord *record, EmberSlice text)
     add_fault (self, text);
   else if (record->kind == EMBER_CTF_NO_PLUGIN)
     self->lacks_plugin = TRUE;
-  else
-    self->has_ended = TRUE;
 }
 
 static void
@@ -143,7 +144,8 @@ add_record (Session *self, const EmberCtfRecord *record, EmberSlice text)
 static gboolean
 read_traces (Session *self, GError **error)
 {
-  g_autoptr (EmberReader) feed = ember_ctf_feed_open (self->arguments, self->job, error);
+  guint n_decoders = ember_parallel_get_width (MIN (self->packets.n_streams, MAX_DECODERS));
+  g_autoptr (EmberCtfFeed) feed = ember_ctf_feed_new (self->traces, n_decoders, self->job, error);
   const char *crash = _ ("libbabeltrace2 gave up on damaged data");
   EmberCtfRecord record;
   EmberSlice text;
@@ -152,10 +154,10 @@ read_traces (Session *self, GError **error)
     return FALSE;
 
   ember_job_expect (self->job, self->packets.n_bytes);
-  while (!self->has_ended && ember_ctf_feed_read (feed, &record, &text))
+  while (ember_ctf_feed_read (feed, &record, &text))
     add_record (self, &record, text);
 
-  if (!self->has_ended)
+  if (ember_ctf_feed_is_cut_short (feed))
     add_fault (self, (EmberSlice){ crash, strlen (crash) });
 
   return ember_job_check (self->job, error);
@@ -283,7 +285,7 @@ load_set (EmberBuilder *builder, GPtrArray *inputs, const EmberLoadOptions *opti
     .builder = builder,
     .job = ember_builder_get_job (builder),
     .real_paths = g_hash_table_new_full (g_str_hash, g_str_equal, free, NULL),
-    .arguments = g_ptr_array_new_with_free_func (g_free),
+    .traces = g_ptr_array_new_with_free_func (g_free),
   };
 
   for (guint i = 0; i < inputs->len; i++)

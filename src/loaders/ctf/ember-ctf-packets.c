@@ -223,7 +223,10 @@ ember_ctf_packets_check (EmberCtfPackets *self, EmberBuilder *builder, EmberInpu
       file.input = ember_input_ref (input);
       file.n_kept = file.cut_offset = ember_input_get_size (input);
       if (!g_str_equal (names[i], "metadata"))
-        self->n_packets += survey_stream (&file);
+        {
+          self->n_packets += survey_stream (&file);
+          self->n_streams++;
+        }
       self->n_bytes += file.n_kept;
       g_array_append_val (files, file);
 

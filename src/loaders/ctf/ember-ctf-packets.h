@@ -12,6 +12,7 @@
 typedef struct
 {
   guint64 n_bytes;
+  guint n_streams;
   guint64 n_packets; /* a stream that LTTng did not write counts as one */
 
   /*< private >*/

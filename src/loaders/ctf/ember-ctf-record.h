@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What emberline-ctf-decoder writes to its standard output: the events that matter, of all streams, in time
- * order.
+/* What emberline-ctf-decoder writes to its standard output: the events that matter, of its share of the
+ * streams, in time order.
  *
  * libbabeltrace2 runs in a process of its own because it aborts or loops on some damaged traces, and maps
  * files that may shrink. It also lets decoding and building run side by side. */
@@ -57,6 +57,13 @@ typedef struct
   guint32 pid;
   guint32 tid;
   guint32 cpu;
-  guint16 kind;
-  guint16 text_length;
+  guint32 stream; /* its number among those of all decoders */
+  guint32 kind;
+  guint32 text_length;
 } EmberCtfRecord;
+
+static inline gboolean
+ember_ctf_comes_before (const EmberCtfRecord *left, const EmberCtfRecord *right)
+{
+  return left->time_ns < right->time_ns || (left->time_ns == right->time_ns && left->stream < right->stream);
+}

@@ -2,6 +2,7 @@
 
 #include "../ember-test-loading.h"
 #include "config.h"
+#include "ember-ctf-feed.h"
 #include "ember-test-events.h"
 
 /* Every field is 64 bits wide, so that a stream is a list of numbers. */
@@ -205,6 +206,52 @@ test_streams_merge (void)
   ember_assert_folded (profile, NULL, "0xa 3\n0xa;0xb 4\n0xa;0xb;0xc 2\n");
 }
 
+/* The addresses of the entries in the order of their records, with "!" first for each fault. */
+static char *
+decode (guint n_decoders)
+{
+  g_autoptr (GPtrArray) traces = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *folder = ember_test_dup_scratch (g_test_get_path () + 1);
+  g_autoptr (EmberCtfFeed) feed = NULL;
+  GString *entries = g_string_new (NULL);
+  EmberCtfRecord record;
+  EmberSlice text;
+
+  for (guint i = 0; i < 4; i++)
+    g_ptr_array_add (traces, g_build_filename (folder, i < 2 ? "kernel" : "ust", NULL));
+  feed = ember_ctf_feed_new (traces, n_decoders, NULL, NULL);
+
+  while (ember_ctf_feed_read (feed, &record, &text))
+    if (record.kind == EMBER_CTF_ENTRY)
+      g_string_append_printf (entries, "%x", (guint) record.values[0]);
+    else if (record.kind == EMBER_CTF_FAULT)
+      g_string_prepend_c (entries, '!');
+
+  g_assert_false (ember_ctf_feed_is_cut_short (feed));
+  return g_string_free (entries, FALSE);
+}
+
+static void
+test_any_number_of_decoders (void)
+{
+  g_autofree char *alone = NULL;
+
+  g_free (save ("kernel/metadata", "/* CTF 1.8 */ trace {", -1));
+  save_metadata ("ust/metadata", "vtid");
+  save_stream ("ust/calls_0", "10 + 1, 14 + 5, 20 + 0xa");
+  save_stream ("ust/calls_1", "11 + 2, 12 + 3, 20 + 0xb");
+  save_stream ("ust/calls_2", "13 + 4, 20 + 0xc");
+  alone = decode (1);
+  g_assert_true (g_pattern_match_simple ("!12345???", alone));
+
+  for (guint n_decoders = 2; n_decoders <= 4; n_decoders++)
+    {
+      g_autofree char *shared = decode (n_decoders);
+
+      g_assert_cmpstr (shared, ==, alone);
+    }
+}
+
 static void
 test_time_backwards (void)
 {
@@ -404,6 +451,7 @@ main (int argc, char **argv)
   g_test_add_func ("/ctf/cut-stream", test_cut_stream);
   g_test_add_func ("/ctf/unmatched-exits", test_unmatched_exits);
   g_test_add_func ("/ctf/streams-merge", test_streams_merge);
+  g_test_add_func ("/ctf/any-number-of-decoders", test_any_number_of_decoders);
   g_test_add_func ("/ctf/time-backwards", test_time_backwards);
   g_test_add_func ("/ctf/undecodable-event", test_undecodable_event);
   g_test_add_func ("/ctf/reused-address", test_reused_address);

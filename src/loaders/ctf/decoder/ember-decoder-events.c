@@ -218,18 +218,15 @@ write_marker (EmberCtfRecord record, const bt_event *event, const char *thread_n
 }
 
 void
-ember_event_plan_write (const EmberEventPlan *self, const bt_event *event, gint64 time_ns)
+ember_event_plan_write (const EmberEventPlan *self, const bt_event *event, EmberCtfRecord record)
 {
   const bt_field *payload = bt_event_borrow_payload_field_const (event);
   const bt_field *context = bt_event_borrow_common_context_field_const (event);
-  EmberCtfRecord record = {
-    .time_ns = time_ns,
-    .pid = read_integer (context, self->pid),
-    .tid = read_integer (context, self->tid),
-    .cpu = EMBER_CTF_ABSENT,
-    .kind = self->kind,
-  };
 
+  record.pid = read_integer (context, self->pid);
+  record.tid = read_integer (context, self->tid);
+  record.cpu = EMBER_CTF_ABSENT;
+  record.kind = self->kind;
   for (gsize i = 0; i < EMBER_CTF_MAX_VALUES && self->values[i].index != NO_MEMBER; i++)
     record.values[i] = read_integer (payload, self->values[i]);
 

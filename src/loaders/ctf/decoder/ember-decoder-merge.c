@@ -17,7 +17,7 @@ typedef struct
   /* The event that is next. */
   const bt_message *message;
   const EmberEventPlan *plan;
-  int64_t time_ns;
+  EmberCtfRecord record; /* only its time and stream */
 } Stream;
 
 struct _EmberMerge
@@ -61,9 +61,9 @@ ember_merge_free (EmberMerge *self)
 }
 
 void
-ember_merge_add (EmberMerge *self, bt_message_iterator *iterator, const char *name)
+ember_merge_add (EmberMerge *self, bt_message_iterator *iterator, guint32 number, const char *name)
 {
-  Stream stream = { iterator, name };
+  Stream stream = { iterator, name, .record.stream = number };
 
   g_ptr_array_add (self->streams, g_memdup2 (&stream, sizeof stream));
 }
@@ -93,7 +93,7 @@ prepare_event (EmberMerge *self, Stream *stream)
     return FALSE;
 
   if (bt_clock_snapshot_get_ns_from_origin (
-          bt_message_event_borrow_default_clock_snapshot_const (stream->message), &stream->time_ns)
+          bt_message_event_borrow_default_clock_snapshot_const (stream->message), &stream->record.time_ns)
       == BT_CLOCK_SNAPSHOT_GET_NS_FROM_ORIGIN_STATUS_OK)
     return TRUE;
 
@@ -171,8 +171,8 @@ sift_down (Stream **heap, guint size, guint parent)
     {
       Stream *sinking = heap[parent];
 
-      child += child + 1 < size && heap[child + 1]->time_ns < heap[child]->time_ns;
-      if (sinking->time_ns <= heap[child]->time_ns)
+      child += child + 1 < size && ember_ctf_comes_before (&heap[child + 1]->record, &heap[child]->record);
+      if (ember_ctf_comes_before (&sinking->record, &heap[child]->record))
         return;
 
       heap[parent] = heap[child];
@@ -198,7 +198,7 @@ ember_merge_run (EmberMerge *self)
       Stream *first = heap[0];
 
       ember_event_plan_write (first->plan, bt_message_event_borrow_event_const (first->message),
-                              first->time_ns);
+                              first->record);
       bt_message_put_ref (first->message);
 
       if (!advance (self, first))

@@ -14,7 +14,7 @@ EmberMerge *ember_merge_new (void);
 void ember_merge_free (EmberMerge *self);
 
 /* Takes @iterator. @name is for messages, and must outlive @self. */
-void ember_merge_add (EmberMerge *self, bt_message_iterator *iterator, const char *name);
+void ember_merge_add (EmberMerge *self, bt_message_iterator *iterator, guint32 number, const char *name);
 
 /* Writes the records of all streams. */
 void ember_merge_run (EmberMerge *self);

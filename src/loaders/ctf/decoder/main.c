@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* emberline-ctf-decoder FOLDER NAME [FOLDER NAME]...
+/* emberline-ctf-decoder PART N_PARTS FOLDER NAME [FOLDER NAME]...
  *
  * Decodes the traces in the folders, each of which holds a `metadata` file, into the records of
- * ember-ctf-record.h. The names are for messages. */
+ * ember-ctf-record.h. The names are for messages. Of every N_PARTS streams it takes one, counting from 0. */
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "config.h"
 #include "ember-decoder-guard.h"
@@ -16,11 +18,22 @@
 /* Of the protocol between the components of a graph. Version 1 carries CTF 1.8 as well. */
 #define MIP_VERSION (EMBER_READS_CTF_2 ? 1 : 0)
 
+/* The most that Linux gives without privilege. It lets a decoder go on while the events of another are due.
+ */
+#define PIPE_SIZE (1 << 20)
+
+typedef struct
+{
+  guint index;
+  guint count;
+} Part;
+
 /* A stream of a trace. */
 typedef struct
 {
   const bt_port_output *port;
   const char *trace_name;
+  guint32 number;
 } Outlet;
 
 static void
@@ -32,34 +45,39 @@ prepare_process (void)
   if (getrlimit (RLIMIT_NOFILE, &files) == 0)
     setrlimit (RLIMIT_NOFILE, &(struct rlimit){ files.rlim_max, files.rlim_max });
 
+  fcntl (STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
   bt_logging_set_global_level (BT_LOGGING_LEVEL_NONE);
   ember_decoder_guard_start ();
 }
 
-static void
+/* FALSE with the library's error pending. */
+static gboolean
 add_source (bt_graph *graph, const bt_component_class_source *source_class, const char *folder,
             const char *name, GArray *outlets)
 {
   bt_value *parameters = bt_value_map_create ();
   const bt_component_source *source = NULL;
+  gboolean is_added;
   bt_value *inputs;
 
   bt_value_map_insert_empty_array_entry (parameters, "inputs", &inputs);
   bt_value_array_append_string_element (inputs, folder);
 
-  if (bt_graph_add_source_component (graph, source_class, folder, parameters, BT_LOGGING_LEVEL_NONE, &source)
-      != BT_GRAPH_ADD_COMPONENT_STATUS_OK)
-    ember_decoder_write_fault (name);
+  is_added =
+      bt_graph_add_source_component (graph, source_class, folder, parameters, BT_LOGGING_LEVEL_NONE, &source)
+      == BT_GRAPH_ADD_COMPONENT_STATUS_OK;
 
   for (guint64 i = 0; source != NULL && i < bt_component_source_get_output_port_count (source); i++)
     {
-      Outlet outlet = { bt_component_source_borrow_output_port_by_index_const (source, i), name };
+      Outlet outlet = { bt_component_source_borrow_output_port_by_index_const (source, i), name,
+                        outlets->len };
 
       g_array_append_val (outlets, outlet);
     }
 
   bt_value_put_ref (parameters);
   ember_decoder_guard_note_progress ();
+  return is_added;
 }
 
 static bt_component_class_initialize_method_status
@@ -90,15 +108,15 @@ sink_consume_cb (bt_self_component_sink *sink)
 
   for (guint i = 0; i < outlets->len; i++)
     {
-      const char *name = g_array_index (outlets, Outlet, i).trace_name;
+      const Outlet *outlet = &g_array_index (outlets, Outlet, i);
       bt_message_iterator *iterator;
 
       if (bt_message_iterator_create_from_sink_component (
               sink, bt_self_component_sink_borrow_input_port_by_index (sink, i), &iterator)
           == BT_MESSAGE_ITERATOR_CREATE_FROM_SINK_COMPONENT_STATUS_OK)
-        ember_merge_add (merge, iterator, name);
+        ember_merge_add (merge, iterator, outlet->number, outlet->trace_name);
       else
-        ember_decoder_write_fault (name);
+        ember_decoder_write_fault (outlet->trace_name);
     }
 
   ember_merge_run (merge);
@@ -126,29 +144,52 @@ run_sink (bt_graph *graph, GArray *outlets)
   return is_ready && bt_graph_run (graph) == BT_GRAPH_RUN_STATUS_OK;
 }
 
+/* All parts fail to open a trace alike, so only the first says why. */
+static void
+report_unopened (Part part, const char *name)
+{
+  if (part.index == 0)
+    ember_decoder_write_fault (name);
+  else
+    bt_current_thread_clear_error ();
+}
+
 /* A graph is useless after any source has failed, so each is first tried in one of its own. */
 static gboolean
-can_open (const bt_component_class_source *source_class, const char *folder, const char *name)
+can_open (const bt_component_class_source *source_class, Part part, const char *folder, const char *name)
 {
   g_autoptr (GArray) outlets = g_array_new (FALSE, FALSE, sizeof (Outlet));
   bt_graph *graph = bt_graph_create (MIP_VERSION);
 
-  add_source (graph, source_class, folder, name, outlets);
+  if (!add_source (graph, source_class, folder, name, outlets))
+    report_unopened (part, name);
   bt_graph_put_ref (graph);
 
   return outlets->len > 0;
 }
 
 static void
-decode (const bt_component_class_source *source_class, char **arguments, int n_arguments)
+keep_part (GArray *outlets, Part part)
+{
+  guint n_kept = 0;
+
+  for (guint i = part.index; i < outlets->len; i += part.count)
+    g_array_index (outlets, Outlet, n_kept++) = g_array_index (outlets, Outlet, i);
+  g_array_set_size (outlets, n_kept);
+}
+
+static void
+decode (const bt_component_class_source *source_class, Part part, char **arguments, int n_arguments)
 {
   g_autoptr (GArray) outlets = g_array_new (FALSE, FALSE, sizeof (Outlet));
   bt_graph *graph = bt_graph_create (MIP_VERSION);
 
   for (int i = 0; i + 1 < n_arguments; i += 2)
-    if (n_arguments == 2 || can_open (source_class, arguments[i], arguments[i + 1]))
-      add_source (graph, source_class, arguments[i], arguments[i + 1], outlets);
+    if ((n_arguments == 2 || can_open (source_class, part, arguments[i], arguments[i + 1]))
+        && !add_source (graph, source_class, arguments[i], arguments[i + 1], outlets))
+      report_unopened (part, arguments[i + 1]);
 
+  keep_part (outlets, part);
   if (outlets->len > 0 && !run_sink (graph, outlets))
     ember_decoder_write_fault ("libbabeltrace2");
 
@@ -160,7 +201,12 @@ main (int argc, char **argv)
 {
   const bt_component_class_source *source_class = NULL;
   const bt_plugin *plugin = NULL;
+  Part part;
 
+  if (argc < 3)
+    return EXIT_FAILURE;
+
+  part = (Part){ g_ascii_strtoull (argv[1], NULL, 10), MAX (g_ascii_strtoull (argv[2], NULL, 10), 1) };
   prepare_process ();
 
   if (bt_plugin_find ("ctf", BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &plugin)
@@ -168,7 +214,7 @@ main (int argc, char **argv)
     source_class = bt_plugin_borrow_source_component_class_by_name_const (plugin, "fs");
 
   if (source_class != NULL)
-    decode (source_class, argv + 1, argc - 1);
+    decode (source_class, part, argv + 3, argc - 3);
   else
     ember_decoder_write ((EmberCtfRecord){ .kind = EMBER_CTF_NO_PLUGIN }, NULL);
 
