@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Measures what a drag depends on, with bench-ranges and bench-window."""
 
+import sys
 import tempfile
 from pathlib import Path
 
@@ -22,9 +23,10 @@ def run_ranges(path: Path, *counts: str) -> dict[str, float]:
     return read_figures([BUILD / "bench/bench-ranges", path, *counts])
 
 
-def run_window(path: Path, *scenes: str) -> dict[str, float]:
+def run_window(path: Path, *scenes: str, renderer: str = "cairo") -> dict[str, float]:
     say(f"  window on {path}")
-    return read_figures([ROOT / "tests/ui/run-headless", BUILD / "bench/bench-window", path, *scenes])
+    return read_figures([ROOT / "tests/ui/run-headless", "env", f"GSK_RENDERER={renderer}",
+                         BUILD / "bench/bench-window", path, *scenes])
 
 
 def compare(what: str, one_ms: float, other_ms: float) -> Row:
@@ -33,6 +35,11 @@ def compare(what: str, one_ms: float, other_ms: float) -> Row:
 
 def judge_ratio(what: str, one_ms: float, other_ms: float, bound: float) -> Row:
     return compare(what, one_ms, other_ms) + at_most(bound).judge(one_ms / other_ms)
+
+
+def judge_drag(label: str, figures: dict[str, float]) -> Row:
+    return judge_ratio(f"{label}: a drag, a repaint, p95", figures["drag_p95_ms"],
+                       figures["repaint_p95_ms"], 0.4)
 
 
 def judge_index_size(label: str, figures: dict[str, float], row_bytes: int) -> Row:
@@ -84,22 +91,29 @@ def measure_ranges(quick: bool) -> list[Row]:
 def measure_window(quick: bool) -> list[Row]:
     source = inputs.UFTRACE_10M if quick else inputs.UFTRACE_100M
     label = format_events(source.size)
-    small, large = run_window(inputs.UFTRACE_1M.get()), run_window(source.get())
-    android = run_window((inputs.ANDROID.tenth() if quick else inputs.ANDROID).get(), "sweep")
-    rows = []
+    small, large = run_window(inputs.UFTRACE_1M.get(), "pan", "zoom"), run_window(source.get())
+    android = run_window((inputs.ANDROID.tenth() if quick else inputs.ANDROID).get(), "repaint", "sweep")
+    system = run_window((inputs.PERFETTO.tenth() if quick else inputs.PERFETTO).get(), "repaint", "drag")
+    with_gl = run_window(inputs.UFTRACE_10M.get(), "repaint", "drag", renderer="gl")
 
-    for what, scene, repaint in [("Timeline drag", "drag", "repaint"), ("Chart pan", "pan", "chart_repaint"),
-                                 ("Chart zoom", "zoom", "chart_repaint")]:
-        p95_ms = large[f"{scene}_p95_ms"]
-        rows += [judge_ratio(f"{what}, p95: on {label}, on 1 M", p95_ms, small[f"{scene}_p95_ms"], 1.5),
-                 judge_ratio(f"{what}, p95: on {label}, a repaint", p95_ms, large[f"{repaint}_p95_ms"], 2)]
-
-    return rows + [
+    return [
+        judge_drag(f"{label} events", large),
+        judge_drag("Perfetto, with markers and counters", system),
+        judge_drag("10 M events, GL renderer", with_gl),
+        *(judge_ratio(f"Chart {scene}, p95: on {label}, on 1 M", large[f"{scene}_p95_ms"],
+                      small[f"{scene}_p95_ms"], 1.3) for scene in ["pan", "zoom"]),
         describe_opening(f"{label} events", large),
         describe_opening("Android", android),
-        compare("Android: longest stall in a drag, while opening",
-                android["sweep_stall_ms"], android["opening_stall_ms"]),
+        judge_ratio("Android: longest stall while opening, a repaint", android["opening_stall_ms"],
+                    android["repaint_p95_ms"], 1.5),
+        ["Android: longest stall in a drag", format_ms(android["sweep_stall_ms"])],
     ]
+
+
+def measure_launch(quick: bool) -> list[Row]:
+    figures = read_figures([ROOT / "tests/ui/run-headless", sys.executable, ROOT / "bench/launching.py"])
+    return [judge_ratio("From launch: to the sample's graph, to an empty window", figures["first_graph_ms"],
+                        figures["empty_window_ms"], 1.5)]
 
 
 def measure_billion(quick: bool) -> list[Row]:

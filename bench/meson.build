@@ -25,3 +25,20 @@ if get_option('window') and xtst_dep.found()
     build_by_default: false,
   )
 endif
+
+if get_option('window')
+  executable(
+    'bench-first-graph',
+    'first-graph.c',
+    c_args: '-DBENCH_SCHEMAS_DIR="@0@"'.format(schemas_dir),
+    dependencies: ui_dep,
+    link_depends: schemas,
+    build_by_default: false,
+  )
+  executable(
+    'bench-empty-window',
+    'empty-window.c',
+    dependencies: dependency('libadwaita-1', include_type: 'system'),
+    build_by_default: false,
+  )
+endif

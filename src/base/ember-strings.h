@@ -25,6 +25,4 @@ gsize ember_strings_get_length (const EmberStrings *self, EmberStringId id);
 
 guint64 ember_strings_hash (const char *text, gsize length);
 
-guint64 ember_strings_hash (const char *text, gsize length);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberStrings, ember_strings_free)

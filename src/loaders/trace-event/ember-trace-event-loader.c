@@ -256,6 +256,7 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
   g_autofree EmberStringId *process_names = g_new0 (EmberStringId, ember_strings_get_count (trace->strings));
   Load self = { .builder = builder, .trace = trace, .calls = calls, .process_names = process_names };
   guint64 n_at_zero;
+  gboolean has_content;
 
   if (!ember_job_check (ember_builder_get_job (builder), error))
     return FALSE;
@@ -267,12 +268,16 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
   if (trace->system.kernel != NULL)
     self.has_rows |= ember_kernel_finish (trace->system.kernel, self.has_rows);
 
-  if (!ember_json_document_finish (json, builder, self.has_rows, error))
+  /* Markers and counters alone are worth a look, unless they are a single instant. */
+  has_content = self.has_rows || trace->markers->len + trace->values->len > 1;
+  if (!ember_json_document_finish (json, builder, has_content, error))
     return FALSE;
-  if (!self.has_rows)
+  if (!has_content)
     return fail_without_threads (trace, error);
 
   write_samples (&self, !write_calls (&self));
+  if (!self.has_rows)
+    ember_builder_add_metric (builder, "wall", EMBER_UNIT_NANOSECONDS, 0);
   if (!ember_job_check (ember_builder_get_job (builder), error))
     return FALSE;
 

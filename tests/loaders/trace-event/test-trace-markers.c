@@ -175,6 +175,18 @@ test_parts (void)
     }
 }
 
+static void
+test_without_calls (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_json ("[{'ph':'b','name':'request','id':1,'pid':1,'ts':1},"
+                            "{'ph':'e','name':'request','id':1,'pid':1,'ts':5}]");
+
+  g_assert_true (ember_profile_has (profile, EMBER_FEATURE_TIMELINE));
+  g_assert_cmpint (profile->end_ns - profile->start_ns, ==, 4000);
+  g_assert_cmpuint (profile->events.marker_tracks[0].n_markers, ==, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -186,5 +198,6 @@ main (int argc, char **argv)
   g_test_add_func ("/trace-markers/counters", test_counters);
   g_test_add_func ("/trace-markers/flows", test_flows);
   g_test_add_func ("/trace-markers/parts", test_parts);
+  g_test_add_func ("/trace-markers/without-calls", test_without_calls);
   return g_test_run ();
 }
