@@ -12,6 +12,8 @@
 /* Each guess at a frame pointer costs a walk to the root. */
 #define MAX_GUESSES 32
 
+#define MAX_EMPTY_FRAMES 8
+
 typedef struct
 {
   guint sp;
@@ -63,6 +65,13 @@ follow_frame_pointer (Walk *self, guint64 *return_address)
   return EMBER_STEP_DONE;
 }
 
+/* All but a few frames take a word at least. Only a loop through signal frames could make more. */
+static inline gsize
+get_max_frames (const EmberStackDump *dump)
+{
+  return MIN (dump->size / WORD_SIZE + MAX_EMPTY_FRAMES, EMBER_MAX_UNWOUND_FRAMES);
+}
+
 static inline EmberStep
 step (Walk *self)
 {
@@ -75,7 +84,7 @@ step (Walk *self)
 
   self->lacks_frame_pointer = !ember_registers_has (&self->registers, self->layout->fp)
                               && (rule == NULL || ember_unwind_rule_is_based_on (rule, self->layout->fp));
-  if (self->lacks_frame_pointer || self->n_addresses == EMBER_MAX_UNWOUND_FRAMES)
+  if (self->lacks_frame_pointer || self->n_addresses == get_max_frames (self->dump))
     return EMBER_STEP_STUCK;
 
   /* A signal handler returns to the first instruction of its trampoline, which no call precedes. */

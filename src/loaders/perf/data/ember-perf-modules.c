@@ -293,8 +293,6 @@ open_file (EmberPerfModules *self, EmberPerfModule *module)
   if (module->elf == NULL && g_str_equal (path, VDSO_NAME))
     module->elf = find_own_vdso (self, module);
 
-  if (module->elf != NULL)
-    check_build (self, module);
   if (module->elf != NULL || *path == '[')
     return;
 
@@ -330,6 +328,7 @@ ember_perf_modules_open (EmberPerfModules *self, EmberPerfModule *module)
   if (module->elf == NULL)
     return;
 
+  check_build (self, module);
   if (self->n_prefetches++ < MAX_PREFETCHES)
     ember_elf_prefetch_dwarf (module->elf);
   module->symbols = ember_elf_get_symbols (module->elf);

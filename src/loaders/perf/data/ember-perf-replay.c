@@ -50,7 +50,7 @@ merge_pairs_of_runs (const EmberPerfTurn *from, EmberPerfTurn *to, gsize count)
 static void
 sort_turns (GArray *array, EmberJob *job)
 {
-  g_autofree EmberPerfTurn *spare = g_new (EmberPerfTurn, array->len);
+  g_autofree EmberPerfTurn *spare = g_new0 (EmberPerfTurn, array->len);
   EmberPerfTurn *turns = (EmberPerfTurn *) array->data;
 
   do

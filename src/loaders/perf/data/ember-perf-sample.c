@@ -232,14 +232,15 @@ ember_perf_sample_get_state (const EmberPerfSample *self, const EmberPerfFile *f
   for (guint64 mask = self->attr->attr.sample_regs_user; mask != 0; mask &= mask - 1, next += WORD)
     {
       guint bit = __builtin_ctzll (mask);
+      guint number = to_dwarf (state->machine, bit);
 
       if (bit == (state->machine == EMBER_MACHINE_X86_64 ? X86_IP : AARCH64_PC))
         {
           state->pc = ember_load_le (next, WORD);
           has_pc = TRUE;
         }
-      else if (to_dwarf (state->machine, bit) < EMBER_N_REGISTERS)
-        ember_registers_set (&state->registers, to_dwarf (state->machine, bit), ember_load_le (next, WORD));
+      else if (number < EMBER_N_REGISTERS)
+        ember_registers_set (&state->registers, number, ember_load_le (next, WORD));
     }
 
   sp = ember_machine_get_sp (state->machine);
