@@ -71,7 +71,7 @@ get_binding (const GElf_Sym *symbol)
 static void
 add_functions (EmberSymbolTable *symbols, Elf *elf)
 {
-  EmberElfSection table;
+  EmberElfSection table = { 0 };
   Elf_Data *data = find_symbols (elf, &table) ? elf_getdata (table.section, NULL) : NULL;
   GElf_Ehdr file;
   GElf_Shdr header;
@@ -183,7 +183,7 @@ ember_elf_read_symbols (Elf *program, Elf *detailed)
 guint64
 ember_elf_read_symbol_address (Elf *elf, const char *name)
 {
-  EmberElfSection table;
+  EmberElfSection table = { 0 };
   Elf_Data *data = find_symbols (elf, &table) ? elf_getdata (table.section, NULL) : NULL;
   GElf_Sym symbol;
 

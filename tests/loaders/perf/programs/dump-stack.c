@@ -11,7 +11,12 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#ifdef __clang__
+#define KEEP __attribute__ ((noinline))
+#else
 #define KEEP __attribute__ ((noipa))
+#endif
+
 #define DUMP_SIZE 60000
 
 static volatile int sink;
@@ -113,7 +118,7 @@ main (int argc, char **argv)
   stack_end = (uint64_t *) argv;
   sigaction (SIGILL, &printing, NULL);
   sigaction (SIGTRAP, &printing, NULL);
-  signal (SIGUSR1, handler);
+  sigaction (SIGUSR1, &(struct sigaction){ .sa_handler = handler }, NULL);
   outer ((int) strtol (argv[1], NULL, 10));
 
   return 1;
