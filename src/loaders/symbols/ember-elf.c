@@ -400,6 +400,16 @@ ember_elf_dup_source (EmberElf *self, guint64 address, guint32 *line)
   return dwarf != NULL ? g_strdup (ember_dwarf_find_declaration (dwarf, address, line)) : NULL;
 }
 
+/* In a file that has other sections but not this one, libdw falls back on a way of reading that leaks them.
+ */
+static gboolean
+may_have_cfi (Elf *elf)
+{
+  EmberElfSection section;
+
+  return elf_nextscn (elf, NULL) == NULL || ember_elf_find_section (elf, ".eh_frame", &section);
+}
+
 /* Only the program has .eh_frame. Where that has no rule, .debug_frame may. */
 EmberUnwindRule *
 ember_elf_read_rule (EmberElf *self, guint64 address)
@@ -407,7 +417,7 @@ ember_elf_read_rule (EmberElf *self, guint64 address)
   g_auto (Handle) file = HANDLE_INIT;
   EmberUnwindRule *rule;
 
-  if (!self->has_tried_cfi && self->has_code && handle_open (&file, self))
+  if (!self->has_tried_cfi && self->has_code && handle_open (&file, self) && may_have_cfi (file.elf))
     {
       self->cfi = dwarf_getcfi_elf (file.elf);
       self->cfi_source = handle_steal_elf (&file);
