@@ -34,7 +34,8 @@ ember_lane_dup_title (const EmberLane *self, const EmberLanes *lanes)
     case EMBER_LANE_ALL_THREADS:
       return g_strdup (_ ("All threads"));
     case EMBER_LANE_PROCESS:
-      return g_strdup (*self->owner->process_name != '\0' ? self->owner->process_name : _ ("Process"));
+      return g_strdup (self->owner != NULL && *self->owner->process_name != '\0' ? self->owner->process_name
+                                                                                 : _ ("Process"));
     case EMBER_LANE_IDLE_THREADS:
       return g_strdup_printf (ngettext ("%u idle thread", "%u idle threads", self->n_threads),
                               self->n_threads);

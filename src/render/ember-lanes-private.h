@@ -5,4 +5,4 @@
 #include "ember-lanes.h"
 
 /* Fills in the lanes of a list that has only its time index, its options and its folds. */
-void ember_lanes_arrange (EmberLanes *self);
+void ember_lanes_arrange (EmberLanes *list);

@@ -29,6 +29,7 @@ ui_test_programs = {
   'settings': {'sources': files('test-settings.c')},
   'view': {'sources': files('test-view.c')},
   'views': {'sources': files('test-views.c')},
+  'wayland': {'sources': files('test-wayland.c'), 'wrappers': files('run-wayland')},
   'window': {'sources': files('test-window.c')},
 }
 
@@ -40,11 +41,10 @@ foreach name, program : ui_test_programs
   test(
     name,
     find_program('run-headless'),
-    args: executable(
-      'test-' + name,
-      program['sources'],
-      dependencies: ui_support_dep,
-    ),
+    args: [
+      program.get('wrappers', []),
+      executable('test-' + name, program['sources'], dependencies: ui_support_dep),
+    ],
     env: test_env,
     depends: [app, cli],
     protocol: 'tap',

@@ -20,11 +20,11 @@ typedef struct _EmberCounterIndex EmberCounterIndex;
 const EmberCounterIndex *ember_counter_index_get (const EmberProfile *profile);
 
 /* Of the values from @first up to @end. */
-EmberCounterStats ember_counter_index_sum (const EmberCounterIndex *self, guint32 counter, gsize first,
+EmberCounterStats ember_counter_index_sum (const EmberCounterIndex *self, guint32 index, gsize first,
                                            gsize end);
 
 /* Of the values in @range. None is carried in from before. */
-EmberCounterStats ember_counter_index_sum_range (const EmberCounterIndex *self, guint32 counter,
+EmberCounterStats ember_counter_index_sum_range (const EmberCounterIndex *self, guint32 index,
                                                  EmberRange range);
 
 void ember_counter_stats_merge (EmberCounterStats *self, const EmberCounterStats *other);

@@ -88,8 +88,8 @@ ember_wait_budget_relax (EmberWaitBudget *self, const EmberWaitCost *cost)
     return;
 
   if (!has_too_many_stacks && self->step_ns == 1)
-    self->step_ns =
-        (gint64) CLAMP (4 * sum_waits (self->profile) / (double) self->max_looks, 2, EMBER_MAX_MAGNITUDE / 2);
+    self->step_ns = (gint64) CLAMP (4 * sum_waits (self->profile) / (double) self->max_looks, 2,
+                                    (double) EMBER_MAX_MAGNITUDE / 2);
   else if (self->max_chain > 1)
     self->max_chain /= self->max_chain > CHAIN_DIVISOR ? CHAIN_DIVISOR : 2;
   else if (has_too_many_stacks)

@@ -286,7 +286,7 @@ inherit_idle (const EmberProfile *profile, gconstpointer data)
 }
 
 EmberIdle *
-ember_idle_dup (const EmberProfile *profile, const EmberQuery *query)
+ember_idle_dup (const EmberProfile *profile, const EmberQuery *query) /* NOLINT(misc-no-recursion) */
 {
   guint32 metric = ember_query_find_metric (query, profile);
   g_autofree char *patterns = NULL;

@@ -110,8 +110,8 @@ match_frames (const EmberProfile *profile, gconstpointer unused)
 const EmberTraits *
 ember_traits_get (const EmberProfile *profile)
 {
-  if (profile->original != NULL && profile->frames == profile->original->frames)
-    return ember_traits_get (profile->original);
+  while (profile->original != NULL && profile->frames == profile->original->frames)
+    profile = profile->original;
   return ember_profile_get_derived (profile, "traits", match_frames, NULL);
 }
 

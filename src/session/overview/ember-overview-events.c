@@ -87,7 +87,7 @@ dup_split_names (const EmberProfile *profile)
   /* Splitting is the first rewrite. */
   while (profile->original != NULL && profile->original != loaded)
     profile = profile->original;
-  for (EmberStackId stack = loaded->n_stacks; stack < profile->n_stacks; stack++)
+  for (EmberStackId stack = loaded->n_stacks; profile->original != NULL && stack < profile->n_stacks; stack++)
     names[profile->stacks[stack].frame] =
         loaded->frames[loaded->stacks[ember_profile_get_original_stack (profile, stack)].frame].name;
   return names;
