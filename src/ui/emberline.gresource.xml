@@ -14,6 +14,7 @@
     <file>ember-notices.ui</file>
     <file>ember-overview-page.ui</file>
     <file>ember-query-bar.ui</file>
+    <file>ember-record-dialog.ui</file>
     <file>ember-search-bar.ui</file>
     <file>ember-source-page.ui</file>
     <file>ember-summary-dialog.ui</file>

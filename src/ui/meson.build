@@ -25,6 +25,7 @@ ui_folders = [
   'table',
   'panel',
   'dialogs',
+  'record',
   'window', # the frame around the panes, and all its actions
   'app',
 ]
@@ -56,7 +57,7 @@ app_data = files(
   '../../docs/recording.md',
   '../../docs/window.md',
 )
-beside_app = [schemas]
+beside_app = [recorder, schemas]
 foreach file : app_data
   beside_app += fs.copyfile(file)
 endforeach

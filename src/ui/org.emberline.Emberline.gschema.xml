@@ -84,6 +84,14 @@
       <default>"svg"</default>
       <summary>The format of the last export</summary>
     </key>
+    <key name="record-command" type="s">
+      <default>""</default>
+      <summary>The command that was last recorded</summary>
+    </key>
+    <key name="record-folder" type="ay">
+      <default>b""</default>
+      <summary>The folder in which it ran</summary>
+    </key>
     <key name="style" enum="org.emberline.Emberline.Style">
       <default>"system"</default>
       <summary>Light or dark style</summary>

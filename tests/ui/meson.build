@@ -26,6 +26,7 @@ ui_test_programs = {
   'first-screen': {'sources': files('test-first-screen.c')},
   'launch': {'sources': files('test-launch.c')},
   'names': {'sources': files('test-names.c')},
+  'record-dialog': {'sources': files('test-record-dialog.c')},
   'settings': {'sources': files('test-settings.c')},
   'view': {'sources': files('test-view.c')},
   'views': {'sources': files('test-views.c')},

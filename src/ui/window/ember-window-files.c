@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The ways in: choosers, drag and drop, recent files, reloading and symbols. */
+/* The ways in: choosers, drag and drop, recent files, recording, reloading and symbols. */
 
 #include "ember-window-private.h"
 
@@ -12,6 +12,7 @@
 #include "ember-menus.h"
 #include "ember-options.h"
 #include "ember-prefix.h"
+#include "ember-record-dialog.h"
 #include "ember-settings.h"
 #include "ember-strv.h"
 
@@ -188,6 +189,25 @@ open_sample (EmberWindow *self, GVariant *parameter)
     ember_window_report (self, _ ("The sample is not installed."));
 }
 
+/* The baseline is the run in memory: on disk it would lose its names once the program is rebuilt. */
+static void
+recorded_cb (EmberWindow *self, const char *path, gboolean compare)
+{
+  if (compare)
+    ember_opener_reload (self->opener, TRUE);
+  else
+    ember_window_open (self, (const char *[]){ path, NULL });
+}
+
+static void
+record (EmberWindow *self, GVariant *parameter)
+{
+  GtkWindow *dialog = ember_record_dialog_new (GTK_WINDOW (self), self->view);
+
+  g_signal_connect_object (dialog, "recorded", G_CALLBACK (recorded_cb), self, G_CONNECT_SWAPPED);
+  gtk_window_present (dialog);
+}
+
 static void
 reload (EmberWindow *self, GVariant *parameter)
 {
@@ -217,6 +237,7 @@ const EmberAction ember_window_file_actions[] = {
   { "open-folder", open_folder },
   { "open-uri", open_uri, 0, "s" },
   { "open-sample", open_sample },
+  { "record", record },
   { "merge", merge, EMBER_NEEDS_RELOADABLE },
   { "compare-file", compare_file, EMBER_NEEDS_DOCUMENT },
   { "compare-folder", compare_folder, EMBER_NEEDS_DOCUMENT },
