@@ -142,3 +142,22 @@ ember_plain_append_swatch (GString *markup, const char *separator, EmberColor co
   g_string_append_printf (markup, "%s<span color='#%06x'>■</span> %s", markup->len > 0 ? separator : "",
                           color, escaped);
 }
+
+void
+ember_plain_bind_units (GtkLabel *label)
+{
+  const char *text = gtk_label_get_text (label);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  for (const char *space = strchr (text, ' '); space != NULL; space = strchr (space + 1, ' '))
+    if (space > text && g_ascii_isdigit (space[-1]) && space[1] != '\0')
+      {
+        PangoAttribute *unbroken = pango_attr_allow_breaks_new (FALSE);
+
+        unbroken->start_index = space - 1 - text;
+        unbroken->end_index = g_utf8_next_char (space + 1) - text;
+        pango_attr_list_insert (attributes, unbroken);
+      }
+
+  gtk_label_set_attributes (label, attributes);
+}

@@ -30,3 +30,6 @@ void ember_plain_append_part (GString *list, const char *part);
 
 /* Appends a square of that color and @label, after @separator unless they come first. */
 void ember_plain_append_swatch (GString *markup, const char *separator, EmberColor color, const char *label);
+
+/* Keeps each number in the label's present text on one line with the word after it. */
+void ember_plain_bind_units (GtkLabel *label);

@@ -49,6 +49,7 @@ add_line (EmberCallSection *self, const char *text, const char *tooltip, const c
       "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "css-classes", (const char *[]){ "caption", NULL }, NULL);
 
   ember_plain_set_lines (GTK_LABEL (line), text);
+  ember_plain_bind_units (GTK_LABEL (line));
   if (action != NULL)
     {
       line = g_object_new (GTK_TYPE_BUTTON, "child", line, "action-target", target, "action-name", action,

@@ -80,8 +80,11 @@ append_item (EmberOverviewPage *self)
 static void
 update_label (GtkLabel *label, const char *text)
 {
-  if (!g_str_equal (gtk_label_get_text (label), text))
-    gtk_label_set_text (label, text);
+  if (g_str_equal (gtk_label_get_text (label), text))
+    return;
+
+  gtk_label_set_text (label, text);
+  ember_plain_bind_units (label);
 }
 
 static void
