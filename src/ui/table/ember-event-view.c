@@ -10,7 +10,7 @@
 
 #define MAX_COLUMNS 6
 #define FIGURE_CHARS 11
-#define START_CHARS 14
+#define LONG_FIGURE_CHARS 14
 #define SHORT_TEXT_CHARS 16
 
 struct _EmberEventView
@@ -67,9 +67,9 @@ shape (EmberEventView *self, GtkWidget *box, GtkInscription *cell, const EmberEv
 
   digit = gtk_widget_create_pango_layout (GTK_WIDGET (self), "0");
   pango_layout_get_pixel_size (digit, &digit_px, NULL);
-  n_chars = is_text ? SHORT_TEXT_CHARS : FIGURE_CHARS;
-  gtk_widget_set_size_request (box, (column->field == EMBER_FIELD_START ? START_CHARS : n_chars) * digit_px,
-                               -1);
+  n_chars = column->field == EMBER_FIELD_START || self->list->kind == EMBER_LIST_COUNTERS ? LONG_FIGURE_CHARS
+                                                                                          : FIGURE_CHARS;
+  gtk_widget_set_size_request (box, (is_text ? SHORT_TEXT_CHARS : n_chars) * digit_px, -1);
   gtk_widget_set_hexpand (box, is_text && !is_short);
   gtk_inscription_set_xalign (cell, is_text ? 0 : 1);
 }
