@@ -447,7 +447,7 @@ ember_lanes_arrange (EmberLanes *list)
   g_autoptr (GHashTable) process_by_id = g_hash_table_new (g_str_hash, g_str_equal);
   Arranger self = { list,
                     profile,
-                    g_array_new (FALSE, FALSE, sizeof (EmberLane)),
+                    g_array_sized_new (FALSE, FALSE, sizeof (EmberLane), 1),
                     search,
                     places,
                     of_threads,

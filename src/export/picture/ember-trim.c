@@ -177,8 +177,9 @@ ember_trim_lanes (EmberLanes *lanes, const EmberAxis *axis, guint max_depth, gui
     }
 
   *n_left_out = 0;
-  for (const EmberLane *lane = lanes->lanes + n_kept; lane < lanes->lanes + lanes->n_lanes; lane++)
-    *n_left_out += lane->kind == EMBER_LANE_THREAD || lane->is_folded ? lane->n_threads : 0;
+  for (guint i = n_kept; i < lanes->n_lanes; i++)
+    if (lanes->lanes[i].kind == EMBER_LANE_THREAD || lanes->lanes[i].is_folded)
+      *n_left_out += lanes->lanes[i].n_threads;
   ember_lanes_limit (lanes, depths, n_kept);
   return is_trimmed;
 }
