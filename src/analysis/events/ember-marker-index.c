@@ -2,6 +2,9 @@
 
 #include "ember-marker-index.h"
 
+/* The end of every so many members is copied, so that most steps of a search stay in the cache. */
+#define STRIDE ((gsize) 16)
+
 /* A row lists only the markers that end after all before them. The others lie hidden behind those. */
 typedef struct
 {
@@ -11,6 +14,7 @@ typedef struct
 struct _EmberMarkerIndex
 {
   const EmberMarkerTrack *tracks;
+  gint64 *ends;
   guint32 *members; /* positions in a track */
   TrackRows rows[];
 };
@@ -50,9 +54,10 @@ build (const EmberProfile *profile, gconstpointer unused)
     n_members += events->marker_tracks[i].n_markers;
 
   self = g_atomic_rc_box_alloc (sizeof *self + events->n_marker_tracks * sizeof (TrackRows)
-                                + n_members * sizeof (guint32));
+                                + (n_members / STRIDE + 1) * sizeof (gint64) + n_members * sizeof (guint32));
   self->tracks = events->marker_tracks;
-  self->members = (gpointer) (self->rows + events->n_marker_tracks);
+  self->ends = (gpointer) (self->rows + events->n_marker_tracks);
+  self->members = (gpointer) (self->ends + n_members / STRIDE + 1);
   n_members = 0;
 
   for (guint32 i = 0; i < events->n_marker_tracks; i++)
@@ -70,7 +75,13 @@ build (const EmberProfile *profile, gconstpointer unused)
 
       for (gsize k = 0; k < self->tracks[i].n_markers; k++)
         if (rows[k] < EMBER_MARKER_MAX_ROWS)
-          self->members[next.starts[rows[k]]++] = k;
+          {
+            gsize member = next.starts[rows[k]]++;
+
+            self->members[member] = k;
+            if (member % STRIDE == 0)
+              self->ends[member / STRIDE] = self->tracks[i].markers[k].end_ns;
+          }
     }
   return self;
 }
@@ -103,7 +114,10 @@ ember_marker_index_find (const EmberMarkerIndex *self, guint32 track, guint row,
     {
       gsize middle = low + (high - low) / 2;
 
-      if (markers[self->members[middle]].end_ns < time_ns)
+      if (middle - middle % STRIDE >= low)
+        middle -= middle % STRIDE;
+      if ((middle % STRIDE == 0 ? self->ends[middle / STRIDE] : markers[self->members[middle]].end_ns)
+          < time_ns)
         low = middle + 1;
       else
         high = middle;
