@@ -40,39 +40,22 @@ typedef struct
   EmberColor *colors;
 } Bars;
 
-typedef struct
-{
-  Bars *bars;
-  gint64 *most_ns; /* by bin */
-  guint32 thread;
-} Summing;
-
-static void
-add_running_cb (guint bin, gint64 time_ns, gpointer user_data)
-{
-  const Summing *self = user_data;
-
-  self->bars->bins[bin].by_state[EMBER_STATE_RUNNING] += time_ns;
-  if (time_ns > self->most_ns[bin])
-    {
-      self->most_ns[bin] = time_ns;
-      self->bars->threads[bin] = self->thread;
-    }
-}
-
 /* The busiest bar fills the height, unless not even one thread is busy. */
 static void
 sum_threads (Bars *self, const EmberLane *lane)
 {
   const EmberLanePainter *painter = self->painter;
-  g_autofree gint64 *most_ns = g_new0 (gint64, self->n_bins);
+  g_autofree gint64 *running_ns = g_new (gint64, self->n_bins);
 
-  for (guint32 i = 0; i < lane->n_threads && ember_job_poll (painter->job); i++)
-    ember_time_index_visit_running (painter->lanes->time_index, lane->threads[i], painter->axis.range,
-                                    self->n_bins, add_running_cb,
-                                    &(Summing){ self, most_ns, lane->threads[i] });
+  ember_time_index_sum_running (painter->lanes->time_index,
+                                &(EmberRunningRequest){ lane->threads, lane->n_threads, painter->axis.range,
+                                                        self->n_bins, running_ns, self->threads },
+                                painter->job);
   for (guint bin = 0; bin < self->n_bins; bin++)
-    self->whole_ns = MAX (self->whole_ns, (double) self->bins[bin].by_state[EMBER_STATE_RUNNING]);
+    {
+      self->bins[bin].by_state[EMBER_STATE_RUNNING] = running_ns[bin];
+      self->whole_ns = MAX (self->whole_ns, (double) running_ns[bin]);
+    }
 }
 
 /* When it ran, or was ready to. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Draws what lanes show over time, apart from the calls of a chart. The cost follows the pixels, except that
- * a lane which sums up threads looks at each of them. */
+ * the first drawing of a lane which sums up very many threads reads their rows. */
 
 #pragma once
 

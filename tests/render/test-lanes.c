@@ -9,6 +9,7 @@
 #include "ember-test.h"
 
 #define DURATION_NS 1000
+#define N_BINS 50
 
 /* It runs from the start, and then waits. */
 typedef struct
@@ -238,6 +239,78 @@ test_markers_and_counters (void)
   g_assert_null (ember_lane_dup_value (lanes, &lanes->lanes[2], 199));
 }
 
+/* Each thread has a few short calls with a wait in them, so there are both crowds and silences. */
+static EmberTimeIndex *
+make_bursts (GRand *rand, guint n_threads)
+{
+  EmberBuilder *builder = ember_builder_new (NULL);
+  guint32 wall = ember_builder_add_metric (builder, "wall", EMBER_UNIT_NANOSECONDS, EMBER_METRIC_STATES);
+
+  for (guint i = 0; i < n_threads; i++)
+    {
+      EmberCallWriter *calls = ember_call_writer_new (builder, ember_builder_add_thread (builder, "1", NULL));
+      gint64 time_ns = g_rand_int_range (rand, 0, 20 * DURATION_NS);
+
+      ember_call_writer_measure (calls, wall, EMBER_SOURCE_ELAPSED);
+      for (guint call = 0; call < 3; call++, time_ns += g_rand_int_range (rand, 0, 3))
+        {
+          ember_call_writer_enter (calls, time_ns, ember_builder_add_named_frame (builder, "work", -1));
+          ember_call_writer_set_state (calls, time_ns += g_rand_int_range (rand, 0, 20), EMBER_STATE_BLOCKED);
+          ember_call_writer_set_state (calls, time_ns += g_rand_int_range (rand, 0, 20), EMBER_STATE_RUNNING);
+          ember_call_writer_leave (calls, time_ns += g_rand_int_range (rand, 0, 20));
+        }
+      ember_call_writer_close (calls, NULL, NULL);
+    }
+  return finish (builder);
+}
+
+static void
+check_running (const EmberTimeIndex *time_index, const EmberRunningRequest *request)
+{
+  gint64 expected_ns[N_BINS] = { 0 };
+  gboolean has_leader_run[N_BINS] = { 0 };
+
+  ember_time_index_sum_running (time_index, request, NULL);
+  for (guint32 i = 0; i < request->n_threads; i++)
+    {
+      EmberWeight bins[N_BINS];
+
+      ember_time_index_get_activity (time_index, request->threads[i], request->range, N_BINS, bins);
+      for (guint bin = 0; bin < N_BINS; bin++)
+        {
+          expected_ns[bin] += bins[bin].by_state[EMBER_STATE_RUNNING];
+          has_leader_run[bin] |=
+              request->leaders[bin] == request->threads[i] && bins[bin].by_state[EMBER_STATE_RUNNING] > 0;
+        }
+    }
+
+  for (guint bin = 0; bin < N_BINS; bin++)
+    {
+      g_assert_cmpint (request->running_ns[bin], ==, expected_ns[bin]);
+      g_assert_true (expected_ns[bin] > 0 ? has_leader_run[bin] : request->leaders[bin] == EMBER_NONE);
+    }
+}
+
+/* Few threads are looked at one by one, and many are summed beforehand. */
+static void
+test_sums (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  g_autoptr (EmberTimeIndex) time_index = make_bursts (rand, 500);
+  gint64 running_ns[N_BINS];
+  guint32 leaders[N_BINS];
+
+  for (guint i = 0; i < 60; i++)
+    {
+      gint64 start_ns = g_rand_int_range (rand, -DURATION_NS, 20 * DURATION_NS);
+      EmberRange range = { start_ns, start_ns + ((gint64) N_BINS << i % 10) + i };
+
+      check_running (time_index,
+                     &(EmberRunningRequest){ ember_time_index_get_busiest (time_index), 100 + i % 3 * 200,
+                                             range, N_BINS, running_ns, leaders });
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -248,5 +321,6 @@ main (int argc, char **argv)
   g_test_add_func ("/lanes/namesakes", test_namesakes);
   g_test_add_func ("/lanes/groups", test_groups);
   g_test_add_func ("/lanes/markers-and-counters", test_markers_and_counters);
+  g_test_add_func ("/lanes/sums", test_sums);
   return g_test_run ();
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ember-joined-track.h"
-#include "ember-time-index.h"
+#include "ember-running-sum.h"
 
 /* A thread's calls; or else its samples and its spans. */
 typedef struct
@@ -26,7 +26,8 @@ struct _EmberTimeIndex
   EmberStackId *jumps;
   EmberThreadTimeIndex *by_thread;
   guint32 *busiest;
-  EmberIdle *idle; /* what its activity leaves out; may be NULL */
+  EmberIdle *idle;                /* what its activity leaves out; may be NULL */
+  EmberRunningSums *running_sums; /* NULL in the index of a chart */
 
   /* Only in the index of a chart, which leaves states to the recorded one. */
   EmberTimeIndex *recorded;

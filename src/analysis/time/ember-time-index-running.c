@@ -5,6 +5,9 @@
 
 #include "ember-time-index-private.h"
 
+/* More are summed once, for all drawings. */
+#define MAX_VISITED_THREADS 200
+
 /* A phase is found among the stacks of so many parts on either side. */
 #define PHASE_REACH 6
 
@@ -21,8 +24,8 @@ sum_running (const EmberTrackTimeIndex *track_index, EmberTrackTimeIndexCursor *
 
 /* Strides double for as long as they find nothing. */
 static void
-visit_track (const EmberTrackTimeIndex *track_index, const EmberRuler *ruler, EmberBinFunc func,
-             gpointer user_data)
+visit_track (const EmberTrackTimeIndex *track_index, const EmberRuler *ruler,
+             const EmberRunningRequest *request, gint64 *most_ns)
 {
   EmberTrackTimeIndexCursor cursor = { 0 };
   gint64 before_ns = sum_running (track_index, &cursor, ruler->start_ns);
@@ -41,8 +44,13 @@ visit_track (const EmberTrackTimeIndex *track_index, const EmberRuler *ruler, Em
           continue;
         }
 
-      if (after_ns != before_ns)
-        func (bin, after_ns - before_ns, user_data);
+      request->running_ns[bin] += after_ns - before_ns;
+      if (after_ns - before_ns > most_ns[bin])
+        {
+          most_ns[bin] = after_ns - before_ns;
+          request->leaders[bin] = track_index->track->thread;
+        }
+
       stride = after_ns != before_ns ? 1 : 2 * (end - bin);
       limit = end >= limit ? ruler->n_parts : limit;
       before_ns = after_ns;
@@ -52,14 +60,25 @@ visit_track (const EmberTrackTimeIndex *track_index, const EmberRuler *ruler, Em
 }
 
 void
-ember_time_index_visit_running (const EmberTimeIndex *self, guint32 thread, EmberRange range, guint n_bins,
-                                EmberBinFunc func, gpointer user_data)
+ember_time_index_sum_running (const EmberTimeIndex *self, const EmberRunningRequest *request, EmberJob *job)
 {
-  const EmberThreadTimeIndex *thread_index = &ember_time_index_get_recorded (self)->by_thread[thread];
-  EmberRuler ruler = ember_time_index_make_ruler (self, range, n_bins);
+  const EmberTimeIndex *recorded = ember_time_index_get_recorded (self);
+  EmberRuler ruler = ember_time_index_make_ruler (self, request->range, request->n_bins);
+  g_autofree gint64 *most_ns = g_new0 (gint64, request->n_bins);
 
-  for (guint i = 0; i < thread_index->n_tracks; i++)
-    visit_track (&thread_index->tracks[i], &ruler, func, user_data);
+  if (request->n_threads > MAX_VISITED_THREADS
+      && ember_running_sums_read (recorded->running_sums, recorded, request, job))
+    return;
+
+  memset (request->running_ns, 0, request->n_bins * sizeof *request->running_ns);
+  memset (request->leaders, 0xff, request->n_bins * sizeof *request->leaders);
+  for (guint32 i = 0; i < request->n_threads && ember_job_poll (job); i++)
+    {
+      const EmberThreadTimeIndex *thread_index = &recorded->by_thread[request->threads[i]];
+
+      for (guint k = 0; k < thread_index->n_tracks; k++)
+        visit_track (&thread_index->tracks[k], &ruler, request, most_ns);
+    }
 }
 
 static gboolean

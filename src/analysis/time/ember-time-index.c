@@ -134,6 +134,7 @@ ember_time_index_new (EmberProfile *profile, EmberIdle *idle, EmberJob *job)
   self->by_thread = g_new0 (EmberThreadTimeIndex, profile->n_threads);
 
   self->idle = ember_idle_ref (idle);
+  self->running_sums = ember_running_sums_new ();
   self->stacks = profile->stacks;
   self->n_stacks = profile->n_stacks;
   self->jumps = ember_track_time_index_make_jumps (profile->stacks, profile->n_stacks);
@@ -172,6 +173,7 @@ time_index_clear (gpointer data)
 
   g_clear_pointer (&self->map, ember_stack_map_free);
   g_clear_pointer (&self->recorded, ember_time_index_unref);
+  g_clear_pointer (&self->running_sums, ember_running_sums_free);
   ember_idle_unref (self->idle);
   g_free (self->by_thread);
   g_free (self->busiest);

@@ -60,11 +60,20 @@ void ember_time_index_get_activity (const EmberTimeIndex *self, guint32 thread, 
 /* The same for all of the recording. */
 const EmberWeight *ember_time_index_get_total (const EmberTimeIndex *self, guint32 thread);
 
-/* Calls @func for each such part in which the thread was not known to be off the CPU, with those nanoseconds.
- * Long runs of other parts cost little. */
-typedef void (*EmberBinFunc) (guint bin, gint64 time_ns, gpointer user_data);
-void ember_time_index_visit_running (const EmberTimeIndex *self, guint32 thread, EmberRange range,
-                                     guint n_bins, EmberBinFunc func, gpointer user_data);
+typedef struct
+{
+  const guint32 *threads;
+  guint32 n_threads;
+  EmberRange range;
+  guint n_bins;
+  gint64 *running_ns; /* by bin */
+  guint32 *leaders;   /* by bin: the thread that ran most, or of very many any that ran; else EMBER_NONE */
+} EmberRunningRequest;
+
+/* Gives for each such part the nanoseconds in which the threads were not known to be off the CPU. The first
+ * call for a set of very many threads reads their rows. */
+void ember_time_index_sum_running (const EmberTimeIndex *self, const EmberRunningRequest *request,
+                                   EmberJob *job);
 
 /* For each such part, the recorded stack whose top frame is the innermost that has most of the running time
  * around there; or the empty stack. @threads has the thread to look at in each part, or EMBER_NONE. */

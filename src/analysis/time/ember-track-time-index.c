@@ -144,6 +144,15 @@ add_row (const EmberTrackTimeIndex *self, gsize row, gint64 part_ns, gint64 leng
   add_time (self, step, ember_state_of_remainder (ember_row_get_state (step)), part_ns - on_cpu_ns, total);
 }
 
+EmberWeight
+ember_track_time_index_weigh_row (const EmberTrackTimeIndex *self, gsize row, gint64 length_ns)
+{
+  EmberWeight weight = { 0 };
+
+  add_row (self, row, length_ns, length_ns, &weight);
+  return weight;
+}
+
 /* @end is below the number of rows. */
 static void
 advance (const EmberTrackTimeIndex *self, EmberTrackTimeIndexCursor *cursor, gsize end)

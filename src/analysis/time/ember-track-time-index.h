@@ -58,6 +58,9 @@ EmberStackId ember_track_time_index_climb (const EmberTrackTimeIndex *self, Embe
 /* When the row's stretch ends: at the next row, or sooner for a sample. */
 gint64 ember_track_time_index_get_end (const EmberTrackTimeIndex *self, gsize row);
 
+/* The time in each state of that stretch, which is @length_ns long. */
+EmberWeight ember_track_time_index_weigh_row (const EmberTrackTimeIndex *self, gsize row, gint64 length_ns);
+
 /* A place in the track, with the time in each state up to there. Start from all zeroes. */
 typedef struct
 {

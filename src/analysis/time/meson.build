@@ -2,6 +2,7 @@ analysis_sources += files(
   'ember-call-details.c',
   'ember-joined-track.c',
   'ember-match-density.c',
+  'ember-running-sum.c',
   'ember-stack-map.c',
   'ember-time-index-boxes.c',
   'ember-time-index-filter.c',
