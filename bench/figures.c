@@ -2,12 +2,23 @@
 
 #include "figures.h"
 
+#include <sys/resource.h>
+
 void
 bench_print (const char *name, double value)
 {
   char text[G_ASCII_DTOSTR_BUF_SIZE];
 
   g_print ("%s %s\n", name, g_ascii_formatd (text, sizeof text, "%.12g", value));
+}
+
+void
+bench_print_peak (const char *name)
+{
+  struct rusage usage;
+
+  getrusage (RUSAGE_SELF, &usage);
+  bench_print (name, (double) usage.ru_maxrss * 1024);
 }
 
 double

@@ -7,6 +7,7 @@
 #include <glib.h>
 
 void bench_print (const char *name, double value);
+void bench_print_peak (const char *name); /* the most memory so far, in bytes */
 double bench_get_ms_since (gint64 began_us);
 
 /* A series of times. It prints as NAME_median_ms, NAME_p95_ms and NAME_max_ms, unless it is empty. */

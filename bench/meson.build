@@ -1,11 +1,16 @@
 # Only bench/run asks for these.
-executable(
-  'bench-ranges',
-  'figures.c',
-  'ranges.c',
-  dependencies: [loaders_dep, analysis_dep],
-  build_by_default: false,
-)
+foreach name : ['ranges', 'waits']
+  executable(
+    'bench-' + name,
+    'figures.c',
+    'random-ranges.c',
+    name + '.c',
+    dependencies: [loaders_dep, analysis_dep],
+    build_by_default: false,
+  )
+endforeach
+
+executable('bench-lanes', 'figures.c', 'lanes.c', dependencies: render_dep, build_by_default: false)
 
 xtst_dep = dependency('xtst', required: false, include_type: 'system')
 if get_option('window') and xtst_dep.found()

@@ -4,49 +4,13 @@
  *
  * Times the same random ranges with the index and without it, and prints a name and a figure on each line. */
 
-#include <sys/resource.h>
-
 #include "ember-analyzer.h"
 #include "ember-load.h"
 #include "ember-time-index.h"
 #include "figures.h"
+#include "random-ranges.h"
 
-#define SEED 1
 #define DEFAULT_N_RANGES 101
-
-static EmberRange
-pick_range (GRand *random, const EmberProfile *profile)
-{
-  double duration_ns = (double) (profile->end_ns - profile->start_ns);
-  gint64 one_ns = (gint64) (g_rand_double (random) * duration_ns);
-  gint64 other_ns = (gint64) (g_rand_double (random) * duration_ns);
-
-  return (EmberRange){ MIN (one_ns, other_ns), MAX (one_ns, other_ns) };
-}
-
-/* No range comes twice, so the cache answers none. */
-static void
-time_ranges (const char *name, EmberAnalyzer *analyzer, const EmberQuery *asked, guint n_ranges)
-{
-  g_autoptr (GRand) random = g_rand_new_with_seed (SEED);
-  g_autoptr (EmberQuery) query = ember_query_copy (asked);
-  g_autoptr (GArray) times_ms = bench_times_new ();
-
-  for (guint i = 0; i < n_ranges; i++)
-    {
-      g_autoptr (GError) error = NULL;
-      gint64 began_us = g_get_monotonic_time ();
-      EmberCallgraph *graph;
-
-      query->range = pick_range (random, ember_analyzer_get_profile (analyzer));
-      graph = ember_analyzer_run (analyzer, query, NULL, &error);
-      g_assert_no_error (error);
-      bench_times_add_since (times_ms, began_us);
-      ember_callgraph_unref (graph);
-    }
-
-  bench_times_print (name, times_ms);
-}
 
 /* Holds all that the window holds. */
 static void
@@ -57,7 +21,6 @@ measure_indexed (EmberProfile *profile, guint n_ranges)
   g_autoptr (EmberCallgraph) whole = NULL;
   g_autoptr (EmberTimeIndex) time_index = NULL;
   gint64 began_us = g_get_monotonic_time ();
-  struct rusage usage;
 
   whole = ember_analyzer_run (analyzer, query, NULL, NULL);
   bench_print ("whole_ms", bench_get_ms_since (began_us));
@@ -73,9 +36,8 @@ measure_indexed (EmberProfile *profile, guint n_ranges)
   bench_print ("index_ms", bench_get_ms_since (began_us));
   bench_print ("index_bytes", (double) ember_analyzer_get_index_size (analyzer));
 
-  time_ranges ("indexed", analyzer, query, n_ranges);
-  getrusage (RUSAGE_SELF, &usage);
-  bench_print ("peak_bytes", (double) usage.ru_maxrss * 1024);
+  bench_time_ranges ("indexed", analyzer, query, n_ranges);
+  bench_print_peak ("peak_bytes");
 }
 
 /* With idle time and the scheduler hidden, and only own code. */
@@ -87,7 +49,7 @@ measure_hiding_idle (EmberProfile *profile, guint n_ranges)
 
   query->hide_idle = query->hide_scheduler = query->own_code = TRUE;
   ember_analyzer_build_index (analyzer, query, NULL);
-  time_ranges ("hiding_idle", analyzer, query, n_ranges);
+  bench_time_ranges ("hiding_idle", analyzer, query, n_ranges);
 }
 
 static void
@@ -96,7 +58,7 @@ measure_rescanned (EmberProfile *profile, guint n_ranges)
   g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (profile);
   g_autoptr (EmberQuery) query = ember_query_new ();
 
-  time_ranges ("rescanned", analyzer, query, n_ranges);
+  bench_time_ranges ("rescanned", analyzer, query, n_ranges);
 }
 
 int

@@ -103,6 +103,30 @@ def write_ftrace(path: Path, n_bytes: int) -> None:
                 return
 
 
+def write_chain(path: Path, n_threads: int) -> None:
+    """As ftrace text. The first thread works while all others wait, each for the one before it."""
+    def list_events() -> Iterator[tuple[int, str]]:
+        for tid in range(2, n_threads + 1):
+            yield tid, f"tracing_mark_write: B|1|{NAMES[tid % len(NAMES)]}"
+            yield tid, format_switch(tid, 0)
+        for name in NAMES:
+            yield 1, f"tracing_mark_write: B|1|{name}"
+            yield 1, "tracing_mark_write: E|1"
+        for tid in range(2, n_threads + 1):
+            yield tid - 1, f"sched_waking: comm=worker-{tid} pid={tid} prio=120 target_cpu=000"
+            yield tid - 1, format_switch(tid - 1, tid)
+            yield tid, "tracing_mark_write: E|1"
+
+    def format_switch(tid: int, next_tid: int) -> str:
+        return (f"sched_switch: prev_comm=worker-{tid} prev_pid={tid} prev_prio=120 prev_state=S "
+                f"==> next_comm=worker-{next_tid} next_pid={next_tid} next_prio=120")
+
+    with path.open("w") as output:
+        output.write("# tracer: nop\n")
+        for time_us, (tid, body) in enumerate(list_events(), START_US):
+            output.write(f"worker-{tid}-{tid} (1) [000] d..2 {time_us / 10**6:.6f}: {body}\n")
+
+
 def varint(value: int) -> bytes:
     encoded = bytearray()
     while value >= 0x80:
