@@ -265,13 +265,14 @@ warn_of_missing_events (EmberPerfEvents *self, gboolean has_switches, gboolean h
                            "“perf record” --switch-events, and “perf script” --show-switch-events."));
 
   if (has_switches && !has_switch_stacks && lacked_switch_privilege)
+    ember_builder_warn (self->builder, _ ("Time off the CPU has no stacks, and is shown as “[unknown]”. For "
+                                          "them, use “emberline-cli record”, or run perf as root "
+                                          "or with the sysctl kernel.perf_event_paranoid at 1."));
+  else if (has_switches && !has_switch_stacks)
     ember_builder_warn (
         self->builder,
-        _ ("Time off the CPU has no stacks, and is shown as “[unknown]”. For them, record as root, "
-           "or with the sysctl kernel.perf_event_paranoid at 1."));
-  else if (has_switches && !has_switch_stacks)
-    ember_builder_warn (self->builder, _ ("Time off the CPU has no stacks, and is shown as “[unknown]”. For "
-                                          "them, record with -e context-switches/period=1/ as well."));
+        _ ("Time off the CPU has no stacks, and is shown as “[unknown]”. For "
+           "them, use “emberline-cli record”, or as root give perf -e context-switches/period=1/ as well."));
 
   if (has_off_time && find_first (self, is_clock) == NULL)
     ember_builder_warn (self->builder, _ ("Time on the CPU is not known, so “off-cpu” takes the place of "

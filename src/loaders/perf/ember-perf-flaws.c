@@ -105,10 +105,10 @@ ember_perf_flaws_report (const EmberPerfFlaws *self, EmberBuilder *builder)
       self->n_samples,
       _ ("Their outermost callers are missing. Raise the sysctl kernel.perf_event_max_stack, and "
          "give “perf script” a larger --max-stack."));
-  ember_skipped_report (
-      builder, "stacks_beyond_dump", _ ("Samples with more stack than was recorded"), self->n_out_of_dump,
-      self->n_samples,
-      _ ("“[unknown]” stands for their outermost callers. Record with “--call-graph dwarf,65528”."));
+  ember_skipped_report (builder, "stacks_beyond_dump", _ ("Samples with more stack than was recorded"),
+                        self->n_out_of_dump, self->n_samples,
+                        _ ("“[unknown]” stands for their outermost callers. Record with “--call-graph "
+                           "dwarf,65528” for perf, or “--stack-size 60” for emberline-cli."));
   ember_skipped_report (
       builder, "stuck_stacks", _ ("Samples whose stacks could not be unwound"), self->n_stuck,
       self->n_samples,

@@ -309,8 +309,7 @@ report (Recording *self)
       _ ("They are put down to the thread that was running. Open perf.data, which tells them apart."));
 
   ember_builder_advise (self->builder, EMBER_FEATURE_STATES,
-                        _ ("Record with “perf record --call-graph dwarf -e cpu-clock/period=1000000/ -e "
-                           "context-switches/period=1/ --switch-events”, and open perf.data."));
+                        _ ("Record with “emberline-cli record -- COMMAND”, and open perf.data."));
   ember_builder_advise (
       self->builder, EMBER_FEATURE_WAKEUPS,
       _ ("As root, record with “perf record --call-graph dwarf -e cpu-clock/period=1000000/ -e "
