@@ -181,6 +181,20 @@ collect_name (Parts *self, const char *name, const char *end)
          && collect_parts (self, close, end);
 }
 
+/* DTrace writes "libc.so.1`read". The module is one part, whatever dots it has. */
+static const char *
+collect_module (Parts *self, const char *name, const char *end)
+{
+  const char *mark = name + strcspn (name, "`:( <");
+
+  if (mark == name || mark + 1 >= end || *mark != '`')
+    return name;
+
+  g_string_append_len (self->text, name, mark + 1 - name);
+  g_array_append_val (self->starts, self->text->len);
+  return mark + 1;
+}
+
 static void
 drop_rust_hash (Parts *self)
 {
@@ -233,7 +247,8 @@ init_with_home (EmberName *self, const char *whole, const char *home)
 
   if (strstr (name, "://") != NULL && strstr (name, "://") < home)
     g_string_append_len (text, name, home - name);
-  else if (strchr ("-+/", *name) != NULL || !collect_name (&parts, name, home) || is_at_part_start (&parts))
+  else if (strchr ("-+/", *name) != NULL || !collect_name (&parts, collect_module (&parts, name, home), home)
+           || is_at_part_start (&parts))
     {
       g_string_append_len (g_string_truncate (text, 0), name, home - name);
       g_array_set_size (starts, 0);
@@ -246,7 +261,7 @@ init_with_home (EmberName *self, const char *whole, const char *home)
     n_own++;
 
   qualifier_length = get_start (&parts, n_own - 1);
-  while (qualifier_length > 0 && strchr (".#/:", text->str[qualifier_length - 1]) != NULL)
+  while (qualifier_length > 0 && strchr (".#/:`", text->str[qualifier_length - 1]) != NULL)
     qualifier_length--;
 
   self->own = g_strconcat (prefix, text->str + get_start (&parts, n_own - 1), home, NULL);
@@ -345,14 +360,51 @@ init_label (EmberName *self, const char *whole)
   return TRUE;
 }
 
+/* A demangler that knows only C++ leaves Rust's escapes in a name. NULL if there are none. */
+static char *
+dup_unescaped_rust (const char *name)
+{
+  static const char *const escapes[][2] = {
+    { "_$LT$", "<" }, { "_$u7b$", "{" }, { "$LT$", "<" },  { "$GT$", ">" },  { "$LP$", "(" },
+    { "$RP$", ")" },  { "$RF$", "&" },   { "$BP$", "*" },  { "$C$", "," },   { "$u20$", " " },
+    { "$u27$", "'" }, { "$u2b$", "+" },  { "$u3b$", ";" }, { "$u5b$", "[" }, { "$u5d$", "]" },
+    { "$u7b$", "{" }, { "$u7d$", "}" },  { "..", "::" },
+  };
+  GString *text;
+
+  if (strstr (name, "$LT$") == NULL && strstr (name, "$u7b$") == NULL)
+    return NULL;
+
+  text = g_string_new (NULL);
+  while (*name != '\0')
+    {
+      gsize i = 0;
+
+      while (i < G_N_ELEMENTS (escapes) && strncmp (name, escapes[i][0], strlen (escapes[i][0])) != 0)
+        i++;
+
+      if (i == G_N_ELEMENTS (escapes))
+        g_string_append_c (text, *name++);
+      else
+        {
+          g_string_append (text, escapes[i][1]);
+          name += strlen (escapes[i][0]);
+        }
+    }
+
+  return g_string_free (text, FALSE);
+}
+
 void
 ember_name_init (EmberName *self, const char *whole)
 {
-  const char *home = find_home (whole);
+  g_autofree char *unescaped = dup_unescaped_rust (whole);
+  const char *name = unescaped != NULL ? unescaped : whole;
+  const char *home = find_home (name);
 
   self->value = NULL;
-  if (!init_split (self, whole, home) && !init_step (self, whole) && !init_label (self, whole))
-    init_with_home (self, whole, home);
+  if (!init_split (self, name, home) && !init_step (self, name) && !init_label (self, name))
+    init_with_home (self, name, home);
 }
 
 void

@@ -33,6 +33,10 @@ static const Wait waits[] = {
   { "java.lang.Thread.run;java.util.concurrent.ThreadPoolExecutor.runWorker;org.shop.Job.run;java.lang."
     "Object.wait",
     FALSE },
+  { "sun.rmi.transport.tcp.TCPTransport.handleMessages;java.net.SocketInputStream.socketRead0", TRUE },
+  { "sun.rmi.transport.tcp.TCPTransport.handleMessages;sun.rmi.transport.Transport.serviceCall;org.shop.Till."
+    "open;java.net.SocketInputStream.socketRead0",
+    FALSE },
   { "android.os.MessageQueue.next;android.os.MessageQueue.nativePollOnce", TRUE },
   { "android.os.MessageQueue.next;android.os.BinderProxy.transact", FALSE },
   { "gen_server:loop/7;SLEEP", TRUE },
@@ -120,6 +124,22 @@ test_without_states (void)
 
   ember_assert_folded (profile, "--hide-idle --hide \\\\(app.py:[59]",
                        "get (queue.py:165);_qsize (queue.py:209) 1\nselect (app.py:2) 7\n");
+}
+
+/* Without states, the innermost frame must be one that is known to block. */
+static void
+test_blocking_leaves (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data (
+      "libsystem_pthread.dylib`_pthread_start;shop`worker;libsystem_pthread.dylib`_pthread_cond_wait;"
+      "libsystem_kernel.dylib`__psynch_cvwait 1\n"
+      "main;__CFRunLoopServiceMachPort;mach_msg;mach_msg2_trap 2\n"
+      "main;fetch;mach_msg;mach_msg2_trap 4\n"
+      "sun.nio.ch.SelectorImpl.select;sun.nio.ch.EPoll.wait 8\n"
+      "java.net.ServerSocket.accept;sun.nio.ch.Net.poll 16\n",
+      -1);
+
+  ember_assert_folded (profile, "--hide-idle", "main;fetch;mach_msg;mach_msg2_trap 4\n");
 }
 
 #define SLEEPER "@timer 0+tick 1+usleep 1~blocked 999~running 999- 1000- "
@@ -231,6 +251,7 @@ main (int argc, char **argv)
   g_test_add_func ("/rules/idle-on-the-timeline", test_idle_on_the_timeline);
   g_test_add_func ("/rules/idle-patterns", test_idle_patterns);
   g_test_add_func ("/rules/without-states", test_without_states);
+  g_test_add_func ("/rules/blocking-leaves", test_blocking_leaves);
   g_test_add_func ("/rules/sleepers", test_sleepers);
   g_test_add_func ("/rules/joins", test_joins);
   g_test_add_func ("/rules/scheduler", test_scheduler);

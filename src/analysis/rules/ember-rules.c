@@ -264,7 +264,7 @@ cut_home (char **name)
     }
 
   /* "libc.so.1`read" and "System.Linq!System.Linq.Enumerable.Sum" */
-  if ((*end == '`' || *end == '!') && g_ascii_isalpha (end[1]))
+  if ((*end == '`' || *end == '!') && (g_ascii_isalpha (end[1]) || end[1] == '_'))
     {
       *end = '\0';
       *name = end + 1;

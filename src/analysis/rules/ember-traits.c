@@ -2,12 +2,13 @@
 
 #include "ember-traits.h"
 
-/* Such as "[unknown]", "[libc.so.6]", "0x7f8e0891a26f" and "libc.so.6+0x8a26f". */
+/* Such as "[unknown]", "[libc.so.6]", "0x7f8e0891a26f", "libc.so.6+0x8a26f" and "/lib/libc.so.6". */
 static gboolean
 is_unnamed (const char *name, const EmberFrame *frame)
 {
   return (*name == '[' && frame->file == 0) || g_str_has_prefix (name, "0x") || g_str_has_prefix (name, "<0x")
-         || g_str_has_prefix (name, "(unknown)") || strstr (name, "+0x") != NULL;
+         || g_str_has_prefix (name, "(unknown)") || strstr (name, "+0x") != NULL
+         || (*name == '/' && strstr (name, ".so") != NULL);
 }
 
 static EmberTraits

@@ -10,6 +10,7 @@
     <file>javascript.rules</file>
     <file>jvm.rules</file>
     <file>kernel.rules</file>
+    <file>macos.rules</file>
     <file>python.rules</file>
     <file>ruby.rules</file>
     <file>rust.rules</file>

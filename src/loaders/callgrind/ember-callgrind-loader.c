@@ -397,7 +397,7 @@ callgrind_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions
   return TRUE;
 }
 
-/* Its first line is optional. */
+/* Its first line is optional. A dump in which nothing ran has no function. */
 static gboolean
 callgrind_detect (EmberProbe *probe)
 {
@@ -411,7 +411,7 @@ callgrind_detect (EmberProbe *probe)
     {
       EmberSlice line = ember_slice_trim (ember_slice_take_field (&text, '\n'));
 
-      if (has_events && ember_slice_has_prefix (line, "fn="))
+      if (has_events && (ember_slice_has_prefix (line, "fn=") || ember_slice_equal (line, "totals: 0")))
         return TRUE;
       has_events |= ember_slice_has_prefix (line, "events:");
     }

@@ -95,14 +95,14 @@ get_stack (EmberJfrEvents *self, guint32 entry)
 }
 
 static void
-add_allocation (EmberJfrEvents *self, const EmberJfrSampleEvent *event)
+add_allocation (EmberJfrEvents *self, const EmberJfrSampleEvent *event, EmberJfrAllocationKind kind)
 {
   EmberJfrAllocation allocation = {
     .time_ns = event->time_ns,
     .n_bytes = event->weight,
     .labels = ember_jfr_names_get_class (self->names, event->detail, self->labels),
     .stack = get_stack (self, event->stack),
-    .is_tlab = event->kind == EMBER_JFR_TLAB_ALLOCATION,
+    .kind = kind,
   };
 
   ember_jfr_tracks_add_allocation (self->tracks, ember_jfr_names_get_thread (self->names, event->thread),
@@ -304,11 +304,14 @@ add_samples (EmberJfrEvents *self, const EmberJfrRecords *records)
     {
       const EmberJfrSampleEvent *event = &records->samples[i];
 
-      if (event->kind == EMBER_JFR_ALLOCATION_SAMPLE
-          || (event->kind == EMBER_JFR_TLAB_ALLOCATION && wants_tlab))
-        add_allocation (self, event);
+      if (event->kind == EMBER_JFR_ALLOCATION_SAMPLE)
+        add_allocation (self, event, EMBER_JFR_ALLOCATED_SAMPLED);
+      else if (event->kind == EMBER_JFR_NATIVE_ALLOCATION)
+        add_allocation (self, event, EMBER_JFR_ALLOCATED_NATIVELY);
       else if (event->kind != EMBER_JFR_TLAB_ALLOCATION)
         add_sample (self, event);
+      else if (wants_tlab)
+        add_allocation (self, event, EMBER_JFR_ALLOCATED_IN_TLAB);
     }
 }
 

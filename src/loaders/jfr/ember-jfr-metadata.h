@@ -15,6 +15,7 @@ typedef enum
   EMBER_JFR_WALL_CLOCK_SAMPLE,
   EMBER_JFR_NATIVE_SAMPLE,
   EMBER_JFR_ALLOCATION_SAMPLE,
+  EMBER_JFR_NATIVE_ALLOCATION,
   EMBER_JFR_TLAB_ALLOCATION, /* in a new thread-local buffer, or outside of one */
   EMBER_JFR_WAIT,
   EMBER_JFR_COLLECTION, /* or one of its pauses */

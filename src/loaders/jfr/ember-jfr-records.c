@@ -52,7 +52,7 @@ get_weight (const EmberJfrHeader *header, const EmberJfrEvent *event)
     return ember_jfr_object_get_integer (fields, EMBER_JFR_WEIGHT);
   if (kind == EMBER_JFR_CPU_TIME_SAMPLE)
     return ticks_to_ns (header, ember_jfr_object_get_integer (fields, EMBER_JFR_SAMPLING_PERIOD));
-  if (kind == EMBER_JFR_TLAB_ALLOCATION)
+  if (kind == EMBER_JFR_TLAB_ALLOCATION || kind == EMBER_JFR_NATIVE_ALLOCATION)
     {
       amount = ember_jfr_object_get_integer (fields, EMBER_JFR_TLAB_SIZE);
       return amount != 0 ? amount : ember_jfr_object_get_integer (fields, EMBER_JFR_ALLOCATION_SIZE);

@@ -8,6 +8,8 @@
 #include "ember-sample-writer.h"
 #include "ember-skipped.h"
 
+#define POLL_EVERY 256
+
 /* The arrays and writers are NULL until they are needed. */
 struct _EmberJfrThread
 {
@@ -15,7 +17,7 @@ struct _EmberJfrThread
   gboolean has_name;
   GArray *samples[EMBER_JFR_N_SOURCES]; /* EmberJfrSample */
   GArray *waits;                        /* EmberJfrWait */
-  EmberSampleWriter *allocations[2];    /* by `is_tlab` */
+  EmberSampleWriter *allocations[EMBER_JFR_N_ALLOCATION_KINDS];
 };
 
 struct _EmberJfrTracks
@@ -26,7 +28,7 @@ struct _EmberJfrTracks
   guint64 n_samples[EMBER_JFR_N_SOURCES];
   guint64 n_timeless[EMBER_JFR_N_SOURCES];
   gboolean has_waits;
-  gboolean has_allocations[2];
+  gboolean has_allocations[EMBER_JFR_N_ALLOCATION_KINDS];
 };
 
 /* Each is EMBER_NONE if the recording lacks it. */
@@ -37,6 +39,7 @@ typedef struct
   guint32 samples;
   guint32 off_cpu;
   guint32 allocated;
+  guint32 allocated_natively;
   guint32 native;
   guint32 summed_wall;  /* `wall`, unless that is sampled */
   guint32 wall_samples; /* `samples`, unless those are of the CPU */
@@ -117,13 +120,13 @@ void
 ember_jfr_tracks_add_allocation (EmberJfrTracks *self, EmberJfrThread *thread,
                                  const EmberJfrAllocation *allocation)
 {
-  EmberSampleWriter **writer = &thread->allocations[allocation->is_tlab];
+  EmberSampleWriter **writer = &thread->allocations[allocation->kind];
 
   if (*writer == NULL)
     {
       *writer = ember_sample_writer_new (self->builder, thread->index, TRUE);
       ember_sample_writer_add_column (*writer, EMBER_NONE);
-      self->has_allocations[allocation->is_tlab] = TRUE;
+      self->has_allocations[allocation->kind] = TRUE;
     }
 
   ember_sample_writer_add (*writer, allocation->time_ns, allocation->stack, EMBER_STATE_RUNNING,
@@ -179,9 +182,12 @@ add_metrics (EmberJfrTracks *self, gboolean has_cpu, gboolean has_cpu_time)
 {
   gboolean is_wall_sampled = self->n_samples[EMBER_JFR_SOURCE_WALL] > 0;
   gboolean has_wall = is_wall_sampled || (self->has_waits && has_cpu == has_cpu_time);
-  gboolean has_allocations = self->has_allocations[FALSE] || self->has_allocations[TRUE];
+  gboolean has_allocations = self->has_allocations[EMBER_JFR_ALLOCATED_SAMPLED]
+                             || self->has_allocations[EMBER_JFR_ALLOCATED_IN_TLAB];
+  gboolean has_mallocs = self->has_allocations[EMBER_JFR_ALLOCATED_NATIVELY];
   gboolean has_native = self->n_samples[EMBER_JFR_SOURCE_NATIVE] > 0;
-  gboolean has_samples = has_cpu || is_wall_sampled || !(self->has_waits || has_allocations || has_native);
+  gboolean has_samples =
+      has_cpu || is_wall_sampled || !(self->has_waits || has_allocations || has_mallocs || has_native);
   EmberMetricFlags wall_flags = is_wall_sampled ? EMBER_METRIC_STATES : 0;
   Metrics metrics;
 
@@ -192,6 +198,7 @@ add_metrics (EmberJfrTracks *self, gboolean has_cpu, gboolean has_cpu_time)
   metrics.off_cpu =
       add_metric_if (self, self->has_waits, "off-cpu", EMBER_UNIT_NANOSECONDS, EMBER_METRIC_STATES);
   metrics.allocated = add_metric_if (self, has_allocations, "alloc_space", EMBER_UNIT_BYTES, 0);
+  metrics.allocated_natively = add_metric_if (self, has_mallocs, "native_alloc_space", EMBER_UNIT_BYTES, 0);
   metrics.native = add_metric_if (self, has_native, "native-samples", EMBER_UNIT_COUNT, 0);
   metrics.summed_wall = is_wall_sampled ? EMBER_NONE : metrics.wall;
   metrics.wall_samples = has_cpu ? EMBER_NONE : metrics.samples;
@@ -221,10 +228,11 @@ add_writer (EmberJfrTracks *self, const Metrics *metrics, guint32 thread, EmberJ
   return writer;
 }
 
+/* One event can stand for thousands of samples, so the job is polled often. */
 static void
-write_samples (EmberSampleWriter *writer, const GArray *samples, EmberJfrSettings *periods)
+write_samples (EmberSampleWriter *writer, const GArray *samples, EmberJfrSettings *periods, EmberJob *job)
 {
-  for (guint i = 0; i < samples->len; i++)
+  for (guint i = 0; i < samples->len && (i % POLL_EVERY != 0 || ember_job_poll (job)); i++)
     {
       EmberJfrSample sample = g_array_index (samples, EmberJfrSample, i);
 
@@ -284,7 +292,10 @@ static void
 write_thread (EmberJfrTracks *self, const Metrics *metrics, EmberJfrThread *thread,
               EmberJfrSettings *settings)
 {
-  EmberSampleWriter *allocations = thread->allocations[!self->has_allocations[FALSE]];
+  EmberSampleWriter *allocations =
+      thread->allocations[self->has_allocations[EMBER_JFR_ALLOCATED_SAMPLED] ? EMBER_JFR_ALLOCATED_SAMPLED
+                                                                             : EMBER_JFR_ALLOCATED_IN_TLAB];
+  EmberSampleWriter *mallocs = thread->allocations[EMBER_JFR_ALLOCATED_NATIVELY];
 
   for (EmberJfrSource source = 0; source < EMBER_JFR_N_SOURCES; source++)
     {
@@ -292,11 +303,14 @@ write_thread (EmberJfrTracks *self, const Metrics *metrics, EmberJfrThread *thre
 
       if (samples != NULL && self->n_samples[source] > 0)
         write_samples (add_writer (self, metrics, thread->index, source), samples,
-                       source == EMBER_JFR_SOURCE_JDK ? settings : NULL);
+                       source == EMBER_JFR_SOURCE_JDK ? settings : NULL,
+                       ember_builder_get_job (self->builder));
     }
 
   if (allocations != NULL)
     ember_sample_writer_share_column (allocations, 0, metrics->allocated);
+  if (mallocs != NULL)
+    ember_sample_writer_share_column (mallocs, 0, metrics->allocated_natively);
   if (thread->waits != NULL)
     write_waits (self, metrics, thread);
   g_clear_pointer (&thread->waits, g_array_unref);

@@ -31,13 +31,21 @@ typedef struct
   guint8 state;  /* EmberState */
 } EmberJfrSample;
 
+typedef enum
+{
+  EMBER_JFR_ALLOCATED_SAMPLED,
+  EMBER_JFR_ALLOCATED_IN_TLAB, /* these count only in a recording that has no sampled ones */
+  EMBER_JFR_ALLOCATED_NATIVELY,
+  EMBER_JFR_N_ALLOCATION_KINDS
+} EmberJfrAllocationKind;
+
 typedef struct
 {
   gint64 time_ns;
   gint64 n_bytes;
   const EmberLabels *labels;
   EmberStackId stack;
-  gboolean is_tlab; /* those count only in a recording that has no others */
+  EmberJfrAllocationKind kind;
 } EmberJfrAllocation;
 
 typedef struct

@@ -255,4 +255,4 @@ read_maps (EmberStacksText *text)
       write_entry (&self, &g_array_index (entries, Entry, i), thread);
 }
 
-const EmberStacksLayout ember_stacks_text_bpftrace = { "bpftrace", recognize, read_maps };
+const EmberStacksLayout ember_stacks_text_bpftrace = { "bpftrace", recognize, read_maps, TRUE };

@@ -203,4 +203,4 @@ read_records (EmberStacksText *text)
   text->is_cut = frames->len > 0 || thread != EMBER_NONE;
 }
 
-const EmberStacksLayout ember_stacks_text_dtrace = { "DTrace, BCC", recognize, read_records };
+const EmberStacksLayout ember_stacks_text_dtrace = { "DTrace, BCC", recognize, read_records, TRUE };

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The JVM's thread dumps, as jstack, jcmd and SIGQUIT print them. Each thread of each dump is one sample. */
+/* The JVM's thread dumps, as jstack, jcmd and SIGQUIT print them, and as VisualVM and other clients of JMX
+ * do. Each thread of each dump is one sample. */
 
 #include <glib/gi18n.h>
 
@@ -10,6 +11,8 @@
 #include "ember-words.h"
 
 #define DUMP_HEADING "Full thread dump "
+#define STATE_PREFIX "java.lang.Thread.State: "
+#define FRAME_PREFIX "at "
 
 typedef struct
 {
@@ -22,11 +25,71 @@ typedef struct
   gboolean is_in_deadlock;
 } Parser;
 
+/* The line that begins a thread. */
+typedef struct
+{
+  EmberSlice name;
+  EmberSlice id;
+  EmberSlice rest; /* what follows the name */
+} Heading;
+
+/* The word after @key in @text, or an empty one. */
+static EmberSlice
+find_value (EmberSlice text, const char *key)
+{
+  const char *start = g_strstr_len (text.text, text.length, key);
+
+  text = start != NULL ? ember_slice_between (start + strlen (key), ember_slice_get_end (text))
+                       : (EmberSlice){ "", 0 };
+  return ember_take_word (&text);
+}
+
+/* A name may hold quotes, and JMX names the owner of a lock later on the line. Before Java 8, jstack has no
+ * other id than the address after "tid=". */
+static gboolean
+parse_heading (EmberSlice line, Heading *heading)
+{
+  static const char *const id_keys[] = { " #", " Id=", " id=", " t@", " tid=" };
+  const char *address, *quote;
+
+  if (!ember_take_prefix (&line, "\""))
+    return FALSE;
+
+  address = g_strrstr_len (line.text, line.length, " tid=");
+  quote = address != NULL ? memrchr (line.text, '"', address - line.text)
+                          : g_strstr_len (line.text, line.length, "\" ");
+  if (quote == NULL)
+    return FALSE;
+
+  *heading = (Heading){ .name = ember_slice_between (line.text, quote),
+                        .rest = ember_slice_between (quote + 1, ember_slice_get_end (line)) };
+  for (gsize i = 0; i < G_N_ELEMENTS (id_keys) && heading->id.length == 0; i++)
+    heading->id = find_value (heading->rest, id_keys[i]);
+
+  return heading->id.length > 0 && !ember_slice_has_suffix (line, "\":");
+}
+
+/* A thread that was copied out of a dump comes without the dump's heading. */
 static gboolean
 recognize (EmberSlice head)
 {
-  return ember_slice_has_prefix (head, DUMP_HEADING)
-         || g_strstr_len (head.text, head.length, "\n" DUMP_HEADING) != NULL;
+  gboolean follows_heading = FALSE;
+  Heading heading;
+
+  while (head.length > 0)
+    {
+      EmberSlice line = ember_slice_trim (ember_slice_take_field (&head, '\n'));
+
+      if (ember_slice_has_prefix (line, DUMP_HEADING)
+          || (follows_heading
+              && (ember_slice_has_prefix (line, STATE_PREFIX)
+                  || ember_slice_has_prefix (line, FRAME_PREFIX))))
+        return TRUE;
+
+      follows_heading = parse_heading (line, &heading);
+    }
+
+  return FALSE;
 }
 
 static void
@@ -41,26 +104,33 @@ end_thread (Parser *self)
   self->text->n_read = ember_reader_get_offset (self->text->reader);
 }
 
-/* "NAME" #ID ... tid=ADDRESS. Before Java 8 there is only the address. */
-static void
-begin_thread (Parser *self, EmberSlice line, const char *address)
+/* A thread that is RUNNABLE may run, or wait in native code. */
+static EmberState
+parse_state (EmberSlice text)
 {
-  const char *quote = memrchr (line.text + 1, '"', address - line.text - 1);
-  EmberSlice rest, id;
-
-  if (quote == NULL)
-    return;
-
-  rest = ember_slice_between (quote + 1, ember_slice_get_end (line));
-  id = ember_take_word (&rest);
-  if (!ember_take_prefix (&id, "#"))
+  while (text.length > 0)
     {
-      rest = ember_slice_between (address + strlen (" tid="), ember_slice_get_end (line));
-      id = ember_take_word (&rest);
+      EmberSlice word = ember_take_word (&text);
+
+      if (ember_slice_equal (word, "BLOCKED") || ember_slice_has_suffix (word, "WAITING"))
+        return EMBER_STATE_BLOCKED;
     }
 
-  self->thread = ember_stacks_text_ensure_thread (self->text, id, ember_slice_between (line.text + 1, quote));
-  self->state = EMBER_STATE_UNKNOWN;
+  return EMBER_STATE_UNKNOWN;
+}
+
+/* Takes off what JMX puts before a class: "java.base@17/" or "app//". A slash before a digit is a lambda's.
+ */
+static EmberSlice
+drop_module (EmberSlice name)
+{
+  for (gsize i = name.length; i-- > 1;)
+    if (name.text[i - 1] == '/' && !g_ascii_isdigit (name.text[i]))
+      return memchr (name.text, '.', i) != NULL || memmem (name.text, i, "//", 2) != NULL
+                 ? ember_slice_between (name.text + i, ember_slice_get_end (name))
+                 : name;
+
+  return name;
 }
 
 /* "name(module@version/File.java:12)", or "name(Native Method)". */
@@ -68,7 +138,7 @@ static void
 add_frame (Parser *self, EmberSlice text)
 {
   EmberBuilder *builder = self->text->builder;
-  EmberSlice name = ember_slice_take_field (&text, '(');
+  EmberSlice name = drop_module (ember_slice_take_field (&text, '('));
   EmberSlice place = ember_slice_take_field (&text, ')');
   const char *slash = memrchr (place.text, '/', place.length);
   EmberFrame frame = { ember_builder_add_string (builder, name.text, name.length) };
@@ -86,17 +156,6 @@ add_frame (Parser *self, EmberSlice text)
     }
 
   g_array_append_val (self->frames, frame);
-}
-
-/* A thread that is RUNNABLE may run, or wait in native code. */
-static EmberState
-parse_state (EmberSlice text)
-{
-  EmberSlice word = ember_take_word (&text);
-
-  return ember_slice_equal (word, "BLOCKED") || ember_slice_has_suffix (word, "WAITING")
-             ? EMBER_STATE_BLOCKED
-             : EMBER_STATE_UNKNOWN;
 }
 
 /* The report names each thread on a line of its own, and then repeats their stacks. */
@@ -122,22 +181,41 @@ read_deadlock (Parser *self, EmberSlice line)
 static void
 read_line (Parser *self, EmberSlice line)
 {
-  const char *address =
-      ember_slice_has_prefix (line, "\"") ? g_strrstr_len (line.text, line.length, " tid=") : NULL;
+  Heading heading;
 
   if (line.length == 0 || line.text[0] == '"' || ember_slice_has_prefix (line, DUMP_HEADING))
     end_thread (self);
 
-  if (address != NULL)
-    begin_thread (self, line, address);
+  if (parse_heading (line, &heading))
+    {
+      self->thread = ember_stacks_text_ensure_thread (self->text, heading.id, heading.name);
+      self->state = parse_state (heading.rest);
+    }
   else if (ember_slice_has_prefix (line, DUMP_HEADING))
     ember_builder_add_count (self->text->builder, "dumps", _ ("Thread dumps"), 1);
   else if (self->thread == EMBER_NONE)
     read_deadlock (self, line);
-  else if (ember_take_prefix (&line, "java.lang.Thread.State: "))
+  else if (ember_take_prefix (&line, STATE_PREFIX))
     self->state = parse_state (line);
-  else if (ember_take_prefix (&line, "at "))
+  else if (ember_take_prefix (&line, FRAME_PREFIX))
     add_frame (self, line);
+  else if (ember_slice_equal (line, "...") && self->frames->len > 0)
+    add_frame (self, (EmberSlice){ "[truncated]", strlen ("[truncated]") });
+}
+
+/* A blank line ends each stack. Without it, only a frame with which threads begin shows that none is missing.
+ */
+static gboolean
+may_lack_frames (Parser *self)
+{
+  const char *outermost;
+
+  if (self->frames->len == 0)
+    return FALSE;
+
+  outermost = ember_builder_get_string (self->text->builder,
+                                        g_array_index (self->frames, EmberFrame, self->frames->len - 1).name);
+  return !g_str_has_suffix (outermost, "Thread.run") && !g_str_has_suffix (outermost, ".main");
 }
 
 static void
@@ -158,8 +236,7 @@ read_dumps (EmberStacksText *text)
         read_line (&self, line);
     }
 
-  /* A blank line ends each stack. Without it, the outer frames may be missing. */
-  text->is_cut = self.thread != EMBER_NONE;
+  text->is_cut = self.thread != EMBER_NONE && (!is_line_whole || may_lack_frames (&self));
   if (is_line_whole)
     end_thread (&self);
 }

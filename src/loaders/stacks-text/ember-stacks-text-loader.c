@@ -66,6 +66,8 @@ stacks_text_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptio
 
   if (text.n_stacks == 0 && text.is_cut)
     return ember_damage_fail ((EmberDamage){ EMBER_DAMAGE_CUT_SHORT, text.n_read }, NULL, error);
+  if (text.n_stacks == 0 && !layout->has_histograms)
+    return ember_fail (error, EMBER_ERROR_EMPTY, _ ("There are no events or samples to show"));
   if (text.n_stacks == 0)
     return ember_fail (
         error, EMBER_ERROR_EMPTY,

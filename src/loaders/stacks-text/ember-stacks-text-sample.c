@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The report of macOS's "sample": a tree for each thread, root first, in which a count includes the children.
- */
+/* The report of macOS's "sample": a tree for each thread, root first. A count includes the children. */
 
 #include <glib/gi18n.h>
 
@@ -200,8 +199,7 @@ read_report (EmberStacksText *text)
         }
     }
 
-  /* A blank line ends the tree. Without it, what the last frames leave may belong to children that are lost.
-   */
+  /* A blank line ends the tree. Without it, the open nodes may have lost children, and are left out. */
   text->is_cut = is_in_tree;
   g_free (self.process_id);
   g_free (self.process_name);

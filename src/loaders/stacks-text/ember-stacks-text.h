@@ -31,6 +31,7 @@ typedef struct
   const char *id;
   gboolean (*recognize) (EmberSlice head);
   void (*read) (EmberStacksText *text);
+  gboolean has_histograms; /* the tool can print them in place of numbers */
 } EmberStacksLayout;
 
 extern const EmberStacksLayout ember_stacks_text_bpftrace;

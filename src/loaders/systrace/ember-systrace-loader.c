@@ -93,6 +93,14 @@ is_event (EmberSlice text)
          && memchr (line.task.text, '"', line.task.length) == NULL;
 }
 
+/* "trace-cmd report" begins with a line for each CPU that had no events. */
+static gboolean
+is_preamble (EmberSlice line)
+{
+  return line.length == 0 || *line.text == '#'
+         || (ember_slice_has_prefix (line, "CPU ") && ember_slice_has_suffix (line, " is empty"));
+}
+
 static gboolean
 is_ftrace_text (EmberSlice text)
 {
@@ -103,7 +111,7 @@ is_ftrace_text (EmberSlice text)
       if (ember_slice_has_prefix (line, "# tracer: ") || is_event (line))
         return TRUE;
 
-      n_others += line.length > 0 && *line.text != '#';
+      n_others += !is_preamble (line);
     }
 
   return FALSE;
@@ -125,24 +133,21 @@ detect (EmberProbe *probe)
 static gboolean
 take_section_end (Section section, EmberSlice *line)
 {
-  const char *tag;
+  const char *tag = memmem (line->text, line->length, "</script>", strlen ("</script>"));
+  gboolean is_last = tag != NULL;
 
-  if (section == SECTION_STRING)
-    {
-      gboolean is_last;
-
-      *line = ember_slice_trim (*line);
-      is_last = ember_take_suffix (line, "\";");
-      ember_take_suffix (line, "\\");
-      ember_take_suffix (line, "\\n");
-      return is_last;
-    }
-
-  tag = memmem (line->text, line->length, "</script>", strlen ("</script>"));
   if (tag != NULL)
     line->length = tag - line->text;
 
-  return tag != NULL;
+  if (section == SECTION_STRING)
+    {
+      *line = ember_slice_trim (*line);
+      is_last |= ember_take_suffix (line, "\";");
+      ember_take_suffix (line, "\\");
+      ember_take_suffix (line, "\\n");
+    }
+
+  return is_last;
 }
 
 static void

@@ -125,6 +125,7 @@ test_damage (void)
 
   g_assert_true (ember_test_has_warning (garbled, "The first is line 4"));
   ember_assert_refused ("# callgrind format\nfn=a\n1 4\n", -1, EMBER_ERROR_DAMAGED, "events:");
+  ember_assert_refused ("version: 1\nevents: Ir\ntotals: 0\n", -1, EMBER_ERROR_EMPTY, "no functions");
   ember_assert_refused ("events: Ir\nfn=a\n1 4\nevents: Dr\n", -1, EMBER_ERROR_MISMATCH, "Line 4");
 }
 

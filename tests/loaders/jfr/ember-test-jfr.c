@@ -41,6 +41,7 @@ static const char *const types[] = {
   "44 jdk.DataLoss startTime:2 amount:2",
   "45 jdk.JVMInformation startTime:2 javaArguments:5 pid:2",
   "46 ExecutionSample startTime:2 stackTrace:13*",
+  ("47 profiler.Malloc startTime:2" OWNER " address:2 size:2"),
 };
 
 /* Each is a type, a count, and entries of a key and a value. */

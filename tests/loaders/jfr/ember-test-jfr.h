@@ -26,6 +26,7 @@ enum
   JFR_DATA_LOSS,  /* bytes */
   JFR_JVM,        /* arguments, pid */
   JFR_CUSTOM,     /* an application's own "ExecutionSample" */
+  JFR_MALLOC,     /* thread, stack, address, size */
 };
 
 /* Appends a record. @fields has words: a number; "f0.5" for a float; "'text" for UTF-8, with "~" for a space;

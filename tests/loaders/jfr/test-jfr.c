@@ -192,6 +192,16 @@ test_allocations (void)
 }
 
 static void
+test_native_allocations (void)
+{
+  g_autoptr (EmberProfile) profile =
+      load (EVENTS ({ JFR_MALLOC, "2010 1 3 4096 48" }, { JFR_ALLOCATION, "2010 1 1 3 700" }));
+
+  ember_assert_folded (profile, "--metric native_alloc_space", READ " 48\n");
+  ember_assert_folded (profile, "--metric alloc_space", TAKE " 700\n");
+}
+
+static void
 test_markers_and_counters (void)
 {
   g_autoptr (EmberProfile) profile =
@@ -338,6 +348,7 @@ main (int argc, char **argv)
   g_test_add_func ("/jfr/waits", test_waits);
   g_test_add_func ("/jfr/async-profiler", test_async_profiler);
   g_test_add_func ("/jfr/allocations", test_allocations);
+  g_test_add_func ("/jfr/native-allocations", test_native_allocations);
   g_test_add_func ("/jfr/markers-and-counters", test_markers_and_counters);
   g_test_add_func ("/jfr/malformed-events", test_malformed_events);
   g_test_add_func ("/jfr/cut-short", test_cut_short);

@@ -99,6 +99,34 @@ test_jstack (void)
   g_assert_true (ember_test_has_warning (profile, "deadlock among these threads: \"right \"hand\" #2\"."));
 }
 
+static void
+test_jmx_dumps (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data (
+      "\"a\" Id=7 BLOCKED on java.lang.Object@1b owned by \"b\" Id=8\n"
+      "\tat app//shop.Till.open(Till.java:3)\n\tat app//shop.Till$$Lambda$1/0x08.run(Unknown "
+      "Source)\n\t...\n\n"
+      "\"b\" - Thread t@8\n   java.lang.Thread.State: RUNNABLE\n"
+      "\tat shop.Till.count(Till.java:9)\n\tat java.base@17.0.2/java.lang.Thread.run(Thread.java:840)\n",
+      -1);
+
+  ember_assert_folded (profile, "--thread 7 --state off",
+                       "[truncated];shop.Till$$Lambda$1/0x08.run;shop.Till.open 1\n");
+  ember_assert_folded (profile, "--thread 8 --by-thread", "b;java.lang.Thread.run;shop.Till.count 1\n");
+  g_assert_cmpuint (profile->warnings->len, ==, 0);
+}
+
+static void
+test_threads_without_frames (void)
+{
+#define VM_THREAD "\"VM Thread\" tid=0x7f nid=0x9 runnable\n"
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_data ("\"a\" #1 tid=0x7e\n\tat Till.open(Till.java:3)\n\n" VM_THREAD, -1);
+
+  g_assert_false (profile->is_damaged);
+  ember_assert_refused ("Full thread dump OpenJDK:\n\n" VM_THREAD, -1, EMBER_ERROR_EMPTY, "no events");
+}
+
 /* A stack that is cut off is left out, rather than shown without its end. */
 static void
 test_cut (void)
@@ -133,6 +161,7 @@ test_other_text (void)
     "static int sizes[] = {\n  1,\n  2\n};\n",
     "Report\n\n   This page is about many things.\n   None is a stack.\n      12\n\n",
     "Call graph:\n  see below\n",
+    "\"Hello\" he said\nat last.\n",
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
@@ -151,6 +180,8 @@ main (int argc, char **argv)
   g_test_add_func ("/stacks-text/histograms", test_histograms);
   g_test_add_func ("/stacks-text/sample", test_sample);
   g_test_add_func ("/stacks-text/jstack", test_jstack);
+  g_test_add_func ("/stacks-text/jmx-dumps", test_jmx_dumps);
+  g_test_add_func ("/stacks-text/threads-without-frames", test_threads_without_frames);
   g_test_add_func ("/stacks-text/cut", test_cut);
   g_test_add_func ("/stacks-text/other-text", test_other_text);
 

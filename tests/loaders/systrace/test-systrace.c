@@ -130,7 +130,18 @@ test_web_pages (void)
   assert_loads ("<html>\n<script>\n  var linuxPerfData = \"\\\n" BEGIN_LINE "\\n\\\n" END_LINE
                 "\\n\";\n</script>\n",
                 -1, "work 5000\n");
+  assert_loads ("<html>\n<script>\n  var linuxPerfData = \"\\\n" BEGIN_LINE "\n" END_LINE "\n</script>\n", -1,
+                "work 5000\n");
   ember_assert_refused ("<html>\n<body>" BEGIN_LINE "</body>\n", -1, EMBER_ERROR_UNKNOWN_FORMAT, "Unknown");
+}
+
+static void
+test_empty_cpus (void)
+{
+  assert_loads (
+      "version = 6\nCPU 1 is empty\nCPU 2 is empty\nCPU 3 is empty\nCPU 4 is empty\ncpus=5\n" BEGIN_LINE
+      "\n" END_LINE "\n",
+      -1, "work 5000\n");
 }
 
 static void
@@ -187,6 +198,7 @@ main (int argc, char **argv)
   g_test_add_func ("/systrace/saved-forms", test_saved_forms);
   g_test_add_func ("/systrace/compressed", test_compressed);
   g_test_add_func ("/systrace/web-pages", test_web_pages);
+  g_test_add_func ("/systrace/empty-cpus", test_empty_cpus);
   g_test_add_func ("/systrace/losses", test_losses);
   g_test_add_func ("/systrace/only-counters", test_only_counters);
   g_test_add_func ("/systrace/inside-json", test_inside_json);
