@@ -39,6 +39,7 @@ static const Wait waits[] = {
     FALSE },
   { "android.os.MessageQueue.next;android.os.MessageQueue.nativePollOnce", TRUE },
   { "android.os.MessageQueue.next;android.os.BinderProxy.transact", FALSE },
+  { "HIDL::ISensors::poll::client", TRUE },
   { "gen_server:loop/7;SLEEP", TRUE },
   { "shop:loop/1;SLEEP", TRUE },
   { "shop:loop/1;timer:sleep/1;SLEEP", FALSE },
