@@ -137,6 +137,7 @@ test_blocking_leaves (void)
       "main;__CFRunLoopServiceMachPort;mach_msg;mach_msg2_trap 2\n"
       "main;fetch;mach_msg;mach_msg2_trap 4\n"
       "sun.nio.ch.SelectorImpl.select;sun.nio.ch.EPoll.wait 8\n"
+      "_run_once (asyncio/base_events.py:9);<method 'poll' of 'select.epoll' objects> 32\n"
       "java.net.ServerSocket.accept;sun.nio.ch.Net.poll 16\n",
       -1);
 
