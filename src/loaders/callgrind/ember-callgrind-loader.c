@@ -11,6 +11,9 @@
 #include "ember-skipped.h"
 #include "ember-words.h"
 
+/* A line of a few bytes can add a row of sums for every event, so the reader's own polls are too rare. */
+#define POLL_EVERY_LINES 1024
+
 /* Each has its own numbers for names. */
 typedef enum
 {
@@ -320,7 +323,9 @@ read_lines (Load *self, GError **error)
 {
   EmberSlice text;
 
-  while (ember_reader_read_line (self->reader, &text))
+  for (guint64 i = 1; (i % POLL_EVERY_LINES != 0 || ember_job_poll (ember_builder_get_job (self->builder)))
+                      && ember_reader_read_line (self->reader, &text);
+       i++)
     {
       gboolean is_open = self->reader->next[-1] != '\n';
       gboolean is_used = TRUE;

@@ -4,6 +4,7 @@
 
 #include "ember-mapping.h"
 #include "ember-numbers.h"
+#include "ember-stacks.h"
 #include "ember-words.h"
 
 /* async-profiler's descriptor for a function that is no Java method. */
@@ -239,15 +240,11 @@ make_stack (EmberJfrNames *self, guint32 entry, gboolean *is_truncated)
     }
 
   *is_truncated = self->frames->len > 0 && ember_jfr_object_get_integer (&trace, EMBER_JFR_TRUNCATED) != 0;
-  if (*is_truncated || self->frames->len == 0)
-    stack = ember_builder_add_stack (
-        self->builder, stack,
-        ember_builder_add_named_frame (self->builder, *is_truncated ? "[truncated]" : "[unknown]", -1));
+  if (*is_truncated)
+    stack = ember_builder_add_stack (self->builder, stack,
+                                     ember_builder_add_named_frame (self->builder, "[truncated]", -1));
 
-  for (guint i = self->frames->len; i-- > 0;)
-    stack = ember_builder_add_stack (self->builder, stack, g_array_index (self->frames, EmberFrameId, i));
-
-  return stack;
+  return ember_stacks_add_leaf_first (self->builder, stack, self->frames, 0, self->frames->len);
 }
 
 EmberStackId

@@ -5,6 +5,7 @@
 #include "ember-mapping.h"
 #include "ember-numbers.h"
 #include "ember-protobuf.h"
+#include "ember-stacks.h"
 
 #define SIZE_BYTES 4
 
@@ -339,8 +340,6 @@ ember_simpleperf_report_add_stacks (EmberSimpleperfReport *self)
     stacks[i] = ember_builder_add_stack (self->builder, stacks[self->stacks.nodes[i].parent],
                                          add_frame (self, self->stacks.nodes[i].key));
 
-  /* For samples without frames. */
-  stacks[0] = ember_builder_add_stack (self->builder, EMBER_STACK_EMPTY,
-                                       ember_builder_add_named_frame (self->builder, "[unknown]", -1));
+  stacks[0] = ember_stacks_add_unknown (self->builder, EMBER_STACK_EMPTY);
   return stacks;
 }

@@ -6,6 +6,7 @@
 #include "ember-numbers.h"
 #include "ember-stacks-text-frames.h"
 #include "ember-stacks-text.h"
+#include "ember-stacks.h"
 #include "ember-words.h"
 
 #define KEY_SEPARATOR ", "
@@ -195,16 +196,6 @@ read_line (Parser *self, EmberSlice untrimmed)
     drop_entry (self);
 }
 
-static EmberStackId
-add_frames (Parser *self, EmberStackId stack, guint first, guint end)
-{
-  while (end-- > first)
-    stack =
-        ember_builder_add_stack (self->text->builder, stack, g_array_index (self->frames, EmberFrameId, end));
-
-  return stack;
-}
-
 static void
 write_entry (Parser *self, const Entry *entry, guint32 thread)
 {
@@ -213,20 +204,16 @@ write_entry (Parser *self, const Entry *entry, guint32 thread)
   EmberStackId stack = entry->root != EMBER_FRAME_NONE
                            ? ember_builder_add_stack (builder, EMBER_STACK_EMPTY, entry->root)
                            : EMBER_STACK_EMPTY;
+  guint inner = get_map (self, entry->map)->has_kernel_last ? entry->last_stack : entry->first_frame;
   gboolean is_off_cpu = self->is_off_cpu && *name == '\0';
   guint32 metric =
       is_off_cpu ? ember_builder_add_metric (builder, "wall", EMBER_UNIT_NANOSECONDS, EMBER_METRIC_STATES)
                  : ember_builder_add_metric (builder, *name != '\0' ? name : "samples", EMBER_UNIT_COUNT,
                                              EMBER_METRIC_UNITLESS);
 
-  if (entry->first_frame == entry->end_frame)
-    stack =
-        ember_builder_add_stack (builder, stack, ember_builder_add_named_frame (builder, "[unknown]", -1));
-  else if (get_map (self, entry->map)->has_kernel_last)
-    stack = add_frames (self, add_frames (self, stack, entry->first_frame, entry->last_stack),
-                        entry->last_stack, entry->end_frame);
-  else
-    stack = add_frames (self, stack, entry->first_frame, entry->end_frame);
+  if (inner > entry->first_frame)
+    stack = ember_stacks_add_leaf_first (builder, stack, self->frames, entry->first_frame, inner);
+  stack = ember_stacks_add_leaf_first (builder, stack, self->frames, inner, entry->end_frame);
 
   ember_stacks_text_add (self->text, thread, metric, stack,
                          is_off_cpu ? EMBER_STATE_OFF_CPU : EMBER_STATE_RUNNING,

@@ -2,6 +2,7 @@
 
 #include "ember-stacks-text.h"
 
+#include "ember-stacks.h"
 #include "ember-words.h"
 
 #define COLOR_START "\033["
@@ -101,8 +102,7 @@ ember_stacks_text_add (EmberStacksText *self, guint32 thread, guint32 metric, Em
     }
 
   if (stack == EMBER_STACK_EMPTY)
-    stack = ember_builder_add_stack (self->builder, stack,
-                                     ember_builder_add_named_frame (self->builder, "[unknown]", -1));
+    stack = ember_stacks_add_unknown (self->builder, stack);
 
   ember_sample_writer_add (self->writers->pdata[track], 0, stack, state, &weight);
   self->n_stacks++;

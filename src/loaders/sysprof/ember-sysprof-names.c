@@ -10,6 +10,7 @@
 #include "ember-mapping.h"
 #include "ember-nm.h"
 #include "ember-skipped.h"
+#include "ember-stacks.h"
 #include "ember-symbol-files.h"
 #include "ember-trie.h"
 #include "ember-words.h"
@@ -379,7 +380,6 @@ ember_sysprof_names_add_stack (EmberSysprofNames *self, gint32 pid, EmberSlice a
 {
   guint32 maps_node = ember_trie_ensure (&self->keys, ember_trie_ensure (&self->keys, 0, (guint32) pid),
                                          GPOINTER_TO_SIZE (ember_address_space_snapshot (self->maps, pid)));
-  EmberStackId stack = EMBER_STACK_EMPTY;
   gboolean is_kernel = FALSE;
 
   g_array_set_size (self->frames, 0);
@@ -400,14 +400,7 @@ ember_sysprof_names_add_stack (EmberSysprofNames *self, gint32 pid, EmberSlice a
     }
 
   self->n_stacks++;
-  if (self->frames->len == 0)
-    return ember_builder_add_stack (self->builder, stack,
-                                    ember_builder_add_named_frame (self->builder, "[unknown]", -1));
-
-  for (guint i = self->frames->len; i-- > 0;)
-    stack = ember_builder_add_stack (self->builder, stack, g_array_index (self->frames, EmberFrameId, i));
-
-  return stack;
+  return ember_stacks_add_leaf_first (self->builder, EMBER_STACK_EMPTY, self->frames, 0, self->frames->len);
 }
 
 void
