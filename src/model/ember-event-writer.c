@@ -137,6 +137,15 @@ ember_builder_add_flow (EmberBuilder *self, const EmberFlow *flow)
   append (self, &self->events.flows, &checked, sizeof checked);
 }
 
+static EmberEventList *
+ensure_schedule (EmberBuilder *self, guint32 thread)
+{
+  if (thread >= self->events.schedules->len)
+    g_array_set_size (self->events.schedules, thread + 1);
+
+  return &g_array_index (self->events.schedules, EmberEventList, thread);
+}
+
 void
 ember_builder_add_state_change (EmberBuilder *self, guint32 thread, const EmberStateChange *change)
 {
@@ -146,10 +155,23 @@ ember_builder_add_state_change (EmberBuilder *self, guint32 thread, const EmberS
   if (checked.waker == thread)
     checked.waker = EMBER_NONE;
   self->events.has_wakeups |= checked.waker != EMBER_NONE;
+  append (self, ensure_schedule (self, thread), &checked, sizeof checked);
+}
 
-  if (thread >= self->events.schedules->len)
-    g_array_set_size (self->events.schedules, thread + 1);
-  append (self, &g_array_index (self->events.schedules, EmberEventList, thread), &checked, sizeof checked);
+void
+ember_builder_take_schedule (EmberBuilder *self, guint32 thread, EmberBuffer *changes, gsize n_changes)
+{
+  EmberEventList *list = ensure_schedule (self, thread);
+
+  g_return_if_fail (list->items.data == NULL);
+
+  for (gsize i = 0; i < n_changes && !self->events.has_wakeups; i++)
+    self->events.has_wakeups = ((const EmberStateChange *) changes->data)[i].waker != EMBER_NONE;
+
+  ember_buffer_trim (changes, n_changes * sizeof (EmberStateChange));
+  list->items = *changes;
+  list->n_items = n_changes;
+  *changes = (EmberBuffer){ 0 };
 }
 
 EmberSchedule

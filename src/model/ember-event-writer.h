@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "ember-buffer.h"
 #include "ember-builder.h"
 
 /* For an @owner. A thread's process is taken from the thread. A process's name may be NULL: it is then that
@@ -32,6 +33,10 @@ void ember_builder_add_flow (EmberBuilder *self, const EmberFlow *flow);
 /* For following waits; the tracks get their states through their own writers. Give the changes of every
  * thread that may wake another, also of those without calls. They are dropped if no change names a waker. */
 void ember_builder_add_state_change (EmberBuilder *self, guint32 thread, const EmberStateChange *change);
+
+/* In place of that, for a thread that has none yet: takes all its @changes, and leaves the buffer empty.
+ * Their times lie within EMBER_MAX_MAGNITUDE, and none has the thread itself as its waker. */
+void ember_builder_take_schedule (EmberBuilder *self, guint32 thread, EmberBuffer *changes, gsize n_changes);
 
 /* The thread's changes so far, in the order given, so that a loader needs no copy of them. Valid until the
  * next is added. */

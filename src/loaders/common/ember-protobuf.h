@@ -168,6 +168,76 @@ ember_protobuf_bytes (const EmberProtobufMessage *self, guint number)
   return ember_protobuf_has (self, number) ? self->fields[number].bytes : (EmberSlice){ "", 0 };
 }
 
+/* A message, and which of the fields below 64 it has. It is small enough to keep many of, but each value
+ * takes a pass over the message. */
+typedef struct
+{
+  EmberSlice whole;
+
+  /*< private >*/
+  guint64 seen;
+} EmberProtobufOutline;
+
+#define EMBER_OUTLINE_N_FIELDS 64
+
+/* In place of a number: any field beyond those. */
+#define EMBER_OUTLINE_HIGHER_FIELD 0
+
+/* Also stores each integer in @values, by its number, and the bytes of the field @nested_number in @nested;
+ * what is missing is left alone. FALSE if @message is malformed; it then has the fields before the fault. */
+G_ALWAYS_INLINE static inline gboolean
+ember_outline_read (EmberProtobufOutline *self, EmberSlice message, guint64 values[EMBER_OUTLINE_N_FIELDS],
+                    guint nested_number, EmberSlice *nested)
+{
+  EmberCursor cursor = ember_protobuf_open (message);
+  EmberProtobufField field;
+  guint64 seen = 0;
+
+  for (;;)
+    {
+      /* Most fields are a byte for the number and a byte for the value. */
+      for (; cursor.next + 1 < cursor.end && (ember_load_le (cursor.next, 2) & 0x8087) == 0
+             && *cursor.next != 0;
+           cursor.next += 2)
+        {
+          seen |= G_GUINT64_CONSTANT (1) << (cursor.next[0] >> 3);
+          values[cursor.next[0] >> 3] = cursor.next[1];
+        }
+      if (!ember_protobuf_read_field (&cursor, &field))
+        break;
+
+      if (G_UNLIKELY (field.number >= EMBER_OUTLINE_N_FIELDS))
+        field.number = EMBER_OUTLINE_HIGHER_FIELD;
+      else if (field.number == nested_number)
+        *nested = field.bytes;
+      seen |= G_GUINT64_CONSTANT (1) << field.number;
+      values[field.number] = field.value;
+    }
+
+  self->whole = message;
+  self->seen = seen;
+  return !cursor.overrun;
+}
+
+static inline gboolean
+ember_outline_has (const EmberProtobufOutline *self, guint number)
+{
+  return (self->seen >> number & 1) != 0;
+}
+
+static inline guint64
+ember_outline_integer (const EmberProtobufOutline *self, guint number)
+{
+  return ember_outline_has (self, number) ? ember_protobuf_get_integer (self->whole, number) : 0;
+}
+
+static inline EmberSlice
+ember_outline_bytes (const EmberProtobufOutline *self, guint number)
+{
+  return ember_outline_has (self, number) ? ember_protobuf_get_bytes (self->whole, number)
+                                          : (EmberSlice){ "", 0 };
+}
+
 /* Steps to the next text or message with that number. */
 gboolean ember_protobuf_next_bytes (EmberCursor *message, guint number, EmberSlice *bytes);
 

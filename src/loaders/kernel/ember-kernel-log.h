@@ -7,6 +7,7 @@
 
 #include "ember-heap.h"
 #include "ember-job.h"
+#include "ember-limits.h"
 
 /* What `task` and `value` are. A task is an index in EmberTasks. */
 typedef enum
@@ -74,7 +75,14 @@ ember_kernel_log_add (EmberKernelLog *self, EmberJob *job, gint64 time_ns, Ember
   self->last_ns = time_ns;
 }
 
-/* Takes the earliest event; NULL after the last. Nothing may be added from then on. */
+/* In the order in which they were added. */
+static inline const EmberKernelEvent *
+ember_kernel_log_get_events (const EmberKernelLog *self)
+{
+  return self->events.data;
+}
+
+/*< private >*/
 static inline const EmberKernelEvent *
 ember_kernel_log_take (EmberKernelLog *self, gint64 *time_ns)
 {
@@ -100,4 +108,32 @@ ember_kernel_log_take (EmberKernelLog *self, gint64 *time_ns)
 
   *time_ns = first.key;
   return &events[index];
+}
+
+/*< public >*/
+typedef struct
+{
+  EmberJob *job;
+  gint64 first_ns;  /* earlier events are stale, and left out */
+  gint64 offset_ns; /* is added to the times of the others */
+  guint64 n_stale;
+
+  /*< private >*/
+  guint16 n_since_poll; /* wraps around */
+} EmberKernelReplay;
+
+/* Takes the earliest event; NULL after the last, or if the job has failed. Nothing may be added from then on.
+ */
+static inline const EmberKernelEvent *
+ember_kernel_log_replay (EmberKernelLog *self, EmberKernelReplay *replay, gint64 *time_ns)
+{
+  const EmberKernelEvent *event;
+
+  while ((event = ember_kernel_log_take (self, time_ns)) != NULL && G_UNLIKELY (*time_ns < replay->first_ns))
+    replay->n_stale++;
+  if (event == NULL || (G_UNLIKELY (++replay->n_since_poll == 0) && !ember_job_poll (replay->job)))
+    return NULL;
+
+  *time_ns = CLAMP (*time_ns + replay->offset_ns, -EMBER_MAX_MAGNITUDE, EMBER_MAX_MAGNITUDE);
+  return event;
 }

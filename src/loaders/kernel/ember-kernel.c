@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-atrace.h"
+#include "ember-kernel-schedules.h"
 #include "ember-memory.h"
 #include "ember-parallel.h"
 #include "ember-skipped.h"
@@ -12,7 +13,6 @@
 #include "ember-words.h"
 
 #define MAX_CPUS 65536
-#define POLL_EVERY_EVENTS 65536
 
 EmberKernel *
 ember_kernel_new (EmberBuilder *builder)
@@ -32,8 +32,8 @@ void
 ember_kernel_free (EmberKernel *self)
 {
   g_clear_pointer (&self->marks, ember_strings_free);
-  ember_kernel_log_clear (&self->calls);
-  ember_kernel_log_clear (&self->log);
+  for (guint i = 0; i < EMBER_KERNEL_N_LOGS; i++)
+    ember_kernel_log_clear (&self->logs[i]);
   ember_marker_pairs_free (self->pairs);
   ember_tasks_free (self->tasks);
   g_free (self);
@@ -43,7 +43,8 @@ void
 ember_kernel_add_frequency (EmberKernel *self, gint64 time_ns, guint32 cpu, guint32 khz)
 {
   if (cpu < MAX_CPUS)
-    ember_kernel_log_add (&self->log, self->job, time_ns, EMBER_KERNEL_FREQUENCY, cpu, khz);
+    ember_kernel_log_add (&self->logs[EMBER_KERNEL_MARK_LOG], self->job, time_ns, EMBER_KERNEL_FREQUENCY, cpu,
+                          khz);
   else
     self->counts.n_malformed++;
 }
@@ -56,17 +57,18 @@ ember_kernel_add_mark (EmberKernel *self, gint64 time_ns, EmberTask *task, Ember
   if (!ember_atrace_parse (&mark, text))
     self->counts.n_unread++;
   else if (mark.kind == 'E')
-    ember_kernel_log_add (&self->calls, self->job, time_ns, EMBER_KERNEL_END, task->index, 0);
+    ember_kernel_log_add (&self->logs[EMBER_KERNEL_CALL_LOG], self->job, time_ns, EMBER_KERNEL_END,
+                          task->index, 0);
   else if (mark.kind == 'B')
     {
       ember_task_set_pid (task, mark.pid, EMBER_TOLD_BY_EVENT);
       ember_kernel_log_add (
-          &self->calls, self->job, time_ns, EMBER_KERNEL_BEGIN, task->index,
+          &self->logs[EMBER_KERNEL_CALL_LOG], self->job, time_ns, EMBER_KERNEL_BEGIN, task->index,
           ember_builder_add_string (self->tasks->builder, mark.name.text, mark.name.length));
     }
   else
-    ember_kernel_log_add (&self->log, self->job, time_ns, EMBER_KERNEL_MARK, task->index,
-                          ember_strings_add (self->marks, text.text, text.length));
+    ember_kernel_log_add (&self->logs[EMBER_KERNEL_MARK_LOG], self->job, time_ns, EMBER_KERNEL_MARK,
+                          task->index, ember_strings_add (self->marks, text.text, text.length));
 }
 
 void
@@ -77,122 +79,79 @@ ember_kernel_add_marker (EmberKernel *self, guint32 track, const EmberMarker *ma
   ember_builder_add_marker (self->tasks->builder, track, marker);
 }
 
-static inline void
-change_state (EmberKernel *self, EmberTask *task, gint64 time_ns, EmberState state, guint32 waker)
+/* Changes only the tasks' marks. */
+static void
+replay_calls (const EmberTasks *tasks, EmberKernelLog *log, EmberKernelReplay *replay)
 {
-  if (task->state == state || task->thread == EMBER_NONE)
-    return;
+  EmberTraceEvent call = { .cpu_ns = -1 };
+  const EmberKernelEvent *event;
 
-  task->state = state;
-  ember_builder_add_state_change (self->tasks->builder, task->thread,
-                                  &(EmberStateChange){ time_ns, state, waker });
-}
-
-/* A thread can be woken before it has left the CPU, and most wakeups are recorded twice. */
-static inline void
-wake (EmberKernel *self, EmberTask *task, gint64 time_ns, guint32 waker)
-{
-  if (task->state == EMBER_STATE_BLOCKED)
-    change_state (self, task, time_ns, EMBER_STATE_WAIT_CPU, waker);
-}
-
-static inline void
-add_call_event (EmberTasks *tasks, guint32 index, gint64 time_ns, EmberTracePhase phase, EmberStringId name)
-{
-  if (index != 0)
-    ember_trace_log_add (
-        &ember_tasks_get (tasks, index)->marks,
-        &(EmberTraceEvent){ .time_ns = time_ns, .cpu_ns = -1, .name = name, .phase = phase });
-}
-
-static inline void
-replay_event (EmberKernel *self, EmberAtrace *atrace, const EmberKernelEvent *event, gint64 time_ns)
-{
-  EmberTasks *tasks = self->tasks;
-
-  switch ((EmberKernelEventKind) event->kind)
+  while ((event = ember_kernel_log_replay (log, replay, &call.time_ns)) != NULL)
     {
-    case EMBER_KERNEL_BEGIN:
-    case EMBER_KERNEL_END:
-      add_call_event (tasks, event->task, time_ns,
-                      event->kind == EMBER_KERNEL_BEGIN ? EMBER_TRACE_BEGIN : EMBER_TRACE_END, event->value);
-      break;
-
-    case EMBER_KERNEL_BLOCK:
-    case EMBER_KERNEL_PREEMPT:
-      change_state (self, ember_tasks_get (tasks, event->task), time_ns,
-                    event->kind == EMBER_KERNEL_BLOCK ? EMBER_STATE_BLOCKED : EMBER_STATE_WAIT_CPU,
-                    EMBER_NONE);
-      change_state (self, ember_tasks_get (tasks, event->value), time_ns, EMBER_STATE_RUNNING, EMBER_NONE);
-      break;
-
-    case EMBER_KERNEL_WAKEUP:
-      wake (self, ember_tasks_get (tasks, event->value), time_ns,
-            ember_tasks_get (tasks, event->task)->thread);
-      break;
-
-    case EMBER_KERNEL_INTERRUPT_WAKEUP:
-      wake (self, ember_tasks_get (tasks, event->value), time_ns, EMBER_WAKER_INTERRUPT);
-      break;
-
-    case EMBER_KERNEL_MARK:
-      ember_atrace_write_mark (atrace, time_ns, ember_tasks_get (tasks, event->task),
-                               ember_strings_get_slice (self->marks, event->value));
-      break;
-
-    case EMBER_KERNEL_FREQUENCY:
-    default:
-      ember_atrace_write_frequency (atrace, time_ns, event->task, event->value);
-      break;
+      call.name = event->value;
+      call.phase = event->kind == EMBER_KERNEL_BEGIN ? EMBER_TRACE_BEGIN : EMBER_TRACE_END;
+      if (event->task != 0)
+        ember_trace_log_add (&ember_tasks_get (tasks, event->task)->marks, &call);
     }
+}
+
+/* Of the three, only this one uses the builder. */
+static void
+replay_marks (EmberKernel *self, EmberKernelLog *log, EmberKernelReplay *replay)
+{
+  g_autoptr (EmberAtrace) atrace = ember_atrace_new (self);
+  const EmberKernelEvent *event;
+  gint64 time_ns;
+
+  while ((event = ember_kernel_log_replay (log, replay, &time_ns)) != NULL)
+    if (event->kind == EMBER_KERNEL_MARK)
+      ember_atrace_write_mark (atrace, time_ns, ember_tasks_get (self->tasks, event->task),
+                               ember_strings_get_slice (self->marks, event->value));
+    else
+      ember_atrace_write_frequency (atrace, time_ns, event->task, event->value);
 }
 
 typedef struct
 {
   EmberKernel *kernel;
-  EmberAtrace *atrace;
-  gint64 first_ns;
-  gint64 offset_ns;
-  guint64 n_stale[2];
-} Replay;
+  EmberKernelReplay replay;
+  EmberKernelSchedules *schedules;
+  guint64 n_stale[EMBER_KERNEL_N_LOGS];
+} Replays;
 
-/* The log of calls touches only the tasks' marks, and the other log never does. */
 static void
 replay_log_cb (gsize index, guint worker, gpointer user_data)
 {
-  Replay *replay = user_data;
-  EmberKernel *self = replay->kernel;
-  EmberKernelLog *stored = index == 0 ? &self->log : &self->calls;
-  EmberKernelLog log = *stored; /* so that the two workers write to no shared line of the cache */
-  const EmberKernelEvent *event;
-  guint64 n_stale = 0;
-  gint64 time_ns;
+  Replays *replays = user_data;
+  EmberKernel *self = replays->kernel;
 
-  *stored = (EmberKernelLog){ 0 };
-  for (gsize i = 0; (event = ember_kernel_log_take (&log, &time_ns)) != NULL; i++)
-    {
-      if (i % POLL_EVERY_EVENTS == 0 && !ember_job_poll (self->job))
-        break;
+  /* Copies, so that two workers never write to the same line of the cache. */
+  EmberKernelLog log = self->logs[index];
+  EmberKernelReplay replay = replays->replay;
 
-      if (time_ns >= replay->first_ns)
-        replay_event (self, replay->atrace, event,
-                      CLAMP (time_ns + replay->offset_ns, -EMBER_MAX_MAGNITUDE, EMBER_MAX_MAGNITUDE));
-      else
-        n_stale++;
-    }
+  self->logs[index] = (EmberKernelLog){ 0 };
+  if (index == EMBER_KERNEL_SCHEDULER_LOG)
+    replays->schedules = ember_kernel_schedules_new (self->tasks, &log, &replay);
+  else if (index == EMBER_KERNEL_CALL_LOG)
+    replay_calls (self->tasks, &log, &replay);
+  else
+    replay_marks (self, &log, &replay);
 
-  replay->n_stale[index] = n_stale;
+  replays->n_stale[index] = replay.n_stale;
   ember_kernel_log_clear (&log);
 }
 
 void
 ember_kernel_replay (EmberKernel *self, gint64 first_ns, gint64 offset_ns)
 {
-  g_autoptr (EmberAtrace) atrace = ember_atrace_new (self);
-  Replay replay = { self, atrace, first_ns, offset_ns };
+  Replays replays = { self, { self->job, first_ns, offset_ns } };
 
-  ember_parallel_run (ember_parallel_get_width_for_rows (2, self->calls.n_events), 2, replay_log_cb, &replay);
-  self->n_stale = replay.n_stale[0] + replay.n_stale[1];
+  ember_parallel_run (ember_parallel_get_width_for_rows (EMBER_KERNEL_N_LOGS, self->counts.n_events),
+                      EMBER_KERNEL_N_LOGS, replay_log_cb, &replays);
+  ember_kernel_schedules_finish (replays.schedules, self->tasks->builder);
+
+  for (guint i = 0; i < EMBER_KERNEL_N_LOGS; i++)
+    self->n_stale += replays.n_stale[i];
   g_clear_pointer (&self->marks, ember_strings_free);
   ember_memory_release ();
 }

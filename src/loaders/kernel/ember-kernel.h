@@ -10,6 +10,15 @@
 #include "ember-slice.h"
 #include "ember-tasks.h"
 
+/* These have nothing to do with each other, so they are replayed side by side. The longest is first. */
+enum
+{
+  EMBER_KERNEL_SCHEDULER_LOG,
+  EMBER_KERNEL_CALL_LOG,
+  EMBER_KERNEL_MARK_LOG, /* the other marks, and frequencies */
+  EMBER_KERNEL_N_LOGS
+};
+
 /* The reader of the format keeps these. */
 typedef struct
 {
@@ -31,8 +40,7 @@ typedef struct
 
   /*< private >*/
   EmberJob *job;
-  EmberKernelLog calls; /* their begins and ends, which can be replayed beside the rest */
-  EmberKernelLog log;
+  EmberKernelLog logs[EMBER_KERNEL_N_LOGS];
   EmberStrings *marks;
   guint64 n_stale;
 } EmberKernel;
@@ -53,7 +61,7 @@ ember_kernel_add_switch (EmberKernel *self, gint64 time_ns, const EmberTask *pre
                          const EmberTask *next)
 {
   self->has_switches = TRUE;
-  ember_kernel_log_add (&self->log, self->job, time_ns,
+  ember_kernel_log_add (&self->logs[EMBER_KERNEL_SCHEDULER_LOG], self->job, time_ns,
                         is_blocked ? EMBER_KERNEL_BLOCK : EMBER_KERNEL_PREEMPT, previous->index, next->index);
 }
 
@@ -61,7 +69,7 @@ static inline void
 ember_kernel_add_wakeup (EmberKernel *self, gint64 time_ns, const EmberTask *waker, gboolean is_in_interrupt,
                          const EmberTask *woken)
 {
-  ember_kernel_log_add (&self->log, self->job, time_ns,
+  ember_kernel_log_add (&self->logs[EMBER_KERNEL_SCHEDULER_LOG], self->job, time_ns,
                         is_in_interrupt ? EMBER_KERNEL_INTERRUPT_WAKEUP : EMBER_KERNEL_WAKEUP, waker->index,
                         woken->index);
 }

@@ -32,7 +32,6 @@ append_task (EmberTasks *self, gint64 tid, guint32 thread)
     .thread = thread,
     .tid = tid,
     .pid = EMBER_NO_PID,
-    .state = EMBER_STATE_RUNNING,
     .marker_track = EMBER_NONE,
   };
   g_ptr_array_add (self->all, task);

@@ -28,10 +28,8 @@ typedef struct
   guint32 thread; /* the builder's; EMBER_NONE for the idle task */
   gint64 tid;
   gint64 pid;
-  EmberState state;      /* while the kernel's events are replayed */
   gboolean is_sandboxed; /* its tid is not the kernel's */
 
-  /* One worker sets the state while another adds marks, so the other log lies between them. */
   EmberTraceLog events; /* its other calls */
   EmberTraceLog marks;  /* the calls that it wrote with atrace */
   GArray *flow_points;  /* EmberTraceFlowPoint, or NULL */

@@ -3,6 +3,7 @@ loader_sources += files(
   'ember-ftrace-line.c',
   'ember-ftrace-text.c',
   'ember-kernel-log.c',
+  'ember-kernel-schedules.c',
   'ember-kernel.c',
   'ember-task-calls.c',
   'ember-tasks.c',

@@ -11,9 +11,6 @@ enum
   EVENT_TIME_STEP = 1,
   EVENT_CPU_STEP = 2,
   EVENT_LEGACY = 6,
-  EVENT_TYPE = 9,
-  EVENT_NAME_ID = 10,
-  EVENT_TRACK = 11,
   EVENT_EXTRA_VALUES = 12,
   EVENT_TIME = 16,
   EVENT_CPU = 17,
@@ -72,7 +69,7 @@ struct _EmberPerfettoEvents
 typedef struct
 {
   EmberPerfettoSequence *sequence;
-  EmberProtobufMessage message;
+  const EmberPerfettoTrackEvent *decoded;
   const EmberProtobufMessage *legacy;
   EmberPerfettoTrack *track;
   gint64 time_ns;
@@ -93,9 +90,9 @@ get_pid (const Event *event)
 static inline EmberStringId
 get_name (EmberPerfettoEvents *self, const Event *event)
 {
-  EmberSlice name = ember_protobuf_bytes (&event->message, EVENT_NAME);
-  guint64 id = ember_protobuf_has (&event->message, EVENT_NAME_ID)
-                   ? ember_protobuf_integer (&event->message, EVENT_NAME_ID)
+  EmberSlice name = ember_outline_bytes (&event->decoded->fields, EVENT_NAME);
+  guint64 id = ember_outline_has (&event->decoded->fields, EMBER_TRACK_EVENT_NAME_ID)
+                   ? event->decoded->name_id
                    : ember_protobuf_integer (event->legacy, LEGACY_NAME_ID);
 
   if (id != 0)
@@ -115,10 +112,10 @@ get_id (const Event *event)
 static inline gboolean
 has_flows (const Event *event)
 {
-  return ember_protobuf_has (&event->message, EVENT_FLOWS)
-         || ember_protobuf_has (&event->message, EVENT_ENDING_FLOWS)
-         || ember_protobuf_has (&event->message, EVENT_OLD_FLOWS)
-         || ember_protobuf_has (&event->message, EVENT_OLD_ENDING_FLOWS)
+  return ember_outline_has (&event->decoded->fields, EVENT_FLOWS)
+         || ember_outline_has (&event->decoded->fields, EVENT_ENDING_FLOWS)
+         || ember_outline_has (&event->decoded->fields, EVENT_OLD_FLOWS)
+         || ember_outline_has (&event->decoded->fields, EVENT_OLD_ENDING_FLOWS)
          || ember_protobuf_has (event->legacy, LEGACY_FLOW_DIRECTION);
 }
 

@@ -44,18 +44,20 @@ to_length (guint64 length_us)
 static inline gboolean
 read_old_time (const Event *event, guint step, guint whole, guint64 *sum_us, guint64 *time_us)
 {
-  *sum_us += ember_protobuf_integer (&event->message, step);
-  *time_us =
-      ember_protobuf_has (&event->message, step) ? *sum_us : ember_protobuf_integer (&event->message, whole);
+  *sum_us += ember_outline_integer (&event->decoded->fields, step);
+  *time_us = ember_outline_has (&event->decoded->fields, step)
+                 ? *sum_us
+                 : ember_outline_integer (&event->decoded->fields, whole);
 
-  return ember_protobuf_has (&event->message, step) || ember_protobuf_has (&event->message, whole);
+  return ember_outline_has (&event->decoded->fields, step)
+         || ember_outline_has (&event->decoded->fields, whole);
 }
 
 static inline void
 find_track (EmberPerfettoEvents *self, Event *event)
 {
-  gboolean has_track = ember_protobuf_has (&event->message, EVENT_TRACK);
-  guint64 uuid = has_track ? ember_protobuf_integer (&event->message, EVENT_TRACK) : event->sequence->track;
+  gboolean has_track = ember_outline_has (&event->decoded->fields, EMBER_TRACK_EVENT_TRACK);
+  guint64 uuid = has_track ? event->decoded->track : event->sequence->track;
   gint32 tid = (gint32) ember_protobuf_integer (event->legacy, LEGACY_TID);
 
   if (G_LIKELY (!has_track && uuid != 0))
@@ -65,7 +67,7 @@ find_track (EmberPerfettoEvents *self, Event *event)
       event->track = event->sequence->found_track;
     }
   else if (uuid == 0 && event->sequence->task != NULL
-           && !(has_track && ember_protobuf_has (&event->message, EVENT_TYPE)))
+           && !(has_track && ember_outline_has (&event->decoded->fields, EMBER_TRACK_EVENT_TYPE)))
     event->track = ember_perfetto_tracks_ensure_for_task (self->tracks, event->sequence->task);
   else
     event->track = ember_perfetto_tracks_ensure (self->tracks, uuid);
@@ -103,7 +105,7 @@ static inline gboolean
 needs_extra_values (const EmberPerfettoEvents *self, const Event *event)
 {
   return !event->sequence->counts_only_cpu || !is_scheduled (self, event)
-         || ember_protobuf_has (&event->message, EVENT_EXTRA_TRACKS);
+         || ember_outline_has (&event->decoded->fields, EVENT_EXTRA_TRACKS);
 }
 
 /* The event's own list of tracks replaces the default one. */
@@ -114,12 +116,12 @@ add_extra_values (EmberPerfettoEvents *self, Event *event, gboolean are_doubles)
   const GArray *uuids =
       are_doubles ? event->sequence->double_counter_tracks : event->sequence->counter_tracks;
   EmberProtobufIter values = ember_protobuf_iterate (
-      event->message.whole, are_doubles ? EVENT_EXTRA_DOUBLE_VALUES : EVENT_EXTRA_VALUES);
+      event->decoded->fields.whole, are_doubles ? EVENT_EXTRA_DOUBLE_VALUES : EVENT_EXTRA_VALUES);
   guint64 bits;
 
-  if (ember_protobuf_has (&event->message, own_tracks))
+  if (ember_outline_has (&event->decoded->fields, own_tracks))
     {
-      ember_protobuf_get_integers (event->message.whole, own_tracks, self->uuids);
+      ember_protobuf_get_integers (event->decoded->fields.whole, own_tracks, self->uuids);
       uuids = self->uuids;
     }
 
@@ -140,10 +142,10 @@ add_extra_values (EmberPerfettoEvents *self, Event *event, gboolean are_doubles)
 static inline const EmberLabels *
 make_labels (EmberPerfettoEvents *self, const Event *event, EmberTracePhase phase)
 {
-  if (!ember_perfetto_has_labels (&event->message))
+  if (!ember_perfetto_has_labels (&event->decoded->fields))
     return NULL;
 
-  return ember_perfetto_labels_make (self->labels, event->sequence, &event->message,
+  return ember_perfetto_labels_make (self->labels, event->sequence, &event->decoded->fields,
                                      phase == EMBER_TRACE_END);
 }
 
@@ -217,7 +219,7 @@ add_v8_piece (EmberPerfettoEvents *self, const Event *event)
 
   return ember_perfetto_samples_add_v8_piece (
       self->samples, task, is_start, event->time_ns, get_id (event),
-      ember_perfetto_labels_find (self->labels, event->sequence, &event->message, "data"));
+      ember_perfetto_labels_find (self->labels, event->sequence, &event->decoded->fields, "data"));
 }
 
 /* As in Trace Event JSON; 0 if it has none. */
@@ -225,7 +227,7 @@ static inline char
 get_phase (const Event *event)
 {
   guint64 phase = ember_protobuf_integer (event->legacy, LEGACY_PHASE);
-  guint64 type = ember_protobuf_integer (&event->message, EVENT_TYPE);
+  guint64 type = event->decoded->type;
   static const char by_type[] = { [TYPE_BEGIN] = 'B', [TYPE_END] = 'E', [TYPE_INSTANT] = 'i' };
 
   if (phase != 0)
@@ -289,23 +291,21 @@ add_by_phase (EmberPerfettoEvents *self, const Event *event, char phase)
 
 gboolean
 ember_perfetto_events_add (EmberPerfettoEvents *self, EmberPerfettoSequence *sequence, gint64 time_ns,
-                           EmberSlice bytes)
+                           const EmberPerfettoTrackEvent *decoded)
 {
   static const EmberProtobufMessage empty;
   EmberProtobufMessage legacy;
   Event event;
   guint64 time_us;
 
-  if (!ember_protobuf_index (&event.message, bytes))
-    return FALSE;
-
-  event.legacy = ember_protobuf_has (&event.message, EVENT_LEGACY) ? &legacy : &empty;
+  event.legacy = ember_outline_has (&decoded->fields, EVENT_LEGACY) ? &legacy : &empty;
   if (event.legacy != &empty
-      && !ember_protobuf_index (&legacy, ember_protobuf_bytes (&event.message, EVENT_LEGACY)))
+      && !ember_protobuf_index (&legacy, ember_outline_bytes (&decoded->fields, EVENT_LEGACY)))
     return FALSE;
 
   self->n_events++;
   event.sequence = sequence;
+  event.decoded = decoded;
   event.cpu_ns = read_old_time (&event, EVENT_CPU_STEP, EVENT_CPU, &sequence->cpu_us, &time_us)
                      ? to_length (time_us)
                      : -1;
@@ -319,18 +319,18 @@ ember_perfetto_events_add (EmberPerfettoEvents *self, EmberPerfettoSequence *seq
     }
 
   find_track (self, &event);
-  if (needs_extra_values (self, &event) && ember_protobuf_has (&event.message, EVENT_EXTRA_VALUES))
+  if (needs_extra_values (self, &event) && ember_outline_has (&decoded->fields, EVENT_EXTRA_VALUES))
     add_extra_values (self, &event, FALSE);
-  if (ember_protobuf_has (&event.message, EVENT_EXTRA_DOUBLE_VALUES))
+  if (ember_outline_has (&decoded->fields, EVENT_EXTRA_DOUBLE_VALUES))
     add_extra_values (self, &event, TRUE);
 
-  if (ember_protobuf_integer (&event.message, EVENT_TYPE) != TYPE_COUNTER)
+  if (decoded->type != TYPE_COUNTER)
     self->n_unread += !add_by_phase (self, &event, get_phase (&event));
-  else if (ember_protobuf_has (&event.message, EVENT_DOUBLE_VALUE))
+  else if (ember_outline_has (&decoded->fields, EVENT_DOUBLE_VALUE))
     add_value (&event, event.track,
-               ember_protobuf_to_double (ember_protobuf_integer (&event.message, EVENT_DOUBLE_VALUE)));
+               ember_protobuf_to_double (ember_outline_integer (&decoded->fields, EVENT_DOUBLE_VALUE)));
   else
-    add_value (&event, event.track, (double) (gint64) ember_protobuf_integer (&event.message, EVENT_VALUE));
+    add_value (&event, event.track, (double) (gint64) ember_outline_integer (&decoded->fields, EVENT_VALUE));
 
   return TRUE;
 }

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "ember-perfetto-batch.h"
 #include "ember-perfetto-samples.h"
 #include "ember-perfetto-tracks.h"
 
@@ -15,7 +16,7 @@ void ember_perfetto_events_free (EmberPerfettoEvents *self);
 
 /* @time_ns is the packet's, and need not be usable. FALSE if the event is malformed. */
 gboolean ember_perfetto_events_add (EmberPerfettoEvents *self, EmberPerfettoSequence *sequence,
-                                    gint64 time_ns, EmberSlice bytes);
+                                    gint64 time_ns, const EmberPerfettoTrackEvent *decoded);
 
 /* Tells what was left out. */
 void ember_perfetto_events_report (const EmberPerfettoEvents *self);

@@ -8,7 +8,7 @@ guint64
 ember_perfetto_events_make_key (EmberPerfettoEvents *self, const Event *event)
 {
   EmberSlice categories =
-      ember_perfetto_labels_join_categories (self->labels, event->sequence, &event->message);
+      ember_perfetto_labels_join_categories (self->labels, event->sequence, &event->decoded->fields);
   EmberSlice scope = ember_protobuf_bytes (event->legacy, LEGACY_ID_SCOPE);
   const guint64 parts[] = {
     'A',
@@ -42,7 +42,7 @@ add_flows (EmberPerfettoEvents *self, const Event *event, guint field, EmberTrac
 {
   gboolean is_last = field == EVENT_ENDING_FLOWS || field == EVENT_OLD_ENDING_FLOWS;
   gboolean is_fixed = field == EVENT_FLOWS || field == EVENT_ENDING_FLOWS;
-  EmberProtobufIter ids = ember_protobuf_iterate (event->message.whole, field);
+  EmberProtobufIter ids = ember_protobuf_iterate (event->decoded->fields.whole, field);
   guint64 id;
 
   while (is_fixed ? ember_protobuf_next_fixed64 (&ids, &id) : ember_protobuf_next_integer (&ids, &id))
@@ -58,13 +58,13 @@ ember_perfetto_events_add_flows (EmberPerfettoEvents *self, const Event *event, 
 {
   guint64 direction = ember_protobuf_integer (event->legacy, LEGACY_FLOW_DIRECTION);
 
-  if (ember_protobuf_has (&event->message, EVENT_FLOWS))
+  if (ember_outline_has (&event->decoded->fields, EVENT_FLOWS))
     add_flows (self, event, EVENT_FLOWS, binding);
-  if (ember_protobuf_has (&event->message, EVENT_ENDING_FLOWS))
+  if (ember_outline_has (&event->decoded->fields, EVENT_ENDING_FLOWS))
     add_flows (self, event, EVENT_ENDING_FLOWS, binding);
-  if (ember_protobuf_has (&event->message, EVENT_OLD_FLOWS))
+  if (ember_outline_has (&event->decoded->fields, EVENT_OLD_FLOWS))
     add_flows (self, event, EVENT_OLD_FLOWS, binding);
-  if (ember_protobuf_has (&event->message, EVENT_OLD_ENDING_FLOWS))
+  if (ember_outline_has (&event->decoded->fields, EVENT_OLD_ENDING_FLOWS))
     add_flows (self, event, EVENT_OLD_ENDING_FLOWS, binding);
 
   if (direction != 0)

@@ -55,7 +55,7 @@ append_category (GString *text, EmberSlice category)
 
 EmberSlice
 ember_perfetto_labels_join_categories (EmberPerfettoLabels *self, const EmberPerfettoSequence *sequence,
-                                       const EmberProtobufMessage *event)
+                                       const EmberProtobufOutline *event)
 {
   EmberProtobufIter ids = ember_protobuf_iterate (event->whole, EMBER_TRACK_EVENT_CATEGORY_ID);
   EmberCursor names = ember_protobuf_open (event->whole);
@@ -65,7 +65,7 @@ ember_perfetto_labels_join_categories (EmberPerfettoLabels *self, const EmberPer
   g_string_truncate (self->text, 0);
   for (guint i = 0; i < MAX_CATEGORIES && ember_protobuf_next_integer (&ids, &id); i++)
     append_category (self->text, ember_perfetto_sequence_get_text (sequence, EMBER_INTERNED_CATEGORY, id));
-  while (ember_protobuf_has (event, EMBER_TRACK_EVENT_CATEGORY)
+  while (ember_outline_has (event, EMBER_TRACK_EVENT_CATEGORY)
          && ember_protobuf_next_bytes (&names, EMBER_TRACK_EVENT_CATEGORY, &name))
     append_category (self->text, name);
 
@@ -134,19 +134,19 @@ add_task (EmberPerfettoLabels *self, const EmberPerfettoSequence *sequence, Embe
 
 const EmberLabels *
 ember_perfetto_labels_make (EmberPerfettoLabels *self, const EmberPerfettoSequence *sequence,
-                            const EmberProtobufMessage *event, gboolean is_end)
+                            const EmberProtobufOutline *event, gboolean is_end)
 {
   gboolean has_categories = !is_end
-                            && (ember_protobuf_has (event, EMBER_TRACK_EVENT_CATEGORY_ID)
-                                || ember_protobuf_has (event, EMBER_TRACK_EVENT_CATEGORY));
-  gboolean has_annotations = ember_protobuf_has (event, EMBER_TRACK_EVENT_ANNOTATION);
+                            && (ember_outline_has (event, EMBER_TRACK_EVENT_CATEGORY_ID)
+                                || ember_outline_has (event, EMBER_TRACK_EVENT_CATEGORY));
+  gboolean has_annotations = ember_outline_has (event, EMBER_TRACK_EVENT_ANNOTATION);
   EmberCursor cursor = ember_protobuf_open (event->whole);
   EmberSlice annotation;
 
   if (has_categories)
     add_text (self, "category", ember_perfetto_labels_join_categories (self, sequence, event));
-  if (ember_protobuf_has (event, EMBER_TRACK_EVENT_TASK))
-    add_task (self, sequence, ember_protobuf_bytes (event, EMBER_TRACK_EVENT_TASK));
+  if (ember_outline_has (event, EMBER_TRACK_EVENT_TASK))
+    add_task (self, sequence, ember_outline_bytes (event, EMBER_TRACK_EVENT_TASK));
   for (guint i = 0; has_annotations && i <= EMBER_MAX_LABELS
                     && ember_protobuf_next_bytes (&cursor, EMBER_TRACK_EVENT_ANNOTATION, &annotation);
        i++)
@@ -157,7 +157,7 @@ ember_perfetto_labels_make (EmberPerfettoLabels *self, const EmberPerfettoSequen
 
 EmberJson *
 ember_perfetto_labels_find (EmberPerfettoLabels *self, const EmberPerfettoSequence *sequence,
-                            const EmberProtobufMessage *event, const char *name)
+                            const EmberProtobufOutline *event, const char *name)
 {
   EmberCursor cursor = ember_protobuf_open (event->whole);
   EmberProtobufMessage annotation;

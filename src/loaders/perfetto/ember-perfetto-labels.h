@@ -16,12 +16,12 @@ enum
 };
 
 static inline gboolean
-ember_perfetto_has_labels (const EmberProtobufMessage *event)
+ember_perfetto_has_labels (const EmberProtobufOutline *event)
 {
-  return ember_protobuf_has (event, EMBER_TRACK_EVENT_CATEGORY_ID)
-         || ember_protobuf_has (event, EMBER_TRACK_EVENT_ANNOTATION)
-         || ember_protobuf_has (event, EMBER_TRACK_EVENT_TASK)
-         || ember_protobuf_has (event, EMBER_TRACK_EVENT_CATEGORY);
+  return ember_outline_has (event, EMBER_TRACK_EVENT_CATEGORY_ID)
+         || ember_outline_has (event, EMBER_TRACK_EVENT_ANNOTATION)
+         || ember_outline_has (event, EMBER_TRACK_EVENT_TASK)
+         || ember_outline_has (event, EMBER_TRACK_EVENT_CATEGORY);
 }
 
 typedef struct _EmberPerfettoLabels EmberPerfettoLabels;
@@ -32,13 +32,13 @@ void ember_perfetto_labels_free (EmberPerfettoLabels *self);
 /* The categories of @event, joined by commas. Valid until the next call. */
 EmberSlice ember_perfetto_labels_join_categories (EmberPerfettoLabels *self,
                                                   const EmberPerfettoSequence *sequence,
-                                                  const EmberProtobufMessage *event);
+                                                  const EmberProtobufOutline *event);
 
 /* NULL if there are none. An end repeats the categories of its begin, so they are left out if it @is_end. */
 const EmberLabels *ember_perfetto_labels_make (EmberPerfettoLabels *self,
                                                const EmberPerfettoSequence *sequence,
-                                               const EmberProtobufMessage *event, gboolean is_end);
+                                               const EmberProtobufOutline *event, gboolean is_end);
 
 /* A scanner at the value of the annotation @name, or NULL. Valid until the next call. */
 EmberJson *ember_perfetto_labels_find (EmberPerfettoLabels *self, const EmberPerfettoSequence *sequence,
-                                       const EmberProtobufMessage *event, const char *name);
+                                       const EmberProtobufOutline *event, const char *name);

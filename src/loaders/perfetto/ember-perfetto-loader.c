@@ -10,14 +10,10 @@
 #include "ember-perfetto-frames.h"
 #include "ember-perfetto-ftrace.h"
 #include "ember-perfetto-heap.h"
-#include "ember-perfetto-packets.h"
 #include "ember-skipped.h"
 
 enum
 {
-  FLAG_STATE_CLEARED = 1,
-  FLAG_NEEDS_STATE = 2,
-
   SERVICE_TRACING_STARTED = 2,
   SYSTEM_BUILD = 2,
   THREAD_TIME = 6,
@@ -43,6 +39,7 @@ typedef struct
   gint64 started_ns;
   gint64 machine; /* whose kernel is read; negative at first */
 
+  guint64 n_malformed; /* packets whose content is */
   guint64 n_stateless;
   guint64 n_of_other_machines;
   guint64 n_unread_profiles;
@@ -106,48 +103,47 @@ enter_sequence (Load *self, guint32 id)
 
 /* FALSE if the packet leans on earlier ones that were lost. */
 static inline gboolean
-update_sequence (Load *self, const EmberProtobufMessage *packet)
+update_sequence (Load *self, const EmberPerfettoPacket *packet)
 {
-  guint64 flags = ember_protobuf_integer (packet, EMBER_PACKET_FLAGS);
   EmberPerfettoSequence *sequence = self->sequence;
 
-  if ((flags & FLAG_STATE_CLEARED) || ember_protobuf_integer (packet, EMBER_PACKET_STATE_CLEARED) != 0)
+  if (packet->clears_state)
     {
       ember_perfetto_heap_find_stacks (self->heap, sequence);
       ember_perfetto_sequence_clear (sequence);
     }
-  else if (ember_protobuf_integer (packet, EMBER_PACKET_PREVIOUS_LOST) != 0)
+  else if (packet->follows_loss)
     sequence->is_valid = FALSE;
 
-  if (ember_protobuf_has (packet, EMBER_PACKET_DEFAULTS))
-    ember_perfetto_sequence_set_defaults (sequence, ember_protobuf_bytes (packet, EMBER_PACKET_DEFAULTS),
-                                          self->clocks);
-  if (ember_protobuf_has (packet, EMBER_PACKET_INTERNED))
-    ember_perfetto_sequence_intern_all (sequence, ember_protobuf_bytes (packet, EMBER_PACKET_INTERNED));
+  if (ember_outline_has (&packet->fields, EMBER_PACKET_DEFAULTS))
+    ember_perfetto_sequence_set_defaults (
+        sequence, ember_outline_bytes (&packet->fields, EMBER_PACKET_DEFAULTS), self->clocks);
+  if (ember_outline_has (&packet->fields, EMBER_PACKET_INTERNED))
+    ember_perfetto_sequence_intern_all (sequence,
+                                        ember_outline_bytes (&packet->fields, EMBER_PACKET_INTERNED));
 
-  return sequence->is_valid || !(flags & FLAG_NEEDS_STATE);
+  return sequence->is_valid || !packet->needs_state;
 }
 
 static inline gint64
-read_time (Load *self, const EmberProtobufMessage *packet)
+read_time (Load *self, const EmberPerfettoPacket *packet)
 {
-  guint32 id = ember_protobuf_integer (packet, EMBER_PACKET_CLOCK);
+  guint32 id = packet->clock;
   EmberPerfettoClock *clock =
       id != 0 ? ember_perfetto_clocks_ensure (self->clocks, self->sequence->id, id) : self->sequence->clock;
-  guint64 value = ember_protobuf_integer (packet, EMBER_PACKET_TIME);
 
-  if (!ember_protobuf_has (packet, EMBER_PACKET_TIME)
-      || ember_protobuf_has (packet, EMBER_PACKET_CLOCK_SNAPSHOT))
+  if (!ember_outline_has (&packet->fields, EMBER_PACKET_TIME)
+      || ember_outline_has (&packet->fields, EMBER_PACKET_CLOCK_SNAPSHOT))
     return EMBER_PERFETTO_NO_TIME;
 
-  return clock != NULL ? ember_perfetto_clock_advance (clock, value) : (gint64) value;
+  return clock != NULL ? ember_perfetto_clock_advance (clock, packet->time) : (gint64) packet->time;
 }
 
 /* The threads and CPUs of two machines have the same numbers. */
 static gboolean
-is_of_first_machine (Load *self, const EmberProtobufMessage *packet)
+is_of_first_machine (Load *self, const EmberPerfettoPacket *packet)
 {
-  guint32 machine = ember_protobuf_integer (packet, EMBER_PACKET_MACHINE);
+  guint32 machine = ember_protobuf_get_integer (packet->fields.whole, EMBER_PACKET_MACHINE);
 
   if (self->machine < 0)
     self->machine = machine;
@@ -184,13 +180,10 @@ describe_system (Load *self, EmberSlice system)
 
 /* FALSE if the field is malformed. */
 static gboolean
-add_field (Load *self, const EmberProtobufMessage *packet, const EmberProtobufField *field, gint64 time_ns)
+add_field (Load *self, const EmberPerfettoPacket *packet, const EmberProtobufField *field, gint64 time_ns)
 {
   switch (field->number)
     {
-    case EMBER_PACKET_FTRACE:
-      return !is_of_first_machine (self, packet)
-             || ember_perfetto_ftrace_add_bundle (self->ftrace, field->bytes);
     case EMBER_PACKET_PROCESS_TREE:
       if (is_of_first_machine (self, packet))
         ember_perfetto_ftrace_add_process_tree (self->ftrace, field->bytes);
@@ -241,40 +234,60 @@ add_field (Load *self, const EmberProtobufMessage *packet, const EmberProtobufFi
   return TRUE;
 }
 
-static inline gboolean
-add_content (Load *self, const EmberProtobufMessage *packet)
+static gboolean
+add_fields (Load *self, const EmberPerfettoBatch *batch, const EmberPerfettoPacket *packet, gint64 time_ns)
 {
-  gint64 time_ns = read_time (self, packet);
-  EmberCursor cursor = ember_protobuf_open (packet->whole);
+  EmberCursor cursor = ember_protobuf_open (packet->fields.whole);
+  guint next_bundle = packet->first_bundle;
+  gboolean is_sound = TRUE;
   EmberProtobufField field;
 
+  while (is_sound && ember_protobuf_read_field (&cursor, &field))
+    if (field.has_bytes && field.number != EMBER_PACKET_FTRACE)
+      is_sound = add_field (self, packet, &field, time_ns);
+    else if (field.has_bytes && is_of_first_machine (self, packet))
+      is_sound = ember_perfetto_ftrace_add_bundle (self->ftrace, &batch->bundles, next_bundle++);
+
+  return is_sound;
+}
+
+/* FALSE if it is malformed. */
+static inline gboolean
+add_content (Load *self, const EmberPerfettoBatch *batch, const EmberPerfettoPacket *packet)
+{
+  gint64 time_ns = read_time (self, packet);
+
   /* Nearly all packets are these. */
-  if (ember_protobuf_has (packet, EMBER_PACKET_TRACK_EVENT))
-    return ember_perfetto_events_add (self->events, self->sequence, time_ns,
-                                      ember_protobuf_bytes (packet, EMBER_PACKET_TRACK_EVENT));
+  if (ember_outline_has (&packet->fields, EMBER_PACKET_TRACK_EVENT))
+    return !packet->is_event_malformed
+           && ember_perfetto_events_add (self->events, self->sequence, time_ns, &packet->event);
 
-  while (ember_protobuf_read_field (&cursor, &field))
-    if (field.has_bytes && !add_field (self, packet, &field, time_ns))
-      return FALSE;
+  return add_fields (self, batch, packet, time_ns);
+}
 
-  return TRUE;
+static void
+add_batch_cb (const EmberPerfettoBatch *batch, gpointer user_data)
+{
+  Load *self = user_data;
+
+  for (const EmberPerfettoPacket *packet = batch->packets; packet < batch->packets + batch->n_packets;
+       packet++)
+    {
+      enter_sequence (self, packet->sequence);
+      if (!update_sequence (self, packet))
+        self->n_stateless++;
+      else if (!add_content (self, batch, packet))
+        self->n_malformed++;
+    }
 }
 
 static void
 read_packets (Load *self)
 {
-  EmberProtobufMessage packet;
   GHashTableIter iter;
   gpointer sequence;
 
-  while (ember_perfetto_packets_next (&self->packets, &packet))
-    {
-      enter_sequence (self, ember_protobuf_integer (&packet, EMBER_PACKET_SEQUENCE));
-      if (update_sequence (self, &packet))
-        self->packets.n_malformed += !add_content (self, &packet);
-      else
-        self->n_stateless++;
-    }
+  ember_perfetto_read_batches (&self->packets, add_batch_cb, self);
 
   g_hash_table_iter_init (&iter, self->sequences);
   while (g_hash_table_iter_next (&iter, NULL, &sequence))
@@ -290,8 +303,8 @@ report (const Load *self)
   ember_damage_warn (packets->damage, builder, NULL);
   ember_perfetto_events_report (self->events);
   ember_perfetto_ftrace_report (self->ftrace);
-  ember_skipped_lose (builder, "malformed_packets", _ ("Malformed packets left out"), packets->n_malformed,
-                      packets->n_packets, NULL);
+  ember_skipped_lose (builder, "malformed_packets", _ ("Malformed packets left out"),
+                      packets->n_malformed + self->n_malformed, packets->n_packets, NULL);
   ember_skipped_lose (builder, "damaged_compressed_packets", _ ("Damaged compressed packets"),
                       packets->n_damaged_runs, packets->n_runs, NULL);
   ember_skipped_report (builder, "stateless_packets", _ ("Packets left out because earlier ones were lost"),
@@ -314,7 +327,8 @@ fail_empty (const Load *self, GError **error)
 {
   if (self->packets.damage.kind != EMBER_DAMAGE_NONE)
     return ember_damage_fail (self->packets.damage, NULL, error);
-  if (self->packets.n_malformed > 0 || self->packets.n_damaged_runs > 0 || self->n_stateless > 0)
+  if (self->packets.n_malformed + self->n_malformed > 0 || self->packets.n_damaged_runs > 0
+      || self->n_stateless > 0)
     return ember_fail (
         error, EMBER_ERROR_DAMAGED,
         _ ("Packets of this trace are damaged or lost, and the others have no calls or samples"));

@@ -4,7 +4,6 @@
 
 #include "ember-decompress.h"
 
-#define PACKET_TAG (1 << 3 | EMBER_WIRE_BYTES)
 #define MAX_HEADER_SIZE 11
 
 /* Damage after so many packets does not make it another kind of file. */
@@ -47,7 +46,7 @@ ember_perfetto_packets_detect (EmberSlice head)
       EmberProtobufField packet = { 0 };
       gboolean is_cut;
 
-      if (*trace.next != PACKET_TAG)
+      if (*trace.next != EMBER_PACKET_TAG)
         return FALSE;
 
       /* A packet can be longer than the head. In a shorter file, a part of one is too little to go by. */
@@ -64,7 +63,11 @@ ember_perfetto_packets_detect (EmberSlice head)
 void
 ember_perfetto_packets_init (EmberPerfettoPackets *self, EmberInput *input)
 {
-  *self = (EmberPerfettoPackets){ .job = ember_input_get_job (input), .file = ember_input_open (input) };
+  *self = (EmberPerfettoPackets){
+    .job = ember_input_get_job (input),
+    .file_size = ember_input_get_size (input),
+    .file = ember_input_open (input),
+  };
 }
 
 void
@@ -80,7 +83,7 @@ take_packet (EmberReader *reader, EmberSlice *packet, EmberDamageKind *damage)
 {
   gsize available = ember_reader_fill (reader, MAX_HEADER_SIZE);
   EmberCursor header = ember_cursor_over (reader->next, available);
-  gboolean has_tag = ember_cursor_read_byte (&header) == PACKET_TAG;
+  gboolean has_tag = ember_cursor_read_byte (&header) == EMBER_PACKET_TAG;
   guint64 size = ember_protobuf_read_varint (&header);
   gsize header_size = header.next - reader->next;
   const guint8 *start;
@@ -149,8 +152,8 @@ begin_unpacking (EmberPerfettoPackets *self, const EmberProtobufMessage *packet)
                                      self->job);
 }
 
-static inline gboolean
-take_any_packet (EmberPerfettoPackets *self, EmberSlice *packet)
+gboolean
+ember_perfetto_packets_take_any (EmberPerfettoPackets *self, EmberSlice *packet)
 {
   EmberDamageKind damage = EMBER_DAMAGE_NONE;
 
@@ -170,28 +173,25 @@ take_any_packet (EmberPerfettoPackets *self, EmberSlice *packet)
 }
 
 gboolean
-ember_perfetto_packets_next (EmberPerfettoPackets *self, EmberProtobufMessage *packet)
+ember_perfetto_packets_unpack (EmberPerfettoPackets *self, EmberSlice packet)
 {
-  EmberSlice bytes;
+  EmberProtobufMessage message;
 
-  while (take_any_packet (self, &bytes))
+  ember_protobuf_index (&message, packet);
+  if (!ember_protobuf_has (&message, EMBER_PACKET_ZLIB) && !ember_protobuf_has (&message, EMBER_PACKET_ZSTD))
+    return FALSE;
+
+  if (self->unpacked == NULL)
     {
-      gboolean is_whole = ember_protobuf_index (packet, bytes);
-      gboolean is_compressed =
-          ember_protobuf_has (packet, EMBER_PACKET_ZLIB) || ember_protobuf_has (packet, EMBER_PACKET_ZSTD);
-
-      if (G_UNLIKELY (is_compressed) && self->unpacked == NULL)
-        {
-          self->n_runs++;
-          begin_unpacking (self, packet);
-          continue;
-        }
-
+      self->n_runs++;
+      begin_unpacking (self, &message);
+    }
+  else
+    {
+      /* No writer compresses twice. */
       self->n_packets++;
-      if (G_LIKELY (is_whole && !is_compressed))
-        return TRUE;
       self->n_malformed++;
     }
 
-  return FALSE;
+  return TRUE;
 }

@@ -8,6 +8,8 @@
 #include "ember-input.h"
 #include "ember-protobuf.h"
 
+#define EMBER_PACKET_TAG (1 << 3 | EMBER_WIRE_BYTES)
+
 enum
 {
   EMBER_PACKET_FTRACE = 1,
@@ -41,14 +43,15 @@ enum
 
 typedef struct
 {
-  EmberDamage damage; /* what ended the reading early */
-  guint64 n_packets;
-  guint64 n_malformed; /* of those; the caller adds its own */
+  EmberJob *job;
+  guint64 file_size;
+  EmberDamage damage;  /* what ended the reading early */
+  guint64 n_packets;   /* the caller counts those that are not compressed */
+  guint64 n_malformed; /* of those */
   guint64 n_runs;      /* compressed packets */
   guint64 n_damaged_runs;
 
   /*< private >*/
-  EmberJob *job;
   EmberReader *file;
   EmberReader *unpacked; /* while a compressed packet is read */
   gboolean is_unpacked_damaged;
@@ -60,5 +63,27 @@ gboolean ember_perfetto_packets_detect (EmberSlice head);
 void ember_perfetto_packets_init (EmberPerfettoPackets *self, EmberInput *input);
 void ember_perfetto_packets_clear (EmberPerfettoPackets *self);
 
-/* The next well-formed packet, which is valid until the next call. FALSE at the end. */
-gboolean ember_perfetto_packets_next (EmberPerfettoPackets *self, EmberProtobufMessage *packet);
+/*< private >*/
+gboolean ember_perfetto_packets_take_any (EmberPerfettoPackets *self, EmberSlice *packet);
+
+/*< public >*/
+/* The bytes of the next packet, which are valid until the next call and are followed by at least
+ * EMBER_READER_PADDING more. FALSE at the end. */
+static inline gboolean
+ember_perfetto_packets_take (EmberPerfettoPackets *self, EmberSlice *packet)
+{
+  EmberReader *reader = self->unpacked != NULL ? self->unpacked : self->file;
+  const guint8 *header = reader->next;
+
+  /* Most are so short that their length is one byte. */
+  if (G_UNLIKELY (header[0] != EMBER_PACKET_TAG || header[1] >= 0x80
+                  || ember_reader_get_available (reader) < 2U + header[1]))
+    return ember_perfetto_packets_take_any (self, packet);
+
+  *packet = (EmberSlice){ (const char *) header + 2, header[1] };
+  reader->next += 2 + packet->length;
+  return TRUE;
+}
+
+/* If the @packet that was just taken is compressed, its content comes next. Returns whether it is. */
+gboolean ember_perfetto_packets_unpack (EmberPerfettoPackets *self, EmberSlice packet);

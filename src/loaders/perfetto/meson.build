@@ -1,5 +1,7 @@
 loader_sources += files(
   'ember-perfetto-annotation.c',
+  'ember-perfetto-batch.c',
+  'ember-perfetto-bundles.c',
   'ember-perfetto-clocks.c',
   'ember-perfetto-events.c',
   'ember-perfetto-flows.c',

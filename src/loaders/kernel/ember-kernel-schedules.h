@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Turns the scheduler's events into each thread's changes of state. */
+
+#pragma once
+
+#include "ember-kernel-log.h"
+#include "ember-tasks.h"
+
+typedef struct _EmberKernelSchedules EmberKernelSchedules;
+
+/* Consumes @log, which has only switches and wakeups. It changes neither @tasks nor their builder, so it can
+ * run beside other work. */
+EmberKernelSchedules *ember_kernel_schedules_new (const EmberTasks *tasks, EmberKernelLog *log,
+                                                  EmberKernelReplay *replay);
+
+/* Gives them to the builder, and frees @self. */
+void ember_kernel_schedules_finish (EmberKernelSchedules *self, EmberBuilder *builder);

@@ -1,0 +1,275 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-perfetto-bundles.h"
+
+#include "ember-kernel.h"
+
+#define MAX_CPUS 65536
+#define IN_INTERRUPT (0x08 | 0x10)
+
+enum
+{
+  BUNDLE_CPU = 1,
+  BUNDLE_EVENT = 2,
+  BUNDLE_HAS_LOST = 3,
+  BUNDLE_COMPACT = 4,
+  BUNDLE_CLOCK = 5,
+  BUNDLE_TIME = 6,
+  BUNDLE_BOOT_TIME = 7,
+
+  EVENT_TIME = 1,
+  EVENT_TID = 2,
+  EVENT_PRINT = 3,
+  EVENT_SWITCH = 4,
+  EVENT_FLAGS = 5,
+  EVENT_FREQUENCY = 11,
+  EVENT_WAKEUP = 17,
+  EVENT_WAKING = 20,
+  EVENT_WAKEUP_NEW = 114,
+
+  PRINT_TEXT = 2,
+  WAKEUP_TID = 2,
+  FREQUENCY_KHZ = 1,
+  FREQUENCY_CPU = 2,
+
+  SWITCH_PREVIOUS_TID = 2,
+  SWITCH_STATE = 4,
+  SWITCH_NEXT_NAME = 5,
+  SWITCH_NEXT_TID = 6,
+
+  COMPACT_SWITCH_TIME = 1,
+  COMPACT_SWITCH_STATE = 2,
+  COMPACT_SWITCH_TID = 3,
+  COMPACT_NAME = 5,
+  COMPACT_SWITCH_NAME = 6,
+  COMPACT_WAKING_TIME = 7,
+  COMPACT_WAKING_TID = 8,
+  COMPACT_WAKING_FLAGS = 12,
+};
+
+void
+ember_perfetto_bundles_init (EmberPerfettoBundles *self, EmberJob *job)
+{
+  *self =
+      (EmberPerfettoBundles){ .bundles = g_array_new (FALSE, FALSE, sizeof (EmberFtraceBundle)), .job = job };
+}
+
+void
+ember_perfetto_bundles_clear (EmberPerfettoBundles *self)
+{
+  g_array_unref (self->bundles);
+  ember_buffer_clear (&self->events);
+}
+
+void
+ember_perfetto_bundles_empty (EmberPerfettoBundles *self)
+{
+  g_array_set_size (self->bundles, 0);
+  self->n_events = 0;
+}
+
+static inline void
+append (EmberPerfettoBundles *self, EmberFtraceEvent event)
+{
+  gsize size = (self->n_events + 1) * sizeof event;
+
+  if (G_LIKELY (size <= self->events.capacity) || ember_job_reserve (self->job, size))
+    ((EmberFtraceEvent *) ember_buffer_ensure (&self->events, size))[self->n_events++] = event;
+}
+
+static inline void
+append_with_text (EmberPerfettoBundles *self, EmberFtraceEvent event, EmberSlice text)
+{
+  event.text = text.text;
+  event.text_length = text.length;
+  append (self, event);
+}
+
+static void
+add_plain_switch (EmberPerfettoBundles *self, guint64 time, EmberSlice bytes)
+{
+  EmberProtobufMessage message;
+  gboolean is_whole = ember_protobuf_index (&message, bytes);
+  EmberFtraceEvent event = {
+    .time = time,
+    .kind = is_whole ? EMBER_FTRACE_SWITCH : EMBER_FTRACE_MALFORMED,
+    .number = ember_protobuf_integer (&message, SWITCH_PREVIOUS_TID),
+    .other = ember_protobuf_integer (&message, SWITCH_NEXT_TID),
+    .is_blocked = ember_kernel_is_blocked (ember_protobuf_integer (&message, SWITCH_STATE)),
+  };
+
+  append_with_text (self, event, ember_protobuf_bytes (&message, SWITCH_NEXT_NAME));
+}
+
+/* 0 if @event is no wakeup. */
+static guint
+find_wakeup (const EmberProtobufOutline *event)
+{
+  if (ember_outline_has (event, EVENT_WAKING))
+    return EVENT_WAKING;
+  if (ember_outline_has (event, EVENT_WAKEUP))
+    return EVENT_WAKEUP;
+  if (ember_outline_has (event, EMBER_OUTLINE_HIGHER_FIELD)
+      && ember_protobuf_get_bytes (event->whole, EVENT_WAKEUP_NEW).length > 0)
+    return EVENT_WAKEUP_NEW;
+
+  return 0;
+}
+
+static inline void
+add_event (EmberPerfettoBundles *self, EmberFtraceBundle *bundle, EmberSlice bytes)
+{
+  guint64 values[EMBER_OUTLINE_N_FIELDS];
+  EmberSlice print = { "", 0 };
+  EmberProtobufOutline event;
+  gboolean is_whole;
+  guint64 time;
+  guint32 tid;
+
+  values[EVENT_TIME] = values[EVENT_TID] = values[EVENT_FLAGS] = 0;
+  is_whole = ember_outline_read (&event, bytes, values, EVENT_PRINT, &print);
+  time = values[EVENT_TIME];
+  tid = values[EVENT_TID];
+
+  if (!is_whole || !ember_outline_has (&event, EVENT_TIME))
+    append (self, (EmberFtraceEvent){ .kind = EMBER_FTRACE_MALFORMED });
+  else if (ember_outline_has (&event, EVENT_PRINT))
+    append_with_text (self, (EmberFtraceEvent){ time, tid, .kind = EMBER_FTRACE_PRINT },
+                      ember_protobuf_get_bytes (print, PRINT_TEXT));
+  else if (ember_outline_has (&event, EVENT_SWITCH))
+    add_plain_switch (self, time, ember_outline_bytes (&event, EVENT_SWITCH));
+  else if (ember_outline_has (&event, EVENT_FREQUENCY))
+    {
+      EmberSlice change = ember_outline_bytes (&event, EVENT_FREQUENCY);
+
+      append (self, (EmberFtraceEvent){ time, ember_protobuf_get_integer (change, FREQUENCY_CPU),
+                                        ember_protobuf_get_integer (change, FREQUENCY_KHZ),
+                                        .kind = EMBER_FTRACE_FREQUENCY });
+    }
+  else if (find_wakeup (&event) != 0)
+    {
+      EmberSlice wakeup = ember_protobuf_get_bytes (bytes, find_wakeup (&event));
+      guint64 flags = values[EVENT_FLAGS];
+
+      bundle->tells_interrupts |= ember_outline_has (&event, EVENT_FLAGS);
+      append (self, (EmberFtraceEvent){ time, tid, ember_protobuf_get_integer (wakeup, WAKEUP_TID),
+                                        .kind = EMBER_FTRACE_WAKEUP,
+                                        .is_in_interrupt = (flags & IN_INTERRUPT) != 0 });
+    }
+  else
+    append (self, (EmberFtraceEvent){ time, .kind = EMBER_FTRACE_UNREAD });
+}
+
+/* The switches, or the wakings, of a compact bundle. */
+typedef struct
+{
+  gboolean has_next;
+  guint64 next_ns;
+  EmberProtobufIter steps;
+  EmberProtobufIter tids;
+  EmberProtobufIter bits; /* the state, or the flags */
+} Columns;
+
+static inline void
+advance (Columns *columns)
+{
+  guint64 step_ns = 0;
+
+  columns->has_next = ember_protobuf_next_integer (&columns->steps, &step_ns);
+  columns->next_ns += step_ns;
+}
+
+static Columns
+open_columns (EmberSlice compact, guint times, guint tids, guint bits)
+{
+  Columns columns = {
+    .steps = ember_protobuf_iterate (compact, times),
+    .tids = ember_protobuf_iterate (compact, tids),
+    .bits = ember_protobuf_iterate (compact, bits),
+  };
+
+  advance (&columns);
+  return columns;
+}
+
+static inline void
+add_compact_switch (EmberPerfettoBundles *self, Columns *switches, EmberProtobufIter *names, guint32 n_names)
+{
+  guint64 tid = 0, state = 0, name = G_MAXUINT64;
+  gboolean is_whole = ember_protobuf_next_integer (&switches->tids, &tid)
+                      && ember_protobuf_next_integer (&switches->bits, &state);
+
+  ember_protobuf_next_integer (names, &name);
+  append (self, (EmberFtraceEvent){ switches->next_ns, name < n_names ? name : EMBER_FTRACE_NO_NAME, tid,
+                                    .kind = is_whole ? EMBER_FTRACE_COMPACT_SWITCH : EMBER_FTRACE_MALFORMED,
+                                    .is_blocked = ember_kernel_is_blocked (state) });
+  advance (switches);
+}
+
+static inline void
+add_compact_waking (EmberPerfettoBundles *self, EmberFtraceBundle *bundle, Columns *wakings)
+{
+  guint64 tid = 0, flags = 0;
+  gboolean is_whole = ember_protobuf_next_integer (&wakings->tids, &tid);
+
+  bundle->tells_interrupts |= ember_protobuf_next_integer (&wakings->bits, &flags);
+  append (self, (EmberFtraceEvent){ wakings->next_ns, .other = tid,
+                                    .kind = is_whole ? EMBER_FTRACE_COMPACT_WAKEUP : EMBER_FTRACE_MALFORMED,
+                                    .is_in_interrupt = (flags & IN_INTERRUPT) != 0 });
+  advance (wakings);
+}
+
+/* The thread that leaves the CPU, or wakes another, is whichever came to it last. So both kinds are read
+ * together, in time order. */
+static void
+add_compact (EmberPerfettoBundles *self, EmberFtraceBundle *bundle, EmberSlice compact)
+{
+  Columns switches = open_columns (compact, COMPACT_SWITCH_TIME, COMPACT_SWITCH_TID, COMPACT_SWITCH_STATE);
+  Columns wakings = open_columns (compact, COMPACT_WAKING_TIME, COMPACT_WAKING_TID, COMPACT_WAKING_FLAGS);
+  EmberProtobufIter names = ember_protobuf_iterate (compact, COMPACT_SWITCH_NAME);
+  EmberCursor cursor = ember_protobuf_open (compact);
+  guint32 n_names = 0;
+  EmberSlice name;
+
+  while (ember_protobuf_next_bytes (&cursor, COMPACT_NAME, &name))
+    append_with_text (self, (EmberFtraceEvent){ .number = n_names++, .kind = EMBER_FTRACE_NAME }, name);
+  if (cursor.overrun)
+    append (self, (EmberFtraceEvent){ .kind = EMBER_FTRACE_MALFORMED });
+
+  while (switches.has_next || wakings.has_next)
+    if (switches.has_next && (!wakings.has_next || switches.next_ns <= wakings.next_ns))
+      add_compact_switch (self, &switches, &names, n_names);
+    else
+      add_compact_waking (self, bundle, &wakings);
+}
+
+void
+ember_perfetto_bundles_add (EmberPerfettoBundles *self, EmberSlice bytes)
+{
+  EmberFtraceBundle bundle = { .first_event = self->n_events };
+  EmberCursor cursor = ember_protobuf_open (bytes);
+  EmberProtobufField field;
+
+  while (ember_protobuf_read_field (&cursor, &field))
+    if (field.number == BUNDLE_EVENT)
+      add_event (self, &bundle, field.bytes);
+    else if (field.number == BUNDLE_COMPACT)
+      add_compact (self, &bundle, field.bytes);
+    else if (field.number == BUNDLE_CPU)
+      bundle.cpu = MIN (field.value, MAX_CPUS);
+    else if (field.number == BUNDLE_CLOCK)
+      bundle.clock_kind = field.value;
+    else if (field.number == BUNDLE_HAS_LOST)
+      bundle.has_lost_events = field.value != 0;
+    else if (field.number == BUNDLE_TIME)
+      bundle.time = field.value;
+    else if (field.number == BUNDLE_BOOT_TIME)
+      {
+        bundle.has_boot_time = TRUE;
+        bundle.boot_time = field.value;
+      }
+
+  bundle.is_malformed = cursor.overrun || bundle.cpu == MAX_CPUS;
+  bundle.n_events = self->n_events - bundle.first_event;
+  g_array_append_val (self->bundles, bundle);
+}
