@@ -63,6 +63,15 @@ test_causes (void)
 }
 
 static void
+test_without_stacks (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_data ("events: Time_(10ns)\nfn=epoll_wait\n1 50\nfn=fsync\n1 30\nfn=parse\n1 20\n", -1);
+
+  assert_overview (profile, "", "wait: fsync waits 300 ns.\ntime: parse accounts for 20.0% (200 ns).\n");
+}
+
+static void
 test_no_cpu_is_no_wait (void)
 {
   g_autoptr (EmberProfile) profile =
@@ -184,6 +193,7 @@ main (int argc, char **argv)
 {
   ember_test_init (&argc, &argv);
   g_test_add_func ("/overview/causes", test_causes);
+  g_test_add_func ("/overview/without-stacks", test_without_stacks);
   g_test_add_func ("/overview/no-cpu-is-no-wait", test_no_cpu_is_no_wait);
   g_test_add_func ("/overview/idle-cpu", test_idle_cpu);
   g_test_add_func ("/overview/doubts", test_doubts);

@@ -158,30 +158,33 @@ add_culprits (EmberOverview *self, EmberFindingKind kind, const GArray *culprits
                    kind == EMBER_FINDING_CPU ? sum : self->total);
 }
 
-/* Without stacks nobody knows who called a library, so the heaviest function is all that can be named. */
+/* Without stacks nobody knows who called a library, so the function that works most and the one that waits
+ * longest are all that can be named. */
 static void
-add_heaviest_row (EmberOverview *self)
+add_heaviest_rows (EmberOverview *self)
 {
   const EmberTraits *traits = ember_traits_get (self->graph->profile);
   g_autoptr (EmberTable) table = ember_table_new (self->graph);
   gboolean can_wait = ember_metric_can_wait (self->graph->metric);
-  EmberFindingKind kind = EMBER_FINDING_WAIT;
-  EmberCulprit heaviest = { 0 };
+  double least = MIN_SHARE_OF_KIND * self->total;
+  EmberCulprit work = { 0 }, wait = { 0 };
 
   for (const EmberTableRow *row = table->rows; row < table->rows + table->n_rows; row++)
     {
       guint waiting = can_wait ? traits[row->frame].traits & EMBER_TRAITS_WAITING : 0;
+      EmberCulprit *heaviest = waiting != 0 ? &wait : &work;
 
-      if (ember_weight_get_sum (&row->self) > heaviest.weight
+      if (ember_weight_get_sum (&row->self) > heaviest->weight
           && !(waiting & (EMBER_TRAIT_IDLE | EMBER_TRAIT_WAIT)))
-        {
-          heaviest = (EmberCulprit){ .name_id = row->name_id, .weight = ember_weight_get_sum (&row->self) };
-          kind = waiting != 0 ? EMBER_FINDING_WAIT : get_work_kind (self->graph);
-        }
+        *heaviest = (EmberCulprit){ .name_id = row->name_id, .weight = ember_weight_get_sum (&row->self) };
     }
 
-  if (heaviest.weight >= MIN_SHARE_OF_KIND * self->total)
-    add_culprit (self, kind, &heaviest, self->total);
+  if (wait.weight >= least && wait.weight > work.weight)
+    add_culprit (self, EMBER_FINDING_WAIT, &wait, self->total);
+  if (work.weight >= least)
+    add_culprit (self, get_work_kind (self->graph), &work, self->total);
+  if (wait.weight >= least && wait.weight <= work.weight)
+    add_culprit (self, EMBER_FINDING_WAIT, &wait, self->total);
 }
 
 void
@@ -196,7 +199,7 @@ ember_overview_find_causes (EmberOverview *self)
 
   if (!ember_profile_has (self->graph->profile, EMBER_FEATURE_STACKS))
     {
-      add_heaviest_row (self);
+      add_heaviest_rows (self);
       return;
     }
 
