@@ -52,7 +52,7 @@ ember_lane_dup_id (const EmberLane *self, const EmberLanes *lanes)
   const EmberThread *thread =
       self->kind == EMBER_LANE_THREAD ? &ember_lanes_get_profile (lanes)->threads[self->thread] : NULL;
 
-  if (self->kind == EMBER_LANE_PROCESS)
+  if (self->kind == EMBER_LANE_PROCESS && self->owner != NULL)
     return g_strdup (!ember_owner_name_has_id (self->owner->process_name, self->owner->process_id)
                          ? self->owner->process_id
                          : "");

@@ -73,7 +73,9 @@ add_sample (Player *self, EmberTrueSlice sample, EmberStackId stack)
   const char *kind = ember_true_labels_get_kind (sample.labels = pick_labels (self));
   g_autofree char *split = kind != NULL ? g_strdup_printf ("kind=%s;%s", kind, sample.stack) : NULL;
 
-  sample.split_stack = split != NULL && stack != EMBER_STACK_EMPTY ? g_intern_string (split) : sample.stack;
+  sample.split_stack = split != NULL && stack != EMBER_STACK_EMPTY
+                           ? g_string_chunk_insert_const (self->trace->stacks, split)
+                           : sample.stack;
   ember_sample_writer_add (self->samples, ORIGIN_NS + self->now_ns, stack, self->state, NULL);
   ember_sample_writer_label (self->samples, make_labels (self, sample.labels));
   g_array_append_val (self->trace->samples, sample);
@@ -100,8 +102,8 @@ pass_time (Player *self)
                                        ember_builder_add_named_frame (self->builder, self->open[i].name, -1));
     }
 
-  slice.stack = g_intern_string (names->str);
-  slice.split_stack = g_intern_string (split->str);
+  slice.stack = g_string_chunk_insert_const (self->trace->stacks, names->str);
+  slice.split_stack = g_string_chunk_insert_const (self->trace->stacks, split->str);
   if (one_in (self, 2))
     add_sample (self, slice, stack);
 
@@ -197,6 +199,7 @@ ember_random_trace_new (GRand *rand, guint n_events)
   self->calls = g_array_new (FALSE, FALSE, sizeof (EmberTrueCall));
   self->slices = g_array_new (FALSE, FALSE, sizeof (EmberTrueSlice));
   self->samples = g_array_new (FALSE, FALSE, sizeof (EmberTrueSlice));
+  self->stacks = g_string_chunk_new (4096);
   self->markers = g_array_new (FALSE, FALSE, sizeof (EmberTrueCall));
 
   for (guint i = 0; i < EMBER_RANDOM_N_THREADS; i++)
@@ -236,6 +239,7 @@ ember_random_trace_free (EmberRandomTrace *self)
   g_array_unref (self->slices);
   g_array_unref (self->samples);
   g_array_unref (self->markers);
+  g_string_chunk_free (self->stacks);
   g_free (self);
 }
 

@@ -39,6 +39,7 @@ typedef struct
   GArray *slices;        /* EmberTrueSlice, thread by thread in time order */
   GArray *samples;       /* EmberTrueSlice */
   GArray *markers;       /* EmberTrueCall, called "frame" or "pause" */
+  GStringChunk *stacks;
 } EmberRandomTrace;
 
 extern const char *const ember_random_names[EMBER_RANDOM_N_NAMES];

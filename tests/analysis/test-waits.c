@@ -15,11 +15,11 @@
 /* Where the rules lead from one thread at one instant. */
 typedef struct
 {
-  const char *stack;
   EmberState state;
   guint thread; /* the last */
   guint n_links;
   gboolean is_cycle;
+  char stack[256];
 } Chain;
 
 static Chain
@@ -29,6 +29,7 @@ work_out_chain (const EmberRandomSchedule *schedule, guint thread, guint tick)
   g_autoptr (GString) stack = g_string_new (now->stack);
   guint seen = 1U << thread;
   guint n_links = 0;
+  Chain chain;
 
   for (; stack->len > 0 && now->waker != EMBER_NONE && !(seen & 1U << now->waker); n_links++)
     {
@@ -38,8 +39,10 @@ work_out_chain (const EmberRandomSchedule *schedule, guint thread, guint tick)
       g_string_append_printf (stack, ";[woken by t%u]%s%s", thread, *now->stack != '\0' ? ";" : "",
                               now->stack);
     }
-  return (Chain){ g_intern_string (stack->str), now->state, thread, n_links,
-                  n_links > 0 && now->waker != EMBER_NONE };
+
+  chain = (Chain){ now->state, thread, n_links, n_links > 0 && now->waker != EMBER_NONE };
+  g_strlcpy (chain.stack, stack->str, sizeof chain.stack);
+  return chain;
 }
 
 static gint64

@@ -225,8 +225,9 @@ read_edges (const GArray *edges, const EmberRuler *ruler, const EmberRunningRequ
 
       next = find_next (edges, next, end_ns);
       after_ns = sum_until (edges, next, end_ns);
-      request->running_ns[bin] =
-          leader != EMBER_NONE ? (gint64) CLAMP (round (after_ns - before_ns), 1, EMBER_MAX_MAGNITUDE) : 0;
+      request->running_ns[bin] = leader != EMBER_NONE ? (gint64) CLAMP (round (after_ns - before_ns), 1,
+                                                                        (double) EMBER_MAX_MAGNITUDE)
+                                                      : 0;
       request->leaders[bin] = leader;
       before_ns = after_ns;
     }
