@@ -3,8 +3,12 @@
 #include "ember-proc.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+#define SHORTEST_TURN_NS (100 * EMBER_NS_PER_US)
 
 gint64
 ember_read_clock_ns (clockid_t clock)
@@ -67,6 +71,25 @@ ember_task_find (gint32 tid)
   if (line != NULL)
     task.pid = (gint32) g_ascii_strtoll (line + strlen ("\nTgid:"), NULL, 10);
   return task;
+}
+
+/* Kernels before 6.12 ignore it. The struct is sched_attr, which the C library may not have. */
+void
+ember_ask_for_short_turns (void)
+{
+  struct
+  {
+    guint32 size, policy;
+    guint64 flags;
+    gint32 nice, priority;
+    guint64 runtime_ns, deadline_ns, period_ns;
+  } attr = { 0 };
+
+  if (syscall (SYS_sched_getattr, 0, &attr, sizeof attr, 0) == 0 && attr.policy == SCHED_OTHER)
+    {
+      attr.runtime_ns = SHORTEST_TURN_NS;
+      syscall (SYS_sched_setattr, 0, &attr, 0);
+    }
 }
 
 int

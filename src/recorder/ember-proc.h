@@ -31,5 +31,9 @@ gboolean ember_task_read_numbers (EmberTask task, const char *name, gint64 *numb
 /* With the process that the thread belongs to. */
 EmberTask ember_task_find (gint32 tid);
 
+/* Asks for short turns on the CPU, so that this process wakes on time on a busy machine. Its share stays the
+ * same. */
+void ember_ask_for_short_turns (void);
+
 /* @path is below /proc/sys. 0 if there is no such setting. */
 int ember_read_sysctl (const char *path);

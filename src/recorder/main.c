@@ -183,6 +183,7 @@ record (const Options *options)
     }
 
   release_input_and_output ();
+  ember_ask_for_short_turns ();
   ember_child_start (&child);
   watch (&child, sampler, file);
   sampler->finish (sampler);
