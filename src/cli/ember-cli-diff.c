@@ -124,7 +124,7 @@ check_not_empty (EmberCli *cli, const EmberScaling *scaling, GError **error)
   graph = ember_analyzer_run (cli->document->analyzer, unfiltered, cli->job, error);
   if (graph == NULL)
     return FALSE;
-  if (ember_weight_is_zero (&graph->nodes[EMBER_ROOT_NODE].total))
+  if (graph->states == 0)
     return ember_fail (error, EMBER_ERROR_USAGE,
                        _ ("The new side is empty, so there is nothing to hold to the budget. Check the range "
                           "and the threads"));

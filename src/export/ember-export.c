@@ -132,7 +132,7 @@ check_size (const EmberExportFormat *format, const EmberCallgraph *graph, GError
   if (graph->top_down != NULL && !(format->flags & EMBER_EXPORT_BOTTOM_UP))
     graph = graph->top_down;
   for (guint32 node = 1; node < graph->n_nodes; node++)
-    if (!ember_weight_is_zero (&graph->nodes[node].own->self))
+    if (ember_callgraph_has_self (graph, node))
       n_frames += graph->nodes[node].depth;
 
   return ember_export_check_listed_frames (n_frames, error);

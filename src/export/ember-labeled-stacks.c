@@ -169,7 +169,7 @@ ember_labeled_stacks_init (EmberLabeledStacks *self, const EmberProfile *profile
       }
 
   ember_trie_clear (&summer.places);
-  return ember_build_tree (&self->tree, profile, query, &self->weights, 1, job);
+  return ember_build_tree (&self->tree, profile, query, &self->weights, job);
 }
 
 void

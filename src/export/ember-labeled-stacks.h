@@ -6,6 +6,7 @@
 #pragma once
 
 #include "ember-build-tree.h"
+#include "ember-trie.h"
 
 typedef struct
 {

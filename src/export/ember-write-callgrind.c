@@ -146,18 +146,18 @@ static void
 enter_node (Writer *self, const EmberCallgraph *graph, guint32 id, guint32 function)
 {
   const EmberNode *node = &graph->nodes[id];
+  guint64 calls = ember_callgraph_get_calls (graph, id).count;
   gint64 cost = get_item (self, function)->n_active++ == 0 ? ember_callgraph_get_total (graph, id) : 0;
 
-  get_item (self, function)->calls += node->own->calls.count;
+  get_item (self, function)->calls += calls;
   get_item (self, ensure_line (self, node->frame, TRUE))->cost += ember_callgraph_get_self (graph, id);
 
   if (node->parent != EMBER_ROOT_NODE)
-    add_call (self, ensure_line (self, graph->nodes[node->parent].frame, TRUE), function, cost,
-              node->own->calls.count);
+    add_call (self, ensure_line (self, graph->nodes[node->parent].frame, TRUE), function, cost, calls);
   else
     {
       get_item (self, function)->cost_as_root += cost;
-      get_item (self, function)->calls_as_root += node->own->calls.count;
+      get_item (self, function)->calls_as_root += calls;
     }
 }
 

@@ -65,10 +65,10 @@ static void
 write_hotcold_lines (const EmberCallgraph *graph, guint32 node, const GString *stack, EmberOutput *output)
 {
   const EmberMetric milliseconds = { .name = "", .scale = graph->metric->scale + NS_PER_MS_DIGITS };
-  const EmberWeight *weight = &graph->nodes[node].own->self;
+  EmberWeight weight = ember_callgraph_get_self_weight (graph, node);
 
-  write_line (stack, "1 ", &milliseconds, ember_weight_get_on_cpu (weight), output);
-  write_line (stack, "0 ", &milliseconds, ember_weight_get_off_cpu (weight), output);
+  write_line (stack, "1 ", &milliseconds, ember_weight_get_on_cpu (&weight), output);
+  write_line (stack, "0 ", &milliseconds, ember_weight_get_off_cpu (&weight), output);
 }
 
 static gboolean

@@ -234,11 +234,13 @@ write_graph (Writer *self)
   const EmberNode *nodes = self->graph->nodes;
 
   for (guint32 leaf = 1; leaf < self->graph->n_nodes && ember_export_goes_on (self->export); leaf++)
-    if (!ember_weight_is_zero (&nodes[leaf].own->self))
+    if (ember_callgraph_has_self (self->graph, leaf))
       {
+        EmberWeight weight = ember_callgraph_get_self_weight (self->graph, leaf);
+
         for (guint32 node = leaf; node != EMBER_ROOT_NODE; node = nodes[node].parent)
           put_varint (self->locations, ensure_location (self, nodes[node].frame));
-        write_samples (self, &nodes[leaf].own->self);
+        write_samples (self, &weight);
       }
 }
 
@@ -246,7 +248,7 @@ static void
 write_labeled_stacks (Writer *self, const EmberLabeledStacks *stacks)
 {
   const EmberStackEntry *entries = stacks->weights.entries;
-  const EmberStack *nodes = stacks->tree.nodes;
+  const EmberNode *nodes = stacks->tree.nodes;
 
   for (guint32 i = 0; i < stacks->weights.n_entries && ember_export_goes_on (self->export); i++)
     if (entries[i].stack != EMBER_NONE)

@@ -65,13 +65,13 @@ begin_thread (Writer *self, guint32 thread)
 static const char *
 get_name (const Writer *self, guint32 node)
 {
-  return ember_node_name_get_bare_text (self->profile, ember_tree_get_name_id (&self->tree, node));
+  return ember_node_name_get_bare_text (self->profile, self->tree.nodes[node].name_id);
 }
 
 static void
 enter (Writer *self, const Entry *entry, gboolean resumes)
 {
-  EmberStringId name_id = ember_tree_get_name_id (&self->tree, entry->node);
+  EmberStringId name_id = self->tree.nodes[entry->node].name_id;
   gboolean has_namesakes = ember_profile_is_unique_name (self->profile, name_id);
 
   ember_trace_calls_writer_enter (&self->calls, get_name (self, entry->node),
@@ -127,7 +127,7 @@ static void
 move_to (Writer *self, const EmberTraceCursor *cursor, guint32 target, EmberCallEnding ending,
          gboolean resumes)
 {
-  const EmberStack *nodes = self->tree.nodes;
+  const EmberNode *nodes = self->tree.nodes;
   guint32 common = target;
 
   g_array_set_size (self->entered, 0);
@@ -349,7 +349,7 @@ write_samples (Writer *self, const EmberTrack *track, guint8 *is_used)
 static void
 write_samples_and_frames (Writer *self)
 {
-  g_autofree guint8 *is_used = g_new0 (guint8, self->tree.trie.n_nodes);
+  g_autofree guint8 *is_used = g_new0 (guint8, self->tree.n_nodes);
 
   ember_json_begin_array (&self->json, "samples");
   for (guint32 i = 0; i < self->profile->n_tracks; i++)
@@ -357,7 +357,7 @@ write_samples_and_frames (Writer *self)
   ember_json_end_array (&self->json);
 
   ember_json_begin_object (&self->json, "stackFrames");
-  for (guint32 node = 1; node < self->tree.trie.n_nodes; node++)
+  for (guint32 node = 1; node < self->tree.n_nodes; node++)
     if (is_used[node])
       {
         g_autofree char *id = g_strdup_printf ("%u", node);

@@ -177,12 +177,12 @@ get_figures (const EmberCallgraph *graph, guint32 node, const EmberRemainder *re
     return (Figures){ remainder->total };
 
   if (node == EMBER_ROOT_NODE || graph->top_down != NULL)
-    return (Figures){ graph->nodes[node].total };
+    return (Figures){ ember_callgraph_get_total_weight (graph, node) };
 
   EmberWeight spent = ember_callgraph_get_spent (graph, node);
 
-  return (Figures){ graph->nodes[node].total, ember_weight_get_sum (&spent),
-                    graph->has_calls ? graph->nodes[node].own->calls.count : 0, TRUE };
+  return (Figures){ ember_callgraph_get_total_weight (graph, node), ember_weight_get_sum (&spent),
+                    graph->has_calls ? ember_callgraph_get_calls (graph, node).count : 0, TRUE };
 }
 
 static void

@@ -100,8 +100,10 @@ gather_children (EmberFlameLayout *self, guint32 parent, double min_size, EmberR
         }
       else
         {
+          EmberWeight total = ember_callgraph_get_total_weight (self->graph, node);
+
           remainder->count++;
-          ember_weight_merge (&remainder->total, &nodes[node].total);
+          ember_weight_merge (&remainder->total, &total);
         }
     }
 

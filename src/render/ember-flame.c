@@ -193,9 +193,12 @@ draw_box (const Drawing *drawing, const EmberFlameBox *box, double y)
 
   if (flame->options.view == EMBER_VIEW_HOTCOLD && flame->comparison == NULL
       && ember_callgraph_has_states (flame->graph))
-    tile.n_stretches =
-        split_by_state (remainder != NULL ? &remainder->total : &flame->graph->nodes[box->node].total,
-                        &tile.group, stretches);
+    {
+      EmberWeight total =
+          remainder != NULL ? remainder->total : ember_callgraph_get_total_weight (flame->graph, box->node);
+
+      tile.n_stretches = split_by_state (&total, &tile.group, stretches);
+    }
 
   if (ember_canvas_is_interactive (drawing->canvas))
     {

@@ -120,7 +120,7 @@ gint64
 ember_overview_get_total (const EmberCallgraph *graph)
 {
   return ember_callgraph_get_total (graph, EMBER_ROOT_NODE)
-         - graph->nodes[EMBER_ROOT_NODE].total.by_state[EMBER_STATE_WAIT_CPU];
+         - ember_callgraph_get_total_weight (graph, EMBER_ROOT_NODE).by_state[EMBER_STATE_WAIT_CPU];
 }
 
 void

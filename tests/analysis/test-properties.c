@@ -172,6 +172,7 @@ check_hidden (const EmberRandomTrace *trace, const EmberQuery *query)
   g_autoptr (EmberCallgraph) rescanned = ember_analyzer_run (analyzer, query, NULL, NULL);
   g_autoptr (EmberTable) table = ember_table_new (rescanned);
   EmberWeight shown = { 0 };
+  EmberWeight total;
   gint64 hidden = 0;
 
   for (guint i = 0; i < trace->slices->len; i++)
@@ -186,9 +187,10 @@ check_hidden (const EmberRandomTrace *trace, const EmberQuery *query)
         shown.by_state[slice->state] += weigh (slice, query);
     }
 
+  total = ember_callgraph_get_total_weight (indexed, EMBER_ROOT_NODE);
   g_assert_cmpint (indexed->idle_weight, ==, hidden);
   g_assert_cmpint (rescanned->idle_weight, ==, hidden);
-  g_assert_cmpmem (&indexed->nodes[EMBER_ROOT_NODE].total, sizeof shown, &shown, sizeof shown);
+  g_assert_cmpmem (&total, sizeof shown, &shown, sizeof shown);
 
   for (const EmberTableRow *row = table->rows; row < table->rows + table->n_rows; row++)
     {
@@ -365,11 +367,11 @@ test_shapes (gconstpointer seed)
       for (guint32 node = 1; node < indexed->n_nodes; node++)
         {
           g_auto (GStrv) path = ember_callgraph_dup_path (indexed, node);
+          EmberDurations got = ember_callgraph_get_calls (indexed, node);
+          EmberDurations expected = ember_callgraph_get_calls (
+              rescanned, ember_callgraph_find_path (rescanned, (const char *const *) path));
 
-          assert_same_durations (
-              &indexed->nodes[node].own->calls,
-              &rescanned->nodes[ember_callgraph_find_path (rescanned, (const char *const *) path)]
-                   .own->calls);
+          assert_same_durations (&got, &expected);
         }
     }
 

@@ -269,7 +269,7 @@ fold (const EmberCallgraph *graph, gboolean by_state)
     {
       for (EmberState state = 0; by_state && state < EMBER_N_STATES; state++)
         add_line (lines, graph, node, ember_state_get_id (state),
-                  graph->nodes[node].own->self.by_state[state]);
+                  ember_callgraph_get_self_weight (graph, node).by_state[state]);
       if (!by_state)
         add_line (lines, graph, node, "", ember_callgraph_get_self (graph, node));
     }

@@ -175,9 +175,6 @@ void
 ember_block_summary_replay (const EmberBlockSummary *self, EmberScan *scan)
 {
   replay_entries (self, scan->by_stack);
-
-  for (gsize i = 0; i < self->n_unpaired; i++)
-    ember_scan_pair_call (scan, self->unpaired[i].row, scan->clock + self->unpaired[i].clock);
-  scan->clock += self->clock;
+  ember_scan_join (scan, self->unpaired, self->n_unpaired, self->clock);
   scan->by_stack->idle_weight += self->idle_weight;
 }

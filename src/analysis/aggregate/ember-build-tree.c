@@ -2,159 +2,13 @@
 
 #include "ember-build-tree.h"
 
-#include "ember-filter.h"
-#include "ember-origin.h"
+#define NOWHERE ((EmberMove){ EMBER_NONE, FALSE })
 
-/* Copies stacks, with their ancestors, into a tree, and remembers where each went. */
-typedef struct
+enum
 {
-  EmberTree *tree;
-  const EmberStack *stacks;
-  const EmberOrigins *origins; /* by which runs of frames are folded, or NULL */
-  EmberBuffer known;           /* by stack: its node, or 0 */
-  EmberBuffer inserted;        /* the stacks that are known */
-  gsize n_inserted;
-  guint32 base; /* the node that stands for the empty stack */
-} Inserter;
-
-static void
-inserter_init (Inserter *self, EmberTree *tree, const EmberStack *stacks, guint32 n_stacks,
-               const EmberOrigins *origins)
-{
-  *self = (Inserter){ .tree = tree, .stacks = stacks, .origins = origins };
-  ember_buffer_grow (&self->known, n_stacks * sizeof (guint32));
-}
-
-static void
-inserter_clear (Inserter *self)
-{
-  ember_buffer_clear (&self->known);
-  ember_buffer_clear (&self->inserted);
-}
-
-static void
-set_base (Inserter *self, guint32 base)
-{
-  guint32 *known = self->known.data;
-
-  for (; base != self->base && self->n_inserted > 0; self->n_inserted--)
-    known[((EmberStackId *) self->inserted.data)[self->n_inserted - 1]] = 0;
-
-  self->base = base;
-}
-
-static gboolean
-is_foreign (const Inserter *self, EmberStackId stack)
-{
-  return ember_origins_get (self->origins, self->stacks[stack].frame) != EMBER_ORIGIN_OWN;
-}
-
-/* Whether the top of @stack goes into the frame below it. Only a tree's stacks have groups at their roots. */
-static gboolean
-is_folded (const Inserter *self, EmberStackId stack)
-{
-  gboolean has_groups = self->tree->grouped && self->stacks != self->tree->profile->stacks;
-
-  return self->origins != NULL && self->stacks[stack].depth > (has_groups ? 2 : 1) && is_foreign (self, stack)
-         && is_foreign (self, self->stacks[stack].parent);
-}
-
-static guint32
-insert_stack (Inserter *self, guint32 base, EmberStackId stack)
-{
-  guint32 *known = self->known.data;
-  EmberStackId *inserted;
-  gsize first_new;
-  guint32 node;
-
-  set_base (self, base);
-  first_new = self->n_inserted;
-  inserted =
-      ember_buffer_ensure (&self->inserted, (first_new + self->stacks[stack].depth) * sizeof (EmberStackId));
-
-  for (; stack != EMBER_STACK_EMPTY && known[stack] == 0; stack = self->stacks[stack].parent)
-    inserted[self->n_inserted++] = stack;
-
-  node = stack != EMBER_STACK_EMPTY ? known[stack] : base;
-  for (gsize i = self->n_inserted; i-- > first_new;)
-    node = known[inserted[i]] = is_folded (self, inserted[i])
-                                    ? node
-                                    : ember_tree_descend (self->tree, node, self->stacks[inserted[i]].frame);
-
-  return node;
-}
-
-static gboolean
-counts (const EmberStackEntry *entry)
-{
-  return entry->stack != EMBER_NONE && entry->stack != EMBER_STACK_EMPTY
-         && (entry->stats.calls.count > 0 || !ember_weight_is_zero (&entry->stats.self));
-}
-
-static void
-insert_entries (EmberTree *tree, const EmberStack *stacks, guint32 n_stacks, const EmberOrigins *origins,
-                EmberStatsByStack *by_worker, guint n_workers)
-{
-  Inserter inserter;
-
-  inserter_init (&inserter, tree, stacks, n_stacks, origins);
-
-  for (EmberStatsByStack *by_stack = by_worker; by_stack < by_worker + n_workers; by_stack++)
-    for (guint32 i = 0; i < by_stack->n_entries; i++)
-      {
-        EmberStackEntry *entry = &by_stack->entries[i];
-        guint32 base = 0;
-
-        if (!counts (entry))
-          {
-            entry->stack = EMBER_NONE;
-            continue;
-          }
-
-        if (entry->group != EMBER_FRAME_NONE)
-          base = ember_tree_descend (tree, 0, entry->group);
-        if (entry->under != EMBER_STACK_EMPTY)
-          base = insert_stack (&inserter, base, entry->under);
-
-        if (is_folded (&inserter, entry->stack))
-          entry->stats.calls = (EmberDurations){ 0 };
-
-        /* The node says it all from here on. */
-        entry->stack = insert_stack (&inserter, base, entry->stack);
-        entry->group = EMBER_FRAME_NONE;
-        entry->under = EMBER_STACK_EMPTY;
-      }
-
-  inserter_clear (&inserter);
-}
-
-static void
-filter_entries (EmberTree *tree, const EmberFilter *filter, EmberBy by, EmberStatsByStack *by_worker,
-                guint n_workers, EmberJob *job)
-{
-  g_auto (EmberTree) before = *tree;
-  g_autofree EmberMove *moves = NULL;
-
-  ember_tree_init (tree, before.profile, EMBER_BY_FRAME, before.grouped);
-  moves = ember_filter_apply (filter, by, &before, tree, job);
-
-  for (EmberStatsByStack *by_stack = by_worker; by_stack < by_worker + n_workers; by_stack++)
-    for (guint32 i = 0; i < by_stack->n_entries; i++)
-      {
-        EmberStackEntry *entry = &by_stack->entries[i];
-
-        if (entry->stack == EMBER_NONE)
-          continue;
-
-        if (!moves[entry->stack].keeps_calls)
-          entry->stats.calls = (EmberDurations){ 0 };
-        entry->stack = moves[entry->stack].node;
-
-        /* A hidden function that has no caller has nobody to give its weight to. */
-        if (entry->stack != EMBER_NONE && !ember_tree_is_function (tree, entry->stack))
-          entry->stack = EMBER_NONE;
-      }
-}
+  HAS_WEIGHT = 1 << 0,
+  HAS_CALLS = 1 << 1,
+};
 
 /* NULL if nothing is to be folded. Without own code, every stack would be cut to its root. */
 static EmberOrigins *
@@ -175,33 +29,154 @@ focuses_on_path (const EmberQuery *query)
   return FALSE;
 }
 
-gboolean
-ember_build_tree (EmberTree *tree, const EmberProfile *profile, const EmberQuery *query,
-                  EmberStatsByStack *by_worker, guint n_workers, EmberJob *job)
+void
+ember_tree_builder_init (EmberTreeBuilder *self, const EmberProfile *profile, const EmberQuery *query)
 {
+  gboolean has_filters = query->filters->len > 0;
   gboolean grouped = query->grouping != EMBER_GROUP_ALL;
-  g_autoptr (EmberOrigins) folding = dup_folding (profile, query);
-  g_auto (EmberTree) frames = { 0 };
 
-  ember_tree_init (tree, profile, query->by, grouped);
-  if (!ember_job_poll (job))
-    return FALSE;
-
-  if (query->filters->len == 0)
-    {
-      insert_entries (tree, profile->stacks, profile->n_stacks, folding, by_worker, n_workers);
-      return ember_job_poll (job);
-    }
+  *self = (EmberTreeBuilder){ .query = query, .folding = dup_folding (profile, query) };
 
   /* Filters look at names and modules, so frames are merged and folded only after the last. But a
    * path is read off the graph that the user sees, which is folded. */
-  ember_tree_init (&frames, profile, EMBER_BY_FRAME, grouped);
-  insert_entries (&frames, profile->stacks, profile->n_stacks, focuses_on_path (query) ? folding : NULL,
-                  by_worker, n_workers);
-  for (guint i = 0; i < query->filters->len; i++)
-    filter_entries (&frames, &g_array_index (query->filters, EmberFilter, i), query->by, by_worker, n_workers,
-                    job);
-  insert_entries (tree, frames.nodes, frames.trie.n_nodes, folding, by_worker, n_workers);
+  ember_tree_init (&self->tree, profile, has_filters ? EMBER_BY_FRAME : query->by, grouped);
+  ember_inserter_init (&self->inserter, &self->tree, profile->stacks, profile->n_stacks,
+                       !has_filters || focuses_on_path (query) ? self->folding : NULL,
+                       grouped || ember_profile_has (profile, EMBER_FEATURE_GRAFT));
+}
+
+void
+ember_tree_builder_clear (EmberTreeBuilder *self)
+{
+  ember_tree_clear (&self->tree);
+  g_clear_pointer (&self->folding, ember_origins_unref);
+  ember_inserter_clear (&self->inserter);
+  ember_buffer_clear (&self->contents);
+}
+
+EmberMove
+ember_tree_builder_place (EmberTreeBuilder *self, const EmberStackEntry *entry)
+{
+  guint8 content = (ember_weight_is_zero (&entry->stats.self) ? 0 : HAS_WEIGHT)
+                   | (entry->stats.calls.count > 0 ? HAS_CALLS : 0);
+  guint32 base = EMBER_ROOT_NODE;
+  EmberMove move;
+
+  if (entry->stack == EMBER_NONE || entry->stack == EMBER_STACK_EMPTY || content == 0)
+    return NOWHERE;
+
+  if (entry->group != EMBER_FRAME_NONE)
+    base = ember_tree_descend (&self->tree, base, entry->group);
+  if (entry->under != EMBER_STACK_EMPTY)
+    base = ember_inserter_insert (&self->inserter, base, entry->under);
+
+  move.node = ember_inserter_insert (&self->inserter, base, entry->stack);
+  move.keeps_calls = !ember_inserter_folds (&self->inserter, entry->stack);
+
+  if (self->query->filters->len > 0)
+    ((guint8 *) ember_buffer_ensure (&self->contents, (gsize) move.node + 1))[move.node] |=
+        content & (move.keeps_calls ? HAS_WEIGHT | HAS_CALLS : HAS_WEIGHT);
+
+  return move;
+}
+
+static void
+apply_filter (EmberTreeBuilder *self, const EmberFilter *filter, EmberMove *moves, guint32 n_moves,
+              EmberJob *job)
+{
+  g_auto (EmberTree) before = self->tree;
+  g_autofree EmberMove *steps = NULL;
+
+  ember_tree_init (&self->tree, before.profile, EMBER_BY_FRAME, before.grouped);
+  steps = ember_filter_apply (filter, self->query->by, &before, &self->tree, job);
+
+  for (EmberMove *move = moves; move < moves + n_moves; move++)
+    {
+      EmberMove step = move->node != EMBER_NONE ? steps[move->node] : NOWHERE;
+
+      /* A hidden function that has no caller has nobody to give its weight to. */
+      if (step.node == EMBER_NONE || !ember_tree_is_function (&self->tree, step.node))
+        *move = NOWHERE;
+      else
+        *move = (EmberMove){ step.node, move->keeps_calls && step.keeps_calls };
+    }
+}
+
+/* Merges and folds the frames that the filters have left, as far as they lead to weight or calls. */
+static void
+merge_frames (EmberTreeBuilder *self, EmberTree *tree, EmberMove *moves, guint32 n_moves)
+{
+  const guint8 *contents = self->contents.data;
+  g_autofree EmberStack *stacks = ember_tree_dup_stacks (&self->tree);
+  g_auto (EmberInserter) inserter = { 0 };
+
+  ember_tree_init (tree, self->tree.profile, self->query->by, self->tree.grouped);
+  ember_inserter_init (&inserter, tree, stacks, self->tree.n_nodes, self->folding, FALSE);
+  ember_tree_clear (&self->tree);
+
+  for (guint32 i = 0; i < n_moves; i++)
+    if (moves[i].node == EMBER_NONE || !(moves[i].keeps_calls || (contents[i] & HAS_WEIGHT)))
+      moves[i] = NOWHERE;
+    else
+      moves[i] = (EmberMove){ ember_inserter_insert (&inserter, EMBER_ROOT_NODE, moves[i].node),
+                              moves[i].keeps_calls && !ember_inserter_folds (&inserter, moves[i].node) };
+}
+
+EmberMove *
+ember_tree_builder_finish (EmberTreeBuilder *self, EmberTree *tree, EmberJob *job)
+{
+  const GArray *filters = self->query->filters;
+  guint32 n_moves = self->tree.n_nodes;
+  const guint8 *contents;
+  EmberMove *moves;
+
+  ember_inserter_clear (&self->inserter);
+  if (filters->len == 0)
+    {
+      *tree = self->tree;
+      self->tree = (EmberTree){ 0 };
+      return NULL;
+    }
+
+  contents = ember_buffer_ensure (&self->contents, n_moves);
+  moves = g_new (EmberMove, n_moves);
+  for (guint32 node = 0; node < n_moves; node++)
+    moves[node] = contents[node] != 0 ? (EmberMove){ node, (contents[node] & HAS_CALLS) != 0 } : NOWHERE;
+
+  for (guint i = 0; i < filters->len; i++)
+    apply_filter (self, &g_array_index (filters, EmberFilter, i), moves, n_moves, job);
+  merge_frames (self, tree, moves, n_moves);
+
+  return moves;
+}
+
+static void
+move_entry (EmberStackEntry *entry, EmberMove move)
+{
+  /* The node says it all from here on. */
+  entry->stack = move.node;
+  entry->group = EMBER_FRAME_NONE;
+  entry->under = EMBER_STACK_EMPTY;
+  if (!move.keeps_calls)
+    entry->stats.calls = (EmberDurations){ 0 };
+}
+
+gboolean
+ember_build_tree (EmberTree *tree, const EmberProfile *profile, const EmberQuery *query,
+                  EmberStatsByStack *by_stack, EmberJob *job)
+{
+  g_auto (EmberTreeBuilder) builder = { 0 };
+  g_autofree EmberMove *moves = NULL;
+  guint32 n_entries = ember_job_poll (job) ? by_stack->n_entries : 0;
+
+  ember_tree_builder_init (&builder, profile, query);
+  for (guint32 i = 0; i < n_entries; i++)
+    move_entry (&by_stack->entries[i], ember_tree_builder_place (&builder, &by_stack->entries[i]));
+
+  moves = ember_tree_builder_finish (&builder, tree, job);
+  for (guint32 i = 0; i < n_entries && moves != NULL; i++)
+    if (by_stack->entries[i].stack != EMBER_NONE)
+      move_entry (&by_stack->entries[i], moves[by_stack->entries[i].stack]);
 
   return ember_job_poll (job);
 }
@@ -221,5 +196,5 @@ ember_build_tree_of_stacks (EmberTree *tree, EmberStatsByStack *by_stack, const 
         (EmberStackStats){ .self.by_state = { 1 }, .calls.count = 1 };
 
   ungrouped->grouping = EMBER_GROUP_ALL;
-  return ember_build_tree (tree, profile, ungrouped, by_stack, 1, job);
+  return ember_build_tree (tree, profile, ungrouped, by_stack, job);
 }

@@ -113,24 +113,24 @@ move_function (Pass *self, EmberFilterKind kind, guint32 node)
 static guint8 *
 find_recursion (const EmberTree *tree, EmberBy identity)
 {
-  const EmberTrieNode *links = tree->trie.nodes;
+  const EmberNode *links = tree->nodes;
   g_autofree guint32 *on_path = g_new0 (guint32, ember_strings_get_count (tree->profile->strings));
-  guint8 *recurs = g_new0 (guint8, tree->trie.n_nodes);
+  guint8 *recurs = g_new0 (guint8, tree->n_nodes);
 
-  for (guint32 node = links[0].last_child; node != 0;)
+  for (guint32 node = links[0].first_child; node != 0;)
     {
       recurs[node] = on_path[function_of (tree, node, identity)]++ > 0;
-      if (links[node].last_child != 0)
+      if (links[node].first_child != 0)
         {
-          node = links[node].last_child;
+          node = links[node].first_child;
           continue;
         }
 
-      for (; node != 0 && links[node].previous_sibling == 0; node = links[node].parent)
+      for (; node != 0 && links[node].next_sibling == 0; node = links[node].parent)
         on_path[function_of (tree, node, identity)]--;
 
       on_path[function_of (tree, node, identity)]--;
-      node = links[node].previous_sibling;
+      node = links[node].next_sibling;
     }
 
   return recurs;
@@ -155,7 +155,7 @@ find_path (const EmberProfile *profile, const char *text)
 static void
 run (Pass *self, EmberFilterKind kind, EmberJob *job)
 {
-  for (guint32 node = 0; node < self->from->trie.n_nodes; node++)
+  for (guint32 node = 0; node < self->from->n_nodes; node++)
     {
       if (node % NODES_PER_POLL == 0 && !ember_job_poll (job))
         return;
@@ -178,17 +178,13 @@ ember_filter_apply (const EmberFilter *self, EmberBy by, const EmberTree *from, 
 {
   const EmberProfile *profile = from->profile;
   g_autoptr (GArray) path = find_path (profile, self->kind == EMBER_FILTER_FOCUS_PATH ? self->argument : "");
-  g_autofree guint32 *anchors = g_new (guint32, from->trie.n_nodes);
+  g_autofree guint32 *anchors = g_new (guint32, from->n_nodes);
   EmberBy identity = by == EMBER_BY_NAME ? EMBER_BY_NAME : EMBER_BY_FUNCTION;
   g_autofree guint8 *recurs =
       self->kind == EMBER_FILTER_COLLAPSE_RECURSION ? find_recursion (from, identity) : NULL;
-  Pass pass = { from,
-                to,
-                g_new0 (EmberMove, from->trie.n_nodes),
-                anchors,
-                .path = path,
-                .identity = identity,
-                .recurs = recurs };
+  Pass pass = {
+    from, to, g_new0 (EmberMove, from->n_nodes), anchors, .path = path, .identity = identity, .recurs = recurs
+  };
 
   if (self->kind != EMBER_FILTER_FOCUS_PATH && self->kind != EMBER_FILTER_COLLAPSE_RECURSION)
     ember_pattern_init (&pass.pattern, self->argument, profile, self->kind == EMBER_FILTER_FOCUS, job);

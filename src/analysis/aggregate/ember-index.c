@@ -2,14 +2,16 @@
 
 #include "ember-index.h"
 
-#include "ember-block-summary.h"
 #include "ember-parallel.h"
 
 #define FAN_OUT 4
-#define ROWS_PER_POLL ((gsize) 1 << 18)
 
 /* Where stacks hardly repeat, a block this long settles for a summary twice as large. */
 #define STEPS_BEFORE_SETTLING 64
+
+/* A long track is cut into segments, whose blocks are built side by side. */
+#define SEGMENTS_PER_WORKER 2
+#define MIN_SEGMENT_STEPS 64
 
 static const EmberIndexTuning default_tuning = { .step_rows = 8192, .bytes_per_row = 1.5 };
 
@@ -17,13 +19,13 @@ typedef struct
 {
   GArray *bounds;    /* gsize: block i has the rows from bounds[i] up to bounds[i + 1] */
   GPtrArray *levels; /* of GPtrArray: summary i of level l sums up FAN_OUT^l blocks, or is NULL */
-  gsize size;
 } TrackIndex;
 
 struct _EmberIndex
 {
   TrackIndex *tracks;
   guint32 n_tracks;
+  gsize size;
 };
 
 static gsize
@@ -40,42 +42,26 @@ get_summary (const TrackIndex *self, guint level, gsize index)
   return summaries != NULL && index < summaries->len ? g_ptr_array_index (summaries, index) : NULL;
 }
 
-/* Replays the largest summaries that make up the blocks, and returns their size. */
-static gsize
-replay_blocks (const TrackIndex *self, EmberScan *scan, gsize first, gsize end)
+/* Appends the largest summaries that make up the blocks. */
+static void
+split_blocks (const TrackIndex *self, gsize first, gsize end, GArray *pieces)
 {
-  gsize size = 0;
-
   while (first < end)
     {
-      const EmberBlockSummary *best = get_summary (self, 0, first);
+      EmberPiece piece = { .first = get_bound (self, first), .summary = get_summary (self, 0, first) };
       gsize best_span = 1;
       guint level = 1;
 
       for (gsize span = FAN_OUT; first % span == 0 && first + span <= end; span *= FAN_OUT, level++)
         if (get_summary (self, level, first / span) != NULL)
           {
-            best = get_summary (self, level, first / span);
+            piece.summary = get_summary (self, level, first / span);
             best_span = span;
           }
 
-      ember_block_summary_replay (best, scan);
-      size += ember_block_summary_get_size (best);
       first += best_span;
-    }
-
-  return size;
-}
-
-static void
-scan_rows (EmberScan *scan, gsize first, gsize end, EmberJob *job)
-{
-  for (; first < end && ember_job_poll (job); first += ROWS_PER_POLL)
-    {
-      gsize n_rows = MIN (end - first, ROWS_PER_POLL);
-
-      ember_scan_rows (scan, first, first + n_rows);
-      ember_job_advance (job, n_rows);
+      piece.end = get_bound (self, first);
+      g_array_append_val (pieces, piece);
     }
 }
 
@@ -98,9 +84,15 @@ count_bounds_before (const TrackIndex *self, gsize row)
   return low;
 }
 
+static void
+append_rows (GArray *pieces, gsize first, gsize end)
+{
+  if (first < end)
+    g_array_append_vals (pieces, &(EmberPiece){ first, end }, 1);
+}
+
 void
-ember_index_scan (const EmberIndex *self, guint32 track, EmberScan *scan, gsize first, gsize end,
-                  EmberJob *job)
+ember_index_split (const EmberIndex *self, guint32 track, gsize first, gsize end, GArray *pieces)
 {
   const TrackIndex *index = self != NULL && self->tracks[track].bounds != NULL ? &self->tracks[track] : NULL;
   gsize first_block = index != NULL ? count_bounds_before (index, first) : 0;
@@ -108,24 +100,42 @@ ember_index_scan (const EmberIndex *self, guint32 track, EmberScan *scan, gsize 
 
   if (first_block < end_block)
     {
-      scan_rows (scan, first, get_bound (index, first_block), job);
-      replay_blocks (index, scan, first_block, end_block);
+      append_rows (pieces, first, get_bound (index, first_block));
+      split_blocks (index, first_block, end_block, pieces);
       first = get_bound (index, end_block);
-      ember_job_advance (job, first - get_bound (index, first_block));
     }
 
-  scan_rows (scan, first, end, job);
+  append_rows (pieces, first, end);
 }
+
+typedef struct
+{
+  guint32 track;
+  gsize first;
+  gsize end;
+  gboolean is_last; /* of its track */
+  GArray *blocks;   /* EmberPiece, which own their summaries */
+} Segment;
+
+/* A summary of summaries that is to be made. */
+typedef struct
+{
+  guint32 track;
+  gsize first_block;
+  gpointer *place;
+} Merge;
 
 typedef struct
 {
   EmberIndex *index;
   const EmberProfile *profile;
-  guint32 metric;
-  EmberCpuFilter cpu;
-  const EmberIdle *idle;
   const EmberIndexTuning *tuning;
+  EmberRowWeigher *weighers;    /* by track */
   EmberStatsByStack *by_worker; /* by worker */
+  guint n_workers;
+  GArray *segments;
+  GArray *merges; /* of the level in the making */
+  gsize span;     /* its blocks for each summary */
   EmberJob *job;
 } Build;
 
@@ -133,8 +143,68 @@ static void
 restart (EmberScan *scan)
 {
   ember_stats_by_stack_reset (scan->by_stack);
-  scan->clock = 0;
-  scan->n_unpaired = scan->n_open = 0;
+  ember_scan_restart (scan);
+}
+
+static void
+add_segments (Build *self, guint32 track)
+{
+  gsize step_rows = self->tuning->step_rows;
+  gsize n_rows = self->profile->tracks[track].n_rows;
+  gsize n_steps = (n_rows - 1) / step_rows; /* the last row has no length */
+  gsize n_segments = MIN (n_rows * self->n_workers * SEGMENTS_PER_WORKER / self->profile->n_rows,
+                          n_steps / MIN_SEGMENT_STEPS);
+
+  n_segments = MAX (n_segments, 1);
+  for (gsize i = 0; i < n_segments && n_steps > 0; i++)
+    {
+      Segment segment = { track, n_steps * i / n_segments * step_rows,
+                          n_steps * (i + 1) / n_segments * step_rows, i + 1 == n_segments };
+
+      g_array_append_val (self->segments, segment);
+    }
+}
+
+/* Rows that never add up to a small enough summary stay without one. */
+static void
+build_blocks (gsize item, guint worker, gpointer user_data)
+{
+  const Build *build = user_data;
+  const EmberIndexTuning *tuning = build->tuning;
+  Segment *segment = &g_array_index (build->segments, Segment, item);
+  EmberPiece block = { segment->first, segment->first };
+  g_auto (EmberScan) scan = { 0 };
+  gsize size = 0;
+
+  segment->blocks = g_array_new (FALSE, FALSE, sizeof (EmberPiece));
+  ember_scan_init (&scan, &build->weighers[segment->track], &build->by_worker[worker]);
+  restart (&scan);
+
+  while (block.end < segment->end && ember_job_poll (build->job))
+    {
+      gsize n_rows = block.end + tuning->step_rows - block.first;
+      gboolean settles = n_rows >= STEPS_BEFORE_SETTLING * tuning->step_rows;
+      gsize max_size = (gsize) ((double) n_rows * tuning->bytes_per_row * (settles ? 2 : 1));
+      gboolean is_at_seam;
+
+      ember_scan_rows (&scan, block.end, block.end + tuning->step_rows);
+      ember_job_advance (build->job, tuning->step_rows);
+      block.end += tuning->step_rows;
+
+      /* No higher summary reaches across a block without one, so that at a seam may be larger. */
+      is_at_seam = block.end == segment->end && !segment->is_last;
+      if (ember_block_summary_estimate_size (&scan) <= MAX (max_size, is_at_seam ? size : 0))
+        {
+          block.summary = ember_block_summary_new (&scan);
+          size += ember_block_summary_get_size (block.summary);
+        }
+      else if (!is_at_seam)
+        continue;
+
+      g_array_append_val (segment->blocks, block);
+      block = (EmberPiece){ block.end, block.end };
+      restart (&scan);
+    }
 }
 
 static GPtrArray *
@@ -146,82 +216,118 @@ add_level (TrackIndex *self)
   return summaries;
 }
 
-/* Rows that never add up to a small enough summary stay without one. */
 static void
-build_blocks (TrackIndex *self, const Build *build, EmberScan *scan)
+adopt_blocks (TrackIndex *self, Segment *segment)
 {
-  const EmberIndexTuning *tuning = build->tuning;
-  GPtrArray *summaries = add_level (self);
-  gsize first = 0;
-
-  g_array_append_val (self->bounds, first);
-
-  for (gsize end = tuning->step_rows; end < scan->weigher.track->n_rows && ember_job_poll (build->job);
-       end += tuning->step_rows)
+  if (self->bounds == NULL)
     {
-      gboolean settles = end - first >= STEPS_BEFORE_SETTLING * tuning->step_rows;
-
-      ember_scan_rows (scan, end - tuning->step_rows, end);
-      ember_job_advance (build->job, tuning->step_rows);
-      if (ember_block_summary_estimate_size (scan)
-          > (end - first) * tuning->bytes_per_row * (settles ? 2 : 1))
-        continue;
-
-      g_ptr_array_add (summaries, ember_block_summary_new (scan));
-      self->size += ember_block_summary_get_size (g_ptr_array_index (summaries, summaries->len - 1));
-      g_array_append_val (self->bounds, end);
-      first = end;
-      restart (scan);
+      self->bounds = g_array_new (FALSE, FALSE, sizeof (gsize));
+      self->levels = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+      g_array_append_val (self->bounds, segment->first);
+      add_level (self);
     }
+
+  for (guint i = 0; i < segment->blocks->len; i++)
+    {
+      const EmberPiece *block = &g_array_index (segment->blocks, EmberPiece, i);
+
+      g_array_append_val (self->bounds, block->end);
+      g_ptr_array_add (g_ptr_array_index (self->levels, 0), (gpointer) block->summary);
+    }
+
+  g_array_unref (segment->blocks);
 }
 
 /* A summary is kept only if it is at most half of those that it replaces, so all levels together are at most
  * twice the first. */
 static void
-build_level (TrackIndex *self, EmberScan *scan, gsize span, EmberJob *job)
+merge_blocks (gsize item, guint worker, gpointer user_data)
 {
-  GPtrArray *summaries = add_level (self);
+  const Build *build = user_data;
+  const Merge *merge = &g_array_index (build->merges, Merge, item);
+  g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (EmberPiece));
+  g_autofree EmberBlockSummary *summary = NULL;
+  g_auto (EmberScan) scan = { 0 };
+  gsize replaced = 0;
 
-  for (gsize first = 0; first + span < self->bounds->len && ember_job_poll (job); first += span)
+  split_blocks (&build->index->tracks[merge->track], merge->first_block, merge->first_block + build->span,
+                pieces);
+  ember_scan_init (&scan, &build->weighers[merge->track], &build->by_worker[worker]);
+  restart (&scan);
+
+  for (guint i = 0; i < pieces->len; i++)
     {
-      g_autofree EmberBlockSummary *summary = NULL;
-      gsize replaced;
+      const EmberBlockSummary *part = g_array_index (pieces, EmberPiece, i).summary;
 
-      restart (scan);
-      replaced = replay_blocks (self, scan, first, first + span);
-      summary = ember_block_summary_new (scan);
+      if (part == NULL || !ember_job_poll (build->job))
+        return;
 
-      if (ember_block_summary_get_size (summary) > replaced / 2)
-        g_clear_pointer (&summary, g_free);
-      else
-        self->size += ember_block_summary_get_size (summary);
-
-      g_ptr_array_add (summaries, g_steal_pointer (&summary));
+      ember_block_summary_replay (part, &scan);
+      replaced += ember_block_summary_get_size (part);
     }
+
+  summary = ember_block_summary_new (&scan);
+  if (ember_block_summary_get_size (summary) <= replaced / 2)
+    *merge->place = g_steal_pointer (&summary);
+}
+
+/* Returns whether any track has enough blocks for the level. */
+static gboolean
+build_level (Build *self)
+{
+  g_array_set_size (self->merges, 0);
+
+  for (guint32 track = 0; track < self->index->n_tracks; track++)
+    {
+      TrackIndex *index = &self->index->tracks[track];
+      gsize n_summaries = index->bounds != NULL ? (index->bounds->len - 1) / self->span : 0;
+      GPtrArray *summaries;
+
+      if (n_summaries == 0)
+        continue;
+
+      summaries = add_level (index);
+      g_ptr_array_set_size (summaries, (gint) n_summaries);
+      for (gsize i = 0; i < n_summaries; i++)
+        g_array_append_vals (self->merges, &(Merge){ track, i * self->span, &summaries->pdata[i] }, 1);
+    }
+
+  ember_parallel_run (MIN (self->n_workers, self->merges->len), self->merges->len, merge_blocks, self);
+  return self->merges->len > 0;
+}
+
+static gsize
+measure_track (const TrackIndex *self)
+{
+  gsize size = 0;
+
+  for (guint level = 0; self->levels != NULL && level < self->levels->len; level++)
+    for (guint i = 0; i < ((GPtrArray *) g_ptr_array_index (self->levels, level))->len; i++)
+      if (get_summary (self, level, i) != NULL)
+        size += ember_block_summary_get_size (get_summary (self, level, i));
+
+  return size;
 }
 
 static void
-build_track (gsize item, guint worker, gpointer user_data)
+build_summaries (Build *self)
 {
-  const Build *build = user_data;
-  const EmberTrack *track = &build->profile->tracks[item];
-  TrackIndex *self = &build->index->tracks[item];
-  g_auto (EmberScan) scan = { 0 };
-  EmberRowWeigher weigher;
+  for (guint i = 0; i < self->n_workers; i++)
+    ember_stats_by_stack_init (&self->by_worker[i], self->profile);
 
-  if (track->n_rows <= build->tuning->step_rows
-      || !ember_row_weigher_init (&weigher, track, build->metric, build->cpu))
-    return;
+  ember_parallel_run (MIN (self->n_workers, self->segments->len), self->segments->len, build_blocks, self);
+  for (guint i = 0; i < self->segments->len; i++)
+    {
+      Segment *segment = &g_array_index (self->segments, Segment, i);
 
-  weigher.idle = ember_idle_get_states (build->idle, track->thread);
-  self->bounds = g_array_new (FALSE, FALSE, sizeof (gsize));
-  self->levels = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+      adopt_blocks (&self->index->tracks[segment->track], segment);
+    }
 
-  ember_scan_init (&scan, &weigher, &build->by_worker[worker]);
-  restart (&scan);
-  build_blocks (self, build, &scan);
-  for (gsize span = FAN_OUT; span < self->bounds->len; span *= FAN_OUT)
-    build_level (self, &scan, span, build->job);
+  for (self->span = FAN_OUT; ember_job_poll (self->job) && build_level (self);)
+    self->span *= FAN_OUT;
+
+  for (guint i = 0; i < self->n_workers; i++)
+    ember_stats_by_stack_clear (&self->by_worker[i]);
 }
 
 EmberIndex *
@@ -229,21 +335,29 @@ ember_index_new (const EmberProfile *profile, guint32 metric, EmberCpuFilter cpu
                  const EmberIndexTuning *tuning, EmberJob *job)
 {
   g_autoptr (EmberIndex) self = g_atomic_rc_box_new0 (EmberIndex);
-  guint n_workers = ember_parallel_get_width (profile->n_tracks);
+  guint n_workers = ember_parallel_get_width (profile->n_rows);
+  g_autofree EmberRowWeigher *weighers = g_new (EmberRowWeigher, profile->n_tracks);
   g_autofree EmberStatsByStack *by_worker = g_new (EmberStatsByStack, n_workers);
-  Build build = {
-    self, profile, metric, cpu, idle, tuning != NULL ? tuning : &default_tuning, by_worker, job
-  };
+  g_autoptr (GArray) segments = g_array_new (FALSE, FALSE, sizeof (Segment));
+  g_autoptr (GArray) merges = g_array_new (FALSE, FALSE, sizeof (Merge));
+  Build build = { self,     profile,   tuning != NULL ? tuning : &default_tuning,
+                  weighers, by_worker, n_workers,
+                  segments, merges,    .job = job };
 
   self->tracks = g_new0 (TrackIndex, profile->n_tracks);
   self->n_tracks = profile->n_tracks;
   ember_job_expect (job, profile->n_rows);
 
-  for (guint i = 0; i < n_workers; i++)
-    ember_stats_by_stack_init (&by_worker[i], profile);
-  ember_parallel_for (profile->n_tracks, build_track, &build);
-  for (guint i = 0; i < n_workers; i++)
-    ember_stats_by_stack_clear (&by_worker[i]);
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    if (ember_row_weigher_init (&weighers[i], &profile->tracks[i], metric, cpu))
+      {
+        weighers[i].idle = ember_idle_get_states (idle, profile->tracks[i].thread);
+        add_segments (&build, i);
+      }
+
+  build_summaries (&build);
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    self->size += measure_track (&self->tracks[i]);
 
   return ember_job_poll (job) ? g_steal_pointer (&self) : NULL;
 }
@@ -277,10 +391,5 @@ ember_index_unref (EmberIndex *self)
 gsize
 ember_index_get_size (const EmberIndex *self)
 {
-  gsize size = 0;
-
-  for (guint32 i = 0; i < self->n_tracks; i++)
-    size += self->tracks[i].size;
-
-  return size;
+  return self->size;
 }

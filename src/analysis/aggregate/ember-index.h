@@ -6,9 +6,9 @@
 
 #pragma once
 
+#include "ember-block-summary.h"
 #include "ember-idle.h"
 #include "ember-job.h"
-#include "ember-scan.h"
 
 typedef struct _EmberIndex EmberIndex;
 
@@ -25,10 +25,16 @@ EmberIndex *ember_index_ref (EmberIndex *self);
 void ember_index_unref (EmberIndex *self);
 gsize ember_index_get_size (const EmberIndex *self);
 
-/* ember_scan_rows() on the profile's track number @track, with summaries in place of rows where there are
- * any.
- * @self may be NULL. Stops early if the job fails. */
-void ember_index_scan (const EmberIndex *self, guint32 track, EmberScan *scan, gsize first, gsize end,
-                       EmberJob *job);
+/* Rows that can be scanned apart from their neighbours, and joined to them afterwards. */
+typedef struct
+{
+  gsize first;
+  gsize end;
+  const EmberBlockSummary *summary; /* that stands for the rows, or NULL */
+} EmberPiece;
+
+/* Appends to @pieces the fewest that make up these rows of the profile's track number @track. They borrow
+ * from @self, which may be NULL. */
+void ember_index_split (const EmberIndex *self, guint32 track, gsize first, gsize end, GArray *pieces);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberIndex, ember_index_unref)

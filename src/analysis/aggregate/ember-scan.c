@@ -38,14 +38,30 @@ apply_op (EmberScan *self, EmberOp op, gsize row, gint64 clock, EmberStackStats 
     }
 }
 
-void
-ember_scan_pair_call (EmberScan *self, gsize row, gint64 clock)
+/* Takes in what @row does to the calls, at that clock. */
+static void
+pair_call (EmberScan *self, gsize row, gint64 clock)
 {
   const EmberTrack *track = self->weigher.track;
 
   ember_buffer_ensure (&self->unpaired, (self->n_unpaired + 1) * sizeof (EmberUnpairedCall));
   apply_op (self, ember_row_get_op (track->rows[row]), row, clock,
             ember_stats_by_stack_get (self->by_stack, stack_before (track, row)));
+}
+
+void
+ember_scan_join (EmberScan *self, const EmberUnpairedCall *unpaired, gsize n_unpaired, gint64 clock)
+{
+  for (gsize i = 0; i < n_unpaired; i++)
+    pair_call (self, unpaired[i].row, self->clock + unpaired[i].clock);
+  self->clock += clock;
+}
+
+void
+ember_scan_restart (EmberScan *self)
+{
+  self->clock = 0;
+  self->n_unpaired = self->n_open = 0;
 }
 
 /* Adds a row's @weight to @stats, except for its idle part. Returns what it added. */
@@ -214,7 +230,7 @@ ember_scan_end_range (EmberScan *self, const EmberRowRange *row_range, const Emb
 {
   if (row_range->end > row_range->first)
     {
-      ember_scan_pair_call (self, row_range->end - 1, self->clock);
+      pair_call (self, row_range->end - 1, self->clock);
       weigh_clipped (self, row_range, row_range->end - 1);
     }
 

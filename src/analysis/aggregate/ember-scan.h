@@ -34,8 +34,12 @@ void ember_scan_clear (EmberScan *self);
 /* Whole rows. Where rows last, @end must be below the number of rows: the last row has no length. */
 void ember_scan_rows (EmberScan *self, gsize first, gsize end);
 
-/* Takes in what @row does to the calls, at that clock. */
-void ember_scan_pair_call (EmberScan *self, gsize row, gint64 clock);
+/* Goes on as if it had read the rows of another scan too, which had these unpaired calls and this clock. The
+ * stats of that scan are not added. */
+void ember_scan_join (EmberScan *self, const EmberUnpairedCall *unpaired, gsize n_unpaired, gint64 clock);
+
+/* Forgets the unpaired calls and the clock, but not the stats. */
+void ember_scan_restart (EmberScan *self);
 
 /* What a row range adds to the whole rows from `first` up to the one before `end`: the row that reaches into
  * it; and its last row, and the calls that are open at either end. */

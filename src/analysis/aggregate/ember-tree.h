@@ -1,22 +1,28 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A tree of frames in the making, in which siblings with the same name are one node. */
+/* A tree of frames in the making, in which siblings with the same name are one node. Its nodes become those
+ * of a graph as they are. */
 
 #pragma once
 
 #include "ember-node-name.h"
-#include "ember-trie.h"
+#include "ember-node.h"
 
 typedef struct
 {
   const EmberProfile *profile;
   EmberBy by;
   gboolean grouped; /* the nodes at depth 1 are threads or processes */
-  EmberStack *nodes;
-  EmberTrie trie; /* the same nodes, with their children */
+  EmberNode *nodes;
+  guint32 n_nodes;
+  guint32 max_depth;
 
   /*< private >*/
   EmberBuffer buffer;
+  EmberBuffer n_children; /* guint8 by node; stops where the children are hashed */
+  guint32 *slots;
+  guint32 n_slots;
+  guint32 n_hashed;
 } EmberTree;
 
 void ember_tree_init (EmberTree *self, const EmberProfile *profile, EmberBy by, gboolean grouped);
@@ -24,7 +30,12 @@ void ember_tree_clear (EmberTree *self);
 
 /* The child of @parent that stands for @frame; a new one if there is none. */
 guint32 ember_tree_descend (EmberTree *self, guint32 parent, EmberFrameId frame);
-EmberStringId ember_tree_get_name_id (const EmberTree *self, guint32 node);
+
+/* Hands over the nodes, and leaves the tree cleared. */
+EmberBuffer ember_tree_steal_nodes (EmberTree *self);
+
+/* The nodes in the form of a profile's stacks. Free them with g_free(). */
+EmberStack *ember_tree_dup_stacks (const EmberTree *self);
 
 /* By node: whether these names lead to it. Bare names can lead to several. Free it with g_free(). */
 guint8 *ember_tree_dup_path_ends (const EmberTree *self, const char *const *names);

@@ -7,5 +7,7 @@ analysis_sources += files(
   'ember-stats-by-stack.c',
   'ember-scan.c',
   'ember-build-tree.c',
+  'ember-graph-builder.c',
+  'ember-inserter.c',
   'ember-tree.c',
 )

@@ -66,7 +66,7 @@ make_side (const EmberCallsStore *self, EmberStatsByStack *by_stack, EmberJob *j
   if (ember_by_names_functions (query->by))
     ember_query_add_filter (query, EMBER_FILTER_FOCUS, self->name);
 
-  graph = ember_callgraph_new (self->profile, query, by_stack, 1, job);
+  graph = ember_callgraph_new (self->profile, query, by_stack, job);
   if (graph != NULL)
     graph->has_calls = FALSE;
 

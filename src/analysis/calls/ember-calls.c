@@ -77,9 +77,8 @@ choose_stacks (EmberCallsStore *self, const char *const *path, EmberJob *job)
       guint32 node = by_stack.entries[id].stack;
 
       if (node != EMBER_NONE
-          && (path != NULL
-                  ? is_target[node]
-                  : ember_node_name_is_meant (profile, ember_tree_get_name_id (&tree, node), name_id)))
+          && (path != NULL ? is_target[node]
+                           : ember_node_name_is_meant (profile, tree.nodes[node].name_id, name_id)))
         self->roles[id] =
             EMBER_ROLE_SELF | (by_stack.entries[id].stats.calls.count > 0 ? EMBER_ROLE_FOLLOWED : 0);
     }

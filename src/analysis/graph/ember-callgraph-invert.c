@@ -53,12 +53,12 @@ start_walkers (Inversion *self)
         continue;
       if (node->depth == graph->group_depth)
         base = ember_tree_descend (&self->tree, 0, node->frame);
-      if (ember_weight_is_zero (&node->own->self))
+      if (!ember_callgraph_has_self (graph, walk.node))
         continue;
 
       entry = ember_stats_by_stack_append (&self->by_stack, EMBER_STACK_EMPTY);
       entry->stack = base;
-      entry->stats.self = node->own->self;
+      entry->stats.self = ember_callgraph_get_self_weight (graph, walk.node);
       n_frames += node->depth;
       if (node->depth > graph->group_depth)
         self->walkers[self->n_walkers++] = (Walker){ self->by_stack.n_entries - 1, walk.node };
@@ -73,7 +73,7 @@ static void
 add_level (Inversion *self, gint64 min_weight)
 {
   const EmberNode *nodes = self->graph->nodes;
-  guint32 first_node = self->tree.trie.n_nodes;
+  guint32 first_node = self->tree.n_nodes;
   g_autofree gint64 *weights = g_new0 (gint64, self->n_walkers);
   guint32 n_kept = 0;
 
@@ -139,12 +139,10 @@ ember_callgraph_invert (EmberCallgraph *self, EmberJob *job)
     min_weight = ABS (ember_callgraph_get_total (self, EMBER_ROOT_NODE)) / LIGHTEST_SHARE;
 
   for (guint64 n_steps = 0; inversion.n_walkers > 0 && ember_job_poll (job); n_steps += inversion.n_walkers)
-    add_level (&inversion, n_steps < MAX_STEPS && inversion.tree.trie.n_nodes <= EXACT_UP_TO_FRAMES
-                               ? min_weight
-                               : G_MAXINT64);
+    add_level (&inversion,
+               n_steps < MAX_STEPS && inversion.tree.n_nodes <= EXACT_UP_TO_FRAMES ? min_weight : G_MAXINT64);
 
-  inverted =
-      ember_callgraph_new_for_tree (self->profile, query, &inversion.tree, &inversion.by_stack, 1, job);
+  inverted = ember_callgraph_new_for_tree (self->profile, query, &inversion.tree, &inversion.by_stack, job);
   if (inverted != NULL)
     {
       inverted->top_down = ember_callgraph_ref (self);

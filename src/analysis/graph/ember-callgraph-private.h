@@ -5,14 +5,17 @@
 #include "ember-build-tree.h"
 #include "ember-callgraph.h"
 
-/* These take the entries out of @by_worker, which must still be cleared. NULL if the job fails. */
+/* The top-down graph of @by_stack. These three give NULL if the job fails. */
 EmberCallgraph *ember_callgraph_new (EmberProfile *profile, const EmberQuery *query,
-                                     EmberStatsByStack *by_worker, guint n_workers, EmberJob *job);
+                                     const EmberStatsByStack *by_stack, EmberJob *job);
 
-/* For entries whose `stack` is a node of @tree already. */
-EmberCallgraph *ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query,
-                                              const EmberTree *tree, EmberStatsByStack *by_worker,
-                                              guint n_workers, EmberJob *job);
+/* For entries whose `stack` is a node of @tree already. Takes the nodes out of @tree. */
+EmberCallgraph *ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query, EmberTree *tree,
+                                              const EmberStatsByStack *by_stack, EmberJob *job);
+
+/* Takes the nodes out of @tree, and all out of @stats. */
+EmberCallgraph *ember_callgraph_new_for_stats (EmberProfile *profile, const EmberQuery *query,
+                                               EmberTree *tree, EmberNodeStats *stats, EmberJob *job);
 
 /* The bottom-up graph of a top-down one. NULL if the job fails. */
 EmberCallgraph *ember_callgraph_invert (EmberCallgraph *self, EmberJob *job);

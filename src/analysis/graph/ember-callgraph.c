@@ -2,166 +2,66 @@
 
 #include "ember-callgraph-private.h"
 
-#include "ember-waiters.h"
-
-static const EmberStackStats no_stats;
-
-static void
-keep_buffer (EmberCallgraph *self, EmberBuffer *buffer)
-{
-  g_array_append_val (self->buffers, *buffer);
-  *buffer = (EmberBuffer){ 0 };
-}
-
-/* A node's stats are those of its first entry, and the others are merged into it. */
-static void
-hang_entries (EmberNode *nodes, EmberStatsByStack *by_stack)
-{
-  for (guint32 i = 0; i < by_stack->n_entries; i++)
-    {
-      EmberStackEntry *entry = &by_stack->entries[i];
-      EmberNode *node;
-
-      if (entry->stack == EMBER_NONE)
-        continue;
-
-      node = &nodes[entry->stack];
-      if (node->own == &no_stats)
-        {
-          node->own = &entry->stats;
-          continue;
-        }
-
-      ember_weight_merge (&((EmberStackStats *) node->own)->self, &entry->stats.self);
-      ember_durations_merge (&((EmberStackStats *) node->own)->calls, &entry->stats.calls);
-    }
-}
-
-static void
-sum_up (EmberCallgraph *self, EmberNode *nodes)
-{
-  for (guint32 id = self->n_nodes; id-- > 0;)
-    {
-      ember_weight_merge (&nodes[id].total, &nodes[id].own->self);
-      if (id != EMBER_ROOT_NODE)
-        ember_weight_merge (&nodes[nodes[id].parent].total, &nodes[id].total);
-      self->max_depth = MAX (self->max_depth, nodes[id].depth);
-    }
-
-  for (guint state = 0; state < EMBER_N_STATES; state++)
-    if (nodes[EMBER_ROOT_NODE].total.by_state[state] != 0)
-      self->states |= 1U << state;
-}
+#include "ember-graph-builder.h"
 
 EmberCallgraph *
-ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query, const EmberTree *tree,
-                              EmberStatsByStack *by_worker, guint n_workers, EmberJob *job)
+ember_callgraph_new_for_stats (EmberProfile *profile, const EmberQuery *query, EmberTree *tree,
+                               EmberNodeStats *stats, EmberJob *job)
 {
-  gsize size = tree->trie.n_nodes * sizeof (EmberNode);
-  EmberBuffer buffer = { 0 };
   EmberCallgraph *self;
-  EmberNode *nodes;
+  EmberWeight total;
 
-  if (!ember_job_reserve (job, size))
+  if (!ember_job_reserve (job, tree->n_nodes * sizeof (guint32) * __builtin_popcount (stats->states)))
     return NULL;
 
   self = g_atomic_rc_box_new0 (EmberCallgraph);
   self->profile = ember_profile_ref (profile);
   self->query = ember_query_copy (query);
   self->metric = &profile->metrics[ember_query_find_metric (query, profile)];
-  self->nodes = nodes = ember_buffer_ensure (&buffer, size);
-  self->n_nodes = tree->trie.n_nodes;
+  self->n_nodes = tree->n_nodes;
+  self->max_depth = tree->max_depth;
   self->group_depth = tree->grouped ? 1 : 0;
   self->has_calls = self->metric->has_calls;
   self->is_estimate = !ember_profile_has (profile, EMBER_FEATURE_STACKS);
-  self->buffers = g_array_new (FALSE, FALSE, sizeof (EmberBuffer));
-  g_array_set_clear_func (self->buffers, (GDestroyNotify) ember_buffer_clear);
-  keep_buffer (self, &buffer);
+  self->node_buffer = ember_tree_steal_nodes (tree);
+  self->nodes = self->node_buffer.data;
+  self->stats = *stats;
+  *stats = (EmberNodeStats){ 0 };
 
-  for (guint32 id = 0; id < self->n_nodes; id++)
-    nodes[id] = (EmberNode){
-      .parent = tree->nodes[id].parent,
-      .first_child = tree->trie.nodes[id].last_child,
-      .next_sibling = tree->trie.nodes[id].previous_sibling,
-      .depth = tree->nodes[id].depth,
-      .name_id = ember_tree_get_name_id (tree, id),
-      .frame = tree->nodes[id].frame,
-      .own = &no_stats,
-    };
+  ember_node_stats_sum_up (&self->stats, self->nodes, self->n_nodes);
+  total = ember_callgraph_get_total_weight (self, EMBER_ROOT_NODE);
+  for (guint state = 0; state < EMBER_N_STATES; state++)
+    if (total.by_state[state] != 0)
+      self->states |= 1U << state;
 
-  for (guint i = 0; i < n_workers; i++)
-    {
-      /* The graph may stay in the cache for long, so the room to grow goes back. */
-      ember_buffer_trim (&by_worker[i].buffer, by_worker[i].n_entries * sizeof (EmberStackEntry));
-      by_worker[i].entries = by_worker[i].buffer.data;
-      hang_entries (nodes, &by_worker[i]);
-      keep_buffer (self, &by_worker[i].buffer);
-    }
-
-  sum_up (self, nodes);
   return self;
-}
-
-/* Gives each wait an entry on the stack of its waiter. Returns whether any weight moved. */
-static gboolean
-move_waits (EmberStatsByStack *by_stack, const EmberWaiters *waiters)
-{
-  guint32 n_entries = waiters->by_stack != NULL ? by_stack->n_entries : 0;
-  gboolean has_moved = FALSE;
-
-  for (guint32 i = 0; i < n_entries; i++)
-    {
-      EmberStackEntry *entry = &by_stack->entries[i];
-      guint states = ember_waiters_get_moved_states (waiters, entry->stack);
-      EmberStackEntry wait;
-
-      if (states == 0)
-        continue;
-
-      wait = (EmberStackEntry){ .stats.self = ember_weight_take (&entry->stats.self, states),
-                                .stack = waiters->by_stack[entry->stack],
-                                .under = entry->under,
-                                .group = entry->group };
-
-      /* Its calls would still be as long as the waits in them. */
-      entry->stats.calls = (EmberDurations){ 0 };
-      if (!ember_weight_is_zero (&wait.stats.self))
-        {
-          *ember_stats_by_stack_append (by_stack, wait.stack) = wait;
-          has_moved = TRUE;
-        }
-    }
-
-  return has_moved;
 }
 
 EmberCallgraph *
-ember_callgraph_new (EmberProfile *profile, const EmberQuery *query, EmberStatsByStack *by_worker,
-                     guint n_workers, EmberJob *job)
+ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query, EmberTree *tree,
+                              const EmberStatsByStack *by_stack, EmberJob *job)
 {
-  EmberWaiters waiters = ember_waiters_get (profile, query);
-  g_auto (EmberTree) tree = { 0 };
-  gboolean has_moved = FALSE;
-  gint64 idle_weight = 0;
-  EmberCallgraph *self;
+  g_auto (EmberNodeStats) stats = { 0 };
 
-  for (guint i = 0; i < n_workers; i++)
+  for (guint32 i = 0; i < by_stack->n_entries; i++)
     {
-      has_moved |= move_waits (&by_worker[i], &waiters);
-      idle_weight += by_worker[i].idle_weight;
+      const EmberStackEntry *entry = &by_stack->entries[i];
+
+      ember_node_stats_add (&stats, entry->stack, &entry->stats.self, &entry->stats.calls);
     }
 
-  if (!ember_build_tree (&tree, profile, query, by_worker, n_workers, job))
-    return NULL;
+  return ember_callgraph_new_for_stats (profile, query, tree, &stats, job);
+}
 
-  self = ember_callgraph_new_for_tree (profile, query, &tree, by_worker, n_workers, job);
-  if (self != NULL)
-    {
-      self->idle_weight = idle_weight;
-      self->has_hidden_scheduler = has_moved;
-    }
+EmberCallgraph *
+ember_callgraph_new (EmberProfile *profile, const EmberQuery *query, const EmberStatsByStack *by_stack,
+                     EmberJob *job)
+{
+  g_auto (EmberGraphBuilder) builder = { 0 };
 
-  return self;
+  ember_graph_builder_init (&builder, profile, query);
+  ember_graph_builder_add (&builder, by_stack);
+  return ember_graph_builder_finish (&builder, job);
 }
 
 EmberCallgraph *
@@ -176,7 +76,8 @@ callgraph_clear (gpointer data)
   EmberCallgraph *self = data;
 
   g_clear_pointer (&self->top_down, ember_callgraph_unref);
-  g_array_unref (self->buffers);
+  ember_buffer_clear (&self->node_buffer);
+  ember_node_stats_clear (&self->stats);
   ember_query_free (self->query);
   ember_profile_unref (self->profile);
 }
@@ -190,12 +91,7 @@ ember_callgraph_unref (EmberCallgraph *self)
 gsize
 ember_callgraph_get_size (const EmberCallgraph *self)
 {
-  gsize size = 0;
-
-  for (guint i = 0; i < self->buffers->len; i++)
-    size += g_array_index (self->buffers, EmberBuffer, i).capacity;
-
-  return size;
+  return self->node_buffer.capacity + ember_node_stats_get_size (&self->stats);
 }
 
 const char *

@@ -6,26 +6,11 @@
 #pragma once
 
 #include "ember-node-name.h"
+#include "ember-node-stats.h"
 #include "ember-query.h"
-#include "ember-stack-stats.h"
 
-/* Stands for everything; its total is the graph's. As a child or a sibling, it means "none". */
-#define EMBER_ROOT_NODE 0
-
-/* A parent's id is below its children's. Siblings are in no useful order. A node can weigh nothing: it then
- * has calls of no length. Weights are negative only in a profile that is itself a difference. */
-typedef struct
-{
-  guint32 parent;
-  guint32 first_child;
-  guint32 next_sibling;
-  guint32 depth;
-  EmberStringId name_id; /* the function's unique name, or its file or module; 0 if that is unknown */
-  EmberFrameId frame;    /* one of the frames that were merged here */
-  const EmberStackStats *own;
-  EmberWeight total;
-} EmberNode;
-
+/* A node can weigh nothing: it then has calls of no length. Weights are negative only in a profile that is
+ * itself a difference. */
 typedef struct _EmberCallgraph EmberCallgraph;
 struct _EmberCallgraph
 {
@@ -48,7 +33,8 @@ struct _EmberCallgraph
   gboolean is_pruned;       /* it would have been too large, so its lightest paths stop short */
 
   /*< private >*/
-  GArray *buffers;
+  EmberBuffer node_buffer;
+  EmberNodeStats stats;
 };
 
 EmberCallgraph *ember_callgraph_ref (EmberCallgraph *self);
@@ -71,13 +57,50 @@ EmberStringId ember_callgraph_find_name (const EmberCallgraph *self, const char 
 static inline gint64
 ember_callgraph_get_total (const EmberCallgraph *self, guint32 node)
 {
-  return ember_weight_get_sum (&self->nodes[node].total);
+  return ember_node_stats_get_sum (&self->stats, self->stats.total, node);
 }
 
 static inline gint64
 ember_callgraph_get_self (const EmberCallgraph *self, guint32 node)
 {
-  return ember_weight_get_sum (&self->nodes[node].own->self);
+  return ember_node_stats_get_sum (&self->stats, self->stats.self, node);
+}
+
+/* These two are the same, split by state. */
+static inline EmberWeight
+ember_callgraph_get_total_weight (const EmberCallgraph *self, guint32 node)
+{
+  EmberWeight weight = { 0 };
+
+  ember_node_stats_read_weight (&self->stats, self->stats.total, node, &weight);
+  return weight;
+}
+
+static inline EmberWeight
+ember_callgraph_get_self_weight (const EmberCallgraph *self, guint32 node)
+{
+  EmberWeight weight = { 0 };
+
+  ember_node_stats_read_weight (&self->stats, self->stats.self, node, &weight);
+  return weight;
+}
+
+/* Whether the node has self weight in any state. States can cancel out in their sum. */
+static inline gboolean
+ember_callgraph_has_self (const EmberCallgraph *self, guint32 node)
+{
+  EmberWeight weight = ember_callgraph_get_self_weight (self, node);
+
+  return !ember_weight_is_zero (&weight);
+}
+
+static inline EmberDurations
+ember_callgraph_get_calls (const EmberCallgraph *self, guint32 node)
+{
+  EmberDurations calls = { 0 };
+
+  ember_node_stats_read_calls (&self->stats, node, &calls);
+  return calls;
 }
 
 /* What the node's function spent itself. In a bottom-up graph that is all of an outermost node, and nothing
@@ -86,9 +109,10 @@ static inline EmberWeight
 ember_callgraph_get_spent (const EmberCallgraph *self, guint32 node)
 {
   if (self->top_down == NULL)
-    return self->nodes[node].own->self;
+    return ember_callgraph_get_self_weight (self, node);
 
-  return self->nodes[node].depth == self->group_depth + 1 ? self->nodes[node].total : (EmberWeight){ 0 };
+  return self->nodes[node].depth == self->group_depth + 1 ? ember_callgraph_get_total_weight (self, node)
+                                                          : (EmberWeight){ 0 };
 }
 
 /* Whether on- and off-CPU weights mean something here. */

@@ -3,6 +3,7 @@
 #include "ember-edges.h"
 
 #include "ember-callgraph-private.h"
+#include "ember-trie.h"
 #include "ember-numbers.h"
 
 typedef struct
@@ -56,9 +57,9 @@ collect_nodes (Collector *self, const EmberCallgraph *graph)
         }
 
       edge = &g_array_index (self->edges, EmberEdge, index);
-      edge->calls += node->own->calls.count;
+      edge->calls += ember_callgraph_get_calls (graph, walk.node).count;
       if (g_array_index (self->on_stack, guint32, index)++ == 0)
-        edge->weight += ember_weight_get_sum (&node->total);
+        edge->weight += ember_callgraph_get_total (graph, walk.node);
     }
 }
 

@@ -229,5 +229,5 @@ ember_estimate_graph (EmberProfile *profile, const EmberQuery *query, EmberJob *
   ember_stats_by_stack_init (&weights, profile);
   build_tree (&self, &tree, &weights);
 
-  return ember_callgraph_new_for_tree (profile, query, &tree, &weights, 1, job);
+  return ember_callgraph_new_for_tree (profile, query, &tree, &weights, job);
 }

@@ -2,6 +2,8 @@
 
 #include "ember-reversed-paths.h"
 
+#include "ember-trie.h"
+
 #define NODES_PER_POLL 1024
 
 struct _EmberReversedPaths
@@ -69,7 +71,7 @@ ember_reversed_paths_new (const EmberCallgraph *graph, guint64 max_steps, EmberJ
       self->ends[id] = prepend (self, self->ends[graph->nodes[id].parent], graph->nodes[id].frame);
     }
 
-  self->copies = g_new0 (guint32, self->tree.trie.n_nodes);
+  self->copies = g_new0 (guint32, self->tree.n_nodes);
   return g_steal_pointer (&self);
 }
 

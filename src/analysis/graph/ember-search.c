@@ -147,7 +147,7 @@ ember_matches_weigh (const EmberMatches *self, const EmberCallgraph *graph)
 
       covered[id] = covered[node->parent] || ember_matches_has (self, node->name_id);
       if (covered[id] && !covered[node->parent])
-        weight += ember_weight_get_sum (&node->total);
+        weight += ember_callgraph_get_total (graph, id);
     }
 
   return weight;

@@ -5,6 +5,7 @@ analysis_sources += files(
   'ember-call-net.c',
   'ember-edges.c',
   'ember-estimate.c',
+  'ember-node-stats.c',
   'ember-reversed-paths.c',
   'ember-search.c',
   'ember-stack-stats.c',

@@ -64,19 +64,19 @@ sum_nodes (Summer *self, gboolean is_about_all)
   places[EMBER_ROOT_NODE].is_inside = is_about_all;
   for (guint32 id = 1; id < graph->n_nodes; id++)
     {
-      const EmberWeight *own = &graph->nodes[id].own->self;
+      EmberWeight own = ember_callgraph_get_self_weight (graph, id);
       Place place = places[id] =
           enter (self, places[graph->nodes[id].parent], &graph->nodes[id], is_about_all);
       guint32 key;
 
       if (place.is_inside && place.waker == 0)
-        self->awaited->unfollowed += own->by_state[EMBER_STATE_BLOCKED] + own->by_state[EMBER_STATE_OFF_CPU];
-      if (!place.is_inside || place.waker == 0 || ember_weight_is_zero (own))
+        self->awaited->unfollowed += own.by_state[EMBER_STATE_BLOCKED] + own.by_state[EMBER_STATE_OFF_CPU];
+      if (!place.is_inside || place.waker == 0 || ember_weight_is_zero (&own))
         continue;
 
       key = ember_trie_ensure (&self->keys, 0, place.waker);
-      add_weight (self, key, ember_weight_get_sum (own));
-      add_weight (self, ember_trie_ensure (&self->keys, key, place.function), ember_weight_get_sum (own));
+      add_weight (self, key, ember_weight_get_sum (&own));
+      add_weight (self, ember_trie_ensure (&self->keys, key, place.function), ember_weight_get_sum (&own));
     }
 }
 

@@ -19,7 +19,7 @@ make_side (const EmberCallgraph *graph, EmberCompareMode mode, guint64 n_calls)
   EmberScalingSide side = {
     .total = ember_callgraph_get_total (graph, EMBER_ROOT_NODE),
     .divisor = powl (10, graph->metric->scale),
-    .by_state = graph->nodes[EMBER_ROOT_NODE].total,
+    .by_state = ember_callgraph_get_total_weight (graph, EMBER_ROOT_NODE),
     .weight_per_sample = graph->metric->weight_per_sample,
     .sampled_states = graph->metric->sampled_states,
   };

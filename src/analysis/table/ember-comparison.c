@@ -217,24 +217,26 @@ ember_comparison_find_node (const EmberComparison *self, EmberSide side, guint32
 }
 
 /* What the path of a node of @side weighs on the @wanted side. */
-static const EmberWeight *
+static EmberWeight
 weigh (const EmberComparison *self, EmberSide side, guint32 node, EmberSide wanted, gboolean of_total)
 {
-  static const EmberWeight nothing = { 0 };
   const EmberCallgraph *graph = self->graphs[wanted];
   guint32 found = ember_comparison_find_node (self, side, node, wanted);
 
   if (found == EMBER_NONE)
-    return &nothing;
+    return (EmberWeight){ 0 };
 
-  return of_total ? &graph->nodes[found].total : &graph->nodes[found].own->self;
+  return of_total ? ember_callgraph_get_total_weight (graph, found)
+                  : ember_callgraph_get_self_weight (graph, found);
 }
 
 EmberChange
 ember_comparison_get_change (const EmberComparison *self, EmberSide side, guint32 node, gboolean of_total)
 {
-  return ember_scaling_compare (&self->scaling, weigh (self, side, node, EMBER_SIDE_BEFORE, of_total),
-                                weigh (self, side, node, EMBER_SIDE_AFTER, of_total));
+  EmberWeight before = weigh (self, side, node, EMBER_SIDE_BEFORE, of_total);
+  EmberWeight after = weigh (self, side, node, EMBER_SIDE_AFTER, of_total);
+
+  return ember_scaling_compare (&self->scaling, &before, &after);
 }
 
 EmberChange
@@ -247,8 +249,11 @@ ember_comparison_weigh_matches (const EmberComparison *self, EmberSide side, con
   for (EmberWalk walk = { 0 }; ember_callgraph_walk (graph, &walk);)
     if (!walk.leaving && ember_matches_has (matches, graph->nodes[walk.node].name_id))
       {
-        ember_weight_merge (&before, weigh (self, side, walk.node, EMBER_SIDE_BEFORE, TRUE));
-        ember_weight_merge (&after, weigh (self, side, walk.node, EMBER_SIDE_AFTER, TRUE));
+        EmberWeight node_before = weigh (self, side, walk.node, EMBER_SIDE_BEFORE, TRUE);
+        EmberWeight node_after = weigh (self, side, walk.node, EMBER_SIDE_AFTER, TRUE);
+
+        ember_weight_merge (&before, &node_before);
+        ember_weight_merge (&after, &node_after);
         walk.leaving = TRUE;
       }
 

@@ -118,7 +118,7 @@ static void
 charge_node (Charges *self, guint32 node, Blame blame, EmberCost cost)
 {
   const EmberCallgraph *graph = self->graph;
-  EmberWeight work = graph->nodes[node].own->self;
+  EmberWeight work = ember_callgraph_get_self_weight (graph, node);
   gboolean top_waits = ember_traits_show_waiting (self->traits[graph->nodes[node].frame]);
   EmberWeight wait =
       ember_weight_take (&work, ember_metric_get_off_states (graph->metric)
@@ -194,7 +194,7 @@ ember_culprits_new (const EmberCallgraph *graph, EmberCost cost)
         /* Of an estimate only what each function spent itself is sure, so no caller is charged. */
         blames[node] =
             extend (&charges, blames[graph->is_estimate ? EMBER_ROOT_NODE : graph->nodes[node].parent], node);
-        if (!blames[node].is_idle_cpu && !ember_weight_is_zero (&graph->nodes[node].own->self))
+        if (!blames[node].is_idle_cpu && ember_callgraph_has_self (graph, node))
           charge_node (&charges, node, blames[node], cost);
       }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ember-callgraph-private.h"
+#include "ember-trie.h"
 
 typedef struct
 {
@@ -52,20 +53,22 @@ begin_group (Tabulator *self, const EmberCallgraph *graph, guint32 id)
   self->group = ember_callgraph_get_name (graph, id);
   row =
       append_row (self->rows, graph->profile, graph->nodes[id].name_id, self->group, graph->nodes[id].frame);
-  row->total = graph->nodes[id].total;
+  row->total = ember_callgraph_get_total_weight (graph, id);
   row->is_group = TRUE;
   self->group_start = self->rows->len;
 }
 
 static void
-enter_node (Tabulator *self, const EmberCallgraph *graph, const EmberNode *node)
+enter_node (Tabulator *self, const EmberCallgraph *graph, guint32 id)
 {
+  const EmberNodeStats *stats = &graph->stats;
+  const EmberNode *node = &graph->nodes[id];
   EmberTableRow *row = ensure_row (self, graph->profile, node->name_id, node->frame);
 
-  ember_weight_merge (&row->self, &node->own->self);
-  ember_durations_merge (&row->calls, &node->own->calls);
+  ember_node_stats_read_weight (stats, stats->self, id, &row->self);
+  ember_node_stats_read_calls (stats, id, &row->calls);
   if (self->by_name[node->name_id].on_stack++ == 0)
-    ember_weight_merge (&row->total, &node->total);
+    ember_node_stats_read_weight (stats, stats->total, id, &row->total);
 }
 
 static void
@@ -83,7 +86,7 @@ tabulate_nodes (Tabulator *self, const EmberCallgraph *graph)
       else if (walk.leaving)
         self->by_name[node->name_id].on_stack--;
       else
-        enter_node (self, graph, node);
+        enter_node (self, graph, walk.node);
     }
 }
 
@@ -228,8 +231,8 @@ append_node (GArray *rows, const EmberCallgraph *graph, guint32 id)
   EmberTableRow *row = append_row (rows, graph->profile, node->name_id, NULL, node->frame);
 
   row->self = ember_callgraph_get_spent (graph, id);
-  row->total = node->total;
-  row->calls = node->own->calls;
+  row->total = ember_callgraph_get_total_weight (graph, id);
+  row->calls = ember_callgraph_get_calls (graph, id);
 }
 
 EmberTable *
@@ -257,14 +260,10 @@ ember_table_new_for_nodes (EmberCallgraph *graph, const guint32 *nodes, guint32 
   self->scaling = *scaling;
   for (guint32 i = 0; i < n_nodes; i++)
     if (baseline_nodes[i] != EMBER_NONE)
-      {
-        const EmberNode *node = &baseline->nodes[baseline_nodes[i]];
-
-        self->baseline_rows[i] =
-            summarize (&(EmberTableRow){ .self = ember_callgraph_get_spent (baseline, baseline_nodes[i]),
-                                         .total = node->total,
-                                         .calls = node->own->calls });
-      }
+      self->baseline_rows[i] =
+          (EmberBaselineRow){ ember_callgraph_get_spent (baseline, baseline_nodes[i]),
+                              ember_callgraph_get_total_weight (baseline, baseline_nodes[i]),
+                              ember_callgraph_get_calls (baseline, baseline_nodes[i]).count };
 
   return self;
 }

@@ -86,12 +86,12 @@ ember_union_new (const EmberComparison *comparison)
   ember_tree_init (&tree, profile, after->query->by, after->group_depth > 0);
   after_places = add_paths (&tree, after, 0);
   before_places = add_paths (&tree, before, comparison->pairing != NULL ? after->profile->n_frames : 0);
-  self->nodes[EMBER_SIDE_AFTER] = invert_places (after_places, after->n_nodes, tree.trie.n_nodes);
-  self->nodes[EMBER_SIDE_BEFORE] = invert_places (before_places, before->n_nodes, tree.trie.n_nodes);
+  self->nodes[EMBER_SIDE_AFTER] = invert_places (after_places, after->n_nodes, tree.n_nodes);
+  self->nodes[EMBER_SIDE_BEFORE] = invert_places (before_places, before->n_nodes, tree.n_nodes);
 
   ember_stats_by_stack_init (&widths, after->profile);
-  add_widths (self, comparison, tree.trie.n_nodes, &widths);
-  self->graph = ember_callgraph_new_for_tree (profile, after->query, &tree, &widths, 1, NULL);
+  add_widths (self, comparison, tree.n_nodes, &widths);
+  self->graph = ember_callgraph_new_for_tree (profile, after->query, &tree, &widths, NULL);
   self->graph->has_calls = FALSE;
   self->graph->is_estimate = after->is_estimate || before->is_estimate;
   self->graph->is_pruned = after->is_pruned || before->is_pruned;

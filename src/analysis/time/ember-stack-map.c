@@ -28,8 +28,8 @@ ember_stack_map_new (const EmberProfile *profile, const EmberQuery *query, Ember
   self->metric = ember_query_find_metric (query, profile);
   self->idle = ember_idle_dup (profile, query);
   self->waiters = ember_waiters_get (profile, query);
-  self->n_stacks = tree.trie.n_nodes;
-  self->stacks = g_memdup2 (tree.nodes, self->n_stacks * sizeof (EmberStack));
+  self->n_stacks = tree.n_nodes;
+  self->stacks = ember_tree_dup_stacks (&tree);
   self->places = g_new0 (EmberStackId, profile->n_stacks);
   for (EmberStackId id = 0; id < profile->n_stacks; id++)
     if (by_stack.entries[id].stack != EMBER_NONE)

@@ -164,13 +164,14 @@ ember_overview_find_telling_labels (EmberOverview *self)
 void
 ember_overview_find_awaited (EmberOverview *self)
 {
+  EmberWeight total = ember_callgraph_get_total_weight (self->graph, EMBER_ROOT_NODE);
   g_autoptr (EmberAwaited) awaited = NULL;
   const EmberAwaitedThread *most;
   g_autofree char *length = NULL;
   EmberFinding finding;
 
   if (!ember_profile_has (self->graph->profile, EMBER_FEATURE_WAKEUPS)
-      || ember_weight_get_off_cpu (&self->graph->nodes[EMBER_ROOT_NODE].total) == 0)
+      || ember_weight_get_off_cpu (&total) == 0)
     return;
 
   awaited = ember_awaited_new (self->result->document->analyzer, self->graph->query, NULL, self->job, NULL);

@@ -157,7 +157,7 @@ add_outliers (EmberOverview *self, const Outliers *outliers)
   g_autofree char *cause = NULL;
 
   if (slow == NULL
-      || slow->nodes[EMBER_ROOT_NODE].total.by_state[EMBER_STATE_WAIT_CPU]
+      || ember_callgraph_get_total_weight (slow, EMBER_ROOT_NODE).by_state[EMBER_STATE_WAIT_CPU]
              > ember_callgraph_get_total (slow, EMBER_ROOT_NODE) / 2)
     return FALSE;
 

@@ -105,7 +105,8 @@ ember_overview_find_flaws (EmberOverview *self)
 static void
 find_contention (EmberOverview *self)
 {
-  gint64 weight = self->graph->nodes[EMBER_ROOT_NODE].total.by_state[EMBER_STATE_WAIT_CPU];
+  gint64 weight =
+      ember_callgraph_get_total_weight (self->graph, EMBER_ROOT_NODE).by_state[EMBER_STATE_WAIT_CPU];
   gint64 whole = self->total + weight;
   EmberFinding finding = ember_overview_weigh (self, EMBER_FINDING_CONTENTION, weight);
   g_autofree char *amount = ember_format_weight (self->graph->metric, weight);

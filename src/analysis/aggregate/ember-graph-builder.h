@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Makes a top-down graph of stats by stack. They may come in any number of batches, so whoever scans millions
+ * of stacks never holds more than a few thousand. */
+
+#pragma once
+
+#include "ember-build-tree.h"
+#include "ember-callgraph.h"
+#include "ember-waiters.h"
+
+typedef struct
+{
+  /*< private >*/
+  EmberProfile *profile;
+  const EmberQuery *query;
+  EmberWaiters waiters;
+  EmberTreeBuilder tree_builder;
+  EmberNodeStats stats; /* by the nodes that the tree builder gives */
+  gint64 idle_weight;
+  gboolean has_moved_waits;
+} EmberGraphBuilder;
+
+/* Borrows @profile and @query. */
+void ember_graph_builder_init (EmberGraphBuilder *self, EmberProfile *profile, const EmberQuery *query);
+void ember_graph_builder_clear (EmberGraphBuilder *self);
+
+void ember_graph_builder_add (EmberGraphBuilder *self, const EmberStatsByStack *by_stack);
+
+/* NULL if the job fails. */
+EmberCallgraph *ember_graph_builder_finish (EmberGraphBuilder *self, EmberJob *job);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberGraphBuilder, ember_graph_builder_clear)

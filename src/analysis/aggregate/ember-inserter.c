@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ember-inserter.h"
+
+void
+ember_inserter_init (EmberInserter *self, EmberTree *tree, const EmberStack *stacks, guint32 n_stacks,
+                     const EmberOrigins *origins, gboolean has_bases)
+{
+  *self = (EmberInserter){ .tree = tree, .stacks = stacks, .origins = origins, .has_bases = has_bases };
+  ember_buffer_grow (&self->known, n_stacks * sizeof (guint32));
+}
+
+void
+ember_inserter_clear (EmberInserter *self)
+{
+  ember_buffer_clear (&self->known);
+  ember_buffer_clear (&self->inserted);
+}
+
+static void
+set_base (EmberInserter *self, guint32 base)
+{
+  guint32 *known = self->known.data;
+
+  for (; base != self->base && self->n_inserted > 0; self->n_inserted--)
+    known[((EmberStackId *) self->inserted.data)[self->n_inserted - 1]] = 0;
+
+  self->base = base;
+}
+
+guint32
+ember_inserter_insert (EmberInserter *self, guint32 base, EmberStackId stack)
+{
+  guint32 *known = self->known.data;
+  EmberStackId *inserted;
+  gsize end;
+  guint32 node;
+
+  set_base (self, base);
+  if (known[stack] != 0)
+    return known[stack];
+
+  end = self->n_inserted;
+  inserted = ember_buffer_ensure (&self->inserted, (end + self->stacks[stack].depth) * sizeof (EmberStackId));
+
+  for (; stack != EMBER_STACK_EMPTY && known[stack] == 0; stack = self->stacks[stack].parent)
+    inserted[end++] = stack;
+
+  node = stack != EMBER_STACK_EMPTY ? known[stack] : base;
+  for (gsize i = end; i-- > self->n_inserted;)
+    node = known[inserted[i]] = ember_inserter_folds (self, inserted[i])
+                                    ? node
+                                    : ember_tree_descend (self->tree, node, self->stacks[inserted[i]].frame);
+
+  if (self->has_bases)
+    self->n_inserted = end;
+  return node;
+}

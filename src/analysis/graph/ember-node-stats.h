@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The weights and calls of a graph's nodes, in columns. A graph can have millions of nodes, and nearly all of
+ * them have small weights in one or two states, and one call at most. So only the states that occur have a
+ * column, and a cell has 32 bits; what does not fit there lies in a list beside the column. */
+
+#pragma once
+
+#include "ember-node.h"
+#include "ember-stack-stats.h"
+
+/* A cell with this bit holds a place in the column's list. */
+#define EMBER_CELL_IS_LISTED (1U << 31)
+
+typedef struct
+{
+  EmberBuffer cells; /* guint32, by node */
+  EmberBuffer list;
+  guint32 n_listed;
+} EmberNodeColumn;
+
+/* Starts from zeroes. */
+typedef struct
+{
+  guint states;                         /* a bit for each that has columns */
+  EmberNodeColumn self[EMBER_N_STATES]; /* these two list gint64 */
+  EmberNodeColumn total[EMBER_N_STATES];
+  EmberNodeColumn calls; /* a cell is 0, or one call's length plus 1; lists EmberDurations */
+} EmberNodeStats;
+
+void ember_node_stats_clear (EmberNodeStats *self);
+gsize ember_node_stats_get_size (const EmberNodeStats *self);
+
+/* @calls may be NULL. */
+void ember_node_stats_add (EmberNodeStats *self, guint32 node, const EmberWeight *weight,
+                           const EmberDurations *calls);
+
+/* Gives the nodes below @n_nodes their cells. Only then can they be read. */
+void ember_node_stats_seal (EmberNodeStats *self, guint32 n_nodes);
+
+/* Seals the stats, and works out the totals. */
+void ember_node_stats_sum_up (EmberNodeStats *self, const EmberNode *nodes, guint32 n_nodes);
+
+static inline gint64
+ember_node_column_get (const EmberNodeColumn *self, guint32 node)
+{
+  guint32 cell = ((const guint32 *) self->cells.data)[node];
+
+  return G_LIKELY (cell < EMBER_CELL_IS_LISTED)
+             ? cell
+             : ((const gint64 *) self->list.data)[cell - EMBER_CELL_IS_LISTED];
+}
+
+/* Adds a node's weight to @into. @columns are the stats' `self` or `total`. */
+static inline void
+ember_node_stats_read_weight (const EmberNodeStats *self, const EmberNodeColumn *columns, guint32 node,
+                              EmberWeight *into)
+{
+  for (guint states = self->states; states != 0; states &= states - 1)
+    into->by_state[__builtin_ctz (states)] += ember_node_column_get (&columns[__builtin_ctz (states)], node);
+}
+
+/* The same over all states. */
+static inline gint64
+ember_node_stats_get_sum (const EmberNodeStats *self, const EmberNodeColumn *columns, guint32 node)
+{
+  gint64 sum = 0;
+
+  for (guint states = self->states; states != 0; states &= states - 1)
+    sum += ember_node_column_get (&columns[__builtin_ctz (states)], node);
+
+  return sum;
+}
+
+/* Adds a node's calls to @into. */
+static inline void
+ember_node_stats_read_calls (const EmberNodeStats *self, guint32 node, EmberDurations *into)
+{
+  guint32 cell = ((const guint32 *) self->calls.cells.data)[node];
+
+  if (cell >= EMBER_CELL_IS_LISTED)
+    ember_durations_merge (into,
+                           &((const EmberDurations *) self->calls.list.data)[cell - EMBER_CELL_IS_LISTED]);
+  else if (cell != 0)
+    ember_durations_add (into, cell - 1);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberNodeStats, ember_node_stats_clear)
