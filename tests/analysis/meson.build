@@ -7,6 +7,7 @@ test_programs += {
     'sources': files('ember-random-trace.c', 'ember-true-stacks.c', 'test-labels.c'),
     'dependencies': aggregate_dep,
   },
+  'large': {'sources': files('test-large.c'), 'dependencies': aggregate_dep},
   'properties': {
     'sources': files('ember-random-trace.c', 'test-properties.c'),
     'dependencies': aggregate_dep,

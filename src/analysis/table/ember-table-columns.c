@@ -1,14 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The cells of a table: their values, text and order. */
+/* The cells of a table: their values and text. */
 
 #include "ember-table.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-#include <string.h>
 
-#include "ember-numbers.h"
 #include "ember-units.h"
 
 #define PRINTED_DECIMALS 6
@@ -226,84 +224,4 @@ ember_table_print_cell (const EmberTable *self, guint32 row, EmberColumn column)
     default:
       return ember_print_weight (metric, (gint64) value);
     }
-}
-
-typedef struct
-{
-  long double value;
-  const char *text;
-  guint32 row;
-} SortKey;
-
-typedef struct
-{
-  const EmberTable *table;
-  int direction;
-} Sorting;
-
-static int
-compare_text (const char *a, const char *b)
-{
-  int order = g_ascii_strcasecmp (a, b);
-
-  return order != 0 ? order : strcmp (a, b);
-}
-
-static int
-compare_keys (gconstpointer a, gconstpointer b, gpointer user_data)
-{
-  const Sorting *sorting = user_data;
-  const SortKey *left = a;
-  const SortKey *right = b;
-  int order;
-
-  if (left->text != NULL)
-    order = compare_text (left->text, right->text) * sorting->direction;
-  else if (isnan (left->value) || isnan (right->value))
-    order = !!isnan (left->value) - !!isnan (right->value);
-  else
-    order = EMBER_COMPARE (left->value, right->value) * sorting->direction;
-
-  /* Released scripts see the ties of a tree in the order of their bytes. */
-  if (order == 0)
-    order = (sorting->table->lists_nodes ? strcmp : compare_text) (sorting->table->rows[left->row].name,
-                                                                   sorting->table->rows[right->row].name);
-
-  return order != 0
-             ? order
-             : g_strcmp0 (sorting->table->rows[left->row].group, sorting->table->rows[right->row].group);
-}
-
-void
-ember_table_sort (const EmberTable *self, guint32 *rows, guint32 n_rows, EmberColumn column,
-                  gboolean descending)
-{
-  g_autofree SortKey *keys = g_new (SortKey, (gsize) n_rows + 1);
-  Sorting sorting = { self, descending ? -1 : 1 };
-
-  for (guint32 i = 0; i < n_rows; i++)
-    {
-      long double value = ember_table_get_value (self, rows[i], column);
-
-      keys[i] =
-          (SortKey){ ember_column_is_change (column) ? fabsl (value) : value,
-                     ember_column_is_text (column) ? ember_table_get_text (self, rows[i], column) : NULL,
-                     rows[i] };
-    }
-
-  g_qsort_with_data (keys, (int) n_rows, sizeof (SortKey), compare_keys, &sorting);
-  for (guint32 i = 0; i < n_rows; i++)
-    rows[i] = keys[i].row;
-}
-
-guint32 *
-ember_table_dup_order (const EmberTable *self, EmberColumn column, gboolean descending)
-{
-  guint32 *rows = g_new (guint32, (gsize) self->n_rows + 1);
-
-  for (guint32 i = 0; i < self->n_rows; i++)
-    rows[i] = i;
-  ember_table_sort (self, rows, self->n_rows, column, descending);
-
-  return rows;
 }

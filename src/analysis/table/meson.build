@@ -7,6 +7,7 @@ analysis_sources += files(
   'ember-lines.c',
   'ember-pairing.c',
   'ember-table-columns.c',
+  'ember-table-sort.c',
   'ember-table.c',
   'ember-union.c',
 )
