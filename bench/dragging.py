@@ -2,12 +2,14 @@
 """Measures what a drag depends on, with bench-ranges and bench-window."""
 
 import sys
+import os
+import statistics
 import tempfile
 from pathlib import Path
 
 import inputs
 from commands import BUILD, ROOT, read_figures, say
-from recorded import count_uftrace_events, multiply_uftrace
+from recorded import count_uftrace_events, keep_one_uftrace_thread, multiply_uftrace
 from report import Row, at_least, at_most, format_events, format_ms
 
 TITLES = ["What", "Measured", "Result", "Target", ""]
@@ -16,6 +18,7 @@ TITLES = ["What", "Measured", "Result", "Target", ""]
 BILLION_RANGES = ("101", "5")
 ROW_BYTES = 8
 ANDROID_ROW_BYTES = 16
+ONE_THREAD_ROUNDS = 5
 
 
 def run_ranges(path: Path, *counts: str) -> dict[str, float]:
@@ -73,7 +76,7 @@ def measure_ranges(quick: bool) -> list[Row]:
     source = inputs.UFTRACE_10M if quick else inputs.UFTRACE_100M
     small_path, large_path = source.tenth().get(), source.get()
     small, large = run_ranges(small_path), run_ranges(large_path)
-    android = run_ranges((inputs.ANDROID.tenth() if quick else inputs.ANDROID).get(), "21", "0")
+    android = run_ranges((inputs.ANDROID.tenth() if quick else inputs.ANDROID).get(), "101", "0")
 
     return [
         *describe_ranges(small_path, small, False),
@@ -82,10 +85,31 @@ def measure_ranges(quick: bool) -> list[Row]:
                     large["indexed_median_ms"], small["indexed_median_ms"], 3),
         compare("Android: a range, and without idle time, scheduler and libraries",
                 android["indexed_median_ms"], android["hiding_idle_median_ms"]),
-        [f"Android, {android['stacks'] / 1e6:.1f} M stacks: a range",
-         format_ms(android["indexed_median_ms"])],
+        judge_ratio(f"A range: of Android's {android['stacks'] / 1e6:.1f} M stacks, of the larger",
+                    android["indexed_median_ms"], large["indexed_median_ms"], 8),
         judge_index_size("Android", android, ANDROID_ROW_BYTES),
     ]
+
+
+def time_scan_and_index(path: Path, n_cores: int) -> float:
+    cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:n_cores]))
+    figures = read_figures(["taskset", "--cpu-list", cores, BUILD / "bench/bench-ranges", path, "1", "0"])
+    return figures["whole_ms"] + figures["index_ms"]
+
+
+def measure_one_thread(quick: bool) -> list[Row]:
+    original = (inputs.UFTRACE_10M if quick else inputs.UFTRACE_100M).get()
+
+    with tempfile.TemporaryDirectory(dir=inputs.CACHE) as folder:
+        path = Path(folder) / "uftrace.data"
+        keep_one_uftrace_thread(path, original)
+        label = f"{format_events(count_uftrace_events(path))} events of one thread"
+        rounds = [[time_scan_and_index(path, n_cores) for n_cores in (1, 2)]
+                  for _ in range(ONE_THREAD_ROUNDS)]
+
+    one_ms, two_ms = map(statistics.median, zip(*rounds))
+    return [compare(f"{label}: scan and index on one core, on two", one_ms, two_ms)
+            + at_least(1.6).judge(one_ms / two_ms)]
 
 
 def measure_window(quick: bool) -> list[Row]:

@@ -104,6 +104,7 @@ LOADERS: dict[str, tuple[Input, MakeCommand]] = {
     "perf": (inputs.PERF, table),
     "perf.data": (inputs.PERF_DUMPS, table),
     "folded": (inputs.FOLDED, table),
+    "functions": (inputs.MANY_FUNCTIONS, table),
     "stackprof": (inputs.STACKPROF, table),
     "erlang": (inputs.FPROF, table),
     "ctf": (inputs.CTF, table_with_symbols),
@@ -136,6 +137,14 @@ def measure_label_memory(quick: bool) -> list[Row]:
 
     return [[f"calls with unique arguments, {source.describe()}", f"{peak / 1e6:.0f} MB",
              *at_most(1).judge(peak / source.count_bytes())]]
+
+
+def measure_android_memory(quick: bool) -> list[Row]:
+    source = inputs.ANDROID.tenth() if quick else inputs.ANDROID
+    peak = measure_peak_bytes(table(source.get()))
+
+    return [[f"Android, {source.describe()}", f"{peak / 1e6:.0f} MB",
+             *at_most(2.5).judge(peak / source.count_bytes())]]
 
 
 def measure_perfetto_memory(quick: bool) -> list[Row]:

@@ -53,6 +53,13 @@ def multiply_uftrace(path: Path, original: Path, factor: int) -> None:
     (path / "task.txt").write_text("\n".join(lines) + "\n")
 
 
+def keep_one_uftrace_thread(path: Path, original: Path) -> None:
+    """The thread of the original that has the most events. The files are hard links."""
+    shutil.copytree(original, path, copy_function=os.link, ignore=shutil.ignore_patterns("[0-9]*.dat"))
+    busiest = max(original.glob("[0-9]*.dat"), key=lambda file: file.stat().st_size)
+    os.link(busiest, path / busiest.name)
+
+
 def record_trace_event(path: Path, n_events: int) -> None:
     recording = path.with_suffix(".data")
     record_uftrace(recording, n_events)

@@ -165,6 +165,13 @@ def write_gecko(path: Path, n_samples: int) -> None:
     }))
 
 
+def write_many_functions(path: Path, n_functions: int) -> None:
+    """Folded stacks that each end in a function of their own. Most weights are small, so many are equal."""
+    chance = random.Random(1)
+    path.write_text("".join(f"main;{NAMES[i % 100]};org.example.Class{chance.getrandbits(32):08x}.run{i:06}"
+                            f" {1 + int(1000 * chance.random() ** 4)}\n" for i in range(n_functions)))
+
+
 def write_long_names(path: Path, n_names: int) -> None:
     """Folded stacks that end in 4 KB of nested C++ templates."""
     opening = "std::pair<const std::basic_string<char, std::char_traits<char>, std::allocator<char> >, " * 45

@@ -4,6 +4,7 @@
 
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #define HUGE_PAGE ((gsize) 2 << 20)
 
@@ -57,6 +58,17 @@ ember_buffer_grow (EmberBuffer *self, gsize size)
   self->capacity = capacity;
 }
 
+/* The last huge page is there as a whole, however little of it was written. */
+static void
+trim_mapping (EmberBuffer *self, gsize size)
+{
+  gsize page_size = sysconf (_SC_PAGESIZE);
+  gsize kept = (size + page_size - 1) / page_size * page_size;
+
+  remap (self, MAX (MAPPED_FROM, round_to_huge_pages (size)));
+  madvise ((guint8 *) self->data + kept, self->capacity - kept, MADV_DONTNEED);
+}
+
 void
 ember_buffer_trim (EmberBuffer *self, gsize size)
 {
@@ -64,7 +76,7 @@ ember_buffer_trim (EmberBuffer *self, gsize size)
     return;
 
   if (self->capacity >= MAPPED_FROM)
-    remap (self, MAX (MAPPED_FROM, round_to_huge_pages (size)));
+    trim_mapping (self, size);
   else
     *self = (EmberBuffer){ g_realloc (self->data, size), size };
 }

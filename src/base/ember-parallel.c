@@ -2,6 +2,7 @@
 
 #include "ember-parallel.h"
 
+#include <sched.h>
 #include <stdatomic.h>
 
 /* Beyond this the work waits for memory, and each worker only adds its buffers. */
@@ -19,10 +20,22 @@ typedef struct
   _Atomic guint next_worker;
 } Loop;
 
+/* GLib before 2.80 counts the processors that the process may not use too. */
+static guint
+count_processors (void)
+{
+  cpu_set_t allowed;
+
+  return sched_getaffinity (0, sizeof allowed, &allowed) == 0 ? (guint) CPU_COUNT (&allowed)
+                                                              : g_get_num_processors ();
+}
+
 guint
 ember_parallel_get_width (gsize n_items)
 {
-  return CLAMP (n_items, 1, MIN (g_get_num_processors (), MAX_WORKERS));
+  guint n_processors = count_processors ();
+
+  return CLAMP (n_items, 1, MIN (n_processors, MAX_WORKERS));
 }
 
 guint
