@@ -221,6 +221,21 @@ ember_row_report_note_left_out (EmberCli *cli, guint n_left_out)
                           n_left_out);
 }
 
+/* The sorted rows of a long table lie all over memory, and so do their names. */
+static void
+prefetch_next_lines (const EmberListing *listing, guint line)
+{
+  const EmberTableRow *rows = listing->table->rows;
+  const gsize cache_line_bytes = 64;
+
+  if (line + 2 >= listing->n_lines)
+    return;
+
+  __builtin_prefetch (rows[ember_listing_get_row (listing, line + 1)].name);
+  for (gsize offset = 0; offset < sizeof *rows; offset += cache_line_bytes)
+    __builtin_prefetch ((const char *) &rows[ember_listing_get_row (listing, line + 2)] + offset);
+}
+
 static void
 write_text (EmberCli *cli, const EmberListing *listing)
 {
@@ -230,7 +245,10 @@ write_text (EmberCli *cli, const EmberListing *listing)
   choose_columns (listing, columns);
   add_titles (text_table, listing->table, columns);
   for (guint line = 0; line < listing->n_lines; line++)
-    add_line (text_table, listing, line, columns);
+    {
+      prefetch_next_lines (listing, line);
+      add_line (text_table, listing, line, columns);
+    }
 
   if (listing->table->baseline != NULL)
     print_comparison (cli, listing->table);

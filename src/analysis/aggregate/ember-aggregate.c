@@ -8,12 +8,15 @@
 #include "ember-parallel.h"
 
 /* Rows without a summary are scanned in pieces of this length, so that workers can share a track. */
-#define PIECE_ROWS ((gsize) 1 << 15)
+#define PIECE_ROWS ((gsize) 1 << 14)
 
 /* Stats pay while stacks repeat. A worker hands them to the graph once it has this many entries, unless they
  * stand for many rows each. */
-#define MIN_BATCH_ENTRIES 8192
+#define MIN_BATCH_ENTRIES 4096
 #define MIN_ROWS_PER_KEPT_ENTRY 8
+
+/* Stats keep a slot for each stack that they ever met, so after so many batches a worker takes new ones. */
+#define BATCHES_PER_STATS 32
 
 /* The rows of one track that the query takes. */
 typedef struct
@@ -40,7 +43,8 @@ typedef struct
 typedef struct
 {
   EmberStatsByStack by_stack;
-  gsize n_rows;       /* that those stand for */
+  gsize n_rows; /* that those stand for */
+  guint n_batches;
   guint8 padding[64]; /* keeps workers off each other's cache lines */
 } Worker;
 
@@ -52,7 +56,6 @@ typedef struct
   GArray *tasks;
   Worker *workers;
   EmberGraphBuilder *builder;
-  GMutex builder_lock;
 } Aggregation;
 
 EmberFrameId
@@ -122,12 +125,15 @@ join_pieces (const Aggregation *self, const Part *part, EmberScan *scan)
 static void
 hand_over (Aggregation *self, Worker *worker)
 {
-  g_mutex_lock (&self->builder_lock);
   ember_graph_builder_add (self->builder, &worker->by_stack);
-  g_mutex_unlock (&self->builder_lock);
-
   ember_stats_by_stack_reset (&worker->by_stack);
   worker->n_rows = 0;
+
+  if (++worker->n_batches % BATCHES_PER_STATS == 0)
+    {
+      ember_stats_by_stack_clear (&worker->by_stack);
+      ember_stats_by_stack_init (&worker->by_stack, self->profile);
+    }
 }
 
 static void
@@ -226,7 +232,6 @@ run_tasks (Aggregation *self, guint n_workers)
   g_autofree Worker *workers = g_new0 (Worker, n_workers);
 
   self->workers = workers;
-  g_mutex_init (&self->builder_lock);
   for (guint i = 0; i < n_workers; i++)
     ember_stats_by_stack_init (&workers[i].by_stack, self->profile);
 
@@ -238,7 +243,6 @@ run_tasks (Aggregation *self, guint n_workers)
         ember_graph_builder_add (self->builder, &workers[i].by_stack);
       ember_stats_by_stack_clear (&workers[i].by_stack);
     }
-  g_mutex_clear (&self->builder_lock);
   self->workers = NULL;
 }
 

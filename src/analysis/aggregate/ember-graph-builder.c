@@ -4,11 +4,15 @@
 
 #include "ember-callgraph-private.h"
 
+#define PREFETCH_DISTANCE 16
+
 void
 ember_graph_builder_init (EmberGraphBuilder *self, EmberProfile *profile, const EmberQuery *query)
 {
   *self = (EmberGraphBuilder){ profile, query, ember_waiters_get (profile, query) };
   ember_tree_builder_init (&self->tree_builder, profile, query);
+  g_mutex_init (&self->tree_lock);
+  g_mutex_init (&self->stats_lock);
 }
 
 void
@@ -16,6 +20,8 @@ ember_graph_builder_clear (EmberGraphBuilder *self)
 {
   ember_tree_builder_clear (&self->tree_builder);
   ember_node_stats_clear (&self->stats);
+  g_mutex_clear (&self->tree_lock);
+  g_mutex_clear (&self->stats_lock);
 }
 
 static void
@@ -25,43 +31,62 @@ add_moved (EmberNodeStats *stats, EmberMove move, const EmberStackStats *added)
     ember_node_stats_add (stats, move.node, &added->self, move.keeps_calls ? &added->calls : NULL);
 }
 
-static void
-add_entry (EmberGraphBuilder *self, const EmberStackEntry *entry)
+/* Gives each wait an entry on the stack of its waiter. Returns whether any weight moved. */
+static gboolean
+move_waits (EmberStatsByStack *by_stack, const EmberWaiters *waiters)
 {
-  add_moved (&self->stats, ember_tree_builder_place (&self->tree_builder, entry), &entry->stats);
-}
+  guint32 n_entries = waiters->by_stack != NULL ? by_stack->n_entries : 0;
+  gboolean has_moved = FALSE;
 
-/* The weight in @states goes to the stack's waiter. */
-static void
-add_with_wait (EmberGraphBuilder *self, EmberStackEntry entry, guint states)
-{
-  EmberStackEntry wait = { .stats.self = ember_weight_take (&entry.stats.self, states),
-                           .stack = self->waiters.by_stack[entry.stack],
-                           .under = entry.under,
-                           .group = entry.group };
-
-  /* Its calls would still be as long as the waits in them. */
-  entry.stats.calls = (EmberDurations){ 0 };
-  add_entry (self, &entry);
-  add_entry (self, &wait);
-  self->has_moved_waits |= !ember_weight_is_zero (&wait.stats.self);
-}
-
-void
-ember_graph_builder_add (EmberGraphBuilder *self, const EmberStatsByStack *by_stack)
-{
-  for (guint32 i = 0; i < by_stack->n_entries; i++)
+  for (guint32 i = 0; i < n_entries; i++)
     {
-      const EmberStackEntry *entry = &by_stack->entries[i];
-      guint states = ember_waiters_get_moved_states (&self->waiters, entry->stack);
+      EmberStackEntry *entry = &by_stack->entries[i];
+      guint states = ember_waiters_get_moved_states (waiters, entry->stack);
+      EmberStackEntry wait;
 
       if (states == 0)
-        add_entry (self, entry);
-      else
-        add_with_wait (self, *entry, states);
+        continue;
+
+      wait = (EmberStackEntry){ .stats.self = ember_weight_take (&entry->stats.self, states),
+                                .stack = waiters->by_stack[entry->stack],
+                                .under = entry->under,
+                                .group = entry->group };
+
+      /* Its calls would still be as long as the waits in them. */
+      entry->stats.calls = (EmberDurations){ 0 };
+      if (!ember_weight_is_zero (&wait.stats.self))
+        {
+          *ember_stats_by_stack_append (by_stack, wait.stack) = wait;
+          has_moved = TRUE;
+        }
     }
 
+  return has_moved;
+}
+
+/* The two steps have a lock each, so that one batch can take the first while another takes the second. */
+void
+ember_graph_builder_add (EmberGraphBuilder *self, EmberStatsByStack *by_stack)
+{
+  gboolean has_moved_waits = move_waits (by_stack, &self->waiters);
+  guint32 n_entries = by_stack->n_entries;
+  g_autofree EmberMove *moves = g_new (EmberMove, n_entries);
+
+  g_mutex_lock (&self->tree_lock);
+  for (guint32 i = 0; i < n_entries; i++)
+    moves[i] = ember_tree_builder_place (&self->tree_builder, &by_stack->entries[i]);
+  g_mutex_unlock (&self->tree_lock);
+
+  g_mutex_lock (&self->stats_lock);
+  for (guint32 i = 0; i < n_entries; i++)
+    {
+      if (i + PREFETCH_DISTANCE < n_entries)
+        ember_node_stats_prefetch (&self->stats, moves[i + PREFETCH_DISTANCE].node);
+      add_moved (&self->stats, moves[i], &by_stack->entries[i].stats);
+    }
   self->idle_weight += by_stack->idle_weight;
+  self->has_moved_waits |= has_moved_waits;
+  g_mutex_unlock (&self->stats_lock);
 }
 
 static void

@@ -19,13 +19,16 @@ typedef struct
   EmberNodeStats stats; /* by the nodes that the tree builder gives */
   gint64 idle_weight;
   gboolean has_moved_waits;
+  GMutex tree_lock;  /* for the tree builder */
+  GMutex stats_lock; /* for what follows it */
 } EmberGraphBuilder;
 
 /* Borrows @profile and @query. */
 void ember_graph_builder_init (EmberGraphBuilder *self, EmberProfile *profile, const EmberQuery *query);
 void ember_graph_builder_clear (EmberGraphBuilder *self);
 
-void ember_graph_builder_add (EmberGraphBuilder *self, const EmberStatsByStack *by_stack);
+/* Several threads may add at once. @by_stack is left to be reset or cleared. */
+void ember_graph_builder_add (EmberGraphBuilder *self, EmberStatsByStack *by_stack);
 
 /* NULL if the job fails. */
 EmberCallgraph *ember_graph_builder_finish (EmberGraphBuilder *self, EmberJob *job);

@@ -7,7 +7,7 @@
 
 /* The top-down graph of @by_stack. These three give NULL if the job fails. */
 EmberCallgraph *ember_callgraph_new (EmberProfile *profile, const EmberQuery *query,
-                                     const EmberStatsByStack *by_stack, EmberJob *job);
+                                     EmberStatsByStack *by_stack, EmberJob *job);
 
 /* For entries whose `stack` is a node of @tree already. Takes the nodes out of @tree. */
 EmberCallgraph *ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query, EmberTree *tree,

@@ -54,7 +54,7 @@ ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query, Em
 }
 
 EmberCallgraph *
-ember_callgraph_new (EmberProfile *profile, const EmberQuery *query, const EmberStatsByStack *by_stack,
+ember_callgraph_new (EmberProfile *profile, const EmberQuery *query, EmberStatsByStack *by_stack,
                      EmberJob *job)
 {
   g_auto (EmberGraphBuilder) builder = { 0 };

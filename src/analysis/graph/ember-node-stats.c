@@ -2,6 +2,16 @@
 
 #include "ember-node-stats.h"
 
+#include "ember-parallel.h"
+
+/* A cell of the calls is 0, or one call's length plus 1, or a place in a list, with this bit or
+ * EMBER_CELL_IS_LISTED. */
+#define IS_BRIEF (1U << 30)
+
+/* Brief calls fit in 128 bits: their count, their minimum, maximum and sum, and twice as many for squares. */
+#define BRIEF_COUNT_BITS 8
+#define BRIEF_LENGTH_BITS 24
+
 static void
 column_clear (EmberNodeColumn *self)
 {
@@ -18,6 +28,7 @@ ember_node_stats_clear (EmberNodeStats *self)
       column_clear (&self->total[state]);
     }
   column_clear (&self->calls);
+  ember_buffer_clear (&self->brief_calls);
   *self = (EmberNodeStats){ 0 };
 }
 
@@ -30,7 +41,7 @@ get_column_size (const EmberNodeColumn *self)
 gsize
 ember_node_stats_get_size (const EmberNodeStats *self)
 {
-  gsize size = get_column_size (&self->calls);
+  gsize size = get_column_size (&self->calls) + self->brief_calls.capacity;
 
   for (guint state = 0; state < EMBER_N_STATES; state++)
     size += get_column_size (&self->self[state]) + get_column_size (&self->total[state]);
@@ -67,21 +78,123 @@ add_weight (EmberNodeColumn *self, guint32 *cell, gint64 weight)
     *(gint64 *) list_cell (self, cell, sizeof sum) = sum;
 }
 
+static inline gboolean
+is_brief (const EmberDurations *calls)
+{
+  return calls->count >> BRIEF_COUNT_BITS == 0 && calls->sum >> BRIEF_LENGTH_BITS == 0;
+}
+
+static inline EmberWide
+pack_brief (const EmberDurations *calls)
+{
+  EmberWide bits = calls->squares;
+
+  bits = bits << BRIEF_LENGTH_BITS | (guint32) calls->sum;
+  bits = bits << BRIEF_LENGTH_BITS | (guint32) calls->max;
+  bits = bits << BRIEF_LENGTH_BITS | (guint32) calls->min;
+  return bits << BRIEF_COUNT_BITS | calls->count;
+}
+
+static inline guint32
+take_bits (EmberWide *bits, guint n_bits)
+{
+  guint32 value = (guint32) *bits & ((1U << n_bits) - 1);
+
+  *bits >>= n_bits;
+  return value;
+}
+
+static inline EmberDurations
+unpack_brief (EmberWide bits)
+{
+  EmberDurations calls;
+
+  calls.count = take_bits (&bits, BRIEF_COUNT_BITS);
+  calls.min = take_bits (&bits, BRIEF_LENGTH_BITS);
+  calls.max = take_bits (&bits, BRIEF_LENGTH_BITS);
+  calls.sum = take_bits (&bits, BRIEF_LENGTH_BITS);
+  calls.squares = bits;
+  return calls;
+}
+
+static inline EmberDurations *
+get_listed_calls (const EmberNodeStats *self, guint32 cell)
+{
+  return (EmberDurations *) self->calls.list.data + (cell - EMBER_CELL_IS_LISTED);
+}
+
+static inline EmberWide *
+get_brief_calls (const EmberNodeStats *self, guint32 cell)
+{
+  return (EmberWide *) self->brief_calls.data + (cell - IS_BRIEF);
+}
+
+void
+ember_node_stats_read_calls (const EmberNodeStats *self, guint32 node, EmberDurations *into)
+{
+  guint32 cell = ((const guint32 *) self->calls.cells.data)[node];
+
+  if (cell >= EMBER_CELL_IS_LISTED)
+    ember_durations_merge (into, get_listed_calls (self, cell));
+  else if (cell >= IS_BRIEF)
+    {
+      EmberDurations calls = unpack_brief (*get_brief_calls (self, cell));
+
+      ember_durations_merge (into, &calls);
+    }
+  else if (cell != 0)
+    ember_durations_add (into, cell - 1);
+}
+
+/* For a cell that is not in the wide list yet. */
 static void
+list_calls (EmberNodeStats *self, guint32 *cell, const EmberDurations *calls)
+{
+  if (!is_brief (calls))
+    {
+      *(EmberDurations *) list_cell (&self->calls, cell, sizeof *calls) = *calls;
+      return;
+    }
+
+  if (*cell < IS_BRIEF)
+    {
+      *cell = IS_BRIEF + self->n_brief_calls++;
+      ember_buffer_ensure (&self->brief_calls, self->n_brief_calls * sizeof (EmberWide));
+    }
+  *get_brief_calls (self, *cell) = pack_brief (calls);
+}
+
+static inline void
 add_calls (EmberNodeStats *self, guint32 node, const EmberDurations *calls)
 {
   guint32 *cell = ensure_cell (&self->calls, node);
-  EmberDurations all = *calls;
 
   if (*cell >= EMBER_CELL_IS_LISTED)
-    ember_durations_merge (&((EmberDurations *) self->calls.list.data)[*cell - EMBER_CELL_IS_LISTED], calls);
-  else if (*cell == 0 && calls->count == 1 && calls->max >= 0 && calls->max < EMBER_CELL_IS_LISTED - 1)
+    ember_durations_merge (get_listed_calls (self, *cell), calls);
+  else if (*cell == 0 && calls->count == 1 && calls->sum < IS_BRIEF - 1)
     *cell = calls->max + 1;
   else
     {
+      EmberDurations all = *calls;
+
       ember_node_stats_read_calls (self, node, &all);
-      *(EmberDurations *) list_cell (&self->calls, cell, sizeof all) = all;
+      list_calls (self, cell, &all);
     }
+}
+
+static inline void
+prefetch_cell (const EmberNodeColumn *self, guint32 node)
+{
+  if (node < self->cells.capacity / sizeof (guint32))
+    __builtin_prefetch ((const guint32 *) self->cells.data + node, 1);
+}
+
+void
+ember_node_stats_prefetch (const EmberNodeStats *self, guint32 node)
+{
+  prefetch_cell (&self->calls, node);
+  for (guint states = self->states; states != 0; states &= states - 1)
+    prefetch_cell (&self->self[__builtin_ctz (states)], node);
 }
 
 void
@@ -112,29 +225,45 @@ void
 ember_node_stats_seal (EmberNodeStats *self, guint32 n_nodes)
 {
   seal_column (&self->calls, n_nodes, sizeof (EmberDurations));
+  ember_buffer_trim (&self->brief_calls, self->n_brief_calls * sizeof (EmberWide));
   for (guint state = 0; state < EMBER_N_STATES; state++)
     if (self->states & 1U << state)
       seal_column (&self->self[state], n_nodes, sizeof (gint64));
 }
 
-static void
-sum_column (EmberNodeColumn *total, const EmberNodeColumn *self, const EmberNode *nodes, guint32 n_nodes)
+typedef struct
 {
-  guint32 *cells = ember_buffer_ensure (&total->cells, n_nodes * sizeof (guint32));
+  EmberNodeStats *stats;
+  const EmberNode *nodes;
+  guint32 n_nodes;
+} Summing;
 
-  for (guint32 id = n_nodes; id-- > 0;)
+static void
+sum_state (gsize state, guint worker, gpointer user_data)
+{
+  const Summing summing = *(const Summing *) user_data;
+  const EmberNodeColumn own = summing.stats->self[state];
+  EmberNodeColumn total = { 0 };
+  guint32 *cells;
+
+  if ((summing.stats->states & 1U << state) == 0)
+    return;
+
+  cells = ember_buffer_ensure (&total.cells, summing.n_nodes * sizeof (guint32));
+  for (guint32 id = summing.n_nodes; id-- > 0;)
     {
-      add_weight (total, &cells[id], ember_node_column_get (self, id));
+      add_weight (&total, &cells[id], ember_node_column_get (&own, id));
       if (id != EMBER_ROOT_NODE)
-        add_weight (total, &cells[nodes[id].parent], ember_node_column_get (total, id));
+        add_weight (&total, &cells[summing.nodes[id].parent], ember_node_column_get (&total, id));
     }
+
+  summing.stats->total[state] = total;
 }
 
 void
 ember_node_stats_sum_up (EmberNodeStats *self, const EmberNode *nodes, guint32 n_nodes)
 {
   ember_node_stats_seal (self, n_nodes);
-  for (guint state = 0; state < EMBER_N_STATES; state++)
-    if (self->states & 1U << state)
-      sum_column (&self->total[state], &self->self[state], nodes, n_nodes);
+  ember_parallel_run (ember_parallel_get_width_for_rows (__builtin_popcount (self->states), n_nodes),
+                      EMBER_N_STATES, sum_state, &(Summing){ self, nodes, n_nodes });
 }

@@ -25,7 +25,9 @@ typedef struct
   guint states;                         /* a bit for each that has columns */
   EmberNodeColumn self[EMBER_N_STATES]; /* these two list gint64 */
   EmberNodeColumn total[EMBER_N_STATES];
-  EmberNodeColumn calls; /* a cell is 0, or one call's length plus 1; lists EmberDurations */
+  EmberNodeColumn calls;
+  EmberBuffer brief_calls; /* a second list of that column, in which few short calls take less room */
+  guint32 n_brief_calls;
 } EmberNodeStats;
 
 void ember_node_stats_clear (EmberNodeStats *self);
@@ -35,7 +37,13 @@ gsize ember_node_stats_get_size (const EmberNodeStats *self);
 void ember_node_stats_add (EmberNodeStats *self, guint32 node, const EmberWeight *weight,
                            const EmberDurations *calls);
 
-/* Gives the nodes below @n_nodes their cells. Only then can they be read. */
+/* Says that @node will soon be added to. */
+void ember_node_stats_prefetch (const EmberNodeStats *self, guint32 node);
+
+/* Adds a node's calls to @into. */
+void ember_node_stats_read_calls (const EmberNodeStats *self, guint32 node, EmberDurations *into);
+
+/* Gives the nodes below @n_nodes their cells. Only then can the stats be read. */
 void ember_node_stats_seal (EmberNodeStats *self, guint32 n_nodes);
 
 /* Seals the stats, and works out the totals. */
@@ -70,19 +78,6 @@ ember_node_stats_get_sum (const EmberNodeStats *self, const EmberNodeColumn *col
     sum += ember_node_column_get (&columns[__builtin_ctz (states)], node);
 
   return sum;
-}
-
-/* Adds a node's calls to @into. */
-static inline void
-ember_node_stats_read_calls (const EmberNodeStats *self, guint32 node, EmberDurations *into)
-{
-  guint32 cell = ((const guint32 *) self->calls.cells.data)[node];
-
-  if (cell >= EMBER_CELL_IS_LISTED)
-    ember_durations_merge (into,
-                           &((const EmberDurations *) self->calls.list.data)[cell - EMBER_CELL_IS_LISTED]);
-  else if (cell != 0)
-    ember_durations_add (into, cell - 1);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberNodeStats, ember_node_stats_clear)

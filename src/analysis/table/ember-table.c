@@ -5,7 +5,11 @@
 #include <string.h>
 
 #include "ember-callgraph-private.h"
+#include "ember-parallel.h"
 #include "ember-trie.h"
+
+/* With this many nodes for each name, it pays to sum self weights and calls beside the walk. */
+#define MANY_NODES_PER_NAME 16
 
 typedef struct
 {
@@ -15,8 +19,10 @@ typedef struct
 
 typedef struct
 {
+  const EmberCallgraph *graph;
   GArray *rows;
   NameState *by_name;
+  EmberStackStats *own_by_name; /* NULL if the walk sums these too */
   const char *group;
   guint32 group_start; /* rows before this belong to other groups */
 } Tabulator;
@@ -65,14 +71,18 @@ enter_node (Tabulator *self, const EmberCallgraph *graph, guint32 id)
   const EmberNode *node = &graph->nodes[id];
   EmberTableRow *row = ensure_row (self, graph->profile, node->name_id, node->frame);
 
-  ember_node_stats_read_weight (stats, stats->self, id, &row->self);
-  ember_node_stats_read_calls (stats, id, &row->calls);
+  __builtin_prefetch (&graph->nodes[node->next_sibling]);
+  if (self->own_by_name == NULL)
+    {
+      ember_node_stats_read_weight (stats, stats->self, id, &row->self);
+      ember_node_stats_read_calls (stats, id, &row->calls);
+    }
   if (self->by_name[node->name_id].on_stack++ == 0)
     ember_node_stats_read_weight (stats, stats->total, id, &row->total);
 }
 
 static void
-tabulate_nodes (Tabulator *self, const EmberCallgraph *graph)
+walk_nodes (Tabulator *self, const EmberCallgraph *graph)
 {
   for (EmberWalk walk = { 0 }; ember_callgraph_walk (graph, &walk);)
     {
@@ -88,6 +98,55 @@ tabulate_nodes (Tabulator *self, const EmberCallgraph *graph)
       else
         enter_node (self, graph, walk.node);
     }
+}
+
+/* Only totals need the walk, which jumps about in memory. The rest can be read in the order of the nodes. */
+static void
+sum_own_stats (EmberStackStats *by_name, const EmberCallgraph *graph)
+{
+  for (guint32 id = 1; id < graph->n_nodes; id++)
+    {
+      EmberStackStats *own = &by_name[graph->nodes[id].name_id];
+
+      ember_node_stats_read_weight (&graph->stats, graph->stats.self, id, &own->self);
+      ember_node_stats_read_calls (&graph->stats, id, &own->calls);
+    }
+}
+
+static void
+walk_or_sum (gsize item, guint worker, gpointer user_data)
+{
+  Tabulator *self = user_data;
+
+  if (item == 0)
+    walk_nodes (self, self->graph);
+  else
+    sum_own_stats (self->own_by_name, self->graph);
+}
+
+static void
+tabulate_nodes (Tabulator *self, const EmberCallgraph *graph)
+{
+  guint32 n_names = ember_strings_get_count (graph->profile->strings);
+
+  if (graph->group_depth > 0 || graph->n_nodes / MANY_NODES_PER_NAME < n_names)
+    {
+      walk_nodes (self, graph);
+      return;
+    }
+
+  self->graph = graph;
+  self->own_by_name = g_new0 (EmberStackStats, n_names);
+  ember_parallel_run (ember_parallel_get_width_for_rows (2, graph->n_nodes), 2, walk_or_sum, self);
+
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      EmberTableRow *row = &g_array_index (self->rows, EmberTableRow, i);
+
+      row->self = self->own_by_name[row->name_id].self;
+      row->calls = self->own_by_name[row->name_id].calls;
+    }
+  g_clear_pointer (&self->own_by_name, g_free);
 }
 
 /* Among merged namesakes, a call from one to another is a recursion: the caller's total has it already. */
