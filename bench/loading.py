@@ -65,9 +65,9 @@ class Race:
 
 RACES = {
     "uftrace": Race("uftrace, 10 M events", inputs.UFTRACE_10M, "uftrace report", uftrace_report,
-                    at_least(10)),
+                    at_least(20)),
     "uftrace-100m": Race("uftrace, 100 M events", inputs.UFTRACE_100M, "uftrace report", uftrace_report,
-                         at_least(10)),
+                         at_least(20)),
     "android": Race("Android, 10 M events", inputs.ANDROID, "dmtracedump",
                     lambda path: ["dmtracedump", path], at_least(3)),
     "trace-event": Race("Trace Event JSON", inputs.TRACE_EVENT, "json_verify -q", json_verify, at_least(2)),

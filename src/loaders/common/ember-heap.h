@@ -25,10 +25,11 @@ ember_heap_clear (EmberHeap *self)
   self->length = 0;
 }
 
+/* Without a branch, which the processor could not foresee. */
 static inline gboolean
 ember_heap_comes_before (EmberHeapEntry left, EmberHeapEntry right)
 {
-  return left.key < right.key || (left.key == right.key && left.value > right.value);
+  return (left.key < right.key) | ((left.key == right.key) & (left.value > right.value));
 }
 
 /* There must be one. */
@@ -71,7 +72,7 @@ ember_heap_replace_first (EmberHeap *self, EmberHeapEntry entry)
 
   for (gsize child = 1; child < self->length; place = child, child = 2 * child + 1)
     {
-      child += child + 1 < self->length && ember_heap_comes_before (entries[child + 1], entries[child]);
+      child += ember_heap_comes_before (entries[MIN (child + 1, self->length - 1)], entries[child]);
       if (!ember_heap_comes_before (entries[child], entry))
         break;
       entries[place] = entries[child];

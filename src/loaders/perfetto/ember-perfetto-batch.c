@@ -71,7 +71,7 @@ read_event (EmberPerfettoTrackEvent *event, EmberSlice bytes)
   return is_whole;
 }
 
-/* Leaves the track event, if there is one, in @event. FALSE if it is malformed. */
+/* FALSE if it is malformed. @event gets the bytes of its track event, if it has one. */
 static inline gboolean
 read_packet (EmberPerfettoPacket *packet, EmberSlice bytes, EmberSlice *event)
 {

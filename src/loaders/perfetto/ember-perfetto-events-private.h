@@ -96,7 +96,7 @@ get_name (EmberPerfettoEvents *self, const Event *event)
                    : ember_protobuf_integer (event->legacy, LEGACY_NAME_ID);
 
   if (id != 0)
-    return ember_perfetto_sequence_get_string (event->sequence, EMBER_INTERNED_EVENT_NAME, id, self->builder);
+    return ember_perfetto_sequence_get_event_name (event->sequence, id, self->builder);
 
   return name.length > 0 ? ember_builder_add_string (self->builder, name.text, name.length) : 0;
 }

@@ -39,7 +39,7 @@ typedef struct
   gint64 started_ns;
   gint64 machine; /* whose kernel is read; negative at first */
 
-  guint64 n_malformed; /* packets whose content is */
+  guint64 n_malformed; /* within a field; `packets` counts the others */
   guint64 n_stateless;
   guint64 n_of_other_machines;
   guint64 n_unread_profiles;

@@ -53,6 +53,7 @@ ember_perfetto_sequence_clear (EmberPerfettoSequence *self)
   ember_trie_clear (&self->ids);
   ember_trie_init (&self->ids);
   self->n_bytes = 0;
+  memset (self->event_names, 0, sizeof self->event_names);
 
   ember_trie_clear (&self->counters);
   ember_trie_init (&self->counters);
@@ -83,14 +84,16 @@ ember_perfetto_sequence_set_defaults (EmberPerfettoSequence *self, EmberSlice de
 void
 ember_perfetto_sequence_intern (EmberPerfettoSequence *self, EmberInternedTable table, EmberSlice entry)
 {
-  guint64 key = ember_interned_make_key (table, ember_protobuf_get_integer (entry, ENTRY_ID));
-  guint32 node = ember_trie_ensure (&self->ids, 0, key);
+  guint64 id = ember_protobuf_get_integer (entry, ENTRY_ID);
+  guint32 node = ember_trie_ensure (&self->ids, 0, ember_interned_make_key (table, id));
   EmberInterned *entries = ember_buffer_ensure (&self->entries, ((gsize) node + 1) * sizeof *entries);
   char *bytes = ember_buffer_ensure (&self->bytes, self->n_bytes + entry.length + 1);
 
   entries[node] = (EmberInterned){ self->n_bytes, entry.length, EMBER_NONE };
   memcpy (bytes + self->n_bytes, entry.text, entry.length);
   self->n_bytes += entry.length;
+  if (table == EMBER_INTERNED_EVENT_NAME && id < G_N_ELEMENTS (self->event_names))
+    self->event_names[id] = 0;
 }
 
 static gboolean

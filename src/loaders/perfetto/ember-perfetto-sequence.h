@@ -46,8 +46,8 @@ typedef struct
   /* The defaults. */
   EmberPerfettoClock *clock; /* or NULL */
   guint64 track;
-  gpointer found_track;          /* whatever the reader of events has found for that; NULL at first */
-  gboolean counts_only_cpu;      /* it has found that the one default counter is the thread's time */
+  struct _EmberPerfettoTrack *found_track; /* that track, once an event has used it; or NULL */
+  gboolean counts_only_cpu;      /* an event has shown that the one default counter is the thread's time */
   GArray *counter_tracks;        /* guint64 */
   GArray *double_counter_tracks; /* guint64 */
   gboolean samples_tracepoint;
@@ -59,8 +59,9 @@ typedef struct
   EmberBuffer entries; /* EmberInterned, by node of that */
   EmberBuffer bytes;
   gsize n_bytes;
-  EmberTrie counters; /* one level */
-  EmberBuffer sums;   /* double, by node of that */
+  EmberStringId event_names[256]; /* by id, since writers count from 1; 0 until it is looked up */
+  EmberTrie counters;             /* one level */
+  EmberBuffer sums;               /* double, by node of that */
 } EmberPerfettoSequence;
 
 EmberPerfettoSequence *ember_perfetto_sequence_new (guint32 id);
@@ -107,3 +108,15 @@ EmberSlice ember_perfetto_sequence_get_text (const EmberPerfettoSequence *self, 
                                              guint64 id);
 EmberStringId ember_perfetto_sequence_get_string (EmberPerfettoSequence *self, EmberInternedTable table,
                                                   guint64 id, EmberBuilder *builder);
+
+/* The same for the name of an event, but faster. */
+static inline EmberStringId
+ember_perfetto_sequence_get_event_name (EmberPerfettoSequence *self, guint64 id, EmberBuilder *builder)
+{
+  if (id >= G_N_ELEMENTS (self->event_names))
+    return ember_perfetto_sequence_get_string (self, EMBER_INTERNED_EVENT_NAME, id, builder);
+
+  if (G_UNLIKELY (self->event_names[id] == 0))
+    self->event_names[id] = ember_perfetto_sequence_get_string (self, EMBER_INTERNED_EVENT_NAME, id, builder);
+  return self->event_names[id];
+}

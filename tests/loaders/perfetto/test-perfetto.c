@@ -188,6 +188,37 @@ test_refusals (void)
   ember_assert_folded (text, NULL, "P;P;P;P 1\n");
 }
 
+/* Enough for many batches and two workers. Each packet leans on those before it, by its time and its name. */
+static void
+test_long (void)
+{
+  g_autoptr (GString) trace = g_string_new (NULL);
+  g_autoptr (GString) huge = g_string_new (NULL);
+  g_autofree char *padding = g_strnfill (1 << 20, 'x');
+  g_autoptr (EmberProfile) profile = NULL;
+
+  ember_test_perfetto_put_bytes (huge, 900, padding, strlen (padding));
+  ember_test_perfetto_packet (trace, "10:1 13:1 6{1{1:6 2:0} 1{1:64 2:0 3:1}} 59{58:64 11{11:5}}");
+  ember_test_perfetto_packet (trace, "10:1 60{1:5 4{1:10 2:10}}");
+
+  for (guint i = 0; i < 20000; i++)
+    {
+      if (i % 5000 == 0)
+        {
+          ember_test_perfetto_packet (trace, "10:1 12{2{1:1 2:'part %u'}}", i / 5000);
+          ember_test_perfetto_put_bytes (trace, 1, huge->str, huge->len);
+        }
+
+      ember_test_perfetto_packet (trace, "10:1 8:7 11{9:1 10:1}");
+      ember_test_perfetto_packet (trace, "10:1 8:3 11{9:2}");
+      ember_test_perfetto_mark (trace, 10 * i, 11, "B|10|draw");
+      ember_test_perfetto_mark (trace, 10 * i + 2, 11, "E");
+    }
+
+  profile = ember_test_load_data (trace->str, trace->len);
+  ember_assert_folded (profile, NULL, "draw 40000\npart 0 15000\npart 1 15000\npart 2 15000\npart 3 15000\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -198,6 +229,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perfetto/both-kinds-of-calls", test_both_kinds_of_calls);
   g_test_add_func ("/perfetto/frames", test_frames);
   g_test_add_func ("/perfetto/compressed", test_compressed);
+  g_test_add_func ("/perfetto/long", test_long);
   g_test_add_func ("/perfetto/damage", test_damage);
   g_test_add_func ("/perfetto/refusals", test_refusals);
   return g_test_run ();
