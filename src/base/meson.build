@@ -8,6 +8,7 @@ base_lib = static_library(
   'ember-buffer.c',
   'ember-path.c',
   'ember-regex.c',
+  'ember-sort.c',
   'ember-strings.c',
   'ember-strv.c',
   'ember-text.c',

@@ -5,6 +5,7 @@
 #include "ember-builder-private.h"
 
 #include "ember-numbers.h"
+#include "ember-sort.h"
 
 static EmberEventList *
 get_list (GArray *lists, guint index)
@@ -43,13 +44,13 @@ ember_builder_mark_threads_with_events (EmberBuilder *self, gboolean *is_used)
 }
 
 static int
-compare_times (gconstpointer a, gconstpointer b, gpointer user_data)
+compare_times (gconstpointer a, gconstpointer b)
 {
   return EMBER_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
 }
 
 static int
-compare_markers (gconstpointer a, gconstpointer b, gpointer user_data)
+compare_markers (gconstpointer a, gconstpointer b)
 {
   const EmberMarker *left = a;
   const EmberMarker *right = b;
@@ -59,7 +60,7 @@ compare_markers (gconstpointer a, gconstpointer b, gpointer user_data)
 }
 
 static int
-compare_flows (gconstpointer a, gconstpointer b, gpointer user_data)
+compare_flows (gconstpointer a, gconstpointer b)
 {
   const EmberFlow *left = a;
   const EmberFlow *right = b;
@@ -70,16 +71,15 @@ compare_flows (gconstpointer a, gconstpointer b, gpointer user_data)
 
 /* The sort is stable. */
 static gpointer
-adopt_sorted (EmberBuilder *self, EmberEventList *list, gsize size, GCompareDataFunc compare)
+adopt_sorted (EmberBuilder *self, EmberEventList *list, gsize size, GCompareFunc compare)
 {
   char *items = list->items.data;
   gsize n_sorted = 1;
 
-  while (n_sorted < list->n_items
-         && compare (items + (n_sorted - 1) * size, items + n_sorted * size, NULL) <= 0)
+  while (n_sorted < list->n_items && compare (items + (n_sorted - 1) * size, items + n_sorted * size) <= 0)
     n_sorted++;
   if (n_sorted < list->n_items && ember_job_reserve (self->job, list->n_items * size))
-    g_qsort_with_data (items, list->n_items, size, compare, NULL);
+    ember_sort (items, list->n_items, size, compare);
 
   return ember_profile_store_adopt (self->store, &list->items, list->n_items * size);
 }

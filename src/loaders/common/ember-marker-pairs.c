@@ -7,6 +7,7 @@
 #include "ember-label-writer.h"
 #include "ember-numbers.h"
 #include "ember-skipped.h"
+#include "ember-sort.h"
 #include "ember-trie.h"
 
 #define POLL_EVERY_HALVES 65536
@@ -197,7 +198,7 @@ ember_marker_pairs_finish (EmberMarkerPairs *self, gint64 last_ns)
     return;
 
   self->last_ns = last_ns;
-  g_array_sort (self->halves, compare_halves);
+  ember_sort (halves, self->halves->len, sizeof *halves, compare_halves);
   for (guint i = 0; i < self->halves->len; i++)
     {
       if (i > 0 && halves[i].key != halves[i - 1].key)

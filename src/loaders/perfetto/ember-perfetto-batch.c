@@ -8,6 +8,8 @@
 #define MAX_BYTES ((gsize) 256 << 10)
 #define MAX_PACKETS 8192
 
+#define N_STEPS 3
+
 #define SHORT_PACKET_SIZE 32
 G_STATIC_ASSERT (SHORT_PACKET_SIZE <= EMBER_READER_PADDING);
 
@@ -23,6 +25,7 @@ typedef struct
   EmberPerfettoBatchFunc func;
   gpointer user_data;
   GMutex reading;
+  GMutex unpacking;
   GMutex interpreting;
   gboolean has_ended;
 } Pipeline;
@@ -34,7 +37,8 @@ typedef struct
   EmberPerfettoPacket *packets;
   char *bytes;
   gsize n_bytes;
-  EmberBuffer last_bytes; /* of a packet that did not fit, and so ends the batch */
+  GPtrArray *with_bundles; /* those of the packets */
+  EmberBuffer last_bytes;  /* of a packet that did not fit, and so ends the batch */
 } Storage;
 
 /* The reader's window moves on, so the batch needs a copy. One of a constant size takes no call. */
@@ -129,8 +133,8 @@ add_packet (Storage *self, EmberPerfettoPackets *source, EmberSlice bytes)
       packet->is_event_malformed = !read_event (&packet->event, event);
       packet->event.fields.whole.text = packet->fields.whole.text + (event.text - bytes.text);
     }
-  else
-    add_bundles (packet, &self->batch.bundles);
+  else if (ember_outline_has (&packet->fields, EMBER_PACKET_FTRACE))
+    g_ptr_array_add (self->with_bundles, packet);
 }
 
 /* FALSE if no batch follows this one. */
@@ -149,27 +153,36 @@ fill_batch (Storage *self, EmberPerfettoPackets *source)
   return TRUE;
 }
 
-/* A worker takes each batch through both steps, so that it stays in one cache. It holds the first lock until
- * it has the second, which keeps the batches in order. */
+/* A worker takes each batch through all steps, so that it stays in one cache. It holds the lock of a step
+ * until it has that of the next, which keeps the batches in order. */
 static void
 work_cb (gsize item, guint worker, gpointer user_data)
 {
   Pipeline *self = user_data;
   g_autofree EmberPerfettoPacket *packets = g_new (EmberPerfettoPacket, MAX_PACKETS);
   g_autofree char *bytes = g_malloc (MAX_BYTES + SHORT_PACKET_SIZE);
-  Storage storage = { .batch.packets = packets, .packets = packets, .bytes = bytes };
+  g_autoptr (GPtrArray) with_bundles = g_ptr_array_new ();
+  Storage storage = {
+    .batch.packets = packets, .packets = packets, .bytes = bytes, .with_bundles = with_bundles
+  };
   gboolean is_last = FALSE;
 
   ember_perfetto_bundles_init (&storage.batch.bundles, self->source->job);
   while (!is_last)
     {
       storage.n_bytes = storage.batch.n_packets = 0;
+      g_ptr_array_set_size (with_bundles, 0);
       ember_perfetto_bundles_empty (&storage.batch.bundles);
 
       g_mutex_lock (&self->reading);
       is_last = self->has_ended = self->has_ended || !fill_batch (&storage, self->source);
-      g_mutex_lock (&self->interpreting);
+      g_mutex_lock (&self->unpacking);
       g_mutex_unlock (&self->reading);
+
+      for (guint i = 0; i < with_bundles->len; i++)
+        add_bundles (g_ptr_array_index (with_bundles, i), &storage.batch.bundles);
+      g_mutex_lock (&self->interpreting);
+      g_mutex_unlock (&self->unpacking);
 
       self->func (&storage.batch, self->user_data);
       g_mutex_unlock (&self->interpreting);
@@ -183,11 +196,13 @@ void
 ember_perfetto_read_batches (EmberPerfettoPackets *packets, EmberPerfettoBatchFunc func, gpointer user_data)
 {
   Pipeline self = { .source = packets, .func = func, .user_data = user_data };
-  guint width = ember_parallel_get_width_for_rows (2, packets->file_size);
+  guint width = ember_parallel_get_width_for_rows (N_STEPS, packets->file_size);
 
   g_mutex_init (&self.reading);
+  g_mutex_init (&self.unpacking);
   g_mutex_init (&self.interpreting);
   ember_parallel_run (width, width, work_cb, &self);
   g_mutex_clear (&self.interpreting);
+  g_mutex_clear (&self.unpacking);
   g_mutex_clear (&self.reading);
 }

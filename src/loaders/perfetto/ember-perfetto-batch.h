@@ -32,7 +32,7 @@ typedef struct
   guint64 time;
   guint32 sequence;
   guint32 clock;
-  guint32 first_bundle; /* in the batch, unless it has a track event */
+  guint32 first_bundle; /* in the batch, if it has any and no track event */
   bool clears_state;
   bool needs_state;
   bool follows_loss;

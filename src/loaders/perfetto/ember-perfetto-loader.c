@@ -238,7 +238,7 @@ static gboolean
 add_fields (Load *self, const EmberPerfettoBatch *batch, const EmberPerfettoPacket *packet, gint64 time_ns)
 {
   EmberCursor cursor = ember_protobuf_open (packet->fields.whole);
-  guint next_bundle = packet->first_bundle;
+  guint n_bundles = 0;
   gboolean is_sound = TRUE;
   EmberProtobufField field;
 
@@ -246,7 +246,8 @@ add_fields (Load *self, const EmberPerfettoBatch *batch, const EmberPerfettoPack
     if (field.has_bytes && field.number != EMBER_PACKET_FTRACE)
       is_sound = add_field (self, packet, &field, time_ns);
     else if (field.has_bytes && is_of_first_machine (self, packet))
-      is_sound = ember_perfetto_ftrace_add_bundle (self->ftrace, &batch->bundles, next_bundle++);
+      is_sound = ember_perfetto_ftrace_add_bundle (self->ftrace, &batch->bundles,
+                                                   packet->first_bundle + n_bundles++);
 
   return is_sound;
 }
