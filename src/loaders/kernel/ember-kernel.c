@@ -57,15 +57,9 @@ ember_kernel_add_mark (EmberKernel *self, gint64 time_ns, EmberTask *task, Ember
   if (!ember_atrace_parse (&mark, text))
     self->counts.n_unread++;
   else if (mark.kind == 'E')
-    ember_kernel_log_add (&self->logs[EMBER_KERNEL_CALL_LOG], self->job, time_ns, EMBER_KERNEL_END,
-                          task->index, 0);
+    ember_kernel_add_end (self, time_ns, task);
   else if (mark.kind == 'B')
-    {
-      ember_task_set_pid (task, mark.pid, EMBER_TOLD_BY_EVENT);
-      ember_kernel_log_add (
-          &self->logs[EMBER_KERNEL_CALL_LOG], self->job, time_ns, EMBER_KERNEL_BEGIN, task->index,
-          ember_builder_add_string (self->tasks->builder, mark.name.text, mark.name.length));
-    }
+    ember_kernel_add_begin (self, time_ns, task, mark.pid, mark.name);
   else
     ember_kernel_log_add (&self->logs[EMBER_KERNEL_MARK_LOG], self->job, time_ns, EMBER_KERNEL_MARK,
                           task->index, ember_strings_add (self->marks, text.text, text.length));

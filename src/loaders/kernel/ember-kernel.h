@@ -79,6 +79,22 @@ void ember_kernel_add_frequency (EmberKernel *self, gint64 time_ns, guint32 cpu,
 /* @text is whatever @task wrote to the kernel's trace. */
 void ember_kernel_add_mark (EmberKernel *self, gint64 time_ns, EmberTask *task, EmberSlice text);
 
+/* In place of that, for a caller that has parsed the mark. */
+static inline void
+ember_kernel_add_begin (EmberKernel *self, gint64 time_ns, EmberTask *task, guint32 pid, EmberSlice name)
+{
+  ember_task_set_pid (task, pid, EMBER_TOLD_BY_EVENT);
+  ember_kernel_log_add (&self->logs[EMBER_KERNEL_CALL_LOG], self->job, time_ns, EMBER_KERNEL_BEGIN,
+                        task->index, ember_builder_add_string (self->tasks->builder, name.text, name.length));
+}
+
+static inline void
+ember_kernel_add_end (EmberKernel *self, gint64 time_ns, const EmberTask *task)
+{
+  ember_kernel_log_add (&self->logs[EMBER_KERNEL_CALL_LOG], self->job, time_ns, EMBER_KERNEL_END, task->index,
+                        0);
+}
+
 /* For a marker whose end is known. Those that stay open end with the last of these, or the last call. */
 void ember_kernel_add_marker (EmberKernel *self, guint32 track, const EmberMarker *marker);
 

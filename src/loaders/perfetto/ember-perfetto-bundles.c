@@ -2,7 +2,7 @@
 
 #include "ember-perfetto-bundles.h"
 
-#include "ember-kernel.h"
+#include "ember-atrace.h"
 
 #define MAX_CPUS 65536
 #define IN_INTERRUPT (0x08 | 0x10)
@@ -85,6 +85,21 @@ append_with_text (EmberPerfettoBundles *self, EmberFtraceEvent event, EmberSlice
   append (self, event);
 }
 
+static inline void
+add_print (EmberPerfettoBundles *self, guint64 time, guint32 tid, EmberSlice print)
+{
+  EmberSlice text = ember_protobuf_get_bytes (print, PRINT_TEXT);
+  EmberAtraceMark mark;
+  gboolean is_mark = ember_atrace_parse (&mark, text);
+
+  if (is_mark && mark.kind == 'B')
+    append_with_text (self, (EmberFtraceEvent){ time, tid, mark.pid, .kind = EMBER_FTRACE_BEGIN }, mark.name);
+  else if (is_mark && mark.kind == 'E')
+    append (self, (EmberFtraceEvent){ time, tid, .kind = EMBER_FTRACE_END });
+  else
+    append_with_text (self, (EmberFtraceEvent){ time, tid, .kind = EMBER_FTRACE_PRINT }, text);
+}
+
 static void
 add_plain_switch (EmberPerfettoBundles *self, guint64 time, EmberSlice bytes)
 {
@@ -134,8 +149,7 @@ add_event (EmberPerfettoBundles *self, EmberFtraceBundle *bundle, EmberSlice byt
   if (!is_whole || !ember_outline_has (&event, EVENT_TIME))
     append (self, (EmberFtraceEvent){ .kind = EMBER_FTRACE_MALFORMED });
   else if (ember_outline_has (&event, EVENT_PRINT))
-    append_with_text (self, (EmberFtraceEvent){ time, tid, .kind = EMBER_FTRACE_PRINT },
-                      ember_protobuf_get_bytes (print, PRINT_TEXT));
+    add_print (self, time, tid, print);
   else if (ember_outline_has (&event, EVENT_SWITCH))
     add_plain_switch (self, time, ember_outline_bytes (&event, EVENT_SWITCH));
   else if (ember_outline_has (&event, EVENT_FREQUENCY))

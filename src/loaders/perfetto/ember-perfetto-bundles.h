@@ -11,7 +11,9 @@
 /* The comments name `number`, `other` and `text`. */
 typedef enum
 {
-  EMBER_FTRACE_PRINT,          /* the writer's tid; -; what it wrote */
+  EMBER_FTRACE_BEGIN,          /* of an atrace call: the writer's tid; its pid; the name */
+  EMBER_FTRACE_END,            /* the writer's tid */
+  EMBER_FTRACE_PRINT,          /* the writer's tid; -; whatever else it wrote */
   EMBER_FTRACE_SWITCH,         /* the tid that leaves; the tid that comes; its name */
   EMBER_FTRACE_WAKEUP,         /* the waker's tid; the tid that it wakes */
   EMBER_FTRACE_COMPACT_SWITCH, /* which name, or EMBER_FTRACE_NO_NAME; the tid that comes */

@@ -101,6 +101,13 @@ add_event (EmberPerfettoFtrace *self, const EmberFtraceEvent *event, gint64 time
   kernel->counts.n_events++;
   switch (ember_perfetto_is_time (time_ns) ? event->kind : EMBER_FTRACE_MALFORMED)
     {
+    case EMBER_FTRACE_BEGIN:
+      ember_kernel_add_begin (kernel, time_ns, ensure_task (self, event->number), event->other,
+                              get_text (event));
+      break;
+    case EMBER_FTRACE_END:
+      ember_kernel_add_end (kernel, time_ns, ensure_task (self, event->number));
+      break;
     case EMBER_FTRACE_PRINT:
       ember_kernel_add_mark (kernel, time_ns, ensure_task (self, event->number), get_text (event));
       break;

@@ -22,8 +22,8 @@ enum
 
 typedef struct
 {
-  EmberBuilder *builder;
   EmberPerfettoPackets packets;
+  EmberBuilder *builder;
   EmberKernel *kernel;
   EmberPerfettoClocks *clocks;
   EmberPerfettoFtrace *ftrace;

@@ -60,6 +60,24 @@ ember_perfetto_packets_detect (EmberSlice head)
   return is_told;
 }
 
+static EmberReader *
+get_reader (const EmberPerfettoPackets *self)
+{
+  return self->unpacked != NULL ? self->unpacked : self->file;
+}
+
+static void
+open_window (EmberPerfettoPackets *self)
+{
+  self->window = ember_cursor_over (get_reader (self)->next, ember_reader_get_available (get_reader (self)));
+}
+
+static void
+close_window (EmberPerfettoPackets *self)
+{
+  get_reader (self)->next = self->window.next;
+}
+
 void
 ember_perfetto_packets_init (EmberPerfettoPackets *self, EmberInput *input)
 {
@@ -68,6 +86,7 @@ ember_perfetto_packets_init (EmberPerfettoPackets *self, EmberInput *input)
     .file_size = ember_input_get_size (input),
     .file = ember_input_open (input),
   };
+  open_window (self);
 }
 
 void
@@ -135,15 +154,14 @@ damage_cb (guint64 offset, const char *cause, gpointer user_data)
 }
 
 static void
-begin_unpacking (EmberPerfettoPackets *self, const EmberProtobufMessage *packet)
+begin_unpacking (EmberPerfettoPackets *self, EmberSlice packet, gboolean is_zlib)
 {
-  gboolean is_zlib = ember_protobuf_has (packet, EMBER_PACKET_ZLIB);
   MemoryStream *memory = g_new (MemoryStream, 1);
   EmberReader *packed;
 
   *memory = (MemoryStream){
     { memory_read, memory_free },
-    ember_protobuf_open (ember_protobuf_bytes (packet, is_zlib ? EMBER_PACKET_ZLIB : EMBER_PACKET_ZSTD)),
+    ember_protobuf_open (ember_protobuf_get_bytes (packet, is_zlib ? EMBER_PACKET_ZLIB : EMBER_PACKET_ZSTD)),
   };
   packed = ember_reader_new (&memory->stream, self->job);
   self->is_unpacked_damaged = FALSE;
@@ -157,11 +175,13 @@ ember_perfetto_packets_take_any (EmberPerfettoPackets *self, EmberSlice *packet)
 {
   EmberDamageKind damage = EMBER_DAMAGE_NONE;
 
-  while (!take_packet (self->unpacked != NULL ? self->unpacked : self->file, packet, &damage))
+  close_window (self);
+  while (!take_packet (get_reader (self), packet, &damage))
     {
       if (self->unpacked == NULL)
         {
           self->damage = (EmberDamage){ damage, ember_reader_get_offset (self->file) };
+          open_window (self);
           return FALSE;
         }
 
@@ -169,6 +189,7 @@ ember_perfetto_packets_take_any (EmberPerfettoPackets *self, EmberSlice *packet)
       g_clear_pointer (&self->unpacked, ember_reader_free);
     }
 
+  open_window (self);
   return TRUE;
 }
 
@@ -184,7 +205,9 @@ ember_perfetto_packets_unpack (EmberPerfettoPackets *self, EmberSlice packet)
   if (self->unpacked == NULL)
     {
       self->n_runs++;
-      begin_unpacking (self, &message);
+      close_window (self);
+      begin_unpacking (self, packet, ember_protobuf_has (&message, EMBER_PACKET_ZLIB));
+      open_window (self);
     }
   else
     {

@@ -41,7 +41,8 @@ enum
   EMBER_PACKET_STACK_SAMPLE = 135,
 };
 
-typedef struct
+/* One worker changes it for each packet, so it must share no line of the cache with what the others use. */
+typedef struct __attribute__ ((aligned (128)))
 {
   EmberJob *job;
   guint64 file_size;
@@ -52,6 +53,7 @@ typedef struct
   guint64 n_damaged_runs;
 
   /*< private >*/
+  EmberCursor window; /* what is left of the bytes at hand */
   EmberReader *file;
   EmberReader *unpacked; /* while a compressed packet is read */
   gboolean is_unpacked_damaged;
@@ -72,16 +74,15 @@ gboolean ember_perfetto_packets_take_any (EmberPerfettoPackets *self, EmberSlice
 static inline gboolean
 ember_perfetto_packets_take (EmberPerfettoPackets *self, EmberSlice *packet)
 {
-  EmberReader *reader = self->unpacked != NULL ? self->unpacked : self->file;
-  const guint8 *header = reader->next;
+  const guint8 *header = self->window.next;
 
   /* Most are so short that their length is one byte. */
   if (G_UNLIKELY (header[0] != EMBER_PACKET_TAG || header[1] >= 0x80
-                  || ember_reader_get_available (reader) < 2U + header[1]))
+                  || ember_cursor_get_remaining (&self->window) < 2U + header[1]))
     return ember_perfetto_packets_take_any (self, packet);
 
   *packet = (EmberSlice){ (const char *) header + 2, header[1] };
-  reader->next += 2 + packet->length;
+  self->window.next += 2 + packet->length;
   return TRUE;
 }
 
