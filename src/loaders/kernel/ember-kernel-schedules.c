@@ -78,7 +78,7 @@ add_event (EmberKernelSchedules *self, const EmberKernelEvent *event, gint64 tim
 EmberKernelSchedules *
 ember_kernel_schedules_new (const EmberTasks *tasks, EmberKernelLog *log, EmberKernelReplay *replay)
 {
-  EmberKernelSchedules *self = g_malloc (sizeof *self + tasks->all->len * sizeof (Schedule));
+  EmberKernelSchedules *self = g_malloc0 (sizeof *self + tasks->all->len * sizeof (Schedule));
   const EmberKernelEvent *event;
   gint64 time_ns;
 

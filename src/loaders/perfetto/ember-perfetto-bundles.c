@@ -68,21 +68,28 @@ ember_perfetto_bundles_empty (EmberPerfettoBundles *self)
   self->n_events = 0;
 }
 
-static inline void
-append (EmberPerfettoBundles *self, EmberFtraceEvent event)
+/* The caller may set the other fields. Copying a whole event here would stall the processor. */
+static inline EmberFtraceEvent *
+append (EmberPerfettoBundles *self, EmberFtraceKind kind, guint64 time, guint32 number, guint32 other)
 {
-  gsize size = (self->n_events + 1) * sizeof event;
+  gsize size = (self->n_events + 1) * sizeof (EmberFtraceEvent);
+  EmberFtraceEvent *event = &self->discarded;
 
   if (G_LIKELY (size <= self->events.capacity) || ember_job_reserve (self->job, size))
-    ((EmberFtraceEvent *) ember_buffer_ensure (&self->events, size))[self->n_events++] = event;
+    event = (EmberFtraceEvent *) ember_buffer_ensure (&self->events, size) + self->n_events++;
+
+  event->kind = kind;
+  event->time = time;
+  event->number = number;
+  event->other = other;
+  return event;
 }
 
 static inline void
-append_with_text (EmberPerfettoBundles *self, EmberFtraceEvent event, EmberSlice text)
+set_text (EmberFtraceEvent *event, EmberSlice text)
 {
-  event.text = text.text;
-  event.text_length = text.length;
-  append (self, event);
+  event->text = text.text;
+  event->text_length = text.length;
 }
 
 static inline void
@@ -93,27 +100,24 @@ add_print (EmberPerfettoBundles *self, guint64 time, guint32 tid, EmberSlice pri
   gboolean is_mark = ember_atrace_parse (&mark, text);
 
   if (is_mark && mark.kind == 'B')
-    append_with_text (self, (EmberFtraceEvent){ time, tid, mark.pid, .kind = EMBER_FTRACE_BEGIN }, mark.name);
+    set_text (append (self, EMBER_FTRACE_BEGIN, time, tid, mark.pid), mark.name);
   else if (is_mark && mark.kind == 'E')
-    append (self, (EmberFtraceEvent){ time, tid, .kind = EMBER_FTRACE_END });
+    append (self, EMBER_FTRACE_END, time, tid, 0);
   else
-    append_with_text (self, (EmberFtraceEvent){ time, tid, .kind = EMBER_FTRACE_PRINT }, text);
+    set_text (append (self, EMBER_FTRACE_PRINT, time, tid, 0), text);
 }
 
 static void
 add_plain_switch (EmberPerfettoBundles *self, guint64 time, EmberSlice bytes)
 {
   EmberProtobufMessage message;
-  gboolean is_whole = ember_protobuf_index (&message, bytes);
-  EmberFtraceEvent event = {
-    .time = time,
-    .kind = is_whole ? EMBER_FTRACE_SWITCH : EMBER_FTRACE_MALFORMED,
-    .number = ember_protobuf_integer (&message, SWITCH_PREVIOUS_TID),
-    .other = ember_protobuf_integer (&message, SWITCH_NEXT_TID),
-    .is_blocked = ember_kernel_is_blocked (ember_protobuf_integer (&message, SWITCH_STATE)),
-  };
+  EmberFtraceKind kind =
+      ember_protobuf_index (&message, bytes) ? EMBER_FTRACE_SWITCH : EMBER_FTRACE_MALFORMED;
+  EmberFtraceEvent *event = append (self, kind, time, ember_protobuf_integer (&message, SWITCH_PREVIOUS_TID),
+                                    ember_protobuf_integer (&message, SWITCH_NEXT_TID));
 
-  append_with_text (self, event, ember_protobuf_bytes (&message, SWITCH_NEXT_NAME));
+  event->is_blocked = ember_kernel_is_blocked (ember_protobuf_integer (&message, SWITCH_STATE));
+  set_text (event, ember_protobuf_bytes (&message, SWITCH_NEXT_NAME));
 }
 
 /* 0 if @event is no wakeup. */
@@ -147,7 +151,7 @@ add_event (EmberPerfettoBundles *self, EmberFtraceBundle *bundle, EmberSlice byt
   tid = values[EVENT_TID];
 
   if (!is_whole || !ember_outline_has (&event, EVENT_TIME))
-    append (self, (EmberFtraceEvent){ .kind = EMBER_FTRACE_MALFORMED });
+    append (self, EMBER_FTRACE_MALFORMED, 0, 0, 0);
   else if (ember_outline_has (&event, EVENT_PRINT))
     add_print (self, time, tid, print);
   else if (ember_outline_has (&event, EVENT_SWITCH))
@@ -156,22 +160,20 @@ add_event (EmberPerfettoBundles *self, EmberFtraceBundle *bundle, EmberSlice byt
     {
       EmberSlice change = ember_outline_bytes (&event, EVENT_FREQUENCY);
 
-      append (self, (EmberFtraceEvent){ time, ember_protobuf_get_integer (change, FREQUENCY_CPU),
-                                        ember_protobuf_get_integer (change, FREQUENCY_KHZ),
-                                        .kind = EMBER_FTRACE_FREQUENCY });
+      append (self, EMBER_FTRACE_FREQUENCY, time, ember_protobuf_get_integer (change, FREQUENCY_CPU),
+              ember_protobuf_get_integer (change, FREQUENCY_KHZ));
     }
   else if (find_wakeup (&event) != 0)
     {
       EmberSlice wakeup = ember_protobuf_get_bytes (bytes, find_wakeup (&event));
-      guint64 flags = values[EVENT_FLAGS];
+      guint32 woken = ember_protobuf_get_integer (wakeup, WAKEUP_TID);
 
       bundle->tells_interrupts |= ember_outline_has (&event, EVENT_FLAGS);
-      append (self, (EmberFtraceEvent){ time, tid, ember_protobuf_get_integer (wakeup, WAKEUP_TID),
-                                        .kind = EMBER_FTRACE_WAKEUP,
-                                        .is_in_interrupt = (flags & IN_INTERRUPT) != 0 });
+      append (self, EMBER_FTRACE_WAKEUP, time, tid, woken)->is_in_interrupt =
+          (values[EVENT_FLAGS] & IN_INTERRUPT) != 0;
     }
   else
-    append (self, (EmberFtraceEvent){ time, .kind = EMBER_FTRACE_UNREAD });
+    append (self, EMBER_FTRACE_UNREAD, time, 0, 0);
 }
 
 /* The switches, or the wakings, of a compact bundle. */
@@ -209,14 +211,14 @@ open_columns (EmberSlice compact, guint times, guint tids, guint bits)
 static inline void
 add_compact_switch (EmberPerfettoBundles *self, Columns *switches, EmberProtobufIter *names, guint32 n_names)
 {
-  guint64 tid = 0, state = 0, name = G_MAXUINT64;
+  guint64 tid = 0, state = 0, name = 0;
   gboolean is_whole = ember_protobuf_next_integer (&switches->tids, &tid)
                       && ember_protobuf_next_integer (&switches->bits, &state);
+  EmberFtraceKind kind = is_whole ? EMBER_FTRACE_COMPACT_SWITCH : EMBER_FTRACE_MALFORMED;
 
-  ember_protobuf_next_integer (names, &name);
-  append (self, (EmberFtraceEvent){ switches->next_ns, name < n_names ? name : EMBER_FTRACE_NO_NAME, tid,
-                                    .kind = is_whole ? EMBER_FTRACE_COMPACT_SWITCH : EMBER_FTRACE_MALFORMED,
-                                    .is_blocked = ember_kernel_is_blocked (state) });
+  if (!ember_protobuf_next_integer (names, &name) || name >= n_names)
+    name = EMBER_FTRACE_NO_NAME;
+  append (self, kind, switches->next_ns, name, tid)->is_blocked = ember_kernel_is_blocked (state);
   advance (switches);
 }
 
@@ -225,11 +227,10 @@ add_compact_waking (EmberPerfettoBundles *self, EmberFtraceBundle *bundle, Colum
 {
   guint64 tid = 0, flags = 0;
   gboolean is_whole = ember_protobuf_next_integer (&wakings->tids, &tid);
+  EmberFtraceKind kind = is_whole ? EMBER_FTRACE_COMPACT_WAKEUP : EMBER_FTRACE_MALFORMED;
 
   bundle->tells_interrupts |= ember_protobuf_next_integer (&wakings->bits, &flags);
-  append (self, (EmberFtraceEvent){ wakings->next_ns, .other = tid,
-                                    .kind = is_whole ? EMBER_FTRACE_COMPACT_WAKEUP : EMBER_FTRACE_MALFORMED,
-                                    .is_in_interrupt = (flags & IN_INTERRUPT) != 0 });
+  append (self, kind, wakings->next_ns, 0, tid)->is_in_interrupt = (flags & IN_INTERRUPT) != 0;
   advance (wakings);
 }
 
@@ -246,9 +247,9 @@ add_compact (EmberPerfettoBundles *self, EmberFtraceBundle *bundle, EmberSlice c
   EmberSlice name;
 
   while (ember_protobuf_next_bytes (&cursor, COMPACT_NAME, &name))
-    append_with_text (self, (EmberFtraceEvent){ .number = n_names++, .kind = EMBER_FTRACE_NAME }, name);
+    set_text (append (self, EMBER_FTRACE_NAME, 0, n_names++, 0), name);
   if (cursor.overrun)
-    append (self, (EmberFtraceEvent){ .kind = EMBER_FTRACE_MALFORMED });
+    append (self, EMBER_FTRACE_MALFORMED, 0, 0, 0);
 
   while (switches.has_next || wakings.has_next)
     if (switches.has_next && (!wakings.has_next || switches.next_ns <= wakings.next_ns))

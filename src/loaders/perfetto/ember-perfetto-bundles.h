@@ -26,6 +26,7 @@ typedef enum
 
 #define EMBER_FTRACE_NO_NAME G_MAXUINT32
 
+/* Only the fields that its kind has are set. */
 typedef struct
 {
   guint64 time; /* on the bundle's clock */
@@ -60,6 +61,7 @@ typedef struct
   /*< private >*/
   gsize n_events;
   EmberJob *job;
+  EmberFtraceEvent discarded; /* takes the events once the job has failed */
 } EmberPerfettoBundles;
 
 void ember_perfetto_bundles_init (EmberPerfettoBundles *self, EmberJob *job);
