@@ -17,7 +17,7 @@ PIPE_WRITES = 500_000
 
 
 def record(level: str, data: Path, command: Command) -> Command:
-    return [CLI, "record", "--level", level, "--output", data, "--", *command]
+    return [CLI, "record", "--method", level, "--output", data, "--", *command]
 
 
 def is_granted(level: str, data: Path) -> bool:

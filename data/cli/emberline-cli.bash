@@ -12,7 +12,7 @@ _emberline_values() {
         *) echo text csv json ;;
       esac ;;
     --max-depth) [[ $1 == tree ]] || echo all ;;
-    --level) echo exact snapshots polling ;;
+    --method) echo exact snapshots polling ;;
     --metric) echo wall cpu samples ;;
     --*) "${3%-cli}-cli" --values-of "${2#--}" 2>/dev/null ;;
   esac

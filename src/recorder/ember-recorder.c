@@ -3,6 +3,8 @@
 #include "ember-recorder.h"
 
 #include <glib/gi18n.h>
+#include <signal.h>
+#include <unistd.h>
 
 #include "config.h"
 #include "ember-prefix.h"
@@ -24,4 +26,25 @@ const char *
 ember_recorder_get_sandbox_advice (void)
 {
   return _ ("The Flatpak’s sandbox does not allow recording. Run this in a terminal, then open perf.data.");
+}
+
+static void
+leave_terminal (gpointer unused)
+{
+  sigset_t none;
+
+  sigemptyset (&none);
+  sigprocmask (SIG_SETMASK, &none, NULL);
+  setsid ();
+}
+
+gboolean
+ember_recorder_open_window (const char *path, GError **error)
+{
+  g_autofree char *program = ember_prefix_dup_path (EMBER_INSTALLED_WINDOW, "src/ui/emberline");
+  g_autofree char *absolute = g_canonicalize_filename (path, NULL);
+
+  return g_spawn_async (NULL, (char *[]){ program, absolute, NULL }, NULL,
+                        G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL, leave_terminal, NULL, NULL,
+                        error);
 }

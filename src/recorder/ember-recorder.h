@@ -16,3 +16,6 @@ gboolean ember_recorder_is_sandboxed (void);
 
 /* Translated sentences that lead up to EMBER_PERF_COMMAND. */
 const char *ember_recorder_get_sandbox_advice (void);
+
+/* Starts the window on @path, apart from the terminal, and does not wait for it. */
+gboolean ember_recorder_open_window (const char *path, GError **error);

@@ -37,6 +37,7 @@ typedef struct
   const char *path;
   EmberRecordLevel best_level;
   int stack_kib;
+  gboolean opens_window;
   char **command;
 } Options;
 
@@ -197,6 +198,8 @@ record (const Options *options)
   ember_data_writer_finish (&writer, options->command);
   report (options, &writer);
   g_clear_pointer (&file, ember_record_file_free);
+  if (options->opens_window && !ember_recorder_open_window (options->path, &error))
+    say ("%s", error->message);
   return ember_child_pass_on_end (&child);
 }
 
@@ -232,7 +235,10 @@ main (int argc, char **argv)
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
       N_ ("Write to this file, not to perf.data; one that exists becomes FILE.old"), N_ ("FILE") },
-    { "level", 0, 0, G_OPTION_ARG_FILENAME, &level, N_ ("The best level to try"), "exact|snapshots|polling" },
+    { "method", 0, 0, G_OPTION_ARG_FILENAME, &level, N_ ("The best level to try"),
+      "exact|snapshots|polling" },
+    { "open", 0, 0, G_OPTION_ARG_NONE, &options.opens_window,
+      N_ ("Open the recording in the window afterwards") },
     { "stack-size", 0, 0, G_OPTION_ARG_INT, &options.stack_kib,
       N_ ("How many KiB of each stack to keep: 1 to 60, and 16 by default"), "N" },
     G_OPTION_ENTRY_NULL,
@@ -260,7 +266,7 @@ main (int argc, char **argv)
       if (options.command[0] == NULL)
         say (_ ("No command to record is given"));
       else if (options.best_level == 0)
-        say (_ ("%s does not take that value"), "--level");
+        say (_ ("%s does not take that value"), "--method");
       else if (options.stack_kib < 1 || options.stack_kib > EMBER_MAX_STACK_BYTES / 1024)
         say (_ ("%s does not take that value"), "--stack-size");
       else

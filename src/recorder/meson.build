@@ -1,7 +1,10 @@
 recorder_lib = static_library(
   'ember-recorder',
   'ember-recorder.c',
-  c_args: '-DEMBER_INSTALLED_RECORDER="@0@"'.format(get_option('prefix') / get_option('libexecdir') / 'emberline-recorder'),
+  c_args: [
+    '-DEMBER_INSTALLED_RECORDER="@0@"'.format(get_option('prefix') / get_option('libexecdir') / 'emberline-recorder'),
+    '-DEMBER_INSTALLED_WINDOW="@0@"'.format(get_option('prefix') / get_option('bindir') / 'emberline'),
+  ],
   dependencies: io_dep,
 )
 

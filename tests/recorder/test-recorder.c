@@ -7,7 +7,7 @@
 #include "ember-cli-test.h"
 
 #define PRELUDE                                                                                              \
-  "rm -f r.data* flag; CLI=$0; REC=\"record --level $LEVEL -o r.data --\"; rec () { cli $REC \"$@\"; }; "    \
+  "rm -f r.data* flag; CLI=$0; REC=\"record --method $LEVEL -o r.data --\"; rec () { cli $REC \"$@\"; }; "   \
   "await () { n=0; until \"$@\"; do n=$((n + 1)); [ $n -lt 3000 ] || exit 99; sleep 0.01; done; }; "         \
   "is_stopped () { grep -q '^State:.[Tt]' /proc/$1/status; }; "
 
@@ -247,9 +247,9 @@ test_usage (void)
 {
   ember_cli_test_assert_output ("cli --help", "^  record ");
   ember_cli_test_assert_output ("cli record --help",
-                                "(?s)emberline-cli record.*--output.*--level.*--stack-size");
+                                "(?s)emberline-cli record.*--output.*--method.*--stack-size");
   assert_message (2, "cli record --", "No command");
-  assert_message (2, "cli record --level best true", "--level");
+  assert_message (2, "cli record --method best true", "--method");
   assert_message (2, "cli record --stack-size 61 true", "--stack-size");
   assert_message (2, "cli record --range 1s: true", "--range");
 }

@@ -31,7 +31,7 @@ ember_window_test_write_trace (const char *name, guint n_requests, guint parse_u
       "[{\"ph\":\"M\",\"pid\":1,\"tid\":1,\"name\":\"thread_name\",\"args\":{\"name\":\"main\"}},\n"
       "{\"ph\":\"M\",\"pid\":1,\"tid\":2,\"name\":\"thread_name\",\"args\":{\"name\":\"io\"}}");
 
-  append_call (text, 2, "wait", 0, n_requests * 1000);
+  append_call (text, 2, "copy", 0, n_requests * 1000);
   for (guint i = 0; i < n_requests; i++)
     {
       append_call (text, 1, "request", i * 1000, 1000);

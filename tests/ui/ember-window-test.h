@@ -12,7 +12,7 @@ void ember_window_test_init (int *argc, char ***argv);
 
 /* Writes a trace into the scratch folder, and returns its path. Thread "main" runs `request` for 1 ms at a
  * time, @n_requests times. Each holds `parse` for @parse_us, up to 500, and those of the second half also
- * `vector<int>&` for 300 µs. Thread "io" runs `wait` throughout. */
+ * `vector<int>&` for 300 µs. Thread "io" runs `copy` throughout. */
 char *ember_window_test_write_trace (const char *name, guint n_requests, guint parse_us);
 
 /* So that no file opens as an earlier test left it. */

@@ -117,9 +117,9 @@ test_random_requests (void)
       for (int n = g_rand_int_range (rand, 0, 3); n > 0; n--)
         g_string_append_printf (arguments, " %s",
                                 PICK (rand, "--hide=parse", "--drop=vec", "--focus=request",
-                                      "--collapse-recursion", "--hide=wait"));
+                                      "--collapse-recursion", "--hide=copy"));
       g_string_append_printf (arguments, " %s",
-                              PICK (rand, "", "--hide-idle --idle=wait", "--own-code --library=parse"));
+                              PICK (rand, "", "--hide-idle --idle=copy", "--own-code --library=parse"));
       g_string_append_printf (arguments, " %s",
                               PICK (rand, "", "", "--search=E", "--regex --search='^(p|r)'"));
       g_string_append_printf (arguments, " %s %s", PICK (rand, "", "--sort=name", "--sort=total"),

@@ -164,7 +164,7 @@ test_reload (void)
   EmberView *view = ember_window_get_view (window);
   const EmberTable *table;
 
-  ember_view_add_filter (view, EMBER_FILTER_DROP, "wait");
+  ember_view_add_filter (view, EMBER_FILTER_DROP, "copy");
   ember_view_select (view, "parse", NULL);
   g_free (ember_window_test_write_trace ("again.json", 10, 400));
   ember_ui_wait_until (ember_ui_find_text (window, "again.json has changed"));
@@ -173,7 +173,7 @@ test_reload (void)
   table = ember_result_get_table (ember_window_test_settle (window));
   g_assert_cmpint (ember_table_get_change (table, ember_table_find (table, "parse"), FALSE).change, ==,
                    2000000);
-  g_assert_cmpuint (ember_table_find (table, "wait"), ==, EMBER_NONE);
+  g_assert_cmpuint (ember_table_find (table, "copy"), ==, EMBER_NONE);
   g_assert_cmpstr (ember_view_get_selected_name (view), ==, "parse");
 
   ember_ui_close (GTK_WINDOW (window));
@@ -227,7 +227,7 @@ test_export (void)
   {
     g_autoptr (EmberProfile) part = ember_test_load (folded);
 
-    ember_assert_folded (part, NULL, "request 800000\nrequest;parse 200000\nwait 1000000\n");
+    ember_assert_folded (part, NULL, "copy 1000000\nrequest 800000\nrequest;parse 200000\n");
   }
 
   ember_window_test_activate (window, "view::chart");

@@ -74,7 +74,7 @@ test_drag (Fixture *fixture, gconstpointer data)
       g_assert_cmpint (range.end_ns - range.start_ns, >, last_length_ns);
       last_length_ns = range.end_ns - range.start_ns;
 
-      /* Both threads are busy throughout, and `wait` is all that one of them does. */
+      /* Both threads are busy throughout, and `copy` is all that one of them does. */
       g_assert_cmpint (ember_callgraph_get_total (ember_flame_graph_get_graph (graph), EMBER_ROOT_NODE), ==,
                        2 * last_length_ns);
       length = ember_format_duration (last_length_ns);
