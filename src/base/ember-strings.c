@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "ember-buffer.h"
+
 #define SHORT_LENGTH sizeof (guint64)
 
 typedef struct
@@ -18,7 +20,10 @@ struct _EmberStrings
 {
   GStringChunk *chunk;
   GArray *entries;
-  guint32 *slots; /* open addressing; 0 is free */
+
+  /* Open addressing; 0 is free. An id fits within the mask. The bits above it are from the hash, which spares
+   * a look at the entries of other texts. */
+  EmberBuffer slots;
   guint32 mask;
 };
 
@@ -62,32 +67,46 @@ hash_text (const char *text, gsize length)
   return mix (hash, word);
 }
 
+static inline guint32
+get_tag (const EmberStrings *self, guint64 hash)
+{
+  return (guint32) (hash >> 32) & ~self->mask;
+}
+
+static inline gboolean
+has_text (const Entry *entry, const char *text, gsize length, guint64 hash)
+{
+  return entry->hash == hash && entry->length == length
+         && (length <= SHORT_LENGTH || memcmp (entry->text, text, length) == 0);
+}
+
 static inline guint32 *
 find_slot (const EmberStrings *self, const char *text, gsize length, guint64 hash)
 {
+  guint32 *slots = self->slots.data;
+
   for (guint32 i = hash & self->mask;; i = (i + 1) & self->mask)
     {
-      const Entry *entry = &g_array_index (self->entries, Entry, self->slots[i]);
+      guint32 id = slots[i] ^ get_tag (self, hash);
 
-      if (self->slots[i] == 0
-          || (entry->hash == hash && entry->length == length
-              && (length <= SHORT_LENGTH || memcmp (entry->text, text, length) == 0)))
-        return &self->slots[i];
+      if (slots[i] == 0
+          || (id <= self->mask && has_text (&g_array_index (self->entries, Entry, id), text, length, hash)))
+        return &slots[i];
     }
 }
 
 static void
 rehash (EmberStrings *self, guint32 n_slots)
 {
-  g_free (self->slots);
-  self->slots = g_new0 (guint32, n_slots);
+  ember_buffer_clear (&self->slots);
+  ember_buffer_grow (&self->slots, n_slots * sizeof (guint32));
   self->mask = n_slots - 1;
 
   for (guint32 id = 1; id < self->entries->len; id++)
     {
       const Entry *entry = &g_array_index (self->entries, Entry, id);
 
-      *find_slot (self, entry->text, entry->length, entry->hash) = id;
+      *find_slot (self, entry->text, entry->length, entry->hash) = get_tag (self, entry->hash) | id;
     }
 }
 
@@ -110,7 +129,7 @@ ember_strings_free (EmberStrings *self)
 {
   g_string_chunk_free (self->chunk);
   g_array_unref (self->entries);
-  g_free (self->slots);
+  ember_buffer_clear (&self->slots);
   g_free (self);
 }
 
@@ -128,7 +147,7 @@ ember_strings_find (const EmberStrings *self, const char *text, gsize length)
   if (length == 0)
     return 0;
 
-  id = *find_slot (self, text, length, hash_text (text, length));
+  id = *find_slot (self, text, length, hash_text (text, length)) & self->mask;
   return id != 0 ? id : EMBER_NONE;
 }
 
@@ -144,9 +163,9 @@ ember_strings_add (EmberStrings *self, const char *text, gsize length)
   entry.hash = hash_text (text, length);
   slot = find_slot (self, text, length, entry.hash);
   if (*slot != 0)
-    return *slot;
+    return *slot & self->mask;
 
-  *slot = self->entries->len;
+  *slot = get_tag (self, entry.hash) | self->entries->len;
   entry.text = g_string_chunk_insert_len (self->chunk, text, length);
   g_array_append_val (self->entries, entry);
   if (self->entries->len > self->mask / 2)

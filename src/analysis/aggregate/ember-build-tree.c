@@ -3,6 +3,7 @@
 #include "ember-build-tree.h"
 
 #define NOWHERE ((EmberMove){ EMBER_NONE, FALSE })
+#define PREFETCH_DISTANCE 16
 
 enum
 {
@@ -54,15 +55,15 @@ ember_tree_builder_clear (EmberTreeBuilder *self)
   ember_buffer_clear (&self->contents);
 }
 
-EmberMove
-ember_tree_builder_place (EmberTreeBuilder *self, const EmberStackEntry *entry)
+static inline EmberMove
+place_entry (EmberTreeBuilder *self, const EmberStackEntry *entry)
 {
   guint8 content = (ember_weight_is_zero (&entry->stats.self) ? 0 : HAS_WEIGHT)
                    | (entry->stats.calls.count > 0 ? HAS_CALLS : 0);
   guint32 base = EMBER_ROOT_NODE;
   EmberMove move;
 
-  if (entry->stack == EMBER_NONE || entry->stack == EMBER_STACK_EMPTY || content == 0)
+  if (entry->stack == EMBER_STACK_EMPTY || content == 0)
     return NOWHERE;
 
   if (entry->group != EMBER_FRAME_NONE)
@@ -78,6 +79,21 @@ ember_tree_builder_place (EmberTreeBuilder *self, const EmberStackEntry *entry)
         content & (move.keeps_calls ? HAS_WEIGHT | HAS_CALLS : HAS_WEIGHT);
 
   return move;
+}
+
+EmberMove *
+ember_tree_builder_place (EmberTreeBuilder *self, const EmberStatsByStack *by_stack)
+{
+  EmberMove *moves = g_new (EmberMove, (gsize) by_stack->n_entries + 1);
+
+  for (guint32 i = 0; i < by_stack->n_entries; i++)
+    {
+      if (i + PREFETCH_DISTANCE < by_stack->n_entries)
+        ember_inserter_prefetch (&self->inserter, by_stack->entries[i + PREFETCH_DISTANCE].stack);
+      moves[i] = place_entry (self, &by_stack->entries[i]);
+    }
+
+  return moves;
 }
 
 static void
@@ -167,11 +183,13 @@ ember_build_tree (EmberTree *tree, const EmberProfile *profile, const EmberQuery
 {
   g_auto (EmberTreeBuilder) builder = { 0 };
   g_autofree EmberMove *moves = NULL;
-  guint32 n_entries = ember_job_poll (job) ? by_stack->n_entries : 0;
+  g_autofree EmberMove *places = NULL;
+  guint32 n_entries = by_stack->n_entries;
 
   ember_tree_builder_init (&builder, profile, query);
+  places = ember_tree_builder_place (&builder, by_stack);
   for (guint32 i = 0; i < n_entries; i++)
-    move_entry (&by_stack->entries[i], ember_tree_builder_place (&builder, &by_stack->entries[i]));
+    move_entry (&by_stack->entries[i], places[i]);
 
   moves = ember_tree_builder_finish (&builder, tree, job);
   for (guint32 i = 0; i < n_entries && moves != NULL; i++)

@@ -23,8 +23,9 @@ typedef struct
 void ember_tree_builder_init (EmberTreeBuilder *self, const EmberProfile *profile, const EmberQuery *query);
 void ember_tree_builder_clear (EmberTreeBuilder *self);
 
-/* The entry's node before the filters, or EMBER_NONE if it counts for nothing. */
-EmberMove ember_tree_builder_place (EmberTreeBuilder *self, const EmberStackEntry *entry);
+/* For each entry, its node before the filters, or EMBER_NONE if it counts for nothing. Free the moves with
+ * g_free(). */
+EmberMove *ember_tree_builder_place (EmberTreeBuilder *self, const EmberStatsByStack *by_stack);
 
 /* Applies the filters. Returns where they take each node that was placed, to be freed with g_free(); or NULL
  * if all stay. @tree is initialised here, also when the job fails. */

@@ -70,11 +70,10 @@ ember_graph_builder_add (EmberGraphBuilder *self, EmberStatsByStack *by_stack)
 {
   gboolean has_moved_waits = move_waits (by_stack, &self->waiters);
   guint32 n_entries = by_stack->n_entries;
-  g_autofree EmberMove *moves = g_new (EmberMove, n_entries);
+  g_autofree EmberMove *moves = NULL;
 
   g_mutex_lock (&self->tree_lock);
-  for (guint32 i = 0; i < n_entries; i++)
-    moves[i] = ember_tree_builder_place (&self->tree_builder, &by_stack->entries[i]);
+  moves = ember_tree_builder_place (&self->tree_builder, by_stack);
   g_mutex_unlock (&self->tree_lock);
 
   g_mutex_lock (&self->stats_lock);

@@ -10,7 +10,7 @@
 #define STEPS_BEFORE_SETTLING 64
 
 /* A long track is cut into segments, whose blocks are built side by side. */
-#define SEGMENTS_PER_WORKER 2
+#define SEGMENTS_PER_WORKER 4
 #define MIN_SEGMENT_STEPS 64
 
 static const EmberIndexTuning default_tuning = { .step_rows = 8192, .bytes_per_row = 1.5 };

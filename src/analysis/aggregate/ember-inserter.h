@@ -29,6 +29,13 @@ void ember_inserter_clear (EmberInserter *self);
 /* The node of @stack under the node @base. */
 guint32 ember_inserter_insert (EmberInserter *self, guint32 base, EmberStackId stack);
 
+/* Says that @stack will soon be inserted. */
+static inline void
+ember_inserter_prefetch (const EmberInserter *self, EmberStackId stack)
+{
+  __builtin_prefetch ((const guint32 *) self->known.data + stack);
+}
+
 static inline gboolean
 ember_inserter_is_foreign (const EmberInserter *self, EmberStackId stack)
 {

@@ -2,6 +2,8 @@
 
 #include "ember-scan.h"
 
+#define PREFETCH_ROWS 16
+
 void
 ember_scan_init (EmberScan *self, const EmberRowWeigher *weigher, EmberStatsByStack *by_stack)
 {
@@ -106,6 +108,8 @@ scan_steps (EmberScan *self, EmberSourceKind kind, gsize first, gsize end, gint6
       EmberRow step = rows[row];
       gint64 length_ns = row + 1 < end ? rows[row + 1].time_low - step.time_low : last_length_ns;
 
+      ember_stats_by_stack_prefetch (scan.by_stack,
+                                     ember_row_get_stack (rows[MIN (row + PREFETCH_ROWS, end)]));
       apply_op (&scan, ember_row_get_op (step), row, scan.clock, stats);
       stats = ember_stats_by_stack_get (scan.by_stack, ember_row_get_stack (step));
       scan.clock += weigh_row (&scan, kind, row, step, length_ns, stats);

@@ -42,6 +42,13 @@ void ember_stats_by_stack_set_section (EmberStatsByStack *self, EmberFrameId gro
 /* A new entry, even if the stack has one. */
 EmberStackEntry *ember_stats_by_stack_append (EmberStatsByStack *self, EmberStackId stack);
 
+/* Says that @stack will soon be asked for. */
+static inline void
+ember_stats_by_stack_prefetch (const EmberStatsByStack *self, EmberStackId stack)
+{
+  __builtin_prefetch ((const guint32 *) self->slots.data + stack);
+}
+
 /* Valid until the next entry is added. */
 static inline EmberStackStats *
 ember_stats_by_stack_get (EmberStatsByStack *self, EmberStackId stack)

@@ -12,6 +12,7 @@
 #include "ember-numbers.h"
 
 #define MIN_RADIX_ITEMS 64
+#define PREFETCH_DISTANCE 8
 
 typedef struct
 {
@@ -193,8 +194,15 @@ sort_by_texts (Sorting *self, Run whole)
   gboolean ignores_case = self->is_by_text || !self->table->lists_nodes;
   guint64 flipped = self->is_by_text && self->direction < 0 ? G_MAXUINT64 : 0;
 
-  for (Item *item = self->items + whole.first; item < self->items + whole.end; item++)
-    item->word = get_text_word (item->key->text + whole.offset, ignores_case) ^ flipped;
+  for (guint32 i = whole.first; i < whole.end; i++)
+    {
+      if (i + 2 * PREFETCH_DISTANCE < whole.end)
+        {
+          __builtin_prefetch (&self->items[i + 2 * PREFETCH_DISTANCE].key->text);
+          __builtin_prefetch (self->items[i + PREFETCH_DISTANCE].key->text + whole.offset);
+        }
+      self->items[i].word = get_text_word (self->items[i].key->text + whole.offset, ignores_case) ^ flipped;
+    }
   sort_by_words (self, whole);
 
   for (Run run = { whole.first, .offset = whole.offset + sizeof (guint64) }; run.first < whole.end;

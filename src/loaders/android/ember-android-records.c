@@ -156,8 +156,12 @@ read_thread_cb (gsize item, guint worker, gpointer user_data)
   const Batch *batch = user_data;
   const ThreadRuns *group = g_ptr_array_index (batch->threads, item);
 
+  /* A copy, since the clocks change with each event and may share a cache line with another thread's. */
+  EmberAndroidThread thread = *group->thread;
+
   for (guint i = 0; i < group->runs->len; i++)
-    read_run (*batch->records, group->thread, g_array_index (group->runs, Run, i));
+    read_run (*batch->records, &thread, g_array_index (group->runs, Run, i));
+  *group->thread = thread;
 }
 
 static void
