@@ -7,6 +7,7 @@
 #include "ember-open-calls.h"
 
 #define MAX_SURVEYED_ROWS 65536
+#define PREFETCH_DISTANCE 8
 
 static void
 writer_clear (gpointer data)
@@ -375,6 +376,20 @@ map_node (Resolver *resolver, guint32 id)
   map[id] = ember_builder_add_stack (self->builder, map[node->parent], resolve_once (resolver, node->key));
 }
 
+/* In a tree of millions, many a parent is long out of the cache. */
+static void
+prefetch_parents (const EmberCallWriter *self, guint32 id)
+{
+  const EmberTrieNode *nodes = self->calls.nodes;
+  const guint32 *map = self->track_builder.stack_map;
+
+  if (id + 2 * PREFETCH_DISTANCE >= self->calls.n_nodes)
+    return;
+
+  __builtin_prefetch (&map[nodes[id + 2 * PREFETCH_DISTANCE].parent]);
+  __builtin_prefetch (&self->builder->stacks.nodes[map[nodes[id + PREFETCH_DISTANCE].parent]]);
+}
+
 static void
 map_nodes (EmberCallWriter *self, EmberResolveFunc resolve, gpointer user_data)
 {
@@ -391,8 +406,11 @@ map_nodes (EmberCallWriter *self, EmberResolveFunc resolve, gpointer user_data)
       map_node (&resolver, id);
 
   for (guint32 id = 0; id < self->calls.n_nodes; id++)
-    if (id != self->root && nodes[id].parent < id)
-      map_node (&resolver, id);
+    {
+      prefetch_parents (self, id);
+      if (id != self->root && nodes[id].parent < id)
+        map_node (&resolver, id);
+    }
 
   ember_trie_clear (&resolver.keys);
 }

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-cursor.h"
+#include "ember-numbers.h"
 #include "ember-parallel.h"
 
 #define ONE_CLOCK_RECORD_SIZE 10
@@ -42,6 +43,7 @@ typedef struct
 {
   EmberAndroidThread *thread;
   GArray *runs;
+  gsize n_bytes;
 } ThreadRuns;
 
 /* The events at hand, by thread, so that the threads can be read in parallel. */
@@ -178,7 +180,7 @@ add_run (Batch *self, guint32 thread_id, Run run)
 
   if (group == NULL)
     {
-      group = g_new (ThreadRuns, 1);
+      group = g_new0 (ThreadRuns, 1);
       group->thread = ember_android_trace_ensure_thread (self->records->trace, thread_id);
       group->runs = g_array_new (FALSE, FALSE, sizeof (Run));
       g_ptr_array_add (self->threads, group);
@@ -186,6 +188,7 @@ add_run (Batch *self, guint32 thread_id, Run run)
     }
 
   g_array_append_val (group->runs, run);
+  group->n_bytes += run.end - run.start;
 }
 
 static inline guint32
@@ -228,6 +231,12 @@ group_by_thread (Batch *self)
   return next;
 }
 
+static int
+compare_longest_first (gconstpointer a, gconstpointer b)
+{
+  return EMBER_COMPARE ((*(ThreadRuns *const *) b)->n_bytes, (*(ThreadRuns *const *) a)->n_bytes);
+}
+
 static void
 read_events (Records *self)
 {
@@ -236,6 +245,8 @@ read_events (Records *self)
   Batch batch = { self, threads, threads_by_id };
   const guint8 *end = group_by_thread (&batch);
 
+  /* A long one that starts last would keep the other workers waiting. */
+  g_ptr_array_sort (threads, compare_longest_first);
   if (end - self->reader->next >= PARALLEL_FROM_BYTES)
     ember_parallel_for (threads->len, read_thread_cb, &batch);
   else
