@@ -4,32 +4,63 @@
 
 #include <babeltrace2/babeltrace.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static char buffer[64 << 10];
+/* The reader takes the records of all decoders in time order, so it may want none of ours for a while. They
+ * wait here, so that decoding can go on. */
+#define BUFFER_SIZE ((gsize) 16 << 20)
+#define OFFER_EVERY_BYTES ((gsize) 64 << 10)
+
+/* The most that Linux gives without privilege. */
+#define PIPE_SIZE (1 << 20)
+
+static char buffer[BUFFER_SIZE];
 static gsize n_buffered;
+static gsize n_offered;
+static gsize n_written;
+
+void
+ember_decoder_output_start (void)
+{
+  fcntl (STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
+  fcntl (STDOUT_FILENO, F_SETFL, fcntl (STDOUT_FILENO, F_GETFL) | O_NONBLOCK);
+}
+
+/* Writes as much as the pipe takes. */
+static void
+offer (void)
+{
+  gssize written = TEMP_FAILURE_RETRY (write (STDOUT_FILENO, buffer + n_written, n_buffered - n_written));
+
+  if (written < 0 && errno != EAGAIN)
+    _exit (EXIT_FAILURE);
+
+  n_written += MAX (written, 0);
+  if (n_written == n_buffered)
+    n_written = n_buffered = 0;
+  n_offered = n_buffered;
+}
 
 void
 ember_decoder_flush (void)
 {
-  for (gsize done = 0; done < n_buffered;)
+  while (n_buffered > 0)
     {
-      gssize written = TEMP_FAILURE_RETRY (write (STDOUT_FILENO, buffer + done, n_buffered - done));
-
-      if (written < 0)
-        _exit (EXIT_FAILURE);
-      done += written;
+      poll (&(struct pollfd){ STDOUT_FILENO, POLLOUT }, 1, -1);
+      offer ();
     }
-
-  n_buffered = 0;
 }
 
 void
 ember_decoder_write_bytes (EmberCtfRecord record, const char *text, gsize length)
 {
   record.text_length = MIN (length, EMBER_CTF_MAX_TEXT);
+  if (n_buffered - n_offered >= OFFER_EVERY_BYTES)
+    offer ();
   if (n_buffered + sizeof record + record.text_length > sizeof buffer)
     ember_decoder_flush ();
 

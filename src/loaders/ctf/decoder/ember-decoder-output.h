@@ -6,6 +6,8 @@
 
 #include "ember-ctf-record.h"
 
+void ember_decoder_output_start (void);
+
 /* @text may be NULL. */
 void ember_decoder_write (EmberCtfRecord record, const char *text);
 void ember_decoder_write_bytes (EmberCtfRecord record, const char *text, gsize length);

@@ -5,10 +5,8 @@
  * Decodes the traces in the folders, each of which holds a `metadata` file, into the records of
  * ember-ctf-record.h. The names are for messages. Of every N_PARTS streams it takes one, counting from 0. */
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include "config.h"
 #include "ember-decoder-guard.h"
@@ -17,10 +15,6 @@
 
 /* Of the protocol between the components of a graph. Version 1 carries CTF 1.8 as well. */
 #define MIP_VERSION (EMBER_READS_CTF_2 ? 1 : 0)
-
-/* The most that Linux gives without privilege. It lets a decoder go on while the events of another are due.
- */
-#define PIPE_SIZE (1 << 20)
 
 typedef struct
 {
@@ -45,8 +39,8 @@ prepare_process (void)
   if (getrlimit (RLIMIT_NOFILE, &files) == 0)
     setrlimit (RLIMIT_NOFILE, &(struct rlimit){ files.rlim_max, files.rlim_max });
 
-  fcntl (STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
   bt_logging_set_global_level (BT_LOGGING_LEVEL_NONE);
+  ember_decoder_output_start ();
   ember_decoder_guard_start ();
 }
 
