@@ -33,6 +33,7 @@ static const char *const actions[] = {
   "by::file",
   "by::module",
   "bottom-up",
+  "follow-waits",
   "graft",
   "color-by::name",
   "color-by::module",
@@ -252,6 +253,7 @@ test_random_actions (void)
   g_ptr_array_sort (paths, compare_paths);
   g_ptr_array_add (paths, ember_window_test_write_trace ("requests.json", 300, 200));
   g_ptr_array_add (paths, ember_test_write ("two-columns.folded", "a;b 3 5\na;c 2 0\na;<d> 0 4\n", -1));
+  g_ptr_array_add (paths, g_strdup (ember_test_get_source ("../data/sample/chain.txt")));
   g_ptr_array_add (paths, ember_test_dup_scratch ("missing"));
 
   for (guint i = 0; i < N_STEPS; i++)

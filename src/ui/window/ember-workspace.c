@@ -121,7 +121,7 @@ place_timeline (EmberWorkspace *self, int height_px)
 {
   int saved_px;
   const EmberProfile *profile = ember_view_get_profile (ember_pane_get_view (self));
-  gboolean has_timeline = ember_profile_has (profile, EMBER_FEATURE_TIMELINE);
+  gboolean has_timeline = profile != NULL && ember_profile_has (profile, EMBER_FEATURE_TIMELINE);
   int timeline_px = MIN (get_natural_height (self->timeline), height_px * MAX_TIMELINE_SHARE);
   int min_px;
 
