@@ -107,7 +107,7 @@ def measure_one_thread(quick: bool) -> list[Row]:
         rounds = [[time_scan_and_index(path, n_cores) for n_cores in (1, 2)]
                   for _ in range(ONE_THREAD_ROUNDS)]
 
-    one_ms, two_ms = map(statistics.median, zip(*rounds))
+    one_ms, two_ms = (statistics.median(times[i] for times in rounds) for i in (0, 1))
     return [compare(f"{label}: scan and index on one core, on two", one_ms, two_ms)
             + at_least(1.6).judge(one_ms / two_ms)]
 

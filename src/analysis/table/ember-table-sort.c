@@ -24,7 +24,7 @@ typedef struct
 typedef struct
 {
   guint64 word; /* the part of the key that is being sorted by */
-  const SortKey *key;
+  guint32 key;  /* its index */
 } Item;
 
 /* Items with equal values, and equal texts before the offset. */
@@ -40,10 +40,17 @@ typedef struct
   const EmberTable *table;
   gboolean is_by_text;
   int direction;
+  const SortKey *keys;
   Item *items;
   Item *spare;
   GArray *runs; /* that are still to be sorted */
 } Sorting;
+
+static const SortKey *
+get_key (const Sorting *self, guint32 item)
+{
+  return &self->keys[self->items[item].key];
+}
 
 static int
 compare_text (const char *a, const char *b)
@@ -66,8 +73,8 @@ static int
 compare_items (gconstpointer a, gconstpointer b, gpointer user_data)
 {
   const Sorting *self = user_data;
-  const SortKey *left = ((const Item *) a)->key;
-  const SortKey *right = ((const Item *) b)->key;
+  const SortKey *left = &self->keys[((const Item *) a)->key];
+  const SortKey *right = &self->keys[((const Item *) b)->key];
   const EmberTableRow *rows = self->table->rows;
   int order = self->is_by_text ? compare_text (left->text, right->text) * self->direction
                                : compare_values (self, left, right);
@@ -153,7 +160,7 @@ static void
 sort_by_values (Sorting *self, guint32 n_items)
 {
   for (Item *item = self->items; item < self->items + n_items; item++)
-    item->word = get_value_word (item->key->value, self->direction);
+    item->word = get_value_word (self->keys[item->key].value, self->direction);
   sort_by_words (self, (Run){ 0, n_items });
 
   for (Run run = { 0 }; run.first < n_items; run.first = run.end)
@@ -162,7 +169,7 @@ sort_by_values (Sorting *self, guint32 n_items)
 
       run.end = find_run_end (self, run.first, n_items);
       for (guint32 i = run.first + 1; i < run.end && is_tie; i++)
-        is_tie = compare_values (self, self->items[i].key, self->items[run.first].key) == 0;
+        is_tie = compare_values (self, get_key (self, i), get_key (self, run.first)) == 0;
 
       if (is_tie && run.end - run.first >= MIN_RADIX_ITEMS)
         g_array_append_val (self->runs, run);
@@ -198,10 +205,10 @@ sort_by_texts (Sorting *self, Run whole)
     {
       if (i + 2 * PREFETCH_DISTANCE < whole.end)
         {
-          __builtin_prefetch (&self->items[i + 2 * PREFETCH_DISTANCE].key->text);
-          __builtin_prefetch (self->items[i + PREFETCH_DISTANCE].key->text + whole.offset);
+          __builtin_prefetch (get_key (self, i + 2 * PREFETCH_DISTANCE));
+          __builtin_prefetch (get_key (self, i + PREFETCH_DISTANCE)->text + whole.offset);
         }
-      self->items[i].word = get_text_word (self->items[i].key->text + whole.offset, ignores_case) ^ flipped;
+      self->items[i].word = get_text_word (get_key (self, i)->text + whole.offset, ignores_case) ^ flipped;
     }
   sort_by_words (self, whole);
 
@@ -218,14 +225,32 @@ sort_by_texts (Sorting *self, Run whole)
     }
 }
 
+static void
+sort_many (Sorting *self, guint32 n_items)
+{
+  if (self->is_by_text)
+    sort_by_texts (self, (Run){ 0, n_items });
+  else
+    sort_by_values (self, n_items);
+
+  while (self->runs->len > 0)
+    {
+      Run run = g_array_index (self->runs, Run, self->runs->len - 1);
+
+      g_array_set_size (self->runs, self->runs->len - 1);
+      sort_by_texts (self, run);
+    }
+}
+
 void
 ember_table_sort (const EmberTable *self, guint32 *rows, guint32 n_rows, EmberColumn column,
                   gboolean descending)
 {
   g_autofree SortKey *keys = g_new (SortKey, (gsize) n_rows + 1);
-  g_autofree Item *items = g_new (Item, 2 * (gsize) n_rows + 1);
+  g_autofree Item *items = g_new0 (Item, 2 * (gsize) n_rows + 1);
   g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (Run));
-  Sorting sorting = { self, ember_column_is_text (column), descending ? -1 : 1, items, items + n_rows, runs };
+  Sorting sorting = { self, ember_column_is_text (column), descending ? -1 : 1, keys, items, items + n_rows,
+                      runs };
 
   for (guint32 i = 0; i < n_rows; i++)
     {
@@ -235,26 +260,16 @@ ember_table_sort (const EmberTable *self, guint32 *rows, guint32 n_rows, EmberCo
                            sorting.is_by_text ? ember_table_get_text (self, rows[i], column)
                                               : self->rows[rows[i]].name,
                            rows[i] };
-      items[i] = (Item){ .key = &keys[i] };
+      items[i] = (Item){ .key = i };
     }
 
   if (n_rows < MIN_RADIX_ITEMS)
     sort_by_comparing (&sorting, (Run){ 0, n_rows });
-  else if (sorting.is_by_text)
-    sort_by_texts (&sorting, (Run){ 0, n_rows });
   else
-    sort_by_values (&sorting, n_rows);
-
-  while (runs->len > 0)
-    {
-      Run run = g_array_index (runs, Run, runs->len - 1);
-
-      g_array_set_size (runs, runs->len - 1);
-      sort_by_texts (&sorting, run);
-    }
+    sort_many (&sorting, n_rows);
 
   for (guint32 i = 0; i < n_rows; i++)
-    rows[i] = items[i].key->row;
+    rows[i] = keys[items[i].key].row;
 }
 
 guint32 *
