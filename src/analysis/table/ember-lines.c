@@ -205,10 +205,10 @@ EmberLines *
 ember_lines_new (EmberAnalyzer *analyzer, const EmberQuery *query, const char *file, gboolean by_function,
                  EmberJob *job, GError **error)
 {
-  g_autoptr (EmberProfile) profile = ember_analyzer_dup_profile (analyzer, query, job, error);
+  g_autoptr (EmberQuery) by_frame = make_query (ember_analyzer_get_profile (analyzer), query);
+  g_autoptr (EmberProfile) profile = ember_analyzer_dup_profile (analyzer, by_frame, job, error);
   g_autoptr (GArray) on_stack = g_array_new (FALSE, TRUE, sizeof (guint32));
   g_autoptr (GArray) entries = g_array_new (FALSE, TRUE, sizeof (guint32));
-  g_autoptr (EmberQuery) by_frame = NULL;
   g_autoptr (EmberCallgraph) graph = NULL;
   Collector collector = { profile,
                           NULL,
@@ -223,7 +223,6 @@ ember_lines_new (EmberAnalyzer *analyzer, const EmberQuery *query, const char *f
   if (profile == NULL)
     return NULL;
 
-  by_frame = make_query (profile, query);
   graph = ember_analyzer_run (analyzer, by_frame, job, error);
   if (graph == NULL)
     return NULL;

@@ -75,6 +75,13 @@ ember_plain_set_inscription (GtkInscription *inscription, const char *text)
   gtk_inscription_set_text (inscription, line);
 }
 
+/* GTK 4.8 does not free an inscription's attributes with it. */
+static void
+drop_attributes_cb (GtkInscription *inscription)
+{
+  gtk_inscription_set_attributes (inscription, NULL);
+}
+
 void
 ember_plain_set_function (GtkInscription *inscription, const char *name)
 {
@@ -88,7 +95,7 @@ ember_plain_set_function (GtkInscription *inscription, const char *name)
   /* The end of the text is what gets cut, so only the innermost qualifier is worth its room. */
   ember_name_init (&parts, line);
   owner = strlen (parts.owned) > strlen (parts.own)
-              ? parts.qualifier + (strlen (parts.plain) - strlen (parts.owned))
+              ? parts.qualifier + MIN (strlen (parts.plain) - strlen (parts.owned), strlen (parts.qualifier))
               : "";
   text = g_strjoin ("  ", parts.own, *owner != '\0' ? owner : NULL, NULL);
 
@@ -97,6 +104,8 @@ ember_plain_set_function (GtkInscription *inscription, const char *name)
   if (g_strcmp0 (gtk_inscription_get_text (inscription), text) == 0)
     return;
 
+  g_signal_handlers_disconnect_by_func (inscription, drop_attributes_cb, NULL);
+  g_signal_connect (inscription, "destroy", G_CALLBACK (drop_attributes_cb), NULL);
   gtk_inscription_set_attributes (inscription, attributes);
   gtk_inscription_set_text (inscription, text);
 }
