@@ -36,7 +36,9 @@ ember_tree_builder_init (EmberTreeBuilder *self, const EmberProfile *profile, co
   gboolean has_filters = query->filters->len > 0;
   gboolean grouped = query->grouping != EMBER_GROUP_ALL;
 
-  *self = (EmberTreeBuilder){ .query = query, .folding = dup_folding (profile, query) };
+  *self = (EmberTreeBuilder){ .query = query,
+                              .folding = dup_folding (profile, query),
+                              .filled = g_array_new (FALSE, FALSE, sizeof (guint32)) };
 
   /* Filters look at names and modules, so frames are merged and folded only after the last. But a
    * path is read off the graph that the user sees, which is folded. */
@@ -53,6 +55,17 @@ ember_tree_builder_clear (EmberTreeBuilder *self)
   g_clear_pointer (&self->folding, ember_origins_unref);
   ember_inserter_clear (&self->inserter);
   ember_buffer_clear (&self->contents);
+  g_clear_pointer (&self->filled, g_array_unref);
+}
+
+static void
+add_content (EmberTreeBuilder *self, guint32 node, guint8 content)
+{
+  guint8 *contents = ember_buffer_ensure (&self->contents, (gsize) node + 1);
+
+  if (contents[node] == 0 && content != 0)
+    g_array_append_val (self->filled, node);
+  contents[node] |= content;
 }
 
 static inline EmberMove
@@ -75,8 +88,7 @@ place_entry (EmberTreeBuilder *self, const EmberStackEntry *entry)
   move.keeps_calls = !ember_inserter_folds (&self->inserter, entry->stack);
 
   if (self->query->filters->len > 0)
-    ((guint8 *) ember_buffer_ensure (&self->contents, (gsize) move.node + 1))[move.node] |=
-        content & (move.keeps_calls ? HAS_WEIGHT | HAS_CALLS : HAS_WEIGHT);
+    add_content (self, move.node, content & (move.keeps_calls ? HAS_WEIGHT | HAS_CALLS : HAS_WEIGHT));
 
   return move;
 }
@@ -118,9 +130,10 @@ apply_filter (EmberTreeBuilder *self, const EmberFilter *filter, EmberMove *move
     }
 }
 
-/* Merges and folds the frames that the filters have left, as far as they lead to weight or calls. */
+/* Merges and folds the frames that the filters have left, as far as they lead to weight or calls. A merged
+ * node has the first of its frames to get either. */
 static void
-merge_frames (EmberTreeBuilder *self, EmberTree *tree, EmberMove *moves, guint32 n_moves)
+merge_frames (EmberTreeBuilder *self, EmberTree *tree, EmberMove *moves)
 {
   const guint8 *contents = self->contents.data;
   g_autofree EmberStack *stacks = ember_tree_dup_stacks (&self->tree);
@@ -130,12 +143,16 @@ merge_frames (EmberTreeBuilder *self, EmberTree *tree, EmberMove *moves, guint32
   ember_inserter_init (&inserter, tree, stacks, self->tree.n_nodes, self->folding, FALSE);
   ember_tree_clear (&self->tree);
 
-  for (guint32 i = 0; i < n_moves; i++)
-    if (moves[i].node == EMBER_NONE || !(moves[i].keeps_calls || (contents[i] & HAS_WEIGHT)))
-      moves[i] = NOWHERE;
-    else
-      moves[i] = (EmberMove){ ember_inserter_insert (&inserter, EMBER_ROOT_NODE, moves[i].node),
-                              moves[i].keeps_calls && !ember_inserter_folds (&inserter, moves[i].node) };
+  for (guint n = 0; n < self->filled->len; n++)
+    {
+      guint32 i = g_array_index (self->filled, guint32, n);
+
+      if (moves[i].node == EMBER_NONE || !(moves[i].keeps_calls || (contents[i] & HAS_WEIGHT)))
+        moves[i] = NOWHERE;
+      else
+        moves[i] = (EmberMove){ ember_inserter_insert (&inserter, EMBER_ROOT_NODE, moves[i].node),
+                                moves[i].keeps_calls && !ember_inserter_folds (&inserter, moves[i].node) };
+    }
 }
 
 EmberMove *
@@ -161,7 +178,7 @@ ember_tree_builder_finish (EmberTreeBuilder *self, EmberTree *tree, EmberJob *jo
 
   for (guint i = 0; i < filters->len; i++)
     apply_filter (self, &g_array_index (filters, EmberFilter, i), moves, n_moves, job);
-  merge_frames (self, tree, moves, n_moves);
+  merge_frames (self, tree, moves);
 
   return moves;
 }

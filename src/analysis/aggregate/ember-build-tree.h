@@ -18,6 +18,7 @@ typedef struct
   EmberOrigins *folding;
   EmberInserter inserter;
   EmberBuffer contents; /* by node, if there are filters: whether it has weight, and calls */
+  GArray *filled;       /* guint32: those nodes, in the order in which they got either */
 } EmberTreeBuilder;
 
 void ember_tree_builder_init (EmberTreeBuilder *self, const EmberProfile *profile, const EmberQuery *query);
