@@ -3,8 +3,8 @@
 #include "ember-edges.h"
 
 #include "ember-callgraph-private.h"
-#include "ember-trie.h"
 #include "ember-numbers.h"
+#include "ember-trie.h"
 
 typedef struct
 {
