@@ -2,6 +2,10 @@
 
 /* The real window, used with a real pointer and keyboard. */
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 #include "ember-flame-chart.h"
 #include "ember-flame-graph.h"
 #include "ember-table-pane.h"
@@ -136,6 +140,14 @@ test_replaced_in_mid_drag (Fixture *fixture, gconstpointer data)
 }
 
 static void
+ignore_new_leaks (gboolean ignores)
+{
+#ifdef __SANITIZE_ADDRESS__
+  (ignores ? __lsan_disable : __lsan_enable) ();
+#endif
+}
+
+static void
 test_closed_in_mid_drag (void)
 {
   g_autofree char *path = ember_window_test_write_trace ("drag.json", 100, 200);
@@ -146,7 +158,12 @@ test_closed_in_mid_drag (void)
   ember_ui_xdotool ("mousedown 1");
   ember_ui_move_pointer (timeline, 500, gtk_widget_get_height (timeline) - 10);
   g_assert_true (ember_view_is_dragging (ember_window_get_view (window)));
+
+  /* GTK 4.8 takes its tooltip off the disposed window, and thereby gives that an action muxer which it never
+   * frees. What was allocated before is still checked. */
+  ignore_new_leaks (TRUE);
   ember_ui_close (GTK_WINDOW (window));
+  ignore_new_leaks (FALSE);
   ember_ui_xdotool ("mouseup 1");
 }
 

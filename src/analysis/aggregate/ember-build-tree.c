@@ -172,7 +172,7 @@ ember_tree_builder_finish (EmberTreeBuilder *self, EmberTree *tree, EmberJob *jo
     }
 
   contents = ember_buffer_ensure (&self->contents, n_moves);
-  moves = g_new (EmberMove, n_moves);
+  moves = g_new0 (EmberMove, n_moves);
   for (guint32 node = 0; node < n_moves; node++)
     moves[node] = contents[node] != 0 ? (EmberMove){ node, (contents[node] & HAS_CALLS) != 0 } : NOWHERE;
 
