@@ -6,6 +6,8 @@
 
 #include "ember-buffer.h"
 
+#define POLL_EVERY_ITEMS 65536
+
 /* How many of the sorted @items come before @item, or are equal to it. */
 static gsize
 count_up_to (const char *items, gsize n_items, gsize size, const char *item, GCompareFunc compare)
@@ -40,7 +42,7 @@ merge (char *next, const char *right, const char *end, gsize size, GCompareFunc 
 }
 
 void
-ember_sort (gpointer items, gsize n_items, gsize size, GCompareFunc compare)
+ember_sort (gpointer items, gsize n_items, gsize size, GCompareFunc compare, EmberJob *job)
 {
   g_auto (EmberBuffer) spare = { 0 };
 
@@ -50,6 +52,8 @@ ember_sort (gpointer items, gsize n_items, gsize size, GCompareFunc compare)
         char *right = (char *) items + middle * size;
         char *left = right - width * size;
 
+        if ((middle - width) % POLL_EVERY_ITEMS == 0 && !ember_job_poll (job))
+          return;
         if (compare (right - size, right) > 0)
           merge (left + count_up_to (left, width - 1, size, right, compare) * size, right,
                  right + MIN (width, n_items - middle) * size, size, compare, &spare);

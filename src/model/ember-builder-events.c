@@ -79,7 +79,7 @@ adopt_sorted (EmberBuilder *self, EmberEventList *list, gsize size, GCompareFunc
   while (n_sorted < list->n_items && compare (items + (n_sorted - 1) * size, items + n_sorted * size) <= 0)
     n_sorted++;
   if (n_sorted < list->n_items && ember_job_reserve (self->job, list->n_items * size))
-    ember_sort (items, list->n_items, size, compare);
+    ember_sort (items, list->n_items, size, compare, self->job);
 
   return ember_profile_store_adopt (self->store, &list->items, list->n_items * size);
 }

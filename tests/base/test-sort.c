@@ -30,9 +30,21 @@ test_like_glib (void)
       expected = g_array_copy (items);
       g_array_sort (expected, compare_keys);
 
-      ember_sort (items->data, n_items, sizeof (Item), compare_keys);
+      ember_sort (items->data, n_items, sizeof (Item), compare_keys, NULL);
       g_assert_cmpmem (items->data, n_items * sizeof (Item), expected->data, n_items * sizeof (Item));
     }
+}
+
+static void
+test_cancelled (void)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (EmberJob) job = ember_job_new (cancellable);
+  Item items[] = { { 2 }, { 1 } };
+
+  g_cancellable_cancel (cancellable);
+  ember_sort (items, G_N_ELEMENTS (items), sizeof (Item), compare_keys, job);
+  g_assert_cmpint (items[0].key, ==, 2);
 }
 
 int
@@ -40,5 +52,6 @@ main (int argc, char **argv)
 {
   ember_test_init (&argc, &argv);
   g_test_add_func ("/sort/like-glib", test_like_glib);
+  g_test_add_func ("/sort/cancelled", test_cancelled);
   return g_test_run ();
 }

@@ -198,7 +198,8 @@ ember_marker_pairs_finish (EmberMarkerPairs *self, gint64 last_ns)
     return;
 
   self->last_ns = last_ns;
-  ember_sort (halves, self->halves->len, sizeof *halves, compare_halves);
+  ember_sort (halves, self->halves->len, sizeof *halves, compare_halves,
+              ember_builder_get_job (self->builder));
   for (guint i = 0; i < self->halves->len; i++)
     {
       if (i > 0 && halves[i].key != halves[i - 1].key)
