@@ -18,6 +18,9 @@
 /* The palest change can still be told from none. */
 #define MIN_STRENGTH 0.1
 
+/* A frame with this share of its time off the CPU mostly waits. */
+#define MIN_WAITING_SHARE 0.9
+
 typedef struct
 {
   const EmberFlame *flame;
@@ -102,6 +105,17 @@ get_emphasis (const Drawing *drawing, const EmberFlameBox *box)
   return flame->matches != NULL ? EMBER_EMPHASIS_MISS : EMBER_EMPHASIS_NONE;
 }
 
+/* Waiting for a CPU counts for neither side, as no function causes it. */
+static gboolean
+mostly_waits (const EmberCallgraph *graph, guint32 node)
+{
+  EmberWeight total = ember_callgraph_get_total_weight (graph, node);
+
+  total.by_state[EMBER_STATE_WAIT_CPU] = 0;
+  return (double) ember_weight_get_off_cpu (&total)
+         > MIN_WAITING_SHARE * (double) ember_weight_get_sum (&total);
+}
+
 static void
 style_frame (const EmberFlame *self, guint32 id, const EmberFrameColors *colors, EmberTile *tile)
 {
@@ -120,7 +134,9 @@ style_frame (const EmberFlame *self, guint32 id, const EmberFrameColors *colors,
       tile->group.mark = "▼ ";
     }
   else if (id != EMBER_ROOT_NODE)
-    tile->color = ember_frame_colors_get (colors, node->frame, node->name_id);
+    tile->color = mostly_waits (self->graph, id)
+                      ? ember_frame_colors_get_waiting (colors, node->frame, node->name_id)
+                      : ember_frame_colors_get (colors, node->frame, node->name_id);
 
   tile->is_borrowed = self->graph->profile->frames[node->frame].is_borrowed;
   if (id == self->selected)

@@ -100,6 +100,15 @@ ember_frame_colors_get (const EmberFrameColors *self, EmberFrameId frame, EmberS
 }
 
 EmberColor
+ember_frame_colors_get_waiting (const EmberFrameColors *self, EmberFrameId frame, EmberStringId label)
+{
+  if (self->coloring != EMBER_COLORING_NAME
+      || self->profile->frames[frame].category == EMBER_CATEGORY_NOT_CODE)
+    return ember_frame_colors_get (self, frame, label);
+  return self->palette->wait_boxes[pick_shade (self->profile, label)];
+}
+
+EmberColor
 ember_marker_get_color (const EmberPalette *palette, const EmberProfile *profile, EmberStringId name)
 {
   return palette->module_boxes[pick_shade (profile, name)];

@@ -24,6 +24,11 @@ void ember_frame_colors_clear (EmberFrameColors *self);
 /* For a box of @frame that is labelled @label. */
 EmberColor ember_frame_colors_get (const EmberFrameColors *self, EmberFrameId frame, EmberStringId label);
 
+/* For such a box whose time is mostly off the CPU. By name it is cool; other colourings say something else.
+ */
+EmberColor ember_frame_colors_get_waiting (const EmberFrameColors *self, EmberFrameId frame,
+                                           EmberStringId label);
+
 /* For the markers of that name. */
 EmberColor ember_marker_get_color (const EmberPalette *palette, const EmberProfile *profile,
                                    EmberStringId name);

@@ -245,7 +245,9 @@ name_phases (const Bars *self)
         continue;
 
       ember_name_init (&name, ember_profile_get_string (profile, function));
-      ember_canvas_write (canvas, room, name.own, EMBER_FONT_NORMAL, canvas->palette->label);
+      ember_canvas_write (canvas, room, name.own, EMBER_FONT_NORMAL,
+                          self->painter->density != NULL ? canvas->palette->faded_label
+                                                         : canvas->palette->label);
     }
 }
 

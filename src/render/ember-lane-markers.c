@@ -24,13 +24,19 @@ get_clock (const EmberProfile *profile, const EmberAxis *axis, double x)
   return profile->start_ns + ember_axis_get_time (axis, CLAMP (x, -REACH_PX, axis->width_px + REACH_PX));
 }
 
+static gboolean
+is_faded (const EmberLanePainter *self, const char *name)
+{
+  return self->markers != NULL && !g_strv_contains ((const char *const *) self->markers, name);
+}
+
 static EmberColor
 get_color (const EmberLanePainter *self, const char *name, EmberStringId id, double width_px)
 {
   const EmberPalette *palette = self->canvas->palette;
   EmberColor color = ember_marker_get_color (palette, ember_lanes_get_profile (self->lanes), id);
 
-  if (self->markers != NULL && !g_strv_contains ((const char *const *) self->markers, name))
+  if (is_faded (self, name))
     return ember_palette_fade (palette, color);
   if (self->markers != NULL)
     return width_px < MIN_GAPPED_PX ? palette->match : palette->match_box;
@@ -61,7 +67,8 @@ draw_marker (const EmberLanePainter *self, const EmberMarker *marker, EmberRect 
     ember_canvas_write (canvas,
                         (EmberRect){ rect.x + EMBER_LABEL_PADDING_PX, rect.y,
                                      rect.width - 2 * EMBER_LABEL_PADDING_PX, rect.height },
-                        name, EMBER_FONT_NORMAL, canvas->palette->label);
+                        name, EMBER_FONT_NORMAL,
+                        is_faded (self, name) ? canvas->palette->faded_label : canvas->palette->label);
 
   if (tooltip != NULL)
     ember_canvas_end_group (canvas);

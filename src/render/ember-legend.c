@@ -63,6 +63,12 @@ add_ramp (GArray *legend, const char *label, EmberColor first, EmberColor second
 }
 
 static void
+add_shades (GArray *legend, const char *label, const EmberColor *shades)
+{
+  add_ramp (legend, label, shades[0], shades[EMBER_PALETTE_N_SHADES / 2], shades[EMBER_PALETTE_N_SHADES - 1]);
+}
+
+static void
 add_changes (GArray *legend, const EmberPalette *palette, const EmberComparison *comparison)
 {
   gboolean is_per_call = comparison->scaling.mode == EMBER_COMPARE_PER_CALL;
@@ -228,15 +234,19 @@ add_coloring (GArray *legend, const EmberViewOptions *options, const EmberProfil
     [EMBER_COLORING_ORIGIN] = N_ ("By name: all code has one origin"),
   };
   const EmberPalette *palette = ember_palette_get (options->theme);
-  const EmberColor *shades = palette->name_boxes;
+
   g_auto (EmberFrameColors) colors = { 0 };
 
   ember_frame_colors_init (&colors, palette, options->coloring, profile, query);
-  if (colors.coloring == EMBER_COLORING_NAME)
-    add_ramp (legend, _ (by_name[options->coloring]), shades[0], shades[EMBER_PALETTE_N_SHADES / 2],
-              shades[EMBER_PALETTE_N_SHADES - 1]);
-  else
-    add_kinds (legend, &colors, graph);
+  if (colors.coloring != EMBER_COLORING_NAME)
+    {
+      add_kinds (legend, &colors, graph);
+      return;
+    }
+
+  add_shades (legend, _ (by_name[options->coloring]), palette->name_boxes);
+  if (graph != NULL && (graph->states & (1 << EMBER_STATE_BLOCKED | 1 << EMBER_STATE_OFF_CPU)) != 0)
+    add_shades (legend, _ ("Mostly waiting"), palette->wait_boxes);
 }
 
 static GArray *
@@ -278,8 +288,8 @@ ember_legend_new_for_chart (const EmberViewOptions *options, const EmberProfile 
   return legend;
 }
 
-static double
-get_swatch_width (const EmberLegendEntry *self)
+double
+ember_legend_entry_measure_swatch (const EmberLegendEntry *self)
 {
   return self->n_colors > 1 ? self->n_colors * SWATCH_PX * 2 / 3.0 : SWATCH_PX;
 }
@@ -287,14 +297,14 @@ get_swatch_width (const EmberLegendEntry *self)
 double
 ember_legend_entry_measure (const EmberLegendEntry *self, EmberCanvas *canvas)
 {
-  return get_swatch_width (self) + SWATCH_SPACING_PX
+  return ember_legend_entry_measure_swatch (self) + SWATCH_SPACING_PX
          + ember_canvas_measure (canvas, self->label, EMBER_FONT_NORMAL);
 }
 
 void
 ember_legend_entry_draw (const EmberLegendEntry *self, EmberCanvas *canvas, EmberRect rect)
 {
-  double swatch_px = get_swatch_width (self);
+  double swatch_px = ember_legend_entry_measure_swatch (self);
   double height_px = self->is_strip ? STRIP_SWATCH_PX : SWATCH_PX;
   EmberRect swatch = { rect.x, rect.y + (rect.height - height_px) / 2, swatch_px / self->n_colors,
                        height_px };

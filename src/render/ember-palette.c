@@ -4,7 +4,9 @@
 
 #include <math.h>
 
-#define FADED_SHARE 0.55
+/* A faded box is first greyed, and then mixed with the background. */
+#define GREYED_SHARE 0.45
+#define FADED_SHARE 0.62
 
 /* The fixed colours of a theme, and the lightness and chroma around which its boxes lie. */
 typedef struct
@@ -12,7 +14,7 @@ typedef struct
   EmberPalette fixed;
   double lightness;
   double chroma;
-  double emphasis; /* the change in lightness that takes a box away from the background */
+  double emphasis; /* the change in lightness that makes a box stand out */
 } Recipe;
 
 /* A colour, relative to a recipe. */
@@ -23,25 +25,28 @@ typedef struct
   double hue_degrees;
 } Tint;
 
+/* Boxes are light in the dark themes too, since a dark orange or yellow is brown. */
 static const Recipe recipes[EMBER_N_THEMES] = {
-  [EMBER_THEME_LIGHT] = { { 0xffffff, 0x2e2e32, 0x68686d, 0xe0e0e3, 0x1c71d8, 0xb02fc4, .label = 0x1d1a17 },
+  [EMBER_THEME_LIGHT] = { { 0xffffff, 0x2e2e32, 0x68686d, 0xe0e0e3, 0x1c71d8, 0xb02fc4, .label = 0x1d1a17,
+                            .faded_label = 0x1d1a17 },
                           0.83,
                           0.115,
                           -0.09 },
-  [EMBER_THEME_DARK] = { { 0x1e1e1e, 0xf2f2f2, 0xa8a8ac, 0x3a3a3d, 0x99c1f1, 0xe58af0, .label = 0xffffff },
-                         0.475,
-                         0.11,
-                         0.06 },
+  [EMBER_THEME_DARK] = { { 0x1e1e1e, 0xf2f2f2, 0xa8a8ac, 0x3a3a3d, 0x99c1f1, 0xe58af0, .label = 0x15120f,
+                           .faded_label = 0xf2f2f2 },
+                         0.745,
+                         0.112,
+                         -0.07 },
   [EMBER_THEME_HIGH_CONTRAST] = { { 0xffffff, 0x000000, 0x3d3d3d, 0x9a9a9a, 0x0b4ea2, 0x8f14a3,
-                                    .label = 0x000000 },
+                                    .label = 0x000000, .faded_label = 0x000000 },
                                   0.83,
                                   0.125,
                                   -0.09 },
   [EMBER_THEME_HIGH_CONTRAST_DARK] = { { 0x121212, 0xffffff, 0xd0d0d0, 0x707070, 0xb9d7fb, 0xf0aaf8,
-                                         .label = 0xffffff },
-                                       0.395,
-                                       0.1,
-                                       0.045 },
+                                         .label = 0x000000, .faded_label = 0xffffff },
+                                       0.79,
+                                       0.12,
+                                       -0.07 },
 };
 
 /* States differ in lightness too, for eyes that miss a difference in hue. */
@@ -77,17 +82,16 @@ make_box (const Recipe *recipe, Tint tint)
 static void
 add_shades (EmberPalette *self, const Recipe *recipe)
 {
-  gboolean is_dark = recipe->emphasis > 0;
 
   for (guint i = 0; i < EMBER_PALETTE_N_SHADES; i++)
     {
       double turn = (double) i / EMBER_PALETTE_N_SHADES;
       double jitter = (double) (i % 4) / 3 - 0.5;
 
-      /* Yellow is clean only when it is light, so a dark theme stops at amber. */
+      /* Yellow is clean only when it is light, so the lightness rises with the hue. */
       self->name_boxes[i] =
-          make_box (recipe, is_dark ? (Tint){ jitter * 1.4, 1.05, 14 + 52 * turn }
-                                    : (Tint){ 0.55 - 1.3 * turn + jitter * 0.35, 1.05, 32 + 58 * turn });
+          make_box (recipe, (Tint){ 0.55 - 1.3 * turn + jitter * 0.35, 1.05, 32 + 56 * turn });
+      self->wait_boxes[i] = make_box (recipe, (Tint){ jitter * 0.9 - 0.1, 0.62, 226 + 36 * turn });
       self->module_boxes[i] = make_box (recipe, (Tint){ jitter, 0.85, fmod (350 + 310 * turn, 360) });
     }
 }
@@ -148,5 +152,6 @@ ember_palette_get_change_box (const EmberPalette *self, double change)
 EmberColor
 ember_palette_fade (const EmberPalette *self, EmberColor box)
 {
-  return ember_color_mix (box, self->background, FADED_SHARE);
+  return ember_color_mix (ember_color_mix (box, self->neutral_box, GREYED_SHARE), self->background,
+                          FADED_SHARE);
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The colours of a theme. `label` can be read on every colour that a box can have: the contrast is at least
- * 4.5, and 7 in the high-contrast themes. Palettes are static and thread-safe. */
+/* The colours of a theme. `label` can be read on every colour that a box can have, and `faded_label` on those
+ * colours faded: the contrast is at least 4.5, and 7 in the high-contrast themes. Palettes are static and
+ * thread-safe. */
 
 #pragma once
 
@@ -24,6 +25,7 @@ typedef struct
 
   /* Boxes. */
   EmberColor label;
+  EmberColor faded_label;
   EmberColor neutral_box;
   EmberColor no_module_box;
   EmberColor match_box;
@@ -33,6 +35,7 @@ typedef struct
   EmberColor category_boxes[EMBER_N_CATEGORIES];
   EmberColor origin_boxes[EMBER_N_ORIGINS];
   EmberColor name_boxes[EMBER_PALETTE_N_SHADES];   /* warm, so that cool always means waiting */
+  EmberColor wait_boxes[EMBER_PALETTE_N_SHADES];   /* those of frames that mostly wait */
   EmberColor module_boxes[EMBER_PALETTE_N_SHADES]; /* all round the colour wheel */
 } EmberPalette;
 
@@ -41,5 +44,5 @@ const EmberPalette *ember_palette_get (EmberTheme theme);
 /* From -1, shrunk the most, over neutral to 1. Blue against orange stays apart in every colour blindness. */
 EmberColor ember_palette_get_change_box (const EmberPalette *self, double change);
 
-/* A paler box, as those that a search does not match. */
+/* A box nearer to the background, as those that a search does not match. */
 EmberColor ember_palette_fade (const EmberPalette *self, EmberColor box);

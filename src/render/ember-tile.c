@@ -13,7 +13,7 @@
 #define MIN_LABELLED_PX 26
 #define STRIP_PX 3
 #define NOTE_SPACING_PX 24
-#define BORROWED_VEIL 0.5
+#define BORROWED_VEIL 0.3
 #define BORROWED_LINE_PX 2
 #define OPEN_END_STEPS 8
 #define OPEN_END_STEP_PX 5
@@ -29,6 +29,15 @@ emphasize (const EmberTile *self, const EmberCanvas *canvas, EmberColor color)
 
   return self->group.emphasis == EMBER_EMPHASIS_MATCH ? canvas->palette->match_box
                                                       : ember_palette_fade (canvas->palette, color);
+}
+
+static EmberColor
+get_label_color (const EmberTile *self, const EmberPalette *palette)
+{
+  gboolean is_faded =
+      self->group.emphasis != EMBER_EMPHASIS_NONE && self->group.emphasis != EMBER_EMPHASIS_MATCH;
+
+  return is_faded ? palette->faded_label : palette->label;
 }
 
 /* Fills @rest up to @end_px, and takes that off it. Cairo would widen a part below half a pixel to a whole
@@ -158,12 +167,13 @@ draw_label (const EmberTile *self, EmberCanvas *canvas, EmberRect rect)
 {
   g_autofree char *label = NULL;
   EmberFont font = self->border == EMBER_BORDER_SELECTED ? EMBER_FONT_BOLD : EMBER_FONT_NORMAL;
+  EmberColor color = get_label_color (self, canvas->palette);
   double note_px;
 
   rect.x += EMBER_LABEL_PADDING_PX;
   rect.width -= EMBER_LABEL_PADDING_PX * 1.5;
   label = make_label (self, canvas, font, rect.width);
-  ember_canvas_write (canvas, rect, label, font, canvas->palette->label);
+  ember_canvas_write (canvas, rect, label, font, color);
 
   if (self->note == NULL)
     return;
@@ -172,7 +182,7 @@ draw_label (const EmberTile *self, EmberCanvas *canvas, EmberRect rect)
   rect.width -= EMBER_LABEL_PADDING_PX;
   if (ember_canvas_measure (canvas, label, font) + NOTE_SPACING_PX + note_px <= rect.width)
     ember_canvas_write (canvas, (EmberRect){ rect.x + rect.width - note_px, rect.y, note_px, rect.height },
-                        self->note, EMBER_FONT_NOTE, canvas->palette->label);
+                        self->note, EMBER_FONT_NOTE, color);
 }
 
 static void

@@ -93,6 +93,28 @@ test_hot_and_cold (void)
   g_assert_true (g_array_index (legend, EmberLegendEntry, 1).is_hatched);
 }
 
+static gboolean
+is_cool (EmberColor color)
+{
+  return ember_color_get_channel (color, 2) > ember_color_get_channel (color, 0);
+}
+
+/* "nap" sleeps, "work" is preempted for as long, and "main" does some of each. */
+static void
+test_waits_are_cool (void)
+{
+  g_autoptr (EmberCallgraph) graph = run (ember_test_profile_from_script (
+      "0+main 0+nap 10~blocked 500~running 500- 500+work 510~wait_cpu 900~running 900- 1000-"));
+  EmberFlame flame = make_flame (graph, EMBER_VIEW_FLAME);
+  g_autoptr (EmberTestCanvas) canvas = draw (&flame, 0);
+  g_autoptr (GArray) legend = ember_legend_new (&flame.options, graph, NULL);
+
+  g_assert_false (is_cool (ember_test_canvas_get_color (canvas, 100, 15)));
+  g_assert_true (is_cool (ember_test_canvas_get_color (canvas, 100, 25)));
+  g_assert_false (is_cool (ember_test_canvas_get_color (canvas, 700, 25)));
+  g_assert_cmpstr (g_array_index (legend, EmberLegendEntry, 1).label, ==, "Mostly waiting");
+}
+
 static void
 test_tooltip (void)
 {
@@ -226,5 +248,6 @@ main (int argc, char **argv)
   g_test_add_func ("/flame/labels", test_labels);
   g_test_add_func ("/flame/search-in-narrow-frames", test_search_in_narrow_frames);
   g_test_add_func ("/flame/thread-names", test_thread_names);
+  g_test_add_func ("/flame/waits-are-cool", test_waits_are_cool);
   return g_test_run ();
 }

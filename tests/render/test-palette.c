@@ -19,8 +19,8 @@ assert_legible (const EmberPalette *palette, const EmberColor *boxes, guint coun
   for (guint i = 0; i < count; i++)
     {
       g_assert_cmpfloat (ember_color_get_contrast (palette->label, boxes[i]), >=, ratio);
-      g_assert_cmpfloat (ember_color_get_contrast (palette->label, ember_palette_fade (palette, boxes[i])),
-                         >=, ratio);
+      g_assert_cmpfloat (
+          ember_color_get_contrast (palette->faded_label, ember_palette_fade (palette, boxes[i])), >=, ratio);
     }
 }
 
@@ -33,6 +33,7 @@ test_contrast (void)
       double ratio = theme >= EMBER_THEME_HIGH_CONTRAST ? 7 : 4.5;
 
       assert_legible (palette, palette->name_boxes, EMBER_PALETTE_N_SHADES, ratio);
+      assert_legible (palette, palette->wait_boxes, EMBER_PALETTE_N_SHADES, ratio);
       assert_legible (palette, palette->module_boxes, EMBER_PALETTE_N_SHADES, ratio);
       assert_legible (palette, palette->state_boxes, EMBER_N_STATES, ratio);
       assert_legible (palette, palette->category_boxes, EMBER_N_CATEGORIES, ratio);
@@ -67,7 +68,7 @@ test_cool_means_waiting (void)
         }
 
       for (guint i = 0; i < EMBER_PALETTE_N_SHADES; i++)
-        g_assert_true (is_warm (palette->name_boxes[i]));
+        g_assert_true (is_warm (palette->name_boxes[i]) && !is_warm (palette->wait_boxes[i]));
       for (guint i = 0; i < EMBER_N_ORIGINS; i++)
         g_assert_true (is_warm (palette->origin_boxes[i]));
     }

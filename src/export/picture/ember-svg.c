@@ -316,13 +316,14 @@ put_color_rules (EmberOutput *output, const EmberPalette *palette)
   ember_output_printf (output,
                        "#stripes path { stroke: #%06x }\n"
                        ".box text { fill: #%06x }\n"
+                       ".box.miss text, .box.ancestor text { fill: #%06x }\n"
                        ".box.match rect:not(.hatch):not(.edge) { fill: #%06x; fill-opacity: 1 }\n"
                        ".box.current rect:not(.hatch) { stroke: #%06x; stroke-width: 2px }\n"
                        ".ticks rect { fill: #%06x }\n"
                        ".ticks text { fill: #%06x }\n"
                        ".controls { color: #%06x; color-scheme: %s }\n",
-                       palette->background, palette->label, palette->match_box, palette->selection,
-                       palette->grid, palette->dim_foreground, palette->foreground,
+                       palette->background, palette->label, palette->faded_label, palette->match_box,
+                       palette->selection, palette->grid, palette->dim_foreground, palette->foreground,
                        palette->background < palette->foreground ? "dark" : "light");
 }
 
@@ -339,7 +340,7 @@ put_style (Svg *self)
       ".bold, .heading { font-weight: bold }\n"
       ".heading { font-size: %dpx }\n"
       ".note { text-anchor: end }\n"
-      ".miss rect, .ancestor rect { fill-opacity: .45 }\n"
+      ".miss rect, .ancestor rect { fill-opacity: .4 }\n"
       ".box .found { fill-opacity: 1 }\n"
       ".searched .found { display: none }\n"
       ".live .box { cursor: pointer }\n"
