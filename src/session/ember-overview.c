@@ -7,6 +7,9 @@
 
 #include "ember-strv.h"
 
+/* Beyond this many findings, the second of a kind is left out. */
+#define MAX_FINDINGS 7
+
 static const struct
 {
   const char *id;
@@ -158,6 +161,19 @@ ember_overview_dup_graph (EmberAnalyzer *analyzer, const EmberCallgraph *shown, 
   return ember_analyzer_run (analyzer, &query, job, error);
 }
 
+/* Flaws all stay. */
+static void
+drop_runners_up (GArray *findings)
+{
+  for (guint i = findings->len; i-- > 1 && findings->len > MAX_FINDINGS;)
+    {
+      EmberFindingKind kind = g_array_index (findings, EmberFinding, i).kind;
+
+      if (kind != EMBER_FINDING_UNRELIABLE && kind == g_array_index (findings, EmberFinding, i - 1).kind)
+        g_array_remove_index (findings, i);
+    }
+}
+
 GArray *
 ember_overview_new (const EmberResult *result, gboolean quick, EmberJob *job, GError **error)
 {
@@ -195,5 +211,6 @@ ember_overview_new (const EmberResult *result, gboolean quick, EmberJob *job, GE
       ember_overview_explain_total (&overview);
     }
 
+  drop_runners_up (findings);
   return ember_job_check (job, error) ? g_steal_pointer (&findings) : NULL;
 }

@@ -163,8 +163,12 @@ ember_format_calls (const EmberMetric *metric, guint64 count)
 char *
 ember_format_call_weight (const EmberMetric *metric, long double weight)
 {
-  return ember_mark_estimate (ember_format_weight (metric, weight),
-                              metric->flags & EMBER_METRIC_ESTIMATED_CALLS);
+  gboolean is_estimate = (metric->flags & EMBER_METRIC_ESTIMATED_CALLS) != 0;
+
+  /* The call was too short for the samples to measure. */
+  if (is_estimate && weight == 0)
+    return g_strdup ("–");
+  return ember_mark_estimate (ember_format_weight (metric, weight), is_estimate);
 }
 
 char *

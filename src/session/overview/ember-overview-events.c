@@ -191,14 +191,13 @@ ember_overview_find_awaited (EmberOverview *self)
       finding.name = g_strdup (most->function);
       /* Translators: a duration, a thread, a part of that duration, and a function. */
       finding.text =
-          g_strdup_printf (_ ("%s of waiting is for the thread %s, which spends %s of that in %s."),
+          g_strdup_printf (_ ("Others wait %s for the thread %s, which spends %s of that time in %s."),
                            finding.figure, most->thread, length, name);
     }
   else
     {
       finding.name = ember_waker_frame_dup_name (most->thread);
-      finding.text =
-          g_strdup_printf (_ ("%s of waiting is for the thread %s."), finding.figure, most->thread);
+      finding.text = g_strdup_printf (_ ("Others wait %s for the thread %s."), finding.figure, most->thread);
     }
   ember_overview_add (self, finding);
 }
