@@ -40,6 +40,9 @@ void ember_flame_chart_move (EmberFlameChart *self, EmberRange visible);
 void ember_flame_chart_select_range (EmberFlameChart *self, EmberRange range);
 void ember_flame_chart_select (EmberFlameChart *self, const EmberBox *call);
 
+/* Gives @range that share of the width. */
+void ember_flame_chart_zoom_to_share (EmberFlameChart *self, EmberRange range, double share);
+
 /* Pans and scrolls to the selected call. With @legibly it also zooms, if the call is too short or too
  * long. */
 void ember_flame_chart_reveal_selection (EmberFlameChart *self, gboolean legibly);
@@ -54,6 +57,9 @@ void ember_flame_chart_reveal_row (EmberFlameChart *self, guint32 thread, guint3
 /* ember-flame-chart-input.c: the wheel, drags, pinches, keys and actions. */
 void ember_flame_chart_class_add_input (GtkWidgetClass *widget_class);
 void ember_flame_chart_add_input (EmberFlameChart *self);
+
+/* ember-flame-chart-hits.c */
+void ember_flame_chart_class_add_hits (EmberPlotClass *plot_class);
 
 /* ember-flame-chart-find.c */
 EmberWorker *ember_flame_chart_make_finder (EmberFlameChart *self);

@@ -1,5 +1,6 @@
 ui_sources += files(
   'ember-flame-chart-find.c',
+  'ember-flame-chart-hits.c',
   'ember-flame-chart-input.c',
   'ember-flame-chart-lanes.c',
   'ember-flame-chart.c',
