@@ -20,7 +20,7 @@ struct _EmberApplication
 G_DEFINE_FINAL_TYPE (EmberApplication, ember_application, ADW_TYPE_APPLICATION)
 
 static EmberWindow *
-present_empty_window (GApplication *application)
+ensure_empty_window (GApplication *application)
 {
   EmberWindow *window = NULL;
 
@@ -29,11 +29,17 @@ present_empty_window (GApplication *application)
     if (EMBER_IS_WINDOW (item->data) && ember_window_is_empty (item->data))
       window = item->data;
 
-  if (window == NULL)
-    window = ember_window_new (GTK_APPLICATION (application));
+  return window != NULL ? window : ember_window_new (GTK_APPLICATION (application));
+}
 
+/* The files load while the window is put on the screen. */
+static void
+open_in_window (GApplication *application, const EmberRequest *request)
+{
+  EmberWindow *window = ensure_empty_window (application);
+
+  ember_window_open_request (window, request);
   gtk_window_present (GTK_WINDOW (window));
-  return window;
 }
 
 static void
@@ -51,7 +57,7 @@ open_separately (GApplication *application, const EmberRequest *request)
       EmberRequest one = *request;
 
       one.files = (char *[]){ request->files[i], NULL };
-      ember_window_open_request (present_empty_window (application), &one);
+      open_in_window (application, &one);
     }
 }
 
@@ -75,11 +81,11 @@ ember_application_command_line (GApplication *application, GApplicationCommandLi
     remember_source_roots (line->request->source_roots);
 
   if (line->request->files == NULL)
-    present_empty_window (application);
+    gtk_window_present (GTK_WINDOW (ensure_empty_window (application)));
   else if (line->separate)
     open_separately (application, line->request);
   else
-    ember_window_open_request (present_empty_window (application), line->request);
+    open_in_window (application, line->request);
 
   return EXIT_SUCCESS;
 }
@@ -89,16 +95,18 @@ ember_application_open (GApplication *application, GFile **files, int n_files, c
 {
   for (int i = 0; i < n_files; i++)
     {
-      g_autofree char *location = ember_file_dup_location (files[i]);
+      g_autoptr (EmberRequest) request = ember_request_new ();
 
-      ember_window_open (present_empty_window (application), (const char *[]){ location, NULL });
+      request->files = g_new0 (char *, 2);
+      request->files[0] = ember_file_dup_location (files[i]);
+      open_in_window (application, request);
     }
 }
 
 static void
 ember_application_activate (GApplication *application)
 {
-  present_empty_window (application);
+  gtk_window_present (GTK_WINDOW (ensure_empty_window (application)));
 }
 
 static void

@@ -20,3 +20,6 @@ void ember_menu_popup (GtkWidget *widget, GMenuModel *model, double x, double y)
 
 /* An item whose label is plain @text, such as a name from a file, for an action that takes a string. */
 void ember_menu_append_text (GMenu *menu, const char *text, const char *action, const char *target);
+
+/* Gives @button a menu whose widgets are made when it is first opened, which keeps them out of the launch. */
+void ember_menu_button_defer (GtkMenuButton *button, GMenuModel *model);

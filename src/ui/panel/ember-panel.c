@@ -62,6 +62,27 @@ describe_place (const EmberSubject *subject, const char *qualifier)
 }
 
 static void
+add_page (EmberPanel *self, GType type, const char *name, const char *title)
+{
+  GtkWidget *page = g_object_new (type, NULL);
+
+  g_object_set (page, "view", ember_pane_get_view (self), NULL);
+  gtk_stack_add_titled (self->pages, page, name, title);
+}
+
+/* Only when a function is first selected: the source view alone would add a tenth to the launch. */
+static void
+ensure_pages (EmberPanel *self)
+{
+  if (gtk_stack_get_visible_child (self->pages) != NULL)
+    return;
+
+  add_page (self, EMBER_TYPE_CALLERS_PAGE, "callers", _ ("Callers"));
+  add_page (self, EMBER_TYPE_DURATIONS_PAGE, "durations", _ ("Durations"));
+  add_page (self, EMBER_TYPE_SOURCE_PAGE, "source", _ ("Source"));
+}
+
+static void
 update_heading (EmberPanel *self)
 {
   g_autoptr (EmberSubject) subject = ember_subject_new (ember_pane_get_view (self));
@@ -72,6 +93,8 @@ update_heading (EmberPanel *self)
   g_autofree char *place = NULL;
   gboolean is_function;
 
+  if (has_selection)
+    ensure_pages (self);
   gtk_widget_set_visible (self->content, has_selection);
   gtk_widget_set_visible (self->overview, !has_selection);
 
@@ -98,15 +121,11 @@ show_overview_action (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 ember_panel_attach (EmberPane *pane)
 {
-  GtkWidget *pages = GTK_WIDGET (EMBER_PANEL (pane)->pages);
 
   ember_pane_observe (pane, "result-changed", G_CALLBACK (update_heading));
   ember_pane_observe (pane, "selection-changed", G_CALLBACK (update_heading));
 
   g_object_set (EMBER_PANEL (pane)->overview, "view", ember_pane_get_view (pane), NULL);
-  for (GtkWidget *page = gtk_widget_get_first_child (pages); page != NULL;
-       page = gtk_widget_get_next_sibling (page))
-    g_object_set (page, "view", ember_pane_get_view (pane), NULL);
 }
 
 static void
@@ -117,10 +136,9 @@ ember_panel_class_init (EmberPanelClass *klass)
   EMBER_PANE_CLASS (klass)->attach = ember_panel_attach;
 
   g_type_ensure (EMBER_TYPE_CALL_SECTION);
-  g_type_ensure (EMBER_TYPE_CALLERS_PAGE);
-  g_type_ensure (EMBER_TYPE_DURATIONS_PAGE);
+
   g_type_ensure (EMBER_TYPE_OVERVIEW_PAGE);
-  g_type_ensure (EMBER_TYPE_SOURCE_PAGE);
+
   gtk_widget_class_set_template_from_resource (widget_class, "/org/emberline/Emberline/ember-panel.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberPanel, content);
   gtk_widget_class_bind_template_child (widget_class, EmberPanel, overview);

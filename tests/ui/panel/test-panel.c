@@ -43,7 +43,7 @@ wait_for_text (Fixture *self, const char *text)
 static void
 test_links (Fixture *self, gconstpointer unused)
 {
-  GtkWidget *callers = ember_ui_find_id (self->window, "callers");
+  GtkWidget *callers;
 
   /* The Overview leads to the function that took the time. */
   ember_ui_click_on (wait_for_text (self, "lock"));
@@ -52,6 +52,7 @@ test_links (Fixture *self, gconstpointer unused)
   wait_for_text (self, "1 Caller");
   g_assert_nonnull (ember_ui_find_text (self->window, "lock"));
 
+  callers = ember_ui_find_id (self->window, "callers");
   ember_ui_click_on (gtk_widget_get_first_child (callers));
   g_assert_cmpstr (ember_view_get_selected_name (self->view), ==, "get");
   wait_for_text (self, "2 Callers");
@@ -82,7 +83,7 @@ assert_lock_explains (Fixture *self)
 static void
 test_durations (Fixture *self, gconstpointer unused)
 {
-  GtkWidget *histogram = ember_ui_find (self->window, EMBER_TYPE_HISTOGRAM);
+  GtkWidget *histogram;
 
   ember_view_select (self->view, "get", NULL);
   ember_ui_click_on (wait_for_text (self, "Durations"));
@@ -92,6 +93,7 @@ test_durations (Fixture *self, gconstpointer unused)
   assert_lock_explains (self);
 
   wait_for_text (self, "3 Calls");
+  histogram = ember_ui_find (self->window, EMBER_TYPE_HISTOGRAM);
   ember_ui_move_pointer (histogram, gtk_widget_get_width (histogram) / 2.0, 20);
   ember_ui_xdotool ("mousedown 1 mousemove_relative 200 0 mouseup 1");
   assert_lock_explains (self);
@@ -150,7 +152,7 @@ test_source (Fixture *self, gconstpointer unused)
   g_autoptr (EmberProfile) profile = make_profile_with_lines ();
   g_autofree char *path = ember_test_write ("lib/spin.rb", "# top\ndef spin\n  loop {}\nend\n", -1);
   g_autofree char *root = ember_test_dup_scratch ("");
-  GtkTextBuffer *buffer = gtk_text_view_get_buffer (ember_ui_find (self->window, GTK_SOURCE_TYPE_VIEW));
+  GtkTextBuffer *buffer;
   g_autofree char *text = NULL;
 
   ember_ui_open_profile (self->view, profile, NULL);
@@ -160,6 +162,7 @@ test_source (Fixture *self, gconstpointer unused)
 
   g_settings_set_strv (ember_settings_get (), "source-roots", (const char *[]){ root, NULL });
   wait_for_text (self, "Total and self by line");
+  buffer = gtk_text_view_get_buffer (ember_ui_find (self->window, GTK_SOURCE_TYPE_VIEW));
   g_object_get (buffer, "text", &text, NULL);
   g_assert_cmpstr (text, ==, "def spin\n  loop {}\nend");
 
