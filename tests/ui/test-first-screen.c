@@ -3,8 +3,12 @@
 /* What the window says unasked, and how the user corrects it: idle time, own code and the Overview. */
 
 #include "ember-overview-page.h"
+
 #include "ember-settings.h"
+#include "ember-table-view.h"
 #include "ember-window-test.h"
+#include <fcntl.h>
+#include <sys/stat.h>
 
 #define MOSTLY_IDLE "main;get (queue.py:171);wait (threading.py:320) 900\nmain;parse 70\nmain;nap 30\n"
 #define SORTING "main 1\nmain;qsort;memcpy 2\nmain;qsort;memcpy;compare 4\n"
@@ -165,6 +169,58 @@ test_overview_compares_slow_calls (void)
   ember_ui_close (GTK_WINDOW (window));
 }
 
+static void
+test_short_window (void)
+{
+  EmberWindow *window = open_text ("idle.folded", MOSTLY_IDLE);
+  GtkWidget *table = ember_ui_find (window, EMBER_TYPE_TABLE_VIEW);
+  GtkAdjustment *lines = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (table));
+
+  gtk_window_set_default_size (GTK_WINDOW (window), 1024, 600);
+  ember_ui_wait_until (gtk_widget_get_height (GTK_WIDGET (window)) <= 600
+                       && gtk_widget_has_css_class (GTK_WIDGET (window), "short"));
+  ember_ui_wait_painted (table);
+  g_assert_cmpfloat (gtk_adjustment_get_page_size (lines), >=, 5 * gtk_adjustment_get_step_increment (lines));
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+static void
+set_flag_cb (gpointer flag)
+{
+  *(gboolean *) flag = TRUE;
+}
+
+static gint64
+count_frames_of_a_pause (GtkWidget *widget)
+{
+  gint64 before = gdk_frame_clock_get_frame_counter (gtk_widget_get_frame_clock (widget));
+  gboolean is_over = FALSE;
+
+  g_timeout_add_once (300, set_flag_cb, &is_over);
+  ember_ui_wait_until (is_over);
+  return gdk_frame_clock_get_frame_counter (gtk_widget_get_frame_clock (widget)) - before;
+}
+
+/* A pipe has no size, so the bar pulses. */
+static void
+test_rests_after_a_slow_load (void)
+{
+  g_autofree char *path = ember_test_dup_scratch ("slow.folded");
+  EmberWindow *window = ember_window_test_new (NULL);
+  int pipe_end;
+
+  g_assert_no_errno (mkfifo (path, 0600));
+  pipe_end = open (path, O_RDWR | O_CLOEXEC);
+  ember_window_open (window, (const char *[]){ path, NULL });
+  ember_ui_wait_until (count_frames_of_a_pause (GTK_WIDGET (window)) > 5);
+
+  g_assert_cmpint (write (pipe_end, SORTING, strlen (SORTING)), ==, strlen (SORTING));
+  close (pipe_end);
+  ember_window_test_settle (window);
+  ember_ui_wait_until (count_frames_of_a_pause (GTK_WIDGET (window)) == 0);
+  ember_ui_close (GTK_WINDOW (window));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -177,5 +233,7 @@ main (int argc, char **argv)
   g_test_add_func ("/first-screen/overview-selects", test_overview_selects);
   g_test_add_func ("/first-screen/overview-compares-slow-calls", test_overview_compares_slow_calls);
 
+  g_test_add_func ("/first-screen/short-window", test_short_window);
+  g_test_add_func ("/first-screen/rests-after-a-slow-load", test_rests_after_a_slow_load);
   return g_test_run ();
 }

@@ -123,6 +123,10 @@ update_result (EmberGraphPane *self)
   update_chart_index (self);
   choose_page (self);
 
+  /* The frame still has to wait for the panel's worker, so there is time for this. */
+  if (ember_view_is_dragging (ember_pane_get_view (self)))
+    ember_plot_prepare (EMBER_PLOT (self->graph));
+
   if (self->has_waiting_find && result != NULL)
     ember_graph_pane_find (self, self->finds_forward);
 }

@@ -334,6 +334,18 @@ draw_cb (GtkWidget *widget, EmberCanvas *canvas, EmberRect area)
   EMBER_PLOT_GET_CLASS (widget)->draw (EMBER_PLOT (widget), canvas, area);
 }
 
+void
+ember_plot_prepare (EmberPlot *self)
+{
+  EmberPlotPrivate *priv = ember_plot_get_instance_private (self);
+
+  if (priv->drawing != NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+
+  priv->drawing = ember_screen_draw (GTK_WIDGET (self), get_canvas (self), draw_cb);
+  update_hover (self);
+}
+
 static void
 ember_plot_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
@@ -342,11 +354,7 @@ ember_plot_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   const EmberRect *hover = &priv->hover;
   graphene_rect_t bounds = { .size = priv->size };
 
-  if (priv->drawing == NULL)
-    {
-      priv->drawing = ember_screen_draw (widget, get_canvas (self), draw_cb);
-      update_hover (self);
-    }
+  ember_plot_prepare (self);
 
   if (priv->drawing != NULL)
     gtk_snapshot_append_node (snapshot, priv->drawing);

@@ -44,6 +44,9 @@ struct _EmberPlotClass
 void ember_plot_rearrange (EmberPlot *self);
 void ember_plot_redraw (EmberPlot *self);
 
+/* Makes the drawing now, and not when it is painted. */
+void ember_plot_prepare (EmberPlot *self);
+
 /* After the user changed the selection. */
 void ember_plot_report_selection (EmberPlot *self);
 

@@ -2,8 +2,14 @@
 
 #include "ember-worker.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 /* How long a frame waits for the workers. */
 #define CATCH_UP_US 15000
+
+/* Workers can fill every core, so they give way to the UI thread. */
+#define NICENESS 5
 
 typedef struct
 {
@@ -96,6 +102,8 @@ run_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellab
 {
   Run *run = data;
 
+  /* On Linux this is for the calling thread, and those that it starts. */
+  setpriority (PRIO_PROCESS, 0, getpriority (PRIO_PROCESS, getpid ()) + NICENESS);
   run->output = run->funcs->run (run->input, run->job, &run->error);
   g_mutex_lock (&lock);
   run->ended_us = g_get_monotonic_time ();

@@ -24,6 +24,7 @@ struct _EmberTableLine
 {
   GtkWidget parent_instance;
 
+  EmberCellTexts *texts;
   const EmberListing *listing;
   const EmberTableLayout *layout;
   guint line;
@@ -39,7 +40,6 @@ typedef struct
 {
   EmberTableLine *line;
   GtkSnapshot *snapshot;
-  PangoLayout *text;
   const EmberPalette *palette;
   const EmberTable *table;
   guint32 row;
@@ -85,6 +85,15 @@ update_accessible (EmberTableLine *self, gboolean is_selected)
   gtk_accessible_update_state (
       accessible, GTK_ACCESSIBLE_STATE_SELECTED, is_selected, GTK_ACCESSIBLE_STATE_EXPANDED,
       branch != NULL && branch->has_children ? branch->is_open : GTK_ACCESSIBLE_VALUE_UNDEFINED, -1);
+}
+
+EmberTableLine *
+ember_table_line_new (EmberCellTexts *texts)
+{
+  EmberTableLine *self = g_object_new (EMBER_TYPE_TABLE_LINE, NULL);
+
+  self->texts = texts;
+  return self;
 }
 
 void
@@ -158,13 +167,11 @@ static int
 paint_text (const Painter *self, const char *text, EmberColor color, int x, int room_px,
             PangoEllipsizeMode ellipsis)
 {
+  PangoLayout *layout = ember_cell_texts_get (self->line->texts, text, room_px, ellipsis);
   int width_px, height_px;
 
-  pango_layout_set_ellipsize (self->text, ellipsis);
-  pango_layout_set_width (self->text, ellipsis != PANGO_ELLIPSIZE_NONE ? MAX (room_px, 0) * PANGO_SCALE : -1);
-  pango_layout_set_text (self->text, text, -1);
-  pango_layout_get_pixel_size (self->text, &width_px, &height_px);
-  ember_paint_layout (self->snapshot, self->text, color, ellipsis != PANGO_ELLIPSIZE_NONE ? x : x - width_px,
+  pango_layout_get_pixel_size (layout, &width_px, &height_px);
+  ember_paint_layout (self->snapshot, layout, color, ellipsis != PANGO_ELLIPSIZE_NONE ? x : x - width_px,
                       round ((self->height_px - height_px) / 2.0));
   return width_px;
 }
@@ -278,9 +285,7 @@ static void
 ember_table_line_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   EmberTableLine *self = EMBER_TABLE_LINE (widget);
-  g_autoptr (PangoLayout) text = gtk_widget_create_pango_layout (widget, NULL);
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-  Painter painter = { self, snapshot, text, ember_paint_get_palette (),
+  Painter painter = { self, snapshot, ember_paint_get_palette (),
                       .height_px = gtk_widget_get_height (widget) };
 
   if (self->listing == NULL)
@@ -291,11 +296,9 @@ ember_table_line_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   painter.table = self->listing->table;
   painter.row = ember_listing_get_row (self->listing, self->line);
-  pango_layout_set_auto_dir (text, FALSE);
+
   paint_name (&painter, self->cells[0], &self->layout->places[0]);
 
-  pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum"));
-  pango_layout_set_attributes (text, attributes);
   for (guint i = 1; i < self->layout->n_places; i++)
     {
       const EmberColumnPlace *place = &self->layout->places[i];

@@ -4,10 +4,14 @@
 
 #pragma once
 
+#include "ember-cell-texts.h"
 #include "ember-table-layout.h"
 
 #define EMBER_TYPE_TABLE_LINE (ember_table_line_get_type ())
 G_DECLARE_FINAL_TYPE (EmberTableLine, ember_table_line, EMBER, TABLE_LINE, GtkWidget)
+
+/* It borrows @texts. */
+EmberTableLine *ember_table_line_new (EmberCellTexts *texts);
 
 /* Borrows both until the next call. With a NULL @listing it shows nothing. */
 void ember_table_line_show (EmberTableLine *self, const EmberListing *listing, const EmberTableLayout *layout,

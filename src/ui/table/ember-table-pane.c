@@ -449,5 +449,5 @@ ember_table_pane_init (EmberTablePane *self)
   g_object_bind_property (self->event_pane, "visible", ember_event_pane_get_bar (self->event_pane), "visible",
                           G_BINDING_SYNC_CREATE);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "column", self->column_actions);
-  gtk_menu_button_set_menu_model (self->columns_button, columns_menu);
+  ember_menu_button_defer (self->columns_button, columns_menu);
 }

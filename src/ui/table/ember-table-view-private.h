@@ -17,6 +17,7 @@ struct _EmberTableView
   EmberTableLayout layout;
 
   GtkWidget *titles[EMBER_N_COLUMNS]; /* by column; NULL for one that people do not see */
+  EmberCellTexts *texts;
   GPtrArray *lines; /* EmberTableLine; line N is shown by the one at N modulo their number */
   EmberTableLine *pinned;
   guint n_needed_lines; /* to fill the page */

@@ -8,6 +8,7 @@
 #include "ember-worker.h"
 
 #define LINE_PADDING_PX 6
+#define SLIM_LINE_PADDING_PX 3
 #define FIRST_LINES 24
 
 /* The overlay scrollbar lies here, beside the last figures. */
@@ -97,7 +98,9 @@ add_lines (EmberTableView *self, guint n_lines)
 {
   while (self->lines->len < n_lines)
     {
-      GtkWidget *line = g_object_new (EMBER_TYPE_TABLE_LINE, "focusable", TRUE, NULL);
+      GtkWidget *line = GTK_WIDGET (ember_table_line_new (self->texts));
+
+      gtk_widget_set_focusable (line, TRUE);
 
       gtk_widget_insert_before (line, GTK_WIDGET (self), GTK_WIDGET (self->pinned));
       g_ptr_array_add (self->lines, line);
@@ -252,7 +255,9 @@ ember_table_view_size_allocate (GtkWidget *widget, int width, int height, int ba
   int page_px;
 
   pango_layout_get_pixel_size (text, NULL, &self->line_px);
-  self->line_px += LINE_PADDING_PX;
+  self->line_px += gtk_widget_has_css_class (GTK_WIDGET (gtk_widget_get_root (widget)), "short")
+                       ? SLIM_LINE_PADDING_PX
+                       : LINE_PADDING_PX;
   self->layout.n_places = 0;
   if (self->listing != NULL)
     ember_table_layout_init (&self->layout, widget, self->listing, self->wishes, width - END_MARGIN_PX);
@@ -349,6 +354,7 @@ ember_table_view_finalize (GObject *object)
   ember_clear_later (&self->listing, ember_listing_free);
   g_clear_object (&self->adjustment);
   g_clear_object (&self->unused_adjustment);
+  ember_cell_texts_free (self->texts);
   g_ptr_array_unref (self->lines);
   gtk_bitset_unref (self->selection);
   G_OBJECT_CLASS (ember_table_view_parent_class)->finalize (object);
@@ -408,13 +414,14 @@ static void
 ember_table_view_init (EmberTableView *self)
 {
   self->adjustment = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
+  self->texts = ember_cell_texts_new (GTK_WIDGET (self));
   self->lines = g_ptr_array_new ();
   self->selection = gtk_bitset_new_empty ();
   self->wanted_line = EMBER_NONE;
 
   /* Later children are picked first, so the titles cover a line that is scrolled half under them. */
-  self->pinned =
-      g_object_new (EMBER_TYPE_TABLE_LINE, "css-classes", (const char *[]){ "pinned", NULL }, NULL);
+  self->pinned = ember_table_line_new (self->texts);
+  gtk_widget_add_css_class (GTK_WIDGET (self->pinned), "pinned");
   gtk_widget_set_parent (GTK_WIDGET (self->pinned), GTK_WIDGET (self));
   for (const EmberColumn *column = ember_columns_for_people; *column != EMBER_COLUMN_NONE; column++)
     add_title (self, *column);

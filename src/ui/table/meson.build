@@ -1,4 +1,5 @@
 ui_sources += files(
+  'ember-cell-texts.c',
   'ember-column-choice.c',
   'ember-event-pane.c',
   'ember-event-view.c',

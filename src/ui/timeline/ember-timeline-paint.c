@@ -12,6 +12,7 @@
 
 #define LEFT_OUT_OPACITY 0.3
 #define OUTSIDE_VEIL 0.55
+#define VEIL_STRIP_PX 96
 #define MAX_STRETCH 64
 #define MIN_VIEWPORT_PX 4
 
@@ -190,6 +191,22 @@ paint_baseline (const Painter *self)
     paint_flag (self, _ ("Baseline"), MAX (left, self->geometry.gutter_px), 0, self->palette->dim_foreground);
 }
 
+/* From a side of the widget, at @from, to @to. GTK paints again only the nodes that differ from the last
+ * frame's, so a veil of strips costs a drag only those at the moving edge. */
+static void
+paint_veil (const Painter *self, int from, int to)
+{
+  clip_below_axis (self);
+  for (int done_px = 0; done_px < ABS (to - from); done_px += VEIL_STRIP_PX)
+    {
+      int width_px = MIN (ABS (to - from) - done_px, VEIL_STRIP_PX);
+
+      ember_paint_fill (self->snapshot, self->palette->background, OUTSIDE_VEIL,
+                        from < to ? from + done_px : from - done_px - width_px, 0, width_px, self->height_px);
+    }
+  gtk_snapshot_pop (self->snapshot);
+}
+
 static void
 paint_range (const Painter *self, EmberRange range)
 {
@@ -201,9 +218,8 @@ paint_range (const Painter *self, EmberRange range)
   double right = MAX (get_x (self, range.end_ns), left + 1);
   double edges[] = { left, right };
 
-  ember_paint_fill (self->snapshot, palette->background, OUTSIDE_VEIL, 0, row_px, left, self->height_px);
-  ember_paint_fill (self->snapshot, palette->background, OUTSIDE_VEIL, right, row_px, self->width_px - right,
-                    self->height_px);
+  paint_veil (self, 0, (int) left);
+  paint_veil (self, self->width_px, (int) MIN (right, self->width_px));
   ember_paint_fill (self->snapshot, palette->selection, 0.18, left, 0, right - left, row_px);
 
   for (gsize i = 0; i < G_N_ELEMENTS (edges); i++)

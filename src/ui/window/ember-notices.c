@@ -64,6 +64,12 @@ ember_notices_set (EmberNotices *self, EmberNotice notice, const char *text)
   gtk_widget_set_css_classes (self->bar, (const char *[]){ "notice", kinds[shown].style, NULL });
 }
 
+void
+ember_notices_set_slim (EmberNotices *self, gboolean is_slim)
+{
+  gtk_label_set_lines (self->label, is_slim ? 1 : 2);
+}
+
 static void
 dismiss_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {

@@ -23,3 +23,6 @@ typedef enum
 
 /* @text is plain; NULL withdraws the notice. */
 void ember_notices_set (EmberNotices *self, EmberNotice notice, const char *text);
+
+/* A slim bar has one line of text. */
+void ember_notices_set_slim (EmberNotices *self, gboolean is_slim);

@@ -139,6 +139,7 @@ ember_query_bar_class_init (EmberQueryBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, follow_button);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, group_menu);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, legend);
+  gtk_widget_class_bind_template_callback (widget_class, ember_menu_button_defer);
 }
 
 static void

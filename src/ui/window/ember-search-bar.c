@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-describe.h"
+#include "ember-menus.h"
 #include "ember-units.h"
 
 struct _EmberSearchBar
@@ -157,6 +158,7 @@ ember_search_bar_class_init (EmberSearchBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberSearchBar, entry);
   gtk_widget_class_bind_template_child (widget_class, EmberSearchBar, regex_button);
   gtk_widget_class_bind_template_child (widget_class, EmberSearchBar, status);
+  gtk_widget_class_bind_template_callback (widget_class, ember_menu_button_defer);
   gtk_widget_class_bind_template_callback (widget_class, edited_cb);
   gtk_widget_class_bind_template_callback (widget_class, next_cb);
   gtk_widget_class_bind_template_callback (widget_class, previous_cb);

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-menus.h"
 #include "ember-plain.h"
 #include "ember-settings.h"
 #include "ember-units.h"
@@ -11,6 +12,9 @@
 
 #define BUTTON_BACK 8
 #define BUTTON_FORWARD 9
+/* In a lower window, bars and table lines are slimmer. */
+#define MAX_SHORT_HEIGHT_PX 720
+
 #define MIN_WIDTH_PX 640
 #define MIN_HEIGHT_PX 400
 
@@ -75,6 +79,13 @@ show_fraction (GtkProgressBar *bar, double fraction)
     gtk_progress_bar_set_fraction (bar, fraction);
   else
     gtk_progress_bar_pulse (bar);
+}
+
+/* A bar that has pulsed asks for a frame sixty times a second, even while it is hidden. */
+static void
+stop_pulsing_cb (GtkProgressBar *bar)
+{
+  gtk_progress_bar_set_fraction (bar, 0);
 }
 
 /* GTK 4.8 leaks a page that it hides with the focus inside, if the next one goes before a frame is painted.
@@ -309,6 +320,23 @@ restore_settings (EmberWindow *self)
     gtk_window_maximize (GTK_WINDOW (self));
 }
 
+static void
+fit_height_cb (EmberWindow *self, GParamSpec *pspec, GdkSurface *surface)
+{
+  gboolean is_short = gdk_surface_get_height (surface) < MAX_SHORT_HEIGHT_PX;
+
+  (is_short ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (GTK_WIDGET (self), "short");
+  ember_notices_set_slim (self->notices, is_short);
+}
+
+static void
+ember_window_realize (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (ember_window_parent_class)->realize (widget);
+  g_signal_connect_object (gtk_native_get_surface (GTK_NATIVE (widget)), "notify::height",
+                           G_CALLBACK (fit_height_cb), widget, G_CONNECT_SWAPPED);
+}
+
 static gboolean
 ember_window_close_request (GtkWindow *window)
 {
@@ -353,6 +381,7 @@ ember_window_class_init (EmberWindowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ember_window_dispose;
+  widget_class->realize = ember_window_realize;
   GTK_WINDOW_CLASS (klass)->close_request = ember_window_close_request;
 
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, escape_cb, NULL);
@@ -379,6 +408,7 @@ ember_window_class_init (EmberWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, cancel_button);
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, failure_label);
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, workspace);
+  gtk_widget_class_bind_template_callback (widget_class, ember_menu_button_defer);
 }
 
 static void
@@ -400,6 +430,8 @@ ember_window_init (EmberWindow *self)
   g_signal_connect_swapped (self->view, "document-changed", G_CALLBACK (document_changed_cb), self);
   g_signal_connect_swapped (self->view, "failed", G_CALLBACK (ember_window_report), self);
   g_signal_connect_swapped (self->view, "notify::progress", G_CALLBACK (progress_cb), self);
+  g_signal_connect (self->loading_bar, "unmap", G_CALLBACK (stop_pulsing_cb), NULL);
+  g_signal_connect (self->busy_bar, "unmap", G_CALLBACK (stop_pulsing_cb), NULL);
   g_object_bind_property (self->view, "busy", self->busy_bar, "visible", G_BINDING_DEFAULT);
 
   search_bar = ember_search_bar_get_bar (self->search_bar);

@@ -209,8 +209,9 @@ static void
 ember_workspace_attach (EmberPane *pane)
 {
   EmberWorkspace *self = EMBER_WORKSPACE (pane);
-  gpointer panes[] = { self->timeline,   self->query_bar, self->chips,
-                       self->graph_pane, self->table,     self->panel };
+  /* The panel hears of a result first, so that its worker runs while the others draw. */
+  gpointer panes[] = { self->panel, self->timeline,   self->query_bar,
+                       self->chips, self->graph_pane, self->table };
 
   for (guint i = 0; i < G_N_ELEMENTS (panes); i++)
     g_object_set (panes[i], "view", ember_pane_get_view (self), NULL);
