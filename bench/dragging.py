@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import inputs
-from commands import BUILD, ROOT, read_figures, say
+from commands import BUILD, ROOT, Unavailable, read_figures, say
 from recorded import count_uftrace_events, keep_one_uftrace_thread, multiply_uftrace
 from report import Row, at_least, at_most, format_events, format_ms
 
@@ -19,6 +19,10 @@ BILLION_RANGES = ("101", "5")
 ROW_BYTES = 8
 ANDROID_ROW_BYTES = 16
 ONE_THREAD_ROUNDS = 5
+
+# A real trace with deep stacks. The corpus is not part of the project: it is looked for beside the checkout.
+DEEP_TRACE = Path(os.environ.get("EMBER_BENCH_DEEP_TRACE",
+                                 ROOT.parent / "shared/corpus/android/real/art-sampled-browser.trace.gz"))
 
 
 def run_ranges(path: Path, *counts: str) -> dict[str, float]:
@@ -132,6 +136,15 @@ def measure_window(quick: bool) -> list[Row]:
                     android["repaint_p95_ms"], 1.5),
         ["Android: longest stall in a drag", format_ms(android["sweep_stall_ms"])],
     ]
+
+
+def measure_deep_drag(quick: bool) -> list[Row]:
+    if not DEEP_TRACE.exists():
+        raise Unavailable(f"there is no {DEEP_TRACE}; set EMBER_BENCH_DEEP_TRACE")
+
+    return [judge_drag(f"{DEEP_TRACE.name}, {renderer}",
+                       run_window(DEEP_TRACE, "repaint", "drag", renderer=renderer))
+            for renderer in ["cairo", "gl"]]
 
 
 def measure_launch(quick: bool) -> list[Row]:

@@ -47,7 +47,11 @@ desktop_file = i18n.merge_file(
 )
 
 metainfo_file = i18n.merge_file(
-  input: app_id + '.metainfo.xml.in',
+  input: configure_file(
+    input: app_id + '.metainfo.xml.in',
+    output: app_id + '.metainfo.xml.in',
+    configuration: {'images_url': get_option('images_url')},
+  ),
   output: app_id + '.metainfo.xml',
   po_dir: po_dir,
   install: true,

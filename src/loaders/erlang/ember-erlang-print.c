@@ -165,6 +165,7 @@ ember_term_print (EmberCursor term, GString *text)
       const char *end;
 
       g_utf8_validate_len (text->str, MIN (text->len, MAX_BYTES), &end);
-      g_string_append (g_string_truncate (text, end - text->str), "…");
+      g_string_truncate (text, end - text->str);
+      g_string_append (text, "…");
     }
 }

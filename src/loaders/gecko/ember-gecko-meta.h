@@ -29,5 +29,7 @@ void ember_gecko_meta_read (EmberGeckoMeta *meta, EmberJson *json, GHashTable *s
 static inline void
 ember_gecko_name_field (GString *name, const char *type, const char *key)
 {
-  g_string_append (g_string_append_c (g_string_assign (name, type), '\n'), key);
+  g_string_assign (name, type);
+  g_string_append_c (name, '\n');
+  g_string_append (name, key);
 }
