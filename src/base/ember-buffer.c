@@ -12,7 +12,7 @@
 #ifdef EMBER_SANITIZED
 #define MAPPED_FROM G_MAXSIZE
 #else
-#define MAPPED_FROM (2 * HUGE_PAGE)
+#define MAPPED_FROM HUGE_PAGE
 #endif
 
 static gsize

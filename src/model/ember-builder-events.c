@@ -21,6 +21,16 @@ mark_owners (GArray *lists, gboolean *is_used)
       is_used[get_list (lists, i)->owner.thread] = TRUE;
 }
 
+static gboolean
+are_all_used (const gboolean *is_used, guint n_threads)
+{
+  for (guint i = 0; i < n_threads; i++)
+    if (!is_used[i])
+      return FALSE;
+
+  return TRUE;
+}
+
 void
 ember_builder_mark_threads_with_events (EmberBuilder *self, gboolean *is_used)
 {
@@ -31,6 +41,10 @@ ember_builder_mark_threads_with_events (EmberBuilder *self, gboolean *is_used)
   mark_owners (events->counters, is_used);
   for (gsize i = 0; i < events->flows.n_items; i++)
     is_used[flows[i].from_thread] = is_used[flows[i].to_thread] = TRUE;
+
+  /* A system trace has millions of changes of state. */
+  if (are_all_used (is_used, self->store->threads->len))
+    return;
 
   for (guint thread = 0; thread < events->schedules->len; thread++)
     {
@@ -69,17 +83,12 @@ compare_flows (gconstpointer a, gconstpointer b)
                                                  : EMBER_COMPARE (left->from_ns, right->from_ns);
 }
 
-/* The sort is stable. */
+/* The sort is stable, and may need room for a copy. */
 static gpointer
 adopt_sorted (EmberBuilder *self, EmberEventList *list, gsize size, GCompareFunc compare)
 {
-  char *items = list->items.data;
-  gsize n_sorted = 1;
-
-  while (n_sorted < list->n_items && compare (items + (n_sorted - 1) * size, items + n_sorted * size) <= 0)
-    n_sorted++;
-  if (n_sorted < list->n_items && ember_job_reserve (self->job, list->n_items * size))
-    ember_sort (items, list->n_items, size, compare, self->job);
+  if (!list->is_sorted && ember_job_reserve (self->job, list->n_items * size))
+    ember_sort (list->items.data, list->n_items, size, compare, self->job);
 
   return ember_profile_store_adopt (self->store, &list->items, list->n_items * size);
 }
@@ -89,6 +98,7 @@ typedef struct
   EmberBuilder *builder;
   EmberEvents *events;
   const guint32 *thread_map;
+  gboolean is_renumbered;    /* some thread has another index now */
   GHashTable *process_names; /* by id */
 } Adopter;
 
@@ -199,7 +209,7 @@ adopt_schedules (const Adopter *self)
         continue;
 
       changes = adopt_sorted (self->builder, list, sizeof *changes, compare_times);
-      for (gsize i = 0; i < list->n_items; i++)
+      for (gsize i = 0; self->is_renumbered && i < list->n_items; i++)
         if (changes[i].waker < EMBER_WAKER_INTERRUPT)
           changes[i].waker = self->thread_map[changes[i].waker];
       schedules[self->thread_map[thread]] = (EmberSchedule){ changes, list->n_items };
@@ -210,10 +220,12 @@ void
 ember_builder_adopt_events (EmberBuilder *self, const guint32 *thread_map)
 {
   g_autoptr (GHashTable) process_names = g_hash_table_new (NULL, NULL);
-  Adopter adopter = { self, &self->store->public.events, thread_map, process_names };
+  guint n_threads = self->store->threads->len;
+  gboolean is_renumbered = n_threads > 0 && thread_map[n_threads - 1] != n_threads - 1;
+  Adopter adopter = { self, &self->store->public.events, thread_map, is_renumbered, process_names };
 
   /* The profile's text is interned, so ids can be told apart by their addresses. */
-  for (guint i = 0; i < self->store->threads->len; i++)
+  for (guint i = 0; i < n_threads; i++)
     {
       const EmberThread *thread = &g_array_index (self->store->threads, EmberThread, i);
 

@@ -25,6 +25,7 @@ typedef struct
   const char *unit;
   EmberBuffer items;
   gsize n_items;
+  gboolean is_sorted; /* known to be, which spares a pass */
 } EmberEventList;
 
 typedef struct

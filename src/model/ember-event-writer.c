@@ -55,6 +55,7 @@ append (EmberBuilder *self, EmberEventList *list, gconstpointer item, gsize size
   memcpy ((char *) ember_buffer_ensure (&list->items, (list->n_items + 1) * size) + list->n_items * size,
           item, size);
   list->n_items++;
+  list->is_sorted = FALSE;
 }
 
 static guint32
@@ -171,6 +172,7 @@ ember_builder_take_schedule (EmberBuilder *self, guint32 thread, EmberBuffer *ch
   ember_buffer_trim (changes, n_changes * sizeof (EmberStateChange));
   list->items = *changes;
   list->n_items = n_changes;
+  list->is_sorted = TRUE;
   *changes = (EmberBuffer){ 0 };
 }
 

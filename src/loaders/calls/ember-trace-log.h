@@ -7,7 +7,15 @@
 
 #include "ember-buffer.h"
 #include "ember-labels.h"
+#include "ember-packed-numbers.h"
 #include "ember-strings.h"
+
+/* An event is up to five numbers: its name with its phase and these bits below it, the step in time, the
+ * duration of a complete event, the CPU time, and the step in the address of its labels. */
+#define EMBER_TRACE_PHASE_MASK 3
+#define EMBER_TRACE_HAS_CPU 4
+#define EMBER_TRACE_HAS_LABELS 8
+#define EMBER_TRACE_NAME_SHIFT 4
 
 typedef enum
 {
@@ -54,6 +62,9 @@ typedef struct
 void ember_trace_log_clear (EmberTraceLog *self);
 void ember_trace_log_add (EmberTraceLog *self, const EmberTraceEvent *event);
 
+/* The same, but faster, for a begin or an end without CPU time and labels. */
+void ember_trace_log_add_bare (EmberTraceLog *self, gint64 time_ns, gboolean is_end, EmberStringId name);
+
 /* Moves the events of @later to the end of @self. @names is borrowed; see EmberTraceRun. */
 void ember_trace_log_absorb (EmberTraceLog *self, EmberTraceLog *later, const EmberStringId *names);
 
@@ -78,4 +89,46 @@ typedef struct
 
 /* An iterator that @consumes frees the events behind it; the log can then only be cleared. */
 EmberTraceLogIter ember_trace_log_iterate (EmberTraceLog *self, gboolean consumes);
-gboolean ember_trace_log_next (EmberTraceLogIter *iter, EmberTraceEvent *event);
+
+/*< private >*/
+gboolean ember_trace_log_start_next_run (EmberTraceLogIter *iter);
+
+G_ALWAYS_INLINE static inline void
+ember_trace_log_decode (EmberTraceLogIter *iter, EmberTraceEvent *event)
+{
+  const guint8 *next = iter->next;
+  guint64 head = ember_unpack_number (&next);
+  EmberStringId name = head >> EMBER_TRACE_NAME_SHIFT;
+
+  iter->time_ns += ember_unpack_step (&next);
+  *event = (EmberTraceEvent){ .time_ns = iter->time_ns,
+                              .cpu_ns = -1,
+                              .name = iter->names != NULL ? iter->names[name] : name,
+                              .phase = head & EMBER_TRACE_PHASE_MASK };
+  if (event->phase == EMBER_TRACE_COMPLETE)
+    event->duration_ns = (gint64) ember_unpack_number (&next) - 1;
+  if (head & EMBER_TRACE_HAS_CPU)
+    event->cpu_ns = (gint64) ember_unpack_number (&next);
+  if (head & EMBER_TRACE_HAS_LABELS)
+    {
+      iter->labels += ember_unpack_step (&next);
+      event->labels = GSIZE_TO_POINTER (iter->labels);
+    }
+
+  iter->next = next;
+}
+
+/*< public >*/
+G_ALWAYS_INLINE static inline gboolean
+ember_trace_log_next (EmberTraceLogIter *iter, EmberTraceEvent *event)
+{
+  do
+    {
+      if (G_UNLIKELY (iter->next == iter->end) && !ember_trace_log_start_next_run (iter))
+        return FALSE;
+      ember_trace_log_decode (iter, event);
+    }
+  while (G_UNLIKELY (event->time_ns == 0) && iter->log->hides_time_zero);
+
+  return TRUE;
+}

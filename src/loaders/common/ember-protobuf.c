@@ -31,6 +31,35 @@ ember_protobuf_get_bytes (EmberSlice message, guint number)
 }
 
 gboolean
+ember_protobuf_index (EmberProtobufMessage *self, EmberSlice message)
+{
+  EmberCursor cursor = ember_protobuf_open (message);
+  guint64 seen_integers = 0, seen_bytes = 0;
+  EmberProtobufField field;
+
+  while (ember_protobuf_read_field (&cursor, &field))
+    {
+      gsize number = MIN (field.number, EMBER_PROTOBUF_HIGHER_FIELD);
+
+      if (field.has_bytes)
+        {
+          seen_bytes |= EMBER_PROTOBUF_BIT (number);
+          self->bytes[number] = field.bytes;
+        }
+      else
+        {
+          seen_integers |= EMBER_PROTOBUF_BIT (number);
+          self->integers[number] = field.value;
+        }
+    }
+
+  self->whole = message;
+  self->seen_integers = seen_integers;
+  self->seen_bytes = seen_bytes;
+  return !cursor.overrun;
+}
+
+gboolean
 ember_protobuf_next_bytes (EmberCursor *message, guint number, EmberSlice *bytes)
 {
   EmberProtobufField field;

@@ -28,6 +28,15 @@ ember_protobuf_open (EmberSlice message)
   return ember_cursor_over (message.text, message.length);
 }
 
+/* Joins the low seven bits of each byte. */
+static inline guint64
+ember_protobuf_join_bytes (guint64 word)
+{
+  word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
+  word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
+  return (word & 0x000000000fffffff) | (word & 0x0fffffff00000000) >> 4;
+}
+
 /* Traces hold tens of millions of fields. Inlined, these two keep the cursor and the field in registers. */
 G_ALWAYS_INLINE static inline guint64
 ember_protobuf_read_varint (EmberCursor *cursor)
@@ -36,6 +45,18 @@ ember_protobuf_read_varint (EmberCursor *cursor)
 
   if (G_LIKELY (cursor->next < cursor->end && *cursor->next < 0x80))
     return *cursor->next++;
+
+  if (G_LIKELY (ember_cursor_get_remaining (cursor) >= sizeof (guint64)))
+    {
+      guint64 word = ember_load_le (cursor->next, sizeof word);
+      guint64 last_bytes = ~word & 0x8080808080808080;
+
+      if (G_LIKELY (last_bytes != 0))
+        {
+          cursor->next += (guint) __builtin_ctzll (last_bytes) / 8 + 1;
+          return ember_protobuf_join_bytes (word & (last_bytes ^ (last_bytes - 1)));
+        }
+    }
 
   for (guint shift = 0; shift < 64 && cursor->next < cursor->end; shift += 7)
     {
@@ -90,6 +111,36 @@ ember_protobuf_read_field (EmberCursor *message, EmberProtobufField *field)
   return !message->overrun;
 }
 
+/* Writers keep to one order of fields, and to expect that is far faster than to look at each tag. These take
+ * the next field only if it has the @number, which is below 16. Check `overrun` after the last. */
+G_ALWAYS_INLINE static inline gboolean
+ember_protobuf_take_integer (EmberCursor *message, guint number, guint64 *value)
+{
+  if (message->next == message->end || *message->next != (number << 3 | EMBER_WIRE_VARINT))
+    return FALSE;
+
+  message->next++;
+  *value = ember_protobuf_read_varint (message);
+  return TRUE;
+}
+
+G_ALWAYS_INLINE static inline gboolean
+ember_protobuf_take_bytes (EmberCursor *message, guint number, EmberSlice *bytes)
+{
+  if (message->next == message->end || *message->next != (number << 3 | EMBER_WIRE_BYTES))
+    return FALSE;
+
+  message->next++;
+  *bytes = ember_cursor_take_slice (message, ember_protobuf_read_varint (message));
+  return !message->overrun;
+}
+
+static inline gboolean
+ember_protobuf_is_at_end (const EmberCursor *message)
+{
+  return message->next == message->end && !message->overrun;
+}
+
 static inline double
 ember_protobuf_to_double (guint64 bits)
 {
@@ -108,7 +159,11 @@ EmberSlice ember_protobuf_get_bytes (EmberSlice message, guint number);
 /* Replaces @values, an array of guint64, with a repeated field. FALSE if @message is malformed. */
 gboolean ember_protobuf_get_integers (EmberSlice message, guint number, GArray *values);
 
-#define EMBER_PROTOBUF_MAX_INDEXED 192
+#define EMBER_PROTOBUF_MAX_INDEXED 64
+#define EMBER_PROTOBUF_BIT(number) (G_GUINT64_CONSTANT (1) << (number))
+
+/* In place of a number: any field that is too high to be indexed. */
+#define EMBER_PROTOBUF_HIGHER_FIELD (EMBER_PROTOBUF_MAX_INDEXED - 1)
 
 /* A message whose fields can be looked up by number. Of a repeated field it has the last. */
 typedef struct
@@ -116,113 +171,52 @@ typedef struct
   EmberSlice whole;
 
   /*< private >*/
-  guint64 seen[EMBER_PROTOBUF_MAX_INDEXED / 64];
-  struct
-  {
-    guint64 value;
-    EmberSlice bytes;
-  } fields[EMBER_PROTOBUF_MAX_INDEXED];
+  guint64 seen_integers;
+  guint64 seen_bytes;
+  guint64 integers[EMBER_PROTOBUF_MAX_INDEXED];
+  EmberSlice bytes[EMBER_PROTOBUF_MAX_INDEXED];
 } EmberProtobufMessage;
 
 /* FALSE if it is malformed; it then has the fields before the fault. */
-static inline gboolean
-ember_protobuf_index (EmberProtobufMessage *self, EmberSlice message)
-{
-  EmberCursor cursor = ember_protobuf_open (message);
-  EmberProtobufField field;
-  guint64 low_seen = 0;
-
-  self->whole = message;
-  memset (self->seen, 0, sizeof self->seen);
-  while (ember_protobuf_read_field (&cursor, &field))
-    if (G_LIKELY (field.number < EMBER_PROTOBUF_MAX_INDEXED))
-      {
-        if (G_LIKELY (field.number < 64))
-          low_seen |= G_GUINT64_CONSTANT (1) << field.number;
-        else
-          self->seen[field.number / 64] |= G_GUINT64_CONSTANT (1) << field.number % 64;
-        self->fields[field.number].value = field.value;
-        self->fields[field.number].bytes = field.bytes;
-      }
-
-  self->seen[0] = low_seen;
-  return !cursor.overrun;
-}
+gboolean ember_protobuf_index (EmberProtobufMessage *self, EmberSlice message);
 
 static inline gboolean
 ember_protobuf_has (const EmberProtobufMessage *self, guint number)
 {
-  return (self->seen[number / 64] >> number % 64 & 1) != 0;
+  return ((self->seen_integers | self->seen_bytes) & EMBER_PROTOBUF_BIT (number)) != 0;
 }
 
 /* A field that is missing is 0, or empty. */
 static inline guint64
 ember_protobuf_integer (const EmberProtobufMessage *self, guint number)
 {
-  return ember_protobuf_has (self, number) ? self->fields[number].value : 0;
+  return self->seen_integers & EMBER_PROTOBUF_BIT (number) ? self->integers[number] : 0;
 }
 
 static inline EmberSlice
 ember_protobuf_bytes (const EmberProtobufMessage *self, guint number)
 {
-  return ember_protobuf_has (self, number) ? self->fields[number].bytes : (EmberSlice){ "", 0 };
+  return self->seen_bytes & EMBER_PROTOBUF_BIT (number) ? self->bytes[number] : (EmberSlice){ "", 0 };
 }
 
-/* A message, and which of the fields below 64 it has. It is small enough to keep many of, but each value
- * takes a pass over the message. */
+/* A message, and which fields it has. It is small enough to keep many of, but each value takes a pass over
+ * the message. */
 typedef struct
 {
   EmberSlice whole;
-
-  /*< private >*/
-  guint64 seen;
+  guint64 seen; /* EMBER_PROTOBUF_BIT() of each */
 } EmberProtobufOutline;
 
-#define EMBER_OUTLINE_N_FIELDS 64
-
-/* In place of a number: any field beyond those. */
-#define EMBER_OUTLINE_HIGHER_FIELD 0
-
-/* Also stores each integer in @values, by its number, and the bytes of the field @nested_number in @nested;
- * what is missing is left alone. FALSE if @message is malformed; it then has the fields before the fault. */
-G_ALWAYS_INLINE static inline gboolean
-ember_outline_read (EmberProtobufOutline *self, EmberSlice message, guint64 values[EMBER_OUTLINE_N_FIELDS],
-                    guint nested_number, EmberSlice *nested)
+static inline EmberProtobufOutline
+ember_protobuf_get_outline (const EmberProtobufMessage *self)
 {
-  EmberCursor cursor = ember_protobuf_open (message);
-  EmberProtobufField field;
-  guint64 seen = 0;
-
-  for (;;)
-    {
-      /* Most fields are a byte for the number and a byte for the value. */
-      for (; cursor.next + 1 < cursor.end && (ember_load_le (cursor.next, 2) & 0x8087) == 0
-             && *cursor.next != 0;
-           cursor.next += 2)
-        {
-          seen |= G_GUINT64_CONSTANT (1) << (cursor.next[0] >> 3);
-          values[cursor.next[0] >> 3] = cursor.next[1];
-        }
-      if (!ember_protobuf_read_field (&cursor, &field))
-        break;
-
-      if (G_UNLIKELY (field.number >= EMBER_OUTLINE_N_FIELDS))
-        field.number = EMBER_OUTLINE_HIGHER_FIELD;
-      else if (field.number == nested_number)
-        *nested = field.bytes;
-      seen |= G_GUINT64_CONSTANT (1) << field.number;
-      values[field.number] = field.value;
-    }
-
-  self->whole = message;
-  self->seen = seen;
-  return !cursor.overrun;
+  return (EmberProtobufOutline){ self->whole, self->seen_integers | self->seen_bytes };
 }
 
 static inline gboolean
 ember_outline_has (const EmberProtobufOutline *self, guint number)
 {
-  return (self->seen >> number & 1) != 0;
+  return (self->seen & EMBER_PROTOBUF_BIT (number)) != 0;
 }
 
 static inline guint64

@@ -145,3 +145,60 @@ ember_ftrace_find_number (EmberSlice body, const char *key, guint32 *number)
 {
   return to_number (ember_slice_trim (ember_ftrace_find_value (body, key)), number);
 }
+
+/* Cuts @text at the first @separator, and puts what follows that in @rest. */
+static inline gboolean
+split (EmberSlice *text, const char *separator, EmberSlice *rest)
+{
+  const char *start = memmem (text->text, text->length, separator, strlen (separator));
+
+  if (start == NULL)
+    return FALSE;
+
+  *rest = ember_slice_between (start + strlen (separator), ember_slice_get_end (*text));
+  *text = ember_slice_between (text->text, start);
+  return TRUE;
+}
+
+/* trace-cmd's "NAME:TID [PRIORITY] REST". @text becomes the name. */
+static gboolean
+parse_short_task (EmberSlice *text, guint32 *tid, EmberSlice *rest)
+{
+  const char *bracket = memrchr (text->text, '[', text->length);
+
+  if (bracket == NULL)
+    return FALSE;
+
+  *rest = ember_slice_between (bracket, ember_slice_get_end (*text));
+  ember_take_word (rest);
+  *text = ember_slice_between (text->text, bracket);
+  drop_last_blanks (text);
+  return to_number (take_last_digits (text), tid) && ember_take_suffix (text, ":");
+}
+
+gboolean
+ember_ftrace_parse_switch (EmberFtraceSwitch *self, EmberSlice body)
+{
+  EmberSlice next, rest;
+
+  if (split (&body, " next_comm=", &next))
+    {
+      self->state = ember_ftrace_find_value (body, " prev_state=");
+      self->next_name = ember_slice_between (next.text, ember_ftrace_find_value (next, " next_pid=").text);
+      ember_take_suffix (&self->next_name, " next_pid=");
+      return self->state.length > 0 && ember_ftrace_find_number (body, " prev_pid=", &self->previous_tid)
+             && ember_ftrace_find_number (next, " next_pid=", &self->next_tid);
+    }
+
+  return split (&body, " ==> ", &self->next_name)
+         && parse_short_task (&body, &self->previous_tid, &self->state) && self->state.length > 0
+         && parse_short_task (&self->next_name, &self->next_tid, &rest);
+}
+
+gboolean
+ember_ftrace_parse_wakeup (EmberSlice body, guint32 *tid)
+{
+  EmberSlice rest;
+
+  return ember_ftrace_find_number (body, " pid=", tid) || parse_short_task (&body, tid, &rest);
+}

@@ -24,3 +24,15 @@ EmberSlice ember_ftrace_find_value (EmberSlice body, const char *key);
 
 /* FALSE unless that is a number of at most 31 bits. */
 gboolean ember_ftrace_find_number (EmberSlice body, const char *key, guint32 *number);
+
+typedef struct
+{
+  guint32 previous_tid;
+  EmberSlice state; /* of that task; not empty */
+  guint32 next_tid;
+  EmberSlice next_name;
+} EmberFtraceSwitch;
+
+/* These read a @body as the kernel prints it, or as "trace-cmd report" does. @tid is that of the woken. */
+gboolean ember_ftrace_parse_switch (EmberFtraceSwitch *self, EmberSlice body);
+gboolean ember_ftrace_parse_wakeup (EmberSlice body, guint32 *tid);

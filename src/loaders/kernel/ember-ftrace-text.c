@@ -13,43 +13,44 @@ add_name (EmberFtraceText *self, EmberSlice name)
   return ember_builder_add_string (self->kernel->tasks->builder, name.text, name.length);
 }
 
-static gboolean
-is_blocked (EmberSlice state)
+/* Letters such as "R+" or "D|K", or the kernel's bits. */
+static EmberKernelEventKind
+classify_switch (EmberSlice state)
 {
   guint64 bits;
 
   if (ember_slice_to_unsigned (state, 10, &bits))
-    return ember_kernel_is_blocked (bits);
+    return ember_kernel_classify_switch (bits);
 
-  return !ember_slice_equal (state, "R") && !ember_slice_equal (state, "R+");
+  switch (*state.text)
+    {
+    case 'R':
+      return EMBER_KERNEL_PREEMPT;
+    case 'D':
+      return memchr (state.text, 'N', state.length) == NULL ? EMBER_KERNEL_BLOCK : EMBER_KERNEL_SLEEP;
+    case 'X':
+    case 'x':
+    case 'Z':
+      return EMBER_KERNEL_EXIT;
+    default:
+      return EMBER_KERNEL_SLEEP;
+    }
 }
 
 static gboolean
 add_switch (EmberFtraceText *self, const EmberFtraceLine *line)
 {
-  static const char arrow[] = " ==> next_comm=";
-  const char *middle = memmem (line->body.text, line->body.length, arrow, strlen (arrow));
   EmberTasks *tasks = self->kernel->tasks;
-  EmberSlice previous, next, state;
-  guint32 previous_tid, next_tid;
-  EmberTask *task;
+  EmberFtraceSwitch change;
+  EmberTask *next;
 
-  if (middle == NULL)
+  if (!ember_ftrace_parse_switch (&change, line->body))
     return FALSE;
 
-  previous = ember_slice_between (line->body.text, middle);
-  next = ember_slice_between (middle + strlen (arrow), ember_slice_get_end (line->body));
-  state = ember_ftrace_find_value (previous, " prev_state=");
-  if (state.length == 0 || !ember_ftrace_find_number (previous, " prev_pid=", &previous_tid)
-      || !ember_ftrace_find_number (next, " next_pid=", &next_tid))
-    return FALSE;
-
-  task = ember_tasks_ensure (tasks, next_tid);
-  next = ember_slice_between (next.text, ember_ftrace_find_value (next, " next_pid=").text);
-  ember_take_suffix (&next, " next_pid=");
-  ember_task_set_name (task, add_name (self, next), EMBER_TOLD_BY_SWITCH, line->time_ns);
-  ember_kernel_add_switch (self->kernel, line->time_ns, ember_tasks_ensure (tasks, previous_tid),
-                           is_blocked (state), task);
+  next = ember_tasks_ensure (tasks, change.next_tid);
+  ember_task_set_name (next, add_name (self, change.next_name), EMBER_TOLD_BY_SWITCH, line->time_ns);
+  ember_kernel_add_switch (self->kernel, line->time_ns, classify_switch (change.state),
+                           ember_tasks_ensure (tasks, change.previous_tid), next);
   return TRUE;
 }
 
@@ -58,11 +59,27 @@ add_wakeup (EmberFtraceText *self, const EmberFtraceLine *line, EmberTask *waker
 {
   guint32 tid;
 
-  if (!ember_ftrace_find_number (line->body, " pid=", &tid))
+  if (!ember_ftrace_parse_wakeup (line->body, &tid))
     return FALSE;
 
   ember_kernel_add_wakeup (self->kernel, line->time_ns, waker, line->is_in_interrupt,
                            ember_tasks_ensure (self->kernel->tasks, tid));
+  return TRUE;
+}
+
+/* "pid=7 iowait=1 caller=folio_wait+0x34/0x90" */
+static gboolean
+add_reason (EmberFtraceText *self, const EmberFtraceLine *line)
+{
+  EmberSlice caller = ember_ftrace_find_value (line->body, " caller=");
+  guint32 tid;
+
+  if (!ember_ftrace_find_number (line->body, "pid=", &tid))
+    return FALSE;
+
+  ember_kernel_add_reason (self->kernel, line->time_ns, ember_tasks_ensure (self->kernel->tasks, tid),
+                           ember_slice_equal (ember_ftrace_find_value (line->body, " iowait="), "1"),
+                           add_name (self, ember_slice_take_field (&caller, '+')));
   return TRUE;
 }
 
@@ -118,6 +135,8 @@ add_event (EmberFtraceText *self, const EmberFtraceLine *line)
   else if (ember_slice_equal (event, "sched_waking") || ember_slice_equal (event, "sched_wakeup")
            || ember_slice_equal (event, "sched_wakeup_new"))
     counts->n_malformed += !add_wakeup (self, line, task);
+  else if (ember_slice_equal (event, "sched_blocked_reason"))
+    counts->n_malformed += !add_reason (self, line);
   else if (ember_slice_equal (event, "cpu_frequency"))
     counts->n_malformed += !add_frequency (self, line);
   else

@@ -11,8 +11,7 @@ void
 ember_kernel_log_clear (EmberKernelLog *self)
 {
   ember_buffer_clear (&self->events);
-  ember_heap_clear (&self->waiting);
-  ember_heap_clear (&self->begun);
+  ember_buffer_clear (&self->runs);
   *self = (EmberKernelLog){ 0 };
 }
 
@@ -26,6 +25,14 @@ ember_kernel_log_make_room (EmberKernelLog *self, EmberJob *job)
     return FALSE;
 
   self->room += CLAMP (self->room, 64, EVENTS_PER_POLL);
-  ember_buffer_ensure (&self->events, self->room * sizeof (EmberKernelEvent));
+  ember_buffer_ensure (&self->events, (self->room + 1) * sizeof (EmberKernelEvent));
   return TRUE;
+}
+
+void
+ember_kernel_log_begin_run (EmberKernelLog *self, gint64 time_ns)
+{
+  EmberKernelRun *runs = ember_buffer_ensure (&self->runs, (self->n_runs + 1) * sizeof *runs);
+
+  runs[self->n_runs++] = (EmberKernelRun){ time_ns, self->n_events };
 }

@@ -22,73 +22,71 @@ static gboolean
 make_room (EmberKernelSchedules *self, const EmberKernelLog *log, EmberJob *job)
 {
   g_autofree gsize *counts = g_new0 (gsize, self->n_tasks);
-  const EmberKernelEvent *events = ember_kernel_log_get_events (log);
+  const EmberKernelEvent *events = log->events.data;
 
   if (!ember_job_reserve (job, 2 * log->n_events * sizeof (EmberStateChange)))
     return FALSE;
 
   for (gsize i = 0; i < log->n_events; i++)
-    {
-      counts[events[i].task] +=
-          events[i].kind == EMBER_KERNEL_BLOCK || events[i].kind == EMBER_KERNEL_PREEMPT;
-      counts[events[i].value]++;
-    }
+    if (G_LIKELY (!ember_kernel_is_reason (events[i].kind)))
+      {
+        counts[events[i].task] += ember_kernel_is_switch (events[i].kind);
+        counts[events[i].value]++;
+      }
 
   for (guint i = 0; i < self->n_tasks; i++)
-    if (self->by_task[i].thread != EMBER_NONE)
-      ember_buffer_ensure (&self->by_task[i].changes, counts[i] * sizeof (EmberStateChange));
+    ember_buffer_ensure (&self->by_task[i].changes,
+                         (self->by_task[i].thread != EMBER_NONE ? counts[i] : 1) * sizeof (EmberStateChange));
 
   return TRUE;
 }
 
+/* A change that is not kept is overwritten by the next, which costs less than a branch. */
 static inline void
 change_state (Schedule *schedule, gint64 time_ns, EmberState state, guint32 waker)
 {
-  if (schedule->state == state || schedule->thread == EMBER_NONE)
-    return;
-
-  schedule->state = state;
-  ((EmberStateChange *) schedule->changes.data)[schedule->n_changes++] =
+  ((EmberStateChange *) schedule->changes.data)[schedule->n_changes] =
       (EmberStateChange){ time_ns, state, waker };
+  schedule->n_changes += (schedule->state != state) & (schedule->thread != EMBER_NONE);
+  schedule->state = state;
 }
 
 static inline void
-add_event (EmberKernelSchedules *self, const EmberKernelEvent *event, gint64 time_ns)
+add_event (EmberKernelSchedules *self, EmberKernelEvent event, gint64 time_ns)
 {
-  Schedule *on_cpu = &self->by_task[event->task];
-  Schedule *other = &self->by_task[event->value];
+  Schedule *on_cpu = &self->by_task[event.task];
 
-  if (event->kind == EMBER_KERNEL_BLOCK || event->kind == EMBER_KERNEL_PREEMPT)
+  if (ember_kernel_is_switch (event.kind))
     {
       change_state (on_cpu, time_ns,
-                    event->kind == EMBER_KERNEL_BLOCK ? EMBER_STATE_BLOCKED : EMBER_STATE_WAIT_CPU,
+                    event.kind == EMBER_KERNEL_PREEMPT ? EMBER_STATE_WAIT_CPU : EMBER_STATE_BLOCKED,
                     EMBER_NONE);
-      change_state (other, time_ns, EMBER_STATE_RUNNING, EMBER_NONE);
+      change_state (&self->by_task[event.value], time_ns, EMBER_STATE_RUNNING, EMBER_NONE);
     }
-  else if (other->state == EMBER_STATE_BLOCKED)
+  else if (!ember_kernel_is_reason (event.kind) && self->by_task[event.value].state == EMBER_STATE_BLOCKED)
     {
       /* Else it was woken before it had left the CPU, or the wakeup is recorded twice, as most are. */
-      guint32 waker = on_cpu != other ? on_cpu->thread : EMBER_NONE;
+      guint32 waker = event.task != event.value ? on_cpu->thread : EMBER_NONE;
 
-      change_state (other, time_ns, EMBER_STATE_WAIT_CPU,
-                    event->kind == EMBER_KERNEL_INTERRUPT_WAKEUP ? EMBER_WAKER_INTERRUPT : waker);
+      change_state (&self->by_task[event.value], time_ns, EMBER_STATE_WAIT_CPU,
+                    event.kind == EMBER_KERNEL_INTERRUPT_WAKEUP ? EMBER_WAKER_INTERRUPT : waker);
     }
 }
 
 EmberKernelSchedules *
-ember_kernel_schedules_new (const EmberTasks *tasks, EmberKernelLog *log, EmberKernelReplay *replay)
+ember_kernel_schedules_new (const EmberTasks *tasks, const EmberKernelLog *log, EmberKernelReplay *replay)
 {
   EmberKernelSchedules *self = g_malloc0 (sizeof *self + tasks->all->len * sizeof (Schedule));
-  const EmberKernelEvent *event;
-  gint64 time_ns;
+  gsize count;
 
   self->n_tasks = tasks->all->len;
   for (guint i = 0; i < self->n_tasks; i++)
     self->by_task[i] = (Schedule){ ember_tasks_get (tasks, i)->thread, EMBER_STATE_RUNNING };
 
-  if (make_room (self, log, replay->job))
-    while ((event = ember_kernel_log_replay (log, replay, &time_ns)) != NULL)
-      add_event (self, event, time_ns);
+  if (make_room (self, log, ember_builder_get_job (tasks->builder)))
+    while ((count = ember_kernel_replay_read (replay)) > 0)
+      for (gsize i = 0; i < count; i++)
+        add_event (self, *replay->batch[i].event, replay->batch[i].time_ns);
 
   return self;
 }

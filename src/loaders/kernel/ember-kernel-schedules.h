@@ -4,14 +4,14 @@
 
 #pragma once
 
-#include "ember-kernel-log.h"
+#include "ember-kernel-replay.h"
 #include "ember-tasks.h"
 
 typedef struct _EmberKernelSchedules EmberKernelSchedules;
 
-/* Consumes @log, which has only switches and wakeups. It changes neither @tasks nor their builder, so it can
- * run beside other work. */
-EmberKernelSchedules *ember_kernel_schedules_new (const EmberTasks *tasks, EmberKernelLog *log,
+/* @replay is of @log, the scheduler's. This changes neither @tasks nor their builder, so it can run beside
+ * other work. */
+EmberKernelSchedules *ember_kernel_schedules_new (const EmberTasks *tasks, const EmberKernelLog *log,
                                                   EmberKernelReplay *replay);
 
 /* Gives them to the builder, and frees @self. */

@@ -10,6 +10,7 @@
 #include "ember-parallel.h"
 #include "ember-skipped.h"
 #include "ember-task-calls.h"
+#include "ember-task-states.h"
 #include "ember-words.h"
 
 #define MAX_CPUS 65536
@@ -37,6 +38,14 @@ ember_kernel_free (EmberKernel *self)
   ember_marker_pairs_free (self->pairs);
   ember_tasks_free (self->tasks);
   g_free (self);
+}
+
+void
+ember_kernel_add_reason (EmberKernel *self, gint64 time_ns, const EmberTask *task, gboolean is_io,
+                         EmberStringId function)
+{
+  ember_kernel_log_add (&self->logs[EMBER_KERNEL_SCHEDULER_LOG], self->job, time_ns,
+                        is_io ? EMBER_KERNEL_IO_REASON : EMBER_KERNEL_REASON, task->index, function);
 }
 
 void
@@ -75,40 +84,36 @@ ember_kernel_add_marker (EmberKernel *self, guint32 track, const EmberMarker *ma
 
 /* Changes only the tasks' marks. */
 static void
-replay_calls (const EmberTasks *tasks, EmberKernelLog *log, EmberKernelReplay *replay)
+replay_calls (const EmberTasks *tasks, EmberKernelReplay *replay)
 {
-  EmberTraceEvent call = { .cpu_ns = -1 };
-  const EmberKernelEvent *event;
+  gsize count;
 
-  while ((event = ember_kernel_log_replay (log, replay, &call.time_ns)) != NULL)
-    {
-      call.name = event->value;
-      call.phase = event->kind == EMBER_KERNEL_BEGIN ? EMBER_TRACE_BEGIN : EMBER_TRACE_END;
-      if (event->task != 0)
-        ember_trace_log_add (&ember_tasks_get (tasks, event->task)->marks, &call);
-    }
+  while ((count = ember_kernel_replay_read (replay)) > 0)
+    for (const EmberReplayedEvent *next = replay->batch; next < replay->batch + count; next++)
+      if (next->event->task != 0)
+        ember_trace_log_add_bare (&ember_tasks_get (tasks, next->event->task)->marks, next->time_ns,
+                                  next->event->kind == EMBER_KERNEL_END, next->event->value);
 }
 
 /* Of the three, only this one uses the builder. */
 static void
-replay_marks (EmberKernel *self, EmberKernelLog *log, EmberKernelReplay *replay)
+replay_marks (EmberKernel *self, EmberKernelReplay *replay)
 {
   g_autoptr (EmberAtrace) atrace = ember_atrace_new (self);
-  const EmberKernelEvent *event;
-  gint64 time_ns;
+  gsize count;
 
-  while ((event = ember_kernel_log_replay (log, replay, &time_ns)) != NULL)
-    if (event->kind == EMBER_KERNEL_MARK)
-      ember_atrace_write_mark (atrace, time_ns, ember_tasks_get (self->tasks, event->task),
-                               ember_strings_get_slice (self->marks, event->value));
-    else
-      ember_atrace_write_frequency (atrace, time_ns, event->task, event->value);
+  while ((count = ember_kernel_replay_read (replay)) > 0)
+    for (const EmberReplayedEvent *next = replay->batch; next < replay->batch + count; next++)
+      if (next->event->kind == EMBER_KERNEL_MARK)
+        ember_atrace_write_mark (atrace, next->time_ns, ember_tasks_get (self->tasks, next->event->task),
+                                 ember_strings_get_slice (self->marks, next->event->value));
+      else
+        ember_atrace_write_frequency (atrace, next->time_ns, next->event->task, next->event->value);
 }
 
 typedef struct
 {
   EmberKernel *kernel;
-  EmberKernelReplay replay;
   EmberKernelSchedules *schedules;
   guint64 n_stale[EMBER_KERNEL_N_LOGS];
 } Replays;
@@ -118,28 +123,29 @@ replay_log_cb (gsize index, guint worker, gpointer user_data)
 {
   Replays *replays = user_data;
   EmberKernel *self = replays->kernel;
+  EmberKernelLog *log = &self->logs[index];
+  g_auto (EmberKernelReplay) replay = { 0 };
 
-  /* Copies, so that two workers never write to the same line of the cache. */
-  EmberKernelLog log = self->logs[index];
-  EmberKernelReplay replay = replays->replay;
-
-  self->logs[index] = (EmberKernelLog){ 0 };
+  ember_kernel_replay_init (&replay, log, self->times, self->job);
   if (index == EMBER_KERNEL_SCHEDULER_LOG)
-    replays->schedules = ember_kernel_schedules_new (self->tasks, &log, &replay);
+    replays->schedules = ember_kernel_schedules_new (self->tasks, log, &replay);
   else if (index == EMBER_KERNEL_CALL_LOG)
-    replay_calls (self->tasks, &log, &replay);
+    replay_calls (self->tasks, &replay);
   else
-    replay_marks (self, &log, &replay);
-
+    replay_marks (self, &replay);
   replays->n_stale[index] = replay.n_stale;
-  ember_kernel_log_clear (&log);
+
+  /* The scheduler's events may be all that there is to show. */
+  if (index != EMBER_KERNEL_SCHEDULER_LOG || self->has_begins)
+    ember_kernel_log_clear (log);
 }
 
 void
-ember_kernel_replay (EmberKernel *self, gint64 first_ns, gint64 offset_ns)
+ember_kernel_end_input (EmberKernel *self, gint64 first_ns, gint64 offset_ns)
 {
-  Replays replays = { self, { self->job, first_ns, offset_ns } };
+  Replays replays = { self };
 
+  self->times = (EmberKernelTimes){ first_ns, offset_ns };
   ember_parallel_run (ember_parallel_get_width_for_rows (EMBER_KERNEL_N_LOGS, self->counts.n_events),
                       EMBER_KERNEL_N_LOGS, replay_log_cb, &replays);
   ember_kernel_schedules_finish (replays.schedules, self->tasks->builder);
@@ -171,6 +177,15 @@ report (const EmberKernel *self)
                            "larger buffer or fewer categories."));
 }
 
+static gboolean
+write_states (EmberKernel *self)
+{
+  g_auto (EmberKernelReplay) replay = { 0 };
+
+  ember_kernel_replay_init (&replay, &self->logs[EMBER_KERNEL_SCHEDULER_LOG], self->times, self->job);
+  return self->has_switches && ember_tasks_write_states (self->tasks, &replay);
+}
+
 gboolean
 ember_kernel_finish (EmberKernel *self, gboolean has_metric)
 {
@@ -184,9 +199,12 @@ ember_kernel_finish (EmberKernel *self, gboolean has_metric)
   report (self);
   self->has_calls = calls.n_calls > 0;
 
-  /* A profile needs a metric, even if nothing has a weight in it. */
-  if (!self->has_calls && !has_metric)
-    ember_builder_add_metric (builder, "wall", EMBER_UNIT_NANOSECONDS, 0);
+  if (self->has_calls || has_metric)
+    return self->has_calls || self->has_events;
+  if (write_states (self))
+    return TRUE;
 
-  return self->has_calls || self->has_events;
+  /* A profile needs a metric, even if nothing has a weight in it. */
+  ember_builder_add_metric (builder, "wall", EMBER_UNIT_NANOSECONDS, 0);
+  return self->has_events;
 }

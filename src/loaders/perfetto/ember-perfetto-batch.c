@@ -4,20 +4,12 @@
 
 #include "ember-parallel.h"
 
-/* A batch stays in the processor's cache, and takes far longer than it does to wake a worker. */
+/* A batch is the reader's window, or this much of it. It stays in the processor's cache, and takes far longer
+ * than it does to wake a worker. */
 #define MAX_BYTES ((gsize) 256 << 10)
 #define MAX_PACKETS 8192
 
 #define N_STEPS 3
-
-#define SHORT_PACKET_SIZE 32
-G_STATIC_ASSERT (SHORT_PACKET_SIZE <= EMBER_READER_PADDING);
-
-enum
-{
-  FLAG_STATE_CLEARED = 1,
-  FLAG_NEEDS_STATE = 2,
-};
 
 typedef struct
 {
@@ -35,65 +27,94 @@ typedef struct
 {
   EmberPerfettoBatch batch;
   EmberPerfettoPacket *packets;
-  char *bytes;
-  gsize n_bytes;
+  EmberBuffer bytes;       /* a copy, since the reader's window moves on */
   GPtrArray *with_bundles; /* those of the packets */
-  EmberBuffer last_bytes;  /* of a packet that did not fit, and so ends the batch */
 } Storage;
 
-/* The reader's window moves on, so the batch needs a copy. One of a constant size takes no call. */
-static inline const char *
-keep_bytes (Storage *self, EmberSlice bytes)
+/* FALSE if it is malformed. */
+static gboolean
+read_event (EmberPerfettoTrackEvent *event, EmberSlice bytes)
 {
-  char *copy = self->bytes + self->n_bytes;
+  EmberProtobufMessage message;
+  gboolean is_whole = ember_protobuf_index (&message, bytes);
 
-  if (G_LIKELY (bytes.length <= SHORT_PACKET_SIZE))
-    memcpy (copy, bytes.text, SHORT_PACKET_SIZE);
-  else if (self->n_bytes + bytes.length <= MAX_BYTES)
-    memcpy (copy, bytes.text, bytes.length);
-  else
-    copy = memcpy (ember_buffer_ensure (&self->last_bytes, bytes.length), bytes.text, bytes.length);
+  event->fields = ember_protobuf_get_outline (&message);
+  event->type = ember_protobuf_integer (&message, EMBER_TRACK_EVENT_TYPE);
+  event->name_id = ember_protobuf_integer (&message, EMBER_TRACK_EVENT_NAME_ID);
+  event->track = ember_protobuf_integer (&message, EMBER_TRACK_EVENT_TRACK);
 
-  self->n_bytes += bytes.length;
-  return copy;
+  return is_whole;
 }
 
 /* FALSE if it is malformed. */
-static inline gboolean
-read_event (EmberPerfettoTrackEvent *event, EmberSlice bytes)
+static gboolean
+read_packet (EmberPerfettoPacket *packet, EmberSlice bytes)
 {
-  guint64 values[EMBER_OUTLINE_N_FIELDS];
-  EmberSlice unused;
-  gboolean is_whole;
+  EmberProtobufMessage message;
+  gboolean is_whole = ember_protobuf_index (&message, bytes);
 
-  values[EMBER_TRACK_EVENT_TYPE] = values[EMBER_TRACK_EVENT_NAME_ID] = values[EMBER_TRACK_EVENT_TRACK] = 0;
-  is_whole = ember_outline_read (&event->fields, bytes, values, 0, &unused);
-  event->type = values[EMBER_TRACK_EVENT_TYPE];
-  event->name_id = values[EMBER_TRACK_EVENT_NAME_ID];
-  event->track = values[EMBER_TRACK_EVENT_TRACK];
+  packet->fields = ember_protobuf_get_outline (&message);
+  packet->time = ember_protobuf_integer (&message, EMBER_PACKET_TIME);
+  packet->sequence = ember_protobuf_integer (&message, EMBER_PACKET_SEQUENCE);
+  packet->clock = ember_protobuf_integer (&message, EMBER_PACKET_CLOCK);
+  packet->flags = ember_protobuf_integer (&message, EMBER_PACKET_FLAGS);
+  packet->is_bare_call = FALSE;
+  if (ember_protobuf_has (&message, EMBER_PACKET_TRACK_EVENT))
+    packet->is_event_malformed =
+        !read_event (&packet->event, ember_protobuf_bytes (&message, EMBER_PACKET_TRACK_EVENT));
 
   return is_whole;
 }
 
-/* FALSE if it is malformed. @event gets the bytes of its track event, if it has one. */
 static inline gboolean
-read_packet (EmberPerfettoPacket *packet, EmberSlice bytes, EmberSlice *event)
+read_bare_event (EmberPerfettoTrackEvent *event, EmberSlice bytes)
 {
-  guint64 values[EMBER_OUTLINE_N_FIELDS];
-  gboolean is_whole;
+  EmberCursor fields = ember_protobuf_open (bytes);
+  guint64 seen = EMBER_PROTOBUF_BIT (EMBER_TRACK_EVENT_TYPE);
+  guint64 type, name_id = 0, unused;
 
-  values[EMBER_PACKET_TIME] = values[EMBER_PACKET_SEQUENCE] = values[EMBER_PACKET_CLOCK] = 0;
-  values[EMBER_PACKET_FLAGS] = values[EMBER_PACKET_STATE_CLEARED] = values[EMBER_PACKET_PREVIOUS_LOST] = 0;
-  is_whole = ember_outline_read (&packet->fields, bytes, values, EMBER_PACKET_TRACK_EVENT, event);
-  packet->time = values[EMBER_PACKET_TIME];
-  packet->sequence = values[EMBER_PACKET_SEQUENCE];
-  packet->clock = values[EMBER_PACKET_CLOCK];
-  packet->clears_state =
-      ((values[EMBER_PACKET_FLAGS] & FLAG_STATE_CLEARED) | values[EMBER_PACKET_STATE_CLEARED]) != 0;
-  packet->needs_state = (values[EMBER_PACKET_FLAGS] & FLAG_NEEDS_STATE) != 0;
-  packet->follows_loss = values[EMBER_PACKET_PREVIOUS_LOST] != 0;
+  if (!ember_protobuf_take_integer (&fields, EMBER_TRACK_EVENT_TYPE, &type)
+      || type - EMBER_TYPE_BEGIN > EMBER_TYPE_END - EMBER_TYPE_BEGIN)
+    return FALSE;
+  if (ember_protobuf_take_integer (&fields, EMBER_TRACK_EVENT_NAME_ID, &name_id))
+    seen |= EMBER_PROTOBUF_BIT (EMBER_TRACK_EVENT_NAME_ID);
+  if (ember_protobuf_take_integer (&fields, EMBER_TRACK_EVENT_EXTRA_VALUES, &unused))
+    seen |= EMBER_PROTOBUF_BIT (EMBER_TRACK_EVENT_EXTRA_VALUES);
 
-  return is_whole;
+  *event = (EmberPerfettoTrackEvent){ { bytes, seen }, type, name_id };
+  return ember_protobuf_is_at_end (&fields);
+}
+
+/* A short way for the most common packet, in the order in which Perfetto writes it. FALSE for any other. */
+static inline gboolean
+read_bare_call (EmberPerfettoPacket *packet, EmberSlice bytes)
+{
+  EmberCursor fields = ember_protobuf_open (bytes);
+  guint64 flags = 0, sequence, unused;
+  EmberProtobufField last;
+  EmberSlice event;
+
+  if (!ember_protobuf_take_integer (&fields, EMBER_PACKET_TIME, &packet->time))
+    return FALSE;
+  ember_protobuf_take_integer (&fields, EMBER_PACKET_FLAGS, &flags);
+  if (!ember_protobuf_take_bytes (&fields, EMBER_PACKET_TRACK_EVENT, &event)
+      || !read_bare_event (&packet->event, event))
+    return FALSE;
+
+  ember_protobuf_take_integer (&fields, EMBER_PACKET_FLAGS, &flags);
+  ember_protobuf_take_integer (&fields, EMBER_PACKET_USER, &unused);
+  if (!ember_protobuf_take_integer (&fields, EMBER_PACKET_SEQUENCE, &sequence)
+      || (ember_protobuf_read_field (&fields, &last) && last.number != EMBER_PACKET_PID))
+    return FALSE;
+
+  packet->fields = (EmberProtobufOutline){ bytes, EMBER_PROTOBUF_BIT (EMBER_PACKET_TIME)
+                                                      | EMBER_PROTOBUF_BIT (EMBER_PACKET_TRACK_EVENT) };
+  packet->sequence = sequence;
+  packet->clock = 0;
+  packet->flags = flags;
+  packet->is_event_malformed = FALSE;
+  packet->is_bare_call = TRUE;
+  return ember_protobuf_is_at_end (&fields) && !(flags & EMBER_FLAG_STATE_CLEARED);
 }
 
 static void
@@ -107,48 +128,71 @@ add_bundles (EmberPerfettoPacket *packet, EmberPerfettoBundles *bundles)
     ember_perfetto_bundles_add (bundles, bundle);
 }
 
-static inline void
-add_packet (Storage *self, EmberPerfettoPackets *source, EmberSlice bytes)
+static inline gboolean
+is_compressed (const EmberPerfettoPacket *packet)
 {
-  EmberPerfettoPacket *packet = &self->packets[self->batch.n_packets];
-  EmberSlice event = { bytes.text, 0 };
-  gboolean is_whole = read_packet (packet, bytes, &event);
-  gboolean may_be_compressed = ember_outline_has (&packet->fields, EMBER_PACKET_ZLIB)
-                               || ember_outline_has (&packet->fields, EMBER_OUTLINE_HIGHER_FIELD);
-
-  if (G_UNLIKELY (may_be_compressed) && ember_perfetto_packets_unpack (source, bytes))
-    return;
-
-  source->n_packets++;
-  if (G_UNLIKELY (!is_whole))
-    {
-      source->n_malformed++;
-      return;
-    }
-
-  self->batch.n_packets++;
-  packet->fields.whole.text = keep_bytes (self, bytes);
-  if (G_LIKELY (ember_outline_has (&packet->fields, EMBER_PACKET_TRACK_EVENT)))
-    {
-      packet->is_event_malformed = !read_event (&packet->event, event);
-      packet->event.fields.whole.text = packet->fields.whole.text + (event.text - bytes.text);
-    }
-  else if (ember_outline_has (&packet->fields, EMBER_PACKET_FTRACE))
-    g_ptr_array_add (self->with_bundles, packet);
+  return (ember_outline_has (&packet->fields, EMBER_PACKET_ZLIB)
+          || ember_outline_has (&packet->fields, EMBER_PROTOBUF_HIGHER_FIELD))
+         && ember_perfetto_is_compressed (packet->fields.whole);
 }
 
-/* FALSE if no batch follows this one. */
+/* Reads whole packets off @bytes, and stops after a compressed one. Returns the size of that, or 0. */
+static gsize
+read_packets (Storage *self, EmberPerfettoPackets *source, EmberCursor *bytes)
+{
+  EmberPerfettoPacket *packet = self->packets;
+  const EmberPerfettoPacket *end = packet + MAX_PACKETS;
+  EmberCursor rest = *bytes;
+  gsize compressed_size = 0;
+  EmberSlice content;
+
+  while (packet < end && ember_perfetto_take_packet (&rest, &content))
+    if (read_bare_call (packet, content))
+      packet++;
+    else if (!read_packet (packet, content))
+      {
+        source->n_packets++;
+        source->n_malformed++;
+      }
+    else if (ember_outline_has (&packet->fields, EMBER_PACKET_TRACK_EVENT))
+      packet++;
+    else if (is_compressed (packet))
+      {
+        compressed_size = content.length;
+        break;
+      }
+    else if (ember_outline_has (&packet->fields, EMBER_PACKET_FTRACE))
+      g_ptr_array_add (self->with_bundles, packet++);
+    else
+      packet++;
+
+  self->batch.n_packets = packet - self->packets;
+  source->n_packets += self->batch.n_packets;
+  *bytes = rest;
+  return compressed_size;
+}
+
+/* FALSE at the end of the file. */
 static gboolean
 fill_batch (Storage *self, EmberPerfettoPackets *source)
 {
-  EmberSlice bytes;
+  EmberSlice window, first;
+  EmberCursor bytes;
+  gsize compressed_size;
 
-  while (self->n_bytes <= MAX_BYTES && self->batch.n_packets < MAX_PACKETS)
-    {
-      if (!ember_perfetto_packets_take (source, &bytes))
-        return FALSE;
-      add_packet (self, source, bytes);
-    }
+  if (!ember_perfetto_packets_peek (source, &window))
+    return FALSE;
+
+  bytes = ember_protobuf_open (window);
+  ember_perfetto_take_packet (&bytes, &first);
+  window.length = MAX (window.length - ember_cursor_get_remaining (&bytes), MIN (window.length, MAX_BYTES));
+  bytes = ember_cursor_over (
+      memcpy (ember_buffer_ensure (&self->bytes, window.length), window.text, window.length), window.length);
+
+  compressed_size = read_packets (self, source, &bytes);
+  ember_perfetto_packets_consume (source, window.length - ember_cursor_get_remaining (&bytes));
+  if (compressed_size > 0)
+    ember_perfetto_packets_unpack (source, compressed_size);
 
   return TRUE;
 }
@@ -160,17 +204,14 @@ work_cb (gsize item, guint worker, gpointer user_data)
 {
   Pipeline *self = user_data;
   g_autofree EmberPerfettoPacket *packets = g_new (EmberPerfettoPacket, MAX_PACKETS);
-  g_autofree char *bytes = g_malloc (MAX_BYTES + SHORT_PACKET_SIZE);
   g_autoptr (GPtrArray) with_bundles = g_ptr_array_new ();
-  Storage storage = {
-    .batch.packets = packets, .packets = packets, .bytes = bytes, .with_bundles = with_bundles
-  };
+  Storage storage = { .batch.packets = packets, .packets = packets, .with_bundles = with_bundles };
   gboolean is_last = FALSE;
 
   ember_perfetto_bundles_init (&storage.batch.bundles, self->source->job);
   while (!is_last)
     {
-      storage.n_bytes = storage.batch.n_packets = 0;
+      storage.batch.n_packets = 0;
       g_ptr_array_set_size (with_bundles, 0);
       ember_perfetto_bundles_empty (&storage.batch.bundles);
 
@@ -189,7 +230,7 @@ work_cb (gsize item, guint worker, gpointer user_data)
     }
 
   ember_perfetto_bundles_clear (&storage.batch.bundles);
-  ember_buffer_clear (&storage.last_bytes);
+  ember_buffer_clear (&storage.bytes);
 }
 
 void

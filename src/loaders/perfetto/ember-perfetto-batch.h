@@ -5,8 +5,6 @@
 
 #pragma once
 
-#include <stdbool.h>
-
 #include "ember-perfetto-bundles.h"
 #include "ember-perfetto-packets.h"
 
@@ -15,6 +13,15 @@ enum
   EMBER_TRACK_EVENT_TYPE = 9,
   EMBER_TRACK_EVENT_NAME_ID = 10,
   EMBER_TRACK_EVENT_TRACK = 11,
+  EMBER_TRACK_EVENT_EXTRA_VALUES = 12,
+
+  EMBER_TYPE_BEGIN = 1,
+  EMBER_TYPE_END = 2,
+  EMBER_TYPE_INSTANT = 3,
+  EMBER_TYPE_COUNTER = 4,
+
+  EMBER_FLAG_STATE_CLEARED = 1,
+  EMBER_FLAG_NEEDS_STATE = 2,
 };
 
 /* A track event, with the fields that nearly all have. */
@@ -33,10 +40,9 @@ typedef struct
   guint32 sequence;
   guint32 clock;
   guint32 first_bundle; /* in the batch, if it has any and no track event */
-  bool clears_state;
-  bool needs_state;
-  bool follows_loss;
-  bool is_event_malformed;
+  guint8 flags;
+  guint8 is_event_malformed;
+  guint8 is_bare_call; /* it has only a time, and a begin or an end with at most a name and one extra value */
   EmberPerfettoTrackEvent event; /* if it has one */
 } EmberPerfettoPacket;
 

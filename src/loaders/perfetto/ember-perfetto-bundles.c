@@ -24,13 +24,18 @@ enum
   EVENT_FLAGS = 5,
   EVENT_FREQUENCY = 11,
   EVENT_WAKEUP = 17,
+  EVENT_REASON = 18,
   EVENT_WAKING = 20,
   EVENT_WAKEUP_NEW = 114,
 
+  PRINT_ADDRESS = 1,
   PRINT_TEXT = 2,
   WAKEUP_TID = 2,
   FREQUENCY_KHZ = 1,
   FREQUENCY_CPU = 2,
+  REASON_TID = 1,
+  REASON_FUNCTION = 2,
+  REASON_IS_IO = 3,
 
   SWITCH_PREVIOUS_TID = 2,
   SWITCH_STATE = 4,
@@ -93,9 +98,8 @@ set_text (EmberFtraceEvent *event, EmberSlice text)
 }
 
 static inline void
-add_print (EmberPerfettoBundles *self, guint64 time, guint32 tid, EmberSlice print)
+add_print (EmberPerfettoBundles *self, guint64 time, guint32 tid, EmberSlice text)
 {
-  EmberSlice text = ember_protobuf_get_bytes (print, PRINT_TEXT);
   EmberAtraceMark mark;
   gboolean is_mark = ember_atrace_parse (&mark, text);
 
@@ -116,64 +120,96 @@ add_plain_switch (EmberPerfettoBundles *self, guint64 time, EmberSlice bytes)
   EmberFtraceEvent *event = append (self, kind, time, ember_protobuf_integer (&message, SWITCH_PREVIOUS_TID),
                                     ember_protobuf_integer (&message, SWITCH_NEXT_TID));
 
-  event->is_blocked = ember_kernel_is_blocked (ember_protobuf_integer (&message, SWITCH_STATE));
+  event->switch_kind = ember_kernel_classify_switch (ember_protobuf_integer (&message, SWITCH_STATE));
   set_text (event, ember_protobuf_bytes (&message, SWITCH_NEXT_NAME));
 }
 
-/* 0 if @event is no wakeup. */
-static guint
-find_wakeup (const EmberProtobufOutline *event)
+/* Without "symbolize_ksyms", the function is missing or an address. */
+static void
+add_reason (EmberPerfettoBundles *self, guint64 time, EmberSlice reason)
 {
-  if (ember_outline_has (event, EVENT_WAKING))
-    return EVENT_WAKING;
-  if (ember_outline_has (event, EVENT_WAKEUP))
-    return EVENT_WAKEUP;
-  if (ember_outline_has (event, EMBER_OUTLINE_HIGHER_FIELD)
-      && ember_protobuf_get_bytes (event->whole, EVENT_WAKEUP_NEW).length > 0)
-    return EVENT_WAKEUP_NEW;
+  guint64 function = ember_protobuf_get_integer (reason, REASON_FUNCTION);
 
-  return 0;
+  append (self,
+          ember_protobuf_get_integer (reason, REASON_IS_IO) != 0 ? EMBER_FTRACE_IO_REASON
+                                                                 : EMBER_FTRACE_REASON,
+          time, ember_protobuf_get_integer (reason, REASON_TID), MIN (function, G_MAXUINT32));
 }
 
-static inline void
+/* FALSE if @event is no wakeup. */
+static gboolean
+find_wakeup (const EmberProtobufMessage *event, EmberSlice *wakeup)
+{
+  EmberCursor fields = ember_protobuf_open (event->whole);
+
+  if (ember_protobuf_has (event, EVENT_WAKING))
+    *wakeup = ember_protobuf_bytes (event, EVENT_WAKING);
+  else if (ember_protobuf_has (event, EVENT_WAKEUP))
+    *wakeup = ember_protobuf_bytes (event, EVENT_WAKEUP);
+  else
+    return ember_protobuf_has (event, EMBER_PROTOBUF_HIGHER_FIELD)
+           && ember_protobuf_next_bytes (&fields, EVENT_WAKEUP_NEW, wakeup);
+
+  return TRUE;
+}
+
+static void
 add_event (EmberPerfettoBundles *self, EmberFtraceBundle *bundle, EmberSlice bytes)
 {
-  guint64 values[EMBER_OUTLINE_N_FIELDS];
-  EmberSlice print = { "", 0 };
-  EmberProtobufOutline event;
-  gboolean is_whole;
-  guint64 time;
-  guint32 tid;
+  EmberProtobufMessage event;
+  gboolean is_whole = ember_protobuf_index (&event, bytes);
+  guint64 time = ember_protobuf_integer (&event, EVENT_TIME);
+  guint32 tid = ember_protobuf_integer (&event, EVENT_TID);
+  EmberSlice wakeup;
 
-  values[EVENT_TIME] = values[EVENT_TID] = values[EVENT_FLAGS] = 0;
-  is_whole = ember_outline_read (&event, bytes, values, EVENT_PRINT, &print);
-  time = values[EVENT_TIME];
-  tid = values[EVENT_TID];
-
-  if (!is_whole || !ember_outline_has (&event, EVENT_TIME))
+  if (!is_whole || !ember_protobuf_has (&event, EVENT_TIME))
     append (self, EMBER_FTRACE_MALFORMED, 0, 0, 0);
-  else if (ember_outline_has (&event, EVENT_PRINT))
-    add_print (self, time, tid, print);
-  else if (ember_outline_has (&event, EVENT_SWITCH))
-    add_plain_switch (self, time, ember_outline_bytes (&event, EVENT_SWITCH));
-  else if (ember_outline_has (&event, EVENT_FREQUENCY))
+  else if (ember_protobuf_has (&event, EVENT_PRINT))
+    add_print (self, time, tid,
+               ember_protobuf_get_bytes (ember_protobuf_bytes (&event, EVENT_PRINT), PRINT_TEXT));
+  else if (ember_protobuf_has (&event, EVENT_SWITCH))
+    add_plain_switch (self, time, ember_protobuf_bytes (&event, EVENT_SWITCH));
+  else if (ember_protobuf_has (&event, EVENT_REASON))
+    add_reason (self, time, ember_protobuf_bytes (&event, EVENT_REASON));
+  else if (ember_protobuf_has (&event, EVENT_FREQUENCY))
     {
-      EmberSlice change = ember_outline_bytes (&event, EVENT_FREQUENCY);
+      EmberSlice change = ember_protobuf_bytes (&event, EVENT_FREQUENCY);
 
       append (self, EMBER_FTRACE_FREQUENCY, time, ember_protobuf_get_integer (change, FREQUENCY_CPU),
               ember_protobuf_get_integer (change, FREQUENCY_KHZ));
     }
-  else if (find_wakeup (&event) != 0)
+  else if (find_wakeup (&event, &wakeup))
     {
-      EmberSlice wakeup = ember_protobuf_get_bytes (bytes, find_wakeup (&event));
-      guint32 woken = ember_protobuf_get_integer (wakeup, WAKEUP_TID);
-
-      bundle->tells_interrupts |= ember_outline_has (&event, EVENT_FLAGS);
-      append (self, EMBER_FTRACE_WAKEUP, time, tid, woken)->is_in_interrupt =
-          (values[EVENT_FLAGS] & IN_INTERRUPT) != 0;
+      bundle->tells_interrupts |= ember_protobuf_has (&event, EVENT_FLAGS);
+      append (self, EMBER_FTRACE_WAKEUP, time, tid, ember_protobuf_get_integer (wakeup, WAKEUP_TID))
+          ->is_in_interrupt = (ember_protobuf_integer (&event, EVENT_FLAGS) & IN_INTERRUPT) != 0;
     }
   else
     append (self, EMBER_FTRACE_UNREAD, time, 0, 0);
+}
+
+/* A short way for the most common event, in the order in which Perfetto writes it. FALSE for any other. */
+static inline gboolean
+add_usual_print (EmberPerfettoBundles *self, EmberSlice bytes)
+{
+  EmberCursor fields = ember_protobuf_open (bytes);
+  guint64 time, tid, unused;
+  EmberSlice print, text;
+
+  if (!ember_protobuf_take_integer (&fields, EVENT_TIME, &time)
+      || !ember_protobuf_take_integer (&fields, EVENT_TID, &tid))
+    return FALSE;
+  ember_protobuf_take_integer (&fields, EVENT_FLAGS, &unused);
+  if (!ember_protobuf_take_bytes (&fields, EVENT_PRINT, &print) || !ember_protobuf_is_at_end (&fields))
+    return FALSE;
+
+  fields = ember_protobuf_open (print);
+  ember_protobuf_take_integer (&fields, PRINT_ADDRESS, &unused);
+  if (!ember_protobuf_take_bytes (&fields, PRINT_TEXT, &text) || !ember_protobuf_is_at_end (&fields))
+    return FALSE;
+
+  add_print (self, time, tid, text);
+  return TRUE;
 }
 
 /* The switches, or the wakings, of a compact bundle. */
@@ -218,7 +254,7 @@ add_compact_switch (EmberPerfettoBundles *self, Columns *switches, EmberProtobuf
 
   if (!ember_protobuf_next_integer (names, &name) || name >= n_names)
     name = EMBER_FTRACE_NO_NAME;
-  append (self, kind, switches->next_ns, name, tid)->is_blocked = ember_kernel_is_blocked (state);
+  append (self, kind, switches->next_ns, name, tid)->switch_kind = ember_kernel_classify_switch (state);
   advance (switches);
 }
 
@@ -267,7 +303,10 @@ ember_perfetto_bundles_add (EmberPerfettoBundles *self, EmberSlice bytes)
 
   while (ember_protobuf_read_field (&cursor, &field))
     if (field.number == BUNDLE_EVENT)
-      add_event (self, &bundle, field.bytes);
+      {
+        if (!add_usual_print (self, field.bytes))
+          add_event (self, &bundle, field.bytes);
+      }
     else if (field.number == BUNDLE_COMPACT)
       add_compact (self, &bundle, field.bytes);
     else if (field.number == BUNDLE_CPU)

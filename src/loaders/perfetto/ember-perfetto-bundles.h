@@ -18,6 +18,8 @@ typedef enum
   EMBER_FTRACE_WAKEUP,         /* the waker's tid; the tid that it wakes */
   EMBER_FTRACE_COMPACT_SWITCH, /* which name, or EMBER_FTRACE_NO_NAME; the tid that comes */
   EMBER_FTRACE_COMPACT_WAKEUP, /* -; the tid that is woken */
+  EMBER_FTRACE_REASON,         /* the tid that is blocked; the id of the function that it waits in */
+  EMBER_FTRACE_IO_REASON,      /* likewise */
   EMBER_FTRACE_FREQUENCY,      /* the CPU; kHz */
   EMBER_FTRACE_UNREAD,
   EMBER_FTRACE_MALFORMED,
@@ -35,7 +37,7 @@ typedef struct
   const char *text;
   guint32 text_length;
   guint8 kind;
-  guint8 is_blocked;      /* the thread that leaves the CPU */
+  guint8 switch_kind;     /* an EmberKernelEventKind */
   guint8 is_in_interrupt; /* the waker */
 } EmberFtraceEvent;
 

@@ -274,6 +274,9 @@ ember_perfetto_clock_convert (const EmberPerfettoClock *self, guint64 time_ns)
 gint64
 ember_perfetto_clock_advance (EmberPerfettoClock *self, guint64 value)
 {
+  if (self == NULL)
+    return (gint64) value;
+
   self->value = self->is_incremental ? self->value + value : value;
   return ember_perfetto_clock_convert (self, self->value * self->unit_ns);
 }

@@ -33,7 +33,8 @@ void ember_perfetto_clocks_add_snapshot (EmberPerfettoClocks *self, guint32 sequ
 void ember_perfetto_clocks_link_to_boot (EmberPerfettoClocks *self, EmberPerfettoClock *clock,
                                          guint64 time_ns, guint64 boot_ns);
 
-/* The trace's time for the @value that a packet gives, which advances an incremental clock. */
+/* The trace's time for the @value that a packet gives, which advances an incremental clock. With no
+ * clock, the value is that time already. */
 gint64 ember_perfetto_clock_advance (EmberPerfettoClock *self, guint64 value);
 
 /* The same for nanoseconds on the clock. With no chain they stay as they are. Sums wrap around. */

@@ -11,7 +11,6 @@ enum
   EVENT_TIME_STEP = 1,
   EVENT_CPU_STEP = 2,
   EVENT_LEGACY = 6,
-  EVENT_EXTRA_VALUES = 12,
   EVENT_TIME = 16,
   EVENT_CPU = 17,
   EVENT_NAME = 23,
@@ -24,11 +23,6 @@ enum
   EVENT_EXTRA_DOUBLE_VALUES = 46,
   EVENT_FLOWS = 47,
   EVENT_ENDING_FLOWS = 48,
-
-  TYPE_BEGIN = 1,
-  TYPE_END = 2,
-  TYPE_INSTANT = 3,
-  TYPE_COUNTER = 4,
 
   /* What only Trace Event JSON had, and Chrome still writes. */
   LEGACY_NAME_ID = 1,

@@ -96,15 +96,15 @@ add_value (Event *event, EmberPerfettoTrack *track, double value)
 
 /* The scheduler's states count in place of a thread's CPU time. */
 static inline gboolean
-is_scheduled (const EmberPerfettoEvents *self, const Event *event)
+is_scheduled (const EmberPerfettoEvents *self, const EmberPerfettoTrack *track)
 {
-  return self->kernel->has_switches && event->track->task != NULL && !event->track->task->is_sandboxed;
+  return self->kernel->has_switches && track->task != NULL && !track->task->is_sandboxed;
 }
 
 static inline gboolean
 needs_extra_values (const EmberPerfettoEvents *self, const Event *event)
 {
-  return !event->sequence->counts_only_cpu || !is_scheduled (self, event)
+  return !event->sequence->counts_only_cpu || !is_scheduled (self, event->track)
          || ember_outline_has (&event->decoded->fields, EVENT_EXTRA_TRACKS);
 }
 
@@ -116,7 +116,7 @@ add_extra_values (EmberPerfettoEvents *self, Event *event, gboolean are_doubles)
   const GArray *uuids =
       are_doubles ? event->sequence->double_counter_tracks : event->sequence->counter_tracks;
   EmberProtobufIter values = ember_protobuf_iterate (
-      event->decoded->fields.whole, are_doubles ? EVENT_EXTRA_DOUBLE_VALUES : EVENT_EXTRA_VALUES);
+      event->decoded->fields.whole, are_doubles ? EVENT_EXTRA_DOUBLE_VALUES : EMBER_TRACK_EVENT_EXTRA_VALUES);
   guint64 bits;
 
   if (ember_outline_has (&event->decoded->fields, own_tracks))
@@ -171,7 +171,7 @@ add_slice (EmberPerfettoEvents *self, const Event *event, EmberTracePhase phase)
                          : -1;
     }
 
-  if (is_scheduled (self, event))
+  if (is_scheduled (self, track))
     slice.cpu_ns = -1;
 
   ember_trace_log_add (track->task != NULL ? &track->task->events : &track->log, &slice);
@@ -228,7 +228,9 @@ get_phase (const Event *event)
 {
   guint64 phase = ember_protobuf_integer (event->legacy, LEGACY_PHASE);
   guint64 type = event->decoded->type;
-  static const char by_type[] = { [TYPE_BEGIN] = 'B', [TYPE_END] = 'E', [TYPE_INSTANT] = 'i' };
+  static const char by_type[] = {
+    [EMBER_TYPE_BEGIN] = 'B', [EMBER_TYPE_END] = 'E', [EMBER_TYPE_INSTANT] = 'i'
+  };
 
   if (phase != 0)
     return (char) (phase <= G_MAXINT8 ? phase : 0);
@@ -319,12 +321,13 @@ ember_perfetto_events_add (EmberPerfettoEvents *self, EmberPerfettoSequence *seq
     }
 
   find_track (self, &event);
-  if (needs_extra_values (self, &event) && ember_outline_has (&decoded->fields, EVENT_EXTRA_VALUES))
+  if (needs_extra_values (self, &event)
+      && ember_outline_has (&decoded->fields, EMBER_TRACK_EVENT_EXTRA_VALUES))
     add_extra_values (self, &event, FALSE);
   if (ember_outline_has (&decoded->fields, EVENT_EXTRA_DOUBLE_VALUES))
     add_extra_values (self, &event, TRUE);
 
-  if (decoded->type != TYPE_COUNTER)
+  if (decoded->type != EMBER_TYPE_COUNTER)
     self->n_unread += !add_by_phase (self, &event, get_phase (&event));
   else if (ember_outline_has (&decoded->fields, EVENT_DOUBLE_VALUE))
     add_value (&event, event.track,
@@ -333,6 +336,39 @@ ember_perfetto_events_add (EmberPerfettoEvents *self, EmberPerfettoSequence *seq
     add_value (&event, event.track, (double) (gint64) ember_outline_integer (&decoded->fields, EVENT_VALUE));
 
   return TRUE;
+}
+
+gsize
+ember_perfetto_events_add_bare_calls (EmberPerfettoEvents *self, EmberPerfettoSequence *sequence,
+                                      const EmberPerfettoPacket *packets, gsize count)
+{
+  const EmberPerfettoTrack *track = sequence->found_track;
+  const EmberPerfettoPacket *packet = packets;
+  gboolean needs_extra_value;
+
+  if (!packet->is_bare_call || !sequence->is_valid || track == NULL || track->task == NULL)
+    return 0;
+
+  needs_extra_value = !sequence->counts_only_cpu || !is_scheduled (self, track);
+  for (; packet < packets + count && packet->is_bare_call && packet->sequence == sequence->id; packet++)
+    {
+      const EmberPerfettoTrackEvent *event = &packet->event;
+      gint64 time_ns;
+
+      if (needs_extra_value && ember_outline_has (&event->fields, EMBER_TRACK_EVENT_EXTRA_VALUES))
+        break;
+
+      time_ns = ember_perfetto_clock_advance (sequence->clock, packet->time);
+      if (G_LIKELY (ember_perfetto_is_time (time_ns)))
+        ember_trace_log_add_bare (
+            &track->task->events, time_ns, event->type == EMBER_TYPE_END,
+            ember_perfetto_sequence_get_event_name (sequence, event->name_id, self->builder));
+      else
+        self->n_untimed++;
+    }
+
+  self->n_events += packet - packets;
+  return packet - packets;
 }
 
 void

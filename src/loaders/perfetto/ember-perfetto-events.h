@@ -18,5 +18,10 @@ void ember_perfetto_events_free (EmberPerfettoEvents *self);
 gboolean ember_perfetto_events_add (EmberPerfettoEvents *self, EmberPerfettoSequence *sequence,
                                     gint64 time_ns, const EmberPerfettoTrackEvent *decoded);
 
+/* A short way for those of the @count @packets that come first, and are bare calls of @sequence's thread.
+ * Returns their number. */
+gsize ember_perfetto_events_add_bare_calls (EmberPerfettoEvents *self, EmberPerfettoSequence *sequence,
+                                            const EmberPerfettoPacket *packets, gsize count);
+
 /* Tells what was left out. */
 void ember_perfetto_events_report (const EmberPerfettoEvents *self);

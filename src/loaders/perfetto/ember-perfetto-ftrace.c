@@ -81,7 +81,7 @@ add_switch (EmberPerfettoFtrace *self, const EmberFtraceEvent *event, gint64 tim
   EmberTask *next = ensure_task (self, event->other);
 
   ember_task_set_name (next, name, EMBER_TOLD_BY_SWITCH, time_ns);
-  ember_kernel_add_switch (self->kernel, time_ns, previous, event->is_blocked, next);
+  ember_kernel_add_switch (self->kernel, time_ns, event->switch_kind, previous, next);
   return next->index;
 }
 
@@ -94,7 +94,8 @@ add_wakeup (EmberPerfettoFtrace *self, const EmberFtraceEvent *event, gint64 tim
 }
 
 static inline void
-add_event (EmberPerfettoFtrace *self, const EmberFtraceEvent *event, gint64 time_ns, guint32 *on_cpu)
+add_event (EmberPerfettoFtrace *self, EmberPerfettoSequence *sequence, const EmberFtraceEvent *event,
+           gint64 time_ns, guint32 *on_cpu)
 {
   EmberKernel *kernel = self->kernel;
 
@@ -126,6 +127,13 @@ add_event (EmberPerfettoFtrace *self, const EmberFtraceEvent *event, gint64 time
     case EMBER_FTRACE_COMPACT_WAKEUP:
       add_wakeup (self, event, time_ns, ember_tasks_get (self->tasks, *on_cpu));
       break;
+    case EMBER_FTRACE_REASON:
+    case EMBER_FTRACE_IO_REASON:
+      ember_kernel_add_reason (kernel, time_ns, ensure_task (self, event->number),
+                               event->kind == EMBER_FTRACE_IO_REASON,
+                               ember_perfetto_sequence_get_string (sequence, EMBER_INTERNED_KERNEL_SYMBOL,
+                                                                   event->other, self->tasks->builder));
+      break;
     case EMBER_FTRACE_FREQUENCY:
       ember_kernel_add_frequency (kernel, time_ns, event->number, event->other);
       break;
@@ -139,7 +147,8 @@ add_event (EmberPerfettoFtrace *self, const EmberFtraceEvent *event, gint64 time
 }
 
 gboolean
-ember_perfetto_ftrace_add_bundle (EmberPerfettoFtrace *self, const EmberPerfettoBundles *bundles, guint index)
+ember_perfetto_ftrace_add_bundle (EmberPerfettoFtrace *self, EmberPerfettoSequence *sequence,
+                                  const EmberPerfettoBundles *bundles, guint index)
 {
   const EmberFtraceBundle *bundle = &g_array_index (bundles->bundles, EmberFtraceBundle, index);
   const EmberFtraceEvent *events = bundles->events.data;
@@ -162,7 +171,7 @@ ember_perfetto_ftrace_add_bundle (EmberPerfettoFtrace *self, const EmberPerfetto
     if (events[i].kind == EMBER_FTRACE_NAME)
       add_name (self, &events[i]);
     else
-      add_event (self, &events[i],
+      add_event (self, sequence, &events[i],
                  converts ? ember_perfetto_clock_convert (clock, events[i].time) : (gint64) events[i].time,
                  &g_array_index (self->running, guint32, bundle->cpu));
 

@@ -6,7 +6,7 @@
 
 #include "ember-kernel.h"
 #include "ember-perfetto-bundles.h"
-#include "ember-perfetto-clocks.h"
+#include "ember-perfetto-sequence.h"
 
 typedef struct _EmberPerfettoFtrace EmberPerfettoFtrace;
 
@@ -14,8 +14,8 @@ EmberPerfettoFtrace *ember_perfetto_ftrace_new (EmberKernel *kernel, EmberPerfet
 void ember_perfetto_ftrace_free (EmberPerfettoFtrace *self);
 
 /* FALSE if it is malformed. */
-gboolean ember_perfetto_ftrace_add_bundle (EmberPerfettoFtrace *self, const EmberPerfettoBundles *bundles,
-                                           guint index);
+gboolean ember_perfetto_ftrace_add_bundle (EmberPerfettoFtrace *self, EmberPerfettoSequence *sequence,
+                                           const EmberPerfettoBundles *bundles, guint index);
 void ember_perfetto_ftrace_add_process_tree (EmberPerfettoFtrace *self, EmberSlice tree);
 
 /* Adds a fact if the wakeups do not say which were made by interrupts. */

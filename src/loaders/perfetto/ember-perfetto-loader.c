@@ -101,28 +101,29 @@ enter_sequence (Load *self, guint32 id)
     }
 }
 
-/* FALSE if the packet leans on earlier ones that were lost. */
-static inline gboolean
+/* FALSE if the packet depends on earlier ones that were lost. */
+static gboolean
 update_sequence (Load *self, const EmberPerfettoPacket *packet)
 {
+  const EmberProtobufOutline *fields = &packet->fields;
   EmberPerfettoSequence *sequence = self->sequence;
 
-  if (packet->clears_state)
+  if ((packet->flags & EMBER_FLAG_STATE_CLEARED)
+      || ember_outline_integer (fields, EMBER_PACKET_STATE_CLEARED) != 0)
     {
       ember_perfetto_heap_find_stacks (self->heap, sequence);
       ember_perfetto_sequence_clear (sequence);
     }
-  else if (packet->follows_loss)
+  else if (ember_outline_integer (fields, EMBER_PACKET_PREVIOUS_LOST) != 0)
     sequence->is_valid = FALSE;
 
-  if (ember_outline_has (&packet->fields, EMBER_PACKET_DEFAULTS))
-    ember_perfetto_sequence_set_defaults (
-        sequence, ember_outline_bytes (&packet->fields, EMBER_PACKET_DEFAULTS), self->clocks);
-  if (ember_outline_has (&packet->fields, EMBER_PACKET_INTERNED))
-    ember_perfetto_sequence_intern_all (sequence,
-                                        ember_outline_bytes (&packet->fields, EMBER_PACKET_INTERNED));
+  if (ember_outline_has (fields, EMBER_PACKET_DEFAULTS))
+    ember_perfetto_sequence_set_defaults (sequence, ember_outline_bytes (fields, EMBER_PACKET_DEFAULTS),
+                                          self->clocks);
+  if (ember_outline_has (fields, EMBER_PACKET_INTERNED))
+    ember_perfetto_sequence_intern_all (sequence, ember_outline_bytes (fields, EMBER_PACKET_INTERNED));
 
-  return sequence->is_valid || !packet->needs_state;
+  return sequence->is_valid || !(packet->flags & EMBER_FLAG_NEEDS_STATE);
 }
 
 static inline gint64
@@ -136,7 +137,7 @@ read_time (Load *self, const EmberPerfettoPacket *packet)
       || ember_outline_has (&packet->fields, EMBER_PACKET_CLOCK_SNAPSHOT))
     return EMBER_PERFETTO_NO_TIME;
 
-  return clock != NULL ? ember_perfetto_clock_advance (clock, packet->time) : (gint64) packet->time;
+  return ember_perfetto_clock_advance (clock, packet->time);
 }
 
 /* The threads and CPUs of two machines have the same numbers. */
@@ -246,7 +247,7 @@ add_fields (Load *self, const EmberPerfettoBatch *batch, const EmberPerfettoPack
     if (field.has_bytes && field.number != EMBER_PACKET_FTRACE)
       is_sound = add_field (self, packet, &field, time_ns);
     else if (field.has_bytes && is_of_first_machine (self, packet))
-      is_sound = ember_perfetto_ftrace_add_bundle (self->ftrace, &batch->bundles,
+      is_sound = ember_perfetto_ftrace_add_bundle (self->ftrace, self->sequence, &batch->bundles,
                                                    packet->first_bundle + n_bundles++);
 
   return is_sound;
@@ -258,7 +259,6 @@ add_content (Load *self, const EmberPerfettoBatch *batch, const EmberPerfettoPac
 {
   gint64 time_ns = read_time (self, packet);
 
-  /* Nearly all packets are these. */
   if (ember_outline_has (&packet->fields, EMBER_PACKET_TRACK_EVENT))
     return !packet->is_event_malformed
            && ember_perfetto_events_add (self->events, self->sequence, time_ns, &packet->event);
@@ -270,15 +270,19 @@ static void
 add_batch_cb (const EmberPerfettoBatch *batch, gpointer user_data)
 {
   Load *self = user_data;
+  const EmberPerfettoPacket *end = batch->packets + batch->n_packets;
 
-  for (const EmberPerfettoPacket *packet = batch->packets; packet < batch->packets + batch->n_packets;
-       packet++)
+  for (const EmberPerfettoPacket *packet = batch->packets; packet < end;)
     {
+      gsize n_calls;
+
       enter_sequence (self, packet->sequence);
-      if (!update_sequence (self, packet))
+      n_calls = ember_perfetto_events_add_bare_calls (self->events, self->sequence, packet, end - packet);
+      if (n_calls == 0 && !update_sequence (self, packet))
         self->n_stateless++;
-      else if (!add_content (self, batch, packet))
+      else if (n_calls == 0 && !add_content (self, batch, packet))
         self->n_malformed++;
+      packet += MAX (n_calls, 1);
     }
 }
 
@@ -357,7 +361,7 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
   if (!ember_job_check (ember_builder_get_job (builder), error))
     return FALSE;
 
-  ember_kernel_replay (self.kernel, self.started_ns, 0);
+  ember_kernel_end_input (self.kernel, self.started_ns, 0);
   ember_perfetto_tracks_finish (self.tracks);
   has_samples = ember_perfetto_samples_resolve (self.samples);
   has_allocations = !ember_perfetto_heap_is_empty (self.heap);

@@ -66,18 +66,6 @@ get_reader (const EmberPerfettoPackets *self)
   return self->unpacked != NULL ? self->unpacked : self->file;
 }
 
-static void
-open_window (EmberPerfettoPackets *self)
-{
-  self->window = ember_cursor_over (get_reader (self)->next, ember_reader_get_available (get_reader (self)));
-}
-
-static void
-close_window (EmberPerfettoPackets *self)
-{
-  get_reader (self)->next = self->window.next;
-}
-
 void
 ember_perfetto_packets_init (EmberPerfettoPackets *self, EmberInput *input)
 {
@@ -86,7 +74,6 @@ ember_perfetto_packets_init (EmberPerfettoPackets *self, EmberInput *input)
     .file_size = ember_input_get_size (input),
     .file = ember_input_open (input),
   };
-  open_window (self);
 }
 
 void
@@ -96,31 +83,28 @@ ember_perfetto_packets_clear (EmberPerfettoPackets *self)
   g_clear_pointer (&self->file, ember_reader_free);
 }
 
-/* Without a whole packet, nothing is consumed. */
-static inline gboolean
-take_packet (EmberReader *reader, EmberSlice *packet, EmberDamageKind *damage)
+/* Brings a whole packet to hand. */
+static gboolean
+fill_packet (EmberReader *reader, EmberDamageKind *damage)
 {
   gsize available = ember_reader_fill (reader, MAX_HEADER_SIZE);
   EmberCursor header = ember_cursor_over (reader->next, available);
   gboolean has_tag = ember_cursor_read_byte (&header) == EMBER_PACKET_TAG;
   guint64 size = ember_protobuf_read_varint (&header);
   gsize header_size = header.next - reader->next;
-  const guint8 *start;
 
-  if (G_UNLIKELY (!has_tag || size > G_MAXINT32))
+  if (!has_tag || size > G_MAXINT32)
     {
       *damage = available > 0 ? EMBER_DAMAGE_GARBLED : EMBER_DAMAGE_NONE;
       return FALSE;
     }
 
-  start = !header.overrun ? ember_reader_take (reader, header_size + size) : NULL;
-  if (G_UNLIKELY (start == NULL))
+  if (header.overrun || ember_reader_fill (reader, header_size + size) < header_size + size)
     {
       *damage = EMBER_DAMAGE_CUT_SHORT;
       return FALSE;
     }
 
-  *packet = (EmberSlice){ (const char *) start + header_size, size };
   return TRUE;
 }
 
@@ -171,17 +155,15 @@ begin_unpacking (EmberPerfettoPackets *self, EmberSlice packet, gboolean is_zlib
 }
 
 gboolean
-ember_perfetto_packets_take_any (EmberPerfettoPackets *self, EmberSlice *packet)
+ember_perfetto_packets_peek (EmberPerfettoPackets *self, EmberSlice *bytes)
 {
   EmberDamageKind damage = EMBER_DAMAGE_NONE;
 
-  close_window (self);
-  while (!take_packet (get_reader (self), packet, &damage))
+  while (!fill_packet (get_reader (self), &damage))
     {
       if (self->unpacked == NULL)
         {
           self->damage = (EmberDamage){ damage, ember_reader_get_offset (self->file) };
-          open_window (self);
           return FALSE;
         }
 
@@ -189,25 +171,40 @@ ember_perfetto_packets_take_any (EmberPerfettoPackets *self, EmberSlice *packet)
       g_clear_pointer (&self->unpacked, ember_reader_free);
     }
 
-  open_window (self);
+  *bytes =
+      ember_slice_between ((const char *) get_reader (self)->next, (const char *) get_reader (self)->end);
   return TRUE;
 }
 
-gboolean
-ember_perfetto_packets_unpack (EmberPerfettoPackets *self, EmberSlice packet)
+void
+ember_perfetto_packets_consume (EmberPerfettoPackets *self, gsize size)
 {
-  EmberProtobufMessage message;
+  get_reader (self)->next += size;
+}
 
-  ember_protobuf_index (&message, packet);
-  if (!ember_protobuf_has (&message, EMBER_PACKET_ZLIB) && !ember_protobuf_has (&message, EMBER_PACKET_ZSTD))
-    return FALSE;
+static gboolean
+has_bytes (EmberSlice packet, guint number)
+{
+  EmberCursor cursor = ember_protobuf_open (packet);
+
+  return ember_protobuf_next_bytes (&cursor, number, &packet);
+}
+
+gboolean
+ember_perfetto_is_compressed (EmberSlice packet)
+{
+  return has_bytes (packet, EMBER_PACKET_ZLIB) || has_bytes (packet, EMBER_PACKET_ZSTD);
+}
+
+void
+ember_perfetto_packets_unpack (EmberPerfettoPackets *self, gsize size)
+{
+  EmberSlice packet = { (const char *) get_reader (self)->next - size, size };
 
   if (self->unpacked == NULL)
     {
       self->n_runs++;
-      close_window (self);
-      begin_unpacking (self, packet, ember_protobuf_has (&message, EMBER_PACKET_ZLIB));
-      open_window (self);
+      begin_unpacking (self, packet, has_bytes (packet, EMBER_PACKET_ZLIB));
     }
   else
     {
@@ -215,6 +212,4 @@ ember_perfetto_packets_unpack (EmberPerfettoPackets *self, EmberSlice packet)
       self->n_packets++;
       self->n_malformed++;
     }
-
-  return TRUE;
 }

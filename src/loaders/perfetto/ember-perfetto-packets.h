@@ -8,12 +8,14 @@
 #include "ember-input.h"
 #include "ember-protobuf.h"
 
-#define EMBER_PACKET_TAG (1 << 3 | EMBER_WIRE_BYTES)
+#define EMBER_TRACE_PACKET 1
+#define EMBER_PACKET_TAG (EMBER_TRACE_PACKET << 3 | EMBER_WIRE_BYTES)
 
 enum
 {
   EMBER_PACKET_FTRACE = 1,
   EMBER_PACKET_PROCESS_TREE = 2,
+  EMBER_PACKET_USER = 3,
   EMBER_PACKET_CLOCK_SNAPSHOT = 6,
   EMBER_PACKET_TIME = 8,
   EMBER_PACKET_SEQUENCE = 10,
@@ -36,13 +38,13 @@ enum
   EMBER_PACKET_PERF_SAMPLE = 66,
   EMBER_PACKET_SERVICE_EVENT = 69,
   EMBER_PACKET_FRAME_TIMELINE = 76,
+  EMBER_PACKET_PID = 79,
   EMBER_PACKET_MACHINE = 98,
   EMBER_PACKET_ZSTD = 133,
   EMBER_PACKET_STACK_SAMPLE = 135,
 };
 
-/* One worker changes it for each packet, so it must share no line of the cache with what the others use. */
-typedef struct __attribute__ ((aligned (128)))
+typedef struct
 {
   EmberJob *job;
   guint64 file_size;
@@ -53,7 +55,6 @@ typedef struct __attribute__ ((aligned (128)))
   guint64 n_damaged_runs;
 
   /*< private >*/
-  EmberCursor window; /* what is left of the bytes at hand */
   EmberReader *file;
   EmberReader *unpacked; /* while a compressed packet is read */
   gboolean is_unpacked_damaged;
@@ -65,26 +66,25 @@ gboolean ember_perfetto_packets_detect (EmberSlice head);
 void ember_perfetto_packets_init (EmberPerfettoPackets *self, EmberInput *input);
 void ember_perfetto_packets_clear (EmberPerfettoPackets *self);
 
-/*< private >*/
-gboolean ember_perfetto_packets_take_any (EmberPerfettoPackets *self, EmberSlice *packet);
+/* The bytes at hand, which begin with at least one whole packet and are valid until the next call. FALSE at
+ * the end. */
+gboolean ember_perfetto_packets_peek (EmberPerfettoPackets *self, EmberSlice *bytes);
+void ember_perfetto_packets_consume (EmberPerfettoPackets *self, gsize size);
 
-/*< public >*/
-/* The bytes of the next packet, which are valid until the next call and are followed by at least
- * EMBER_READER_PADDING more. FALSE at the end. */
+/* Takes a packet off such @bytes. FALSE, with nothing taken, unless they begin with a whole one. */
 static inline gboolean
-ember_perfetto_packets_take (EmberPerfettoPackets *self, EmberSlice *packet)
+ember_perfetto_take_packet (EmberCursor *bytes, EmberSlice *packet)
 {
-  const guint8 *header = self->window.next;
+  EmberCursor rest = *bytes;
 
-  /* Most are so short that their length is one byte. */
-  if (G_UNLIKELY (header[0] != EMBER_PACKET_TAG || header[1] >= 0x80
-                  || ember_cursor_get_remaining (&self->window) < 2U + header[1]))
-    return ember_perfetto_packets_take_any (self, packet);
+  if (G_UNLIKELY (!ember_protobuf_take_bytes (&rest, EMBER_TRACE_PACKET, packet)))
+    return FALSE;
 
-  *packet = (EmberSlice){ (const char *) header + 2, header[1] };
-  self->window.next += 2 + packet->length;
+  bytes->next = rest.next;
   return TRUE;
 }
 
-/* If the @packet that was just taken is compressed, its content comes next. Returns whether it is. */
-gboolean ember_perfetto_packets_unpack (EmberPerfettoPackets *self, EmberSlice packet);
+gboolean ember_perfetto_is_compressed (EmberSlice packet);
+
+/* The last @size bytes that were consumed are a compressed packet, whose content is to come next. */
+void ember_perfetto_packets_unpack (EmberPerfettoPackets *self, gsize size);

@@ -19,6 +19,13 @@ enum
   TIMEBASE_TRACEPOINT = 3,
 };
 
+static void
+forget_event_names (EmberPerfettoSequence *self)
+{
+  for (gsize id = 1; id < G_N_ELEMENTS (self->event_names); id++)
+    self->event_names[id] = EMBER_NONE;
+}
+
 EmberPerfettoSequence *
 ember_perfetto_sequence_new (guint32 id)
 {
@@ -29,6 +36,7 @@ ember_perfetto_sequence_new (guint32 id)
   self->double_counter_tracks = g_array_new (FALSE, FALSE, sizeof (guint64));
   ember_trie_init (&self->ids);
   ember_trie_init (&self->counters);
+  forget_event_names (self);
 
   return self;
 }
@@ -53,7 +61,7 @@ ember_perfetto_sequence_clear (EmberPerfettoSequence *self)
   ember_trie_clear (&self->ids);
   ember_trie_init (&self->ids);
   self->n_bytes = 0;
-  memset (self->event_names, 0, sizeof self->event_names);
+  forget_event_names (self);
 
   ember_trie_clear (&self->counters);
   ember_trie_init (&self->counters);
@@ -92,8 +100,8 @@ ember_perfetto_sequence_intern (EmberPerfettoSequence *self, EmberInternedTable 
   entries[node] = (EmberInterned){ self->n_bytes, entry.length, EMBER_NONE };
   memcpy (bytes + self->n_bytes, entry.text, entry.length);
   self->n_bytes += entry.length;
-  if (table == EMBER_INTERNED_EVENT_NAME && id < G_N_ELEMENTS (self->event_names))
-    self->event_names[id] = 0;
+  if (table == EMBER_INTERNED_EVENT_NAME && id > 0 && id < G_N_ELEMENTS (self->event_names))
+    self->event_names[id] = EMBER_NONE;
 }
 
 static gboolean
@@ -101,7 +109,7 @@ is_read (guint64 table)
 {
   return table <= EMBER_INTERNED_STACK
          || (table >= EMBER_INTERNED_PATH_PART && table <= EMBER_INTERNED_MAPPING)
-         || table == EMBER_INTERNED_ANNOTATION_TEXT;
+         || table == EMBER_INTERNED_KERNEL_SYMBOL || table == EMBER_INTERNED_ANNOTATION_TEXT;
 }
 
 void

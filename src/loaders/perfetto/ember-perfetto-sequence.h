@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The packets of one writer. They lean on what earlier ones said: interned data, defaults and running sums.
+/* The packets of one writer. They depend on what earlier ones said: interned data, defaults and running sums.
  * An id means nothing in another sequence, and is used again after a clear, so it must be looked up at once.
  */
 
@@ -22,6 +22,7 @@ typedef enum
   EMBER_INTERNED_PATH_PART = 17,
   EMBER_INTERNED_SOURCE_PATH = 18,
   EMBER_INTERNED_MAPPING = 19,
+  EMBER_INTERNED_KERNEL_SYMBOL = 26,
   EMBER_INTERNED_ANNOTATION_TEXT = 29,
 } EmberInternedTable;
 
@@ -59,7 +60,7 @@ typedef struct
   EmberBuffer entries; /* EmberInterned, by node of that */
   EmberBuffer bytes;
   gsize n_bytes;
-  EmberStringId event_names[256]; /* by id, since writers count from 1; 0 until it is looked up */
+  EmberStringId event_names[256]; /* by id, since writers count from 1; EMBER_NONE until it is looked up */
   EmberTrie counters;             /* one level */
   EmberBuffer sums;               /* double, by node of that */
 } EmberPerfettoSequence;
@@ -109,14 +110,14 @@ EmberSlice ember_perfetto_sequence_get_text (const EmberPerfettoSequence *self, 
 EmberStringId ember_perfetto_sequence_get_string (EmberPerfettoSequence *self, EmberInternedTable table,
                                                   guint64 id, EmberBuilder *builder);
 
-/* The same for the name of an event, but faster. */
+/* The same for the name of an event, but faster. No name has the @id 0. */
 static inline EmberStringId
 ember_perfetto_sequence_get_event_name (EmberPerfettoSequence *self, guint64 id, EmberBuilder *builder)
 {
-  if (id >= G_N_ELEMENTS (self->event_names))
+  if (G_UNLIKELY (id >= G_N_ELEMENTS (self->event_names)))
     return ember_perfetto_sequence_get_string (self, EMBER_INTERNED_EVENT_NAME, id, builder);
 
-  if (G_UNLIKELY (self->event_names[id] == 0))
+  if (G_UNLIKELY (self->event_names[id] == EMBER_NONE))
     self->event_names[id] = ember_perfetto_sequence_get_string (self, EMBER_INTERNED_EVENT_NAME, id, builder);
   return self->event_names[id];
 }

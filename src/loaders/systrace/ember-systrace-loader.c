@@ -242,7 +242,7 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
   else
     read_text (&text, reader, &damage);
 
-  ember_kernel_replay (kernel, G_MININT64, 0);
+  ember_kernel_end_input (kernel, G_MININT64, 0);
   if (!ember_kernel_finish (kernel, FALSE))
     return fail_empty (input, damage, error);
 

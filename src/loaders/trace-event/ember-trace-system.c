@@ -29,7 +29,7 @@ void
 ember_trace_replay_system_events (EmberTrace *self)
 {
   if (self->system.kernel != NULL)
-    ember_kernel_replay (self->system.kernel, G_MININT64, self->system.clock_offset_ns);
+    ember_kernel_end_input (self->system.kernel, G_MININT64, self->system.clock_offset_ns);
 }
 
 static gboolean

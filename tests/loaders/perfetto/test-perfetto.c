@@ -63,6 +63,39 @@ test_compact (void)
 }
 
 static void
+test_only_states (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_perfetto_load (
+      "10:2 12{26{1:1 2:'mutex_lock'}} 1{1:0 2{1:141 2:11 18{1:10 2:1 3:0}}"
+      "  4{5:'shop' 5:'io' 1:[100 10 40 5] 2:[0 2 0x402 1] 3:[10 11 10 0] 6:[0 1 0 0] 7:[140] 8:[10]}}",
+      NULL);
+
+  ember_assert_states (profile, "io;(sleeping);blocked 5\nio;running 40\n"
+                                "shop;(waiting for a CPU);wait_cpu 10\n"
+                                "shop;mutex_lock;(uninterruptible);blocked 30\nshop;running 15\n");
+  g_assert_true (ember_profile_has (profile, EMBER_FEATURE_TIMELINE));
+}
+
+/* More runs overlap than the merge has room for at first, and events of equal time keep the file's order. */
+static void
+test_many_cpus (void)
+{
+  g_autoptr (GString) trace = g_string_new (NULL);
+  g_autoptr (EmberProfile) profile = NULL;
+
+  for (guint cpu = 40; cpu-- > 0;)
+    ember_test_perfetto_packet (
+        trace,
+        "1{1:%u 2{1:%u 2:7 3{2:'B|7|f'}} 2{1:%u 2:7 3{2:'E'}} 2{1:%u 2:7 3{2:'B|7|f'}}"
+        " 2{1:%u 2:7 3{2:'E'}}}",
+        cpu, 10 * cpu, 10 * cpu + 3, 1000 + 10 * cpu, 1000 + 10 * cpu + 4);
+  ember_test_perfetto_packet (trace, "1{1:40 2{1:3 2:7 3{2:'B|7|g'}} 2{1:5 2:7 3{2:'E'}}}");
+
+  profile = ember_test_load_data (trace->str, trace->len);
+  ember_assert_folded (profile, NULL, "f 280\ng 2\n");
+}
+
+static void
 test_doubts (void)
 {
   g_autoptr (EmberProfile) profile = ember_test_perfetto_load (
@@ -188,7 +221,8 @@ test_refusals (void)
   ember_assert_folded (text, NULL, "P;P;P;P 1\n");
 }
 
-/* Enough for many batches and two workers. Each packet leans on those before it, by its time and its name. */
+/* Enough for many batches and two workers. Each packet depends on those before it, by its time and its name.
+ */
 static void
 test_long (void)
 {
@@ -209,7 +243,8 @@ test_long (void)
           ember_test_perfetto_put_bytes (trace, 1, huge->str, huge->len);
         }
 
-      ember_test_perfetto_packet (trace, "10:1 8:7 11{9:1 10:1}");
+      /* The first has its fields in Perfetto's own order. */
+      ember_test_perfetto_packet (trace, "8:7 13:2 11{9:1 10:1} 3:1000 10:1 79:10");
       ember_test_perfetto_packet (trace, "10:1 8:3 11{9:2}");
       ember_test_perfetto_mark (trace, 10 * i, 11, "B|10|draw");
       ember_test_perfetto_mark (trace, 10 * i + 2, 11, "E");
@@ -225,6 +260,8 @@ main (int argc, char **argv)
   ember_test_init (&argc, &argv);
   g_test_add_func ("/perfetto/scheduler", test_scheduler);
   g_test_add_func ("/perfetto/compact", test_compact);
+  g_test_add_func ("/perfetto/only-states", test_only_states);
+  g_test_add_func ("/perfetto/many-cpus", test_many_cpus);
   g_test_add_func ("/perfetto/doubts", test_doubts);
   g_test_add_func ("/perfetto/both-kinds-of-calls", test_both_kinds_of_calls);
   g_test_add_func ("/perfetto/frames", test_frames);

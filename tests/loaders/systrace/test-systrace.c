@@ -5,6 +5,7 @@
 
 #define APP "loaders/systrace/fixtures/app.txt"
 #define PAGE "loaders/systrace/fixtures/page.html"
+#define SCHEDULER "loaders/systrace/fixtures/scheduler.txt"
 #define APP_CALLS "frame 50000\nframe;wait a|b -3 [1] 4.5: c 40000\n"
 
 #define BEGIN_LINE "app-10 [000] ...1 1.000010: tracing_mark_write: B|10|work"
@@ -148,8 +149,8 @@ static void
 test_losses (void)
 {
   g_autoptr (EmberProfile) lost = ember_test_load_data (BEGIN_LINE "\nCPU:1 [LOST 3 EVENTS]\n" END_LINE, -1);
-  g_autoptr (EmberProfile) malformed = ember_test_load_data (
-      BEGIN_LINE "\napp-10 [000] 1.000011: sched_switch: app:10 [120] S ==> b:2 [120]\n", -1);
+  g_autoptr (EmberProfile) malformed =
+      ember_test_load_data (BEGIN_LINE "\napp-10 [000] 1.000011: sched_switch: app S ==> b\n", -1);
   g_autoptr (EmberProfile) cut = ember_test_load_data (BEGIN_LINE "\n" END_LINE "\napp-10 [0", -1);
 
   g_assert_true (ember_test_has_warning (lost, "The kernel lost events"));
@@ -164,6 +165,38 @@ test_only_counters (void)
   g_autoptr (EmberProfile) profile = ember_test_load_data ("a-1 [000] 0.000001: 0: C|1|Heap|7\n", -1);
 
   ember_assert_dump (counters, profile, "p1 Heap []: 1000=7\n");
+}
+
+/* As "trace-cmd report" prints it, plainly and with -R. */
+static void
+test_only_states (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load (ember_test_get_source (SCHEDULER));
+
+  ember_assert_states (profile, "io:1;(waiting for a CPU);wait_cpu 2000\nio:1;running 9000\n"
+                                "my app;(sleeping);blocked 10000\nmy app;(waiting for a CPU);wait_cpu 3000\n"
+                                "my app;folio_wait;(waiting for I/O);blocked 5000\nmy app;running 12000\n");
+  ember_assert_folded (profile, "--metric cpu", "io:1 9000\nmy app 12000\n");
+  ember_assert_folded (profile, "--thread 10 --hide-idle --hide-scheduler --state off",
+                       "my app;(waiting for a CPU) 3000\nmy app;folio_wait;(waiting for I/O) 5000\n");
+  ember_assert_dump (wakeups, profile, "t10 1000015000 by t11\n");
+  g_assert_cmpuint (profile->warnings->len, ==, 0);
+}
+
+#define SWITCH(time, previous, state, next)                                                                  \
+  "<...>-1 [000] 1.0000" time ": sched_switch: " previous " [120] " state " ==> " next " [120]\n"
+
+/* Only the switches of task 10 are recorded, so the others never leave the CPU. */
+static void
+test_missing_switches (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_data (SWITCH ("00", "a:10", "R", "b:11") SWITCH ("10", "c:12", "S", "a:10")
+                                SWITCH ("12", "a:10", "R", "b:11") SWITCH ("30", "c:12", "S", "a:10"),
+                            -1);
+
+  ember_assert_folded (profile, NULL, "a 2000\na;(waiting for a CPU) 28000\n");
+  g_assert_true (ember_test_has_warning (profile, "because a switch is missing: 2 of 8"));
 }
 
 /* The kernel's clock is 4 s behind. Thread 10 of the second process is in a sandbox. */
@@ -201,6 +234,8 @@ main (int argc, char **argv)
   g_test_add_func ("/systrace/empty-cpus", test_empty_cpus);
   g_test_add_func ("/systrace/losses", test_losses);
   g_test_add_func ("/systrace/only-counters", test_only_counters);
+  g_test_add_func ("/systrace/only-states", test_only_states);
+  g_test_add_func ("/systrace/missing-switches", test_missing_switches);
   g_test_add_func ("/systrace/inside-json", test_inside_json);
   return g_test_run ();
 }
