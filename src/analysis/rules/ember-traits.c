@@ -25,6 +25,8 @@ match_frame (EmberRuleMatcher *matcher, const EmberProfile *profile, const Ember
     traits.origin = EMBER_ORIGIN_KERNEL;
   else if (frame->category == EMBER_CATEGORY_GC || frame->category == EMBER_CATEGORY_NOT_CODE)
     traits.origin = EMBER_ORIGIN_RUNTIME;
+  else if (frame->category == EMBER_CATEGORY_WAKER && !frame->is_borrowed)
+    traits = (EmberTraits){ .origin = EMBER_ORIGIN_RUNTIME }; /* it says nothing of the wait under it */
 
   return traits;
 }

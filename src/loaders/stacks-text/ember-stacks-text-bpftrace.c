@@ -206,10 +206,9 @@ write_entry (Parser *self, const Entry *entry, guint32 thread)
                            : EMBER_STACK_EMPTY;
   guint inner = get_map (self, entry->map)->has_kernel_last ? entry->last_stack : entry->first_frame;
   gboolean is_off_cpu = self->is_off_cpu && *name == '\0';
-  guint32 metric =
-      is_off_cpu ? ember_builder_add_metric (builder, "wall", EMBER_UNIT_NANOSECONDS, EMBER_METRIC_STATES)
-                 : ember_builder_add_metric (builder, *name != '\0' ? name : "samples", EMBER_UNIT_COUNT,
-                                             EMBER_METRIC_UNITLESS);
+  guint32 metric = is_off_cpu ? ember_stacks_text_add_wall_metric (self->text)
+                              : ember_builder_add_metric (builder, *name != '\0' ? name : "samples",
+                                                          EMBER_UNIT_COUNT, EMBER_METRIC_UNITLESS);
 
   if (inner > entry->first_frame)
     stack = ember_stacks_add_leaf_first (builder, stack, self->frames, entry->first_frame, inner);

@@ -154,9 +154,8 @@ add_record (EmberStacksText *text, guint32 thread, GArray *frames, Weights weigh
     thread = ember_stacks_text_ensure_thread (text, (EmberSlice){ 0 }, (EmberSlice){ 0 });
 
   if (weights == WEIGHTS_OFF_CPU_US)
-    ember_stacks_text_add (
-        text, thread, ember_builder_add_metric (builder, "wall", EMBER_UNIT_NANOSECONDS, EMBER_METRIC_STATES),
-        stack, EMBER_STATE_OFF_CPU, ember_saturating_multiply (ember_saturate (number), NS_PER_US));
+    ember_stacks_text_add (text, thread, ember_stacks_text_add_wall_metric (text), stack, EMBER_STATE_OFF_CPU,
+                           ember_saturating_multiply (ember_saturate (number), NS_PER_US));
   else
     ember_stacks_text_add (
         text, thread,

@@ -13,9 +13,10 @@
 static const EmberStacksLayout *
 find_layout (EmberInput *input)
 {
-  static const EmberStacksLayout *const layouts[] = { &ember_stacks_text_sample, &ember_stacks_text_jstack,
-                                                      &ember_stacks_text_bpftrace,
-                                                      &ember_stacks_text_dtrace };
+  static const EmberStacksLayout *const layouts[] = {
+    &ember_stacks_text_sample, &ember_stacks_text_jstack,   &ember_stacks_text_memleak,
+    &ember_stacks_text_wakers, &ember_stacks_text_bpftrace, &ember_stacks_text_dtrace,
+  };
   g_autoptr (GString) buffer = g_string_new (NULL);
   EmberSlice head = ember_stacks_text_clean (ember_input_get_text_head (input), buffer);
 

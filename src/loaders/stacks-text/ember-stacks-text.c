@@ -89,6 +89,12 @@ ember_stacks_text_ensure_thread (EmberStacksText *self, EmberSlice id, EmberSlic
   return g_array_index (self->threads, guint32, index);
 }
 
+guint32
+ember_stacks_text_add_wall_metric (EmberStacksText *self)
+{
+  return ember_builder_add_metric (self->builder, "wall", EMBER_UNIT_NANOSECONDS, EMBER_METRIC_STATES);
+}
+
 void
 ember_stacks_text_add (EmberStacksText *self, guint32 thread, guint32 metric, EmberStackId stack,
                        EmberState state, gint64 weight)

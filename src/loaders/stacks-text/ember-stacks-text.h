@@ -37,7 +37,9 @@ typedef struct
 extern const EmberStacksLayout ember_stacks_text_bpftrace;
 extern const EmberStacksLayout ember_stacks_text_dtrace;
 extern const EmberStacksLayout ember_stacks_text_jstack;
+extern const EmberStacksLayout ember_stacks_text_memleak;
 extern const EmberStacksLayout ember_stacks_text_sample;
+extern const EmberStacksLayout ember_stacks_text_wakers;
 
 /* Takes @reader. */
 void ember_stacks_text_init (EmberStacksText *self, EmberBuilder *builder, EmberReader *reader);
@@ -52,6 +54,9 @@ gboolean ember_stacks_text_read_line (EmberStacksText *self, EmberSlice *line);
 
 /* Both are empty for stacks that name no thread. */
 guint32 ember_stacks_text_ensure_thread (EmberStacksText *self, EmberSlice id, EmberSlice name);
+
+/* For stacks that are known to be waits. */
+guint32 ember_stacks_text_add_wall_metric (EmberStacksText *self);
 
 /* The empty stack becomes "[unknown]". */
 void ember_stacks_text_add (EmberStacksText *self, guint32 thread, guint32 metric, EmberStackId stack,

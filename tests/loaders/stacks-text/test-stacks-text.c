@@ -43,6 +43,52 @@ test_bcc (void)
 }
 
 static void
+test_wakers (void)
+{
+  g_autoptr (GString) file = ember_test_read_fixture (FIXTURES "offwaketime.txt");
+  gsize whole = file->len;
+  g_autoptr (EmberProfile) both =
+      ember_test_load_data (g_string_append (file, "\n    waker:   cut 7\n")->str, -1);
+  g_autoptr (EmberProfile) old =
+      ember_test_load_data ("    waker:           a\n    ffffffff8137897c wake\n    -                -\n"
+                            "    ffffffff81785085 schedule\n    target:          GC 1\n        2\n",
+                            -1);
+  g_autoptr (EmberProfile) wakers =
+      ember_test_load_data ("Tracing blocked time (us) by kernel stack\n\n\ttarget:          sshd\n"
+                            "\tffffffff812037b6 pollwake+0x4\n\tffffffff81092979 kthread+0x10\n"
+                            "\t          waker: kworker/1:2\n\t40\n",
+                            -1);
+
+  ember_assert_folded (both, "--state off --by-thread --thread 25 --hide-idle",
+                       "my demo;load;read;schedule;(woken by swapper/1);do_idle;blk_done 66000\n");
+  g_assert_cmpint (get_category (both, "blk_done"), ==, EMBER_CATEGORY_WAKER);
+  ember_assert_cut_after (both, whole);
+  ember_assert_folded (old, NULL, "GC 1;schedule;(woken by a);wake 2000\n");
+  ember_assert_folded (wakers, "--state off", "sshd;(woken by kworker/1:2);kthread;pollwake 40000\n");
+}
+
+static void
+test_memleak (void)
+{
+  g_autoptr (GString) file = ember_test_read_fixture (FIXTURES "memleak.txt");
+  g_autoptr (EmberProfile) python = ember_test_load_data (file->str, -1);
+  g_autoptr (EmberProfile) cut = ember_test_load_data (
+      g_string_append (file, "\t900 bytes in 1 allocations from stack\n\t\tgro")->str, -1);
+  g_autoptr (EmberProfile) libbpf = ember_test_load_data (
+      "[9:5:1] Top 1 stacks with outstanding allocations:\n24 bytes in 3 allocations from stack\n"
+      "\taddr = 0x948cd0 size = 8\n\t0 [<00005577aa001149>] keep(int, char)+0x10 /srv/demo.cc:12\n"
+      "\t1 [<00005577aa001170>] main+0x9 [/srv/demo]\n\t2 [<00007f0000000010>] <null sym>\ndone\n",
+      -1);
+
+  ember_assert_folded (python, NULL, "main;keep 160\n");
+  ember_assert_folded (python, "--metric inuse_objects", "main;keep 10\n");
+  g_assert_false (python->is_damaged);
+  ember_assert_folded (cut, NULL, "main;keep 160\n");
+  g_assert_true (cut->is_damaged);
+  ember_assert_folded (libbpf, NULL, "[unknown];main;keep(int, char) 24\n");
+}
+
+static void
 test_pasted (void)
 {
   g_autoptr (EmberProfile) profile = ember_test_load_data (
@@ -175,6 +221,8 @@ main (int argc, char **argv)
 
   g_test_add_func ("/stacks-text/dtrace", test_dtrace);
   g_test_add_func ("/stacks-text/bcc", test_bcc);
+  g_test_add_func ("/stacks-text/wakers", test_wakers);
+  g_test_add_func ("/stacks-text/memleak", test_memleak);
   g_test_add_func ("/stacks-text/pasted", test_pasted);
   g_test_add_func ("/stacks-text/bpftrace", test_bpftrace);
   g_test_add_func ("/stacks-text/histograms", test_histograms);
