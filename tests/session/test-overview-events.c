@@ -127,6 +127,20 @@ test_sampled (void)
   assert_findings (profile, "--metric samples", EMBER_FINDING_SAMPLED, "");
 }
 
+static void
+test_unknown_state (void)
+{
+  Scene scene = begin ();
+  g_autoptr (EmberProfile) profile = NULL;
+
+  add_call (&scene, "layout", 100, NULL);
+  ember_call_writer_set_state (scene.calls, scene.time_ns, EMBER_STATE_UNKNOWN);
+  add_call (&scene, "spin_or_wait", 900, NULL);
+  profile = finish (&scene);
+
+  assert_findings (profile, "", EMBER_FINDING_CPU, "layout uses 100.0% of the CPU time (100 ns).\n");
+}
+
 /* The thread "ui" waits 1 µs for one that spends @busy_ns of it in a call. */
 static EmberProfile *
 make_wait (gint64 busy_ns)
@@ -212,5 +226,6 @@ main (int argc, char **argv)
   g_test_add_func ("/overview-events/awaited", test_awaited);
   g_test_add_func ("/overview-events/slow-marker", test_slow_marker);
   g_test_add_func ("/overview-events/shared-label", test_shared_label);
+  g_test_add_func ("/overview-events/unknown-state", test_unknown_state);
   return g_test_run ();
 }

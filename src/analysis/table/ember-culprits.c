@@ -124,6 +124,10 @@ charge_node (Charges *self, guint32 node, Blame blame, EmberCost cost)
       ember_weight_take (&work, ember_metric_get_off_states (graph->metric)
                                     | (top_waits ? ember_metric_get_unsure_states (graph->metric) : 0));
 
+  /* Beside time that is known to run, the work is called CPU time, which unknown time need not be. */
+  if (cost == EMBER_COST_WORK && (graph->metric->states & 1U << EMBER_STATE_RUNNING))
+    work.by_state[EMBER_STATE_UNKNOWN] = 0;
+
   wait.by_state[EMBER_STATE_WAIT_CPU] = 0;
   if (cost == EMBER_COST_WAIT && blame.wait == 0 && !top_waits
       && wait.by_state[EMBER_STATE_OFF_CPU] / MIN_UNEXPLAINED_RATIO < ember_weight_get_sum (&work))
