@@ -71,10 +71,10 @@ def time_once(command: Command) -> float:
     return time.perf_counter() - began
 
 
-def time_in_turn(*commands: Command) -> list[float]:
+def time_in_turn(*commands: Command, enough_s: float = ENOUGH_S) -> list[float]:
     """The median seconds of each command, after a round that warms the cache."""
     round_s = sum(map(time_once, commands))
-    n_rounds = max(MIN_ROUNDS, min(MAX_ROUNDS, int(ENOUGH_S / round_s) | 1))
+    n_rounds = max(MIN_ROUNDS, min(MAX_ROUNDS, int(enough_s / round_s) | 1))
     say(f"  {n_rounds} rounds of {round_s:.1f} s")
     rounds = [[time_once(command) for command in commands] for _ in range(n_rounds)]
     return [statistics.median(times) for times in zip(*rounds)]

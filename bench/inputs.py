@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import dumps
 import recorded
 import synthetic
 import system_trace
@@ -59,6 +60,7 @@ TRACE_EVENT = Input("trace-event.json", recorded.record_trace_event, 2_000_000)
 LABELED_CALLS = Input("labeled-calls.json", synthetic.write_labeled_calls, 1_000_000)
 PERFETTO = Input("perfetto.pftrace", system_trace.write_perfetto, 100_000_000)
 SYSTRACE = Input("systrace.txt", system_trace.write_ftrace, 200_000_000)
+SCHEDULER = Input("scheduler.txt", system_trace.write_scheduler, 100_000_000)
 CHAIN = Input("chain.txt", system_trace.write_chain, 50_000)
 PERF = Input("perf.txt", recorded.record_perf, 24_300_000)
 PERF_CHAINS = Input("perf-fp.data", recorded.record_perf_chains, 10_000)
@@ -75,3 +77,10 @@ PPROF = Input("pprof.pb.gz", export_pprof, 420_000)
 SPEEDSCOPE = Input("speedscope.json", synthetic.write_speedscope, 1_000_000)
 CPUPROFILE = Input("cpuprofile.json", synthetic.write_cpuprofile, 1_000_000)
 GECKO = Input("gecko.json", synthetic.write_gecko, 1_000_000)
+SIMPLEPERF = Input("simpleperf.trace", dumps.write_simpleperf, 500_000)
+SYSPROF = Input("sysprof.syscap", dumps.write_sysprof, 500_000)
+DTRACE = Input("dtrace.txt", dumps.write_dtrace, 100_000)
+BPFTRACE = Input("bpftrace.txt", dumps.write_bpftrace, 100_000)
+JSTACK = Input("jstack.txt", dumps.write_jstack, 100_000)
+CALLGRIND = Input("callgrind.out", dumps.write_callgrind, 100_000)
+PSTATS = Input("pstats.prof", dumps.write_pstats, 100_000)

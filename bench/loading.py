@@ -14,6 +14,7 @@ from report import Row, Target, at_least, at_most, format_ms
 PEER_TITLES = ["Input", "Emberline", "Peer", "Its time", "Speed", "Target", ""]
 GROWTH_TITLES = ["Loader", "Small input", "Its time", "Large input", "Its time", "Growth", "Target", ""]
 GROWTH_TARGET = at_most(11)
+GROWTH_ENOUGH_S = 4  # for each of some twenty loaders
 MEMORY_TITLES = ["Input", "Peak memory", "Of its size", "Target", ""]
 PATTERN = "std::.*<.*>::find"
 
@@ -101,6 +102,14 @@ LOADERS: dict[str, tuple[Input, MakeCommand]] = {
     "trace-event": (inputs.TRACE_EVENT, table),
     "perfetto": (inputs.PERFETTO, table),
     "systrace": (inputs.SYSTRACE, table),
+    "scheduler alone": (inputs.SCHEDULER, table),
+    "simpleperf": (inputs.SIMPLEPERF, table),
+    "sysprof": (inputs.SYSPROF, table),
+    "dtrace": (inputs.DTRACE, table),
+    "bpftrace": (inputs.BPFTRACE, table),
+    "jstack": (inputs.JSTACK, table),
+    "callgrind": (inputs.CALLGRIND, table),
+    "pstats": (inputs.PSTATS, table),
     "perf": (inputs.PERF, table),
     "perf.data": (inputs.PERF_DUMPS, table),
     "folded": (inputs.FOLDED, table),
@@ -168,7 +177,7 @@ def measure_dump_memory(quick: bool) -> list[Row]:
 def measure_growth(name: str, quick: bool) -> list[Row]:
     large, command = LOADERS[name]
     small = large.tenth()
-    small_s, large_s = time_in_turn(command(small.get()), command(large.get()))
+    small_s, large_s = time_in_turn(command(small.get()), command(large.get()), enough_s=GROWTH_ENOUGH_S)
 
     # A recording cannot be made to an exact size.
     growth = large_s / small_s * 10 * small.count_bytes() / large.count_bytes()

@@ -84,7 +84,7 @@ def format_mark(thread: int, kind: str, number: int) -> str:
     return f"{kind}|{PID}{rest}"
 
 
-def write_ftrace(path: Path, n_bytes: int) -> None:
+def write_ftrace(path: Path, n_bytes: int, has_marks: bool = True) -> None:
     with path.open("w") as output:
         n_bytes -= output.write("# tracer: nop\n")
         for time_us, cpu, thread, kind, number in simulate():
@@ -94,13 +94,19 @@ def write_ftrace(path: Path, n_bytes: int) -> None:
                 body = (f"sched_switch: prev_comm=worker-{thread} prev_pid={get_tid(thread)} prev_prio=120 "
                         f"prev_state={'S' if kind == 'sleep' else 'R'} ==> next_comm=worker-{number} "
                         f"next_pid={get_tid(number)} next_prio=120")
-            else:
+            elif has_marks:
                 body = f"tracing_mark_write: {format_mark(thread, kind, number)}"
+            else:
+                continue
 
             task = f"{f'worker-{thread}':>16}-{get_tid(thread):<7} ({PID:7}) [{cpu:03}] d..2"
             n_bytes -= output.write(f"{task} {time_us // 10**6:5}.{time_us % 10**6:06}: {body}\n")
             if n_bytes <= 0:
                 return
+
+
+def write_scheduler(path: Path, n_bytes: int) -> None:
+    write_ftrace(path, n_bytes, has_marks=False)
 
 
 def write_chain(path: Path, n_threads: int) -> None:
