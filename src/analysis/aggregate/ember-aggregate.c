@@ -15,9 +15,6 @@
 #define MIN_BATCH_ENTRIES 4096
 #define MIN_ROWS_PER_KEPT_ENTRY 8
 
-/* Stats keep a slot for each stack that they ever met, so after so many batches a worker takes new ones. */
-#define BATCHES_PER_STATS 32
-
 /* The rows of one track that the query takes. */
 typedef struct
 {
@@ -44,7 +41,6 @@ typedef struct
 {
   EmberStatsByStack by_stack;
   gsize n_rows; /* that those stand for */
-  guint n_batches;
   guint8 padding[64]; /* keeps workers off each other's cache lines */
 } Worker;
 
@@ -128,12 +124,6 @@ hand_over (Aggregation *self, Worker *worker)
   ember_graph_builder_add (self->builder, &worker->by_stack);
   ember_stats_by_stack_reset (&worker->by_stack);
   worker->n_rows = 0;
-
-  if (++worker->n_batches % BATCHES_PER_STATS == 0)
-    {
-      ember_stats_by_stack_clear (&worker->by_stack);
-      ember_stats_by_stack_init (&worker->by_stack, self->profile);
-    }
 }
 
 static void
@@ -263,7 +253,7 @@ ember_aggregate (EmberProfile *profile, const EmberQuery *query, const EmberInde
   gsize n_rows = find_parts (&self, query, idle, index);
 
   g_array_set_clear_func (tasks, task_clear);
-  ember_graph_builder_init (&builder, profile, query);
+  ember_graph_builder_init (&builder, profile, query, MIN (n_rows, profile->n_stacks));
   ember_job_expect (job, n_rows);
   run_tasks (&self, ember_parallel_get_width_for_rows (tasks->len, n_rows));
 

@@ -68,15 +68,30 @@ add_content (EmberTreeBuilder *self, guint32 node, guint8 content)
   contents[node] |= content;
 }
 
+static inline void
+move_entry (EmberStackEntry *entry, EmberMove move)
+{
+  /* The node says it all from here on. */
+  entry->stack = move.node;
+  entry->group = EMBER_FRAME_NONE;
+  entry->under = EMBER_STACK_EMPTY;
+  if (!move.keeps_calls)
+    entry->stats.calls = (EmberDurations){ 0 };
+}
+
+static inline guint8
+get_content (const EmberStackStats *stats)
+{
+  return (ember_weight_is_zero (&stats->self) ? 0 : HAS_WEIGHT) | (stats->calls.count > 0 ? HAS_CALLS : 0);
+}
+
 static inline EmberMove
 place_entry (EmberTreeBuilder *self, const EmberStackEntry *entry)
 {
-  guint8 content = (ember_weight_is_zero (&entry->stats.self) ? 0 : HAS_WEIGHT)
-                   | (entry->stats.calls.count > 0 ? HAS_CALLS : 0);
   guint32 base = EMBER_ROOT_NODE;
   EmberMove move;
 
-  if (entry->stack == EMBER_STACK_EMPTY || content == 0)
+  if (entry->stack == EMBER_STACK_EMPTY || get_content (&entry->stats) == 0)
     return NOWHERE;
 
   if (entry->group != EMBER_FRAME_NONE)
@@ -86,26 +101,23 @@ place_entry (EmberTreeBuilder *self, const EmberStackEntry *entry)
 
   move.node = ember_inserter_insert (&self->inserter, base, entry->stack);
   move.keeps_calls = !ember_inserter_folds (&self->inserter, entry->stack);
-
-  if (self->query->filters->len > 0)
-    add_content (self, move.node, content & (move.keeps_calls ? HAS_WEIGHT | HAS_CALLS : HAS_WEIGHT));
-
   return move;
 }
 
-EmberMove *
-ember_tree_builder_place (EmberTreeBuilder *self, const EmberStatsByStack *by_stack)
+void
+ember_tree_builder_place (EmberTreeBuilder *self, EmberStackEntry *entries, guint32 n_entries)
 {
-  EmberMove *moves = g_new (EmberMove, (gsize) by_stack->n_entries + 1);
-
-  for (guint32 i = 0; i < by_stack->n_entries; i++)
+  for (guint32 i = 0; i < n_entries; i++)
     {
-      if (i + PREFETCH_DISTANCE < by_stack->n_entries)
-        ember_inserter_prefetch (&self->inserter, by_stack->entries[i + PREFETCH_DISTANCE].stack);
-      moves[i] = place_entry (self, &by_stack->entries[i]);
+      if (i + 2 * PREFETCH_DISTANCE < n_entries)
+        ember_inserter_prefetch (&self->inserter, entries[i + 2 * PREFETCH_DISTANCE].stack,
+                                 entries[i + PREFETCH_DISTANCE].stack);
+      move_entry (&entries[i], place_entry (self, &entries[i]));
     }
 
-  return moves;
+  for (guint32 i = 0; i < n_entries && self->query->filters->len > 0; i++)
+    if (entries[i].stack != EMBER_NONE)
+      add_content (self, entries[i].stack, get_content (&entries[i].stats));
 }
 
 static void
@@ -183,30 +195,17 @@ ember_tree_builder_finish (EmberTreeBuilder *self, EmberTree *tree, EmberJob *jo
   return moves;
 }
 
-static void
-move_entry (EmberStackEntry *entry, EmberMove move)
-{
-  /* The node says it all from here on. */
-  entry->stack = move.node;
-  entry->group = EMBER_FRAME_NONE;
-  entry->under = EMBER_STACK_EMPTY;
-  if (!move.keeps_calls)
-    entry->stats.calls = (EmberDurations){ 0 };
-}
-
 gboolean
 ember_build_tree (EmberTree *tree, const EmberProfile *profile, const EmberQuery *query,
                   EmberStatsByStack *by_stack, EmberJob *job)
 {
   g_auto (EmberTreeBuilder) builder = { 0 };
   g_autofree EmberMove *moves = NULL;
-  g_autofree EmberMove *places = NULL;
   guint32 n_entries = by_stack->n_entries;
 
   ember_tree_builder_init (&builder, profile, query);
-  places = ember_tree_builder_place (&builder, by_stack);
-  for (guint32 i = 0; i < n_entries; i++)
-    move_entry (&by_stack->entries[i], places[i]);
+  ember_stats_by_stack_end_section (by_stack);
+  ember_tree_builder_place (&builder, by_stack->entries, n_entries);
 
   moves = ember_tree_builder_finish (&builder, tree, job);
   for (guint32 i = 0; i < n_entries && moves != NULL; i++)

@@ -24,16 +24,15 @@ typedef struct
 void ember_tree_builder_init (EmberTreeBuilder *self, const EmberProfile *profile, const EmberQuery *query);
 void ember_tree_builder_clear (EmberTreeBuilder *self);
 
-/* For each entry, its node before the filters, or EMBER_NONE if it counts for nothing. Free the moves with
- * g_free(). */
-EmberMove *ember_tree_builder_place (EmberTreeBuilder *self, const EmberStatsByStack *by_stack);
+/* Each entry's `stack` becomes its node before the filters, or EMBER_NONE if it counts for nothing. An entry
+ * whose weight goes to another function loses its calls. */
+void ember_tree_builder_place (EmberTreeBuilder *self, EmberStackEntry *entries, guint32 n_entries);
 
 /* Applies the filters. Returns where they take each node that was placed, to be freed with g_free(); or NULL
  * if all stay. @tree is initialised here, also when the job fails. */
 EmberMove *ember_tree_builder_finish (EmberTreeBuilder *self, EmberTree *tree, EmberJob *job);
 
-/* All of that at once. Each entry's `stack` becomes its node, or EMBER_NONE; an entry whose weight went to
- * another function loses its calls. */
+/* All of that at once: the entries end up with their nodes after the filters. */
 gboolean ember_build_tree (EmberTree *tree, const EmberProfile *profile, const EmberQuery *query,
                            EmberStatsByStack *by_stack, EmberJob *job);
 

@@ -4,13 +4,15 @@
 
 #include "ember-callgraph-private.h"
 
-#define PREFETCH_DISTANCE 16
+#define ENTRIES_PER_MOVE 256
 
 void
-ember_graph_builder_init (EmberGraphBuilder *self, EmberProfile *profile, const EmberQuery *query)
+ember_graph_builder_init (EmberGraphBuilder *self, EmberProfile *profile, const EmberQuery *query, guint32 n_stacks)
 {
   *self = (EmberGraphBuilder){ profile, query, ember_waiters_get (profile, query) };
   ember_tree_builder_init (&self->tree_builder, profile, query);
+  ember_tree_reserve (&self->tree_builder.tree, n_stacks);
+  self->stats.n_expected = n_stacks;
   g_mutex_init (&self->tree_lock);
   g_mutex_init (&self->stats_lock);
 }
@@ -22,13 +24,6 @@ ember_graph_builder_clear (EmberGraphBuilder *self)
   ember_node_stats_clear (&self->stats);
   g_mutex_clear (&self->tree_lock);
   g_mutex_clear (&self->stats_lock);
-}
-
-static void
-add_moved (EmberNodeStats *stats, EmberMove move, const EmberStackStats *added)
-{
-  if (move.node != EMBER_NONE)
-    ember_node_stats_add (stats, move.node, &added->self, move.keeps_calls ? &added->calls : NULL);
 }
 
 /* Gives each wait an entry on the stack of its waiter. Returns whether any weight moved. */
@@ -69,20 +64,15 @@ void
 ember_graph_builder_add (EmberGraphBuilder *self, EmberStatsByStack *by_stack)
 {
   gboolean has_moved_waits = move_waits (by_stack, &self->waiters);
-  guint32 n_entries = by_stack->n_entries;
-  g_autofree EmberMove *moves = NULL;
+
+  ember_stats_by_stack_end_section (by_stack);
 
   g_mutex_lock (&self->tree_lock);
-  moves = ember_tree_builder_place (&self->tree_builder, by_stack);
+  ember_tree_builder_place (&self->tree_builder, by_stack->entries, by_stack->n_entries);
   g_mutex_unlock (&self->tree_lock);
 
   g_mutex_lock (&self->stats_lock);
-  for (guint32 i = 0; i < n_entries; i++)
-    {
-      if (i + PREFETCH_DISTANCE < n_entries)
-        ember_node_stats_prefetch (&self->stats, moves[i + PREFETCH_DISTANCE].node);
-      add_moved (&self->stats, moves[i], &by_stack->entries[i].stats);
-    }
+  ember_node_stats_add (&self->stats, by_stack->entries, by_stack->n_entries);
   self->idle_weight += by_stack->idle_weight;
   self->has_moved_waits |= has_moved_waits;
   g_mutex_unlock (&self->stats_lock);
@@ -96,13 +86,19 @@ move_stats (EmberNodeStats *stats, const EmberMove *moves, guint32 n_nodes)
   *stats = (EmberNodeStats){ 0 };
   ember_node_stats_seal (&before, n_nodes);
 
-  for (guint32 node = 0; node < n_nodes; node++)
+  for (guint32 first = 0; first < n_nodes; first += ENTRIES_PER_MOVE)
     {
-      EmberStackStats own = { 0 };
+      EmberStackEntry entries[ENTRIES_PER_MOVE];
+      guint32 n_entries = MIN (n_nodes - first, ENTRIES_PER_MOVE);
 
-      ember_node_stats_read_weight (&before, before.self, node, &own.self);
-      ember_node_stats_read_calls (&before, node, &own.calls);
-      add_moved (stats, moves[node], &own);
+      for (guint32 i = 0; i < n_entries; i++)
+        {
+          entries[i] = (EmberStackEntry){ .stack = moves[first + i].node };
+          ember_node_stats_read_weight (&before, before.self, first + i, &entries[i].stats.self);
+          if (moves[first + i].keeps_calls)
+            ember_node_stats_read_calls (&before, first + i, &entries[i].stats.calls);
+        }
+      ember_node_stats_add (stats, entries, n_entries);
     }
 }
 

@@ -23,8 +23,8 @@ typedef struct
   GMutex stats_lock; /* for what follows it */
 } EmberGraphBuilder;
 
-/* Borrows @profile and @query. */
-void ember_graph_builder_init (EmberGraphBuilder *self, EmberProfile *profile, const EmberQuery *query);
+/* Borrows @profile and @query. About @n_stacks will come. */
+void ember_graph_builder_init (EmberGraphBuilder *self, EmberProfile *profile, const EmberQuery *query, guint32 n_stacks);
 void ember_graph_builder_clear (EmberGraphBuilder *self);
 
 /* Several threads may add at once. @by_stack is left to be reset or cleared. */

@@ -7,6 +7,7 @@ ember_inserter_init (EmberInserter *self, EmberTree *tree, const EmberStack *sta
                      const EmberOrigins *origins, gboolean has_bases)
 {
   *self = (EmberInserter){ .tree = tree, .stacks = stacks, .origins = origins, .has_bases = has_bases };
+  self->is_one_to_one = origins == NULL && !has_bases && !tree->grouped && !ember_tree_merges_frames (tree->profile, tree->by);
   ember_buffer_grow (&self->known, n_stacks * sizeof (guint32));
 }
 
@@ -28,8 +29,18 @@ set_base (EmberInserter *self, guint32 base)
   self->base = base;
 }
 
+static guint32
+descend (EmberInserter *self, guint32 parent, EmberStackId stack)
+{
+  if (ember_inserter_folds (self, stack))
+    return parent;
+
+  return self->is_one_to_one ? ember_tree_append (self->tree, parent, self->stacks[stack].frame)
+                             : ember_tree_descend (self->tree, parent, self->stacks[stack].frame);
+}
+
 guint32
-ember_inserter_insert (EmberInserter *self, guint32 base, EmberStackId stack)
+ember_inserter_insert_path (EmberInserter *self, guint32 base, EmberStackId stack)
 {
   guint32 *known = self->known.data;
   EmberStackId *inserted;
@@ -48,9 +59,7 @@ ember_inserter_insert (EmberInserter *self, guint32 base, EmberStackId stack)
 
   node = stack != EMBER_STACK_EMPTY ? known[stack] : base;
   for (gsize i = end; i-- > self->n_inserted;)
-    node = known[inserted[i]] = ember_inserter_folds (self, inserted[i])
-                                    ? node
-                                    : ember_tree_descend (self->tree, node, self->stacks[inserted[i]].frame);
+    node = known[inserted[i]] = descend (self, node, inserted[i]);
 
   if (self->has_bases)
     self->n_inserted = end;

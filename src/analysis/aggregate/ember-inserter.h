@@ -17,6 +17,7 @@ typedef struct
   EmberBuffer inserted; /* the stacks that are known, if `base` can change */
   gsize n_inserted;
   gboolean has_bases;
+  gboolean is_one_to_one; /* no two stacks get the same node, so none has to be searched for */
   guint32 base; /* the node that stands for the empty stack */
 } EmberInserter;
 
@@ -26,14 +27,35 @@ void ember_inserter_init (EmberInserter *self, EmberTree *tree, const EmberStack
                           const EmberOrigins *origins, gboolean has_bases);
 void ember_inserter_clear (EmberInserter *self);
 
-/* The node of @stack under the node @base. */
-guint32 ember_inserter_insert (EmberInserter *self, guint32 base, EmberStackId stack);
+/*< private >*/
+guint32 ember_inserter_insert_path (EmberInserter *self, guint32 base, EmberStackId stack);
 
-/* Says that @stack will soon be inserted. */
-static inline void
-ember_inserter_prefetch (const EmberInserter *self, EmberStackId stack)
+/*< public >*/
+
+/* The node of @stack under the node @base. */
+static inline guint32
+ember_inserter_insert (EmberInserter *self, guint32 base, EmberStackId stack)
 {
-  __builtin_prefetch ((const guint32 *) self->known.data + stack);
+  guint32 *known = self->known.data;
+  guint32 parent;
+
+  if (known[stack] != 0 && base == self->base)
+    return known[stack];
+  if (!self->is_one_to_one || (parent = known[self->stacks[stack].parent]) == 0)
+    return ember_inserter_insert_path (self, base, stack);
+
+  return known[stack] = ember_tree_append (self->tree, parent, self->stacks[stack].frame);
+}
+
+/* Says that @soon will be inserted, and @later after that. Each stack should be named as both in turn. */
+static inline void
+ember_inserter_prefetch (const EmberInserter *self, EmberStackId later, EmberStackId soon)
+{
+  const guint32 *known = self->known.data;
+
+  __builtin_prefetch (&known[later]);
+  __builtin_prefetch (&self->stacks[later]);
+  __builtin_prefetch (&known[self->stacks[soon].parent]);
 }
 
 static inline gboolean

@@ -2,26 +2,31 @@
 
 #include "ember-row-weigher.h"
 
-#define ALL_STATES ((1U << EMBER_N_STATES) - 1)
 #define ON_CPU_STATES ((1U << EMBER_STATE_WAIT_CPU) - 1)
 
 gboolean
 ember_row_weigher_init (EmberRowWeigher *self, const EmberTrack *track, guint32 metric, EmberCpuFilter cpu)
 {
-  static const guint states[] = {
-    [EMBER_CPU_ANY] = ALL_STATES,
-    [EMBER_CPU_ON] = ON_CPU_STATES,
-    [EMBER_CPU_OFF] = ALL_STATES & ~ON_CPU_STATES & ~(1U << EMBER_STATE_UNKNOWN),
+  static const guint uncounted[] = {
+    [EMBER_CPU_ANY] = 0,
+    [EMBER_CPU_ON] = ~ON_CPU_STATES,
+    [EMBER_CPU_OFF] = ON_CPU_STATES | 1U << EMBER_STATE_UNKNOWN,
   };
 
-  *self = (EmberRowWeigher){ track, track->sources[metric], states[cpu] };
+  *self = (EmberRowWeigher){ track, track->sources[metric], uncounted[cpu] };
   if (self->source.kind == EMBER_SOURCE_ELAPSED_ON_CPU)
     {
       self->source.kind = EMBER_SOURCE_ELAPSED;
-      self->states &= ON_CPU_STATES;
+      self->uncounted |= ~ON_CPU_STATES;
     }
 
   return self->source.kind != EMBER_SOURCE_NONE;
+}
+
+gboolean
+ember_row_weigher_is_plain (const EmberRowWeigher *self)
+{
+  return self->uncounted == 0 && self->idle == NULL && !self->source.has_unknown_state;
 }
 
 static gint64

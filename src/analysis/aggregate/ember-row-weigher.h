@@ -12,8 +12,8 @@
 typedef struct
 {
   const EmberTrack *track;
-  EmberSource source; /* never EMBER_SOURCE_ELAPSED_ON_CPU: `states` says that */
-  guint states;       /* a bit for each state that counts */
+  EmberSource source; /* never EMBER_SOURCE_ELAPSED_ON_CPU: `uncounted` says that */
+  guint uncounted;    /* a bit for each state that weighs nothing */
   const guint8 *idle; /* NULL, until the caller sets it to what ember_idle_get_states() gives */
 } EmberRowWeigher;
 
@@ -31,6 +31,9 @@ typedef struct
 gboolean ember_row_weigher_init (EmberRowWeigher *self, const EmberTrack *track, guint32 metric,
                                  EmberCpuFilter cpu);
 
+/* Whether it counts all of every row, in the row's own state. */
+gboolean ember_row_weigher_is_plain (const EmberRowWeigher *self);
+
 /* FALSE if nothing of the track meets the range. */
 gboolean ember_row_range_init (EmberRowRange *self, const EmberProfile *profile, const EmberTrack *track,
                                EmberRange range);
@@ -42,7 +45,7 @@ gint64 ember_row_weigher_weigh_clipped (const EmberRowWeigher *self, const Ember
 EMBER_ALWAYS_INLINE gint64
 ember_row_weigher_count (const EmberRowWeigher *self, EmberState state, gint64 weight, EmberWeight *into)
 {
-  weight &= -(gint64) ((self->states >> state) & 1);
+  weight &= -(gint64) ((self->uncounted >> state & 1) == 0);
   into->by_state[state] += weight;
   return weight;
 }

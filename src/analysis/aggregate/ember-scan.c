@@ -2,8 +2,6 @@
 
 #include "ember-scan.h"
 
-#define PREFETCH_ROWS 16
-
 void
 ember_scan_init (EmberScan *self, const EmberRowWeigher *weigher, EmberStatsByStack *by_stack)
 {
@@ -22,33 +20,24 @@ stack_before (const EmberTrack *track, gsize row)
   return row > 0 ? ember_row_get_stack (track->rows[row - 1]) : EMBER_STACK_EMPTY;
 }
 
-/* @left holds the stats of the stack before the row. */
-EMBER_ALWAYS_INLINE void
-apply_op (EmberScan *self, EmberOp op, gsize row, gint64 clock, EmberStackStats *left)
-{
-  EmberUnpairedCall *unpaired = self->unpaired.data;
-
-  if (op == EMBER_OP_LEAVE && G_LIKELY (self->n_open > 0))
-    {
-      self->n_open--;
-      ember_durations_add (&left->calls, clock - unpaired[--self->n_unpaired].clock);
-    }
-  else if (G_LIKELY (op != EMBER_OP_NONE))
-    {
-      unpaired[self->n_unpaired++] = (EmberUnpairedCall){ row, clock };
-      self->n_open = op == EMBER_OP_ENTER ? self->n_open + 1 : 0;
-    }
-}
-
 /* Takes in what @row does to the calls, at that clock. */
 static void
 pair_call (EmberScan *self, gsize row, gint64 clock)
 {
   const EmberTrack *track = self->weigher.track;
+  EmberOp op = ember_row_get_op (track->rows[row]);
+  EmberUnpairedCall *unpaired =
+      ember_buffer_ensure (&self->unpaired, (self->n_unpaired + 1) * sizeof (EmberUnpairedCall));
 
-  ember_buffer_ensure (&self->unpaired, (self->n_unpaired + 1) * sizeof (EmberUnpairedCall));
-  apply_op (self, ember_row_get_op (track->rows[row]), row, clock,
-            ember_stats_by_stack_get (self->by_stack, stack_before (track, row)));
+  if (op == EMBER_OP_LEAVE && self->n_unpaired > self->first_open)
+    ember_durations_add (&ember_stats_by_stack_get (self->by_stack, stack_before (track, row))->calls,
+                         clock - unpaired[--self->n_unpaired].clock);
+  else if (op != EMBER_OP_NONE)
+    {
+      unpaired[self->n_unpaired++] = (EmberUnpairedCall){ row, clock };
+      if (op != EMBER_OP_ENTER)
+        self->first_open = self->n_unpaired;
+    }
 }
 
 void
@@ -63,7 +52,7 @@ void
 ember_scan_restart (EmberScan *self)
 {
   self->clock = 0;
-  self->n_unpaired = self->n_open = 0;
+  self->n_unpaired = self->first_open = 0;
 }
 
 /* Adds a row's @weight to @stats, except for its idle part. Returns what it added. */
@@ -75,58 +64,134 @@ add_unless_idle (EmberStatsByStack *by_stack, EmberStackStats *stats, EmberWeigh
   return ember_weight_get_sum (&weight);
 }
 
+/* Adds the weight of a whole row to @stats. Returns what it added. */
 EMBER_ALWAYS_INLINE gint64
-weigh_row (const EmberScan *self, EmberSourceKind kind, gsize index, EmberRow row, gint64 length_ns,
-           EmberStackStats *stats)
+weigh_row (const EmberRowWeigher *weigher, EmberSourceKind kind, gsize index, gint64 length_ns,
+           EmberStatsByStack *by_stack, EmberStackStats *stats)
 {
-  guint idle_states = ember_row_weigher_get_idle_states (&self->weigher, ember_row_get_stack (row));
+  EmberRow row = weigher->track->rows[index];
+  guint idle_states = ember_row_weigher_get_idle_states (weigher, ember_row_get_stack (row));
 
   if (G_UNLIKELY (idle_states != 0))
     {
       EmberWeight weight = { 0 };
 
-      ember_row_weigher_weigh (&self->weigher, kind, index, ember_row_get_state (row), length_ns, &weight);
-      return add_unless_idle (self->by_stack, stats, weight, idle_states);
+      ember_row_weigher_weigh (weigher, kind, index, ember_row_get_state (row), length_ns, &weight);
+      return add_unless_idle (by_stack, stats, weight, idle_states);
     }
 
-  return ember_row_weigher_weigh (&self->weigher, kind, index, ember_row_get_state (row), length_ns,
-                                  &stats->self);
+  return ember_row_weigher_weigh (weigher, kind, index, ember_row_get_state (row), length_ns, &stats->self);
 }
 
-/* The hottest loop there is. It works on a copy of the scan, which the compiler can keep in registers, and
- * all its rows but the last have their successor in the same epoch. */
-EMBER_ALWAYS_INLINE void
-scan_steps (EmberScan *self, EmberSourceKind kind, gsize first, gsize end, gint64 last_length_ns)
+/* Rows that go through a few short loops, one after the other. Those loops are where the time of a query
+ * goes. All rows but the last have their successor in the same epoch. */
+typedef struct
 {
-  const EmberRow *rows = self->weigher.track->rows;
-  EmberStackStats *stats =
-      ember_stats_by_stack_get (self->by_stack, stack_before (self->weigher.track, first));
-  EmberScan scan = *self;
+  gsize first;
+  gsize n_rows;
+  gint64 last_length_ns;
+  guint32 indexes[EMBER_ROWS_PER_STEP]; /* of their entries */
+  gint64 clocks[EMBER_ROWS_PER_STEP]; /* at their starts */
+} Step;
 
-  for (gsize row = first; row < end; row++)
+/* It works on copies, which the compiler can keep in registers. A plain weigher counts every row as it is. */
+EMBER_ALWAYS_INLINE void
+weigh_rows_as (EmberScan *self, Step *step, EmberSourceKind kind, gboolean is_plain)
+{
+  const EmberTrack track = *self->weigher.track;
+  const EmberRow *rows = track.rows + step->first;
+  const gsize first = step->first;
+  const gsize last = step->n_rows - 1;
+  EmberRowWeigher weigher = self->weigher;
+  EmberStackEntry *entries = self->by_stack->entries;
+  gint64 clock = self->clock;
+
+  weigher.track = &track;
+  if (is_plain)
+    weigher = (EmberRowWeigher){ &track, { kind, weigher.source.column } };
+
+  for (gsize i = 0; i < last; i++)
     {
-      EmberRow step = rows[row];
-      gint64 length_ns = row + 1 < end ? rows[row + 1].time_low - step.time_low : last_length_ns;
-
-      ember_stats_by_stack_prefetch (scan.by_stack,
-                                     ember_row_get_stack (rows[MIN (row + PREFETCH_ROWS, end)]));
-      apply_op (&scan, ember_row_get_op (step), row, scan.clock, stats);
-      stats = ember_stats_by_stack_get (scan.by_stack, ember_row_get_stack (step));
-      scan.clock += weigh_row (&scan, kind, row, step, length_ns, stats);
+      step->clocks[i] = clock;
+      clock += weigh_row (&weigher, kind, first + i, rows[i + 1].time_low - rows[i].time_low, self->by_stack,
+                          &entries[step->indexes[i]].stats);
     }
 
-  *self = scan;
+  step->clocks[last] = clock;
+  self->clock = clock
+                + weigh_row (&weigher, kind, first + last, step->last_length_ns, self->by_stack,
+                             &entries[step->indexes[last]].stats);
+}
+
+/* The usual cases get loops of their own, in which the others fold away. */
+static void
+weigh_rows (EmberScan *self, Step *step)
+{
+  EmberSourceKind kind = self->weigher.source.kind;
+  gboolean is_plain = ember_row_weigher_is_plain (&self->weigher);
+
+  if (kind == EMBER_SOURCE_ELAPSED && is_plain)
+    weigh_rows_as (self, step, EMBER_SOURCE_ELAPSED, TRUE);
+  else if (kind == EMBER_SOURCE_ELAPSED)
+    weigh_rows_as (self, step, EMBER_SOURCE_ELAPSED, FALSE);
+  else if (kind == EMBER_SOURCE_ELAPSED_SPLIT && is_plain)
+    weigh_rows_as (self, step, EMBER_SOURCE_ELAPSED_SPLIT, TRUE);
+  else
+    weigh_rows_as (self, step, kind, FALSE);
+}
+
+/* Does what pair_call() does for the rows from @start on, up to one that is neither an entry nor the exit of
+ * such an entry. Returns that. Entries and exits come in no order that can be predicted, so each row is
+ * written down as both, and only the counts tell which it was. */
+static gsize
+pair_nested_calls (EmberScan *self, const Step *step, gsize start)
+{
+  const EmberRow *rows = self->weigher.track->rows + step->first;
+  EmberStackEntry *entries = self->by_stack->entries;
+  guint32 open[EMBER_ROWS_PER_STEP + 1]; /* from 1 */
+  guint32 entering[EMBER_ROWS_PER_STEP];
+  guint32 leaving[EMBER_ROWS_PER_STEP];
+  gsize n_open = 0, n_ended = 0;
+  gsize end;
+
+  open[0] = 0;
+  for (end = start; end < step->n_rows; end++)
+    {
+      EmberOp op = ember_row_get_op (rows[end]);
+      gsize leaves = op == EMBER_OP_LEAVE;
+
+      if (G_UNLIKELY (op > EMBER_OP_LEAVE || n_open < leaves))
+        break;
+
+      entering[n_ended] = open[n_open];
+      leaving[n_ended] = open[n_open + 1] = end;
+      n_ended += leaves;
+      n_open += (op == EMBER_OP_ENTER) - leaves;
+    }
+
+  for (gsize i = 0; i < n_ended; i++)
+    ember_durations_add (&entries[step->indexes[entering[i]]].stats.calls,
+                         step->clocks[leaving[i]] - step->clocks[entering[i]]);
+  for (gsize i = 1; i <= n_open; i++)
+    pair_call (self, step->first + open[i], step->clocks[open[i]]);
+
+  return end;
 }
 
 static void
-scan_batch (EmberScan *self, gsize first, gsize end, gint64 last_length_ns)
+scan_step (EmberScan *self, gsize first, gsize end, gint64 last_length_ns)
 {
-  ember_buffer_ensure (&self->unpaired, (self->n_unpaired + end - first) * sizeof (EmberUnpairedCall));
+  Step step;
 
-  if (self->weigher.source.kind == EMBER_SOURCE_ELAPSED && !self->weigher.source.has_unknown_state)
-    scan_steps (self, EMBER_SOURCE_ELAPSED, first, end, last_length_ns);
-  else
-    scan_steps (self, self->weigher.source.kind, first, end, last_length_ns);
+  step.first = first;
+  step.n_rows = end - first;
+  step.last_length_ns = last_length_ns;
+
+  ember_stats_by_stack_index_rows (self->by_stack, self->weigher.track->rows + first, step.n_rows, step.indexes);
+  weigh_rows (self, &step);
+  if (self->weigher.track->kind == EMBER_TRACK_CALLS)
+    for (gsize i = 0; (i = pair_nested_calls (self, &step, i)) < step.n_rows; i++)
+      pair_call (self, first + i, step.clocks[i]);
 }
 
 static void
@@ -135,15 +200,13 @@ scan_samples (EmberScan *self, gsize first, gsize end)
   const EmberRow *rows = self->weigher.track->rows;
 
   for (gsize row = first; row < end; row++)
-    weigh_row (self, self->weigher.source.kind, row, rows[row], 0,
+    weigh_row (&self->weigher, self->weigher.source.kind, row, 0, self->by_stack,
                ember_stats_by_stack_get (self->by_stack, ember_row_get_stack (rows[row])));
 }
 
 void
 ember_scan_rows (EmberScan *self, gsize first, gsize end)
 {
-  /* Room for a batch's unpaired calls is made before it, so a batch is short. */
-  const gsize batch_rows = 1024;
   const EmberTrack *track = self->weigher.track;
   const EmberEpoch *epoch = ember_track_get_epoch (track, first);
 
@@ -155,11 +218,11 @@ ember_scan_rows (EmberScan *self, gsize first, gsize end)
 
   while (first < end)
     {
-      gsize batch_end = MIN (MIN (end, first + batch_rows), epoch[1].first_row);
-      gint64 last_ns = ember_track_step_time (track, &epoch, batch_end - 1);
+      gsize step_end = MIN (MIN (end, first + EMBER_ROWS_PER_STEP), epoch[1].first_row);
+      gint64 last_ns = ember_track_step_time (track, &epoch, step_end - 1);
 
-      scan_batch (self, first, batch_end, ember_track_step_time (track, &epoch, batch_end) - last_ns);
-      first = batch_end;
+      scan_step (self, first, step_end, ember_track_step_time (track, &epoch, step_end) - last_ns);
+      first = step_end;
     }
 }
 

@@ -25,7 +25,7 @@ typedef struct
   gint64 clock;
   EmberBuffer unpaired;
   gsize n_unpaired;
-  gsize n_open; /* so many of the last unpaired calls are entries that an exit can close */
+  gsize first_open; /* the unpaired calls from here on are entries that an exit can close */
 } EmberScan;
 
 void ember_scan_init (EmberScan *self, const EmberRowWeigher *weigher, EmberStatsByStack *by_stack);

@@ -2,6 +2,8 @@
 
 #include "ember-stats-by-stack.h"
 
+#include <string.h>
+
 void
 ember_stats_by_stack_init (EmberStatsByStack *self, const EmberProfile *profile)
 {
@@ -16,19 +18,20 @@ ember_stats_by_stack_clear (EmberStatsByStack *self)
   ember_buffer_clear (&self->slots);
 }
 
-static void
-end_section (EmberStatsByStack *self)
+void
+ember_stats_by_stack_end_section (EmberStatsByStack *self)
 {
   guint32 *slots = self->slots.data;
 
-  for (; self->section_start < self->n_entries; self->section_start++)
-    slots[self->entries[self->section_start].stack] = 0;
+  for (gsize i = self->section_start, end = self->n_entries; i < end; i++)
+    slots[self->entries[i].stack] = 0;
+  self->section_start = self->n_entries;
 }
 
 void
 ember_stats_by_stack_reset (EmberStatsByStack *self)
 {
-  end_section (self);
+  ember_stats_by_stack_end_section (self);
   self->n_entries = self->section_start = 0;
   self->idle_weight = 0;
 }
@@ -39,7 +42,7 @@ ember_stats_by_stack_set_section (EmberStatsByStack *self, EmberFrameId group, E
   if (group == self->group && under == self->under)
     return;
 
-  end_section (self);
+  ember_stats_by_stack_end_section (self);
   self->group = group;
   self->under = under;
 }
@@ -54,4 +57,48 @@ ember_stats_by_stack_append (EmberStatsByStack *self, EmberStackId stack)
   ((guint32 *) self->slots.data)[stack] = ++self->n_entries;
 
   return &self->entries[self->n_entries - 1];
+}
+
+/* Whether a stack is new cannot be predicted, so the loops that find out have no branch. The first only reads,
+ * which lets many slots be on their way from memory at once. */
+void
+ember_stats_by_stack_index_rows (EmberStatsByStack *self, const EmberRow *rows, guint n_rows, guint32 *indexes)
+{
+  const guint32 n_old = self->n_entries;
+  guint32 *slots = self->slots.data;
+  guint32 missing[EMBER_ROWS_PER_STEP];
+  EmberStackId new_stacks[EMBER_ROWS_PER_STEP];
+  gsize n_missing = 0;
+  guint32 n_new = 0;
+
+  for (gsize i = 0; i < n_rows; i++)
+    {
+      guint32 slot = slots[ember_row_get_stack (rows[i])];
+
+      indexes[i] = slot - 1;
+      missing[n_missing] = i;
+      n_missing += slot == 0;
+    }
+
+  for (gsize i = 0; i < n_missing; i++)
+    {
+      EmberStackId stack = ember_row_get_stack (rows[missing[i]]);
+      guint32 slot = slots[stack];
+      guint32 is_new = slot == 0;
+
+      new_stacks[n_new] = stack;
+      n_new += is_new;
+      slots[stack] = slot |= (n_old + n_new) & -is_new;
+      indexes[missing[i]] = slot - 1;
+    }
+
+  self->n_entries += n_new;
+  self->entries = ember_buffer_ensure (&self->buffer, self->n_entries * sizeof (EmberStackEntry));
+  memset (self->entries + n_old, 0, n_new * sizeof (EmberStackEntry));
+  for (guint32 i = 0; i < n_new; i++)
+    {
+      self->entries[n_old + i].stack = new_stacks[i];
+      self->entries[n_old + i].under = self->under;
+      self->entries[n_old + i].group = self->group;
+    }
 }

@@ -5,16 +5,10 @@
 
 #pragma once
 
-#include "ember-profile.h"
 #include "ember-stack-stats.h"
 
-typedef struct
-{
-  EmberStackStats stats;
-  EmberStackId stack; /* in the profile; ember-build-tree.h turns it into a node of the graph */
-  EmberStackId under; /* the calls that a grafted sample hangs under */
-  EmberFrameId group;
-} EmberStackEntry;
+/* The most that ember_stats_by_stack_index_rows() takes. */
+#define EMBER_ROWS_PER_STEP 1024
 
 typedef struct
 {
@@ -42,12 +36,12 @@ void ember_stats_by_stack_set_section (EmberStatsByStack *self, EmberFrameId gro
 /* A new entry, even if the stack has one. */
 EmberStackEntry *ember_stats_by_stack_append (EmberStatsByStack *self, EmberStackId stack);
 
-/* Says that @stack will soon be asked for. */
-static inline void
-ember_stats_by_stack_prefetch (const EmberStatsByStack *self, EmberStackId stack)
-{
-  __builtin_prefetch ((const guint32 *) self->slots.data + stack);
-}
+/* Ends the section, after which the entries may be given other stacks. */
+void ember_stats_by_stack_end_section (EmberStatsByStack *self);
+
+/* Gives the stack of each row an entry, and puts its index in @indexes. */
+void ember_stats_by_stack_index_rows (EmberStatsByStack *self, const EmberRow *rows, guint n_rows,
+                                      guint32 *indexes);
 
 /* Valid until the next entry is added. */
 static inline EmberStackStats *

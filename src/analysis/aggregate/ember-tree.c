@@ -23,6 +23,36 @@ ember_tree_clear (EmberTree *self)
   g_clear_pointer (&self->slots, g_free);
 }
 
+void
+ember_tree_reserve (EmberTree *self, guint32 n_nodes)
+{
+  self->nodes = ember_buffer_ensure (&self->buffer, n_nodes * sizeof (EmberNode));
+}
+
+static gpointer
+find_merged_frames (const EmberProfile *profile, gconstpointer data)
+{
+  g_autofree guint8 *is_seen = g_new0 (guint8, ember_strings_get_count (profile->strings));
+  g_autofree guint8 *is_used = g_new0 (guint8, profile->n_frames);
+  gboolean *merges = g_atomic_rc_box_new0 (gboolean);
+
+  for (EmberStackId id = 1; id < profile->n_stacks; id++)
+    is_used[profile->stacks[id].frame] = TRUE;
+  for (EmberFrameId id = 0; id < profile->n_frames && !*merges; id++)
+    *merges = is_used[id] && is_seen[ember_node_name_of_frame (profile, id, *(const EmberBy *) data)]++ > 0;
+
+  return merges;
+}
+
+gboolean
+ember_tree_merges_frames (const EmberProfile *profile, EmberBy by)
+{
+  g_autofree char *key = g_strdup_printf ("merges frames %d", by);
+
+  return by != EMBER_BY_FRAME
+         && *(const gboolean *) ember_profile_get_derived (profile, key, find_merged_frames, &by);
+}
+
 EmberBuffer
 ember_tree_steal_nodes (EmberTree *self)
 {
@@ -118,19 +148,48 @@ find_node (const EmberTree *self, const EmberNode *wanted)
   return id;
 }
 
+static inline EmberNode
+make_node (const EmberTree *self, guint32 parent, EmberFrameId frame)
+{
+  return (EmberNode){ .parent = parent,
+                      .name_id = self->by == EMBER_BY_FRAME ? self->profile->functions[frame]
+                                                            : name_under (self, parent, frame),
+                      .frame = frame };
+}
+
 static inline guint32
 add_node (EmberTree *self, EmberNode node)
 {
   guint32 id = self->n_nodes++;
-  guint8 *n_children = (guint8 *) ember_buffer_ensure (&self->n_children, self->n_nodes) + node.parent;
+  EmberNode *nodes = self->nodes = ember_buffer_ensure (&self->buffer, self->n_nodes * sizeof (EmberNode));
 
-  self->nodes = ember_buffer_ensure (&self->buffer, self->n_nodes * sizeof (EmberNode));
-  node.next_sibling = self->nodes[node.parent].first_child;
-  node.depth = self->nodes[node.parent].depth + 1;
+  node.next_sibling = nodes[node.parent].first_child;
+  node.depth = nodes[node.parent].depth + 1;
   self->max_depth = MAX (self->max_depth, node.depth);
-  self->nodes[id] = node;
-  self->nodes[node.parent].first_child = id;
+  nodes[id] = node;
+  nodes[node.parent].first_child = id;
 
+  return id;
+}
+
+guint32
+ember_tree_append (EmberTree *self, guint32 parent, EmberFrameId frame)
+{
+  return add_node (self, make_node (self, parent, frame));
+}
+
+guint32
+ember_tree_descend (EmberTree *self, guint32 parent, EmberFrameId frame)
+{
+  EmberNode node = make_node (self, parent, frame);
+  guint32 id = find_node (self, &node);
+  guint8 *n_children;
+
+  if (id != 0)
+    return id;
+
+  id = add_node (self, node);
+  n_children = (guint8 *) ember_buffer_ensure (&self->n_children, self->n_nodes) + parent;
   if (*n_children > MAX_CHAIN)
     hash_node (self, id);
   else if (++*n_children > MAX_CHAIN)
@@ -138,18 +197,6 @@ add_node (EmberTree *self, EmberNode node)
       hash_node (self, child);
 
   return id;
-}
-
-guint32
-ember_tree_descend (EmberTree *self, guint32 parent, EmberFrameId frame)
-{
-  EmberNode node = { .parent = parent,
-                     .name_id = self->by == EMBER_BY_FRAME ? self->profile->functions[frame]
-                                                           : name_under (self, parent, frame),
-                     .frame = frame };
-  guint32 id = find_node (self, &node);
-
-  return id != 0 ? id : add_node (self, node);
 }
 
 guint8 *

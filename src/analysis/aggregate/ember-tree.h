@@ -28,8 +28,18 @@ typedef struct
 void ember_tree_init (EmberTree *self, const EmberProfile *profile, EmberBy by, gboolean grouped);
 void ember_tree_clear (EmberTree *self);
 
+/* Makes room for about so many nodes, which saves growing by steps. */
+void ember_tree_reserve (EmberTree *self, guint32 n_nodes);
+
+/* Whether any two frames of the profile's stacks have one name in such a tree. */
+gboolean ember_tree_merges_frames (const EmberProfile *profile, EmberBy by);
+
 /* The child of @parent that stands for @frame; a new one if there is none. */
 guint32 ember_tree_descend (EmberTree *self, guint32 parent, EmberFrameId frame);
+
+/* A new child, for a caller that knows that there is none like it. ember_tree_descend() may not find it, so a
+ * tree is grown by only one of the two. */
+guint32 ember_tree_append (EmberTree *self, guint32 parent, EmberFrameId frame);
 
 /* Hands over the nodes, and leaves the tree cleared. */
 EmberBuffer ember_tree_steal_nodes (EmberTree *self);

@@ -43,13 +43,7 @@ ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query, Em
 {
   g_auto (EmberNodeStats) stats = { 0 };
 
-  for (guint32 i = 0; i < by_stack->n_entries; i++)
-    {
-      const EmberStackEntry *entry = &by_stack->entries[i];
-
-      ember_node_stats_add (&stats, entry->stack, &entry->stats.self, &entry->stats.calls);
-    }
-
+  ember_node_stats_add (&stats, by_stack->entries, by_stack->n_entries);
   return ember_callgraph_new_for_stats (profile, query, tree, &stats, job);
 }
 
@@ -59,7 +53,7 @@ ember_callgraph_new (EmberProfile *profile, const EmberQuery *query, EmberStatsB
 {
   g_auto (EmberGraphBuilder) builder = { 0 };
 
-  ember_graph_builder_init (&builder, profile, query);
+  ember_graph_builder_init (&builder, profile, query, by_stack->n_entries);
   ember_graph_builder_add (&builder, by_stack);
   return ember_graph_builder_finish (&builder, job);
 }

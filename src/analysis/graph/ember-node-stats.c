@@ -2,6 +2,8 @@
 
 #include "ember-node-stats.h"
 
+#include <string.h>
+
 #include "ember-parallel.h"
 
 /* A cell of the calls is 0, or one call's length plus 1, or a place in a list, with this bit or
@@ -11,6 +13,8 @@
 /* Brief calls fit in 128 bits: their count, their minimum, maximum and sum, and twice as many for squares. */
 #define BRIEF_COUNT_BITS 8
 #define BRIEF_LENGTH_BITS 24
+
+#define ENTRIES_PER_STEP 256
 
 static void
 column_clear (EmberNodeColumn *self)
@@ -49,10 +53,10 @@ ember_node_stats_get_size (const EmberNodeStats *self)
   return size;
 }
 
-static inline guint32 *
-ensure_cell (EmberNodeColumn *self, guint32 node)
+static guint32 *
+ensure_cells (EmberNodeColumn *self, guint32 n_nodes)
 {
-  return (guint32 *) ember_buffer_ensure (&self->cells, ((gsize) node + 1) * sizeof (guint32)) + node;
+  return ember_buffer_ensure (&self->cells, n_nodes * sizeof (guint32));
 }
 
 /* Points @cell at a new item of the list, and returns that. */
@@ -165,14 +169,12 @@ list_calls (EmberNodeStats *self, guint32 *cell, const EmberDurations *calls)
 }
 
 static inline void
-add_calls (EmberNodeStats *self, guint32 node, const EmberDurations *calls)
+merge_calls (EmberNodeStats *self, guint32 node, const EmberDurations *calls)
 {
-  guint32 *cell = ensure_cell (&self->calls, node);
+  guint32 *cell = (guint32 *) self->calls.cells.data + node;
 
   if (*cell >= EMBER_CELL_IS_LISTED)
     ember_durations_merge (get_listed_calls (self, *cell), calls);
-  else if (*cell == 0 && calls->count == 1 && calls->sum < IS_BRIEF - 1)
-    *cell = calls->max + 1;
   else
     {
       EmberDurations all = *calls;
@@ -182,41 +184,85 @@ add_calls (EmberNodeStats *self, guint32 node, const EmberDurations *calls)
     }
 }
 
-static inline void
-prefetch_cell (const EmberNodeColumn *self, guint32 node)
+/* Most nodes get a single call. The first loop adds those, without a branch, and sets the others aside. */
+static void
+add_calls (EmberNodeStats *self, const EmberStackEntry *const *entries, guint n_entries, guint32 n_nodes)
 {
-  if (node < self->cells.capacity / sizeof (guint32))
-    __builtin_prefetch ((const guint32 *) self->cells.data + node, 1);
+  guint32 *cells = ensure_cells (&self->calls, n_nodes);
+  const EmberStackEntry *others[ENTRIES_PER_STEP];
+  guint n_others = 0;
+
+  for (guint i = 0; i < n_entries; i++)
+    {
+      const EmberDurations *calls = &entries[i]->stats.calls;
+      guint32 *cell = &cells[entries[i]->stack];
+      guint32 is_single = (*cell == 0) & (calls->count == 1) & ((guint64) calls->max < IS_BRIEF - 1);
+
+      *cell |= (guint32) (calls->max + 1) & -is_single;
+      others[n_others] = entries[i];
+      n_others += !is_single & (calls->count > 0);
+    }
+
+  for (guint i = 0; i < n_others; i++)
+    {
+      guint32 cell = cells[others[i]->stack];
+      gconstpointer brief = get_brief_calls (self, MAX (cell, IS_BRIEF));
+
+      __builtin_prefetch (cell >= EMBER_CELL_IS_LISTED ? get_listed_calls (self, cell) : brief);
+    }
+
+  for (guint i = 0; i < n_others; i++)
+    merge_calls (self, others[i]->stack, &others[i]->stats.calls);
 }
 
-void
-ember_node_stats_prefetch (const EmberNodeStats *self, guint32 node)
+static void
+add_weights (EmberNodeStats *self, EmberState state, const EmberStackEntry *const *entries, guint n_entries,
+             guint32 n_nodes)
 {
-  prefetch_cell (&self->calls, node);
-  for (guint states = self->states; states != 0; states &= states - 1)
-    prefetch_cell (&self->self[__builtin_ctz (states)], node);
+  guint32 *cells = ensure_cells (&self->self[state], n_nodes);
+
+  self->states |= 1U << state;
+  for (guint i = 0; i < n_entries; i++)
+    add_weight (&self->self[state], &cells[entries[i]->stack], entries[i]->stats.self.by_state[state]);
 }
 
-void
-ember_node_stats_add (EmberNodeStats *self, guint32 node, const EmberWeight *weight,
-                      const EmberDurations *calls)
+/* A column at a time, so that many of its cells are on their way from memory at once. */
+static void
+add_step (EmberNodeStats *self, const EmberStackEntry *entries, guint n_entries)
 {
-  for (guint state = 0; state < EMBER_N_STATES; state++)
-    if (weight->by_state[state] != 0)
+  const EmberStackEntry *kept[ENTRIES_PER_STEP];
+  guint32 n_nodes = MAX (self->n_expected, 1);
+  EmberWeight bits = { 0 };
+  guint n_kept = 0;
+
+  for (const EmberStackEntry *entry = entries; entry < entries + n_entries; entry++)
+    if (entry->stack != EMBER_NONE)
       {
-        self->states |= 1U << state;
-        add_weight (&self->self[state], ensure_cell (&self->self[state], node), weight->by_state[state]);
+        kept[n_kept++] = entry;
+        n_nodes = MAX (n_nodes, entry->stack + 1);
+#pragma GCC unroll 8
+        for (guint state = 0; state < EMBER_N_STATES; state++)
+          bits.by_state[state] |= entry->stats.self.by_state[state];
       }
 
-  if (calls != NULL && calls->count > 0)
-    add_calls (self, node, calls);
+  for (guint state = 0; state < EMBER_N_STATES; state++)
+    if (bits.by_state[state] != 0)
+      add_weights (self, state, kept, n_kept, n_nodes);
+  add_calls (self, kept, n_kept, n_nodes);
+}
+
+void
+ember_node_stats_add (EmberNodeStats *self, const EmberStackEntry *entries, guint32 n_entries)
+{
+  for (guint32 first = 0; first < n_entries; first += ENTRIES_PER_STEP)
+    add_step (self, entries + first, MIN (n_entries - first, ENTRIES_PER_STEP));
 }
 
 /* A graph may stay in the cache for long, so the room to grow goes back. */
 static void
 seal_column (EmberNodeColumn *self, guint32 n_nodes, gsize item_size)
 {
-  ensure_cell (self, n_nodes - 1);
+  ensure_cells (self, n_nodes);
   ember_buffer_trim (&self->cells, n_nodes * sizeof (guint32));
   ember_buffer_trim (&self->list, self->n_listed * item_size);
 }
@@ -249,13 +295,14 @@ sum_state (gsize state, guint worker, gpointer user_data)
   if ((summing.stats->states & 1U << state) == 0)
     return;
 
-  cells = ember_buffer_ensure (&total.cells, summing.n_nodes * sizeof (guint32));
-  for (guint32 id = summing.n_nodes; id-- > 0;)
-    {
-      add_weight (&total, &cells[id], ember_node_column_get (&own, id));
-      if (id != EMBER_ROOT_NODE)
-        add_weight (&total, &cells[summing.nodes[id].parent], ember_node_column_get (&total, id));
-    }
+  cells = memcpy (ensure_cells (&total, summing.n_nodes), own.cells.data, summing.n_nodes * sizeof (guint32));
+  if ((total.n_listed = own.n_listed) > 0)
+    memcpy (ember_buffer_ensure (&total.list, own.n_listed * sizeof (gint64)), own.list.data,
+            own.n_listed * sizeof (gint64));
+
+  /* A node's children come after it, so its total is complete by the time that it is reached. */
+  for (guint32 id = summing.n_nodes; id-- > 1;)
+    add_weight (&total, &cells[summing.nodes[id].parent], ember_node_column_get (&total, id));
 
   summing.stats->total[state] = total;
 }

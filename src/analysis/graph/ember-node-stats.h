@@ -19,9 +19,10 @@ typedef struct
   guint32 n_listed;
 } EmberNodeColumn;
 
-/* Starts from zeroes. */
+/* Starts from zeroes, but for the first field. */
 typedef struct
 {
+  guint32 n_expected;                   /* about so many nodes will come, or 0 */
   guint states;                         /* a bit for each that has columns */
   EmberNodeColumn self[EMBER_N_STATES]; /* these two list gint64 */
   EmberNodeColumn total[EMBER_N_STATES];
@@ -33,12 +34,8 @@ typedef struct
 void ember_node_stats_clear (EmberNodeStats *self);
 gsize ember_node_stats_get_size (const EmberNodeStats *self);
 
-/* @calls may be NULL. */
-void ember_node_stats_add (EmberNodeStats *self, guint32 node, const EmberWeight *weight,
-                           const EmberDurations *calls);
-
-/* Says that @node will soon be added to. */
-void ember_node_stats_prefetch (const EmberNodeStats *self, guint32 node);
+/* Each entry's `stack` is its node, or EMBER_NONE. */
+void ember_node_stats_add (EmberNodeStats *self, const EmberStackEntry *entries, guint32 n_entries);
 
 /* Adds a node's calls to @into. */
 void ember_node_stats_read_calls (const EmberNodeStats *self, guint32 node, EmberDurations *into);

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "ember-track.h"
+#include "ember-profile.h"
 
 __extension__ typedef unsigned __int128 EmberWide __attribute__ ((aligned (8)));
 
@@ -31,6 +31,14 @@ typedef struct
   EmberWeight self;
   EmberDurations calls;
 } EmberStackStats;
+
+typedef struct
+{
+  EmberStackStats stats;
+  EmberStackId stack; /* in the profile; ember-build-tree.h turns it into a node of the graph, or EMBER_NONE */
+  EmberStackId under; /* the calls that a grafted sample hangs under */
+  EmberFrameId group;
+} EmberStackEntry;
 
 static inline gint64
 ember_weight_get_on_cpu (const EmberWeight *self)
@@ -116,7 +124,13 @@ ember_durations_add (EmberDurations *self, gint64 length)
 {
   guint64 value = length;
 
-  ember_durations_merge (self, &(EmberDurations){ 1, length, length, value, (EmberWide) value * value });
+  /* Without a branch on whether it is the first. */
+  self->min = MIN (self->min | (self->count == 0 ? G_MAXINT64 : 0), length);
+  self->max = MAX (self->max, length);
+  self->count++;
+  self->sum += value;
+  if (G_UNLIKELY (__builtin_add_overflow (self->squares, (EmberWide) value * value, &self->squares)))
+    self->squares = ~(EmberWide) 0;
 }
 
 /* NaN without calls. */

@@ -47,24 +47,11 @@ ember_stack_map_free (EmberStackMap *self)
   g_free (self);
 }
 
-static gboolean
-merges_frames (const EmberProfile *profile, EmberBy by)
-{
-  g_autofree guint8 *is_seen = g_new0 (guint8, ember_strings_get_count (profile->strings));
-
-  for (EmberFrameId id = 1; id < profile->n_frames; id++)
-    if (profile->frames[id].category != EMBER_CATEGORY_NOT_CODE
-        && is_seen[ember_node_name_of_frame (profile, id, by)]++ > 0)
-      return TRUE;
-
-  return FALSE;
-}
-
 gboolean
 ember_stack_map_is_needed (const EmberProfile *profile, const EmberQuery *query)
 {
   g_autoptr (EmberIdle) idle = ember_idle_dup (profile, query);
 
   return query->filters->len > 0 || query->own_code || idle != NULL
-         || ember_waiters_get (profile, query).by_stack != NULL || merges_frames (profile, query->by);
+         || ember_waiters_get (profile, query).by_stack != NULL || ember_tree_merges_frames (profile, query->by);
 }
