@@ -60,13 +60,13 @@ ember_trie_add (EmberTrie *self, guint32 parent, guint64 key)
 
   self->nodes[id] = (EmberTrieNode){ .key = key, .parent = parent, .previous_sibling = above->last_child };
   above->last_child = id;
-  above->n_children++;
+  above->key_bits |= ember_trie_get_key_bit (key);
 
-  if (above->n_children == EMBER_TRIE_MAX_CHAIN + 1)
+  if (above->n_chained > EMBER_TRIE_MAX_CHAIN)
+    hash_node (self, id);
+  else if (++above->n_chained > EMBER_TRIE_MAX_CHAIN)
     for (guint32 child = id; child != 0; child = self->nodes[child].previous_sibling)
       hash_node (self, child);
-  else if (above->n_children > EMBER_TRIE_MAX_CHAIN)
-    hash_node (self, id);
 
   return id;
 }

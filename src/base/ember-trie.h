@@ -18,7 +18,10 @@ typedef struct
   guint32 parent;
   guint32 last_child;       /* 0: none */
   guint32 previous_sibling; /* 0: none */
-  guint32 n_children;
+
+  /*< private >*/
+  guint16 n_chained; /* its children; above EMBER_TRIE_MAX_CHAIN they are hashed, and not counted */
+  guint16 key_bits;  /* a bit for each child's key, so that few searches in vain look at the children */
 } EmberTrieNode;
 
 typedef struct
@@ -50,6 +53,12 @@ ember_trie_hash (guint32 parent, guint64 key)
   return (mixed * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) >> 32) + parent * 0x85ebca6bU;
 }
 
+static inline guint16
+ember_trie_get_key_bit (guint64 key)
+{
+  return 1U << (key * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) >> 60);
+}
+
 /* 0 if there is no such child. */
 static inline guint32
 ember_trie_find (const EmberTrie *self, guint32 parent, guint64 key)
@@ -57,7 +66,10 @@ ember_trie_find (const EmberTrie *self, guint32 parent, guint64 key)
   const EmberTrieNode *nodes = self->nodes;
   guint32 id;
 
-  if (nodes[parent].n_children <= EMBER_TRIE_MAX_CHAIN)
+  if ((nodes[parent].key_bits & ember_trie_get_key_bit (key)) == 0)
+    return 0;
+
+  if (nodes[parent].n_chained <= EMBER_TRIE_MAX_CHAIN)
     {
       for (id = nodes[parent].last_child; id != 0 && nodes[id].key != key;)
         id = nodes[id].previous_sibling;

@@ -137,13 +137,8 @@ scale_and_sum (EmberTrackBuilder *track_builder, EmberTrackBuilderSource *source
 
   if (source->kind == EMBER_SOURCE_COLUMN)
     {
-      const gint64 *weights = ember_track_builder_get_column (track_builder, source->column);
-      EmberInt128 of_track = 0;
-
       ember_track_builder_raise_scale (track_builder, source->column, metric->scale);
-      for (gsize i = 0; i < track.n_rows; i++)
-        of_track += weights[i] < 0 ? -(guint64) weights[i] : (guint64) weights[i];
-      *sum += of_track;
+      *sum += g_array_index (track_builder->columns, EmberTrackBuilderColumn, source->column).magnitude;
     }
   else if (source->kind == EMBER_SOURCE_CONSTANT)
     {

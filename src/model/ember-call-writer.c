@@ -30,12 +30,11 @@ ember_call_writer_new (EmberBuilder *builder, guint32 thread)
   return self;
 }
 
-static void
-ensure_cpu_column (EmberCallWriter *self)
+void
+ember_call_writer_add_cpu_column (EmberCallWriter *self)
 {
-  if (!self->has_cpu_column)
+  if (self->track_builder.columns->len == 0)
     ember_track_builder_add_column (&self->track_builder);
-  self->has_cpu_column = TRUE;
 }
 
 void
@@ -44,7 +43,7 @@ ember_call_writer_measure (EmberCallWriter *self, guint32 metric, EmberSourceKin
   g_return_if_fail (kind != EMBER_SOURCE_NONE && kind != EMBER_SOURCE_CONSTANT);
 
   if (kind == EMBER_SOURCE_COLUMN || kind == EMBER_SOURCE_ELAPSED_SPLIT)
-    ensure_cpu_column (self);
+    ember_call_writer_add_cpu_column (self);
   ember_track_builder_add_source (&self->track_builder,
                                   &(EmberTrackBuilderSource){ .metric = metric, .kind = kind });
 }
@@ -198,22 +197,6 @@ ember_call_writer_set_state (EmberCallWriter *self, gint64 time_ns, EmberState s
   self->time_ns = MAX (time_ns, self->time_ns);
   ember_track_builder_append (&self->track_builder, self->time_ns,
                               ember_row_pack (self->top, state, EMBER_OP_NONE));
-}
-
-void
-ember_call_writer_add_cpu (EmberCallWriter *self, gint64 cpu_ns)
-{
-  gint64 *weight;
-
-  if (self->n_event_rows == 0 || cpu_ns <= 0)
-    return;
-
-  ensure_cpu_column (self);
-  weight = &ember_track_builder_get_column (&self->track_builder, 0)[self->n_event_rows - 1];
-
-  /* The builder refuses a sum this large. */
-  if (__builtin_add_overflow (*weight, cpu_ns, weight))
-    *weight = G_MAXINT64;
 }
 
 void
@@ -376,8 +359,9 @@ map_node (Resolver *resolver, guint32 id)
   map[id] = ember_builder_add_stack (self->builder, map[node->parent], resolve_once (resolver, node->key));
 }
 
-/* In a tree of millions, many a parent is long out of the cache. */
-static void
+/* In a tree of millions, many a parent is long out of the cache. GCC drops a function that only prefetches,
+ * unless it is inlined first. */
+G_ALWAYS_INLINE static inline void
 prefetch_parents (const EmberCallWriter *self, guint32 id)
 {
   const EmberTrieNode *nodes = self->calls.nodes;

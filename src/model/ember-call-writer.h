@@ -27,7 +27,6 @@ typedef struct
   gsize n_event_rows;   /* rows up to the last event */
   guint32 n_unentered;
   guint64 n_raised;
-  gboolean has_cpu_column;
   gboolean has_exit_labels;
 } EmberCallWriter;
 
@@ -77,10 +76,7 @@ void ember_call_writer_touch (EmberCallWriter *self, gint64 time_ns);
 /* The state from now on. Never moves the thread's first or last time. */
 void ember_call_writer_set_state (EmberCallWriter *self, gint64 time_ns, EmberState state);
 
-/* Adds CPU time to the stretch since the last event. */
-void ember_call_writer_add_cpu (EmberCallWriter *self, gint64 cpu_ns);
-
-/* In place of that: the file does not say how much of the stretch was on the CPU. */
+/* In place of ember_call_writer_add_cpu(): the file does not say how much of the stretch was on the CPU. */
 void ember_call_writer_add_unknown_cpu (EmberCallWriter *self);
 
 /* How the times of neighbouring events relate, which shows whether they were made from samples. */
@@ -100,6 +96,7 @@ guint32 ember_call_writer_find (const EmberCallWriter *self, guint64 key);
 
 /*< private >*/
 guint32 ember_call_writer_add_node (EmberCallWriter *self, guint64 key);
+void ember_call_writer_add_cpu_column (EmberCallWriter *self);
 
 static inline void
 ember_call_writer_emit (EmberCallWriter *self, gint64 time_ns, EmberOp op)
@@ -158,4 +155,21 @@ ember_call_writer_leave (EmberCallWriter *self, gint64 time_ns)
 {
   ember_call_writer_pop (self);
   ember_call_writer_emit (self, time_ns, EMBER_OP_LEAVE);
+}
+
+/* Adds CPU time to the stretch since the last event. */
+static inline void
+ember_call_writer_add_cpu (EmberCallWriter *self, gint64 cpu_ns)
+{
+  gint64 *weight;
+
+  if (self->n_event_rows == 0 || cpu_ns < 0)
+    return;
+  if (G_UNLIKELY (self->track_builder.columns->len == 0))
+    ember_call_writer_add_cpu_column (self);
+
+  /* The builder refuses a sum this large. */
+  weight = &ember_track_builder_get_column (&self->track_builder, 0)[self->n_event_rows - 1];
+  if (G_UNLIKELY (__builtin_add_overflow (*weight, cpu_ns, weight)))
+    *weight = G_MAXINT64;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "ember-limits.h"
+#include "ember-numbers.h"
 #include "ember-row-order.h"
 
 /* The job is polled, and with it the memory budget, at least once in so many rows. */
@@ -81,10 +82,13 @@ ember_track_builder_raise_scale (EmberTrackBuilder *self, guint column, guint sc
   gint64 *weights = entry->weights.data;
 
   for (; entry->scale < scale; entry->scale++)
-    for (gsize i = 0; i < self->n_rows; i++)
-      if (__builtin_mul_overflow (weights[i], 10, &weights[i]))
-        ember_job_fail (self->job, EMBER_ERROR_LIMIT,
-                        _ ("A weight is too large to be kept with as many decimals as the others have"));
+    {
+      entry->magnitude = entry->magnitude <= G_MAXINT64 / 10 ? entry->magnitude * 10 : G_MAXINT64;
+      for (gsize i = 0; i < self->n_rows; i++)
+        if (__builtin_mul_overflow (weights[i], 10, &weights[i]))
+          ember_job_fail (self->job, EMBER_ERROR_LIMIT,
+                          _ ("A weight is too large to be kept with as many decimals as the others have"));
+    }
 }
 
 gint64
@@ -287,6 +291,17 @@ map_stacks (EmberTrackBuilder *self)
                 | (row->word & ((1U << EMBER_ROW_STACK_SHIFT) - 1));
 }
 
+static void
+sum_column (EmberTrackBuilderColumn *column, gsize n_rows)
+{
+  const gint64 *weights = column->weights.data;
+  EmberInt128 sum = 0;
+
+  for (gsize i = 0; i < n_rows; i++)
+    sum += weights[i] < 0 ? -(guint64) weights[i] : (guint64) weights[i];
+  column->magnitude = (gint64) MIN (sum, G_MAXINT64);
+}
+
 void
 ember_track_builder_seal (EmberTrackBuilder *self)
 {
@@ -297,4 +312,6 @@ ember_track_builder_seal (EmberTrackBuilder *self)
     sort_rows (self);
   if (self->stack_map != NULL)
     map_stacks (self);
+  for (guint i = 0; i < self->columns->len; i++)
+    sum_column (&g_array_index (self->columns, EmberTrackBuilderColumn, i), self->n_rows);
 }

@@ -20,6 +20,7 @@ typedef struct
 {
   EmberBuffer weights;
   guint scale;
+  gint64 magnitude; /* once it is sealed: the sum of the weights without their signs, or G_MAXINT64 */
 } EmberTrackBuilderColumn;
 
 typedef struct
@@ -73,7 +74,7 @@ void ember_track_builder_label (EmberTrackBuilder *self, gsize row, const EmberL
 gboolean ember_track_builder_prepend (EmberTrackBuilder *self, gsize count);
 void ember_track_builder_truncate (EmberTrackBuilder *self, gsize n_rows);
 
-/* Sorts the rows and applies the stack map. Track builders can be sealed in parallel. */
+/* Sorts the rows, applies the stack map and sums the columns. Track builders can be sealed in parallel. */
 void ember_track_builder_seal (EmberTrackBuilder *self);
 
 /* The rows so far; valid until the track builder changes. */

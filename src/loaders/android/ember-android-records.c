@@ -13,6 +13,8 @@
 #define MAX_RECORD_SIZE 64
 #define BATCH_BYTES (4 << 20)
 #define PARALLEL_FROM_BYTES (256 << 10)
+#define PREFETCHED_BYTES 512
+#define CACHE_LINE_BYTES 64
 
 /* In a streamed file, thread 0 and one of these bytes begin a record that is no event. */
 enum
@@ -162,7 +164,15 @@ read_thread_cb (gsize item, guint worker, gpointer user_data)
   EmberAndroidThread thread = *group->thread;
 
   for (guint i = 0; i < group->runs->len; i++)
-    read_run (*batch->records, &thread, g_array_index (group->runs, Run, i));
+    {
+      Run next = g_array_index (group->runs, Run, MIN (i + 1, group->runs->len - 1));
+
+      /* A thread's runs are short, and lie far apart. */
+      for (gsize offset = 0; offset < MIN ((gsize) (next.end - next.start), PREFETCHED_BYTES);
+           offset += CACHE_LINE_BYTES)
+        __builtin_prefetch (next.start + offset);
+      read_run (*batch->records, &thread, g_array_index (group->runs, Run, i));
+    }
   *group->thread = thread;
 }
 
