@@ -16,6 +16,7 @@ typedef struct
   EmberParallelFunc func;
   gpointer user_data;
   gsize n_items;
+  gsize divisor; /* a worker takes one item, and this part of those that are left */
   _Atomic gsize next_item;
   _Atomic guint next_worker;
 } Loop;
@@ -50,28 +51,48 @@ work (gpointer data)
   Loop *loop = data;
   guint worker = loop->next_worker++;
 
-  for (gsize item = loop->next_item++; item < loop->n_items; item = loop->next_item++)
-    loop->func (item, worker, loop->user_data);
+  for (gsize first = loop->next_item; first < loop->n_items;)
+    {
+      gsize end = first + 1 + (loop->n_items - first - 1) / loop->divisor;
+
+      if (!atomic_compare_exchange_weak (&loop->next_item, &first, end))
+        continue;
+
+      for (gsize item = first; item < end; item++)
+        loop->func (item, worker, loop->user_data);
+      first = loop->next_item;
+    }
 
   return NULL;
 }
 
-void
-ember_parallel_run (guint width, gsize n_items, EmberParallelFunc func, gpointer user_data)
+static void
+run (guint width, Loop *loop)
 {
-  Loop loop = { .func = func, .user_data = user_data, .n_items = n_items };
   guint n_helpers = CLAMP (width, 1, MAX_WORKERS) - 1;
   GThread *helpers[MAX_WORKERS];
 
   /* A thread that cannot start leaves its share to the others. */
   for (guint i = 0; i < n_helpers; i++)
-    helpers[i] = g_thread_try_new ("ember-worker", work, &loop, NULL);
+    helpers[i] = g_thread_try_new ("ember-worker", work, loop, NULL);
 
-  work (&loop);
+  work (loop);
 
   for (guint i = 0; i < n_helpers; i++)
     if (helpers[i] != NULL)
       g_thread_join (helpers[i]);
+}
+
+void
+ember_parallel_run (guint width, gsize n_items, EmberParallelFunc func, gpointer user_data)
+{
+  run (width, &(Loop){ func, user_data, n_items, G_MAXSIZE });
+}
+
+void
+ember_parallel_run_in_spans (guint width, gsize n_items, EmberParallelFunc func, gpointer user_data)
+{
+  run (width, &(Loop){ func, user_data, n_items, 2 * (gsize) MAX (width, 1) });
 }
 
 void

@@ -15,3 +15,7 @@ guint ember_parallel_get_width_for_rows (gsize n_items, guint64 n_rows);
  * takes the width of ember_parallel_get_width(). */
 void ember_parallel_run (guint width, gsize n_items, EmberParallelFunc func, gpointer user_data);
 void ember_parallel_for (gsize n_items, EmberParallelFunc func, gpointer user_data);
+
+/* Like ember_parallel_run(), for small items that use the same memory as their neighbours. A worker takes
+ * many neighbours at a time, and fewer towards the end. */
+void ember_parallel_run_in_spans (guint width, gsize n_items, EmberParallelFunc func, gpointer user_data);

@@ -40,7 +40,7 @@ typedef struct
 typedef struct
 {
   EmberStatsByStack by_stack;
-  gsize n_rows; /* that those stand for */
+  gsize n_rows;       /* that those stand for */
   guint8 padding[64]; /* keeps workers off each other's cache lines */
 } Worker;
 
@@ -147,7 +147,8 @@ run_task (gsize item, guint worker_index, gpointer user_data)
 
   ember_job_advance (self->job, n_rows);
   worker->n_rows += n_rows;
-  if (worker->by_stack.n_entries >= MAX (MIN_BATCH_ENTRIES, worker->n_rows / MIN_ROWS_PER_KEPT_ENTRY))
+  if (worker->by_stack.n_entries >= MAX (MIN_BATCH_ENTRIES, worker->n_rows / MIN_ROWS_PER_KEPT_ENTRY)
+      || (task->piece.summary != NULL && ember_block_summary_is_diverse (task->piece.summary)))
     hand_over (self, worker);
 }
 
@@ -225,7 +226,7 @@ run_tasks (Aggregation *self, guint n_workers)
   for (guint i = 0; i < n_workers; i++)
     ember_stats_by_stack_init (&workers[i].by_stack, self->profile);
 
-  ember_parallel_run (n_workers, self->tasks->len, run_task, self);
+  ember_parallel_run_in_spans (n_workers, self->tasks->len, run_task, self);
 
   for (guint i = 0; i < n_workers; i++)
     {

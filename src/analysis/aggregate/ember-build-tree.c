@@ -3,7 +3,7 @@
 #include "ember-build-tree.h"
 
 #define NOWHERE ((EmberMove){ EMBER_NONE, FALSE })
-#define PREFETCH_DISTANCE 16
+#define PREFETCH_DISTANCE 12
 
 enum
 {
@@ -109,9 +109,10 @@ ember_tree_builder_place (EmberTreeBuilder *self, EmberStackEntry *entries, guin
 {
   for (guint32 i = 0; i < n_entries; i++)
     {
-      if (i + 2 * PREFETCH_DISTANCE < n_entries)
-        ember_inserter_prefetch (&self->inserter, entries[i + 2 * PREFETCH_DISTANCE].stack,
-                                 entries[i + PREFETCH_DISTANCE].stack);
+      if (i + 3 * PREFETCH_DISTANCE < n_entries)
+        ember_inserter_prefetch (&self->inserter, entries[i + PREFETCH_DISTANCE].stack,
+                                 entries[i + 2 * PREFETCH_DISTANCE].stack,
+                                 entries[i + 3 * PREFETCH_DISTANCE].stack);
       move_entry (&entries[i], place_entry (self, &entries[i]));
     }
 

@@ -7,7 +7,8 @@
 #define ENTRIES_PER_MOVE 256
 
 void
-ember_graph_builder_init (EmberGraphBuilder *self, EmberProfile *profile, const EmberQuery *query, guint32 n_stacks)
+ember_graph_builder_init (EmberGraphBuilder *self, EmberProfile *profile, const EmberQuery *query,
+                          guint32 n_stacks)
 {
   *self = (EmberGraphBuilder){ profile, query, ember_waiters_get (profile, query) };
   ember_tree_builder_init (&self->tree_builder, profile, query);

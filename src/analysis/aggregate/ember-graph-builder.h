@@ -24,7 +24,8 @@ typedef struct
 } EmberGraphBuilder;
 
 /* Borrows @profile and @query. About @n_stacks will come. */
-void ember_graph_builder_init (EmberGraphBuilder *self, EmberProfile *profile, const EmberQuery *query, guint32 n_stacks);
+void ember_graph_builder_init (EmberGraphBuilder *self, EmberProfile *profile, const EmberQuery *query,
+                               guint32 n_stacks);
 void ember_graph_builder_clear (EmberGraphBuilder *self);
 
 /* Several threads may add at once. @by_stack is left to be reset or cleared. */

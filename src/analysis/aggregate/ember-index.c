@@ -13,7 +13,11 @@
 #define SEGMENTS_PER_WORKER 4
 #define MIN_SEGMENT_STEPS 64
 
-static const EmberIndexTuning default_tuning = { .step_rows = 8192, .bytes_per_row = 1.5 };
+#define STEP_ROWS 8192
+
+/* What the summaries of blocks may take. Each stack is in one of them at least. */
+#define BYTES_PER_ROW 1.5
+#define BYTES_PER_STACK 36
 
 typedef struct
 {
@@ -195,7 +199,7 @@ build_blocks (gsize item, guint worker, gpointer user_data)
       is_at_seam = block.end == segment->end && !segment->is_last;
       if (ember_block_summary_estimate_size (&scan) <= MAX (max_size, is_at_seam ? size : 0))
         {
-          block.summary = ember_block_summary_new (&scan);
+          block.summary = ember_block_summary_new (&scan, n_rows);
           size += ember_block_summary_get_size (block.summary);
         }
       else if (!is_at_seam)
@@ -238,6 +242,20 @@ adopt_blocks (TrackIndex *self, Segment *segment)
   g_array_unref (segment->blocks);
 }
 
+static gboolean
+can_merge (const GArray *pieces)
+{
+  for (guint i = 0; i < pieces->len; i++)
+    {
+      const EmberBlockSummary *summary = g_array_index (pieces, EmberPiece, i).summary;
+
+      if (summary == NULL || ember_block_summary_is_diverse (summary))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
 /* A summary is kept only if it is at most half of those that it replaces, so all levels together are at most
  * twice the first. */
 static void
@@ -245,13 +263,17 @@ merge_blocks (gsize item, guint worker, gpointer user_data)
 {
   const Build *build = user_data;
   const Merge *merge = &g_array_index (build->merges, Merge, item);
+  const TrackIndex *index = &build->index->tracks[merge->track];
+  gsize end_block = merge->first_block + build->span;
   g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (EmberPiece));
   g_autofree EmberBlockSummary *summary = NULL;
   g_auto (EmberScan) scan = { 0 };
   gsize replaced = 0;
 
-  split_blocks (&build->index->tracks[merge->track], merge->first_block, merge->first_block + build->span,
-                pieces);
+  split_blocks (index, merge->first_block, end_block, pieces);
+  if (!can_merge (pieces))
+    return;
+
   ember_scan_init (&scan, &build->weighers[merge->track], &build->by_worker[worker]);
   restart (&scan);
 
@@ -259,14 +281,15 @@ merge_blocks (gsize item, guint worker, gpointer user_data)
     {
       const EmberBlockSummary *part = g_array_index (pieces, EmberPiece, i).summary;
 
-      if (part == NULL || !ember_job_poll (build->job))
+      if (!ember_job_poll (build->job))
         return;
 
       ember_block_summary_replay (part, &scan);
       replaced += ember_block_summary_get_size (part);
     }
 
-  summary = ember_block_summary_new (&scan);
+  summary =
+      ember_block_summary_new (&scan, get_bound (index, end_block) - get_bound (index, merge->first_block));
   if (ember_block_summary_get_size (summary) <= replaced / 2)
     *merge->place = g_steal_pointer (&summary);
 }
@@ -340,7 +363,9 @@ ember_index_new (const EmberProfile *profile, guint32 metric, EmberCpuFilter cpu
   g_autofree EmberStatsByStack *by_worker = g_new (EmberStatsByStack, n_workers);
   g_autoptr (GArray) segments = g_array_new (FALSE, FALSE, sizeof (Segment));
   g_autoptr (GArray) merges = g_array_new (FALSE, FALSE, sizeof (Merge));
-  Build build = { self,     profile,   tuning != NULL ? tuning : &default_tuning,
+  EmberIndexTuning usual = { STEP_ROWS, MAX (BYTES_PER_ROW, BYTES_PER_STACK * (double) profile->n_stacks
+                                                                / (double) (profile->n_rows + 1)) };
+  Build build = { self,     profile,   tuning != NULL ? tuning : &usual,
                   weighers, by_worker, n_workers,
                   segments, merges,    .job = job };
 

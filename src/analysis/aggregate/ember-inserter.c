@@ -7,7 +7,8 @@ ember_inserter_init (EmberInserter *self, EmberTree *tree, const EmberStack *sta
                      const EmberOrigins *origins, gboolean has_bases)
 {
   *self = (EmberInserter){ .tree = tree, .stacks = stacks, .origins = origins, .has_bases = has_bases };
-  self->is_one_to_one = origins == NULL && !has_bases && !tree->grouped && !ember_tree_merges_frames (tree->profile, tree->by);
+  self->is_one_to_one =
+      origins == NULL && !has_bases && !tree->grouped && !ember_tree_merges_frames (tree->profile, tree->by);
   ember_buffer_grow (&self->known, n_stacks * sizeof (guint32));
 }
 

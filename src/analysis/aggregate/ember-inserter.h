@@ -18,7 +18,7 @@ typedef struct
   gsize n_inserted;
   gboolean has_bases;
   gboolean is_one_to_one; /* no two stacks get the same node, so none has to be searched for */
-  guint32 base; /* the node that stands for the empty stack */
+  guint32 base;           /* the node that stands for the empty stack */
 } EmberInserter;
 
 /* Runs of frames are folded by @origins, unless that is NULL. Without @has_bases, all stacks go under the
@@ -47,15 +47,19 @@ ember_inserter_insert (EmberInserter *self, guint32 base, EmberStackId stack)
   return known[stack] = ember_tree_append (self->tree, parent, self->stacks[stack].frame);
 }
 
-/* Says that @soon will be inserted, and @later after that. Each stack should be named as both in turn. */
-static inline void
-ember_inserter_prefetch (const EmberInserter *self, EmberStackId later, EmberStackId soon)
+/* Fetches what it takes to insert a stack. Each fetch needs the one before, so name each stack as @third,
+ * then as @second and then as @first, some time apart. GCC drops a function that only prefetches, unless it
+ * is inlined first. */
+G_ALWAYS_INLINE static inline void
+ember_inserter_prefetch (const EmberInserter *self, EmberStackId first, EmberStackId second,
+                         EmberStackId third)
 {
   const guint32 *known = self->known.data;
 
-  __builtin_prefetch (&known[later]);
-  __builtin_prefetch (&self->stacks[later]);
-  __builtin_prefetch (&known[self->stacks[soon].parent]);
+  __builtin_prefetch (&known[third]);
+  __builtin_prefetch (&self->stacks[third]);
+  __builtin_prefetch (&known[self->stacks[second].parent]);
+  __builtin_prefetch (&self->tree->nodes[known[self->stacks[first].parent]]);
 }
 
 static inline gboolean

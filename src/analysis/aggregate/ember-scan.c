@@ -91,7 +91,7 @@ typedef struct
   gsize n_rows;
   gint64 last_length_ns;
   guint32 indexes[EMBER_ROWS_PER_STEP]; /* of their entries */
-  gint64 clocks[EMBER_ROWS_PER_STEP]; /* at their starts */
+  gint64 clocks[EMBER_ROWS_PER_STEP];   /* at their starts */
 } Step;
 
 /* It works on copies, which the compiler can keep in registers. A plain weigher counts every row as it is. */
@@ -187,7 +187,8 @@ scan_step (EmberScan *self, gsize first, gsize end, gint64 last_length_ns)
   step.n_rows = end - first;
   step.last_length_ns = last_length_ns;
 
-  ember_stats_by_stack_index_rows (self->by_stack, self->weigher.track->rows + first, step.n_rows, step.indexes);
+  ember_stats_by_stack_index_rows (self->by_stack, self->weigher.track->rows + first, step.n_rows,
+                                   step.indexes);
   weigh_rows (self, &step);
   if (self->weigher.track->kind == EMBER_TRACK_CALLS)
     for (gsize i = 0; (i = pair_nested_calls (self, &step, i)) < step.n_rows; i++)

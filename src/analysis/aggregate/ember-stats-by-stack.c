@@ -47,27 +47,55 @@ ember_stats_by_stack_set_section (EmberStatsByStack *self, EmberFrameId group, E
   self->under = under;
 }
 
+static inline EmberStackEntry *
+add_entries (EmberStatsByStack *self, guint32 n_entries)
+{
+  EmberStackEntry *added;
+
+  self->entries = ember_buffer_ensure (&self->buffer,
+                                       ((gsize) self->n_entries + n_entries + 1) * sizeof (EmberStackEntry));
+  added = memset (self->entries + self->n_entries, 0, n_entries * sizeof (EmberStackEntry));
+  self->n_entries += n_entries;
+
+  for (guint32 i = 0; i < n_entries && (self->under != EMBER_STACK_EMPTY || self->group != EMBER_FRAME_NONE);
+       i++)
+    {
+      added[i].under = self->under;
+      added[i].group = self->group;
+    }
+
+  return added;
+}
+
 EmberStackEntry *
 ember_stats_by_stack_append (EmberStatsByStack *self, EmberStackId stack)
 {
-  self->entries =
-      ember_buffer_ensure (&self->buffer, ((gsize) self->n_entries + 1) * sizeof (EmberStackEntry));
-  self->entries[self->n_entries] =
-      (EmberStackEntry){ .stack = stack, .under = self->under, .group = self->group };
-  ((guint32 *) self->slots.data)[stack] = ++self->n_entries;
+  EmberStackEntry *entry = add_entries (self, 1);
 
-  return &self->entries[self->n_entries - 1];
+  entry->stack = stack;
+  ((guint32 *) self->slots.data)[stack] = self->n_entries;
+  return entry;
 }
 
-/* Whether a stack is new cannot be predicted, so the loops that find out have no branch. The first only reads,
- * which lets many slots be on their way from memory at once. */
+EmberStackEntry *
+ember_stats_by_stack_extend (EmberStatsByStack *self, guint32 n_entries)
+{
+  ember_stats_by_stack_end_section (self);
+  self->section_start += n_entries;
+  return add_entries (self, n_entries);
+}
+
+/* Whether a stack is new cannot be predicted, so the loops that find out have no branch. The first only
+ * reads, which lets many slots be on their way from memory at once. */
 void
-ember_stats_by_stack_index_rows (EmberStatsByStack *self, const EmberRow *rows, guint n_rows, guint32 *indexes)
+ember_stats_by_stack_index_rows (EmberStatsByStack *self, const EmberRow *rows, guint n_rows,
+                                 guint32 *indexes)
 {
   const guint32 n_old = self->n_entries;
   guint32 *slots = self->slots.data;
   guint32 missing[EMBER_ROWS_PER_STEP];
   EmberStackId new_stacks[EMBER_ROWS_PER_STEP];
+  EmberStackEntry *added;
   gsize n_missing = 0;
   guint32 n_new = 0;
 
@@ -92,13 +120,7 @@ ember_stats_by_stack_index_rows (EmberStatsByStack *self, const EmberRow *rows, 
       indexes[missing[i]] = slot - 1;
     }
 
-  self->n_entries += n_new;
-  self->entries = ember_buffer_ensure (&self->buffer, self->n_entries * sizeof (EmberStackEntry));
-  memset (self->entries + n_old, 0, n_new * sizeof (EmberStackEntry));
+  added = add_entries (self, n_new);
   for (guint32 i = 0; i < n_new; i++)
-    {
-      self->entries[n_old + i].stack = new_stacks[i];
-      self->entries[n_old + i].under = self->under;
-      self->entries[n_old + i].group = self->group;
-    }
+    added[i].stack = new_stacks[i];
 }

@@ -14,7 +14,7 @@
 #define BRIEF_COUNT_BITS 8
 #define BRIEF_LENGTH_BITS 24
 
-#define ENTRIES_PER_STEP 256
+#define ENTRIES_PER_STEP 128
 
 static void
 column_clear (EmberNodeColumn *self)
@@ -226,6 +226,17 @@ add_weights (EmberNodeStats *self, EmberState state, const EmberStackEntry *cons
     add_weight (&self->self[state], &cells[entries[i]->stack], entries[i]->stats.self.by_state[state]);
 }
 
+/* A column may be too short as yet, which does no harm. */
+G_ALWAYS_INLINE static inline void
+prefetch_cells (const EmberNodeStats *self, guint32 node)
+{
+  __builtin_prefetch ((const void *) ((guintptr) self->calls.cells.data + node * sizeof (guint32)), 1);
+  for (guint states = self->states; states != 0; states &= states - 1)
+    __builtin_prefetch (
+        (const void *) ((guintptr) self->self[__builtin_ctz (states)].cells.data + node * sizeof (guint32)),
+        1);
+}
+
 /* A column at a time, so that many of its cells are on their way from memory at once. */
 static void
 add_step (EmberNodeStats *self, const EmberStackEntry *entries, guint n_entries)
@@ -240,6 +251,7 @@ add_step (EmberNodeStats *self, const EmberStackEntry *entries, guint n_entries)
       {
         kept[n_kept++] = entry;
         n_nodes = MAX (n_nodes, entry->stack + 1);
+        prefetch_cells (self, entry->stack);
 #pragma GCC unroll 8
         for (guint state = 0; state < EMBER_N_STATES; state++)
           bits.by_state[state] |= entry->stats.self.by_state[state];

@@ -35,7 +35,8 @@ typedef struct
 typedef struct
 {
   EmberStackStats stats;
-  EmberStackId stack; /* in the profile; ember-build-tree.h turns it into a node of the graph, or EMBER_NONE */
+  EmberStackId
+      stack; /* in the profile; ember-build-tree.h turns it into a node of the graph, or EMBER_NONE */
   EmberStackId under; /* the calls that a grafted sample hangs under */
   EmberFrameId group;
 } EmberStackEntry;

@@ -53,5 +53,6 @@ ember_stack_map_is_needed (const EmberProfile *profile, const EmberQuery *query)
   g_autoptr (EmberIdle) idle = ember_idle_dup (profile, query);
 
   return query->filters->len > 0 || query->own_code || idle != NULL
-         || ember_waiters_get (profile, query).by_stack != NULL || ember_tree_merges_frames (profile, query->by);
+         || ember_waiters_get (profile, query).by_stack != NULL
+         || ember_tree_merges_frames (profile, query->by);
 }
