@@ -233,6 +233,20 @@ measure_block_prefix (const char *name)
              : 0;
 }
 
+/* Where the version of a symbol begins, as in "memcpy@@GLIBC_2.14"; else @end. */
+static const char *
+find_version (const char *name, const char *end)
+{
+  const char *at = memchr (name, '@', end - name);
+  const char *version = at != NULL ? at + strspn (at, "@") : end;
+
+  return version < end && at > name && g_ascii_isupper (*version)
+                 && memchr (version, '_', end - version) != NULL
+                 && version + strspn (version, G_CSET_A_2_Z G_CSET_DIGITS "._") == end
+             ? at
+             : end;
+}
+
 /* @home points into @whole. */
 static void
 init_with_home (EmberName *self, const char *whole, const char *home)
@@ -242,15 +256,16 @@ init_with_home (EmberName *self, const char *whole, const char *home)
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GArray) starts = g_array_new (FALSE, FALSE, sizeof (gsize));
   Parts parts = { text, starts };
+  const char *end = find_version (name, home);
   guint n_own = 1;
   gsize qualifier_length;
 
   if (strstr (name, "://") != NULL && strstr (name, "://") < home)
     g_string_append_len (text, name, home - name);
-  else if (strchr ("-+/", *name) != NULL || !collect_name (&parts, collect_module (&parts, name, home), home)
+  else if (strchr ("-+/", *name) != NULL || !collect_name (&parts, collect_module (&parts, name, end), end)
            || is_at_part_start (&parts))
     {
-      g_string_append_len (g_string_truncate (text, 0), name, home - name);
+      g_string_append_len (g_string_truncate (text, 0), name, end - name);
       g_array_set_size (starts, 0);
     }
 

@@ -70,7 +70,6 @@ ember_overview_dup_callee_name (const EmberProfile *profile, const EmberCallee *
     return dup_std_name (&parts);
 
   return g_str_has_prefix (parts.plain, "__") || strstr (parts.plain, "@plt") != NULL
-                 || strstr (parts.plain, "@GLIBC") != NULL
              ? dup_c_name (parts.plain)
              : g_steal_pointer (&parts.owned);
 }
