@@ -180,6 +180,14 @@ test_reload (void)
 }
 
 static void
+test_reload_in_sandbox (void)
+{
+  g_setenv ("FLATPAK_ID", "org.emberline.Emberline", TRUE);
+  test_reload ();
+  g_unsetenv ("FLATPAK_ID");
+}
+
+static void
 test_change_keeps_warnings (void)
 {
   g_autofree char *path = ember_window_test_write_trace ("growing.json", 10, 200);
@@ -390,6 +398,7 @@ main (int argc, char **argv)
   g_test_add_func ("/files/drop", test_drop);
   g_test_add_func ("/files/interrupted-load", test_interrupted_load);
   g_test_add_func ("/files/reload", test_reload);
+  g_test_add_func ("/files/reload-in-sandbox", test_reload_in_sandbox);
   g_test_add_func ("/files/change-keeps-warnings", test_change_keeps_warnings);
   g_test_add_func ("/files/export", test_export);
   g_test_add_func ("/files/export-spares-the-baseline", test_export_spares_the_baseline);

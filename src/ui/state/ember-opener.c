@@ -5,6 +5,8 @@
 #include "ember-label-keys.h"
 #include "ember-last-view.h"
 #include "ember-location.h"
+#include "ember-poll-monitor.h"
+#include "ember-recorder.h"
 #include "ember-saved-view.h"
 #include "ember-settings.h"
 #include "ember-strv.h"
@@ -161,6 +163,13 @@ monitor_cb (EmberOpener *self, GFile *file, GFile *other, GFileMonitorEvent even
     g_signal_emit_by_name (self, "file-changed");
 }
 
+static GFileMonitor *
+monitor_new (GFile *file)
+{
+  return ember_recorder_is_sandboxed () ? ember_poll_monitor_new (file)
+                                        : g_file_monitor (file, G_FILE_MONITOR_NONE, NULL, NULL);
+}
+
 static void
 monitor_free (gpointer monitor)
 {
@@ -179,8 +188,7 @@ watch (EmberOpener *self, const EmberDocument *document)
   for (guint i = 0; document->locations[i] != NULL; i++)
     {
       g_autoptr (GFile) file = ember_location_to_file (document->locations[i]);
-      GFileMonitor *monitor =
-          g_file_is_native (file) ? g_file_monitor (file, G_FILE_MONITOR_NONE, NULL, NULL) : NULL;
+      GFileMonitor *monitor = g_file_is_native (file) ? monitor_new (file) : NULL;
 
       if (monitor != NULL)
         {
