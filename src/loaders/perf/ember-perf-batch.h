@@ -9,6 +9,9 @@
 /* For a time or a period that the recording does not give. */
 #define EMBER_PERF_ABSENT (-1)
 
+/* In records. */
+#define EMBER_PERF_PREFETCH_DISTANCE 8
+
 typedef enum
 {
   EMBER_PERF_SAMPLE,

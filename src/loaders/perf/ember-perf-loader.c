@@ -22,14 +22,14 @@ perf_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *opt
   if (!ember_perf_data_detect (input))
     return ember_perf_text_load (builder, input, error);
 
-  data = ember_perf_data_open (builder, input, error);
+  data = ember_perf_data_open (builder, input, options, error);
   if (data == NULL)
     return FALSE;
 
   if (ember_perf_data_needs_perf (data) && ember_perf_script_is_installed ())
     return ember_perf_text_load_by_script (builder, input, options, error);
 
-  return ember_perf_data_load (data, options, error);
+  return ember_perf_data_load (data, error);
 }
 
 const EmberLoader ember_perf_loader = {

@@ -268,6 +268,9 @@ add_records (Recording *self, const EmberPerfBatch *batch)
 
       if (i % POLL_EVERY_RECORDS == 0 && !ember_job_poll (ember_builder_get_job (self->builder)))
         return;
+      if (i + EMBER_PERF_PREFETCH_DISTANCE < batch->records->len)
+        __builtin_prefetch (
+            &g_array_index (batch->stacks, EmberPerfStack, record[EMBER_PERF_PREFETCH_DISTANCE].stack));
       if (record->kind == EMBER_PERF_OTHER_RECORD)
         continue;
 

@@ -20,6 +20,7 @@ typedef struct
   EmberDwarfFrame frame;
   const char *call_file;
   guint32 call_line;
+  gboolean is_rest_of_caller;
 } EmberDwarfScope;
 
 typedef struct _EmberDwarfScopes EmberDwarfScopes;

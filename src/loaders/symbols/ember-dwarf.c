@@ -127,6 +127,15 @@ find_unit (EmberDwarf *self, guint64 address)
   return unit;
 }
 
+void
+ember_dwarf_prepare (EmberDwarf *self, guint64 address)
+{
+  Unit *unit = find_unit (self, address);
+
+  if (unit != NULL)
+    dwarf_getsrc_die (&unit->die, address);
+}
+
 /* Equal paths get the same pointer. */
 static const char *
 get_path (EmberDwarf *self, Dwarf_Die *unit, const char *file)
@@ -186,8 +195,31 @@ read_name (Dwarf_Die *die)
   return name;
 }
 
+static const char *
+read_plain_name (Dwarf_Die *die)
+{
+  Dwarf_Attribute attribute;
+
+  return dwarf_formstring (dwarf_attr_integrate (die, DW_AT_name, &attribute));
+}
+
+/* GCC splits a function to inline its head, and may then inline the rest back. That looks like a call of
+ * itself, but unlike a true one it is at the very place that declares the function. */
+static gboolean
+is_rest_of (EmberDwarfScope *scope, EmberDwarfScope *caller)
+{
+  Dwarf_Attribute attribute;
+
+  return scope->call_line != 0 && scope->call_line == scope->frame.first_line
+         && scope->call_file == scope->frame.file
+         && read_line (dwarf_attr_integrate (&caller->die, DW_AT_decl_line, &attribute)) == scope->call_line
+         && read_line (dwarf_attr (&scope->die, DW_AT_call_column, &attribute))
+                == read_line (dwarf_attr_integrate (&scope->die, DW_AT_decl_column, &(Dwarf_Attribute){ 0 }))
+         && g_strcmp0 (read_plain_name (&scope->die), read_plain_name (&caller->die)) == 0;
+}
+
 static void
-describe (EmberDwarf *self, EmberDwarfScope *scope)
+describe (EmberDwarf *self, Unit *unit, EmberDwarfScope *scope)
 {
   Dwarf_Attribute attribute;
 
@@ -204,6 +236,7 @@ describe (EmberDwarf *self, EmberDwarfScope *scope)
   scope->frame.name = read_name (&scope->die);
   scope->call_file = read_file (self, dwarf_attr (&scope->die, DW_AT_call_file, &attribute));
   scope->call_line = read_line (dwarf_attr (&scope->die, DW_AT_call_line, &attribute));
+  scope->is_rest_of_caller = is_rest_of (scope, ember_dwarf_scopes_get_caller (unit->scopes, scope));
 }
 
 const char *
@@ -218,7 +251,7 @@ ember_dwarf_find_declaration (EmberDwarf *self, guint64 address, guint32 *line)
   while (scope->caller != EMBER_NONE)
     scope = ember_dwarf_scopes_get_caller (unit->scopes, scope);
 
-  describe (self, scope);
+  describe (self, unit, scope);
   *line = scope->frame.first_line;
   return scope->frame.file;
 }
@@ -250,7 +283,10 @@ ember_dwarf_find_frames (EmberDwarf *self, guint64 address, guint64 entry, GArra
   g_array_set_size (frames, 0);
   for (; scope != NULL; scope = ember_dwarf_scopes_get_caller (unit->scopes, scope))
     {
-      describe (self, scope);
+      describe (self, unit, scope);
+      if (scope->is_rest_of_caller)
+        continue;
+
       function = scope->frame;
       if (scope->caller == EMBER_NONE)
         break;

@@ -26,6 +26,9 @@ void ember_dwarf_free (EmberDwarf *self);
 /* Of .debug_frame, or NULL. */
 Dwarf_CFI *ember_dwarf_get_cfi (EmberDwarf *self);
 
+/* Reads the unit that holds @address, so that questions about it are quick. */
+void ember_dwarf_prepare (EmberDwarf *self, guint64 address);
+
 /* The source file of the function that holds @address, or NULL. */
 const char *ember_dwarf_find_declaration (EmberDwarf *self, guint64 address, guint32 *line);
 

@@ -41,6 +41,7 @@ struct _EmberElf
   char *build_id;
   gboolean is_fixed;
   gboolean has_code;
+  gboolean has_debug_frame;
   guint detail;
   GArray *segments;
 
@@ -50,7 +51,6 @@ struct _EmberElf
   gboolean has_tried_dwarf;
   Elf *dwarf_source;
   EmberDwarf *dwarf;
-  GThread *dwarf_reader; /* while it runs, the two above are its own */
   Elf *cfi_source;
   Dwarf_CFI *cfi;
   gboolean has_tried_cfi;
@@ -163,6 +163,8 @@ elf_new (const char *path, GString *image)
       !ember_elf_find_section (file.elf, ".text", &section) || section.header.sh_type != SHT_NOBITS;
   if (ember_elf_find_section (file.elf, ".symtab", &section))
     self->detail = 1 + ember_elf_find_section (file.elf, ".debug_info", &section);
+  self->has_debug_frame = ember_elf_find_section (file.elf, ".debug_frame", &section)
+                          || ember_elf_find_section (file.elf, ".zdebug_frame", &section);
   read_segments (self, file.elf);
 
   return g_steal_pointer (&self);
@@ -190,7 +192,6 @@ ember_elf_new_for_vdso (void)
 static void
 free_one (EmberElf *self)
 {
-  g_clear_pointer (&self->dwarf_reader, g_thread_join);
   g_clear_pointer (&self->cfi, dwarf_cfi_end);
   elf_end (self->cfi_source);
   g_clear_pointer (&self->dwarf, ember_dwarf_free);
@@ -356,39 +357,26 @@ ember_elf_find_name (EmberElf *self, const char *name)
   return handle_open (&file, get_detailed_file (self)) ? ember_elf_read_symbol_address (file.elf, name) : 0;
 }
 
-static gpointer
-read_dwarf (gpointer data)
+gboolean
+ember_elf_can_prefetch_dwarf (EmberElf *self)
 {
-  EmberElf *self = data;
-  g_auto (Handle) file = HANDLE_INIT;
+  const EmberElf *detailed = get_detailed_file (self);
 
-  if (handle_open (&file, get_detailed_file (self)))
-    {
-      self->dwarf = ember_dwarf_new (file.elf);
-      self->dwarf_source = handle_steal_elf (&file);
-    }
-
-  return NULL;
-}
-
-void
-ember_elf_prefetch_dwarf (EmberElf *self)
-{
-  if (self->has_tried_dwarf || get_detailed_file (self)->detail < DETAIL_DWARF)
-    return;
-
-  self->dwarf_reader = g_thread_try_new ("dwarf", read_dwarf, self, NULL);
-  self->has_tried_dwarf = self->dwarf_reader != NULL;
+  return detailed->detail == DETAIL_DWARF && !detailed->has_debug_frame;
 }
 
 EmberDwarf *
 ember_elf_get_dwarf (EmberElf *self)
 {
-  if (!self->has_tried_dwarf)
-    read_dwarf (self);
+  g_auto (Handle) file = HANDLE_INIT;
+
+  if (!self->has_tried_dwarf && handle_open (&file, get_detailed_file (self)))
+    {
+      self->dwarf = ember_dwarf_new (file.elf);
+      self->dwarf_source = handle_steal_elf (&file);
+    }
 
   self->has_tried_dwarf = TRUE;
-  g_clear_pointer (&self->dwarf_reader, g_thread_join);
   return self->dwarf;
 }
 
@@ -425,7 +413,7 @@ ember_elf_read_rule (EmberElf *self, guint64 address)
 
   self->has_tried_cfi = TRUE;
   rule = ember_unwind_rule_new (self->cfi, address);
-  if (rule == NULL && ember_elf_get_dwarf (self) != NULL)
+  if (rule == NULL && get_detailed_file (self)->has_debug_frame && ember_elf_get_dwarf (self) != NULL)
     rule = ember_unwind_rule_new (ember_dwarf_get_cfi (self->dwarf), address);
 
   return rule;

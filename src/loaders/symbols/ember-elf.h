@@ -48,8 +48,9 @@ const EmberSymbolTable *ember_elf_get_symbols (EmberElf *self);
 /* The address of a symbol of any kind; 0 if there is none. It reads them all. */
 guint64 ember_elf_find_name (EmberElf *self, const char *name);
 
-/* Begins to read the debugging information in another thread. Unpacking it can take a tenth of a second. */
-void ember_elf_prefetch_dwarf (EmberElf *self);
+/* Whether it has debugging information that ember_elf_read_rule() does not need. Another thread may then
+ * call ember_elf_get_dwarf(). */
+gboolean ember_elf_can_prefetch_dwarf (EmberElf *self);
 
 /* NULL if there is no debugging information. */
 EmberDwarf *ember_elf_get_dwarf (EmberElf *self);

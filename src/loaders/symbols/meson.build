@@ -2,6 +2,7 @@ loader_sources += files(
   'ember-address-space.c',
   'ember-cfi.c',
   'ember-demangle.c',
+  'ember-dwarf-prefetch.c',
   'ember-dwarf-scopes.c',
   'ember-dwarf.c',
   'ember-elf-symbols.c',

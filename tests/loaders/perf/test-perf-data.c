@@ -130,6 +130,86 @@ test_order (void)
   ember_assert_folded (profile, NULL, "[new.so];[new.so] 1\n[old.so];[old.so] 1\n[unknown] 1\n");
 }
 
+static void
+end_round (GString *file)
+{
+  ember_test_perf_put (file, 68, 0, g_string_new (NULL));
+}
+
+/* So many megabytes that mean nothing, which put what follows into another block. */
+static void
+put_filler (GString *file, guint n_megabytes)
+{
+  static const char zeros[50000];
+
+  for (guint i = 0; i < 21 * n_megabytes; i++)
+    ember_test_perf_put (file, 12345, 0, g_string_new_len (zeros, sizeof zeros));
+}
+
+/* A map may come one round after its sample, and a deferred chain at any time. With a long way between them,
+ * the file is read again. */
+static void
+test_rounds (gconstpointer n_megabytes)
+{
+  g_autoptr (GString) file = ember_test_perf_new_with_clock (0);
+  g_autoptr (EmberProfile) profile = NULL;
+
+  ember_test_perf_put_chain (file, 20, 0x1010);
+  ember_test_perf_put_chain (file, 21, PERF_CONTEXT_KERNEL, KERNEL, (guint64) -640, 77);
+  end_round (file);
+  put_filler (file, GPOINTER_TO_UINT (n_megabytes));
+  ember_test_perf_put_chain (file, 40, 0x1010, 0x1020);
+  ember_test_perf_put_map (file, 10, 0x1000, 0x1000, 0, "/gone/old.so");
+  end_round (file);
+  put_filler (file, 2);
+  ember_test_perf_put_map (file, 30, 0x1000, 0x1000, 0, "/gone/new.so");
+  end_round (file);
+  put_filler (file, 2);
+  ember_test_perf_put_stamped (file, 22, 0, ember_test_words_new (EMBER_TEST_WORDS (77, 1, 0x1010)), 7, 50);
+
+  profile = ember_test_perf_load (file, NULL);
+  ember_assert_folded (profile, NULL, "[new.so];[new.so] 1\n[old.so] 1\n[old.so];[kernel.kallsyms] 1\n");
+}
+
+/* The switches belong together, though the first comes rounds too late. */
+static void
+test_late_record (void)
+{
+  g_autoptr (GString) file = ember_test_perf_new_with_clock (0);
+  g_autoptr (EmberProfile) profile = NULL;
+
+  ember_test_perf_put_stamped (file, PERF_RECORD_SWITCH, 0, g_string_new (NULL), 7, 300);
+  ember_test_perf_put_chain (file, 400, 0x1010);
+  end_round (file);
+  end_round (file);
+  put_filler (file, 2);
+  ember_test_perf_put_stamped (file, PERF_RECORD_SWITCH, PERF_RECORD_MISC_SWITCH_OUT, g_string_new (NULL), 7, 100);
+
+  profile = ember_test_perf_load (file, NULL);
+  g_assert_cmpint (ember_test_get_total (profile, "--state off"), ==, 200);
+}
+
+/* Records that straddle the blocks which they are unpacked into. */
+static void
+test_long_compressed (void)
+{
+  g_autoptr (GString) file = ember_test_perf_new_with_clock (0);
+  g_autoptr (GString) records = g_string_new (NULL);
+  g_autoptr (EmberProfile) profile = NULL;
+  char packed[60000];
+
+  for (guint i = 0; i < 100; i++)
+    {
+      ember_test_perf_put_chain (records, i, 0x1000);
+      put_filler (records, i % 25 == 0);
+    }
+
+  ember_test_perf_put (file, 81, 0, g_string_new_len (packed, (gssize) ZSTD_compress (packed, sizeof packed, records->str, records->len, 1)));
+  profile = ember_test_perf_load (file, NULL);
+  ember_assert_folded (profile, NULL, "[unknown] 100\n");
+  g_assert_false (ember_test_has_warning (profile, "cut short"));
+}
+
 /* One stream that never ends, in pieces that split its records. Returns where the last piece begins. */
 static gsize
 put_compressed (GString *file, guint32 type)
@@ -152,7 +232,7 @@ put_compressed (GString *file, guint32 type)
       ember_test_put_le (body, out.pos, type == 83 ? 8 : 0);
       g_string_append_len (body, packed, out.pos);
       ember_test_put_le (body, 0, type == 83 ? 5 : 0);
-      ember_test_perf_put (file, 68, 0, g_string_new (NULL));
+      end_round (file);
       last = file->len;
       ember_test_perf_put (file, type, 0, body);
     }
@@ -368,6 +448,10 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-data/order", test_order);
   g_test_add_data_func ("/perf-data/compressed", GUINT_TO_POINTER (81), test_compressed);
   g_test_add_data_func ("/perf-data/compressed-with-size", GUINT_TO_POINTER (83), test_compressed);
+  g_test_add_func ("/perf-data/long-compressed", test_long_compressed);
+  g_test_add_data_func ("/perf-data/rounds", GUINT_TO_POINTER (2), test_rounds);
+  g_test_add_data_func ("/perf-data/long-round", GUINT_TO_POINTER (40), test_rounds);
+  g_test_add_func ("/perf-data/late-record", test_late_record);
   g_test_add_func ("/perf-data/folder", test_folder);
   g_test_add_func ("/perf-data/per-thread", test_per_thread);
   g_test_add_func ("/perf-data/other-owner", test_other_owner);

@@ -233,6 +233,31 @@ test_rebuilt (void)
   g_assert_true (ember_test_has_warning (profile, "program is newer than the recording"));
 }
 
+/* Every byte of the library gets a sample. */
+static void
+test_own_inlined_frame (void)
+{
+  g_autofree char *name = g_build_filename (g_test_get_path () + 1, "split.so", NULL);
+  g_autofree char *path = ember_test_write (name, "", 0);
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autoptr (GString) file = ember_test_perf_new_with_clock (0);
+  g_autoptr (EmberProfile) profile = NULL;
+  g_autoptr (EmberCallgraph) graph = NULL;
+  g_autofree char *folded = NULL;
+
+  run_shell (folder, "gcc -O3 -g -shared -fPIC -fno-semantic-interposition \"${0%/*}/split.c\" -o split.so");
+  ember_test_perf_put_map (file, 0, 0x10000, 0x2000, 0, path);
+  for (guint offset = 0; offset < 0x2000; offset++)
+    ember_test_perf_put_chain (file, 1, 0x10000 + offset);
+
+  profile = ember_test_perf_load (file, NULL);
+  graph = ember_test_run (profile, NULL);
+  folded = ember_test_fold_by_state (graph);
+  g_assert_nonnull (strstr (folded, "guarded"));
+  g_assert_nonnull (strstr (folded, "descend;descend"));
+  g_assert_null (strstr (folded, "guarded;guarded"));
+}
+
 /* A leaf without a frame, a signed return address, and a function without a rule. */
 static void
 test_aarch64 (void)
@@ -273,6 +298,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-unwind/split", test_split);
   g_test_add_func ("/perf-unwind/cache", test_cache);
   g_test_add_func ("/perf-unwind/rebuilt", test_rebuilt);
+  g_test_add_func ("/perf-unwind/own-inlined-frame", test_own_inlined_frame);
   g_test_add_func ("/perf-unwind/aarch64", test_aarch64);
 
   return g_test_run ();

@@ -22,35 +22,50 @@ typedef struct
 typedef struct
 {
   guint32 node;
-  EmberPerfChain chain;
+  guint16 chain; /* EmberPerfChain */
+  guint16 is_known;
 } Outcome;
+
+/* The places of a sample, leaf first. */
+typedef struct
+{
+  guint32 sample;
+  gsize n_frames;
+  guint32 frames[MAX_FRAMES];
+  Shortcut *shortcuts[MAX_FRAMES];
+} Path;
 
 struct _EmberPerfChains
 {
   EmberPerfScan *scan;
+  EmberPerfReplay *replay;
   EmberPerfPlaces *places;
-  const EmberMaps *const *maps;
-  EmberTrie stacks;  /* a key is a place */
-  Outcome *outcomes; /* by sample */
-  guint32 n_samples;
+  EmberTrie stacks; /* a key is a place */
+  GArray *outcomes; /* by sample */
+  guint32 n_known;
   Shortcut shortcuts[1 << SHORTCUT_BITS];
 
-  /* The sample at hand, leaf first. */
-  guint32 frames[MAX_FRAMES];
-  gsize n_frames;
+  /* One path waits for its shortcuts to reach the processor's cache while the next is collected. */
+  Path paths[2];
+  Path *waiting;
+
+  /* Of the sample at hand. */
+  Path *path;
   gsize n_kernel_frames;
+  gboolean lacks_deferred_chain;
   guint64 addresses[EMBER_MAX_UNWOUND_FRAMES];
 };
 
 EmberPerfChains *
-ember_perf_chains_new (EmberPerfScan *scan, EmberPerfPlaces *places, const EmberMaps *const *maps)
+ember_perf_chains_new (EmberPerfScan *scan, EmberPerfReplay *replay, EmberPerfPlaces *places)
 {
   EmberPerfChains *self = g_new0 (EmberPerfChains, 1);
 
   self->scan = scan;
+  self->replay = replay;
   self->places = places;
-  self->maps = maps;
-  self->outcomes = g_new0 (Outcome, scan->n_samples);
+  self->outcomes = g_array_new (FALSE, TRUE, sizeof (Outcome));
+  self->path = &self->paths[0];
   ember_trie_init (&self->stacks);
 
   return self;
@@ -60,7 +75,7 @@ void
 ember_perf_chains_free (EmberPerfChains *self)
 {
   ember_trie_clear (&self->stacks);
-  g_free (self->outcomes);
+  g_array_unref (self->outcomes);
   g_free (self);
 }
 
@@ -75,9 +90,9 @@ add_address (EmberPerfChains *self, guint64 context, guint64 address)
   else if (context == PERF_CONTEXT_KERNEL)
     place = ember_perf_places_find_kernel (self->places, address);
 
-  self->frames[self->n_frames++] = place;
+  self->path->frames[self->path->n_frames++] = place;
   if (context != PERF_CONTEXT_USER)
-    self->n_kernel_frames = self->n_frames;
+    self->n_kernel_frames = self->path->n_frames;
 }
 
 /* The first address of each context is exact, and the others are return addresses. Returns the deferred part.
@@ -92,7 +107,12 @@ add_chain (EmberPerfChains *self, EmberSlice chain, guint64 context)
       guint64 word = ember_load_le ((const guint8 *) chain.text + i, 8);
 
       if (context == CONTEXT_USER_DEFERRED)
-        return g_hash_table_lookup (self->scan->deferred_chains, GSIZE_TO_POINTER (word));
+        {
+          GBytes *deferred = g_hash_table_lookup (self->scan->deferred_chains, GSIZE_TO_POINTER (word));
+
+          self->lacks_deferred_chain = deferred == NULL;
+          return deferred;
+        }
 
       if (word >= PERF_CONTEXT_MAX)
         context = word;
@@ -110,8 +130,8 @@ add_open_calls (EmberPerfChains *self, EmberSlice branches)
 {
   const guint8 *bytes = (const guint8 *) branches.text;
 
-  if (self->n_frames > self->n_kernel_frames)
-    self->n_frames = self->n_kernel_frames + 1;
+  if (self->path->n_frames > self->n_kernel_frames)
+    self->path->n_frames = self->n_kernel_frames + 1;
   else
     add_address (self, PERF_CONTEXT_USER, ember_load_le (bytes + 8, 8));
 
@@ -126,14 +146,14 @@ add_unwound (EmberPerfChains *self, const EmberThreadState *state)
   gsize n_addresses;
   EmberStep end = ember_unwind (state, &code, self->addresses, &n_addresses);
 
-  self->n_frames = self->n_kernel_frames;
+  self->path->n_frames = self->n_kernel_frames;
   for (gsize i = 0; i < n_addresses; i++)
     add_address (self, PERF_CONTEXT_USER, self->addresses[i]);
 
   if (end != EMBER_STEP_OUT_OF_DUMP)
     return end == EMBER_STEP_AT_ROOT ? EMBER_PERF_CHAIN_UNWOUND : EMBER_PERF_CHAIN_STUCK;
 
-  self->frames[self->n_frames++] = EMBER_PERF_NOWHERE;
+  self->path->frames[self->path->n_frames++] = EMBER_PERF_NOWHERE;
   return EMBER_PERF_CHAIN_OUT_OF_DUMP;
 }
 
@@ -159,7 +179,8 @@ collect_frames (EmberPerfChains *self, const EmberPerfSample *sample, guint16 mi
   EmberThreadState state;
   GBytes *deferred;
 
-  self->n_frames = self->n_kernel_frames = 0;
+  self->path->n_frames = self->n_kernel_frames = 0;
+  self->lacks_deferred_chain = FALSE;
   deferred = add_chain (self, sample->chain, PERF_CONTEXT_USER);
   if (deferred != NULL)
     add_chain (self, (EmberSlice){ g_bytes_get_data (deferred, NULL), g_bytes_get_size (deferred) },
@@ -172,58 +193,106 @@ collect_frames (EmberPerfChains *self, const EmberPerfSample *sample, guint16 mi
 
   if (sample->branches.length > 0 && (attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK) != 0)
     add_open_calls (self, sample->branches);
-  else if (ember_perf_sample_has_dump (sample) && self->n_frames == 0)
+  else if (ember_perf_sample_has_dump (sample) && self->path->n_frames == 0)
     add_address (self, get_context (misc), sample->ip);
 
-  return has_chain && self->n_frames > 0 ? EMBER_PERF_CHAIN_GIVEN : EMBER_PERF_CHAIN_NONE;
+  return has_chain && self->path->n_frames > 0 ? EMBER_PERF_CHAIN_GIVEN : EMBER_PERF_CHAIN_NONE;
 }
 
-/* A shortcut is found by the path and not by the parent, so the processor can fetch those of a stack at once.
+/* A shortcut is found by the whole path, not by its parent, so the processor can fetch all of them at once.
  */
-static guint32
-ensure_stack (EmberPerfChains *self)
+static void
+fetch_shortcuts (EmberPerfChains *self, Path *path)
 {
   guint64 hash = 0;
+
+  for (gsize i = path->n_frames; i-- > 0;)
+    {
+      hash = (hash + path->frames[i] + 1) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+      path->shortcuts[i] = &self->shortcuts[hash >> (64 - SHORTCUT_BITS)];
+      __builtin_prefetch (path->shortcuts[i]);
+    }
+}
+
+static void
+add_waiting_path (EmberPerfChains *self)
+{
+  const Path *path = g_steal_pointer (&self->waiting);
   guint32 node = 0;
 
-  for (gsize i = self->n_frames; i-- > 0;)
-    {
-      guint32 place = self->frames[i];
-      Shortcut *shortcut;
+  if (path == NULL)
+    return;
 
-      hash = (hash + place + 1) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
-      shortcut = &self->shortcuts[hash >> (64 - SHORTCUT_BITS)];
+  for (gsize i = path->n_frames; i-- > 0;)
+    {
+      guint32 place = path->frames[i];
+      Shortcut *shortcut = path->shortcuts[i];
+
       if (G_UNLIKELY (shortcut->parent != node || shortcut->place != place || shortcut->node == 0))
         *shortcut = (Shortcut){ node, place, ember_trie_ensure (&self->stacks, node, place) };
       node = shortcut->node;
     }
 
-  return node;
+  g_array_index (self->outcomes, Outcome, path->sample).node = node;
 }
 
-static void
-read_sample (EmberPerfChains *self, const EmberPerfRawRecord *raw, guint32 index)
+/* Its node follows later. */
+static Outcome
+read_sample (EmberPerfChains *self, const EmberPerfRawRecord *raw, guint32 number, gboolean is_complete)
 {
-  Outcome *outcome = &self->outcomes[index];
   EmberPerfSample sample;
+  EmberPerfChain chain;
 
   if (!ember_perf_sample_parse (&sample, self->scan->file, raw->body))
-    return;
+    return (Outcome){ .is_known = TRUE };
 
-  ember_perf_places_enter (self->places, self->maps[index],
+  ember_perf_places_enter (self->places, ember_perf_replay_get_maps (self->replay, number),
                            sample.stamp.has_time ? sample.stamp.time_ns : G_MAXUINT64);
-  outcome->chain = collect_frames (self, &sample, raw->misc);
-  outcome->node = ensure_stack (self);
+  chain = collect_frames (self, &sample, raw->misc);
+  if (self->lacks_deferred_chain && !is_complete)
+    return (Outcome){ 0 };
+
+  self->path->sample = number;
+  fetch_shortcuts (self, self->path);
+  add_waiting_path (self);
+  self->waiting = self->path;
+  self->path = &self->paths[self->path == self->paths];
+
+  return (Outcome){ .chain = chain, .is_known = TRUE };
 }
 
-void
-ember_perf_chains_read (EmberPerfChains *self, EmberPerfStream *stream)
+/* A file that has grown since its scan has more samples than that knows. */
+guint32
+ember_perf_chains_read (EmberPerfChains *self, const EmberPerfBlock *block, guint32 first,
+                        gboolean is_complete)
 {
-  EmberPerfRawRecord raw;
+  Outcome *outcomes = (Outcome *) g_array_set_size (self->outcomes, self->scan->n_samples)->data;
+  guint32 number = first;
 
-  while (ember_perf_stream_read (stream, &raw))
-    if (raw.type == PERF_RECORD_SAMPLE && self->n_samples < self->scan->n_samples)
-      read_sample (self, &raw, self->n_samples++);
+  ember_perf_places_set_kernel_maps (self->places, ember_perf_replay_get_kernel_maps (self->replay));
+  for (guint i = 0; i < block->records->len && number < self->scan->n_samples; i++)
+    {
+      const EmberPerfRawRecord *raw = ember_perf_block_get (block, i);
+
+      if (raw->type != PERF_RECORD_SAMPLE)
+        continue;
+
+      if (!outcomes[number].is_known)
+        {
+          outcomes[number] = read_sample (self, raw, number, is_complete);
+          self->n_known += outcomes[number].is_known;
+        }
+      number++;
+    }
+
+  add_waiting_path (self);
+  return number;
+}
+
+guint32
+ember_perf_chains_get_count (const EmberPerfChains *self)
+{
+  return self->n_known;
 }
 
 void
@@ -231,6 +300,7 @@ ember_perf_chains_finish (EmberPerfChains *self, EmberJob *job)
 {
   EmberPerfBatch *batch = &self->scan->batch;
   EmberPerfStack *stacks = (EmberPerfStack *) g_array_set_size (batch->stacks, self->stacks.n_nodes)->data;
+  const Outcome *outcomes = (const Outcome *) g_array_set_size (self->outcomes, self->scan->n_samples)->data;
 
   for (guint32 id = 1; id < self->stacks.n_nodes && (id % POLL_EVERY_NODES != 0 || ember_job_poll (job));
        id++)
@@ -246,7 +316,7 @@ ember_perf_chains_finish (EmberPerfChains *self, EmberJob *job)
       if (record->kind != EMBER_PERF_SAMPLE)
         continue;
 
-      record->chain = self->outcomes[record->stack].chain;
-      record->stack = self->outcomes[record->stack].node;
+      record->chain = outcomes[record->stack].chain;
+      record->stack = outcomes[record->stack].node;
     }
 }

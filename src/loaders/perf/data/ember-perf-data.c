@@ -5,9 +5,8 @@
 #include <glib/gi18n.h>
 
 #include "ember-folder.h"
-#include "ember-perf-chains.h"
+#include "ember-perf-passes.h"
 #include "ember-perf-recording.h"
-#include "ember-perf-replay.h"
 #include "ember-skipped.h"
 #include "ember-words.h"
 
@@ -29,7 +28,10 @@ struct _EmberPerfData
   EmberInput *given; /* borrowed */
   EmberPerfFile *file;
   GArray *parts;
+  guint64 total_size;
   EmberPerfScan scan;
+  EmberPerfModules *modules;
+  EmberPerfPasses *passes;
 };
 
 static EmberInput *
@@ -53,12 +55,14 @@ part_clear (gpointer data)
   ember_input_unref (((Part *) data)->input);
 }
 
-/* Takes @input. It is read twice, and only the input that was given has been expected once. */
+/* Takes @input. The job already expects the input that was given. */
 static void
 add_part (EmberPerfData *self, EmberInput *input, guint64 offset, guint64 end)
 {
   g_array_append_vals (self->parts, &(Part){ input, offset, end }, 1);
-  ember_job_expect (self->job, ember_input_get_size (input) * (input == self->given ? 1 : 2));
+  self->total_size += ember_input_get_size (input);
+  if (input != self->given)
+    ember_job_expect (self->job, ember_input_get_size (input));
 }
 
 static gboolean
@@ -89,22 +93,27 @@ add_siblings (EmberPerfData *self, GError **error)
 }
 
 static void
-scan_parts (EmberPerfData *self)
+read_first_pass (EmberPerfData *self)
 {
+  self->passes = ember_perf_passes_new (self->builder, &self->scan, self->modules, self->parts->len == 1);
+
   for (guint i = 0; i < self->parts->len; i++)
     {
       Part *part = &g_array_index (self->parts, Part, i);
       g_autoptr (EmberPerfStream) stream = ember_perf_stream_new (part->input, part->offset, part->end);
 
-      ember_perf_scan_read (&self->scan, stream);
+      ember_perf_passes_read_first (self->passes, stream, self->total_size);
       part->damage = ember_perf_stream_get_damage (stream);
       if (i == 0 && part->damage.kind == EMBER_DAMAGE_NONE && self->file->is_unfinished)
         part->damage.kind = EMBER_DAMAGE_CUT_SHORT;
     }
+
+  ember_perf_passes_end_first (self->passes);
 }
 
 EmberPerfData *
-ember_perf_data_open (EmberBuilder *builder, EmberInput *input, GError **error)
+ember_perf_data_open (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
+                      GError **error)
 {
   g_autoptr (EmberInput) main_file = open_main_file (input, error);
   EmberPerfFile *file = main_file != NULL ? ember_perf_file_read (main_file, error) : NULL;
@@ -123,13 +132,20 @@ ember_perf_data_open (EmberBuilder *builder, EmberInput *input, GError **error)
   if ((file->has_siblings || ember_input_is_folder (input)) && !add_siblings (self, error))
     return NULL;
 
-  scan_parts (self);
+  self->modules =
+      ember_perf_modules_new (builder, file, ember_input_get_path (input), options->symbols, error);
+  if (self->modules == NULL)
+    return NULL;
+
+  read_first_pass (self);
   return ember_job_check (self->job, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void
 ember_perf_data_free (EmberPerfData *self)
 {
+  g_clear_pointer (&self->passes, ember_perf_passes_free);
+  g_clear_pointer (&self->modules, ember_perf_modules_free);
   ember_perf_scan_clear (&self->scan);
   g_array_unref (self->parts);
   ember_perf_file_free (self->file);
@@ -143,27 +159,19 @@ ember_perf_data_needs_perf (const EmberPerfData *self)
 }
 
 static void
-add_stacks (EmberPerfData *self, EmberPerfModules *modules)
+add_stacks (EmberPerfData *self)
 {
-  g_autoptr (EmberAddressSpace) space = ember_address_space_new ();
-  g_autofree const EmberMaps **maps = g_new0 (const EmberMaps *, self->scan.n_samples);
-  g_autoptr (EmberPerfPlaces) places = NULL;
-  g_autoptr (EmberPerfChains) chains = NULL;
-
-  ember_perf_replay (&self->scan, modules, space, maps, self->job);
-  places = ember_perf_places_new (self->builder, modules,
-                                  ember_address_space_snapshot (space, EMBER_PERF_KERNEL_PID));
-  chains = ember_perf_chains_new (&self->scan, places, maps);
-
-  for (guint i = 0; i < self->parts->len; i++)
+  for (guint i = 0; i < self->parts->len && ember_perf_passes_lacks_stacks (self->passes); i++)
     {
       const Part *part = &g_array_index (self->parts, Part, i);
       g_autoptr (EmberPerfStream) stream = ember_perf_stream_new (part->input, part->offset, part->end);
 
-      ember_perf_chains_read (chains, stream);
+      ember_perf_passes_read_second (self->passes, stream);
     }
 
-  ember_perf_chains_finish (chains, self->job);
+  ember_perf_passes_finish (self->passes);
+  g_clear_pointer (&self->passes, ember_perf_passes_free);
+  ember_perf_modules_report (self->modules);
 }
 
 /* For a user without privilege, perf silently counts switches in user code only, where there are none. */
@@ -202,7 +210,7 @@ report_damage (EmberPerfData *self)
     }
 
   ember_skipped_lose (self->builder, "malformed_records", _ ("Records that are malformed"),
-                      self->scan.n_malformed, self->scan.n_malformed + self->scan.turns->len, NULL);
+                      self->scan.n_malformed, self->scan.n_malformed + self->scan.n_records, NULL);
 }
 
 static const char *
@@ -268,17 +276,12 @@ fail_as_empty (EmberPerfData *self, GError **error)
 }
 
 gboolean
-ember_perf_data_load (EmberPerfData *self, const EmberLoadOptions *options, GError **error)
+ember_perf_data_load (EmberPerfData *self, GError **error)
 {
-  g_autoptr (EmberPerfModules) modules = ember_perf_modules_new (
-      self->builder, self->file, ember_input_get_path (self->given), options->symbols, error);
   g_autoptr (GPtrArray) batches = g_ptr_array_new ();
 
-  if (modules == NULL)
-    return FALSE;
-
   report_damage (self);
-  add_stacks (self, modules);
+  add_stacks (self);
 
   self->scan.batch.lacked_switch_privilege = lacked_switch_privilege (self->file);
   g_ptr_array_add (batches, &self->scan.batch);

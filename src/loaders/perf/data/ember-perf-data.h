@@ -10,13 +10,14 @@ typedef struct _EmberPerfData EmberPerfData;
 
 gboolean ember_perf_data_detect (EmberInput *input);
 
-/* Reads all but the stacks. Nothing shows in @builder yet. */
-EmberPerfData *ember_perf_data_open (EmberBuilder *builder, EmberInput *input, GError **error);
+/* Reads the records. Nothing shows in @builder yet. */
+EmberPerfData *ember_perf_data_open (EmberBuilder *builder, EmberInput *input,
+                                     const EmberLoadOptions *options, GError **error);
 void ember_perf_data_free (EmberPerfData *self);
 
 /* Whether it has a hardware trace, or mostly stacks that we cannot unwind. The rest can still be loaded. */
 gboolean ember_perf_data_needs_perf (const EmberPerfData *self);
 
-gboolean ember_perf_data_load (EmberPerfData *self, const EmberLoadOptions *options, GError **error);
+gboolean ember_perf_data_load (EmberPerfData *self, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberPerfData, ember_perf_data_free)

@@ -2,19 +2,15 @@
 
 #include "ember-perf-modules.h"
 
-#include <glib/gi18n.h>
-#include <glib/gstdio.h>
 #include <time.h>
 
 #include "ember-mapping.h"
 #include "ember-perf-kernel.h"
+#include "ember-perf-module-report.h"
 #include "ember-words.h"
 
 #define KERNEL_NAME "[kernel.kallsyms]"
 #define VDSO_NAME "[vdso]"
-
-/* Each takes a thread. */
-#define MAX_PREFETCHES 8
 
 struct _EmberPerfModules
 {
@@ -23,13 +19,14 @@ struct _EmberPerfModules
   char *recording_path;
   EmberSymbolFiles *files;
   GHashTable *by_key;
+  GPtrArray *opened; /* in that order */
 
   EmberPerfKernel kernel;
+  EmberPerfModule *kernel_module;
   char *kernel_reference;
   EmberPerfKernelSymbols kernel_symbols;
   gboolean has_sought_kernel;
   EmberElf *own_vdso;
-  guint n_prefetches;
 };
 
 static void
@@ -58,6 +55,7 @@ ember_perf_modules_new (EmberBuilder *builder, const EmberPerfFile *file, const 
   self = g_new (EmberPerfModules, 1);
   *self = (EmberPerfModules){ builder, file, g_strdup (recording_path), files };
   self->by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, module_free);
+  self->opened = g_ptr_array_new ();
   self->kernel = (EmberPerfKernel){ "", file->facts[EMBER_PERF_FACT_KERNEL] };
 
   return self;
@@ -69,6 +67,7 @@ ember_perf_modules_free (EmberPerfModules *self)
   g_clear_pointer (&self->own_vdso, ember_elf_free);
   g_clear_pointer (&self->kernel_symbols.kallsyms, ember_symbol_table_free);
   g_free (self->kernel_reference);
+  g_ptr_array_unref (self->opened);
   g_hash_table_unref (self->by_key);
   ember_symbol_files_free (self->files);
   g_free (self->recording_path);
@@ -78,16 +77,14 @@ ember_perf_modules_free (EmberPerfModules *self)
 static EmberPerfModule *
 ensure (EmberPerfModules *self, EmberPerfModuleKind kind, const char *path, const char *build_id)
 {
-  const char *listed = g_hash_table_lookup (self->file->build_ids, path);
-  const char *id = *build_id == '\0' && listed != NULL ? listed : build_id;
-  g_autofree char *key = g_strdup_printf ("%d %s %s", kind, id, path);
+  g_autofree char *key = g_strdup_printf ("%d %s %s", kind, build_id, path);
   EmberPerfModule *module = g_hash_table_lookup (self->by_key, key);
 
   if (module == NULL)
     {
       module = g_new (EmberPerfModule, 1);
       *module = (EmberPerfModule){ kind, g_hash_table_size (self->by_key), g_strdup (path),
-                                   .build_id = g_strdup (id) };
+                                   .build_id = g_strdup (build_id) };
       g_hash_table_insert (self->by_key, g_steal_pointer (&key), module);
     }
 
@@ -113,81 +110,6 @@ ensure_jit (EmberPerfModules *self, gint32 pid)
   g_autofree char *name = g_strdup_printf ("perf-%d.map", pid);
 
   return ensure (self, EMBER_PERF_MODULE_JIT, name, "");
-}
-
-/* A runtime announces its jitdump file by mapping it. */
-void
-ember_perf_modules_add_user_map (EmberPerfModules *self, gint32 pid, const char *path, const char *build_id,
-                                 EmberMap *map)
-{
-  if (is_without_file (path) && *build_id == '\0')
-    {
-      map->module = ensure_jit (self, pid);
-      map->offset = map->start;
-      return;
-    }
-
-  map->module = ensure (self, EMBER_PERF_MODULE_FILE, path, build_id);
-  if (g_pattern_match_simple ("jit-*.dump", ember_path_get_file_name (path))
-      && ensure_jit (self, pid)->jit_dump_path == NULL)
-    ensure_jit (self, pid)->jit_dump_path = g_strdup (path);
-}
-
-/* The kernel's own map is called "[kernel.kallsyms]_text", and has the address of that symbol as its offset.
- */
-void
-ember_perf_modules_add_kernel_map (EmberPerfModules *self, const char *path, const char *build_id,
-                                   EmberMap *map)
-{
-  if (g_str_has_prefix (path, KERNEL_NAME))
-    {
-      EmberPerfModule *module = ensure (self, EMBER_PERF_MODULE_KERNEL, KERNEL_NAME, build_id);
-
-      g_free (self->kernel_reference);
-      self->kernel_reference = g_strdup (path + strlen (KERNEL_NAME));
-      self->kernel =
-          (EmberPerfKernel){ module->build_id, self->kernel.release, self->kernel_reference, *map };
-      map->module = module;
-    }
-  else
-    map->module = ensure (self, EMBER_PERF_MODULE_KERNEL_MODULE, path, build_id);
-
-  map->offset = map->start;
-}
-
-void
-ember_perf_modules_add_kernel_function (EmberPerfModules *self, const char *name, EmberMap *map)
-{
-  map->module = ensure (self, EMBER_PERF_MODULE_KERNEL_FUNCTION, name, "");
-}
-
-EmberPerfModule *
-ember_perf_modules_get_bare_kernel (EmberPerfModules *self)
-{
-  return ensure (self, EMBER_PERF_MODULE_KERNEL_FUNCTION, "", "");
-}
-
-/* Modules move independently of the kernel, so only the symbols of the same boot suit them. */
-static void
-open_kernel (EmberPerfModules *self, EmberPerfModule *module)
-{
-  const EmberPerfKernelSymbols *found = &self->kernel_symbols;
-
-  if (!self->has_sought_kernel)
-    self->kernel_symbols =
-        ember_perf_kernel_find_symbols (&self->kernel, self->files, ember_builder_get_job (self->builder));
-  self->has_sought_kernel = TRUE;
-
-  if (module->kind == EMBER_PERF_MODULE_KERNEL && found->vmlinux != NULL)
-    {
-      module->elf = found->vmlinux;
-      module->shift = found->vmlinux_shift;
-    }
-  else if (module->kind == EMBER_PERF_MODULE_KERNEL || found->shift == 0)
-    {
-      module->symbols = found->kallsyms;
-      module->shift = found->shift;
-    }
 }
 
 static EmberInput *
@@ -218,25 +140,124 @@ open_side_file (EmberPerfModules *self, const char *path)
 }
 
 static void
-open_jit (EmberPerfModules *self, EmberPerfModule *module)
+open_jit_dump (EmberPerfModules *self, EmberPerfModule *module)
 {
   const struct perf_event_attr *attr = &ember_perf_file_find_attr (self->file, 0)->attr;
-  g_autofree char *map_path = g_build_filename ("/tmp", module->path, NULL);
-  g_autoptr (EmberInput) map = open_side_file (self, map_path);
-  g_autoptr (EmberInput) dump =
+  g_autoptr (EmberInput) input =
       module->jit_dump_path != NULL ? open_side_file (self, module->jit_dump_path) : NULL;
 
-  module->jit_map = map != NULL ? ember_jit_new_for_map (map) : NULL;
-  module->jit_dump = dump != NULL ? ember_jit_new_for_dump (dump) : NULL;
-  if (module->jit_dump == NULL)
+  module->jit_dump = input != NULL ? ember_jit_new_for_dump (input) : NULL;
+  module->has_jit_times = module->jit_dump != NULL && ember_jit_has_times (module->jit_dump)
+                          && attr->use_clockid && attr->clockid == CLOCK_MONOTONIC;
+}
+
+static void
+add_jit_dump (EmberPerfModules *self, EmberPerfModule *module, const char *path)
+{
+  if (module->jit_dump_path != NULL)
     return;
 
-  module->has_jit_times =
-      ember_jit_has_times (module->jit_dump) && attr->use_clockid && attr->clockid == CLOCK_MONOTONIC;
-  if (!module->has_jit_times)
-    ember_builder_warn (self->builder,
-                        _ ("Compiled code is named after what was last at its address, so some names "
-                           "may be wrong. Record with “-k mono”."));
+  module->jit_dump_path = g_strdup (path);
+  if (module->is_open)
+    open_jit_dump (self, module);
+}
+
+/* A runtime announces its jitdump file by mapping it. */
+void
+ember_perf_modules_add_user_map (EmberPerfModules *self, gint32 pid, const char *path, const char *build_id,
+                                 EmberMap *map)
+{
+  if (is_without_file (path) && *build_id == '\0')
+    {
+      map->module = ensure_jit (self, pid);
+      map->offset = map->start;
+      return;
+    }
+
+  map->module = ensure (self, EMBER_PERF_MODULE_FILE, path, build_id);
+  if (g_pattern_match_simple ("jit-*.dump", ember_path_get_file_name (path)))
+    add_jit_dump (self, ensure_jit (self, pid), path);
+}
+
+/* The kernel's own map is called "[kernel.kallsyms]_text", and has the address of that symbol as its offset.
+ */
+void
+ember_perf_modules_add_kernel_map (EmberPerfModules *self, const char *path, const char *build_id,
+                                   EmberMap *map)
+{
+  if (g_str_has_prefix (path, KERNEL_NAME))
+    {
+      map->module = self->kernel_module = ensure (self, EMBER_PERF_MODULE_KERNEL, KERNEL_NAME, build_id);
+      g_free (self->kernel_reference);
+      self->kernel_reference = g_strdup (path + strlen (KERNEL_NAME));
+      self->kernel.reference = self->kernel_reference;
+      self->kernel.map = *map;
+    }
+  else
+    map->module = ensure (self, EMBER_PERF_MODULE_KERNEL_MODULE, path, build_id);
+
+  map->offset = map->start;
+}
+
+void
+ember_perf_modules_add_kernel_function (EmberPerfModules *self, const char *name, EmberMap *map)
+{
+  map->module = ensure (self, EMBER_PERF_MODULE_KERNEL_FUNCTION, name, "");
+}
+
+EmberPerfModule *
+ember_perf_modules_get_bare_kernel (EmberPerfModules *self)
+{
+  return ensure (self, EMBER_PERF_MODULE_KERNEL_FUNCTION, "", "");
+}
+
+/* In pipe mode, the list of build ids grows after the maps. */
+static void
+complete_build_id (EmberPerfModules *self, EmberPerfModule *module)
+{
+  const char *listed = g_hash_table_lookup (self->file->build_ids, module->path);
+
+  if (*module->build_id == '\0' && listed != NULL && !module->is_open)
+    {
+      g_free (module->build_id);
+      module->build_id = g_strdup (listed);
+    }
+}
+
+/* Modules move independently of the kernel, so only the symbols of the same boot suit them. */
+static void
+open_kernel (EmberPerfModules *self, EmberPerfModule *module)
+{
+  const EmberPerfKernelSymbols *found = &self->kernel_symbols;
+
+  if (!self->has_sought_kernel && self->kernel_module != NULL)
+    {
+      complete_build_id (self, self->kernel_module);
+      self->kernel.build_id = self->kernel_module->build_id;
+      self->kernel_symbols =
+          ember_perf_kernel_find_symbols (&self->kernel, self->files, ember_builder_get_job (self->builder));
+      self->has_sought_kernel = TRUE;
+    }
+
+  if (module->kind == EMBER_PERF_MODULE_KERNEL && found->vmlinux != NULL)
+    {
+      module->elf = found->vmlinux;
+      module->shift = found->vmlinux_shift;
+    }
+  else if (module->kind == EMBER_PERF_MODULE_KERNEL || found->shift == 0)
+    {
+      module->symbols = found->kallsyms;
+      module->shift = found->shift;
+    }
+}
+
+static void
+open_jit_map (EmberPerfModules *self, EmberPerfModule *module)
+{
+  g_autofree char *path = g_build_filename ("/tmp", module->path, NULL);
+  g_autoptr (EmberInput) input = open_side_file (self, path);
+
+  module->jit_map = input != NULL ? ember_jit_new_for_map (input) : NULL;
 }
 
 static EmberElf *
@@ -254,30 +275,6 @@ find_own_vdso (EmberPerfModules *self, const EmberPerfModule *module)
   return NULL;
 }
 
-static gboolean
-is_newer (const char *path, const char *than)
-{
-  GStatBuf file, other;
-
-  return than != NULL && g_stat (path, &file) == 0 && g_stat (than, &other) == 0
-         && file.st_mtime > other.st_mtime;
-}
-
-/* Without a build id, only its age can tell that the file at the recorded path has been built again. */
-static void
-check_build (EmberPerfModules *self, const EmberPerfModule *module)
-{
-  const char *path = ember_elf_get_path (module->elf);
-
-  if (*module->build_id != '\0' && !g_str_equal (module->build_id, ember_elf_get_build_id (module->elf)))
-    ember_builder_warn (self->builder, _ ("%s is not the build that was traced, so its names may be wrong."),
-                        path);
-  else if (*module->build_id == '\0' && g_str_equal (path, module->path)
-           && is_newer (path, self->recording_path))
-    ember_builder_warn (self->builder, _ ("%s is newer than the recording, so its names may be wrong."),
-                        path);
-}
-
 static void
 open_file (EmberPerfModules *self, EmberPerfModule *module)
 {
@@ -292,17 +289,6 @@ open_file (EmberPerfModules *self, EmberPerfModule *module)
   module->elf = ember_symbol_files_pair (self->files, path, module->build_id);
   if (module->elf == NULL && g_str_equal (path, VDSO_NAME))
     module->elf = find_own_vdso (self, module);
-
-  if (module->elf != NULL || *path == '[')
-    return;
-
-  ember_builder_add_missing_module (self->builder, module->path);
-  if (g_file_test ("/.flatpak-info", G_FILE_TEST_EXISTS))
-    ember_builder_warn (
-        self->builder,
-        _ ("A Flatpak app cannot see the programs and libraries of the system, so their stacks have no "
-           "names and cannot be unwound. Supply them with Load Symbols, or open the output of “perf "
-           "script --ns --show-switch-events”."));
 }
 
 void
@@ -313,7 +299,9 @@ ember_perf_modules_open (EmberPerfModules *self, EmberPerfModule *module)
   if (module->is_open)
     return;
 
+  complete_build_id (self, module);
   module->is_open = TRUE;
+  g_ptr_array_add (self->opened, module);
   module->frame = ember_mapping_describe (self->builder, (EmberSlice){ path, strlen (path) });
   if (module->kind >= EMBER_PERF_MODULE_KERNEL)
     module->frame.category = EMBER_CATEGORY_KERNEL;
@@ -321,17 +309,22 @@ ember_perf_modules_open (EmberPerfModules *self, EmberPerfModule *module)
   if (module->kind == EMBER_PERF_MODULE_FILE)
     open_file (self, module);
   else if (module->kind == EMBER_PERF_MODULE_JIT)
-    open_jit (self, module);
+    {
+      open_jit_map (self, module);
+      open_jit_dump (self, module);
+    }
   else if (module->kind != EMBER_PERF_MODULE_KERNEL_FUNCTION)
     open_kernel (self, module);
 
-  if (module->elf == NULL)
-    return;
+  if (module->elf != NULL)
+    module->symbols = ember_elf_get_symbols (module->elf);
+}
 
-  check_build (self, module);
-  if (self->n_prefetches++ < MAX_PREFETCHES)
-    ember_elf_prefetch_dwarf (module->elf);
-  module->symbols = ember_elf_get_symbols (module->elf);
+void
+ember_perf_modules_report (EmberPerfModules *self)
+{
+  for (guint i = 0; i < self->opened->len; i++)
+    ember_perf_module_report (g_ptr_array_index (self->opened, i), self->builder, self->recording_path);
 }
 
 gboolean

@@ -25,6 +25,8 @@ typedef struct
   guint32 index; /* from 0, without gaps */
   char *path;    /* of a kernel function, its name */
 
+  char *build_id; /* may be empty */
+
   /* Once it is open. */
   EmberFrame frame; /* without a name */
   const EmberSymbolTable *symbols;
@@ -35,7 +37,6 @@ typedef struct
 
   /*< private >*/
   gboolean is_open;
-  char *build_id;
   char *jit_dump_path;
   guint64 shift;
 } EmberPerfModule;
@@ -58,10 +59,11 @@ void ember_perf_modules_add_kernel_function (EmberPerfModules *self, const char 
 /* For the kernel's addresses that are in no map. It has no symbols. */
 EmberPerfModule *ember_perf_modules_get_bare_kernel (EmberPerfModules *self);
 
-/* Finds the module's files, and warns if they are in doubt. Only the first call does anything. */
+/* Finds the module's files. Only the first call does anything. */
 void ember_perf_modules_open (EmberPerfModules *self, EmberPerfModule *module);
+
+/* Warns of the open modules whose files are missing or in doubt. */
+void ember_perf_modules_report (EmberPerfModules *self);
 
 /* The address by which the symbols of an open module know the byte at @offset. */
 gboolean ember_perf_module_find_address (const EmberPerfModule *self, guint64 offset, guint64 *address);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberPerfModules, ember_perf_modules_free)

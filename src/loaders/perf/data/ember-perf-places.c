@@ -3,6 +3,7 @@
 #include "ember-perf-places.h"
 
 #include "ember-demangle.h"
+#include "ember-dwarf-prefetch.h"
 #include "ember-mapping.h"
 #include "ember-trie.h"
 
@@ -44,9 +45,10 @@ struct _EmberPerfPlaces
   const EmberMaps *maps;
   guint64 time_ns;
 
-  EmberTrie keys; /* by module, with the function if it is compiled code, and then by offset */
-  GArray *places; /* by node of `keys` */
-  GArray *frames; /* EmberPerfFrame */
+  EmberDwarfPrefetch *prefetch; /* until the first place is described */
+  EmberTrie keys;               /* by module, with the function if it is compiled code, and then by offset */
+  GArray *places;               /* by node of `keys` */
+  GArray *frames;               /* EmberPerfFrame */
   GArray *dwarf_frames;
   GHashTable *names; /* the builder's ids, by the address of a text of the symbols */
   CacheEntry cache[1 << CACHE_BITS];
@@ -59,14 +61,14 @@ place_clear (gpointer data)
 }
 
 EmberPerfPlaces *
-ember_perf_places_new (EmberBuilder *builder, EmberPerfModules *modules, const EmberMaps *kernel_maps)
+ember_perf_places_new (EmberBuilder *builder, EmberPerfModules *modules)
 {
   EmberPerfPlaces *self = g_new0 (EmberPerfPlaces, 1);
 
   self->builder = builder;
   self->modules = modules;
   self->bare_kernel = ember_perf_modules_get_bare_kernel (modules);
-  self->kernel_maps = kernel_maps;
+  self->prefetch = ember_dwarf_prefetch_new (ember_builder_get_job (builder));
   ember_trie_init (&self->keys);
   self->places = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Place)), 1);
   g_array_set_clear_func (self->places, place_clear);
@@ -80,12 +82,19 @@ ember_perf_places_new (EmberBuilder *builder, EmberPerfModules *modules, const E
 void
 ember_perf_places_free (EmberPerfPlaces *self)
 {
+  g_clear_pointer (&self->prefetch, ember_dwarf_prefetch_free);
   ember_trie_clear (&self->keys);
   g_array_unref (self->places);
   g_array_unref (self->frames);
   g_array_unref (self->dwarf_frames);
   g_hash_table_unref (self->names);
   g_free (self);
+}
+
+void
+ember_perf_places_set_kernel_maps (EmberPerfPlaces *self, const EmberMaps *maps)
+{
+  self->kernel_maps = maps;
 }
 
 void
@@ -114,6 +123,7 @@ ensure_place (EmberPerfPlaces *self, EmberPerfModule *module, guint64 offset)
 {
   guint64 key = module->index;
   EmberJitPlace compiled;
+  guint64 address;
   guint32 id;
 
   ember_perf_modules_open (self->modules, module);
@@ -125,6 +135,8 @@ ensure_place (EmberPerfPlaces *self, EmberPerfModule *module, guint64 offset)
     {
       g_array_set_size (self->places, id + 1);
       *get_place (self, id) = (Place){ module, offset, self->time_ns };
+      if (module->elf != NULL && ember_perf_module_find_address (module, offset, &address))
+        ember_dwarf_prefetch_add (self->prefetch, module->elf, address);
     }
 
   return id;
@@ -349,6 +361,7 @@ ember_perf_places_push (EmberPerfPlaces *self, guint32 place, EmberPerfStack *st
 
   if (entry->n_frames == 0)
     {
+      g_clear_pointer (&self->prefetch, ember_dwarf_prefetch_free);
       entry->first_frame = self->frames->len;
       if (place == EMBER_PERF_NOWHERE)
         add_frame (self, (EmberFrame){ 0 }, FALSE);

@@ -14,9 +14,10 @@
 typedef struct _EmberPerfPlaces EmberPerfPlaces;
 
 /* The arguments must outlive the result. */
-EmberPerfPlaces *ember_perf_places_new (EmberBuilder *builder, EmberPerfModules *modules,
-                                        const EmberMaps *kernel_maps);
+EmberPerfPlaces *ember_perf_places_new (EmberBuilder *builder, EmberPerfModules *modules);
 void ember_perf_places_free (EmberPerfPlaces *self);
+
+void ember_perf_places_set_kernel_maps (EmberPerfPlaces *self, const EmberMaps *maps);
 
 /* The process and the time of the user addresses that follow. */
 void ember_perf_places_enter (EmberPerfPlaces *self, const EmberMaps *maps, guint64 time_ns);
@@ -27,7 +28,5 @@ guint32 ember_perf_places_find_kernel (EmberPerfPlaces *self, guint64 address);
 /* The user code, for the unwinder. */
 EmberCode ember_perf_places_get_code (EmberPerfPlaces *self);
 
-/* Pushes the function at @place, and those inlined there. */
+/* Pushes the function at @place, and those inlined there. No more places can be found afterwards. */
 void ember_perf_places_push (EmberPerfPlaces *self, guint32 place, EmberPerfStack *stack);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberPerfPlaces, ember_perf_places_free)

@@ -2,97 +2,62 @@
 
 #include "ember-perf-replay.h"
 
+#include "ember-numbers.h"
+#include "ember-sort.h"
 #include "ember-words.h"
 
 #define POLL_EVERY_RECORDS 4096
 
-typedef struct
+/* The process that stands for the kernel in the address space. */
+#define KERNEL_PID G_MININT32
+
+struct _EmberPerfReplay
 {
   EmberPerfScan *scan;
   EmberPerfModules *modules;
+  EmberJob *job;
   EmberAddressSpace *space;
-  GHashTable *comms; /* ids among the batch's, by thread */
-} Replay;
+  GHashTable *comms;      /* ids among the batch's, by thread */
+  GPtrArray *maps;        /* by sample */
+  guint64 time_ns;        /* of the latest that was applied */
+  gboolean is_disordered; /* a record came later than its round allows */
+};
 
-static gsize
-find_run_end (const EmberPerfTurn *turns, gsize start, gsize count)
+EmberPerfReplay *
+ember_perf_replay_new (EmberPerfScan *scan, EmberPerfModules *modules, EmberJob *job)
 {
-  gsize end = MIN (start + 1, count);
+  EmberPerfReplay *self = g_new (EmberPerfReplay, 1);
 
-  while (end < count && turns[end].time_ns >= turns[end - 1].time_ns)
-    end++;
-
-  return end;
+  *self = (EmberPerfReplay){
+    scan, modules, job, ember_address_space_new (), g_hash_table_new (NULL, NULL), g_ptr_array_new ()
+  };
+  return self;
 }
 
-/* Returns how many runs it has made. */
-static gsize
-merge_pairs_of_runs (const EmberPerfTurn *from, EmberPerfTurn *to, gsize count)
+void
+ember_perf_replay_free (EmberPerfReplay *self)
 {
-  gsize n_runs = 0;
-
-  for (gsize start = 0, end; start < count; start = end, n_runs++)
-    {
-      gsize middle = find_run_end (from, start, count);
-      gsize left = start;
-      gsize right = middle;
-
-      end = find_run_end (from, middle, count);
-      for (gsize i = start; i < end; i++)
-        to[i] = right == end || (left < middle && from[left].time_ns <= from[right].time_ns) ? from[left++]
-                                                                                             : from[right++];
-    }
-
-  return n_runs;
-}
-
-/* Each CPU's buffer is written in turn, so the file is made of long sorted runs. Ties keep their order. */
-static void
-sort_turns (GArray *array, EmberJob *job)
-{
-  g_autofree EmberPerfTurn *spare = g_new0 (EmberPerfTurn, array->len);
-  EmberPerfTurn *turns = (EmberPerfTurn *) array->data;
-
-  do
-    merge_pairs_of_runs (turns, spare, array->len);
-  while (merge_pairs_of_runs (spare, turns, array->len) > 1 && ember_job_poll (job));
-}
-
-/* In place: each cycle of the permutation is followed once. */
-static void
-put_in_order (EmberPerfRecord *records, EmberPerfTurn *turns, guint32 count)
-{
-  for (guint32 first = 0; first < count; first++)
-    {
-      EmberPerfRecord displaced = records[first];
-      guint32 to = first;
-
-      for (guint32 from; (from = turns[to].record) != first; to = from)
-        {
-          records[to] = records[from];
-          turns[to].record = to;
-        }
-
-      records[to] = displaced;
-      turns[to].record = to;
-    }
+  g_ptr_array_unref (self->maps);
+  g_hash_table_unref (self->comms);
+  ember_address_space_free (self->space);
+  g_free (self);
 }
 
 static void
-set_comm (Replay *self, gint32 tid, EmberStringId comm)
+set_comm (EmberPerfReplay *self, gint32 tid, EmberStringId comm)
 {
   g_hash_table_insert (self->comms, GINT_TO_POINTER (tid), GUINT_TO_POINTER (comm));
 }
 
 static EmberStringId
-find_comm (Replay *self, gint32 tid)
+find_comm (EmberPerfReplay *self, gint32 tid)
 {
   return GPOINTER_TO_UINT (g_hash_table_lookup (self->comms, GINT_TO_POINTER (tid)));
 }
 
 /* The stand-ins are those of perf. */
 static EmberStringId
-get_comm (Replay *self, gint32 tid)
+get_comm (EmberPerfReplay *self, gint32 tid)
 {
   EmberStringId comm = find_comm (self, tid);
   char name[16];
@@ -106,7 +71,7 @@ get_comm (Replay *self, gint32 tid)
 }
 
 static void
-apply_change (Replay *self, const EmberPerfChange *change)
+apply_change (EmberPerfReplay *self, const EmberPerfChange *change)
 {
   EmberSlice name = ember_strings_get_slice (self->scan->texts, change->name);
   const char *build_id = ember_strings_get (self->scan->texts, change->build_id);
@@ -125,12 +90,12 @@ apply_change (Replay *self, const EmberPerfChange *change)
 
     case EMBER_PERF_CHANGE_KERNEL_MAP:
       ember_perf_modules_add_kernel_map (self->modules, name.text, build_id, &map);
-      ember_address_space_map (self->space, EMBER_PERF_KERNEL_PID, &map);
+      ember_address_space_map (self->space, KERNEL_PID, &map);
       break;
 
     case EMBER_PERF_CHANGE_KERNEL_FUNCTION:
       ember_perf_modules_add_kernel_function (self->modules, name.text, &map);
-      ember_address_space_map (self->space, EMBER_PERF_KERNEL_PID, &map);
+      ember_address_space_map (self->space, KERNEL_PID, &map);
       break;
 
     case EMBER_PERF_CHANGE_EXEC:
@@ -150,33 +115,78 @@ apply_change (Replay *self, const EmberPerfChange *change)
     }
 }
 
-void
-ember_perf_replay (EmberPerfScan *scan, EmberPerfModules *modules, EmberAddressSpace *space,
-                   const EmberMaps **maps, EmberJob *job)
+static void
+apply (EmberPerfReplay *self, EmberPerfRecord *record)
 {
-  g_autoptr (GHashTable) comms = g_hash_table_new (NULL, NULL);
-  EmberPerfRecord *records = (EmberPerfRecord *) scan->batch.records->data;
-  Replay self = { scan, modules, space, comms };
-  guint n_kept = 0;
-
-  sort_turns (scan->turns, job);
-  put_in_order (records, (EmberPerfTurn *) scan->turns->data, scan->turns->len);
-
-  for (guint i = 0; i < scan->turns->len && (i % POLL_EVERY_RECORDS != 0 || ember_job_poll (job)); i++)
+  if (record->kind == EMBER_PERF_OTHER_RECORD)
     {
-      EmberPerfRecord *record = &records[i];
-
-      if (record->kind == EMBER_PERF_OTHER_RECORD)
-        {
-          apply_change (&self, &g_array_index (scan->changes, EmberPerfChange, record->stack));
-          continue;
-        }
-
-      if (record->kind == EMBER_PERF_SAMPLE)
-        maps[record->stack] = ember_address_space_snapshot (space, record->pid);
-      record->comm = get_comm (&self, record->tid);
-      records[n_kept++] = *record;
+      apply_change (self, &g_array_index (self->scan->changes, EmberPerfChange, record->stack));
+      return;
     }
 
-  g_array_set_size (scan->batch.records, n_kept);
+  if (record->kind == EMBER_PERF_SAMPLE)
+    self->maps->pdata[record->stack] = (gpointer) ember_address_space_snapshot (self->space, record->pid);
+  record->comm = get_comm (self, record->tid);
+  g_array_append_vals (self->scan->batch.records, record, 1);
+}
+
+static int
+compare_pending (gconstpointer a, gconstpointer b)
+{
+  return EMBER_COMPARE (((const EmberPerfPending *) a)->time_ns, ((const EmberPerfPending *) b)->time_ns);
+}
+
+void
+ember_perf_replay_advance (EmberPerfReplay *self, guint64 time_ns)
+{
+  GArray *array = self->scan->pending;
+  EmberPerfPending *pending = (EmberPerfPending *) array->data;
+  guint count = 0;
+
+  g_ptr_array_set_size (self->maps, (int) self->scan->n_samples);
+  ember_sort (pending, array->len, sizeof *pending, compare_pending, self->job);
+
+  for (; count < array->len && pending[count].time_ns <= time_ns; count++)
+    {
+      if (count % POLL_EVERY_RECORDS == 0 && !ember_job_poll (self->job))
+        break;
+
+      self->is_disordered |= pending[count].time_ns < self->time_ns;
+      self->time_ns = pending[count].time_ns;
+      apply (self, &pending[count].record);
+    }
+
+  if (count > 0)
+    g_array_remove_range (array, 0, count);
+}
+
+/* Those without a true time come last. */
+static int
+compare_records (gconstpointer a, gconstpointer b)
+{
+  return EMBER_COMPARE ((guint64) ((const EmberPerfRecord *) a)->time_ns,
+                        (guint64) ((const EmberPerfRecord *) b)->time_ns);
+}
+
+void
+ember_perf_replay_finish (EmberPerfReplay *self)
+{
+  GArray *records = self->scan->batch.records;
+
+  ember_perf_replay_advance (self, G_MAXUINT64);
+  g_free (g_array_steal (self->scan->pending, NULL));
+  if (self->is_disordered)
+    ember_sort (records->data, records->len, sizeof (EmberPerfRecord), compare_records, self->job);
+}
+
+const EmberMaps *
+ember_perf_replay_get_maps (const EmberPerfReplay *self, guint32 sample)
+{
+  return g_ptr_array_index (self->maps, sample);
+}
+
+const EmberMaps *
+ember_perf_replay_get_kernel_maps (const EmberPerfReplay *self)
+{
+  return ember_address_space_snapshot (self->space, KERNEL_PID);
 }

@@ -1,17 +1,26 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Between the two passes: applies the records in the order of time. */
+/* Applies the scan's pending records in the order of time, which tells the maps and the thread's name for
+ * each. All but the changes go into the scan's batch. */
 
 #pragma once
 
 #include "ember-perf-modules.h"
 #include "ember-perf-scan.h"
 
-/* The process that stands for the kernel in the address space. */
-#define EMBER_PERF_KERNEL_PID G_MININT32
+typedef struct _EmberPerfReplay EmberPerfReplay;
 
-/* Sorts the scan's records, takes the changes out of them, and gives the others their thread's name. Sets
- * @maps, for each of the file's samples, to those of its process at its time. A map's module is an
- * EmberPerfModule. */
-void ember_perf_replay (EmberPerfScan *scan, EmberPerfModules *modules, EmberAddressSpace *space,
-                        const EmberMaps **maps, EmberJob *job);
+/* The arguments must outlive the result. */
+EmberPerfReplay *ember_perf_replay_new (EmberPerfScan *scan, EmberPerfModules *modules, EmberJob *job);
+void ember_perf_replay_free (EmberPerfReplay *self);
+
+/* Applies those that the scan has so far, up to and with @time_ns. */
+void ember_perf_replay_advance (EmberPerfReplay *self, guint64 time_ns);
+
+/* Applies the rest. */
+void ember_perf_replay_finish (EmberPerfReplay *self);
+
+/* Those of the process at the time of the file's sample with that number, which must have been applied; and
+ * the kernel's latest. A map's module is an EmberPerfModule. */
+const EmberMaps *ember_perf_replay_get_maps (const EmberPerfReplay *self, guint32 sample);
+const EmberMaps *ember_perf_replay_get_kernel_maps (const EmberPerfReplay *self);

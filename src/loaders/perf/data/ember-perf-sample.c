@@ -137,7 +137,8 @@ ember_perf_sample_parse (EmberPerfSample *self, const EmberPerfFile *file, Ember
   const struct perf_event_attr *attr;
   guint64 type;
 
-  *self = (EmberPerfSample){ find_attr (file, body) };
+  self->attr = find_attr (file, body);
+  self->counters = self->raw = self->branches = self->registers = (EmberSlice){ 0 };
   if (self->attr == NULL)
     return FALSE;
 

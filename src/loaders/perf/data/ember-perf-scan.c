@@ -18,7 +18,7 @@ ember_perf_scan_init (EmberPerfScan *self, EmberPerfFile *file, EmberBuilder *bu
   *self = (EmberPerfScan){
     .file = file,
     .labels = ember_label_writer_new (builder),
-    .turns = g_array_new (FALSE, FALSE, sizeof (EmberPerfTurn)),
+    .pending = g_array_new (FALSE, FALSE, sizeof (EmberPerfPending)),
     .changes = g_array_new (FALSE, FALSE, sizeof (EmberPerfChange)),
     .texts = ember_strings_new (),
     .deferred_chains = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref),
@@ -32,7 +32,7 @@ void
 ember_perf_scan_clear (EmberPerfScan *self)
 {
   ember_perf_batch_clear (&self->batch);
-  g_array_unref (self->turns);
+  g_array_unref (self->pending);
   g_array_unref (self->changes);
   ember_strings_free (self->texts);
   g_hash_table_unref (self->deferred_chains);
@@ -46,16 +46,17 @@ static void
 add_record (EmberPerfScan *self, EmberPerfRecord *record, const EmberPerfStamp *stamp)
 {
   gboolean has_true_time = stamp->has_time && stamp->time_ns <= EMBER_MAX_MAGNITUDE;
-  EmberPerfTurn turn = { stamp->has_time ? stamp->time_ns : self->time_ns, self->batch.records->len };
+  guint64 time_ns = stamp->has_time ? stamp->time_ns : self->time_ns;
 
   if (has_true_time)
     self->time_ns = stamp->time_ns;
+  self->latest_ns = MAX (self->latest_ns, time_ns);
 
   record->time_ns = has_true_time ? (gint64) stamp->time_ns : EMBER_PERF_ABSENT;
   record->pid = stamp->pid;
   record->tid = stamp->tid;
-  g_array_append_vals (self->batch.records, record, 1);
-  g_array_append_val (self->turns, turn);
+  g_array_append_vals (self->pending, &(EmberPerfPending){ time_ns, *record }, 1);
+  self->n_records++;
 }
 
 static void
@@ -366,18 +367,23 @@ read_record (EmberPerfScan *self, EmberPerfRawRecord *raw)
     case EMBER_PERF_TYPE_DEFERRED_CHAIN:
       return read_deferred_chain (self, raw->body);
 
+    case EMBER_PERF_TYPE_ROUND_END:
+      self->settled = self->last_round;
+      self->last_round = (EmberPerfRound){ self->latest_ns, self->n_samples };
+      return TRUE;
+
     default:
       return read_own_record (self, raw);
     }
 }
 
 void
-ember_perf_scan_read (EmberPerfScan *self, EmberPerfStream *stream)
+ember_perf_scan_read (EmberPerfScan *self, const EmberPerfBlock *block)
 {
-  EmberPerfRawRecord raw;
-
-  while (ember_perf_stream_read (stream, &raw))
+  for (guint i = 0; i < block->records->len; i++)
     {
+      EmberPerfRawRecord raw = *ember_perf_block_get (block, i);
+
       self->n_malformed += !read_record (self, &raw);
       self->n_samples += raw.type == PERF_RECORD_SAMPLE;
     }

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The first pass over the records. It keeps all but the stacks, which take the maps of their time to be
- * understood: the records are not in the order of time, and the stacks are too large to be kept for sorting.
- */
+/* Keeps all of the records but the stacks. Those take the maps of their time to be understood, and are too
+ * large to be kept until the records are in the order of time. */
 
 #pragma once
 
@@ -37,26 +36,38 @@ typedef struct
   guint64 offset;
 } EmberPerfChange;
 
+/* For now, the `stack` of a sample is its number among the file's samples, and that of an
+ * EMBER_PERF_OTHER_RECORD is an index of the scan's `changes`. */
 typedef struct
 {
-  guint64 time_ns;
-  guint32 record;
-} EmberPerfTurn;
+  guint64 time_ns; /* when it applies, also if it has no time of its own */
+  EmberPerfRecord record;
+} EmberPerfPending;
+
+/* The file up to the end of a round. */
+typedef struct
+{
+  guint64 latest_ns;
+  guint32 n_samples;
+} EmberPerfRound;
 
 typedef struct
 {
   EmberPerfFile *file;
   EmberLabelWriter *labels;
 
-  /* In the file's order. For now, the `stack` of a sample is its number among the file's samples, and that of
-   * an EMBER_PERF_OTHER_RECORD is an index of `changes`. */
   EmberPerfBatch batch;
-  GArray *turns; /* for each record: when it applies, also if it has no time of its own */
+  GArray *pending; /* the replay moves these into the batch */
   GArray *changes;
   EmberStrings *texts;
   GHashTable *deferred_chains; /* GBytes, by cookie */
 
+  /* perf writes the buffers of all CPUs in rounds. No later record has a time before the end of the last
+   * round but one. */
+  EmberPerfRound settled;
+
   guint32 n_samples;
+  guint64 n_records; /* that became pending */
   guint64 n_malformed;
   guint64 n_dumps;
   guint64 n_foreign_dumps; /* of a processor that we cannot unwind */
@@ -64,6 +75,8 @@ typedef struct
 
   /*< private >*/
   guint64 time_ns;
+  guint64 latest_ns;
+  EmberPerfRound last_round;
   EmberTrie counters; /* by id, and then by thread */
   GArray *counter_values;
 } EmberPerfScan;
@@ -71,4 +84,4 @@ typedef struct
 /* Records of pipe mode are added to @file. */
 void ember_perf_scan_init (EmberPerfScan *self, EmberPerfFile *file, EmberBuilder *builder);
 void ember_perf_scan_clear (EmberPerfScan *self);
-void ember_perf_scan_read (EmberPerfScan *self, EmberPerfStream *stream);
+void ember_perf_scan_read (EmberPerfScan *self, const EmberPerfBlock *block);

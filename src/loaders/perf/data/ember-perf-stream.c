@@ -6,8 +6,8 @@
 
 #define HEADER_SIZE 8
 
-/* Room for the largest record and for one block of zstd. */
-#define UNPACKED_SIZE ((gsize) 256 << 10)
+#define MAX_RECORD_SIZE G_MAXUINT16
+#define BLOCK_SIZE ((gsize) 1 << 20)
 
 struct _EmberPerfStream
 {
@@ -20,9 +20,35 @@ struct _EmberPerfStream
   ZSTD_DCtx *zstd;
   ZSTD_inBuffer packed;
   gboolean may_unpack_more;
-  guint8 *buffer;
-  EmberCursor unpacked;
+
+  /* The block at hand gets unpacked records from its start, and the others from its end. */
+  EmberPerfBlock *block;
+  guint8 *unlisted; /* an unpacked record that is not yet whole */
+  guint8 *room;
+  guint8 *room_end;
+
+  /* That record, from one block to the next. */
+  guint8 carried[MAX_RECORD_SIZE];
+  gsize n_carried;
 };
+
+EmberPerfBlock *
+ember_perf_block_new (void)
+{
+  EmberPerfBlock *self = g_new (EmberPerfBlock, 1);
+
+  *self = (EmberPerfBlock){ g_array_new (FALSE, FALSE, sizeof (EmberPerfRawRecord)), g_malloc (BLOCK_SIZE) };
+  return self;
+}
+
+void
+ember_perf_block_free (EmberPerfBlock *self)
+{
+  g_array_unref (self->records);
+  g_free (self->bytes);
+  g_free (self->tracing_data);
+  g_free (self);
+}
 
 EmberPerfStream *
 ember_perf_stream_new (EmberInput *input, guint64 offset, guint64 end)
@@ -32,7 +58,6 @@ ember_perf_stream_new (EmberInput *input, guint64 offset, guint64 end)
   self->job = ember_input_get_job (input);
   self->reader = ember_input_open (input);
   self->end = end;
-  self->unpacked = ember_cursor_over (NULL, 0);
   if (!ember_reader_skip (self->reader, offset))
     self->damage.kind = EMBER_DAMAGE_CUT_SHORT;
   self->damage.n_read = ember_reader_get_offset (self->reader);
@@ -44,7 +69,6 @@ void
 ember_perf_stream_free (EmberPerfStream *self)
 {
   ZSTD_freeDCtx (self->zstd);
-  g_free (self->buffer);
   ember_reader_free (self->reader);
   g_free (self);
 }
@@ -85,7 +109,7 @@ read_payload (EmberPerfStream *self, EmberPerfRawRecord *record)
   if (record->type == EMBER_PERF_TYPE_HARDWARE_TRACE)
     {
       size = ember_cursor_read_le (&record->body, 8);
-      record->body = ember_cursor_over (NULL, 0);
+      record->body = ember_cursor_over ("", 0);
       return ember_reader_skip (self->reader, size);
     }
 
@@ -103,8 +127,7 @@ read_stored (EmberPerfStream *self, EmberPerfRawRecord *record)
   gsize size;
 
   if (self->damage.n_read >= self->end || (available == 0 && self->end == G_MAXUINT64))
-    return stop (self, ember_cursor_get_remaining (&self->unpacked) > 0 ? EMBER_DAMAGE_CUT_SHORT
-                                                                        : EMBER_DAMAGE_NONE);
+    return stop (self, self->unlisted < self->room ? EMBER_DAMAGE_CUT_SHORT : EMBER_DAMAGE_NONE);
   if (available < HEADER_SIZE)
     return stop (self, EMBER_DAMAGE_CUT_SHORT);
 
@@ -132,60 +155,94 @@ begin_unpacking (EmberPerfStream *self, EmberPerfRawRecord *record)
 
   if (record->type == EMBER_PERF_TYPE_COMPRESSED_WITH_SIZE)
     size = ember_cursor_read_le (&record->body, 8);
-  if (self->buffer == NULL)
-    {
-      self->zstd = ZSTD_createDCtx ();
-      self->buffer = g_malloc (UNPACKED_SIZE);
-    }
+  if (self->zstd == NULL)
+    self->zstd = ZSTD_createDCtx ();
 
   self->packed = (ZSTD_inBuffer){ record->body.next, MIN (size, ember_cursor_get_remaining (&record->body)) };
   self->may_unpack_more = TRUE;
 }
 
 static gboolean
+list_unpacked (EmberPerfStream *self)
+{
+  while (self->room - self->unlisted >= HEADER_SIZE)
+    {
+      gsize size = get_size (self->unlisted);
+      EmberPerfRawRecord record;
+
+      if (size < HEADER_SIZE)
+        return stop (self, EMBER_DAMAGE_GARBLED);
+      if (size > (gsize) (self->room - self->unlisted))
+        break;
+
+      record = parse (self->unlisted);
+      g_array_append_val (self->block->records, record);
+      self->unlisted += size;
+    }
+
+  return TRUE;
+}
+
+static gboolean
 unpack_more (EmberPerfStream *self)
 {
-  ZSTD_outBuffer out = { self->buffer, UNPACKED_SIZE, ember_cursor_get_remaining (&self->unpacked) };
+  ZSTD_outBuffer out = { self->room, self->room_end - self->room };
 
-  memmove (self->buffer, self->unpacked.next, out.pos);
   if (self->zstd == NULL || ZSTD_isError (ZSTD_decompressStream (self->zstd, &out, &self->packed)))
     return stop (self, EMBER_DAMAGE_GARBLED);
 
-  self->unpacked = ember_cursor_over (self->buffer, out.pos);
+  self->room += out.pos;
   self->may_unpack_more = self->packed.pos < self->packed.size || out.pos == out.size;
-  return ember_job_poll (self->job);
+  return list_unpacked (self);
+}
+
+/* Tracing data has no bound on its size, so it lies apart, and ends the block. */
+static void
+copy_stored (EmberPerfStream *self, EmberPerfRawRecord record)
+{
+  gsize size = ember_cursor_get_remaining (&record.body);
+  guint8 *copy;
+
+  if (G_UNLIKELY (record.type == EMBER_PERF_TYPE_TRACING))
+    copy = self->block->tracing_data = g_malloc (size + 1);
+  else
+    copy = (self->room_end -= HEADER_SIZE + size);
+
+  record.body = ember_cursor_over (memcpy (copy, record.body.next, size), size);
+  g_array_append_val (self->block->records, record);
+}
+
+static gboolean
+read_more (EmberPerfStream *self)
+{
+  EmberPerfRawRecord record;
+
+  if (self->may_unpack_more)
+    return unpack_more (self);
+  if (!read_stored (self, &record))
+    return FALSE;
+
+  if (record.type == EMBER_PERF_TYPE_COMPRESSED || record.type == EMBER_PERF_TYPE_COMPRESSED_WITH_SIZE)
+    begin_unpacking (self, &record);
+  else
+    copy_stored (self, record);
+  return TRUE;
 }
 
 gboolean
-ember_perf_stream_read (EmberPerfStream *self, EmberPerfRawRecord *record)
+ember_perf_stream_read (EmberPerfStream *self, EmberPerfBlock *block)
 {
-  while (self->damage.kind == EMBER_DAMAGE_NONE)
-    {
-      gsize available = ember_cursor_get_remaining (&self->unpacked);
+  gboolean goes_on = self->damage.kind == EMBER_DAMAGE_NONE && ember_job_poll (self->job);
 
-      if (available >= HEADER_SIZE && available >= get_size (self->unpacked.next))
-        {
-          if (get_size (self->unpacked.next) < HEADER_SIZE)
-            return stop (self, EMBER_DAMAGE_GARBLED);
+  self->block = block;
+  self->unlisted = memcpy (block->bytes, self->carried, self->n_carried);
+  self->room = block->bytes + self->n_carried;
+  self->room_end = block->bytes + BLOCK_SIZE;
 
-          *record = parse (self->unpacked.next);
-          self->unpacked.next = record->body.end;
-          return TRUE;
-        }
+  while (goes_on && self->room_end - self->room >= MAX_RECORD_SIZE && block->tracing_data == NULL)
+    goes_on = read_more (self);
 
-      if (self->may_unpack_more)
-        {
-          if (!unpack_more (self))
-            return FALSE;
-        }
-      else if (!read_stored (self, record))
-        return FALSE;
-      else if (record->type == EMBER_PERF_TYPE_COMPRESSED
-               || record->type == EMBER_PERF_TYPE_COMPRESSED_WITH_SIZE)
-        begin_unpacking (self, record);
-      else
-        return TRUE;
-    }
-
-  return FALSE;
+  self->n_carried = goes_on ? self->room - self->unlisted : 0;
+  memcpy (self->carried, self->unlisted, self->n_carried);
+  return goes_on;
 }
