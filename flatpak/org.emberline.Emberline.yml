@@ -47,26 +47,29 @@ modules:
     build-options:
       cflags: -std=gnu17 -fPIC
     sources:
-      - type: git
-        url: https://sourceware.org/git/binutils-gdb.git
-        tag: binutils-2_40
+      - type: archive
+        url: https://ftp.gnu.org/gnu/binutils/binutils-2.44.tar.xz
+        sha256: ce2017e059d63e67ddb9240e9d4ec49c2893605035cd60e92ad53177f4377237
 
-  # CTF 2 needs version 2.1.
+  # CTF 2 needs version 2.1. Its tests, which a plain `make` would build, are left out.
   - name: babeltrace2
-    config-opts:
-      - --disable-debug-info
-      - --disable-man-pages
-      - --disable-static
-      - --disable-Werror
+    buildsystem: simple
+    build-commands:
+      - autoreconf --force --install
+      - ./configure --prefix=/app --libdir=/app/lib --disable-debug-info --disable-man-pages
+        --disable-static --disable-dependency-tracking
+      - make -C include install
+      - make -C src -j$FLATPAK_BUILDER_N_JOBS
+      - make -C src install
     build-options:
       cflags: -std=gnu17
     cleanup:
       - /bin
-      - /share
     sources:
       - type: git
         url: https://github.com/efficios/babeltrace.git
-        tag: v2.1.1
+        tag: v2.1.2
+        commit: fe2ecfdfda10b52e326aeb4f13ae566fc71a9e5b
 
   - name: emberline
     buildsystem: meson
