@@ -1,18 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Recording without performance events. Sleeping threads are read from outside, and running ones are stopped
- * for a moment with ptrace. Should the recorder die, the kernel lets all of them go on. */
+ * for a moment with ptrace. Should the recorder die, the kernel lets them go on. */
 
 #include "ember-sampler.h"
 
-#include <signal.h>
 #include <string.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 
 #include "ember-polled-maps.h"
 #include "ember-polled-thread.h"
-#include "ember-registers.h"
+#include "ember-tracee.h"
 
 /* With many threads, the interval grows to this many times what a round costs. */
 #define INTERVAL_PER_COST 5
@@ -22,6 +21,7 @@
 typedef struct
 {
   EmberPolledThread polled;
+  EmberTracee tracee;
   gint64 asked_ns; /* when it was asked to stop; 0 if it was not */
   gint64 named_ns;
   char name[32];
@@ -65,6 +65,7 @@ add_thread (PollSampler *self, gint32 tid)
   EmberTask task = ember_task_find (tid);
   Thread *thread = g_new0 (Thread, 1);
 
+  thread->tracee.task = task;
   ember_polled_thread_init (&thread->polled, self->writer, task);
   g_hash_table_insert (self->threads, GINT_TO_POINTER (tid), thread);
   if (task.pid == tid)
@@ -109,7 +110,7 @@ poll_thread_cb (gpointer key, gpointer value, gpointer data)
     }
 
   stack = ember_stack_copy_new_from_waiting (task, self->writer->stack_bytes, &is_running);
-  if (is_running && ptrace (PTRACE_INTERRUPT, task.tid, NULL, NULL) == 0)
+  if (is_running && !thread->tracee.is_completing && ptrace (PTRACE_INTERRUPT, task.tid, NULL, NULL) == 0)
     thread->asked_ns = ember_now_ns ();
 
   /* If it has run meanwhile, the copy may be of anything. */
@@ -137,24 +138,9 @@ tick (EmberSampler *sampler)
   return self->interval_ns;
 }
 
-/* Lets the thread do what it would have done untraced: take its signal, or stay stopped for job control. */
-static void
-resume (gint32 tid, int event, int signal)
-{
-  if (event == PTRACE_EVENT_STOP && signal != SIGTRAP)
-    {
-      ptrace (PTRACE_LISTEN, tid, NULL, NULL);
-      return;
-    }
-
-  if (event == 0 || event == PTRACE_EVENT_STOP)
-    ember_registers_restart_call (tid);
-  ptrace (PTRACE_CONT, tid, NULL, GINT_TO_POINTER (event == 0 ? signal : 0));
-}
-
 /* Any kind of stop answers the request for one. The thread goes on before anything is written. */
 static void
-sample_and_resume (PollSampler *self, Thread *thread, int event, int signal)
+sample_and_resume (PollSampler *self, Thread *thread, int status)
 {
   EmberTask task = thread->polled.task;
   g_autoptr (EmberStackCopy) stack = ember_stack_copy_new_from_stopped (task, self->writer->stack_bytes);
@@ -162,9 +148,9 @@ sample_and_resume (PollSampler *self, Thread *thread, int event, int signal)
   gboolean is_read = ember_schedule_read (&glimpse.schedule, task);
 
   glimpse.time_ns = ember_now_ns ();
-  glimpse.held_ns = glimpse.time_ns - thread->asked_ns;
+  glimpse.held_ns = thread->asked_ns != 0 ? glimpse.time_ns - thread->asked_ns : 0;
   thread->asked_ns = 0;
-  resume (task.tid, event, signal);
+  ember_tracee_resume (&thread->tracee, status);
 
   if (is_read)
     add_glimpse (self, thread, &glimpse);
@@ -213,13 +199,22 @@ take_status (EmberSampler *sampler, gint32 tid, int status)
     }
   else if (thread == NULL)
     add_thread (self, tid);
-  else if (thread->asked_ns != 0)
+  else
     {
-      sample_and_resume (self, thread, event, WSTOPSIG (status));
+      if (thread->asked_ns != 0 || ember_tracee_has_ended_rest (&thread->tracee, status))
+        sample_and_resume (self, thread, status);
+      else
+        ember_tracee_resume (&thread->tracee, status);
       return;
     }
 
-  resume (tid, event, WSTOPSIG (status));
+  ember_tracee_resume (&(EmberTracee){ { .tid = tid } }, status);
+}
+
+static void
+release_cb (gpointer key, gpointer value, gpointer data)
+{
+  ember_tracee_release (&((Thread *) value)->tracee);
 }
 
 static void
@@ -228,6 +223,7 @@ finish (EmberSampler *sampler)
   PollSampler *self = (PollSampler *) sampler;
 
   g_hash_table_foreach (self->threads, take_last_glimpse_cb, self);
+  g_hash_table_foreach (self->threads, release_cb, NULL);
   g_hash_table_unref (self->threads);
   g_hash_table_unref (self->maps);
   g_free (self);
@@ -236,13 +232,10 @@ finish (EmberSampler *sampler)
 EmberSampler *
 ember_poll_sampler_new (EmberDataWriter *writer, gint32 pid)
 {
-  const int options = PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC
-                      | PTRACE_O_TRACEEXIT;
   EmberSchedule schedule;
   PollSampler *self;
 
-  if (!ember_schedule_read (&schedule, (EmberTask){ pid, pid })
-      || ptrace (PTRACE_SEIZE, pid, NULL, GINT_TO_POINTER (options)) != 0)
+  if (!ember_schedule_read (&schedule, (EmberTask){ pid, pid }) || !ember_tracee_seize (pid))
     return NULL;
 
   self = g_new (PollSampler, 1);

@@ -61,16 +61,22 @@ ember_task_read_numbers (EmberTask task, const char *name, gint64 *numbers, guin
   return TRUE;
 }
 
+guint64
+ember_task_read_status (EmberTask task, const char *field, guint base)
+{
+  g_autofree char *label = g_strconcat ("\n", field, ":", NULL);
+  char text[16384];
+  const char *line = ember_task_read (task, "status", text, sizeof text) ? strstr (text, label) : NULL;
+
+  return line != NULL ? g_ascii_strtoull (line + strlen (label), NULL, base) : 0;
+}
+
 EmberTask
 ember_task_find (gint32 tid)
 {
-  EmberTask task = { tid, tid };
-  char text[256];
-  const char *line = ember_task_read (task, "status", text, sizeof text) ? strstr (text, "\nTgid:") : NULL;
+  gint32 pid = (gint32) ember_task_read_status ((EmberTask){ tid, tid }, "Tgid", 10);
 
-  if (line != NULL)
-    task.pid = (gint32) g_ascii_strtoll (line + strlen ("\nTgid:"), NULL, 10);
-  return task;
+  return (EmberTask){ pid != 0 ? pid : tid, tid };
 }
 
 /* Kernels before 6.12 ignore it. The struct is sched_attr, which the C library may not have. */

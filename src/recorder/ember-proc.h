@@ -28,6 +28,9 @@ gboolean ember_task_read (EmberTask task, const char *name, char *text, gsize si
 /* The same for a file that begins with @count decimal numbers. */
 gboolean ember_task_read_numbers (EmberTask task, const char *name, gint64 *numbers, guint count);
 
+/* The number after "@field:" in the task's file "status"; 0 if there is none. */
+guint64 ember_task_read_status (EmberTask task, const char *field, guint base);
+
 /* With the process that the thread belongs to. */
 EmberTask ember_task_find (gint32 tid);
 

@@ -3,15 +3,12 @@
 #include "ember-registers.h"
 
 #include <elf.h>
-#include <errno.h>
 #include <string.h>
 #include <sys/ptrace.h>
-#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <sys/user.h>
 
-/* A result that the kernel turns into a restart or into EINTR. Its headers do not export it. */
-#define ERESTARTNOHAND 514
+#define X86_SYSCALL_SIZE 2
 
 G_GNUC_UNUSED static gboolean
 transfer (int request, gint32 tid, void *registers, gsize size)
@@ -48,18 +45,53 @@ ember_registers_read (gint32 tid, guint64 registers[EMBER_N_REGISTERS])
 #endif
 }
 
-void
-ember_registers_restart_call (gint32 tid)
+gboolean
+ember_registers_read_call (gint32 tid, EmberCall *call)
 {
 #if defined(__x86_64__)
   struct user_regs_struct r;
 
-  /* close() has released its descriptor even then. */
-  if (transfer (PTRACE_GETREGSET, tid, &r, sizeof r) && (gint64) r.orig_rax >= 0 && r.orig_rax != SYS_close
-      && (gint64) r.rax == -EINTR)
-    {
-      r.rax = (guint64) -ERESTARTNOHAND;
-      transfer (PTRACE_SETREGSET, tid, &r, sizeof r);
-    }
+  if (!transfer (PTRACE_GETREGSET, tid, &r, sizeof r))
+    return FALSE;
+
+  *call =
+      (EmberCall){ (gint64) r.orig_rax, { r.rdi, r.rsi, r.rdx, r.r10, r.r8, r.r9 }, (gint64) r.rax, r.rip };
+  return call->number >= 0;
+#else
+  return FALSE;
 #endif
+}
+
+static void
+write_call (gint32 tid, const EmberCall *call, gboolean begins)
+{
+#if defined(__x86_64__)
+  struct user_regs_struct r;
+
+  if (!transfer (PTRACE_GETREGSET, tid, &r, sizeof r))
+    return;
+
+  r.orig_rax = begins ? -1 : call->number;
+  r.rax = begins ? call->number : call->result;
+  r.rip = begins ? call->ip - X86_SYSCALL_SIZE : call->ip;
+  r.rdi = call->arguments[0];
+  r.rsi = call->arguments[1];
+  r.rdx = call->arguments[2];
+  r.r10 = call->arguments[3];
+  r.r8 = call->arguments[4];
+  r.r9 = call->arguments[5];
+  transfer (PTRACE_SETREGSET, tid, &r, sizeof r);
+#endif
+}
+
+void
+ember_registers_end_call (gint32 tid, const EmberCall *call)
+{
+  write_call (tid, call, FALSE);
+}
+
+void
+ember_registers_begin_call (gint32 tid, const EmberCall *call)
+{
+  write_call (tid, call, TRUE);
 }

@@ -26,6 +26,18 @@
 /* Of a thread that ptrace has stopped. FALSE if it is gone, or runs 32-bit code. */
 gboolean ember_registers_read (gint32 tid, guint64 registers[EMBER_N_REGISTERS]);
 
-/* Some system calls, such as epoll_wait(), fail with EINTR when ptrace stops their thread. This has the
- * kernel repeat the call instead, unless a signal handler runs. */
-void ember_registers_restart_call (gint32 tid);
+typedef struct
+{
+  gint64 number;
+  guint64 arguments[6];
+  gint64 result;
+  guint64 ip; /* after the instruction that made it */
+} EmberCall;
+
+/* The system call that a stopped thread is about to return from; FALSE if there is none. Always so on
+ * AArch64, where the kernel has by then forgotten the number and the first argument. */
+gboolean ember_registers_read_call (gint32 tid, EmberCall *call);
+
+/* Has a stopped thread return from @call, or make it. */
+void ember_registers_end_call (gint32 tid, const EmberCall *call);
+void ember_registers_begin_call (gint32 tid, const EmberCall *call);

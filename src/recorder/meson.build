@@ -22,6 +22,8 @@ recorder = executable(
   'ember-registers.c',
   'ember-rings.c',
   'ember-stack-copy.c',
+  'ember-tracee.c',
+  'ember-transfer.c',
   'main.c',
   '../loaders/perf/data/ember-perf-coverage.c',
   include_directories: '../loaders/perf/data',

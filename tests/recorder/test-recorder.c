@@ -195,6 +195,48 @@ test_calls_are_not_interrupted (void)
 }
 
 static void
+test_transfers_are_whole (void)
+{
+#ifndef __x86_64__
+  if (g_str_equal (current_level, "polling"))
+    {
+      g_test_skip ("Only x86-64 tells which call a stop has ended");
+      return;
+    }
+#endif
+
+  assert_output ("rec \"$SUBJECT\" transfer", "");
+  assert_output ("rec \"$SUBJECT\" write-until-signal", "");
+  assert_output ("rec sh -c 'dd if=/dev/zero bs=4M count=50 | wc -c'", "209715200\n");
+  assert_output ("trap '' PIPE; rec sh -c 'dd if=/dev/zero bs=4M | head -c 3 | wc -c'", "3\n");
+}
+
+/* The writer waits for its reader until the recorder has gone. */
+static void
+test_outlasting_transfer (void)
+{
+  assert_output (
+      "touch flag; mkfifo r.data.pipe; { while [ -e flag ]; do sleep 0.01; done; wc -c; } <r.data.pipe & "
+      "rec sh -c 'dd if=/dev/zero bs=4M count=1 >r.data.pipe & sleep 0.2; kill -WINCH $!; sleep 0.1'; rm "
+      "flag; wait",
+      "4194304\n");
+}
+
+/* In a copy of the recorder's prefix, a script stands for the window. */
+static void
+test_open (void)
+{
+  assert_output (
+      "rm -rf prefix; mkdir -p prefix/bin; cp \"${CLI%/cli/*}/recorder/emberline-recorder\" prefix/bin; "
+      "printf '#!/bin/sh\\necho noise; cp \"$1\" copy; echo \"$1\" >opened; while [ -e flag ]; do sleep "
+      "0.01; done' >prefix/bin/emberline; chmod +x prefix/bin/emberline; "
+      "open () { prefix/bin/emberline-recorder --open --method $LEVEL -o r.data \"$@\"; echo $?; }; "
+      "touch flag; open ./absent; open sh -c 'exit 3'; await test -s opened; rm flag; "
+      "cmp copy r.data && [ \"$(cat opened)\" = \"$(pwd -P)/r.data\" ] && echo whole",
+      "127\n3\nwhole\n");
+}
+
+static void
 test_file (void)
 {
   assert_output ("umask 0; echo old >r.data; rec true; stat -c %a r.data; cat r.data.old; echo r.data*",
@@ -283,10 +325,13 @@ main (int argc, char **argv)
       add_level_test ("killed", levels[i], test_killed);
       add_level_test ("full-disk", levels[i], test_full_disk);
       add_level_test ("calls-are-not-interrupted", levels[i], test_calls_are_not_interrupted);
+      add_level_test ("transfers-are-whole", levels[i], test_transfers_are_whole);
+      add_level_test ("outlasting-transfer", levels[i], test_outlasting_transfer);
       add_level_test ("file", levels[i], test_file);
     }
 
   add_level_test ("falls-back", "polling", test_falls_back);
+  add_level_test ("open", "polling", test_open);
   g_test_add_func ("/recorder/refused", test_refused);
   g_test_add_func ("/recorder/usage", test_usage);
 
