@@ -2,19 +2,15 @@
 # Completion for emberline and emberline-cli. Options and their values come from the program; where nothing fits,
 # bash offers files.
 
+# The arguments are the command, the option and the program.
 _emberline_values() {
-  case $2 in
-    -f | --format)
-      case $1 in
-        export) echo svg png pdf html csv folded hotcold callgrind graphviz pprof speedscope trace-event ;;
-        diff) echo text csv json svg png pdf html ;;
-        info | summary) echo text json ;;
-        *) echo text csv json ;;
-      esac ;;
-    --max-depth) [[ $1 == tree ]] || echo all ;;
-    --method) echo exact snapshots polling ;;
-    --metric) echo wall cpu samples ;;
-    --*) "${3%-cli}-cli" --values-of "${2#--}" 2>/dev/null ;;
+  case $1:$2 in
+    record:--method) echo exact snapshots polling ;;
+    record:* | stackprof:* | tree:--max-depth) ;;
+    *:--max-depth | *:-n | *:--limit) echo all ;;
+    *:--metric) echo wall cpu samples ;;
+    *:-f) "${3%-cli}-cli" --values-of format "$1" 2>/dev/null ;;
+    *:--*) "${3%-cli}-cli" --values-of "${2#--}" "$1" 2>/dev/null ;;
   esac
 }
 

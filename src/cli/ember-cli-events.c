@@ -6,7 +6,6 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-command.h"
 #include "ember-event-rows-writer.h"
 #include "ember-progress.h"
 #include "ember-row-report.h"
@@ -69,6 +68,7 @@ run (EmberCli *cli, EmberListKind kind, GError **error)
   g_autoptr (EmberProgress) progress = NULL;
   g_autoptr (EmberSearch) search = NULL;
   g_autoptr (EmberEventList) list = NULL;
+  g_autofree char *warning = NULL;
 
   if (sort != NULL && (options.sort = ember_event_columns_find (kind, sort, error)) == NULL)
     {
@@ -78,6 +78,9 @@ run (EmberCli *cli, EmberListKind kind, GError **error)
   if (!ember_cli_open_report (cli, EMBER_REPORT_CSV, error)
       || !ember_row_report_get_limit (cli, &options.max_rows, error) || !ember_cli_load (cli, error))
     return FALSE;
+
+  warning = ember_request_dup_label_warning (cli->request, cli->document->profile);
+  ember_cli_warn (cli, warning);
 
   options.search = search = ember_request_dup_search (cli->request);
   progress = ember_progress_start (cli->job, _ ("Analyzing"));

@@ -16,7 +16,7 @@ choose_format (const EmberCli *cli, GError **error)
       return format;
     }
 
-  if (cli->location == NULL && !ember_cli_writes_to_terminal (cli))
+  if (ember_cli_writes_to_stdout (cli) && !ember_cli_writes_to_terminal (cli))
     return ember_export_find_format ("svg", error);
 
   format = cli->location != NULL ? ember_export_guess_format (cli->location) : NULL;

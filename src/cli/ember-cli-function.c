@@ -13,18 +13,19 @@
 
 static gboolean whole_file;
 
-/* The function has one row over all threads, however the query groups them. */
-static EmberTable *
-dup_ungrouped_table (EmberCli *cli, GError **error)
+/* The function has one row over all threads, however the request groups them and whatever it compares. The
+ * table belongs to the result of @cli. */
+static const EmberTable *
+answer_ungrouped (EmberCli *cli, GError **error)
 {
-  g_autoptr (EmberQuery) query = ember_query_copy (cli->request->query);
-  g_autoptr (EmberCallgraph) graph = NULL;
+  g_autoptr (EmberRequest) request = ember_request_copy (cli->request);
 
-  query->grouping = EMBER_GROUP_ALL;
-  query->bottom_up = FALSE;
-  graph = ember_analyzer_run (cli->document->analyzer, query, cli->job, error);
+  request->query->grouping = EMBER_GROUP_ALL;
+  request->query->bottom_up = FALSE;
+  ember_request_set_parts (request, NULL, EMBER_REQUEST_SEARCH);
+  ember_baseline_remove (request, cli->document->profile);
 
-  return graph != NULL ? ember_table_new (graph) : NULL;
+  return ember_cli_answer_with (cli, request, error) ? ember_result_get_table (cli->result) : NULL;
 }
 
 static gint64
@@ -64,11 +65,11 @@ compare_calls (EmberCli *cli, GError **error)
 }
 
 static gboolean
-report (EmberCli *cli, EmberTable *table, guint32 row, GError **error)
+report (EmberCli *cli, guint32 row, GError **error)
 {
   g_auto (EmberFunctionReport) report = { 0 };
 
-  if (!ember_function_report_init (&report, cli, table, row, whole_file, error))
+  if (!ember_function_report_init (&report, cli, row, whole_file, error))
     return FALSE;
   if (cli->request->call_path != NULL && report.calls->count == 0)
     return ember_fail (error, EMBER_ERROR_USAGE,
@@ -93,12 +94,12 @@ take_name (EmberCli *cli, GError **error)
   return ember_option_parse (ember_option_find ("function"), cli->request, name, error);
 }
 
-/* A bare name means all its namesakes. The report is then about their sum, and says who they are. */
+/* A bare name means all its namesakes. The report is then about their sum, and a warning lists them. */
 static gboolean
 merge_namesakes (EmberCli *cli, GError **error)
 {
   EmberRequest *request = cli->request;
-  g_autoptr (EmberTable) table = NULL;
+  const EmberTable *table;
   g_autofree guint32 *order = NULL;
   g_autoptr (GString) names = g_string_new (NULL);
   g_autofree char *warning = NULL;
@@ -108,7 +109,7 @@ merge_namesakes (EmberCli *cli, GError **error)
       || !ember_profile_is_shared_name (cli->document->profile, request->function))
     return TRUE;
 
-  table = dup_ungrouped_table (cli, error);
+  table = answer_ungrouped (cli, error);
   if (table == NULL)
     return FALSE;
 
@@ -134,14 +135,14 @@ run (EmberCli *cli, GError **error)
 {
   EmberRequest *request = cli->request;
   gboolean compares = ember_request_compares_calls (request);
-  g_autoptr (EmberTable) table = NULL;
+  const EmberTable *table;
   guint32 row;
 
   if (!ember_cli_open_report (cli, compares ? EMBER_REPORT_CSV : EMBER_REPORT_JSON, error)
       || !ember_cli_load (cli, error) || !merge_namesakes (cli, error))
     return FALSE;
 
-  table = dup_ungrouped_table (cli, error);
+  table = answer_ungrouped (cli, error);
   if (table == NULL)
     return FALSE;
 
@@ -149,7 +150,7 @@ run (EmberCli *cli, GError **error)
   if (row == EMBER_NONE)
     return ember_fail_with_near_names (cli, table, request->function, error);
 
-  return compares ? compare_calls (cli, error) : report (cli, table, row, error);
+  return compares ? compare_calls (cli, error) : report (cli, row, error);
 }
 
 static const GOptionEntry entries[] = {

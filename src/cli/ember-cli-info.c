@@ -15,7 +15,9 @@ static const struct
   { EMBER_FEATURE_STACKS, "stacks" },   { EMBER_FEATURE_TIMELINE, "timeline" },
   { EMBER_FEATURE_THREADS, "threads" }, { EMBER_FEATURE_CALLS, "calls" },
   { EMBER_FEATURE_STATES, "states" },   { EMBER_FEATURE_LINES, "lines" },
-  { EMBER_FEATURE_GRAFT, "graft" },
+  { EMBER_FEATURE_GRAFT, "graft" },     { EMBER_FEATURE_LABELS, "labels" },
+  { EMBER_FEATURE_MARKERS, "markers" }, { EMBER_FEATURE_COUNTERS, "counters" },
+  { EMBER_FEATURE_WAKEUPS, "wakeups" },
 };
 
 static guint32

@@ -51,11 +51,16 @@ ember_cli_expand_view (EmberCli *self, EmberRequestParts parts, GError **error)
 }
 
 gboolean
+ember_cli_writes_to_stdout (const EmberCli *self)
+{
+  return self->location == NULL || g_str_equal (self->location, "-");
+}
+
+gboolean
 ember_cli_writes_to_terminal (const EmberCli *self)
 {
-  gboolean is_stdout = self->location == NULL || g_str_equal (self->location, "-");
-
-  return isatty (is_stdout ? STDOUT_FILENO : ember_location_get_descriptor (self->location));
+  return isatty (ember_cli_writes_to_stdout (self) ? STDOUT_FILENO
+                                                   : ember_location_get_descriptor (self->location));
 }
 
 static gboolean
@@ -181,15 +186,12 @@ ember_cli_load (EmberCli *self, GError **error)
 }
 
 gboolean
-ember_cli_answer (EmberCli *self, GError **error)
+ember_cli_answer_with (EmberCli *self, const EmberRequest *request, GError **error)
 {
-  g_autoptr (EmberProgress) progress = NULL;
+  g_autoptr (EmberResult) previous = g_steal_pointer (&self->result);
+  g_autoptr (EmberProgress) progress = ember_progress_start (self->job, _ ("Analyzing"));
 
-  if (self->document == NULL && !ember_cli_load (self, error))
-    return FALSE;
-
-  progress = ember_progress_start (self->job, _ ("Analyzing"));
-  self->result = ember_result_new (self->request, self->document, self->base, NULL, self->job, error);
+  self->result = ember_result_new (request, self->document, self->base, previous, self->job, error);
   if (self->result == NULL)
     return FALSE;
 
@@ -204,10 +206,18 @@ ember_cli_answer (EmberCli *self, GError **error)
   return TRUE;
 }
 
+gboolean
+ember_cli_answer (EmberCli *self, GError **error)
+{
+  return (self->document != NULL || ember_cli_load (self, error))
+         && ember_cli_answer_with (self, self->request, error);
+}
+
 void
 ember_cli_warn (EmberCli *self, const char *text)
 {
-  if (text == NULL)
+  if (text == NULL
+      || (self->warnings != NULL && g_strv_contains ((const char *const *) self->warnings, text)))
     return;
 
   ember_cli_say (_ ("warning: %s"), text);

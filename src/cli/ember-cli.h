@@ -30,7 +30,7 @@ typedef struct
   char *format_id; /* as given, or NULL */
   char *location;  /* of the output; NULL for standard output */
   EmberExitStatus status;
-  gboolean reports_warnings; /* where the user sees them, so standard error need not repeat them */
+  gboolean reports_warnings; /* the report has them, so standard error need not repeat them */
   GStrv warnings;
   GStrv suggestions; /* listed below the message of a failure; or NULL */
 
@@ -70,7 +70,7 @@ extern const EmberCliCommand ember_cli_markers;
 extern const EmberCliCommand ember_cli_counters;
 extern const EmberCliCommand ember_cli_labels;
 
-/* Stands in for the `stackprof` command. @argv begins with that word. */
+/* Prints the reports of the `stackprof` command. @argv begins with that word. */
 gboolean ember_cli_stackprof (int argc, char **argv, EmberJob *job, GError **error);
 
 void ember_cli_clear (EmberCli *self);
@@ -85,6 +85,7 @@ gboolean ember_cli_expand_view (EmberCli *self, EmberRequestParts parts, GError 
  * those up to @last, from --format or else from the output's extension. */
 gboolean ember_cli_open_report (EmberCli *self, EmberReportFormat last, GError **error);
 gboolean ember_cli_open_export (EmberCli *self, const EmberExportFormat *format, GError **error);
+gboolean ember_cli_writes_to_stdout (const EmberCli *self);
 gboolean ember_cli_writes_to_terminal (const EmberCli *self);
 
 /* Loads the files of both sides and prints their warnings. */
@@ -92,6 +93,9 @@ gboolean ember_cli_load (EmberCli *self, GError **error);
 
 /* Loads, unless that is done, and answers the request. */
 gboolean ember_cli_answer (EmberCli *self, GError **error);
+
+/* Answers a variant of the request instead. The files must be loaded. */
+gboolean ember_cli_answer_with (EmberCli *self, const EmberRequest *request, GError **error);
 
 /* For output that shows the result's graph itself, which can be an estimate, or cut short. */
 void ember_cli_warn_about_paths (EmberCli *self);
@@ -102,10 +106,11 @@ gboolean ember_cli_write_export (EmberCli *self, const EmberExportFormat *format
 void ember_cli_say_after (const char *prefix, const char *text);
 void ember_cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
-/* Says it, and keeps it for a JSON report. Does nothing with NULL. */
+/* Prints a warning, and keeps it for a JSON report. Does nothing with NULL, or with a text that it has
+ * printed. */
 void ember_cli_warn (EmberCli *self, const char *text);
 
-/* A line of a text report. Neither this nor those above pass on control characters. */
+/* A line of a text report. This and those above spell out control characters. */
 void ember_cli_print_line (EmberCli *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* "warnings": all that was said of the inputs on standard error. Each JSON report has them. */

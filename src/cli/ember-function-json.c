@@ -34,12 +34,12 @@ put_neighbors (Writer *self, const char *key, const GArray *neighbors)
   ember_json_begin_array (&self->json, key);
   for (guint i = 0; i < neighbors->len; i++)
     {
-      const EmberNeighbor *neighbor = &g_array_index (neighbors, EmberNeighbor, i);
+      const EmberNeighborWeights *neighbor = &g_array_index (neighbors, EmberNeighborWeights, i);
 
       ember_json_begin_object (&self->json, NULL);
       ember_json_put_string (&self->json, "name", neighbor->bare_name);
       ember_json_put_string (&self->json, "unique_name", neighbor->name);
-      put_weight (self, "total", neighbor->weight);
+      put_weight (self, "total", neighbor->weights[EMBER_SIDE_AFTER]);
       ember_json_put_integer_if (&self->json, "calls",
                                  ember_table_has_column (self->report->table, EMBER_COLUMN_CALLS),
                                  neighbor->calls);
@@ -163,8 +163,8 @@ ember_function_report_write_json (const EmberFunctionReport *self, const EmberCl
   ember_rows_put_json (self->table, self->row, &writer.json);
   ember_json_end_object (&writer.json);
 
-  put_neighbors (&writer, "callers", self->callers);
-  put_neighbors (&writer, "callees", self->callees);
+  put_neighbors (&writer, "callers", self->neighbors->callers);
+  put_neighbors (&writer, "callees", self->neighbors->callees);
   put_statistics (&writer, self->calls);
   put_source (&writer, self);
   ember_cli_put_warnings (cli, &writer.json);

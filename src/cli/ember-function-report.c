@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-node-name.h"
+#include "ember-lines.h"
 #include "ember-progress.h"
 #include "ember-source.h"
 
@@ -12,38 +12,11 @@
 #define N_CONTEXT_LINES 2
 
 static void
-collect_neighbors (EmberFunctionReport *self, const char *name)
-{
-  const EmberCallgraph *graph = self->table->graph;
-  g_autoptr (GArray) edges = ember_edges_collect (graph, name);
-  EmberStringId name_id = ember_callgraph_find_name (graph, name);
-
-  self->callers = g_array_new (FALSE, FALSE, sizeof (EmberNeighbor));
-  self->callees = g_array_new (FALSE, FALSE, sizeof (EmberNeighbor));
-
-  for (guint i = 0; i < edges->len; i++)
-    {
-      const EmberEdge *edge = &g_array_index (edges, EmberEdge, i);
-      EmberNeighbor caller = { ember_node_name_get_text (graph->profile, edge->caller),
-                               ember_node_name_get_bare_text (graph->profile, edge->caller), edge->weight,
-                               edge->calls };
-      EmberNeighbor callee = { ember_node_name_get_text (graph->profile, edge->callee),
-                               ember_node_name_get_bare_text (graph->profile, edge->callee), edge->weight,
-                               edge->calls };
-
-      if (edge->callee == name_id)
-        g_array_append_val (self->callers, caller);
-      if (edge->caller == name_id)
-        g_array_append_val (self->callees, callee);
-    }
-}
-
-static void
-read_source (EmberFunctionReport *self, const EmberRequest *request)
+read_source (EmberFunctionReport *self, EmberCli *cli)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (EmberSourceFile) source =
-      ember_source_file_read (self->file, (const char *const *) request->source_roots, &error);
+      ember_source_file_read (self->file, (const char *const *) cli->request->source_roots, &error);
 
   if (source != NULL)
     {
@@ -53,9 +26,14 @@ read_source (EmberFunctionReport *self, const EmberRequest *request)
       self->source_lines = g_strsplit_set (source->text, "\n", -1);
     }
   else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
-    ember_cli_say (_ ("warning: %s was not found; name its folder with --source-root"), self->file);
+    {
+      g_autofree char *warning =
+          g_strdup_printf (_ ("%s was not found; name its folder with --source-root"), self->file);
+
+      ember_cli_warn (cli, warning);
+    }
   else
-    ember_cli_say (_ ("warning: %s"), error->message);
+    ember_cli_warn (cli, error->message);
 }
 
 /* Lists the source from @first to @last, as far as it is at hand, and every weighed line. */
@@ -113,7 +91,7 @@ collect_lines (EmberFunctionReport *self, EmberCli *cli, gboolean whole_file, GE
   self->lines_total = lines->total;
   self->lines_are_estimates = lines->is_estimate;
   self->lines_are_whole_profile = lines->is_whole_profile;
-  read_source (self, cli->request);
+  read_source (self, cli);
   merge_lines (self, weighed, whole_file ? 1 : first, whole_file ? G_MAXUINT32 : last);
   return TRUE;
 }
@@ -130,17 +108,18 @@ collect_calls (EmberFunctionReport *self, EmberCli *cli, GError **error)
 }
 
 gboolean
-ember_function_report_init (EmberFunctionReport *self, EmberCli *cli, EmberTable *table, guint32 row,
-                            gboolean whole_file, GError **error)
+ember_function_report_init (EmberFunctionReport *self, EmberCli *cli, guint32 row, gboolean whole_file,
+                            GError **error)
 {
+  const EmberTable *table = ember_result_get_table (cli->result);
   const EmberCallgraph *graph = table->graph;
   const EmberProfile *profile = graph->profile;
   EmberStringId file = graph->query->by != EMBER_BY_MODULE ? profile->frames[table->rows[row].frame].file : 0;
 
-  self->table = ember_table_ref (table);
+  self->table = table;
   self->row = row;
   self->file = ember_profile_get_string (profile, file);
-  collect_neighbors (self, table->rows[row].name);
+  self->neighbors = ember_neighbors_new (cli->result, table->rows[row].name);
 
   if ((graph->has_calls || cli->request->call_path != NULL) && !collect_calls (self, cli, error))
     return FALSE;
@@ -156,9 +135,7 @@ ember_function_report_clear (EmberFunctionReport *self)
   g_clear_pointer (&self->source_lines, g_strfreev);
   g_clear_pointer (&self->source_path, g_free);
   g_clear_pointer (&self->calls, ember_calls_unref);
-  g_clear_pointer (&self->callees, g_array_unref);
-  g_clear_pointer (&self->callers, g_array_unref);
-  g_clear_pointer (&self->table, ember_table_unref);
+  g_clear_pointer (&self->neighbors, ember_neighbors_free);
 }
 
 char *

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* All that `function` tells about one function, gathered once and then written as text or as JSON. */
+/* All that `function` tells about one function, collected once and then written as text or as JSON. */
 
 #pragma once
 
 #include "ember-cli.h"
-#include "ember-edges.h"
-#include "ember-lines.h"
+#include "ember-neighbors.h"
 
 typedef struct
 {
@@ -16,21 +15,11 @@ typedef struct
   const char *text; /* NULL if the source is not at hand */
 } EmberReportLine;
 
-/* The other end of an edge. */
 typedef struct
 {
-  const char *name;
-  const char *bare_name;
-  gint64 weight;
-  guint64 calls;
-} EmberNeighbor;
-
-typedef struct
-{
-  EmberTable *table;
+  const EmberTable *table;
   guint32 row;
-  GArray *callers; /* EmberNeighbor, the heaviest first */
-  GArray *callees;
+  EmberNeighbors *neighbors;
   EmberCalls *calls; /* NULL if the metric has none */
 
   const char *file;  /* as the profile names it; empty if unknown */
@@ -43,8 +32,8 @@ typedef struct
   gboolean lines_are_whole_profile;
 } EmberFunctionReport;
 
-/* About the request's function, which has @row in @table. */
-gboolean ember_function_report_init (EmberFunctionReport *self, EmberCli *cli, EmberTable *table, guint32 row,
+/* About the request's function, which has @row in the table of the result of @cli. It borrows that table. */
+gboolean ember_function_report_init (EmberFunctionReport *self, EmberCli *cli, guint32 row,
                                      gboolean whole_file, GError **error);
 void ember_function_report_clear (EmberFunctionReport *self);
 

@@ -80,12 +80,13 @@ print_neighbors (const EmberFunctionReport *self, EmberCli *cli, const char *hea
 
   for (guint i = 0; i < neighbors->len; i++)
     {
-      const EmberNeighbor *neighbor = &g_array_index (neighbors, EmberNeighbor, i);
+      const EmberNeighborWeights *neighbor = &g_array_index (neighbors, EmberNeighborWeights, i);
       g_autofree char *count = ember_format_calls (get_metric (self), neighbor->calls);
 
       ember_text_table_add_text (text_table, "");
-      add_weight (text_table, self, neighbor->weight);
-      ember_text_table_take_number (text_table, ember_format_share (neighbor->weight, total));
+      add_weight (text_table, self, neighbor->weights[EMBER_SIDE_AFTER]);
+      ember_text_table_take_number (text_table,
+                                    ember_format_share (neighbor->weights[EMBER_SIDE_AFTER], total));
       if (ember_table_has_column (self->table, EMBER_COLUMN_CALLS))
         ember_text_table_take_number (
             text_table, g_strdup_printf (ngettext ("%s call", "%s calls", neighbor->calls), count));
@@ -272,8 +273,8 @@ ember_function_report_write_text (const EmberFunctionReport *self, EmberCli *cli
   print_identity (self, cli);
   ember_cli_print_totals (cli, self->table->graph);
   print_weights (self, cli);
-  print_neighbors (self, cli, _ ("Callers"), self->callers);
-  print_neighbors (self, cli, _ ("Callees"), self->callees);
+  print_neighbors (self, cli, _ ("Callers"), self->neighbors->callers);
+  print_neighbors (self, cli, _ ("Callees"), self->neighbors->callees);
 
   if (self->calls != NULL && self->calls->count > 0)
     {

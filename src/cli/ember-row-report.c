@@ -63,17 +63,11 @@ ember_row_report_indent (const char *name, guint32 depth)
   return g_strdup_printf ("%*s%s", 2 * (int) (depth - 1), "", name);
 }
 
-static EmberChange
-compare_totals (const EmberScaling *scaling)
-{
-  return ember_scaling_compare_totals (scaling);
-}
-
 static void
 put_comparison (const EmberScaling *scaling, EmberJsonWriter *json)
 {
   static const char *const mode_ids[] = { "absolute", "shares", "per_call" };
-  EmberChange change = compare_totals (scaling);
+  EmberChange change = ember_scaling_compare_totals (scaling);
 
   ember_json_put_string (json, "mode", mode_ids[scaling->mode]);
   ember_json_take_number (json, "before", ember_scaling_print (scaling, change.before));
@@ -123,20 +117,11 @@ ember_row_report_put_json (const EmberCli *cli, const EmberListing *listing, Emb
 static void
 choose_columns (const EmberListing *listing, EmberColumn *columns)
 {
-  const EmberTable *table = listing->table;
-
   for (const EmberColumn *column = ember_columns_for_people; *column != EMBER_COLUMN_NONE; column++)
-    {
-      gboolean is_usual =
-          !ember_column_has (*column, EMBER_COLUMN_IS_DETAIL)
-          && ember_column_has (*column, EMBER_COLUMN_IS_COMPARED) == (table->baseline != NULL);
+    if (!ember_column_is_text (*column) && ember_listing_shows_column (listing, *column))
+      *columns++ = *column;
 
-      if (!ember_column_is_text (*column) && ember_table_has_column (table, *column)
-          && (is_usual || *column == listing->sort))
-        *columns++ = *column;
-    }
-
-  if (ember_table_has_column (table, EMBER_COLUMN_GROUP))
+  if (ember_table_has_column (listing->table, EMBER_COLUMN_GROUP))
     *columns++ = EMBER_COLUMN_GROUP;
   *columns = EMBER_COLUMN_NONE;
 }
@@ -197,7 +182,7 @@ print_comparison (EmberCli *cli, const EmberTable *table)
 {
   EmberScaling scaling = table->scaling;
   const char *label = ember_metric_get_label (table->graph->metric);
-  EmberChange change = compare_totals (&scaling);
+  EmberChange change = ember_scaling_compare_totals (&scaling);
   g_autofree char *before = ember_scaling_format (&scaling, change.before, FALSE);
   g_autofree char *after = ember_scaling_format (&scaling, change.after, FALSE);
   g_autofree char *difference = ember_scaling_format (&scaling, change.change, TRUE);

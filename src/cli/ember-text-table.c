@@ -11,14 +11,14 @@
 
 enum
 {
-  MARK_NUMBER = 'n',
-  MARK_TEXT = 't',
-  MARK_END_OF_ROW = 'e',
+  TAG_NUMBER = 'n',
+  TAG_TEXT = 't',
+  TAG_END_OF_ROW = 'e',
 };
 
 struct _EmberTextTable
 {
-  GString *cells; /* each is a mark, its text and a NUL */
+  GString *cells; /* each is a tag, its text and a NUL */
   GArray *widths; /* gsize, by column */
   guint column;
 };
@@ -58,12 +58,12 @@ measure (const char *text)
 }
 
 static void
-add_cell (EmberTextTable *self, char mark, const char *text)
+add_cell (EmberTextTable *self, char tag, const char *text)
 {
   gsize start = self->cells->len + 1;
   gsize width, *widest;
 
-  g_string_append_c (self->cells, mark);
+  g_string_append_c (self->cells, tag);
   ember_append_printable (self->cells, text, "");
   width = measure (self->cells->str + start);
   g_string_append_c (self->cells, '\0');
@@ -77,66 +77,66 @@ add_cell (EmberTextTable *self, char mark, const char *text)
 void
 ember_text_table_add_number (EmberTextTable *self, const char *number)
 {
-  add_cell (self, MARK_NUMBER, number);
+  add_cell (self, TAG_NUMBER, number);
 }
 
 void
 ember_text_table_take_number (EmberTextTable *self, char *number)
 {
-  add_cell (self, MARK_NUMBER, number);
+  add_cell (self, TAG_NUMBER, number);
   g_free (number);
 }
 
 void
 ember_text_table_add_text (EmberTextTable *self, const char *text)
 {
-  add_cell (self, MARK_TEXT, text);
+  add_cell (self, TAG_TEXT, text);
 }
 
 void
 ember_text_table_take_text (EmberTextTable *self, char *text)
 {
-  add_cell (self, MARK_TEXT, text);
+  add_cell (self, TAG_TEXT, text);
   g_free (text);
 }
 
 void
 ember_text_table_end_row (EmberTextTable *self)
 {
-  g_string_append_c (self->cells, MARK_END_OF_ROW);
+  g_string_append_c (self->cells, TAG_END_OF_ROW);
   g_string_append_c (self->cells, '\0');
   self->column = 0;
 }
 
-/* Spaces are owed until some text follows them, so that no line ends in any. */
+/* @n_spaces are written only once some text follows them, so that no line ends in spaces. */
 static void
-write_cell (const char *cell, gsize column_width, gsize *n_owed, EmberOutput *output)
+write_cell (const char *cell, gsize column_width, gsize *n_spaces, EmberOutput *output)
 {
   gsize width = measure (cell + 1);
   gsize padding = column_width > width ? column_width - width : 0;
 
-  if (*cell == MARK_NUMBER)
-    *n_owed += padding;
-  for (; width > 0 && *n_owed > 0; --*n_owed)
+  if (*cell == TAG_NUMBER)
+    *n_spaces += padding;
+  for (; width > 0 && *n_spaces > 0; --*n_spaces)
     ember_output_putc (output, ' ');
 
   ember_output_puts (output, cell + 1);
-  *n_owed += *cell == MARK_TEXT ? padding + GAP : GAP;
+  *n_spaces += *cell == TAG_TEXT ? padding + GAP : GAP;
 }
 
 void
 ember_text_table_write (const EmberTextTable *self, EmberOutput *output)
 {
   const char *end = self->cells->str + self->cells->len;
-  gsize n_owed = 0;
+  gsize n_spaces = 0;
   guint column = 0;
 
   for (const char *cell = self->cells->str; cell < end; cell += strlen (cell) + 1)
-    if (*cell == MARK_END_OF_ROW)
+    if (*cell == TAG_END_OF_ROW)
       {
         ember_output_putc (output, '\n');
-        n_owed = column = 0;
+        n_spaces = column = 0;
       }
     else
-      write_cell (cell, g_array_index (self->widths, gsize, column++), &n_owed, output);
+      write_cell (cell, g_array_index (self->widths, gsize, column++), &n_spaces, output);
 }

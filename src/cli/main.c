@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+/* Scripts often run with no locale at all, where GLib refuses any argument that is not ASCII. Such arguments
+ * have always been read as UTF-8, so the program falls back to C.UTF-8 there. */
+
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <langinfo.h>
@@ -10,6 +13,7 @@
 #include "config.h"
 #include "ember-arguments.h"
 #include "ember-cli.h"
+#include "ember-completion.h"
 #include "ember-interrupt.h"
 #include "ember-prefix.h"
 #include "ember-recorder.h"
@@ -24,7 +28,6 @@ set_up_locale (void)
 {
   setlocale (LC_ALL, "");
 
-  /* Scripts often run with no locale at all, where GLib would refuse any argument that is not ASCII. */
   if (g_str_equal (nl_langinfo (CODESET), "ANSI_X3.4-1968"))
     setlocale (LC_CTYPE, "C.UTF-8");
 
@@ -180,10 +183,10 @@ run (int argc, char **argv, EmberJob *job)
   if (g_strcmp0 (argv[0], "stackprof") == 0)
     return ember_cli_stackprof (argc, argv, job, &error) ? EMBER_EXIT_DONE : report_failure (error);
 
-  /* For shell completion. */
-  if (g_strcmp0 (argv[0], "--values-of") == 0 && argc == 2)
+  /* For shell completion: --values-of OPTION [COMMAND]. */
+  if (g_strcmp0 (argv[0], "--values-of") == 0 && argc >= 2)
     {
-      g_autofree char *values = ember_arguments_dup_completions (argv[1]);
+      g_autofree char *values = ember_completion_dup_values (argv[1], argv[2]);
 
       return print_text (values);
     }
@@ -191,9 +194,9 @@ run (int argc, char **argv, EmberJob *job)
   return run_without_command (argv[0]);
 }
 
-/* The recorder takes over the process, before this one has touched a signal. */
+/* Call it before any signal handler is set, since the recorded program inherits how signals are handled. */
 static EmberExitStatus
-become_recorder (char **argv)
+exec_recorder (char **argv)
 {
   g_autofree char *program = ember_recorder_dup_path ();
 
@@ -211,7 +214,7 @@ main (int argc, char **argv)
 
   set_up_locale ();
   if (argc > 1 && g_str_equal (argv[1], "record"))
-    return become_recorder (argv + 1);
+    return exec_recorder (argv + 1);
 
   job = ember_job_new (ember_interrupt_watch ());
   status = run (argc - 1, argv + 1, job);

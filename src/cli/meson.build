@@ -8,14 +8,16 @@ cli_sources = files(
   'ember-cli-table.c',
   'ember-cli-tree.c',
   'ember-cli.c',
+  'ember-completion.c',
   'ember-function-json.c',
   'ember-function-report.c',
   'ember-function-text.c',
-  'ember-text-table.c',
+  'ember-gate.c',
   'ember-interrupt.c',
-  'ember-row-report.c',
   'ember-near-names.c',
   'ember-progress.c',
+  'ember-row-report.c',
+  'ember-text-table.c',
   'main.c',
 )
 

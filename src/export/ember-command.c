@@ -38,7 +38,7 @@ compose (const char *const *start, const EmberRequest *request, EmberRequestPart
 
   g_strv_builder_addv (builder, (const char **) start);
 
-  /* Only the window chooses for the user, so only it needs to be told of defaults. */
+  /* Only the window fills in options that are not given, so only its command spells out defaults. */
   ember_request_give_all (&spelled, parts == EMBER_REQUEST_WINDOW);
 
   ember_request_append_arguments (&spelled, parts, builder);
@@ -67,7 +67,6 @@ ember_command_for_function (const EmberRequest *request)
 char *
 ember_command_for_table (const EmberRequest *request, const EmberProfile *profile)
 {
-
   if (ember_request_compares_calls (request))
     return ember_command_for_function (request);
   if (ember_baseline_get_kind (request, profile) == EMBER_BASELINE_NONE)

@@ -20,7 +20,7 @@ struct _EmberExport
 /* Whether a loop should take another step: FALSE once the output or the job has failed. Those are reported
  * for the writer, which need only come to its end. */
 static inline gboolean
-ember_export_goes_on (const EmberExport *self)
+ember_export_can_continue (const EmberExport *self)
 {
   return !ember_output_has_failed (self->output) && ember_job_poll (self->job);
 }
@@ -30,7 +30,7 @@ gboolean ember_export_check_listed_frames (guint64 n_frames, GError **error);
 
 /* For a format that has only whole numbers: the metric's name, and its factor where it has fractions, as in
  * "samples_x100". */
-char *ember_export_dup_whole_name (const EmberMetric *metric);
+char *ember_export_dup_scaled_metric_name (const EmberMetric *metric);
 
 /* The names of the profile's inputs, without their folders. */
 char *ember_export_dup_title (const EmberProfile *profile);

@@ -87,13 +87,9 @@ ember_export_guess_format (const char *file_name)
 gboolean
 ember_export_check_features (const EmberProfile *profile, EmberFeature needs, GError **error)
 {
-  EmberFeature missing = needs & ~profile->features;
-
-  if (missing & EMBER_FEATURE_TIMELINE)
-    return ember_profile_fail_lacking (profile, EMBER_FEATURE_TIMELINE,
-                                       _ ("This needs a timeline, and the profile has none."), error);
-
-  return TRUE;
+  return !(needs & ~profile->features & EMBER_FEATURE_TIMELINE)
+         || ember_profile_fail_lacking (profile, EMBER_FEATURE_TIMELINE,
+                                        _ ("This needs a timeline, and the profile has none."), error);
 }
 
 gboolean
@@ -161,7 +157,7 @@ ember_export_save (const EmberExportFormat *format, const EmberRequest *request,
 }
 
 char *
-ember_export_dup_whole_name (const EmberMetric *metric)
+ember_export_dup_scaled_metric_name (const EmberMetric *metric)
 {
   if (metric->scale == 0)
     return g_strdup (metric->name);

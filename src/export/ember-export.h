@@ -15,7 +15,7 @@ typedef enum
   EMBER_EXPORT_BINARY = 1 << 1,       /* not for a terminal */
   EMBER_EXPORT_COMPARES = 1 << 2,     /* shows a comparison; the others write the request's side of one */
   EMBER_EXPORT_NEEDS_STATES = 1 << 3, /* a metric of time that is known to be on or off the CPU */
-  EMBER_EXPORT_BOTTOM_UP = 1 << 4,    /* is turned over by a bottom-up query */
+  EMBER_EXPORT_BOTTOM_UP = 1 << 4,    /* a bottom-up query reverses its stacks */
   EMBER_EXPORT_LISTS_STACKS = 1 << 5, /* spells out each stack, so it can grow with the square of the depth */
 } EmberExportFlags;
 
@@ -50,7 +50,7 @@ const EmberExportFormat *ember_export_guess_format (const char *file_name);
 /* Whether @format can be written for @graph; if not, an EMBER_ERROR_USAGE says why. Does not block. */
 gboolean ember_export_check (const EmberExportFormat *format, const EmberCallgraph *graph, GError **error);
 
-/* The same for stacks and a timeline, with the profile's advice on how to record them. */
+/* The same for a timeline, if that is among @needs, with the profile's advice on how to record one. */
 gboolean ember_export_check_features (const EmberProfile *profile, EmberFeature needs, GError **error);
 
 /* Checks and writes; the caller then finishes @output. Blocks. Of @request it reads only the format's parts;

@@ -57,7 +57,9 @@ add_features (GArray *lines, const EmberProfile *profile)
   } features[] = {
     { EMBER_FEATURE_STACKS, N_ ("stacks") },      { EMBER_FEATURE_TIMELINE, N_ ("timeline") },
     { EMBER_FEATURE_CALLS, N_ ("single calls") }, { EMBER_FEATURE_STATES, N_ ("on- and off-CPU time") },
-    { EMBER_FEATURE_LINES, N_ ("source lines") },
+    { EMBER_FEATURE_LINES, N_ ("source lines") }, { EMBER_FEATURE_LABELS, N_ ("labels") },
+    { EMBER_FEATURE_MARKERS, N_ ("markers") },    { EMBER_FEATURE_COUNTERS, N_ ("counters") },
+    { EMBER_FEATURE_WAKEUPS, N_ ("wakeups") },
   };
   g_autoptr (GPtrArray) labels = g_ptr_array_new ();
 

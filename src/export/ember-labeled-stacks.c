@@ -15,7 +15,8 @@ typedef struct
   EmberLabeledStacks *result;
   EmberJob *job;
   EmberWaiters waiters;
-  EmberTrie places;      /* a group and the calls that are under it, then a chain and a stack */
+  EmberTrie
+      places; /* what tells entries apart: the group and the grafted calls, then the chain and the stack */
   GArray *place_entries; /* guint32, by node of `places`: its entry plus 1, or 0 */
 
   /* The track at hand. */
@@ -23,10 +24,10 @@ typedef struct
   EmberRowRange row_range;
   EmberFrameId group;
   const EmberTrack *graft_onto; /* or NULL */
-} Summer;
+} Collector;
 
 static guint32
-extend_chain (Summer *self, guint32 chain, gsize row)
+extend_chain (Collector *self, guint32 chain, gsize row)
 {
   EmberTrie *chains = &self->result->chains;
   guintptr labels = (guintptr) ember_track_get_labels (self->weigher.track, row);
@@ -36,7 +37,7 @@ extend_chain (Summer *self, guint32 chain, gsize row)
 }
 
 static EmberStackId
-find_calls_under (const Summer *self, gsize row)
+find_calls_under (const Collector *self, gsize row)
 {
   gsize after =
       self->graft_onto != NULL
@@ -47,7 +48,7 @@ find_calls_under (const Summer *self, gsize row)
 }
 
 static void
-add_weight (Summer *self, gsize row, guint32 chain, EmberStackId stack, const EmberWeight *weight)
+add_weight (Collector *self, gsize row, guint32 chain, EmberStackId stack, const EmberWeight *weight)
 {
   EmberStatsByStack *weights = &self->result->weights;
   EmberStackId under;
@@ -73,7 +74,7 @@ add_weight (Summer *self, gsize row, guint32 chain, EmberStackId stack, const Em
 }
 
 static void
-add_row (Summer *self, gsize row, guint32 chain)
+add_row (Collector *self, gsize row, guint32 chain)
 {
   const EmberRowWeigher *weigher = &self->weigher;
   EmberStackId stack = ember_row_get_stack (weigher->track->rows[row]);
@@ -97,13 +98,13 @@ add_row (Summer *self, gsize row, guint32 chain)
 }
 
 static gboolean
-goes_on (const Summer *self, gsize row)
+can_continue (const Collector *self, gsize row)
 {
   return row < self->row_range.end && (row % ROWS_PER_POLL != 0 || ember_job_poll (self->job));
 }
 
 static void
-add_calls (Summer *self, gsize first)
+add_calls (Collector *self, gsize first)
 {
   g_autoptr (GArray) chains = g_array_new (FALSE, TRUE, sizeof (guint32)); /* by depth */
   g_auto (EmberOpenCalls) calls = { 0 };
@@ -112,7 +113,7 @@ add_calls (Summer *self, gsize first)
   ember_open_calls_run (&calls, self->weigher.track, first);
   g_array_set_size (chains, 1);
 
-  for (gsize row = first; goes_on (self, row); row++)
+  for (gsize row = first; can_continue (self, row); row++)
     {
       ember_open_calls_step (&calls, row, ember_row_get_op (self->weigher.track->rows[row]));
       while (chains->len <= calls.open->len)
@@ -129,7 +130,7 @@ add_calls (Summer *self, gsize first)
 }
 
 static void
-add_track (Summer *self)
+add_track (Collector *self)
 {
   EmberTrackKind kind = self->weigher.track->kind;
   gsize first = self->row_range.first - (kind != EMBER_TRACK_SAMPLES && self->row_range.first > 0);
@@ -137,7 +138,7 @@ add_track (Summer *self)
   if (kind == EMBER_TRACK_CALLS)
     add_calls (self, first);
   else
-    for (gsize row = first; goes_on (self, row); row++)
+    for (gsize row = first; can_continue (self, row); row++)
       add_row (self, row, extend_chain (self, 0, row));
 }
 
@@ -149,26 +150,26 @@ ember_labeled_stacks_init (EmberLabeledStacks *self, const EmberProfile *profile
   g_autofree guint8 *chosen = ember_query_choose_threads (query, profile);
   g_autoptr (EmberIdle) idle = ember_idle_dup (profile, query);
   guint32 metric = ember_query_find_metric (query, profile);
-  Summer summer = { self, job, ember_waiters_get (profile, query), .place_entries = place_entries };
+  Collector collector = { self, job, ember_waiters_get (profile, query), .place_entries = place_entries };
 
   self->entry_chains = g_array_new (FALSE, FALSE, sizeof (guint32));
   ember_stats_by_stack_init (&self->weights, profile);
   ember_trie_init (&self->chains);
-  ember_trie_init (&summer.places);
+  ember_trie_init (&collector.places);
 
   for (const EmberTrack *track = profile->tracks; track < profile->tracks + profile->n_tracks; track++)
-    if (chosen[track->thread] && ember_row_weigher_init (&summer.weigher, track, metric, query->cpu)
-        && ember_row_range_init (&summer.row_range, profile, track, query->range))
+    if (chosen[track->thread] && ember_row_weigher_init (&collector.weigher, track, metric, query->cpu)
+        && ember_row_range_init (&collector.row_range, profile, track, query->range))
       {
-        summer.weigher.idle = ember_idle_get_states (idle, track->thread);
-        summer.group = ember_aggregate_get_group (&profile->threads[track->thread], query->grouping);
-        summer.graft_onto = query->graft && track->kind == EMBER_TRACK_SAMPLES
-                                ? ember_profile_find_track (profile, track->thread, EMBER_TRACK_CALLS)
-                                : NULL;
-        add_track (&summer);
+        collector.weigher.idle = ember_idle_get_states (idle, track->thread);
+        collector.group = ember_aggregate_get_group (&profile->threads[track->thread], query->grouping);
+        collector.graft_onto = query->graft && track->kind == EMBER_TRACK_SAMPLES
+                                   ? ember_profile_find_track (profile, track->thread, EMBER_TRACK_CALLS)
+                                   : NULL;
+        add_track (&collector);
       }
 
-  ember_trie_clear (&summer.places);
+  ember_trie_clear (&collector.places);
   return ember_build_tree (&self->tree, profile, query, &self->weights, job);
 }
 

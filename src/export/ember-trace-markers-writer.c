@@ -27,9 +27,9 @@ begin_event (Writer *self, const char *phase, const char *name, EmberTraceIds id
   ember_json_put_microseconds (self->json, "ts", time_ns - self->profile->start_ns);
 }
 
-/* FALSE if the query leaves the owner out. */
+/* Sets @ids, and writes the name of a process. FALSE if the query leaves the owner out. */
 static gboolean
-introduce_owner (Writer *self, const EmberOwner *owner, EmberTraceIds *ids)
+begin_owner (Writer *self, const EmberOwner *owner, EmberTraceIds *ids)
 {
   *ids = ember_trace_number_owner (self->numbering, owner);
   if (owner->thread != EMBER_NONE)
@@ -79,10 +79,10 @@ write_markers (Writer *self, const EmberMarkerTrack *track)
   const EmberMarker *end = track->markers + ember_marker_track_find (track, self->range.end_ns);
   EmberTraceIds ids;
 
-  if (!introduce_owner (self, &track->owner, &ids))
+  if (!begin_owner (self, &track->owner, &ids))
     return;
 
-  for (const EmberMarker *marker = track->markers; marker < end && ember_export_goes_on (self->export);
+  for (const EmberMarker *marker = track->markers; marker < end && ember_export_can_continue (self->export);
        marker++)
     if (marker->end_ns > marker->start_ns || marker->is_unfinished)
       {
@@ -104,11 +104,11 @@ write_counter (Writer *self, const EmberCounter *counter)
   char number[G_ASCII_DTOSTR_BUF_SIZE];
   EmberTraceIds ids;
 
-  if (!introduce_owner (self, &counter->owner, &ids))
+  if (!begin_owner (self, &counter->owner, &ids))
     return;
 
   for (gsize i = ember_counter_find (counter, self->range.start_ns);
-       i < end && ember_export_goes_on (self->export); i++)
+       i < end && ember_export_can_continue (self->export); i++)
     {
       begin_event (self, "C", name, ids, counter->values[i].time_ns);
       ember_json_begin_object (self->json, "args");
@@ -143,8 +143,7 @@ write_flow (Writer *self, const EmberFlow *flow)
 }
 
 void
-ember_trace_write_beside_calls (const EmberExport *export, EmberJsonWriter *json,
-                                EmberTraceNumbering *numbering)
+ember_trace_export_markers (const EmberExport *export, EmberJsonWriter *json, EmberTraceNumbering *numbering)
 {
   const EmberCallgraph *graph = export->result->graph;
   const EmberEvents *events = &graph->profile->events;
@@ -163,6 +162,6 @@ ember_trace_write_beside_calls (const EmberExport *export, EmberJsonWriter *json
     write_markers (&self, &events->marker_tracks[i]);
   for (guint32 i = 0; i < events->n_counters; i++)
     write_counter (&self, &events->counters[i]);
-  for (gsize i = 0; i < events->n_flows && ember_export_goes_on (export); i++)
+  for (gsize i = 0; i < events->n_flows && ember_export_can_continue (export); i++)
     write_flow (&self, &events->flows[i]);
 }

@@ -6,5 +6,5 @@
 #include "ember-trace-fields-writer.h"
 
 /* Writes the markers, counters and flows of the query's range and threads as items of "traceEvents". */
-void ember_trace_write_beside_calls (const EmberExport *export, EmberJsonWriter *json,
-                                     EmberTraceNumbering *numbering);
+void ember_trace_export_markers (const EmberExport *export, EmberJsonWriter *json,
+                                 EmberTraceNumbering *numbering);

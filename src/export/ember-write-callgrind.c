@@ -97,8 +97,7 @@ find_homes (const EmberProfile *profile)
   return homes;
 }
 
-/* Readers tell functions apart by name and file. Where that is not enough, the later one has its unique name.
- */
+/* Readers tell functions apart by name and file. Of two that share both, the later gets its unique name. */
 static guint32
 ensure_function (Writer *self, EmberFrameId any)
 {
@@ -162,7 +161,7 @@ enter_node (Writer *self, const EmberCallgraph *graph, guint32 id, guint32 funct
 }
 
 static void
-gather_stacks (Writer *self, const EmberCallgraph *graph)
+add_stacks (Writer *self, const EmberCallgraph *graph)
 {
   for (EmberWalk walk = { 0 }; ember_callgraph_walk (graph, &walk);)
     {
@@ -176,7 +175,7 @@ gather_stacks (Writer *self, const EmberCallgraph *graph)
 }
 
 static void
-gather_counts (Writer *self, EmberCallgraph *graph)
+add_counts (Writer *self, EmberCallgraph *graph)
 {
   g_autoptr (EmberTable) table = ember_table_new (graph);
   g_autoptr (GArray) edges = ember_edges_collect (graph, NULL);
@@ -202,7 +201,7 @@ gather_counts (Writer *self, EmberCallgraph *graph)
     }
 }
 
-/* Where lines are known only as totals, they can share out the self costs of the whole profile alone. */
+/* Lines that are known only as totals describe the whole profile, so they are used only without filters. */
 static gboolean
 spread_over_counted_lines (Writer *self, const EmberCallgraph *graph, GError **error)
 {
@@ -352,7 +351,7 @@ write_header (Writer *self, const EmberCallgraph *graph)
 {
   EmberOutput *output = self->export->output;
   g_autofree char *title = ember_export_dup_title (self->profile);
-  g_autofree char *event = ember_export_dup_whole_name (graph->metric);
+  g_autofree char *event = ember_export_dup_scaled_metric_name (graph->metric);
 
   g_strcanon (event, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
   ember_output_puts (output, "# callgrind format\nversion: 1\ncreator: emberline " EMBER_VERSION "\ncmd: ");
@@ -398,14 +397,14 @@ ember_write_callgrind (const EmberExport *export, GError **error)
   self.knows_calls = (graph->has_calls || (graph->metric->flags & EMBER_METRIC_COUNTED_CALLS))
                      && !(graph->metric->flags & EMBER_METRIC_ESTIMATED_CALLS);
   if (has_stacks)
-    gather_stacks (&self, graph);
+    add_stacks (&self, graph);
   else
-    gather_counts (&self, graph);
+    add_counts (&self, graph);
   if (!spread_over_counted_lines (&self, graph, error) || !check_costs (&self, error))
     return FALSE;
 
   write_header (&self, graph);
-  for (guint32 id = 1; id < self.trie.n_nodes && ember_export_goes_on (export); id++)
+  for (guint32 id = 1; id < self.trie.n_nodes && ember_export_can_continue (export); id++)
     if (self.trie.nodes[id].parent == 0)
       write_function (&self, id);
 

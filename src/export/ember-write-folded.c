@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A line for each stack: folded, and hot/cold. Neither format has an escape, so names give way. */
+/* A line for each stack: folded, and hot/cold. Neither format has an escape, so separators within
+ * names are changed. */
 
 #include "ember-export-private.h"
 
@@ -78,12 +79,12 @@ write_stacks (const EmberExport *export, const EmberCallgraph *graph, const Dial
   g_autoptr (GString) stack = g_string_new (prefix);
   g_autofree gsize *lengths = g_new (gsize, graph->max_depth + 1);
 
-  /* These formats have no place for a note but a frame. */
+  /* These formats have no comments, so the mark is a frame. */
   if (graph->is_estimate)
     g_string_append_printf (stack, "%s%c", EMBER_EXPORT_ESTIMATE_MARK, dialect->separator);
   lengths[0] = stack->len;
 
-  for (EmberWalk walk = { 0 }; ember_callgraph_walk (graph, &walk) && ember_export_goes_on (export);)
+  for (EmberWalk walk = { 0 }; ember_callgraph_walk (graph, &walk) && ember_export_can_continue (export);)
     {
       guint32 depth = graph->nodes[walk.node].depth;
 

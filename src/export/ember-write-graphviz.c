@@ -25,11 +25,11 @@ typedef struct
   const EmberExport *export;
   const EmberTable *table;
   GArray *edges;
-  guint8 *is_kept; /* by label */
+  guint8 *is_kept; /* by name id */
 } Writer;
 
 static EmberStringId
-get_label (const Writer *self, guint32 row)
+get_name_id (const Writer *self, guint32 row)
 {
   return ember_callgraph_find_name (self->table->graph, self->table->rows[row].name);
 }
@@ -87,7 +87,7 @@ write_node (const Writer *self, guint32 row)
   g_autofree char *total_text = describe_weight (self, total);
   double heat = sqrt (get_share (self, total));
 
-  ember_output_printf (output, "  n%u [label=\"", get_label (self, row));
+  ember_output_printf (output, "  n%u [label=\"", get_name_id (self, row));
   write_text (output, entry->name, MAX_LABEL_CHARS);
   ember_output_printf (output, "\\n%s\\n", self_text);
   /* Translators: a function's total, below its self weight. */
@@ -115,10 +115,10 @@ write_edge (const Writer *self, const EmberEdge *edge)
 
 /* Marks all that calls what is marked, directly or not. */
 static void
-keep_callers (Writer *self, GArray *pending, guint32 n_labels)
+keep_callers (Writer *self, GArray *pending, guint32 n_names)
 {
   const EmberEdge *edges = (const EmberEdge *) self->edges->data;
-  g_autofree guint *first_in = g_new0 (guint, n_labels); /* lists of edges by callee, counted from 1 */
+  g_autofree guint *first_in = g_new0 (guint, n_names); /* lists of edges by callee, counted from 1 */
   g_autofree guint *next_in = g_new0 (guint, self->edges->len + 1);
 
   for (guint i = 0; i < self->edges->len; i++)
@@ -137,7 +137,7 @@ keep_callers (Writer *self, GArray *pending, guint32 n_labels)
 }
 
 static gboolean
-keep_by_name (Writer *self, guint32 n_labels, GError **error)
+keep_by_name (Writer *self, guint32 n_names, GError **error)
 {
   const char *pattern = self->export->request->node_filter;
   g_autoptr (GArray) matches = g_array_new (FALSE, FALSE, sizeof (EmberStringId));
@@ -145,7 +145,7 @@ keep_by_name (Writer *self, guint32 n_labels, GError **error)
 
   if (pattern == NULL)
     {
-      memset (self->is_kept, TRUE, n_labels);
+      memset (self->is_kept, TRUE, n_names);
       return TRUE;
     }
 
@@ -156,13 +156,13 @@ keep_by_name (Writer *self, guint32 n_labels, GError **error)
   for (guint32 row = 0; row < self->table->n_rows; row++)
     if (ember_search_test (search, self->table->rows[row].name, self->export->job))
       {
-        EmberStringId label = get_label (self, row);
+        EmberStringId name_id = get_name_id (self, row);
 
-        self->is_kept[label] = TRUE;
-        g_array_append_val (matches, label);
+        self->is_kept[name_id] = TRUE;
+        g_array_append_val (matches, name_id);
       }
 
-  keep_callers (self, matches, n_labels);
+  keep_callers (self, matches, n_names);
   return ember_job_check (self->export->job, error);
 }
 
@@ -175,7 +175,7 @@ write_nodes (Writer *self)
 
   for (guint32 i = 0; i < self->table->n_rows; i++)
     {
-      guint8 *is_kept = &self->is_kept[get_label (self, order[i])];
+      guint8 *is_kept = &self->is_kept[get_name_id (self, order[i])];
 
       if ((request->max_nodes > 0 && n_written == request->max_nodes)
           || get_share (self, ember_weight_get_sum (&self->table->rows[order[i]].total)) < request->min_share)
@@ -212,13 +212,13 @@ write_header (const Writer *self)
 static gboolean
 write_graph (const EmberExport *export, EmberCallgraph *graph, GError **error)
 {
-  guint32 n_labels = ember_strings_get_count (graph->profile->strings);
+  guint32 n_names = ember_strings_get_count (graph->profile->strings);
   g_autoptr (EmberTable) table = ember_table_new (graph);
   g_autoptr (GArray) edges = ember_edges_collect (graph, NULL);
-  g_autofree guint8 *is_kept = g_new0 (guint8, n_labels);
+  g_autofree guint8 *is_kept = g_new0 (guint8, n_names);
   Writer self = { export, table, edges, is_kept };
 
-  if (!keep_by_name (&self, n_labels, error))
+  if (!keep_by_name (&self, n_names, error))
     return FALSE;
 
   write_header (&self);

@@ -219,28 +219,26 @@ write_sample (Writer *self, EmberState state, gint64 weight)
 }
 
 static void
-write_samples (Writer *self, const EmberWeight *weight)
+write_samples (Writer *self, const EmberNode *nodes, guint32 leaf, const EmberWeight *weight)
 {
+  g_string_truncate (self->locations, 0);
+  for (guint32 node = leaf; node != EMBER_ROOT_NODE; node = nodes[node].parent)
+    put_varint (self->locations, ensure_location (self, nodes[node].frame));
+
   for (EmberState state = 0; state < EMBER_N_STATES; state++)
     if (weight->by_state[state] != 0)
       write_sample (self, state, weight->by_state[state]);
-
-  g_string_truncate (self->locations, 0);
 }
 
 static void
 write_graph (Writer *self)
 {
-  const EmberNode *nodes = self->graph->nodes;
-
-  for (guint32 leaf = 1; leaf < self->graph->n_nodes && ember_export_goes_on (self->export); leaf++)
+  for (guint32 leaf = 1; leaf < self->graph->n_nodes && ember_export_can_continue (self->export); leaf++)
     if (ember_callgraph_has_self (self->graph, leaf))
       {
         EmberWeight weight = ember_callgraph_get_self_weight (self->graph, leaf);
 
-        for (guint32 node = leaf; node != EMBER_ROOT_NODE; node = nodes[node].parent)
-          put_varint (self->locations, ensure_location (self, nodes[node].frame));
-        write_samples (self, &weight);
+        write_samples (self, self->graph->nodes, leaf, &weight);
       }
 }
 
@@ -248,15 +246,12 @@ static void
 write_labeled_stacks (Writer *self, const EmberLabeledStacks *stacks)
 {
   const EmberStackEntry *entries = stacks->weights.entries;
-  const EmberNode *nodes = stacks->tree.nodes;
 
-  for (guint32 i = 0; i < stacks->weights.n_entries && ember_export_goes_on (self->export); i++)
+  for (guint32 i = 0; i < stacks->weights.n_entries && ember_export_can_continue (self->export); i++)
     if (entries[i].stack != EMBER_NONE)
       {
-        for (guint32 node = entries[i].stack; node != EMBER_ROOT_NODE; node = nodes[node].parent)
-          put_varint (self->locations, ensure_location (self, nodes[node].frame));
         ember_labeled_stacks_list_labels (stacks, i, self->labels);
-        write_samples (self, &entries[i].stats.self);
+        write_samples (self, stacks->tree.nodes, entries[i].stack, &entries[i].stats.self);
       }
 }
 
@@ -270,7 +265,7 @@ write_header (Writer *self)
   };
   const EmberCallgraph *graph = self->graph;
   EmberRange range = ember_range_clamp (graph->query->range, graph->profile);
-  g_autofree char *name = ember_export_dup_whole_name (graph->metric);
+  g_autofree char *name = ember_export_dup_scaled_metric_name (graph->metric);
   g_autoptr (GString) fields = g_string_new (NULL);
   guint32 type;
 

@@ -35,8 +35,8 @@ write_samples (Writer *self, guint32 top, GArray *weights)
   g_autoptr (GArray) stack = g_array_new (FALSE, FALSE, sizeof (guint32));
 
   ember_json_begin_array (&self->json, "samples");
-  for (EmberWalk walk = { top };
-       ember_callgraph_walk (self->graph, &walk) && walk.node != top && ember_export_goes_on (self->export);)
+  for (EmberWalk walk = { top }; ember_callgraph_walk (self->graph, &walk) && walk.node != top
+                                 && ember_export_can_continue (self->export);)
     {
       gint64 weight = ember_callgraph_get_self (self->graph, walk.node);
       guint32 frame = number_frame (self, walk.node);

@@ -290,7 +290,7 @@ write_thread (Writer *self, const EmberThread *thread)
     }
 
   ember_trace_calls_writer_start (&self->calls);
-  while (open->len > 0 && ember_export_goes_on (self->export))
+  while (open->len > 0 && ember_export_can_continue (self->export))
     {
       guint next = 0;
       EmberTraceCursor *cursor;
@@ -322,7 +322,7 @@ write_samples (Writer *self, const EmberTrack *track, guint8 *is_used)
     return;
 
   begin_thread (self, track->thread);
-  for (; cursor.row < cursor.row_range.end && ember_export_goes_on (self->export); cursor.row++)
+  for (; cursor.row < cursor.row_range.end && ember_export_can_continue (self->export); cursor.row++)
     {
       guint32 node = find_node (self, &cursor);
 
@@ -429,7 +429,7 @@ ember_write_trace_event (const EmberExport *export, GError **error)
       begin_thread (&self, i);
       write_thread (&self, &self.profile->threads[i]);
     }
-  ember_trace_write_beside_calls (export, &self.json, &self.numbering);
+  ember_trace_export_markers (export, &self.json, &self.numbering);
   ember_json_end_array (&self.json);
 
   if (graph->metric->unit != EMBER_UNIT_NANOSECONDS)

@@ -36,7 +36,7 @@ option_cb (const char *spelling, const char *text, gpointer request, GError **er
 static void
 add_entry (GOptionGroup *group, const EmberOption *option)
 {
-  /* As a file name, the value is spared GLib's conversion, which fails in the C locale. */
+  /* GLib converts other values from the locale's encoding, which fails in the C locale. */
   int flags = option->placeholder != NULL ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG;
   const GOptionEntry entries[] = {
     { option->name, 0, flags, G_OPTION_ARG_CALLBACK, option_cb, option->description, option->placeholder },
@@ -77,21 +77,4 @@ void
 ember_request_append_arguments (const EmberRequest *self, EmberRequestParts parts, GStrvBuilder *arguments)
 {
   ember_options_foreach_used (self, parts, append_argument_cb, arguments);
-}
-
-char *
-ember_arguments_dup_completions (const char *name)
-{
-  const EmberOption *option = ember_option_find (name);
-  GString *lines = g_string_new (NULL);
-
-  for (guint i = 0; option != NULL && option->choices != NULL && option->choices[i] != NULL; i++)
-    g_string_append_printf (lines, "%s\n", option->choices[i]);
-
-  for (guint i = 0; option != NULL && option->kind == &ember_value_column
-                    && ember_columns_for_people[i] != EMBER_COLUMN_NONE;
-       i++)
-    g_string_append_printf (lines, "%s\n", ember_column_get_id (ember_columns_for_people[i]));
-
-  return g_string_free (lines, FALSE);
 }

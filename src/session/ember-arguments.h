@@ -10,9 +10,6 @@
  * parsing. */
 void ember_request_add_option_groups (EmberRequest *self, EmberRequestParts parts, GOptionContext *context);
 
-/* The reverse. */
+/* Appends the options that give @parts of @self. */
 void ember_request_append_arguments (const EmberRequest *self, EmberRequestParts parts,
                                      GStrvBuilder *arguments);
-
-/* The values that a shell can offer for the option of that name, a line each. */
-char *ember_arguments_dup_completions (const char *name);

@@ -43,7 +43,7 @@ ember_baseline_choose_rest (EmberRequest *request)
 
 /* Another run gives its threads other ids, so there they are chosen by name. */
 static void
-carry_threads_over (EmberQuery *query, const EmberProfile *from, const EmberProfile *to)
+match_threads_by_name (EmberQuery *query, const EmberProfile *from, const EmberProfile *to)
 {
   g_autofree guint8 *chosen = ember_query_choose_threads (query, from);
   g_auto (GStrv) names = NULL;
@@ -75,7 +75,7 @@ ember_baseline_dup_query (const EmberRequest *request, const EmberQuery *after, 
   if (request->base_threads != NULL || request->base_all_threads)
     ember_query_set_threads (query, (const char *const *) request->base_threads);
   else if (base != profile)
-    carry_threads_over (query, profile, base);
+    match_threads_by_name (query, profile, base);
   if (request->base_rest)
     query->takes_rest = !query->takes_rest;
 

@@ -22,7 +22,7 @@ EmberDocument *ember_document_load (const EmberRequest *request, const char *con
                                     gboolean with_fingerprints, EmberJob *job, GError **error);
 EmberDocument *ember_document_new (const char *const *locations, EmberProfile *profile);
 
-/* Passes NULL on. */
+/* Returns NULL for NULL. */
 EmberDocument *ember_document_ref (EmberDocument *self);
 void ember_document_unref (EmberDocument *self);
 

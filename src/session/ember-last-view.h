@@ -6,8 +6,8 @@
 
 #include "ember-document.h"
 
-/* What the window would show of those files if it knew nothing of them is @usual; a view like that is not
- * kept. Failures are silent, since the user asked for nothing. */
+/* Keeps @request unless it equals @usual, the view in which the window opens those files for the first time.
+ * Failures are silent, since the user did not ask to save. */
 void ember_last_view_remember (const EmberRequest *request, const EmberRequest *usual,
                                const EmberDocument *document, const EmberDocument *base);
 

@@ -190,7 +190,7 @@ ember_listing_dup_rows (const EmberListing *self, guint first, guint count)
 }
 
 static void
-cut (EmberListing *self, guint n_lines, const EmberListingOptions *options)
+limit_lines (EmberListing *self, guint n_lines, const EmberListingOptions *options)
 {
   self->n_lines = MIN (n_lines, options->max_lines);
   self->n_left_out = n_lines - self->n_lines;
@@ -218,12 +218,12 @@ list_tree (EmberListing *self, const EmberListingOptions *options)
         push_children (&walk, &branch, self->branches->len - 1);
     }
 
-  cut (self, self->branches->len, options);
+  limit_lines (self, self->branches->len, options);
   self->table = ember_listing_dup_rows (self, 0, options->without_rows ? 0 : self->n_lines);
 }
 
 static gboolean
-is_found (const EmberResult *result, const EmberTableRow *row)
+matches_search (const EmberResult *result, const EmberTableRow *row)
 {
   gboolean is_of_baseline = result->comparison != NULL && row->frame == EMBER_FRAME_NONE;
 
@@ -239,12 +239,12 @@ list_functions (EmberListing *self, const EmberListingOptions *options)
 
   self->rows = g_new (guint32, (gsize) table->n_rows + 1);
   for (guint32 row = 0; row < table->n_rows; row++)
-    if (is_found (self->result, &table->rows[row]))
+    if (matches_search (self->result, &table->rows[row]))
       self->rows[n_lines++] = row;
 
   choose_order (self, options, table);
   ember_table_sort (table, self->rows, n_lines, self->sort, self->is_descending);
-  cut (self, n_lines, options);
+  limit_lines (self, n_lines, options);
 }
 
 EmberListing *
@@ -278,6 +278,17 @@ ember_listing_free (EmberListing *self)
 }
 
 gboolean
+ember_listing_shows_column (const EmberListing *self, EmberColumn column)
+{
+  gboolean is_usual =
+      !ember_column_has (column, EMBER_COLUMN_IS_DETAIL)
+      && ember_column_has (column, EMBER_COLUMN_IS_COMPARED) == (self->table->baseline != NULL);
+
+  return ember_table_has_column (self->table, column)
+         && (is_usual || ember_column_is_text (column) || column == self->sort);
+}
+
+gboolean
 ember_listing_check (const EmberListing *self, const EmberListingOptions *options, GError **error)
 {
   return options->sort == EMBER_COLUMN_NONE || options->sort == self->sort
@@ -289,7 +300,7 @@ guint32
 ember_listing_find (const EmberListing *self, const char *name, const char *const *path)
 {
   gboolean has_path = path != NULL && path[0] != NULL;
-  guint32 namesake = EMBER_NONE;
+  guint32 first_of_name = EMBER_NONE;
   guint64 key = 0;
 
   for (gsize i = 0; has_path && path[i] != NULL; i++)
@@ -307,10 +318,10 @@ ember_listing_find (const EmberListing *self, const char *name, const char *cons
       if (!has_path || (branch == NULL && (row->group == NULL || g_str_equal (row->group, path[0]))))
         return line;
 
-      namesake = MIN (namesake, line);
+      first_of_name = MIN (first_of_name, line);
     }
 
-  return namesake;
+  return first_of_name;
 }
 
 GStrv

@@ -10,8 +10,8 @@
 /* Begin with ember_request_get_listing_options(). */
 typedef struct
 {
-  EmberColumn
-      sort; /* NONE, or one that the table lacks: self for functions and total for a tree, or their change */
+  /* If it is NONE, or the table lacks it: self for functions and total for a tree, or their change. */
+  EmberColumn sort;
   gboolean reverse;
   guint max_lines;
 
@@ -56,8 +56,11 @@ void ember_listing_free (EmberListing *self);
  * piece by piece. */
 EmberTable *ember_listing_dup_rows (const EmberListing *self, guint first, guint count);
 
-/* An EMBER_ERROR_USAGE if it is not what @options ask for, because the table lacks the column or the profile
- * has no stacks. */
+/* Whether text and web pages show @column: details are left out, and so is what a comparison does not
+ * compare, unless the lines are sorted by it. */
+gboolean ember_listing_shows_column (const EmberListing *self, EmberColumn column);
+
+/* An EMBER_ERROR_USAGE if the table lacks the column that @options sort by. */
 gboolean ember_listing_check (const EmberListing *self, const EmberListingOptions *options, GError **error);
 
 /* The line of that path in a tree, else the first of that name; or EMBER_NONE. @path may be NULL. */

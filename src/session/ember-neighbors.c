@@ -24,6 +24,16 @@ compare_changes (gconstpointer a, gconstpointer b, gpointer scaling)
       fabsl (ember_scaling_compare_sums (scaling, left[EMBER_SIDE_BEFORE], left[EMBER_SIDE_AFTER]).change));
 }
 
+/* Returns its position plus 1. */
+static guint
+append_neighbor (GArray *neighbors, const EmberProfile *profile, EmberStringId name)
+{
+  EmberNeighborWeights neighbor = { ember_node_name_get_text (profile, name),
+                                    ember_node_name_get_bare_text (profile, name) };
+
+  return g_array_append_val (neighbors, neighbor)->len;
+}
+
 /* @edges and @own, the function's name, are by side. */
 static GArray *
 collect (const EmberResult *result, GArray *const *edges, const EmberStringId *own, gboolean of_callers)
@@ -36,29 +46,24 @@ collect (const EmberResult *result, GArray *const *edges, const EmberStringId *o
       {
         const EmberEdge *edge = &g_array_index (edges[side], EmberEdge, i);
         EmberStringId other = of_callers ? edge->caller : edge->callee;
-        guint position =
-            side == EMBER_SIDE_BEFORE
-                ? GPOINTER_TO_UINT (g_hash_table_lookup (by_name_before, GUINT_TO_POINTER (other)))
-                : 0;
+        guint position = 0;
 
         if ((of_callers ? edge->callee : edge->caller) != own[side])
           continue;
 
+        if (side == EMBER_SIDE_BEFORE)
+          position = GPOINTER_TO_UINT (g_hash_table_lookup (by_name_before, GUINT_TO_POINTER (other)));
         if (position == 0)
-          position = g_array_append_vals (neighbors,
-                                          &(EmberNeighborWeights){ ember_node_name_get_text (
-                                              get_graph (result, side)->profile, other) },
-                                          1)
-                         ->len;
-        if (side == EMBER_SIDE_AFTER)
-          g_hash_table_insert (
-              by_name_before,
-              GUINT_TO_POINTER (ember_pairing_get (result->pairing, other, result->plain->query->by)),
-              GUINT_TO_POINTER (position));
-
+          position = append_neighbor (neighbors, get_graph (result, side)->profile, other);
         g_array_index (neighbors, EmberNeighborWeights, position - 1).weights[side] = edge->weight;
+
         if (side == EMBER_SIDE_AFTER)
-          g_array_index (neighbors, EmberNeighborWeights, position - 1).calls = edge->calls;
+          {
+            EmberStringId before = ember_pairing_get (result->pairing, other, result->plain->query->by);
+
+            g_hash_table_insert (by_name_before, GUINT_TO_POINTER (before), GUINT_TO_POINTER (position));
+            g_array_index (neighbors, EmberNeighborWeights, position - 1).calls = edge->calls;
+          }
       }
 
   if (result->comparison != NULL)

@@ -8,7 +8,8 @@
 
 typedef struct
 {
-  const char *name;  /* lives as long as the result */
+  const char *name; /* both names live as long as the result */
+  const char *bare_name;
   gint64 weights[2]; /* by EmberSide: of the stacks in which the two are next to each other */
   guint64 calls;     /* of after; 0 where unknown */
 } EmberNeighborWeights;

@@ -9,8 +9,8 @@
 #include "ember-strv.h"
 #include "ember-units.h"
 
-/* Whatever is read must print as it was, for Copy as Command: so many decimals, and whole numbers that a
- * double holds exactly. */
+/* Copy as Command must print a number as it was read. So numbers are rounded to this many decimals, and stay
+ * below the size from which a double skips whole numbers. */
 #define DECIMALS 9
 #define MAX_EXACT 0x1p53
 

@@ -24,11 +24,10 @@ typedef struct
 } EmberValueKind;
 
 /* The option's own row says how these four are read. */
-extern const EmberValueKind ember_value_switch; /* a gboolean, which the option sets */
-extern const EmberValueKind
-    ember_value_constant; /* a gboolean or an enum, which the option sets to one value */
-extern const EmberValueKind ember_value_choice; /* an enum */
-extern const EmberValueKind ember_value_filter; /* GArray of EmberFilter */
+extern const EmberValueKind ember_value_switch;   /* a gboolean, which the option sets */
+extern const EmberValueKind ember_value_constant; /* a gboolean or an enum, which it sets to one value */
+extern const EmberValueKind ember_value_choice;   /* an enum */
+extern const EmberValueKind ember_value_filter;   /* GArray of EmberFilter */
 
 extern const EmberValueKind ember_value_texts;     /* GStrv */
 extern const EmberValueKind ember_value_locations; /* GStrv, of any bytes */

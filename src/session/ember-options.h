@@ -10,10 +10,8 @@
 
 typedef enum
 {
-
-  EMBER_OPTION_ALIAS = 1 << 0, /* is never printed, since other options say the same */
-  EMBER_OPTION_CHOSEN =
-      1 << 1, /* the window chooses it unless it is given, so its default is worth printing */
+  EMBER_OPTION_ALIAS = 1 << 0,  /* is never printed, since other options say the same */
+  EMBER_OPTION_CHOSEN = 1 << 1, /* the window chooses it unless it is given, so its default is printed */
 } EmberOptionFlags;
 
 /* Options that share a field are neighbours. */

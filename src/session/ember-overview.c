@@ -96,18 +96,16 @@ ember_finding_follow (const EmberFinding *self, EmberRequest *request)
       ember_strv_add (&request->query->labels, self->name);
       return TRUE;
     case EMBER_LINK_SLOW_CALLS:
-      break;
+      /* Nothing is selected, so the Overview of that comparison says what sets the slow calls apart. */
+      ember_request_set_parts (request, NULL, EMBER_REQUEST_COMPARISON);
+      ember_str_set (&request->function, self->name);
+      request->slowest = self->link.slowest;
+      request->query->hide_idle |= self->link.hides_idle;
+      return TRUE;
     default:
       ember_str_set (&request->selected_name, self->name);
       return TRUE;
     }
-
-  /* Nothing is selected, so the Overview of that comparison says what sets the slow calls apart. */
-  ember_request_set_parts (request, NULL, EMBER_REQUEST_COMPARISON);
-  ember_str_set (&request->function, self->name);
-  request->slowest = self->link.slowest;
-  request->query->hide_idle |= self->link.hides_idle;
-  return TRUE;
 }
 
 GArray *
@@ -161,9 +159,9 @@ ember_overview_dup_graph (EmberAnalyzer *analyzer, const EmberCallgraph *shown, 
   return ember_analyzer_run (analyzer, &query, job, error);
 }
 
-/* Flaws all stay. */
+/* Findings that say the recording is unreliable are never dropped. */
 static void
-drop_runners_up (GArray *findings)
+drop_repeated_kinds (GArray *findings)
 {
   for (guint i = findings->len; i-- > 1 && findings->len > MAX_FINDINGS;)
     {
@@ -211,6 +209,6 @@ ember_overview_new (const EmberResult *result, gboolean quick, EmberJob *job, GE
       ember_overview_explain_total (&overview);
     }
 
-  drop_runners_up (findings);
+  drop_repeated_kinds (findings);
   return ember_job_check (job, error) ? g_steal_pointer (&findings) : NULL;
 }

@@ -17,7 +17,7 @@ typedef enum
   EMBER_FINDING_SPLIT,      /* the heaviest value of the label that the view is split by */
   EMBER_FINDING_SAMPLED,    /* what the samples say, in a view of the calls beside them */
   EMBER_FINDING_AWAITED,    /* the thread and the function that others waited for most */
-  EMBER_FINDING_MARKER,     /* a marker that lasts far longer than its namesakes */
+  EMBER_FINDING_MARKER,     /* a marker that lasts far longer than the others of its name */
   EMBER_FINDING_OUTLIERS,   /* a function whose slow calls stand out */
   EMBER_FINDING_CONTENTION, /* threads were ready to run, and had no CPU */
   EMBER_FINDING_UNRELIABLE, /* a flaw of the recording */
@@ -35,9 +35,8 @@ typedef enum
   EMBER_LINK_FUNCTION,   /* the named function, selected */
   EMBER_LINK_SLOW_CALLS, /* its slowest calls, compared with its others */
   EMBER_LINK_WAITS,      /* the graph with waits followed, and the named function selected */
-  EMBER_LINK_SAMPLES,
-  /* the samples under the calls, likewise */ EMBER_LINK_SPLIT, /* the graph split by the label that the
-                                                                   finding is named after, likewise */
+  EMBER_LINK_SAMPLES,    /* the samples under the calls, likewise */
+  EMBER_LINK_SPLIT,      /* the graph split by the label that the finding is named after, likewise */
   EMBER_LINK_RANGE,
   EMBER_LINK_MARKER, /* only the time of the markers which the finding is named after */
   EMBER_LINK_LABEL,  /* only the calls that have the label which the finding is named after */
@@ -67,10 +66,11 @@ typedef struct
   EmberLink link;
 } EmberFinding;
 
-/* An array of EmberFinding that frees them, the most telling first. It can be empty. Blocks; @quick leaves
+/* An array of EmberFinding that frees them, the most important first. It can be empty. Blocks; @quick leaves
  * out what reads all rows, so that it costs at most one more query. */
 GArray *ember_overview_new (const EmberResult *result, gboolean quick, EmberJob *job, GError **error);
 
+/* Whether its name, if it has one, is to be found in the graph and the table. */
 static inline gboolean
 ember_finding_names_function (const EmberFinding *self)
 {

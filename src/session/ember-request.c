@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-label-filter.h"
 #include "ember-options.h"
 #include "ember-strv.h"
 
@@ -180,6 +181,19 @@ ember_request_check (const EmberRequest *self, GError **error)
     return FALSE;
 
   return check_calls (self, error);
+}
+
+char *
+ember_request_dup_label_warning (const EmberRequest *self, const EmberProfile *profile)
+{
+  const EmberQuery *query = self->query;
+  g_autoptr (EmberLabelFilter) filter = ember_label_filter_new (query->labels);
+  g_autoptr (GError) error = NULL;
+
+  ember_query_check_label_key (query->split_by, profile, &error);
+  for (guint key = 0; error == NULL && key < ember_label_filter_count_keys (filter); key++)
+    ember_query_check_label_key (ember_label_filter_get_key (filter, key), profile, &error);
+  return error != NULL ? g_strdup (error->message) : NULL;
 }
 
 GStrv

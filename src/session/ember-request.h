@@ -130,11 +130,10 @@ void ember_request_set_parts (EmberRequest *self, const EmberRequest *other, Emb
  * another kind. */
 void ember_request_override (EmberRequest *self, const EmberRequest *other);
 
-/* Takes from @usual whatever was not given and is still the default. It does not count as given afterwards.
- */
+/* Takes from @usual whatever was not given and is still the default, without marking it as given. */
 void ember_request_fill_in (EmberRequest *self, const EmberRequest *usual);
 
-/* Marks all options as given, so that a reader of it chooses nothing; or none. */
+/* Marks all options as given, so that the window fills in none of them; or all as not given. */
 void ember_request_give_all (EmberRequest *self, gboolean is_given);
 
 /* The parts in which an option was given. */
@@ -142,6 +141,10 @@ EmberRequestParts ember_request_get_given (const EmberRequest *self);
 
 /* After parsing: an EMBER_ERROR_USAGE if options contradict each other, or the search is malformed. */
 gboolean ember_request_check (const EmberRequest *self, GError **error);
+
+/* A translated sentence if it names a label that @profile lacks, which is allowed but likely a typo; or NULL.
+ */
+char *ember_request_dup_label_warning (const EmberRequest *self, const EmberProfile *profile);
 
 /* All files that it names: what an output must not overwrite. */
 GStrv ember_request_dup_inputs (const EmberRequest *self);

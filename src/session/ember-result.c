@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-label-filter.h"
-
 static EmberComparison *
 compare_calls (EmberResult *self, EmberJob *job, GError **error)
 {
@@ -146,19 +144,6 @@ dup_matches (const EmberResult *self, EmberProfile *profile, const EmberResult *
   return ember_matches_new (self->search, profile, job);
 }
 
-/* A key that the profile lacks has a meaning, but is more likely a mistake. */
-static char *
-dup_label_caveat (const EmberQuery *query, const EmberProfile *profile)
-{
-  g_autoptr (EmberLabelFilter) filter = ember_label_filter_new (query->labels);
-  g_autoptr (GError) error = NULL;
-
-  ember_query_check_label_key (query->split_by, profile, &error);
-  for (guint key = 0; error == NULL && key < ember_label_filter_count_keys (filter); key++)
-    ember_query_check_label_key (ember_label_filter_get_key (filter, key), profile, &error);
-  return error != NULL ? g_strdup (error->message) : NULL;
-}
-
 EmberResult *
 ember_result_new (const EmberRequest *request, EmberDocument *document, EmberDocument *base,
                   const EmberResult *previous, EmberJob *job, GError **error)
@@ -169,7 +154,7 @@ ember_result_new (const EmberRequest *request, EmberDocument *document, EmberDoc
   self->document = ember_document_ref (document);
   self->base = ember_document_ref (base);
 
-  self->caveat = dup_label_caveat (request->query, document->profile);
+  self->caveat = ember_request_dup_label_warning (request, document->profile);
   if (!pair_functions (self, previous, job, error) || !run_query (self, previous, job, error))
     return NULL;
 

@@ -20,8 +20,8 @@ typedef struct
   EmberBand band;                /* of the calls that are compared */
   EmberSharedLabel shared_label; /* of those; its key is NULL if they share none */
 
-  /* Lent by the above: the graph of the request's side, and the analyzer of its profile. For both sides that
-   * is the graph of after, and only what is drawn, and listed as a tree, has the paths of both. */
+  /* Borrowed from the above: the graph of the request's side, and the analyzer of its profile. For both sides
+   * that is the graph of after, and only what is drawn, and listed as a tree, has the paths of both. */
   EmberCallgraph *graph;
   EmberAnalyzer *analyzer;
   EmberCallgraph *drawn;
@@ -43,11 +43,11 @@ typedef struct
 } EmberResult;
 
 /* Blocks. Takes over what still holds of @previous, which may be NULL. A comparison that cannot be made is no
- * error: the plain graph then stands. */
+ * error: the result then shows the plain graph. */
 EmberResult *ember_result_new (const EmberRequest *request, EmberDocument *document, EmberDocument *base,
                                const EmberResult *previous, EmberJob *job, GError **error);
 
-/* Passes NULL on. */
+/* Returns NULL for NULL. */
 EmberResult *ember_result_ref (EmberResult *self);
 void ember_result_unref (EmberResult *self);
 
@@ -56,8 +56,8 @@ void ember_result_unref (EmberResult *self);
 EmberTable *ember_result_get_plain_table (const EmberResult *self);
 EmberTable *ember_result_get_table (const EmberResult *self);
 
-/* The weights of its graph as a top-down graph of frames merged @by and grouped so. Some calls of a function
- * are no query's answer: their graph stays merged and grouped as it is. */
+/* The weights of its graph as a top-down graph of frames merged @by and grouped so. No query selects single
+ * calls, so for a comparison of calls it returns the graph as it is. */
 EmberCallgraph *ember_result_dup_graph (const EmberResult *self, EmberBy by, EmberGrouping grouping,
                                         EmberJob *job, GError **error);
 

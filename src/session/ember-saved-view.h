@@ -28,12 +28,9 @@ void ember_saved_view_clear (EmberSavedView *self);
 gboolean ember_saved_view_write (const EmberRequest *request, const EmberDocument *document,
                                  const EmberDocument *base, const char *location, GError **error);
 
-/* Reads @parts of a view whose files must all be there. @warning is set if some have changed. */
-EmberRequest *ember_saved_view_open (const char *location, EmberRequestParts parts, char **warning,
-                                     GError **error);
-
 /* If the one file of @request is a view, replaces it by @parts of that view, with what @request was given on
- * top. A view as its baseline gives that side its files, range and threads. */
+ * top. A view as its baseline gives that side its files, range and threads. It fails if a file of a view
+ * is missing, and sets @warning if one has changed. */
 gboolean ember_request_expand_view (EmberRequest **request, EmberRequestParts parts, char **warning,
                                     GError **error);
 

@@ -21,6 +21,7 @@ session_lib = static_library(
   'overview/ember-overview-recording.c',
   'ember-request.c',
   'ember-result.c',
+  'ember-saved-view-expand.c',
   'ember-saved-view.c',
   dependencies: session_deps,
 )

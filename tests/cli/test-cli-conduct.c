@@ -319,6 +319,13 @@ test_completion (void)
     { "export --view h", "hotcold" },
     { "export --format sp", "speedscope" },
     { "table --format = c", "csv" },
+    { "diff -f p", "png pdf" },
+    { "summary --format c", "" },
+    { "table --input-format hotcold-", "hotcold-threads hotcold-dtrace" },
+    { "table --sort off", "off_cpu" },
+    { "markers --sort d", "duration" },
+    { "record --method p", "polling" },
+    { "stackprof --method p", "" },
   };
   g_autofree char *bash = g_find_program_in_path ("bash");
 
@@ -341,32 +348,60 @@ test_completion (void)
     }
 }
 
-/* Every option of every command is in the manual page and in the documentation. */
+/* @script prints at least @n_least words, each of which must be in @page. */
+static void
+assert_documented (const char *page, guint n_least, const char *script)
+{
+  g_autofree char *listed = ember_cli_test_run (0, script, NULL);
+  g_auto (GStrv) words = g_strsplit (listed, "\n", -1);
+  g_autofree char *contents = NULL;
+  g_autoptr (GString) text = NULL;
+
+  g_assert_cmpuint (g_strv_length (words), >, n_least);
+  g_assert_true (g_file_get_contents (ember_test_get_source (page), &contents, NULL, NULL));
+  text = g_string_new (contents);
+  g_string_replace (text, "\\-", "-", 0);
+
+  for (gsize i = 0; words[i] != NULL; i++)
+    if (strstr (text->str, words[i]) == NULL)
+      g_error ("%s lacks %s", page, words[i]);
+}
+
+#define LIST_COMMANDS "cli --help | awk '/^Commands/, /^$/ { if (NF > 1) print $1 }'"
+
 static void
 test_documented (void)
 {
-  const char *const pages[] = { ember_test_get_source ("../data/cli/emberline-cli.1"),
-                                ember_test_get_source ("../docs/cli.md") };
-  g_autofree char *listed = ember_cli_test_run (0,
-                                                "for c in info table tree export function diff; do cli $c "
-                                                "--help; done | grep -o -e '--[a-z-]*' | sort -u",
-                                                NULL);
-  g_auto (GStrv) options = g_strsplit (listed, "\n", -1);
+  const char *const pages[] = { "../data/cli/emberline-cli.1", "../docs/cli.md" };
 
-  g_assert_cmpuint (g_strv_length (options), >, 40);
-  for (gsize page = 0; page < G_N_ELEMENTS (pages); page++)
+  for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
     {
-      g_autofree char *contents = NULL;
-      g_autoptr (GString) text = NULL;
-
-      g_assert_true (g_file_get_contents (pages[page], &contents, NULL, NULL));
-      text = g_string_new (contents);
-      g_string_replace (text, "\\-", "-", 0);
-
-      for (gsize i = 0; options[i] != NULL; i++)
-        if (strstr (text->str, options[i]) == NULL)
-          g_error ("%s lacks %s", pages[page], options[i]);
+      assert_documented (pages[i], 10, LIST_COMMANDS);
+      assert_documented (pages[i], 60,
+                         "for c in $(" LIST_COMMANDS " | grep -v stackprof); "
+                         "do cli $c --help; done | grep -o -e '--[a-z-]*' | sort -u");
+      assert_documented (pages[i], 40,
+                         "cli --values-of input-format; cli --values-of format export; cli --values-of sort");
     }
+
+  assert_documented (pages[0], 15, "cli stackprof --help | grep -o -e '--[a-z-]*'");
+  assert_documented ("../data/cli/emberline-cli.bash", 10, LIST_COMMANDS);
+}
+
+static void
+test_dash_is_standard_output (void)
+{
+  ember_cli_test_assert_output ("cli export old.folded -o -", "^<svg ");
+}
+
+static void
+test_missing_source_in_json (void)
+{
+  g_autofree char *path = ember_test_write ("lost.callgrind", "events: Ir\nfl=lost.c\nfn=main\n3 5\n", -1);
+  g_autoptr (JsonNode) root = ember_cli_test_run_json (0, "cli function main lost.callgrind --format json");
+
+  ember_cli_test_assert_json (root, "$.warnings[*]",
+                              "\"lost.c was not found; name its folder with --source-root\"");
 }
 
 int
@@ -389,6 +424,8 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/decimal-comma", test_decimal_comma);
   g_test_add_func ("/cli/completion", test_completion);
   g_test_add_func ("/cli/documented", test_documented);
+  g_test_add_func ("/cli/dash-is-standard-output", test_dash_is_standard_output);
+  g_test_add_func ("/cli/missing-source-in-json", test_missing_source_in_json);
 
   return g_test_run ();
 }

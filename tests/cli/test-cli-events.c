@@ -99,6 +99,26 @@ test_errors (void)
                  "Nothing to list\nNothing to list\nNothing to list\n");
 }
 
+static void
+test_unknown_label (void)
+{
+  ember_cli_test_assert_message (0, "cli markers events.json --label ur=/cart", "Unknown label “ur”");
+  ember_cli_test_assert_message (2, "cli function query events.json --label tabel=users",
+                                 "Unknown label “tabel”");
+  assert_prints (
+      "cli function query events.json --split-by tabel --slowest 50% 2>&1 | grep -c 'Unknown label'", "1\n");
+}
+
+static void
+test_info (void)
+{
+  g_autoptr (JsonNode) root = ember_cli_test_run_json (0, "cli info events.json --format json");
+
+  ember_cli_test_assert_output ("cli info events.json", "^Holds .*labels, markers, counters$");
+  ember_cli_test_assert_json (root, "$.has.markers", "true");
+  ember_cli_test_assert_json (root, "$.has.wakeups", "false");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -110,5 +130,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cli-events/counters", test_counters);
   g_test_add_func ("/cli-events/labels", test_labels);
   g_test_add_func ("/cli-events/errors", test_errors);
+  g_test_add_func ("/cli-events/unknown-label", test_unknown_label);
+  g_test_add_func ("/cli-events/info", test_info);
   return g_test_run ();
 }

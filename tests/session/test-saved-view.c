@@ -115,6 +115,28 @@ test_in_place_of_a_file (void)
   assert_cli (2, "^$", "c.emberline", "table", comparing, over_view);
 }
 
+/* A baseline that shows all of its trace is not cut to the range or the threads of the other view. */
+static void
+test_two_views (void)
+{
+  g_autofree char *trace = ember_test_write ("two/t.json",
+                                             "[{\"ph\":\"X\",\"name\":\"a\",\"tid\":1,\"ts\":0,\"dur\":800},"
+                                             "{\"ph\":\"X\",\"name\":\"b\",\"tid\":2,\"ts\":0,\"dur\":100}]",
+                                             -1);
+  g_autofree char *whole = ember_test_write ("two/whole.emberline", HEAD "file=t.json" TAIL, -1);
+  g_autofree char *part =
+      ember_test_write ("two/part.emberline", HEAD "file=t.json\nrange=:200us\nthread=1" TAIL, -1);
+  g_autofree char *out = NULL;
+  g_autofree char *err = NULL;
+
+  assert_cli (0, "900.µs before, 200.µs after", "^$", "diff", whole, part);
+  assert_cli (0, "200.µs before, 900.µs after", "^$", "diff", part, whole);
+
+  g_assert_cmpint (ember_test_run_cli (&out, &err, "diff", "--range=:300us", "--thread=1", whole, part, NULL),
+                   ==, 0);
+  g_assert_true (g_regex_match_simple ("300.µs before, 300.µs after", out, 0, 0));
+}
+
 static void
 test_changed_and_missing (void)
 {
@@ -190,5 +212,6 @@ main (int argc, char **argv)
   g_test_add_func ("/saved-view/changed-and-missing", test_changed_and_missing);
   g_test_add_func ("/saved-view/refusals", test_refusals);
   g_test_add_func ("/saved-view/nothing-is-overwritten", test_nothing_is_overwritten);
+  g_test_add_func ("/saved-view/two-views", test_two_views);
   return g_test_run ();
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* `emberline-cli stackprof` stands in for the command of the stackprof gem, with its flags and its output. */
+/* `emberline-cli stackprof` replaces the command of the stackprof gem, with its flags and its output. */
 
 #include <glib/gi18n.h>
 #include <unistd.h>
@@ -156,7 +156,7 @@ names_cb (const char *flag, const char *value, gpointer data, GError **error)
   {                                                                                                          \
     name, 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, format_cb, help                                    \
   }
-#define ABSENT(name)                                                                                         \
+#define UNAVAILABLE(name)                                                                                    \
   {                                                                                                          \
     name, 0, G_OPTION_FLAG_NO_ARG | G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_CALLBACK, format_cb                   \
   }
@@ -194,9 +194,9 @@ parse_arguments (Command *self, int argc, char **argv, GError **error)
     SETTING ("reject-files", files_cb, _ ("PATH"), _ ("Drop rows of --text whose file begins with PATH")),
     SETTING ("select-names", names_cb, _ ("REGEX"), _ ("Keep only rows of --text whose name matches")),
     SETTING ("reject-names", names_cb, _ ("REGEX"), _ ("Drop rows of --text whose name matches")),
-    ABSENT ("walk"),
-    ABSENT ("d3-flamegraph"),
-    ABSENT ("flamegraph-viewer"),
+    UNAVAILABLE ("walk"),
+    UNAVAILABLE ("d3-flamegraph"),
+    UNAVAILABLE ("flamegraph-viewer"),
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->locations, NULL, _ ("FILE…") },
     G_OPTION_ENTRY_NULL,
   };

@@ -8,7 +8,8 @@
 #include "ember-ruby-write.h"
 #include "ember-stackprof-report.h"
 
-/* Data that is linked to is written once for each link, which a few nested links make astronomical. */
+/* Data that is linked to is written once for each link, so nested links make the output grow exponentially.
+ */
 #define MAX_EXPANSION 16
 #define EXPANSION_ALLOWANCE 1000000
 
@@ -140,7 +141,7 @@ put_json_integers (EmberStackprofReport *self, const EmberRubyValue *array)
   ember_output_putc (self->output, ']');
 }
 
-/* What JSON has no word for becomes a string. */
+/* What JSON has no type for becomes a string. */
 static gboolean
 visit_json (EmberStackprofReport *self, const Entry *entry)
 {
@@ -175,7 +176,7 @@ leave_json (EmberStackprofReport *self, const EmberRubyValue *container)
   ember_output_putc (self->output, container->type == EMBER_RUBY_HASH ? '}' : ']');
 }
 
-/* A copy must not pass for a whole dump. */
+/* The copy of a damaged dump would look undamaged. */
 static gboolean
 require_whole (EmberStackprofReport *self, GError **error)
 {

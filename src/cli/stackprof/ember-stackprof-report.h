@@ -71,7 +71,7 @@ ember_stackprof_get_ranked (const GArray *ranks, guint position)
   return g_array_index (ranks, EmberStackprofRank, position).index;
 }
 
-/* Whether so many entries stay within the limit. */
+/* Whether the limit allows another entry after @n_printed. */
 static inline gboolean
 ember_stackprof_has_room (const EmberStackprofReport *self, guint n_printed)
 {

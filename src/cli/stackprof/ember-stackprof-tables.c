@@ -3,10 +3,9 @@
 /* The reports for people to read: --text, --files, --file and --method. */
 
 #include "ember-escape.h"
+#include "ember-numbers.h"
 #include "ember-source.h"
 #include "ember-stackprof-report.h"
-
-#include "ember-numbers.h"
 
 #define RULE "==================================\n"
 
@@ -319,7 +318,7 @@ collect_callers (const EmberStackprofDump *dump)
 }
 
 static void
-print_neighbours (EmberStackprofReport *self, GArray *ranks, gint64 whole)
+print_neighbors (EmberStackprofReport *self, GArray *ranks, gint64 whole)
 {
   ember_stackprof_sort_ranks (ranks);
   for (guint i = 0; i < ranks->len; i++)
@@ -346,7 +345,7 @@ print_callees (EmberStackprofReport *self, const EmberStackprofFrame *frame)
     }
 
   ember_output_printf (self->output, "  callees (%ld total):\n", (glong) (frame->total - frame->self));
-  print_neighbours (self, ranks, frame->total - frame->self);
+  print_neighbors (self, ranks, frame->total - frame->self);
 }
 
 static void
@@ -376,7 +375,7 @@ print_one_method (EmberStackprofReport *self, const EmberStackprofFrame *frame, 
 
   if (callers->len > 0)
     ember_output_puts (self->output, "  callers:\n");
-  print_neighbours (self, callers, frame->total);
+  print_neighbors (self, callers, frame->total);
 
   if (frame->edges != NULL)
     print_callees (self, frame);

@@ -10,7 +10,7 @@
 static void
 put_finding (EmberOutput *output, const EmberFinding *finding)
 {
-  gboolean is_link = finding->name != NULL;
+  gboolean is_link = finding->name != NULL && ember_finding_names_function (finding);
 
   ember_output_puts (output, "<dd>");
   if (is_link)

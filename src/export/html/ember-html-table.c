@@ -13,6 +13,9 @@
 
 #define MAX_NAME_BYTES 300
 
+/* A browser sorts and lays out this many without a delay. */
+#define MAX_ROWS 2000
+
 typedef struct
 {
   const EmberListing *listing;
@@ -21,22 +24,6 @@ typedef struct
   guint n_columns;
   EmberOutput *output;
 } Writer;
-
-/* Details are left out, and so is what a comparison does not compare, unless the rows are sorted by it. */
-static void
-choose_columns (Writer *self)
-{
-  for (const EmberColumn *column = ember_columns_for_people; *column != EMBER_COLUMN_NONE; column++)
-    {
-      gboolean is_usual =
-          !ember_column_has (*column, EMBER_COLUMN_IS_DETAIL)
-          && ember_column_has (*column, EMBER_COLUMN_IS_COMPARED) == (self->table->baseline != NULL);
-
-      if (ember_table_has_column (self->table, *column)
-          && (is_usual || ember_column_is_text (*column) || *column == self->listing->sort))
-        self->columns[self->n_columns++] = *column;
-    }
-}
 
 static void
 put_head (const Writer *self)
@@ -149,7 +136,7 @@ put_row (const Writer *self, guint32 row)
 
 /* Says which rows these are, as sorting in the browser brings in no others. */
 static void
-put_extent (const Writer *self)
+put_row_count (const Writer *self)
 {
   const EmberListing *listing = self->listing;
   g_autofree char *n_shown = ember_format_count (listing->n_lines);
@@ -182,18 +169,20 @@ ember_html_write_table (const EmberRequest *request, const EmberResult *result, 
   Writer self = { .output = output };
 
   options.is_tree = FALSE;
-  options.max_lines = EMBER_HTML_MAX_ROWS;
+  options.max_lines = MAX_ROWS;
   listing = ember_listing_new (result, &options);
   if (!ember_listing_check (listing, &options, error))
     return FALSE;
 
   self.listing = listing;
   self.table = listing->table;
-  choose_columns (&self);
+  for (const EmberColumn *column = ember_columns_for_people; *column != EMBER_COLUMN_NONE; column++)
+    if (ember_listing_shows_column (listing, *column))
+      self.columns[self.n_columns++] = *column;
 
   ember_output_puts (output, "<section id=\"table\">\n");
   ember_html_put_element (output, "h2 id=\"table-title\"", _ ("Table"));
-  put_extent (&self);
+  put_row_count (&self);
   ember_output_puts (output, "<div class=\"card\"><table aria-labelledby=\"table-title\">\n");
   put_head (&self);
   ember_output_puts (output, "<tbody>\n");

@@ -44,9 +44,6 @@
     heading.append(button);
   }
 
-  if (graph === null)
-    return;
-
   document.querySelector('#keys').hidden = false;
   graph.setAttribute('role', 'application');
   graph.setAttribute('aria-labelledby', 'graph');

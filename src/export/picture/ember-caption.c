@@ -22,7 +22,7 @@ add (GPtrArray *phrases, const char *format, ...)
 }
 
 static char *
-join_first (GPtrArray *names)
+join_names (GPtrArray *names)
 {
   g_autoptr (GString) list = g_string_new (NULL);
   guint n_more = names->len - MIN (names->len, MAX_LISTED);
@@ -44,7 +44,7 @@ dup_inputs (const EmberProfile *profile)
   for (guint i = 0; i < profile->inputs->len; i++)
     g_ptr_array_add (names, g_path_get_basename (profile->inputs->pdata[i]));
 
-  return join_first (names);
+  return join_names (names);
 }
 
 static char *
@@ -94,12 +94,12 @@ add_threads (GPtrArray *phrases, const EmberProfile *profile, const guint8 *chos
       return;
     }
 
-  list = join_first (names);
+  list = join_names (names);
   add (phrases, ngettext ("Thread: %s", "Threads: %s", names->len), list);
 }
 
 static void
-add_part (GPtrArray *phrases, const EmberQuery *query)
+add_labels_and_markers (GPtrArray *phrases, const EmberQuery *query)
 {
   for (guint i = 0; query->markers != NULL && query->markers[i] != NULL; i++)
     g_ptr_array_add (phrases, ember_query_describe_marker (query, i));
@@ -115,7 +115,7 @@ add_damage (GPtrArray *phrases, const EmberProfile *profile)
 }
 
 static gboolean
-outlasts_range (const EmberCallgraph *graph)
+total_exceeds_range (const EmberCallgraph *graph)
 {
   EmberRange range;
 
@@ -135,7 +135,7 @@ add_scope (GPtrArray *phrases, const EmberCallgraph *graph)
       ember_format_weight (graph->metric, ember_callgraph_get_total (graph, EMBER_ROOT_NODE));
   g_autofree guint8 *chosen = ember_query_choose_threads (graph->query, graph->profile);
 
-  add (phrases, outlasts_range (graph) ? _ ("%s, summed over threads: %s") : "%s: %s",
+  add (phrases, total_exceeds_range (graph) ? _ ("%s, summed over threads: %s") : "%s: %s",
        ember_metric_get_label (graph->metric), total);
   add_range (phrases, graph->profile, graph->query->range);
   add_threads (phrases, graph->profile, chosen);
@@ -146,7 +146,7 @@ add_scope (GPtrArray *phrases, const EmberCallgraph *graph)
 
       add (phrases, _ ("Idle time hidden: %s"), idle);
     }
-  add_part (phrases, graph->query);
+  add_labels_and_markers (phrases, graph->query);
   if (graph->profile->caveat != NULL)
     add (phrases, "%s", graph->profile->caveat);
   if (graph->has_hidden_scheduler)
@@ -158,7 +158,7 @@ add_scope (GPtrArray *phrases, const EmberCallgraph *graph)
 static void
 add_hidden (GPtrArray *phrases, const EmberProfile *profile, const EmberQuery *query)
 {
-  add_part (phrases, query);
+  add_labels_and_markers (phrases, query);
   if (query->hide_idle)
     add (phrases, "%s", _ ("Idle time hidden"));
   add_damage (phrases, profile);
@@ -177,13 +177,13 @@ add_patterns (GPtrArray *phrases, const char *label, GStrv patterns)
       g_ptr_array_add (names, name != NULL ? name : g_strdup (patterns[i]));
     }
 
-  list = join_first (names);
+  list = join_names (names);
   if (names->len > 0)
     add (phrases, "%s: %s", label, list);
 }
 
 static void
-add_shape (GPtrArray *phrases, const EmberQuery *query)
+add_query_options (GPtrArray *phrases, const EmberQuery *query)
 {
   if (query->cpu != EMBER_CPU_ANY)
     add (phrases, "%s", query->cpu == EMBER_CPU_ON ? _ ("Only on the CPU") : _ ("Only off the CPU"));
@@ -310,7 +310,7 @@ describe_graph (EmberCaption *self, const EmberPicture *picture, const EmberCall
   else if (comparison->scaling.mode == EMBER_COMPARE_SHARES)
     add (self->phrases, "%s", _ ("Shares of the total"));
 
-  add_shape (self->phrases, graph->query);
+  add_query_options (self->phrases, graph->query);
   if (graph->is_estimate
       || (comparison != NULL
           && (comparison->graphs[EMBER_SIDE_BEFORE]->is_estimate
@@ -366,7 +366,7 @@ ember_caption_init (EmberCaption *self, const EmberPicture *picture)
   if (picture->chart_query != NULL)
     {
       add_hidden (self->phrases, ember_picture_get_profile (picture), picture->chart_query);
-      add_shape (self->phrases, picture->chart_query);
+      add_query_options (self->phrases, picture->chart_query);
     }
 }
 

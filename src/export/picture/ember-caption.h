@@ -11,7 +11,7 @@ typedef struct
   char *title;
   char *headline;     /* of a comparison, such as "2.37 s → 258 ms, −89%"; else NULL */
   const char *kind;   /* such as "Flame graph" */
-  GPtrArray *phrases; /* whatever shapes the numbers; an empty one begins a new line */
+  GPtrArray *phrases; /* all that affects the numbers; an empty one begins a new line */
 } EmberCaption;
 
 void ember_caption_init (EmberCaption *self, const EmberPicture *picture);

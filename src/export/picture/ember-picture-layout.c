@@ -20,8 +20,8 @@
 #define MIN_STILL_BOX_PX 0.5
 #define MIN_INTERACTIVE_BOX_PX 0.2
 
-#define BARE_MIN_ROWS 8
-#define BARE_MIN_ROW_PX 2
+#define THUMBNAIL_MIN_ROWS 8
+#define THUMBNAIL_MIN_ROW_PX 2
 
 struct _EmberPictureLayout
 {
@@ -34,14 +34,14 @@ struct _EmberPictureLayout
 
   EmberCaption caption;
   GArray *legend;
-  EmberTextFlow *words;
+  EmberTextFlow *text;
 
   EmberActivityStrip timeline;
   EmberLanes *timeline_lanes;
   EmberRect timeline_area;
 
   EmberFlame flame;
-  EmberFlameLayout *layout;
+  EmberFlameLayout *flame_layout;
   guint32 n_rows;
 
   EmberChart chart;
@@ -96,15 +96,15 @@ prepare_flame (EmberPictureLayout *self, GError **error)
   guint n_boxes_beyond;
 
   make_flame (picture, flame);
-  self->layout = ember_flame_layout_new (
+  self->flame_layout = ember_flame_layout_new (
       flame->graph, picture->zoom, picture->options.order, self->plot.width,
       ember_canvas_is_interactive (self->canvas) ? MIN_INTERACTIVE_BOX_PX : MIN_STILL_BOX_PX);
-  self->n_rows = ember_trim_flame (flame, self->layout, picture->max_depth, EMBER_PICTURE_MAX_ROWS,
+  self->n_rows = ember_trim_flame (flame, self->flame_layout, picture->max_depth, EMBER_PICTURE_MAX_ROWS,
                                    EMBER_PICTURE_MAX_BOXES);
   if (self->n_rows == 0)
     return fail_unfinished (self, error);
 
-  self->is_trimmed = ember_flame_layout_get_row (self->layout, self->n_rows, &n_boxes_beyond) != NULL;
+  self->is_trimmed = ember_flame_layout_get_row (self->flame_layout, self->n_rows, &n_boxes_beyond) != NULL;
   self->plot.height = self->n_rows * self->canvas->row_px;
   self->legend = ember_legend_new (&picture->options, flame->graph, flame->comparison);
 
@@ -152,21 +152,21 @@ add_caption (EmberPictureLayout *self)
 
   if (caption->headline != NULL)
     {
-      ember_text_flow_add_phrase (self->words, caption->headline, EMBER_FONT_TITLE, palette->foreground);
-      ember_text_flow_reserve (self->words, GAP_PX);
+      ember_text_flow_add_phrase (self->text, caption->headline, EMBER_FONT_TITLE, palette->foreground);
+      ember_text_flow_reserve (self->text, GAP_PX);
     }
 
   if (note != NULL && *note != '\0')
     {
-      ember_text_flow_add_paragraph (self->words, note, palette->foreground);
-      ember_text_flow_reserve (self->words, GAP_PX);
+      ember_text_flow_add_paragraph (self->text, note, palette->foreground);
+      ember_text_flow_reserve (self->text, GAP_PX);
     }
 
-  ember_text_flow_add_phrase (self->words, caption->kind, EMBER_FONT_NORMAL, palette->dim_foreground);
+  ember_text_flow_add_phrase (self->text, caption->kind, EMBER_FONT_NORMAL, palette->dim_foreground);
   for (guint i = 0; i < caption->phrases->len; i++)
-    ember_text_flow_add_phrase (self->words, caption->phrases->pdata[i], EMBER_FONT_NORMAL,
+    ember_text_flow_add_phrase (self->text, caption->phrases->pdata[i], EMBER_FONT_NORMAL,
                                 palette->dim_foreground);
-  ember_text_flow_reserve (self->words, GAP_PX);
+  ember_text_flow_reserve (self->text, GAP_PX);
 }
 
 /* A comparison of two ranges shows both. One of two files shows one of them, and says which. */
@@ -205,8 +205,8 @@ add_timeline (EmberPictureLayout *self)
     }
 
   self->timeline_area =
-      ember_text_flow_reserve (self->words, ember_activity_strip_get_height (timeline, self->canvas));
-  ember_text_flow_reserve (self->words, GAP_PX);
+      ember_text_flow_reserve (self->text, ember_activity_strip_get_height (timeline, self->canvas));
+  ember_text_flow_reserve (self->text, GAP_PX);
 }
 
 /* A box can be too narrow for its name, so the selection is also named in words. */
@@ -235,7 +235,7 @@ add_selection (EmberPictureLayout *self)
     label = g_strdup_printf (is_known ? _ ("Selected: %s") : _ ("Selected, but not in this profile: %s"),
                              name.owned);
 
-  ember_text_flow_add_phrase (self->words, label, EMBER_FONT_BOLD,
+  ember_text_flow_add_phrase (self->text, label, EMBER_FONT_BOLD,
                               is_one_box ? self->canvas->palette->foreground : self->canvas->palette->match);
 }
 
@@ -252,7 +252,7 @@ add_legend (EmberPictureLayout *self)
     }
 
   for (guint i = 0; i < self->legend->len; i++)
-    ember_text_flow_add_legend_entry (self->words, &g_array_index (self->legend, EmberLegendEntry, i));
+    ember_text_flow_add_legend_entry (self->text, &g_array_index (self->legend, EmberLegendEntry, i));
 
   if (self->picture->selected_name != NULL)
     add_selection (self);
@@ -279,7 +279,7 @@ add_trim_notice (EmberPictureLayout *self)
     return;
 
   g_string_append_printf (text, " %s", _ ("Export with “--max-depth all” to see everything."));
-  ember_text_flow_add_paragraph (self->words, text->str, self->canvas->palette->dim_foreground);
+  ember_text_flow_add_paragraph (self->text, text->str, self->canvas->palette->dim_foreground);
 }
 
 /* The notice of trimming stands at the edge of the graph where stacks are cut. */
@@ -288,10 +288,10 @@ arrange (EmberPictureLayout *self)
 {
   gboolean is_cut_below = self->flame.options.icicle;
 
-  self->words = ember_text_flow_new (
+  self->text = ember_text_flow_new (
       self->canvas, (EmberRect){ MARGIN_PX, MARGIN_PX / 2.0 + TITLE_HEIGHT_PX, self->plot.width });
   if (self->picture->is_embedded)
-    ember_text_flow_reserve (self->words, GAP_PX);
+    ember_text_flow_reserve (self->text, GAP_PX);
   else
     add_caption (self);
   if (self->picture->shows_timeline)
@@ -300,15 +300,15 @@ arrange (EmberPictureLayout *self)
 
   if (!is_cut_below)
     add_trim_notice (self);
-  ember_text_flow_reserve (self->words, MARGIN_PX);
-  self->plot = ember_text_flow_reserve (self->words, self->plot.height);
+  ember_text_flow_reserve (self->text, MARGIN_PX);
+  self->plot = ember_text_flow_reserve (self->text, self->plot.height);
   if (is_cut_below && self->is_trimmed)
     {
-      ember_text_flow_reserve (self->words, GAP_PX);
+      ember_text_flow_reserve (self->text, GAP_PX);
       add_trim_notice (self);
     }
 
-  self->height_px = ember_text_flow_reserve (self->words, 0).y + MARGIN_PX;
+  self->height_px = ember_text_flow_reserve (self->text, 0).y + MARGIN_PX;
 }
 
 EmberPictureLayout *
@@ -340,9 +340,9 @@ void
 ember_picture_layout_free (EmberPictureLayout *self)
 {
   ember_caption_clear (&self->caption);
-  g_clear_pointer (&self->words, ember_text_flow_free);
+  g_clear_pointer (&self->text, ember_text_flow_free);
   g_clear_pointer (&self->legend, g_array_unref);
-  g_clear_pointer (&self->layout, ember_flame_layout_free);
+  g_clear_pointer (&self->flame_layout, ember_flame_layout_free);
   g_clear_pointer (&self->lanes, ember_lanes_unref);
   g_clear_pointer (&self->timeline_lanes, ember_lanes_unref);
   g_free (self);
@@ -404,7 +404,7 @@ ember_picture_layout_draw (const EmberPictureLayout *self)
   ember_canvas_write (canvas, (EmberRect){ MARGIN_PX, controls.y, controls.x - MARGIN_PX, controls.height },
                       self->picture->is_embedded ? self->caption.kind : self->caption.title, EMBER_FONT_TITLE,
                       canvas->palette->foreground);
-  ember_text_flow_draw (self->words);
+  ember_text_flow_draw (self->text);
 
   if (self->picture->shows_timeline)
     ember_activity_strip_draw (&self->timeline, canvas, self->timeline_area);
@@ -412,17 +412,16 @@ ember_picture_layout_draw (const EmberPictureLayout *self)
   if (self->lanes != NULL)
     ember_chart_draw (&self->chart, canvas, self->plot, 0);
   else
-    ember_flame_draw (&self->flame, self->layout, canvas, self->plot, 0);
+    ember_flame_draw (&self->flame, self->flame_layout, canvas, self->plot, 0);
 
   if (self->is_trimmed && self->lanes != NULL)
     ember_trim_mark_chart (&self->chart, canvas, self->plot);
   else if (self->is_trimmed)
-    ember_trim_mark_flame (&self->flame, self->layout, self->n_rows, canvas, self->plot);
+    ember_trim_mark_flame (&self->flame, self->flame_layout, self->n_rows, canvas, self->plot);
 }
 
-gboolean
-ember_picture_layout_draw_bare (const EmberPicture *picture, EmberCanvas *canvas, guint size_px,
-                                GError **error)
+void
+ember_picture_layout_draw_thumbnail (const EmberPicture *picture, EmberCanvas *canvas, guint size_px)
 {
   g_autoptr (EmberFlameLayout) layout = NULL;
   EmberRect square = { 0, 0, size_px, size_px };
@@ -432,9 +431,8 @@ ember_picture_layout_draw_bare (const EmberPicture *picture, EmberCanvas *canvas
   layout = ember_flame_layout_new (flame.graph, picture->zoom, picture->options.order, size_px, 1);
   ember_flame_layout_extend (layout, size_px, G_MAXUINT);
   canvas->row_px =
-      MAX (size_px / MAX (ember_flame_layout_get_n_rows (layout), BARE_MIN_ROWS), BARE_MIN_ROW_PX);
+      MAX (size_px / MAX (ember_flame_layout_get_n_rows (layout), THUMBNAIL_MIN_ROWS), THUMBNAIL_MIN_ROW_PX);
 
   ember_canvas_fill (canvas, square, canvas->palette->background, 1);
   ember_flame_draw (&flame, layout, canvas, square, 0);
-  return TRUE;
 }

@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Arranges a picture: the title, the note, the caption, the timeline and the legend above the graph or chart.
- */
+/* Arranges a picture: the title, the note, the caption, the timeline and the legend above the boxes. */
 
 #pragma once
 
 #include "ember-axis.h"
 #include "ember-canvas.h"
 #include "ember-picture.h"
+
+/* Of the title in a file's metadata. */
+#define EMBER_PICTURE_MAX_TITLE_BYTES 600
 
 typedef struct _EmberPictureLayout EmberPictureLayout;
 
@@ -33,7 +35,6 @@ const EmberAxis *ember_picture_layout_get_axis (const EmberPictureLayout *self);
 void ember_picture_layout_draw (const EmberPictureLayout *self);
 
 /* Just the boxes of a graph, on a square. It changes the height of the canvas's rows. */
-gboolean ember_picture_layout_draw_bare (const EmberPicture *picture, EmberCanvas *canvas, guint size_px,
-                                         GError **error);
+void ember_picture_layout_draw_thumbnail (const EmberPicture *picture, EmberCanvas *canvas, guint size_px);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberPictureLayout, ember_picture_layout_free)

@@ -15,7 +15,6 @@
 
 #define FONT "Cantarell, Sans 12px"
 #define POINTS_PER_PX 0.75
-#define MAX_TITLE_BYTES 600
 
 /* Where cairo writes a file to. */
 typedef struct
@@ -93,11 +92,11 @@ check_status (cairo_status_t status, GError **error)
 }
 
 static gboolean
-draw_page (const EmberPictureLayout *page, EmberCairoCanvas *canvas, cairo_surface_t *surface, EmberJob *job,
-           GError **error)
+draw_layout (const EmberPictureLayout *layout, EmberCairoCanvas *canvas, cairo_surface_t *surface,
+             EmberJob *job, GError **error)
 {
   ember_cairo_canvas_begin (canvas, surface);
-  ember_picture_layout_draw (page);
+  ember_picture_layout_draw (layout);
   return check_status (ember_cairo_canvas_end (canvas), error) && ember_job_check (job, error);
 }
 
@@ -130,7 +129,7 @@ ember_picture_draw_image (const EmberPicture *self, GError **error)
 {
   double scale = self->scale != 0 ? self->scale : 1;
   g_autoptr (EmberCairoCanvas) canvas = NULL;
-  g_autoptr (EmberPictureLayout) page = NULL;
+  g_autoptr (EmberPictureLayout) layout = NULL;
   g_autoptr (Surface) image = NULL;
 
   if (!(scale >= EMBER_PICTURE_MIN_SCALE && scale <= EMBER_PICTURE_MAX_SCALE))
@@ -141,17 +140,17 @@ ember_picture_draw_image (const EmberPicture *self, GError **error)
     }
 
   canvas = make_canvas (self);
-  page = ember_picture_layout_new (self, ember_cairo_canvas_get_canvas (canvas), error);
-  if (page == NULL)
+  layout = ember_picture_layout_new (self, ember_cairo_canvas_get_canvas (canvas), error);
+  if (layout == NULL)
     return NULL;
 
-  image = make_image (round (ember_picture_layout_get_width (page) * scale),
-                      round (ember_picture_layout_get_height (page) * scale), self->job, error);
+  image = make_image (round (ember_picture_layout_get_width (layout) * scale),
+                      round (ember_picture_layout_get_height (layout) * scale), self->job, error);
   if (image == NULL)
     return NULL;
 
   cairo_surface_set_device_scale (image, scale, scale);
-  return draw_page (page, canvas, image, self->job, error) ? g_steal_pointer (&image) : NULL;
+  return draw_layout (layout, canvas, image, self->job, error) ? g_steal_pointer (&image) : NULL;
 }
 
 cairo_surface_t *
@@ -160,20 +159,16 @@ ember_picture_draw_thumbnail (const EmberPicture *self, guint size_px, GError **
   g_autoptr (EmberCairoCanvas) canvas =
       ember_cairo_canvas_new (NULL, NULL, ember_palette_get (self->options.theme));
   g_autoptr (Surface) image = make_image (size_px, size_px, self->job, error);
-  gboolean is_drawn;
-  cairo_status_t status;
 
   if (image == NULL)
     return NULL;
 
   ember_cairo_canvas_begin (canvas, image);
-  is_drawn = ember_picture_layout_draw_bare (self, ember_cairo_canvas_get_canvas (canvas), size_px, error);
-  status = ember_cairo_canvas_end (canvas);
-
-  return is_drawn && check_status (status, error) ? g_steal_pointer (&image) : NULL;
+  ember_picture_layout_draw_thumbnail (self, ember_cairo_canvas_get_canvas (canvas), size_px);
+  return check_status (ember_cairo_canvas_end (canvas), error) ? g_steal_pointer (&image) : NULL;
 }
 
-/* Packing a large image takes longer than drawing it, so a cancelled job stops that too. */
+/* Compressing a large image takes longer than drawing it, so a cancelled job stops that too. */
 static cairo_status_t
 write_cb (void *closure, const unsigned char *data, unsigned int size)
 {
@@ -209,24 +204,24 @@ static gboolean
 write_pdf (const EmberPicture *self, EmberOutput *output, GError **error)
 {
   g_autoptr (EmberCairoCanvas) canvas = make_canvas (self);
-  g_autoptr (EmberPictureLayout) page =
+  g_autoptr (EmberPictureLayout) layout =
       ember_picture_layout_new (self, ember_cairo_canvas_get_canvas (canvas), error);
   g_autoptr (GString) title = g_string_new (NULL);
   Stream stream = { output, self->job };
   g_autoptr (Surface) pdf = NULL;
 
-  if (page == NULL)
+  if (layout == NULL)
     return FALSE;
 
   pdf = cairo_pdf_surface_create_for_stream (write_cb, &stream,
-                                             ember_picture_layout_get_width (page) * POINTS_PER_PX,
-                                             ember_picture_layout_get_height (page) * POINTS_PER_PX);
-  ember_text_append_line (title, ember_picture_layout_get_title (page), MAX_TITLE_BYTES);
+                                             ember_picture_layout_get_width (layout) * POINTS_PER_PX,
+                                             ember_picture_layout_get_height (layout) * POINTS_PER_PX);
+  ember_text_append_line (title, ember_picture_layout_get_title (layout), EMBER_PICTURE_MAX_TITLE_BYTES);
   cairo_pdf_surface_set_metadata (pdf, CAIRO_PDF_METADATA_TITLE, title->str);
   cairo_pdf_surface_set_metadata (pdf, CAIRO_PDF_METADATA_CREATOR, "Emberline " EMBER_VERSION);
   cairo_surface_set_device_scale (pdf, POINTS_PER_PX, POINTS_PER_PX);
 
-  if (!draw_page (page, canvas, pdf, self->job, error))
+  if (!draw_layout (layout, canvas, pdf, self->job, error))
     return FALSE;
 
   cairo_surface_finish (pdf);

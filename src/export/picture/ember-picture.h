@@ -84,9 +84,8 @@ EmberRange ember_picture_get_range (const EmberPicture *self);
 /* Its matches, or NULL if they are of another profile. */
 EmberMatches *ember_picture_get_matches (const EmberPicture *self);
 
-/* A width or scale out of bounds is an EMBER_ERROR_USAGE, as is a profile without stacks; a picture that
- * would be too large is an EMBER_ERROR_LIMIT. The caller finishes @output, which reports a failure to
- * write. */
+/* A width or scale out of bounds is an EMBER_ERROR_USAGE, and a picture that would be too large is an
+ * EMBER_ERROR_LIMIT. The caller finishes @output, which reports a failure to write. */
 gboolean ember_picture_write (const EmberPicture *self, EmberPictureFormat format, EmberOutput *output,
                               GError **error);
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Sets the words of a picture from left to right and from top to bottom, and keeps them for drawing. */
+/* Lays out the text of a picture from left to right and from top to bottom, and keeps them for drawing. */
 
 #pragma once
 
@@ -21,7 +21,7 @@ void ember_text_flow_add_legend_entry (EmberTextFlow *self, const EmberLegendEnt
 /* Lines of their own, wrapped between words where possible. The text's line breaks are kept. */
 void ember_text_flow_add_paragraph (EmberTextFlow *self, const char *text, EmberColor color);
 
-/* Ends the line and leaves a room of the full width, which it returns. */
+/* Ends the line and leaves a space of the full width, which it returns. */
 EmberRect ember_text_flow_reserve (EmberTextFlow *self, double height_px);
 
 void ember_text_flow_draw (const EmberTextFlow *self);

@@ -168,6 +168,7 @@ ember_trim_lanes (EmberLanes *lanes, const EmberAxis *axis, guint max_depth, gui
     {
       const EmberLane *lane = &lanes->lanes[n_kept];
       guint32 depth = lane->depth;
+
       if (lane->kind == EMBER_LANE_THREAD)
         depth = is_automatic ? choose_lane_depth (lanes, lane, axis) : max_depth;
 

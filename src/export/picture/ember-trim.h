@@ -11,9 +11,9 @@
 /* The thickness of a mark. */
 #define EMBER_TRIM_MARK_PX 3
 
-/* Both take a picture's `max_depth`. */
-
-/* How many rows of @layout to draw, counting the root's. It lays them out, and returns 0 if they have more
+/* @max_depth is a picture's, here and below.
+ *
+ * How many rows of @layout to draw, counting the root's. It lays them out, and returns 0 if they have more
  * than @max_rows or @max_boxes, or if the job fails. Unless a depth is given, the selection stays in sight.
  */
 guint32 ember_trim_flame (const EmberFlame *flame, EmberFlameLayout *layout, guint max_depth,

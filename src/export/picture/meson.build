@@ -3,6 +3,7 @@ export_sources += files(
   'ember-text-flow.c',
   'ember-picture-layout.c',
   'ember-picture.c',
+  'ember-svg-canvas.c',
   'ember-svg.c',
   'ember-trim.c',
 )

@@ -122,6 +122,17 @@ const tests = {
     assert.deepEqual(page.boxes('.match'), ['parse']);
   },
 
+  'marker-is-no-link'() {
+    const markers = [1, 1, 1, 1, 1, 30].flatMap((length, id) => [
+      { ph: 'b', name: 'request', id, ts: 10 * id },
+      { ph: 'e', name: 'request', id, ts: 10 * id + length },
+    ]);
+    const page = new Page(JSON.stringify([{ ph: 'X', name: 'serve', ts: 0, dur: 100 }, ...markers]));
+
+    assert.ok(page.texts('#overview dd').some((text) => text.includes('request')));
+    assert.deepEqual(page.all('#overview a').map((link) => link.title), ['serve']);
+  },
+
   'row-limit'() {
     const page = new Page(Array.from({ length: 2001 }, (_, i) => `f${i} ${i + 1}\n`).join(''), [], false);
 
