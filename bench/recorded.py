@@ -82,7 +82,8 @@ def record_perf_data(path: Path, cpu_ms: int, frames: str, options: str) -> None
     program = path.with_name("indexer")
     run(["g++", "-std=c++17", "-O2", "-g", frames, "-pthread", WORKLOADS / "indexer.cc", "-o", program])
     run(["perf", "record", "--quiet", "--no-buildid-cache", "--no-bpf-event", "--user-callchains",
-         "--event", "cpu-clock:u", *options.split(), "--output", path, program, str(cpu_ms)])
+         "--mmap-pages", "512", "--event", "cpu-clock:u", *options.split(), "--output", path,
+         program, str(cpu_ms)])
 
 
 def record_perf_chains(path: Path, cpu_ms: int) -> None:
@@ -90,8 +91,7 @@ def record_perf_chains(path: Path, cpu_ms: int) -> None:
 
 
 def record_perf_dumps(path: Path, cpu_ms: int, options: str = "") -> None:
-    record_perf_data(path, cpu_ms, "-fomit-frame-pointer",
-                     f"--call-graph dwarf --count 100000 --mmap-pages 512 {options}")
+    record_perf_data(path, cpu_ms, "-fomit-frame-pointer", f"--call-graph dwarf --count 100000 {options}")
 
 
 def record_perf_compressed(path: Path, cpu_ms: int) -> None:

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // usage: indexer CPU_MILLISECONDS
 // Indexes made-up log lines on two threads. The standard library's templates give it many addresses, deep
-// stacks and much inlining.
+// stacks and much inlining. The generator's state lies on the stack and changes all the time, so that stack
+// dumps compress no better than 3 to 1.
 
 #include <algorithm>
 #include <ctime>
@@ -63,6 +64,15 @@ walk (Folder &folder, const std::string &path,
   visit (folder, path);
 }
 
+double
+blur (double time, std::mt19937 &random)
+{
+  for (int i = 0; i < 20; i++)
+    time += std::normal_distribution<> (0, 0.01) (random);
+
+  return time;
+}
+
 void
 index_batch (std::mt19937 &random)
 {
@@ -83,6 +93,8 @@ index_batch (std::mt19937 &random)
     }
 
   walk (root, "", [&] (Folder &folder, const std::string &path) {
+    for (double &time : folder.times)
+      time = blur (time, random);
     std::stable_sort (folder.times.begin (), folder.times.end ());
     medians[path] = folder.times.empty () ? 0 : folder.times[folder.times.size () / 2];
   });
