@@ -47,3 +47,10 @@ ember_prefix_bind_translations (void)
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
 }
+
+/* FLATPAK_ID alone would also be set in the terminal of another Flatpak. */
+gboolean
+ember_prefix_is_flatpak (void)
+{
+  return g_strcmp0 (g_getenv ("FLATPAK_ID"), EMBER_APP_ID) == 0;
+}

@@ -13,3 +13,6 @@ char *ember_prefix_dup_path (const char *installed, const char *built);
 
 /* Makes Emberline's translations those of the program. Call it after setlocale(). */
 void ember_prefix_bind_translations (void);
+
+/* Whether this is the Flatpak, which cannot see the system's programs and libraries. */
+gboolean ember_prefix_is_flatpak (void);

@@ -7,19 +7,10 @@
 #include <sys/utsname.h>
 
 #include "config.h"
+#include "ember-perf-feature-ids.h"
 #include "ember-registers.h"
 
 #define N_EVENTS 3
-
-enum
-{
-  FEATURE_HOST = 3,
-  FEATURE_KERNEL = 4,
-  FEATURE_VERSION = 5,
-  FEATURE_ARCHITECTURE = 6,
-  FEATURE_COMMAND = 11,
-  FEATURE_CLOCK = 29,
-};
 
 typedef struct
 {
@@ -151,29 +142,29 @@ put_feature (EmberDataWriter *self, GByteArray *bytes, guint feature, char **com
   uname (&system);
   switch (feature)
     {
-    case FEATURE_HOST:
+    case EMBER_PERF_FEATURE_HOST:
       put_string (bytes, system.nodename);
       break;
 
-    case FEATURE_KERNEL:
+    case EMBER_PERF_FEATURE_KERNEL:
       put_string (bytes, system.release);
       break;
 
-    case FEATURE_VERSION:
+    case EMBER_PERF_FEATURE_VERSION:
       put_string (bytes, "Emberline " EMBER_VERSION);
       break;
 
-    case FEATURE_ARCHITECTURE:
+    case EMBER_PERF_FEATURE_ARCHITECTURE:
       put_string (bytes, system.machine);
       break;
 
-    case FEATURE_COMMAND:
+    case EMBER_PERF_FEATURE_COMMAND:
       put (bytes, &(guint32){ g_strv_length (command) }, sizeof (guint32));
       for (guint i = 0; command[i] != NULL; i++)
         put_string (bytes, command[i]);
       break;
 
-    case FEATURE_CLOCK:
+    case EMBER_PERF_FEATURE_CLOCK:
       put (bytes, (guint32[]){ 1, CLOCK_MONOTONIC }, 2 * sizeof (guint32));
       put (bytes, (gint64[]){ ember_read_clock_ns (CLOCK_REALTIME), ember_now_ns () }, 2 * sizeof (gint64));
       break;
@@ -188,12 +179,8 @@ void
 ember_data_writer_finish (EmberDataWriter *self, char **command)
 {
   static const guint features[] = {
-    FEATURE_HOST,
-    FEATURE_KERNEL,
-    FEATURE_VERSION,
-    FEATURE_ARCHITECTURE,
-    FEATURE_COMMAND,
-    FEATURE_CLOCK,
+    EMBER_PERF_FEATURE_HOST,         EMBER_PERF_FEATURE_KERNEL,  EMBER_PERF_FEATURE_VERSION,
+    EMBER_PERF_FEATURE_ARCHITECTURE, EMBER_PERF_FEATURE_COMMAND, EMBER_PERF_FEATURE_CLOCK,
     EMBER_PERF_FEATURE_COVERAGE,
   };
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
@@ -306,7 +293,7 @@ ember_data_writer_add_name (EmberDataWriter *self, EmberTask task, gint64 time_n
 
 void
 ember_data_writer_add_mapping (EmberDataWriter *self, EmberTask task, gint64 time_ns,
-                               const EmberMapping *mapping)
+                               const EmberRecordedMap *mapping)
 {
   g_autoptr (GByteArray) body = g_byte_array_new ();
   guint16 misc = (task.pid == -1 ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER)

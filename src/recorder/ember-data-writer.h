@@ -48,7 +48,7 @@ typedef struct
   gboolean is_code;
   const char *path;
   EmberBuildId build_id;
-} EmberMapping;
+} EmberRecordedMap;
 
 typedef struct
 {
@@ -87,4 +87,4 @@ void ember_data_writer_add_name (EmberDataWriter *self, EmberTask task, gint64 t
 
 /* Process -1 is the kernel. */
 void ember_data_writer_add_mapping (EmberDataWriter *self, EmberTask task, gint64 time_ns,
-                                    const EmberMapping *mapping);
+                                    const EmberRecordedMap *mapping);

@@ -259,9 +259,9 @@ take_snapshot_cb (gpointer key, gpointer value, gpointer data)
 static void
 add_kernel_mapping (EventSampler *self)
 {
-  EmberMapping mapping = { self->kernel_start,        G_MAXUINT64,
-                           self->kernel_start,        TRUE,
-                           "[kernel.kallsyms]_stext", ember_build_id_read_kernel () };
+  EmberRecordedMap mapping = { self->kernel_start,        G_MAXUINT64,
+                               self->kernel_start,        TRUE,
+                               "[kernel.kallsyms]_stext", ember_build_id_read_kernel () };
 
   ember_data_writer_add_mapping (self->writer, (EmberTask){ -1, 0 }, 0, &mapping);
   self->kernel_start = 0;

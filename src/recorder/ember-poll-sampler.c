@@ -74,17 +74,17 @@ add_thread (PollSampler *self, gint32 tid)
 }
 
 static void
-add_glimpse (PollSampler *self, Thread *thread, const EmberGlimpse *glimpse)
+add_observation (PollSampler *self, Thread *thread, const EmberObservation *observation)
 {
   EmberTask task = thread->polled.task;
   EmberPolledMaps *maps = g_hash_table_lookup (self->maps, GINT_TO_POINTER (task.pid));
 
-  if (glimpse->stack != NULL && maps != NULL)
-    ember_polled_maps_update (maps, self->writer, task, thread->polled.last.time_ns, glimpse->stack->ip);
-  if (glimpse->time_ns - thread->named_ns > NAME_INTERVAL_NS)
+  if (observation->stack != NULL && maps != NULL)
+    ember_polled_maps_update (maps, self->writer, task, thread->polled.last.time_ns, observation->stack->ip);
+  if (observation->time_ns - thread->named_ns > NAME_INTERVAL_NS)
     update_name (self, thread, FALSE);
 
-  ember_polled_thread_add (&thread->polled, glimpse, self->interval_ns);
+  ember_polled_thread_add (&thread->polled, observation, self->interval_ns);
 }
 
 /* A sleeping thread is never stopped, because that would make some system calls fail. */
@@ -94,8 +94,8 @@ poll_thread_cb (gpointer key, gpointer value, gpointer data)
   PollSampler *self = data;
   Thread *thread = value;
   EmberTask task = thread->polled.task;
-  EmberGlimpse *last = &thread->polled.last;
-  EmberGlimpse glimpse = { ember_now_ns () };
+  EmberObservation *last = &thread->polled.last;
+  EmberObservation observation = { ember_now_ns () };
   g_autoptr (EmberStackCopy) stack = NULL;
   EmberSchedule before;
   gboolean is_running;
@@ -105,7 +105,7 @@ poll_thread_cb (gpointer key, gpointer value, gpointer data)
 
   if (last->is_asleep && before.n_runs == last->schedule.n_runs)
     {
-      last->time_ns = glimpse.time_ns;
+      last->time_ns = observation.time_ns;
       return;
     }
 
@@ -114,13 +114,13 @@ poll_thread_cb (gpointer key, gpointer value, gpointer data)
     thread->asked_ns = ember_now_ns ();
 
   /* If it has run meanwhile, the copy may be of anything. */
-  if (is_running || !ember_schedule_read (&glimpse.schedule, task)
-      || glimpse.schedule.n_runs != before.n_runs)
+  if (is_running || !ember_schedule_read (&observation.schedule, task)
+      || observation.schedule.n_runs != before.n_runs)
     return;
 
-  glimpse.is_asleep = stack != NULL;
-  glimpse.stack = stack;
-  add_glimpse (self, thread, &glimpse);
+  observation.is_asleep = stack != NULL;
+  observation.stack = stack;
+  add_observation (self, thread, &observation);
 }
 
 static gint64
@@ -144,29 +144,29 @@ sample_and_resume (PollSampler *self, Thread *thread, int status)
 {
   EmberTask task = thread->polled.task;
   g_autoptr (EmberStackCopy) stack = ember_stack_copy_new_from_stopped (task, self->writer->stack_bytes);
-  EmberGlimpse glimpse = { .stack = stack };
-  gboolean is_read = ember_schedule_read (&glimpse.schedule, task);
+  EmberObservation observation = { .stack = stack };
+  gboolean is_read = ember_schedule_read (&observation.schedule, task);
 
-  glimpse.time_ns = ember_now_ns ();
-  glimpse.held_ns = thread->asked_ns != 0 ? glimpse.time_ns - thread->asked_ns : 0;
+  observation.time_ns = ember_now_ns ();
+  observation.held_ns = thread->asked_ns != 0 ? observation.time_ns - thread->asked_ns : 0;
   thread->asked_ns = 0;
   ember_tracee_resume (&thread->tracee, status);
 
   if (is_read)
-    add_glimpse (self, thread, &glimpse);
+    add_observation (self, thread, &observation);
 }
 
-/* Counts the time since the last glimpse, while the thread's files are still there. */
+/* Counts the time since the last observation, while the thread's files are still there. */
 static void
-take_last_glimpse_cb (gpointer key, gpointer value, gpointer data)
+take_last_observation_cb (gpointer key, gpointer value, gpointer data)
 {
   PollSampler *self = data;
   Thread *thread = value;
-  EmberGlimpse glimpse = { ember_now_ns () };
+  EmberObservation observation = { ember_now_ns () };
 
   update_name (self, thread, FALSE);
-  if (ember_schedule_read (&glimpse.schedule, thread->polled.task))
-    add_glimpse (self, thread, &glimpse);
+  if (ember_schedule_read (&observation.schedule, thread->polled.task))
+    add_observation (self, thread, &observation);
 }
 
 static void
@@ -194,7 +194,7 @@ take_status (EmberSampler *sampler, gint32 tid, int status)
   else if (event == PTRACE_EVENT_EXIT)
     {
       if (thread != NULL)
-        take_last_glimpse_cb (NULL, thread, self);
+        take_last_observation_cb (NULL, thread, self);
       g_hash_table_remove (self->threads, GINT_TO_POINTER (tid));
     }
   else if (thread == NULL)
@@ -222,7 +222,7 @@ finish (EmberSampler *sampler)
 {
   PollSampler *self = (PollSampler *) sampler;
 
-  g_hash_table_foreach (self->threads, take_last_glimpse_cb, self);
+  g_hash_table_foreach (self->threads, take_last_observation_cb, self);
   g_hash_table_foreach (self->threads, release_cb, NULL);
   g_hash_table_unref (self->threads);
   g_hash_table_unref (self->maps);

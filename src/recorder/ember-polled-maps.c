@@ -60,13 +60,13 @@ skip_word (char *text)
 }
 
 /* "START-END rwxp OFFSET DEVICE INODE PATH" */
-static EmberMapping
+static EmberRecordedMap
 parse_line (char *line)
 {
   char *rights = skip_word (line);
   char *offset = skip_word (rights);
   char *path = skip_word (skip_word (skip_word (offset)));
-  EmberMapping mapping = { .start = g_ascii_strtoull (line, &line, 16) };
+  EmberRecordedMap mapping = { .start = g_ascii_strtoull (line, &line, 16) };
 
   mapping.end = g_ascii_strtoull (line + 1, NULL, 16);
   mapping.offset = g_ascii_strtoull (offset, NULL, 16);
@@ -92,7 +92,7 @@ read_maps (EmberPolledMaps *self, EmberDataWriter *writer, EmberTask task, gint6
 
   for (char *line = strtok_r (text, "\n", &rest); line != NULL; line = strtok_r (NULL, "\n", &rest))
     {
-      EmberMapping mapping = parse_line (line);
+      EmberRecordedMap mapping = parse_line (line);
       gboolean is_file = mapping.path[0] == '/' && mapping.path[1] != '/';
 
       if (mapping.is_code)

@@ -66,27 +66,27 @@ add_work (EmberPolledThread *self, gint64 time_ns, const EmberStackCopy *stack)
 }
 
 static EmberStackCopy *
-get_running_stack (const EmberGlimpse *glimpse)
+get_running_stack (const EmberObservation *observation)
 {
-  return glimpse->is_asleep ? NULL : glimpse->stack;
+  return observation->is_asleep ? NULL : observation->stack;
 }
 
 void
-ember_polled_thread_add (EmberPolledThread *self, const EmberGlimpse *glimpse, gint64 interval_ns)
+ember_polled_thread_add (EmberPolledThread *self, const EmberObservation *observation, gint64 interval_ns)
 {
-  EmberGlimpse *last = &self->last;
-  EmberStackCopy *work = get_running_stack (glimpse);
-  gint64 n_runs = glimpse->schedule.n_runs - last->schedule.n_runs;
-  gint64 running_ns = MAX (glimpse->schedule.running_ns - last->schedule.running_ns, 0);
-  gint64 off_ns = MAX (glimpse->time_ns - last->time_ns - running_ns, 0);
-  int n_sleeps = last->is_asleep + glimpse->is_asleep;
+  EmberObservation *last = &self->last;
+  EmberStackCopy *work = get_running_stack (observation);
+  gint64 n_runs = observation->schedule.n_runs - last->schedule.n_runs;
+  gint64 running_ns = MAX (observation->schedule.running_ns - last->schedule.running_ns, 0);
+  gint64 off_ns = MAX (observation->time_ns - last->time_ns - running_ns, 0);
+  int n_sleeps = last->is_asleep + observation->is_asleep;
   gint64 time_ns = last->time_ns;
-  gint64 queued_ns = glimpse->held_ns;
+  gint64 queued_ns = observation->held_ns;
   gint64 sleep_ns;
 
   /* As at the other levels, a sleep lasts until the thread has a CPU again. */
   if (!last->is_asleep || n_runs > 1)
-    queued_ns += glimpse->schedule.queued_ns - last->schedule.queued_ns;
+    queued_ns += observation->schedule.queued_ns - last->schedule.queued_ns;
   queued_ns = CLAMP (queued_ns, 0, off_ns);
 
   /* After more runs there may have been other sleeps, whose time must not go to those that were seen. */
@@ -108,18 +108,18 @@ ember_polled_thread_add (EmberPolledThread *self, const EmberGlimpse *glimpse, g
     add_work (self, time_ns, NULL);
   self->unsampled_ns += running_ns;
   if (work != NULL)
-    add_work (self, glimpse->time_ns, work);
+    add_work (self, observation->time_ns, work);
 
-  if (glimpse->is_asleep)
+  if (observation->is_asleep)
     {
-      self->asleep_since_ns = glimpse->time_ns - sleep_ns;
-      begin_wait (self, self->asleep_since_ns, 0, glimpse->stack);
+      self->asleep_since_ns = observation->time_ns - sleep_ns;
+      begin_wait (self, self->asleep_since_ns, 0, observation->stack);
     }
 
-  last->time_ns = glimpse->time_ns;
-  last->schedule = glimpse->schedule;
-  last->is_asleep = glimpse->is_asleep;
-  ember_stack_copy_set (&last->stack, glimpse->stack);
+  last->time_ns = observation->time_ns;
+  last->schedule = observation->schedule;
+  last->is_asleep = observation->is_asleep;
+  ember_stack_copy_set (&last->stack, observation->stack);
 }
 
 void

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Makes samples and switches out of glimpses of a thread. The scheduler's counters say how long it ran and
- * stood in line between two glimpses; it slept for the rest. The order of these within that time is a guess.
+/* Makes samples and switches out of observations of a thread. The scheduler's counters say how long it ran
+ * and waited for a CPU between two observations; it slept for the rest. The order of these within that time
+ * is a guess.
  */
 
 #pragma once
@@ -23,13 +24,13 @@ typedef struct
   gboolean is_asleep;
   EmberStackCopy *stack; /* may be NULL */
   gint64 held_ns;        /* at most this much of the time before went to stopping the thread */
-} EmberGlimpse;
+} EmberObservation;
 
 typedef struct
 {
   EmberDataWriter *writer;
   EmberTask task;
-  EmberGlimpse last;
+  EmberObservation last;
   gint64 asleep_since_ns;
   gint64 unsampled_ns;
 } EmberPolledThread;
@@ -38,8 +39,9 @@ gboolean ember_schedule_read (EmberSchedule *self, EmberTask task);
 
 void ember_polled_thread_init (EmberPolledThread *self, EmberDataWriter *writer, EmberTask task);
 
-/* @interval_ns is the usual time between glimpses. */
-void ember_polled_thread_add (EmberPolledThread *self, const EmberGlimpse *glimpse, gint64 interval_ns);
+/* @interval_ns is the usual time between observations. */
+void ember_polled_thread_add (EmberPolledThread *self, const EmberObservation *observation,
+                              gint64 interval_ns);
 
 /* Writes what is still open, and clears @self. */
 void ember_polled_thread_finish (EmberPolledThread *self);

@@ -6,7 +6,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "config.h"
 #include "ember-prefix.h"
 
 char *
@@ -15,17 +14,21 @@ ember_recorder_dup_path (void)
   return ember_prefix_dup_path (EMBER_INSTALLED_RECORDER, "src/recorder/emberline-recorder");
 }
 
-/* FLATPAK_ID alone would also be set in the terminal of another Flatpak. */
-gboolean
-ember_recorder_is_sandboxed (void)
-{
-  return g_strcmp0 (g_getenv ("FLATPAK_ID"), EMBER_APP_ID) == 0;
-}
-
 const char *
 ember_recorder_get_sandbox_advice (void)
 {
-  return _ ("The Flatpak’s sandbox does not allow recording. Run this in a terminal, then open perf.data.");
+  return _ ("The Flatpak’s sandbox does not allow recording. Run this in a terminal, then open perf.txt.");
+}
+
+/* The most that an ordinary user gets from perf. Its text has the names that the sandbox could not look up.
+ */
+char *
+ember_recorder_dup_perf_command (const char *command)
+{
+  return g_strdup_printf (
+      "perf record --call-graph dwarf --user-callchains -e cpu-clock --switch-events -- %s; "
+      "perf script --ns --show-switch-events > perf.txt",
+      *command != '\0' ? command : "COMMAND");
 }
 
 static void

@@ -6,16 +6,12 @@
 
 #include <glib.h>
 
-/* The most that an ordinary user gets from perf. The program's command follows. */
-#define EMBER_PERF_COMMAND "perf record --call-graph dwarf --user-callchains -e cpu-clock --switch-events --"
-
 char *ember_recorder_dup_path (void);
 
-/* Whether this is the Flatpak, which can neither see the user's programs nor record any. */
-gboolean ember_recorder_is_sandboxed (void);
-
-/* Translated sentences that lead up to EMBER_PERF_COMMAND. */
+/* The Flatpak can neither record a program nor see its files. These are translated sentences that say so, and
+ * the shell command that they lead up to, for @command. */
 const char *ember_recorder_get_sandbox_advice (void);
+char *ember_recorder_dup_perf_command (const char *command);
 
 /* Starts the window on @path, apart from the terminal, and does not wait for it. */
 gboolean ember_recorder_open_window (const char *path, GError **error);

@@ -19,7 +19,7 @@ transfer (int request, gint32 tid, void *registers, gsize size)
 }
 
 gboolean
-ember_registers_read (gint32 tid, guint64 registers[EMBER_N_REGISTERS])
+ember_registers_read (gint32 tid, guint64 registers[EMBER_N_SAMPLED_REGISTERS])
 {
 #if defined(__x86_64__)
   struct user_regs_struct r;
@@ -30,7 +30,7 @@ ember_registers_read (gint32 tid, guint64 registers[EMBER_N_REGISTERS])
   memcpy (registers,
           (guint64[]){ r.rax, r.rbx, r.rcx, r.rdx, r.rsi, r.rdi, r.rbp, r.rsp, r.rip, r.r8, r.r9, r.r10,
                        r.r11, r.r12, r.r13, r.r14, r.r15 },
-          EMBER_N_REGISTERS * sizeof *registers);
+          EMBER_N_SAMPLED_REGISTERS * sizeof *registers);
   return TRUE;
 #elif defined(__aarch64__)
   struct user_regs_struct r;
@@ -38,7 +38,7 @@ ember_registers_read (gint32 tid, guint64 registers[EMBER_N_REGISTERS])
   if (!transfer (PTRACE_GETREGSET, tid, &r, sizeof r))
     return FALSE;
 
-  memcpy (registers, &r, EMBER_N_REGISTERS * sizeof *registers);
+  memcpy (registers, &r, EMBER_N_SAMPLED_REGISTERS * sizeof *registers);
   return TRUE;
 #else
   return FALSE;

@@ -8,15 +8,15 @@
 
 #if defined(__x86_64__)
 #define EMBER_REGISTER_MASK 0xff01ffULL /* ax to ip, and r8 to r15 */
-#define EMBER_N_REGISTERS 17
+#define EMBER_N_SAMPLED_REGISTERS 17
 #define EMBER_REGISTER_SP 7
 #elif defined(__aarch64__)
 #define EMBER_REGISTER_MASK 0x1ffffffffULL
-#define EMBER_N_REGISTERS 33
+#define EMBER_N_SAMPLED_REGISTERS 33
 #define EMBER_REGISTER_SP 31
 #else
 #define EMBER_REGISTER_MASK 0ULL /* nothing can be recorded */
-#define EMBER_N_REGISTERS 2
+#define EMBER_N_SAMPLED_REGISTERS 2
 #define EMBER_REGISTER_SP 0
 #endif
 
@@ -24,7 +24,7 @@
 #define EMBER_SP_AND_IP_MASK (3ULL << EMBER_REGISTER_SP)
 
 /* Of a thread that ptrace has stopped. FALSE if it is gone, or runs 32-bit code. */
-gboolean ember_registers_read (gint32 tid, guint64 registers[EMBER_N_REGISTERS]);
+gboolean ember_registers_read (gint32 tid, guint64 registers[EMBER_N_SAMPLED_REGISTERS]);
 
 typedef struct
 {

@@ -32,7 +32,7 @@ EmberStackCopy *
 ember_stack_copy_new_from_sample (guint64 ip, gboolean is_in_kernel, const guint64 *fields)
 {
   const guint64 *abi = fields + 1 + fields[0];
-  const guint64 *size = abi + 1 + (*abi != PERF_SAMPLE_REGS_ABI_NONE ? EMBER_N_REGISTERS : 0);
+  const guint64 *size = abi + 1 + (*abi != PERF_SAMPLE_REGS_ABI_NONE ? EMBER_N_SAMPLED_REGISTERS : 0);
   EmberStackCopy *self = new_copy (fields, size - fields, size + 1, *size > 0 ? size[1 + *size / 8] : 0);
 
   self->ip = ip;
@@ -94,7 +94,7 @@ ember_stack_copy_new_from_waiting (EmberTask task, gsize max_bytes, gboolean *is
 EmberStackCopy *
 ember_stack_copy_new_from_stopped (EmberTask task, gsize max_bytes)
 {
-  guint64 head[2 + EMBER_N_REGISTERS] = { 0, PERF_SAMPLE_REGS_ABI_64 };
+  guint64 head[2 + EMBER_N_SAMPLED_REGISTERS] = { 0, PERF_SAMPLE_REGS_ABI_64 };
 
   if (!ember_registers_read (task.tid, head + 2))
     return NULL;

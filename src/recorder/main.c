@@ -13,8 +13,8 @@
 #include <unistd.h>
 
 #include "config.h"
-#include "ember-child.h"
 #include "ember-prefix.h"
+#include "ember-program.h"
 #include "ember-recorder.h"
 #include "ember-registers.h"
 
@@ -102,12 +102,12 @@ release_input_and_output (void)
 
 /* Once the file cannot be written, the program runs on unwatched. */
 static void
-watch (EmberChild *child, EmberSampler *sampler, EmberRecordFile *file)
+watch (EmberProgram *program, EmberSampler *sampler, EmberRecordFile *file)
 {
   gint64 tick_ns = 0;
   gint64 flush_ns = 0;
 
-  while (!child->has_ended)
+  while (!program->has_ended)
     {
       gint64 now_ns = ember_now_ns ();
 
@@ -122,8 +122,8 @@ watch (EmberChild *child, EmberSampler *sampler, EmberRecordFile *file)
         }
 
       now_ns = ember_now_ns ();
-      ember_child_wait (child, MAX (tick_ns - now_ns, 0), sampler);
-      if (child->has_started)
+      ember_program_wait (program, MAX (tick_ns - now_ns, 0), sampler);
+      if (program->has_started)
         ember_record_file_publish (file);
     }
 }
@@ -162,16 +162,16 @@ record (const Options *options)
   g_autoptr (EmberRecordFile) file = NULL;
   g_autoptr (GError) error = NULL;
   EmberSampler *sampler;
-  EmberChild child;
+  EmberProgram program;
 
-  if (!ember_child_init (&child, options->command, &error))
+  if (!ember_program_init (&program, options->command, &error))
     return fail (error);
 
   writer.file = file = ember_record_file_new (options->path, &error);
   if (file == NULL)
     return fail (error);
 
-  sampler = open_best_sampler (&writer, options->best_level, child.pid);
+  sampler = open_best_sampler (&writer, options->best_level, program.pid);
   if (sampler == NULL)
     return EXIT_NOT_RECORDED;
 
@@ -185,14 +185,14 @@ record (const Options *options)
 
   release_input_and_output ();
   ember_ask_for_short_turns ();
-  ember_child_start (&child);
-  watch (&child, sampler, file);
+  ember_program_start (&program);
+  watch (&program, sampler, file);
   sampler->finish (sampler);
 
-  if (child.start_failure != 0)
+  if (program.start_failure != 0)
     {
-      say ("%s: %s", options->command[0], g_strerror (child.start_failure));
-      return child.start_failure == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE;
+      say ("%s: %s", options->command[0], g_strerror (program.start_failure));
+      return program.start_failure == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE;
     }
 
   ember_data_writer_finish (&writer, options->command);
@@ -200,7 +200,7 @@ record (const Options *options)
   g_clear_pointer (&file, ember_record_file_free);
   if (options->opens_window && !ember_recorder_open_window (options->path, &error))
     say ("%s", error->message);
-  return ember_child_pass_on_end (&child);
+  return ember_program_pass_on_end (&program);
 }
 
 static EmberRecordLevel
@@ -216,8 +216,10 @@ find_level (const char *id)
 static gboolean
 can_record_here (void)
 {
-  if (ember_recorder_is_sandboxed ())
-    say ("%s\n  " EMBER_PERF_COMMAND " COMMAND", ember_recorder_get_sandbox_advice ());
+  g_autofree char *perf = ember_recorder_dup_perf_command ("");
+
+  if (ember_prefix_is_flatpak ())
+    say ("%s\n  %s", ember_recorder_get_sandbox_advice (), perf);
   else if (EMBER_REGISTER_MASK == 0)
     say (_ ("Only x86-64 and AArch64 programs can be recorded"));
   else

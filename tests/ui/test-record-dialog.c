@@ -183,7 +183,8 @@ test_sandbox (void)
 
   ember_ui_click_on (ember_ui_find (ember_ui_find_id (dialog, "sandbox_box"), GTK_TYPE_BUTTON));
   copied = ember_ui_dup_clipboard ();
-  g_assert_true (g_pattern_match_simple ("perf record *--user-callchains * -- ./app -v", copied));
+  g_assert_true (g_pattern_match_simple (
+      "perf record *--user-callchains * -- ./app -v; perf script * > perf.txt", copied));
 
   g_unsetenv ("FLATPAK_ID");
   ember_ui_close (dialog);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Counts what makes a recording less useful than it looks, and tells the user its share and its cure. */
+/* Counts lost samples and faulty stacks, and tells the user their share and what to do. */
 
 #pragma once
 

@@ -24,7 +24,7 @@ struct _EmberAddressSpace
   EmberMaps *spare;
   guint n_spare;
   guint32 change;
-  guint64 dice;
+  guint64 random;
 };
 
 EmberAddressSpace *
@@ -34,7 +34,7 @@ ember_address_space_new (void)
 
   self->by_pid = g_hash_table_new (NULL, NULL);
   self->blocks = g_ptr_array_new_with_free_func (g_free);
-  self->dice = g_random_int ();
+  self->random = g_random_int ();
 
   return self;
 }
@@ -124,8 +124,8 @@ append (EmberAddressSpace *self, EmberMaps *maps, const EmberMap *map, guint64 s
 {
   EmberMaps node = { .map = { start, end, map->offset + (start - map->start), map->module } };
 
-  self->dice = self->dice * G_GUINT64_CONSTANT (6364136223846793005) + 1;
-  node.priority = self->dice >> 32;
+  self->random = self->random * G_GUINT64_CONSTANT (6364136223846793005) + 1;
+  node.priority = self->random >> 32;
 
   return join (self, maps, copy_node (self, &node));
 }

@@ -39,7 +39,7 @@ typedef struct
   guint n_operands;
   gboolean is_value; /* the result is the register's value, and not the place where that is saved */
   EmberStep outcome;
-} Machine;
+} Evaluation;
 
 gboolean
 ember_stack_dump_read (const EmberStackDump *self, guint64 address, guint64 *word)
@@ -147,7 +147,7 @@ ember_unwind_rule_is_based_on (const EmberUnwindRule *self, guint number)
 
 /* The first failure is kept. */
 static guint64
-fail (Machine *self, EmberStep outcome)
+fail (Evaluation *self, EmberStep outcome)
 {
   if (self->outcome == EMBER_STEP_DONE)
     self->outcome = outcome;
@@ -156,20 +156,20 @@ fail (Machine *self, EmberStep outcome)
 }
 
 static guint64
-pop (Machine *self)
+pop (Evaluation *self)
 {
   return self->n_operands > 0 ? self->operands[--self->n_operands] : fail (self, EMBER_STEP_STUCK);
 }
 
 static guint64
-get_register (Machine *self, guint64 number)
+get_register (Evaluation *self, guint64 number)
 {
   return ember_registers_has (self->registers, number) ? self->registers->values[number]
                                                        : fail (self, EMBER_STEP_STUCK);
 }
 
 static guint64
-load (Machine *self, guint64 address)
+load (Evaluation *self, guint64 address)
 {
   guint64 word;
 
@@ -177,7 +177,7 @@ load (Machine *self, guint64 address)
 }
 
 static guint64
-combine (Machine *self, guint8 atom)
+combine (Evaluation *self, guint8 atom)
 {
   guint64 right = pop (self);
   guint64 left = pop (self);
@@ -209,7 +209,7 @@ combine (Machine *self, guint8 atom)
 
 /* The operand that @op leaves. These are the operations that compilers, linkers and C libraries use here. */
 static guint64
-operate (Machine *self, const Dwarf_Op *op)
+operate (Evaluation *self, const Dwarf_Op *op)
 {
   if (op->atom >= DW_OP_lit0 && op->atom <= DW_OP_lit31)
     return op->atom - DW_OP_lit0;
@@ -240,7 +240,7 @@ operate (Machine *self, const Dwarf_Op *op)
 }
 
 static guint64
-evaluate (Machine *self, const Dwarf_Op *ops, size_t n_ops)
+evaluate (Evaluation *self, const Dwarf_Op *ops, size_t n_ops)
 {
   self->n_operands = 0;
   self->is_value = FALSE;
@@ -283,7 +283,7 @@ apply_expressions (const EmberUnwindRule *self, const EmberStackDump *dump, guin
                    EmberRegisters *registers)
 {
   const EmberRegisters before = *registers;
-  Machine machine = { dump, &before };
+  Evaluation evaluation = { dump, &before };
   Dwarf_Op room[3];
   Dwarf_Op *ops;
   size_t n_ops;
@@ -291,11 +291,11 @@ apply_expressions (const EmberUnwindRule *self, const EmberStackDump *dump, guin
   if (dwarf_frame_cfa (self->expressions, &ops, &n_ops) != 0)
     return EMBER_STEP_STUCK;
 
-  machine.cfa = evaluate (&machine, ops, n_ops);
-  if (machine.outcome != EMBER_STEP_DONE)
-    return machine.outcome;
+  evaluation.cfa = evaluate (&evaluation, ops, n_ops);
+  if (evaluation.outcome != EMBER_STEP_DONE)
+    return evaluation.outcome;
 
-  ember_registers_set (registers, sp, machine.cfa);
+  ember_registers_set (registers, sp, evaluation.cfa);
   for (guint number = 0; number < EMBER_N_REGISTERS; number++)
     {
       guint64 result;
@@ -303,16 +303,16 @@ apply_expressions (const EmberUnwindRule *self, const EmberStackDump *dump, guin
       if (dwarf_frame_register (self->expressions, (int) number, room, &ops, &n_ops) != 0 || n_ops == 0)
         continue;
 
-      result = evaluate (&machine, ops, n_ops);
-      if (machine.outcome != EMBER_STEP_DONE)
+      result = evaluate (&evaluation, ops, n_ops);
+      if (evaluation.outcome != EMBER_STEP_DONE)
         registers->known &= ~(1U << number);
-      else if (machine.is_value)
+      else if (evaluation.is_value)
         ember_registers_set (registers, number, result);
       else
-        machine.outcome = restore (registers, number, dump, result);
+        evaluation.outcome = restore (registers, number, dump, result);
 
-      if (number == self->return_register && machine.outcome != EMBER_STEP_DONE)
-        return machine.outcome;
+      if (number == self->return_register && evaluation.outcome != EMBER_STEP_DONE)
+        return evaluation.outcome;
     }
 
   return EMBER_STEP_DONE;

@@ -74,17 +74,6 @@ handle_steal_elf (Handle *handle)
   return g_steal_pointer (&handle->elf);
 }
 
-char *
-ember_build_id_to_text (gconstpointer bytes, gsize size)
-{
-  GString *hex = g_string_new (NULL);
-
-  for (gsize i = 0; i < size; i++)
-    g_string_append_printf (hex, "%02x", ((const guint8 *) bytes)[i]);
-
-  return g_string_free (hex, FALSE);
-}
-
 static char *
 read_build_id (Elf *elf)
 {

@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "ember-build-id.h"
 #include "ember-cfi.h"
 #include "ember-dwarf.h"
 #include "ember-symbol-table.h"
@@ -23,7 +24,6 @@ const char *ember_elf_get_path (const EmberElf *self);
 
 /* In lower-case hex; empty if there is none. */
 const char *ember_elf_get_build_id (const EmberElf *self);
-char *ember_build_id_to_text (gconstpointer bytes, gsize size);
 
 /* Whether it runs at the addresses that it was linked for. */
 gboolean ember_elf_is_fixed (const EmberElf *self);

@@ -7,6 +7,7 @@
 #include "ember-input.h"
 #include "ember-nm.h"
 #include "ember-path.h"
+#include "ember-prefix.h"
 #include "ember-words.h"
 
 #define DEBUG_FILE_FOLDER "/usr/lib/debug/.build-id"
@@ -220,6 +221,19 @@ find_by_name (EmberSymbolFiles *self, const char *path)
   return best;
 }
 
+/* At the system's paths, a Flatpak has the files of its runtime. */
+static gboolean
+is_replaced_by_sandbox (const char *path)
+{
+  static const char *const folders[] = { "/usr/", "/lib", "/bin/", "/sbin/", "/app/" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (folders); i++)
+    if (g_str_has_prefix (path, folders[i]))
+      return ember_prefix_is_flatpak ();
+
+  return FALSE;
+}
+
 EmberElf *
 ember_symbol_files_pair (EmberSymbolFiles *self, const char *path, const char *build_id)
 {
@@ -230,7 +244,7 @@ ember_symbol_files_pair (EmberSymbolFiles *self, const char *path, const char *b
     return elf;
 
   elf = find_by_name (self, path);
-  if (elf == NULL && *build_id == '\0' && g_path_is_absolute (path))
+  if (elf == NULL && *build_id == '\0' && g_path_is_absolute (path) && !is_replaced_by_sandbox (path))
     elf = add_elf (self->found, path);
 
   /* The file's own id leads to its other half. */

@@ -1,5 +1,6 @@
 loader_sources += files(
   'ember-address-space.c',
+  'ember-build-id.c',
   'ember-cfi.c',
   'ember-demangle.c',
   'ember-dwarf-prefetch.c',

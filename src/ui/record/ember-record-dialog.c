@@ -7,6 +7,7 @@
 #include "ember-chooser.h"
 #include "ember-clipboard.h"
 #include "ember-plain.h"
+#include "ember-prefix.h"
 #include "ember-record-run.h"
 #include "ember-recorder.h"
 #include "ember-settings.h"
@@ -55,9 +56,9 @@ update (EmberRecordDialog *self)
 {
   const char *command = gtk_editable_get_text (self->command_row);
   g_autofree char *path = ember_record_run_dup_path (command);
-  g_autofree char *perf = g_strconcat (EMBER_PERF_COMMAND " ", *command != '\0' ? command : "COMMAND", NULL);
+  g_autofree char *perf = ember_recorder_dup_perf_command (command);
   gboolean is_running = self->run != NULL;
-  gboolean can_start = !is_running && !ember_recorder_is_sandboxed ();
+  gboolean can_start = !is_running && !ember_prefix_is_flatpak ();
 
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "dialog.record", can_start && path != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "dialog.stop", is_running);
@@ -66,8 +67,7 @@ update (EmberRecordDialog *self)
   gtk_widget_set_visible (GTK_WIDGET (self->stop_button), is_running);
   gtk_widget_set_sensitive (self->cancel_button, !is_running);
   gtk_widget_set_sensitive (self->rows, !is_running);
-  gtk_widget_set_visible (self->compare_row,
-                          !ember_recorder_is_sandboxed () && shows_file (self->view, path));
+  gtk_widget_set_visible (self->compare_row, !ember_prefix_is_flatpak () && shows_file (self->view, path));
   gtk_label_set_text (self->perf_label, perf);
 }
 
@@ -277,8 +277,8 @@ ember_record_dialog_new (GtkWindow *parent, EmberView *view)
   gtk_editable_set_text (self->command_row, command);
 
   gtk_label_set_text (self->sandbox_label, ember_recorder_get_sandbox_advice ());
-  gtk_widget_set_visible (self->sandbox_box, ember_recorder_is_sandboxed ());
-  gtk_widget_set_visible (GTK_WIDGET (self->folder_row), !ember_recorder_is_sandboxed ());
+  gtk_widget_set_visible (self->sandbox_box, ember_prefix_is_flatpak ());
+  gtk_widget_set_visible (GTK_WIDGET (self->folder_row), !ember_prefix_is_flatpak ());
 
   g_signal_connect_object (self->command_row, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view, "document-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);

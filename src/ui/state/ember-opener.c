@@ -6,7 +6,7 @@
 #include "ember-last-view.h"
 #include "ember-location.h"
 #include "ember-poll-monitor.h"
-#include "ember-recorder.h"
+#include "ember-prefix.h"
 #include "ember-saved-view.h"
 #include "ember-settings.h"
 #include "ember-strv.h"
@@ -166,8 +166,8 @@ monitor_cb (EmberOpener *self, GFile *file, GFile *other, GFileMonitorEvent even
 static GFileMonitor *
 monitor_new (GFile *file)
 {
-  return ember_recorder_is_sandboxed () ? ember_poll_monitor_new (file)
-                                        : g_file_monitor (file, G_FILE_MONITOR_NONE, NULL, NULL);
+  return ember_prefix_is_flatpak () ? ember_poll_monitor_new (file)
+                                    : g_file_monitor (file, G_FILE_MONITOR_NONE, NULL, NULL);
 }
 
 static void

@@ -233,6 +233,21 @@ test_rebuilt (void)
   g_assert_true (ember_test_has_warning (profile, "program is newer than the recording"));
 }
 
+/* The C library at the recorded path would be that of the runtime. */
+static void
+test_flatpak (void)
+{
+  g_auto (Run) run = run_program ("-O2", 2);
+  g_autoptr (EmberProfile) profile = NULL;
+
+  g_setenv ("FLATPAK_ID", "org.emberline.Emberline", TRUE);
+  profile = load_run (&run, REGISTER_MASK, NULL);
+  g_unsetenv ("FLATPAK_ID");
+
+  g_assert_cmpuint (profile->missing_modules->len, ==, 1);
+  g_assert_true (ember_test_has_warning (profile, "Flatpak"));
+}
+
 /* Every byte of the library gets a sample. */
 static void
 test_own_inlined_frame (void)
@@ -299,6 +314,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-unwind/cache", test_cache);
   g_test_add_func ("/perf-unwind/rebuilt", test_rebuilt);
   g_test_add_func ("/perf-unwind/own-inlined-frame", test_own_inlined_frame);
+  g_test_add_func ("/perf-unwind/flatpak", test_flatpak);
   g_test_add_func ("/perf-unwind/aarch64", test_aarch64);
 
   return g_test_run ();

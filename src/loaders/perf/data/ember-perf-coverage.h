@@ -7,8 +7,6 @@
 
 #include <glib.h>
 
-#define EMBER_PERF_FEATURE_COVERAGE 250
-
 /* The best first. The numbers are stored. */
 typedef enum
 {

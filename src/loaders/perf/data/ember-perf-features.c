@@ -2,19 +2,9 @@
 
 #include "ember-perf-features.h"
 
-#include "ember-elf.h"
-
-#define FEATURE_HOST 3
-#define FEATURE_KERNEL 4
-#define FEATURE_VERSION 5
-#define FEATURE_ARCHITECTURE 6
-#define FEATURE_PROCESSOR 8
-#define FEATURE_COMMAND 11
-#define FEATURE_EVENT_NAMES 12
-#define FEATURE_CLOCK 29
+#include "ember-build-id.h"
 
 #define RECORD_HEADER_SIZE 8
-#define MAX_BUILD_ID_SIZE 20
 #define MISC_HAS_BUILD_ID_SIZE 0x8000
 
 EmberSlice
@@ -44,15 +34,15 @@ ember_perf_feature_read_build_id (EmberPerfFile *file, guint16 misc, EmberCursor
 {
   guint mode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
   const guint8 *id;
-  gsize size = MAX_BUILD_ID_SIZE;
+  gsize size = EMBER_MAX_BUILD_ID_SIZE;
 
   ember_cursor_take (&body, 4);
-  id = ember_cursor_take (&body, MAX_BUILD_ID_SIZE + 4);
+  id = ember_cursor_take (&body, EMBER_MAX_BUILD_ID_SIZE + 4);
   if (id == NULL || mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER)
     return;
 
   if ((misc & MISC_HAS_BUILD_ID_SIZE) != 0)
-    size = MIN (id[MAX_BUILD_ID_SIZE], size);
+    size = MIN (id[EMBER_MAX_BUILD_ID_SIZE], size);
   else
     while (size > 0 && ember_load_le (id + size - 4, 4) == 0)
       size -= 4;
@@ -143,15 +133,15 @@ get_text_field (EmberPerfFile *file, guint64 feature)
 {
   switch (feature)
     {
-    case FEATURE_HOST:
+    case EMBER_PERF_FEATURE_HOST:
       return &file->facts[EMBER_PERF_FACT_HOST];
-    case FEATURE_KERNEL:
+    case EMBER_PERF_FEATURE_KERNEL:
       return &file->facts[EMBER_PERF_FACT_KERNEL];
-    case FEATURE_VERSION:
+    case EMBER_PERF_FEATURE_VERSION:
       return &file->facts[EMBER_PERF_FACT_VERSION];
-    case FEATURE_PROCESSOR:
+    case EMBER_PERF_FEATURE_PROCESSOR:
       return &file->facts[EMBER_PERF_FACT_PROCESSOR];
-    case FEATURE_ARCHITECTURE:
+    case EMBER_PERF_FEATURE_ARCHITECTURE:
       return &file->architecture;
     default:
       return NULL;
@@ -161,7 +151,8 @@ get_text_field (EmberPerfFile *file, guint64 feature)
 gboolean
 ember_perf_feature_is_used (guint64 feature)
 {
-  return feature <= FEATURE_EVENT_NAMES || feature == EMBER_PERF_FEATURE_COVERAGE || feature == FEATURE_CLOCK;
+  return feature <= EMBER_PERF_FEATURE_EVENT_NAMES || feature == EMBER_PERF_FEATURE_COVERAGE
+         || feature == EMBER_PERF_FEATURE_CLOCK;
 }
 
 void
@@ -175,12 +166,12 @@ ember_perf_feature_read (EmberPerfFile *file, guint64 feature, EmberCursor bytes
     ember_perf_tracing_read (file->tracing, bytes);
   else if (feature == EMBER_PERF_FEATURE_BUILD_IDS)
     read_build_ids (file, bytes);
-  else if (feature == FEATURE_EVENT_NAMES)
+  else if (feature == EMBER_PERF_FEATURE_EVENT_NAMES)
     read_event_names (file, bytes);
-  else if (feature == FEATURE_COMMAND)
+  else if (feature == EMBER_PERF_FEATURE_COMMAND)
     replace (&file->facts[EMBER_PERF_FACT_COMMAND], dup_command (bytes));
   else if (feature == EMBER_PERF_FEATURE_COVERAGE)
     read_coverage (&file->coverage, bytes);
-  else if (feature == FEATURE_CLOCK)
+  else if (feature == EMBER_PERF_FEATURE_CLOCK)
     replace (&file->facts[EMBER_PERF_FACT_RECORDED], dup_date (bytes));
 }

@@ -5,10 +5,8 @@
 
 #pragma once
 
+#include "ember-perf-feature-ids.h"
 #include "ember-perf-file.h"
-
-#define EMBER_PERF_FEATURE_TRACING 1
-#define EMBER_PERF_FEATURE_BUILD_IDS 2
 
 gboolean ember_perf_feature_is_used (guint64 feature);
 void ember_perf_feature_read (EmberPerfFile *file, guint64 feature, EmberCursor bytes);

@@ -15,8 +15,6 @@
 #define HEADER_SIZE 104
 #define SECTION_SIZE 16
 #define N_FEATURES 256
-#define FEATURE_FOLDER 24
-#define FEATURE_SIMPLEPERF_META 129
 
 /* Far above a recording of every tracepoint on every CPU. */
 #define MAX_ATTRS 16384
@@ -186,8 +184,8 @@ read_header (EmberPerfFile *self, EmberInput *input, EmberCursor *header)
   if (bits == NULL || data.offset < HEADER_SIZE || !read_attrs (self, &reader, attrs, entry_size))
     return FALSE;
 
-  self->has_siblings = has_feature (bits, FEATURE_FOLDER);
-  self->is_from_simpleperf = has_feature (bits, FEATURE_SIMPLEPERF_META);
+  self->has_siblings = has_feature (bits, EMBER_PERF_FEATURE_FOLDER);
+  self->is_from_simpleperf = has_feature (bits, EMBER_PERF_FEATURE_SIMPLEPERF_META);
   self->data_offset = data.offset;
   if (data.size > 0 && data.size < G_MAXUINT64 - data.offset)
     self->data_end = data.offset + data.size;

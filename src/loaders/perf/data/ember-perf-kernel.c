@@ -2,14 +2,11 @@
 
 #include "ember-perf-kernel.h"
 
-#include <elf.h>
 #include <sys/utsname.h>
 
-#include "ember-cursor.h"
 #include "ember-nm.h"
 
 #define RUNNING_SYMBOLS "/proc/kallsyms"
-#define RUNNING_NOTES "/sys/kernel/notes"
 
 gboolean
 ember_perf_kernel_has_running_release (const char *release)
@@ -19,7 +16,7 @@ ember_perf_kernel_has_running_release (const char *release)
   return uname (&names) == 0 && g_strcmp0 (release, names.release) == 0;
 }
 
-/* The files of /proc and /sys do not tell their size, so they cannot be an EmberInput. */
+/* The files of /proc do not tell their size, so they cannot be an EmberInput. */
 static GBytes *
 read_file (const char *path)
 {
@@ -35,26 +32,10 @@ read_file (const char *path)
 static gboolean
 is_running_build (const char *build_id)
 {
-  g_autoptr (GBytes) bytes = read_file (RUNNING_NOTES);
-  EmberCursor notes = ember_cursor_over (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+  EmberBuildId id = ember_build_id_read_kernel ();
+  g_autofree char *running = ember_build_id_to_text (id.bytes, id.size);
 
-  while (ember_cursor_get_remaining (&notes) > 0)
-    {
-      guint64 name_size = ember_cursor_read_le (&notes, 4);
-      guint64 size = ember_cursor_read_le (&notes, 4);
-      guint64 type = ember_cursor_read_le (&notes, 4);
-      EmberSlice name = ember_cursor_take_slice (&notes, (name_size + 3) / 4 * 4);
-      const guint8 *content = ember_cursor_take (&notes, (size + 3) / 4 * 4);
-
-      if (content != NULL && type == NT_GNU_BUILD_ID && ember_slice_has_prefix (name, "GNU"))
-        {
-          g_autofree char *running = ember_build_id_to_text (content, size);
-
-          return g_str_equal (running, build_id);
-        }
-    }
-
-  return FALSE;
+  return g_str_equal (running, build_id);
 }
 
 /* It has no table if the file has no address for the reference, as /proc/kallsyms for an ordinary user. */

@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+#include "ember-prefix.h"
+
 static gboolean
 is_newer (const char *path, const char *than)
 {
@@ -30,7 +32,7 @@ static void
 report_missing (const EmberPerfModule *self, EmberBuilder *builder)
 {
   ember_builder_add_missing_module (builder, self->path);
-  if (g_file_test ("/.flatpak-info", G_FILE_TEST_EXISTS))
+  if (ember_prefix_is_flatpak ())
     ember_builder_warn (
         builder,
         _ ("A Flatpak app cannot see the programs and libraries of the system, so their stacks have no "

@@ -55,7 +55,7 @@ find_comm (EmberPerfReplay *self, gint32 tid)
   return GPOINTER_TO_UINT (g_hash_table_lookup (self->comms, GINT_TO_POINTER (tid)));
 }
 
-/* The stand-ins are those of perf. */
+/* A thread without a name is called as perf calls it. */
 static EmberStringId
 get_comm (EmberPerfReplay *self, gint32 tid)
 {

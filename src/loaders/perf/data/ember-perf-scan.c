@@ -2,11 +2,10 @@
 
 #include "ember-perf-scan.h"
 
-#include "ember-elf.h"
+#include "ember-build-id.h"
 #include "ember-numbers.h"
 #include "ember-perf-features.h"
 
-#define MAX_BUILD_ID_SIZE 20
 #define UPDATE_OF_NAME 2
 
 /* In a tracepoint's common_flags: a hard interrupt, a soft one, or one that cannot be masked. */
@@ -203,12 +202,14 @@ read_map (EmberPerfScan *self, EmberPerfRawRecord *raw, EmberPerfChange *change)
   take_range (change, &raw->body, 8);
   change->offset = ember_cursor_read_le (&raw->body, 8);
   if (raw->type == PERF_RECORD_MMAP2)
-    file_id = ember_cursor_take (&raw->body, 4 + MAX_BUILD_ID_SIZE + 8); /* with the protection and flags */
+    file_id =
+        ember_cursor_take (&raw->body, 4 + EMBER_MAX_BUILD_ID_SIZE + 8); /* with the protection and flags */
   change->name = take_name (self, &raw->body);
 
   if (file_id != NULL && (raw->misc & PERF_RECORD_MISC_MMAP_BUILD_ID) != 0)
     {
-      g_autofree char *build_id = ember_build_id_to_text (file_id + 4, MIN (file_id[0], MAX_BUILD_ID_SIZE));
+      g_autofree char *build_id =
+          ember_build_id_to_text (file_id + 4, MIN (file_id[0], EMBER_MAX_BUILD_ID_SIZE));
 
       change->build_id = ember_strings_add (self->texts, build_id, strlen (build_id));
     }

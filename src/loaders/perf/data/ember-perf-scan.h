@@ -18,7 +18,7 @@ typedef enum
   EMBER_PERF_CHANGE_RENAME,
   EMBER_PERF_CHANGE_EXEC,
   EMBER_PERF_CHANGE_FORK,
-  EMBER_PERF_CHANGE_ADOPT, /* perf's stand-in for the fork of a thread that already ran */
+  EMBER_PERF_CHANGE_ADOPT, /* a fork that perf made up for a thread that was already running */
 } EmberPerfChangeKind;
 
 /* A record that changes the maps or the name of a thread. */

@@ -33,5 +33,5 @@ void ember_perf_part_free (EmberPerfPart *self);
  * offsets count from @base_offset. */
 void ember_perf_part_read (EmberPerfPart *self, EmberReader *reader, guint64 base_offset, guint64 end_offset);
 
-/* Whether all names that it has read are. */
+/* Whether all names that it has read are valid UTF-8. */
 gboolean ember_perf_part_is_utf8 (const EmberPerfPart *self);

@@ -107,7 +107,7 @@ ember_perf_script_get_output (EmberPerfScript *self)
   return self->output;
 }
 
-/* perf's last words, on one line. */
+/* The end of perf's messages, on one line. */
 static char *
 dup_messages (EmberPerfScript *self)
 {

@@ -76,3 +76,14 @@ ember_build_id_read_kernel (void)
 
   return id;
 }
+
+char *
+ember_build_id_to_text (gconstpointer bytes, gsize size)
+{
+  GString *hex = g_string_new (NULL);
+
+  for (gsize i = 0; i < size; i++)
+    g_string_append_printf (hex, "%02x", ((const guint8 *) bytes)[i]);
+
+  return g_string_free (hex, FALSE);
+}

@@ -12,7 +12,7 @@
 typedef struct
 {
   gint32 pid;
-  int channel; /* carries the word to start, and back an errno of exec; -1 after that */
+  int channel; /* a socket: a byte sent starts it, and a failed exec answers with its errno; then -1 */
   int signal_fd;
 
   gboolean has_started;
@@ -22,14 +22,14 @@ typedef struct
 
   gboolean is_stopped;
   gboolean was_told_to_stop;
-} EmberChild;
+} EmberProgram;
 
-/* Makes the process, which waits for ember_child_start(), and ends if the recorder does so first. */
-gboolean ember_child_init (EmberChild *self, char **command, GError **error);
-void ember_child_start (EmberChild *self);
+/* Makes the process, which waits for ember_program_start(), and ends if the recorder does so first. */
+gboolean ember_program_init (EmberProgram *self, char **command, GError **error);
+void ember_program_start (EmberProgram *self);
 
 /* Sleeps until something happens, or for @timeout_ns, and deals with it. */
-void ember_child_wait (EmberChild *self, gint64 timeout_ns, EmberSampler *sampler);
+void ember_program_wait (EmberProgram *self, gint64 timeout_ns, EmberSampler *sampler);
 
 /* Dies of the signal that ended the program, or else returns its exit status. */
-int ember_child_pass_on_end (const EmberChild *self);
+int ember_program_pass_on_end (const EmberProgram *self);

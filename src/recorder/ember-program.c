@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-child.h"
+#include "ember-program.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,9 +21,9 @@ static const int passed_signals[] = {
 G_GNUC_NORETURN static void
 run_child (int channel, char **command, const sigset_t *mask, const struct sigaction *on_child)
 {
-  char word;
+  char byte;
 
-  if (TEMP_FAILURE_RETRY (read (channel, &word, 1)) == 1)
+  if (TEMP_FAILURE_RETRY (read (channel, &byte, 1)) == 1)
     {
       sigaction (SIGCHLD, on_child, NULL);
       sigprocmask (SIG_SETMASK, mask, NULL);
@@ -44,7 +44,7 @@ fail_with_errno (GError **error)
 }
 
 gboolean
-ember_child_init (EmberChild *self, char **command, GError **error)
+ember_program_init (EmberProgram *self, char **command, GError **error)
 {
   struct sigaction on_child;
   sigset_t caught, given;
@@ -55,7 +55,7 @@ ember_child_init (EmberChild *self, char **command, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS (passed_signals); i++)
     sigaddset (&caught, passed_signals[i]);
 
-  *self = (EmberChild){ .signal_fd = signalfd (-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK) };
+  *self = (EmberProgram){ .signal_fd = signalfd (-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK) };
   if (self->signal_fd < 0 || socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     return fail_with_errno (error);
 
@@ -81,13 +81,13 @@ ember_child_init (EmberChild *self, char **command, GError **error)
 }
 
 void
-ember_child_start (EmberChild *self)
+ember_program_start (EmberProgram *self)
 {
   send (self->channel, "", 1, MSG_NOSIGNAL);
 }
 
 static void
-check_start (EmberChild *self)
+check_start (EmberProgram *self)
 {
   gssize size = recv (self->channel, &self->start_failure, sizeof self->start_failure, MSG_DONTWAIT);
 
@@ -101,7 +101,7 @@ check_start (EmberChild *self)
 
 /* The terminal signals the whole process group, but tells only the session's leader that it has hung up. */
 static gboolean
-has_reached_child (const EmberChild *self, const struct signalfd_siginfo *info)
+has_reached_child (const EmberProgram *self, const struct signalfd_siginfo *info)
 {
   if (info->ssi_code == SI_KERNEL)
     return info->ssi_signo != SIGALRM && (info->ssi_signo != SIGHUP || getsid (0) != getpid ());
@@ -110,7 +110,7 @@ has_reached_child (const EmberChild *self, const struct signalfd_siginfo *info)
 }
 
 static void
-pass_on_signals (EmberChild *self)
+pass_on_signals (EmberProgram *self)
 {
   struct signalfd_siginfo info;
 
@@ -127,7 +127,7 @@ pass_on_signals (EmberChild *self)
 
 /* A traced thread also stops for each signal and event, which is no stop to its shell. */
 static void
-note_status (EmberChild *self, int status, gboolean is_traced)
+note_status (EmberProgram *self, int status, gboolean is_traced)
 {
   self->status = status;
   self->has_ended = WIFEXITED (status) || WIFSIGNALED (status);
@@ -135,7 +135,7 @@ note_status (EmberChild *self, int status, gboolean is_traced)
 }
 
 void
-ember_child_wait (EmberChild *self, gint64 timeout_ns, EmberSampler *sampler)
+ember_program_wait (EmberProgram *self, gint64 timeout_ns, EmberSampler *sampler)
 {
   struct timespec timeout = { timeout_ns / EMBER_NS_PER_SECOND, timeout_ns % EMBER_NS_PER_SECOND };
   gboolean is_traced = sampler->take_status != NULL;
@@ -166,7 +166,7 @@ ember_child_wait (EmberChild *self, gint64 timeout_ns, EmberSampler *sampler)
 }
 
 int
-ember_child_pass_on_end (const EmberChild *self)
+ember_program_pass_on_end (const EmberProgram *self)
 {
   int number = WTERMSIG (self->status);
   sigset_t only;
