@@ -199,6 +199,19 @@ test_search (Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_invalid_search_ends (Fixture *fixture, gconstpointer data)
+{
+  gtk_toggle_button_set_active (ember_ui_find_id (fixture->window, "regex_button"), TRUE);
+  ember_ui_press_keys ("ctrl+f parenleft");
+  ember_ui_wait_until (ember_ui_find_text (fixture->window, "Invalid expression"));
+
+  /* That empties the entry. */
+  ember_window_test_activate (fixture->window, "reload");
+  ember_window_test_settle (fixture->window);
+  g_assert_null (ember_ui_find_text (fixture->window, "Invalid expression"));
+}
+
+static void
 test_filter_chip (Fixture *fixture, gconstpointer data)
 {
   g_autofree char *text = NULL;
@@ -327,6 +340,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/closed-in-mid-drag", test_closed_in_mid_drag);
   g_test_add ("/window/dividers", Fixture, NULL, set_up, test_dividers, tear_down);
   g_test_add ("/window/search", Fixture, NULL, set_up, test_search, tear_down);
+  g_test_add ("/window/invalid-search-ends", Fixture, NULL, set_up, test_invalid_search_ends, tear_down);
   g_test_add ("/window/filter-chip", Fixture, NULL, set_up, test_filter_chip, tear_down);
   g_test_add ("/window/context-menu", Fixture, NULL, set_up, test_context_menu, tear_down);
   g_test_add ("/window/says-what-is-lacking", Fixture, NULL, set_up, test_says_what_is_lacking, tear_down);

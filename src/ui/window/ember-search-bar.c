@@ -6,6 +6,7 @@
 
 #include "ember-describe.h"
 #include "ember-menus.h"
+#include "ember-strv.h"
 #include "ember-units.h"
 
 struct _EmberSearchBar
@@ -66,8 +67,7 @@ edited_cb (EmberSearchBar *self)
   g_autoptr (GError) error = NULL;
   g_autoptr (EmberSearch) search = *text != '\0' ? ember_search_new (text, kind, &error) : NULL;
 
-  g_free (self->mistake);
-  self->mistake = error != NULL ? g_strdup (error->message) : NULL;
+  ember_str_set (&self->mistake, error != NULL ? error->message : NULL);
 
   /* An expression is invalid halfway through typing it, so the last good one stays. */
   if (error == NULL)
@@ -95,6 +95,9 @@ show_search (EmberSearchBar *self)
     }
   g_signal_handlers_unblock_by_func (self->regex_button, edited_cb, self);
   g_signal_handlers_unblock_by_func (self->entry, edited_cb, self);
+
+  g_clear_pointer (&self->mistake, g_free);
+  update_status (self);
 }
 
 static void
