@@ -177,6 +177,58 @@ test_lanes (void)
   ember_ui_close (GTK_WINDOW (window));
 }
 
+static void
+test_pin_all (void)
+{
+  EmberWindow *window = open_trace ();
+  EmberView *view = ember_window_get_view (window);
+
+  gtk_widget_grab_focus (ember_ui_find (window, EMBER_TYPE_TIMELINE));
+  ember_view_set_option (view, "lanes", "disk");
+  ember_ui_press_keys ("Home p");
+  ember_view_set_option (view, "lanes", "main");
+  ember_ui_press_keys ("Home Down p");
+  g_assert_cmpstrv (ember_view_get_request (view)->pinned_threads, ((const char *[]){ "2", "1", NULL }));
+
+  ember_ui_press_keys ("p");
+  g_assert_cmpstrv (ember_view_get_request (view)->pinned_threads, ((const char *[]){ "2", NULL }));
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+/* A double click on a counter's row searches the lanes in this way. */
+static void
+test_lane_search_shows_entry (void)
+{
+  EmberWindow *window = open_trace ();
+  GtkWidget *entry = ember_ui_find_id (window, "lane_entry");
+
+  g_assert_false (gtk_widget_get_visible (entry));
+  ember_view_set_option (ember_window_get_view (window), "lanes", "heap");
+  g_assert_true (gtk_widget_get_visible (entry));
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+static void
+test_escape_in_timeline (void)
+{
+  EmberWindow *window = open_trace ();
+  EmberView *view = ember_window_get_view (window);
+
+  ember_view_select (view, "draw", NULL);
+  ember_view_set_range (view, (EmberRange){ 0, 8 * MS });
+  ember_window_test_settle (window);
+  gtk_widget_grab_focus (ember_ui_find (window, EMBER_TYPE_TIMELINE));
+
+  ember_ui_press_keys ("Escape");
+  ember_window_test_settle (window);
+  g_assert_true (ember_range_is_all (ember_view_get_query (view)->range));
+  g_assert_cmpstr (ember_view_get_selected_name (view), ==, "draw");
+
+  ember_ui_press_keys ("Escape");
+  g_assert_null (ember_view_get_selected_name (view));
+  ember_ui_close (GTK_WINDOW (window));
+}
+
 /* Selects the innermost call of the thread of that name, in the chart, which then has the focus. */
 static void
 select_call (EmberWindow *window, const char *thread_name, gint64 time_ns)
@@ -252,6 +304,9 @@ main (int argc, char **argv)
   g_test_add_func ("/events/counters", test_counters);
   g_test_add_func ("/events/notable-marker", test_notable_marker);
   g_test_add_func ("/events/lanes", test_lanes);
+  g_test_add_func ("/events/pin-all", test_pin_all);
+  g_test_add_func ("/events/lane-search-shows-entry", test_lane_search_shows_entry);
+  g_test_add_func ("/events/escape-in-timeline", test_escape_in_timeline);
   g_test_add_func ("/events/flow", test_flow);
   g_test_add_func ("/events/waker", test_waker);
   g_test_add_func ("/events/follow-waits", test_follow_waits);

@@ -8,6 +8,7 @@
 #include <math.h>
 
 #include "ember-menus.h"
+#include "ember-strv.h"
 
 #define KEY_ZOOM_FACTOR 1.5
 #define KEY_STEPS_PER_WIDTH 50
@@ -219,6 +220,16 @@ clear_action (GtkWidget *widget, const char *name, GVariant *unused)
     ember_view_set_range (EMBER_TIMELINE (widget)->view, EMBER_RANGE_ALL);
 }
 
+/* Without a range, the key is left to the window. */
+static gboolean
+escape_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
+{
+  EmberRange range;
+
+  return ember_timeline_get_range (EMBER_TIMELINE (widget), &range)
+         && gtk_widget_activate_action (widget, "timeline.clear", NULL);
+}
+
 static void
 move_cursor_action (GtkWidget *widget, const char *name, GVariant *steps)
 {
@@ -231,18 +242,40 @@ move_cursor_action (GtkWidget *widget, const char *name, GVariant *steps)
 }
 
 static void
+unpin (GStrv *pinned, const EmberProfile *profile, guint32 thread)
+{
+  EmberQuery query = { .threads = *pinned };
+  g_autofree guint8 *is_pinned = ember_query_choose_threads (&query, profile);
+
+  /* One name can stand for several threads, so the list is written anew. */
+  is_pinned[thread] = FALSE;
+  ember_query_set_chosen_threads (&query, profile, is_pinned);
+  *pinned = query.threads;
+}
+
+static void
+pin (GStrv *pinned, const EmberProfile *profile, guint32 thread)
+{
+  g_autoptr (EmberQuery) query = ember_query_new ();
+  g_autofree guint8 *only = g_new0 (guint8, profile->n_threads);
+
+  only[thread] = TRUE;
+  ember_query_set_chosen_threads (query, profile, only);
+
+  /* A query names no thread if it has them all, as with a profile of just one. */
+  ember_strv_add (pinned, query->threads != NULL ? query->threads[0] : "#1");
+}
+
+static void
 toggle_pin (EmberTimeline *self, const EmberLane *lane)
 {
-  const EmberProfile *profile = ember_view_get_profile (self->view);
   EmberRequest *request = ember_view_edit (self->view);
-  EmberQuery pins = { .threads = g_steal_pointer (&request->pinned_threads) };
-  g_autofree guint8 *pinned = pins.threads != NULL ? ember_query_choose_threads (&pins, profile)
-                                                   : g_new0 (guint8, profile->n_threads);
 
-  pinned[lane->thread] = !lane->is_pinned;
-  ember_query_set_chosen_threads (&pins, profile, pinned);
-  request->pinned_threads = pins.threads;
+  (lane->is_pinned ? unpin : pin) (&request->pinned_threads, ember_view_get_profile (self->view),
+                                   lane->thread);
   ember_view_apply (self->view, request);
+
+  /* The lane has moved, perhaps out of sight. */
   if (ember_timeline_get_cursor_lane (self) != NULL)
     ember_timeline_set_cursor_lane (self, ember_timeline_get_cursor_lane (self));
 }
@@ -325,5 +358,5 @@ ember_timeline_install_actions (GtkWidgetClass *widget_class)
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, "timeline.menu", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, 0, "timeline.zoom-to-range", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_0, 0, "timeline.zoom-to-fit", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "timeline.clear", NULL);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, escape_cb, NULL);
 }

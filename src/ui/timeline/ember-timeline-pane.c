@@ -54,12 +54,10 @@ update_note (EmberTimelinePane *self)
   gtk_label_set_text (self->note, note);
   gtk_widget_set_visible (GTK_WIDGET (self->note), get_profile (self) == NULL);
   gtk_widget_set_visible (self->content, get_profile (self) != NULL);
-  gtk_widget_set_visible (
-      self->lane_entry,
-      profile != NULL
-          && (profile->n_threads + profile->events.n_marker_tracks + profile->events.n_counters
-                  >= MIN_SEARCHED_LANES
-              || ember_view_get_request (ember_pane_get_view (self))->lane_search != NULL));
+  gtk_widget_set_visible (self->lane_entry, profile != NULL
+                                                && profile->n_threads + profile->events.n_marker_tracks
+                                                           + profile->events.n_counters
+                                                       >= MIN_SEARCHED_LANES);
 }
 
 static void
@@ -154,6 +152,9 @@ update_lane_entry (EmberTimelinePane *self)
   const char *search = ember_view_get_request (ember_pane_get_view (self))->lane_search;
   g_autofree char *text = g_utf8_make_valid (search != NULL ? search : "", -1);
 
+  /* However few lanes there are, only the entry can end a search. */
+  if (search != NULL)
+    gtk_widget_show (self->lane_entry);
   if (!g_str_equal (text, gtk_editable_get_text (GTK_EDITABLE (self->lane_entry))))
     gtk_editable_set_text (GTK_EDITABLE (self->lane_entry), text);
 }
