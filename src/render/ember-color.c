@@ -19,12 +19,6 @@ encode_gamma (double linear)
 }
 
 static double
-decode_gamma (double value)
-{
-  return value <= 0.04045 ? value / 12.92 : pow ((value + 0.055) / 1.055, 2.4);
-}
-
-static double
 cube (double value)
 {
   return value * value * value;
@@ -54,22 +48,6 @@ ember_color_mix (EmberColor from, EmberColor to, double share)
     mixed[i] = ember_color_get_channel (from, i) * (1 - share) + ember_color_get_channel (to, i) * share;
 
   return pack (mixed[0], mixed[1], mixed[2]);
-}
-
-static double
-get_luminance (EmberColor color)
-{
-  return 0.2126 * decode_gamma (ember_color_get_channel (color, 0))
-         + 0.7152 * decode_gamma (ember_color_get_channel (color, 1))
-         + 0.0722 * decode_gamma (ember_color_get_channel (color, 2));
-}
-
-double
-ember_color_get_contrast (EmberColor a, EmberColor b)
-{
-  double ratio = (get_luminance (a) + 0.05) / (get_luminance (b) + 0.05);
-
-  return ratio < 1 ? 1 / ratio : ratio;
 }
 
 void

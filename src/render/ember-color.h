@@ -14,9 +14,6 @@ EmberColor ember_color_from_lch (double lightness, double chroma, double hue_deg
 /* @share of the way from @from to @to. */
 EmberColor ember_color_mix (EmberColor from, EmberColor to, double share);
 
-/* The contrast ratio of WCAG 2, from 1 to 21. */
-double ember_color_get_contrast (EmberColor a, EmberColor b);
-
 void ember_color_set_source (EmberColor self, double alpha, cairo_t *cr);
 
 /* Channel 0 is red, 1 green, 2 blue; the value is from 0 to 1. */

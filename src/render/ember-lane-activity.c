@@ -251,8 +251,10 @@ name_phases (const Bars *self)
     }
 }
 
-void
-ember_lane_draw_activity (const EmberLanePainter *self, const EmberLane *lane, EmberRect rect)
+/* For each bar, how much of its time the lane's threads ran, in the colour of the function that dominates
+ * there; and above that, for one thread, how much it waited. */
+static void
+draw_activity (const EmberLanePainter *self, const EmberLane *lane, EmberRect rect)
 {
   guint n_bins = ember_lane_count_bins (&self->axis, self->bin_px);
   g_autofree EmberWeight *bins = g_new0 (EmberWeight, n_bins);
@@ -296,5 +298,5 @@ ember_lane_draw (const EmberLanePainter *self, const EmberLane *lane, EmberRect 
   else if (lane->kind == EMBER_LANE_COUNTER)
     ember_lane_draw_counter (self, lane, rect);
   else if (lane->n_threads > 0)
-    ember_lane_draw_activity (self, lane, rect);
+    draw_activity (self, lane, rect);
 }

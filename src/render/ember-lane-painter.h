@@ -23,17 +23,13 @@ typedef struct
   EmberJob *job;                    /* drawing stops once it has failed; may be NULL */
 } EmberLanePainter;
 
-/* For each bar, how much of its time the lane's threads ran, in the colour of the function that dominates
- * there; and above that, for one thread, how much it waited. */
-void ember_lane_draw_activity (const EmberLanePainter *self, const EmberLane *lane, EmberRect rect);
-
 /* The rows of markers share the height. Those with room for it have their names. */
 void ember_lane_draw_markers (const EmberLanePainter *self, const EmberLane *lane, EmberRect rect);
 
 /* Each value holds until the next. The height spans all values in sight. */
 void ember_lane_draw_counter (const EmberLanePainter *self, const EmberLane *lane, EmberRect rect);
 
-/* The one of those that suits the lane, on a shaded ground. */
+/* Any lane, on a shaded ground: one of those two, or bars that show when its threads ran and waited. */
 void ember_lane_draw (const EmberLanePainter *self, const EmberLane *lane, EmberRect rect);
 
 /* The marker at a point, or NULL. @share is how far down the rectangle it lies, from 0 to 1. */

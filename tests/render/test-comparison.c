@@ -4,6 +4,7 @@
 #include "ember-legend.h"
 #include "ember-listing.h"
 #include "ember-test-canvas.h"
+#include "ember-test-contrast.h"
 #include "ember-test.h"
 
 #define BEFORE "main;slower 20000\nmain;steady 29700\nmain;vanished;deep 30000\nmain;hair 100\n"
@@ -108,8 +109,8 @@ test_colors (void)
 
   g_assert_cmphex (hair, !=, palette->neutral_box);
   g_assert_cmpfloat (
-      ember_color_get_contrast (hair, palette->neutral_box), <,
-      ember_color_get_contrast (ember_palette_get_change_box (palette, 0.25), palette->neutral_box));
+      ember_test_get_contrast (hair, palette->neutral_box), <,
+      ember_test_get_contrast (ember_palette_get_change_box (palette, 0.25), palette->neutral_box));
 }
 
 static void

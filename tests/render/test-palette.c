@@ -2,13 +2,14 @@
 
 #include "ember-frame-colors.h"
 #include "ember-legend.h"
+#include "ember-test-contrast.h"
 #include "ember-test.h"
 
 static void
 test_known_values (void)
 {
-  g_assert_cmpfloat_with_epsilon (ember_color_get_contrast (0x000000, 0xffffff), 21, 1e-9);
-  g_assert_cmpfloat_with_epsilon (ember_color_get_contrast (0xffffff, 0x767676), 4.54, 0.01);
+  g_assert_cmpfloat_with_epsilon (ember_test_get_contrast (0x000000, 0xffffff), 21, 1e-9);
+  g_assert_cmpfloat_with_epsilon (ember_test_get_contrast (0xffffff, 0x767676), 4.54, 0.01);
   g_assert_cmphex (ember_color_from_lch (0.627955, 0.257683, 29.2339), ==, 0xff0000);
   g_assert_cmphex (ember_color_mix (0x000000, 0xff8040, 0.5), ==, 0x804020);
 }
@@ -18,9 +19,9 @@ assert_legible (const EmberPalette *palette, const EmberColor *boxes, guint coun
 {
   for (guint i = 0; i < count; i++)
     {
-      g_assert_cmpfloat (ember_color_get_contrast (palette->label, boxes[i]), >=, ratio);
+      g_assert_cmpfloat (ember_test_get_contrast (palette->label, boxes[i]), >=, ratio);
       g_assert_cmpfloat (
-          ember_color_get_contrast (palette->faded_label, ember_palette_fade (palette, boxes[i])), >=, ratio);
+          ember_test_get_contrast (palette->faded_label, ember_palette_fade (palette, boxes[i])), >=, ratio);
     }
 }
 
@@ -44,7 +45,7 @@ test_contrast (void)
         assert_legible (palette, &(EmberColor){ ember_palette_get_change_box (palette, tenths / 10.0) }, 1,
                         ratio);
 
-      g_assert_cmpfloat (ember_color_get_contrast (palette->dim_foreground, palette->background), >=, ratio);
+      g_assert_cmpfloat (ember_test_get_contrast (palette->dim_foreground, palette->background), >=, ratio);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "ember-event-view.h"
 #include "ember-flame-chart.h"
 #include "ember-overview-page.h"
-#include "ember-timeline.h"
+#include "ember-timeline-private.h"
 #include "ember-window-test.h"
 
 #define MS G_GINT64_CONSTANT (1000000)
@@ -141,7 +141,7 @@ test_notable_marker (void)
 static guint32
 find_lane (EmberTimeline *timeline, EmberLaneKind kind, guint32 skipped)
 {
-  const EmberLanes *lanes = ember_timeline_get_lanes (timeline);
+  const EmberLanes *lanes = timeline->lanes;
 
   for (guint32 i = 0; i < lanes->n_lanes; i++)
     if (lanes->lanes[i].kind == kind && skipped-- == 0)
@@ -168,7 +168,7 @@ test_lanes (void)
   ember_ui_press_keys ("End Up p");
   ember_window_test_settle (window);
   g_assert_cmpstrv (ember_view_get_request (view)->pinned_threads, ((const char *[]){ "2", NULL }));
-  g_assert_true (ember_timeline_get_lanes (timeline)->lanes[1].is_pinned);
+  g_assert_true (timeline->lanes->lanes[1].is_pinned);
 
   ember_view_set_option (view, "lanes", "heap");
   ember_window_test_settle (window);

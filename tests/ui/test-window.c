@@ -7,7 +7,7 @@
 #endif
 
 #include "ember-flame-chart.h"
-#include "ember-flame-graph.h"
+#include "ember-flame-graph-private.h"
 #include "ember-table-pane.h"
 #include "ember-timeline-pane.h"
 #include "ember-units.h"
@@ -79,7 +79,7 @@ test_drag (Fixture *fixture, gconstpointer data)
       last_length_ns = range.end_ns - range.start_ns;
 
       /* Both threads are busy throughout, and `copy` is all that one of them does. */
-      g_assert_cmpint (ember_callgraph_get_total (ember_flame_graph_get_graph (graph), EMBER_ROOT_NODE), ==,
+      g_assert_cmpint (ember_callgraph_get_total (graph->flame.graph, EMBER_ROOT_NODE), ==,
                        2 * last_length_ns);
       length = ember_format_duration (last_length_ns);
       ember_ui_wait_until (ember_ui_find_text (table, length));

@@ -13,7 +13,6 @@ struct _EmberBar
 {
   GtkBox parent_instance;
 
-  double share;
   EmberBarShares shares;
 };
 

@@ -194,12 +194,6 @@ ember_flame_chart_get_selected_name (EmberFlameChart *self)
   return self->selected_name;
 }
 
-const EmberBox *
-ember_flame_chart_get_selected_call (EmberFlameChart *self)
-{
-  return self->chart.selected;
-}
-
 EmberCallDetails *
 ember_flame_chart_get_details (EmberFlameChart *self)
 {
@@ -430,10 +424,4 @@ ember_flame_chart_init (EmberFlameChart *self)
   update_actions (self);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Flame Chart"),
                                   -1);
-}
-
-GtkWidget *
-ember_flame_chart_new (void)
-{
-  return g_object_new (EMBER_TYPE_FLAME_CHART, NULL);
 }

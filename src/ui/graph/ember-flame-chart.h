@@ -29,8 +29,6 @@
 #define EMBER_TYPE_FLAME_CHART (ember_flame_chart_get_type ())
 G_DECLARE_FINAL_TYPE (EmberFlameChart, ember_flame_chart, EMBER, FLAME_CHART, EmberPlot)
 
-GtkWidget *ember_flame_chart_new (void);
-
 /* The time index of another profile shows all its threads and all its time; one of the same profile keeps
  * both as they are. It may be NULL. */
 void ember_flame_chart_set_time_index (EmberFlameChart *self, EmberTimeIndex *time_index);
@@ -56,7 +54,6 @@ void ember_flame_chart_set_selected_name (EmberFlameChart *self, const char *nam
 const char *ember_flame_chart_get_selected_name (EmberFlameChart *self);
 
 /* NULL if no single call is selected. The path is that of its stack, from the outermost name. */
-const EmberBox *ember_flame_chart_get_selected_call (EmberFlameChart *self);
 EmberCallDetails *ember_flame_chart_get_details (EmberFlameChart *self);
 GStrv ember_flame_chart_dup_selected_path (EmberFlameChart *self);
 

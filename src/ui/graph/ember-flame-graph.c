@@ -210,12 +210,6 @@ ember_flame_graph_set_comparison (EmberFlameGraph *self, EmberComparison *compar
         ember_comparison_ref (comparison));
 }
 
-EmberCallgraph *
-ember_flame_graph_get_graph (EmberFlameGraph *self)
-{
-  return self->flame.graph;
-}
-
 void
 ember_flame_graph_set_options (EmberFlameGraph *self, const EmberViewOptions *options)
 {
@@ -341,12 +335,6 @@ const char *const *
 ember_flame_graph_get_zoom_path (EmberFlameGraph *self)
 {
   return (const char *const *) self->zoom_path;
-}
-
-guint32
-ember_flame_graph_get_zoom_node (EmberFlameGraph *self)
-{
-  return self->zoom;
 }
 
 void
@@ -488,10 +476,4 @@ ember_flame_graph_init (EmberFlameGraph *self)
   update_actions (self);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Flame Graph"),
                                   -1);
-}
-
-GtkWidget *
-ember_flame_graph_new (void)
-{
-  return g_object_new (EMBER_TYPE_FLAME_GRAPH, NULL);
 }

@@ -22,14 +22,9 @@
 #define EMBER_TYPE_FLAME_GRAPH (ember_flame_graph_get_type ())
 G_DECLARE_FINAL_TYPE (EmberFlameGraph, ember_flame_graph, EMBER, FLAME_GRAPH, EmberPlot)
 
-GtkWidget *ember_flame_graph_new (void);
-
 /* Each replaces the other. @graph may be NULL. */
 void ember_flame_graph_set_graph (EmberFlameGraph *self, EmberCallgraph *graph);
 void ember_flame_graph_set_comparison (EmberFlameGraph *self, EmberComparison *comparison, EmberSide side);
-
-/* The graph that is drawn, of which the nodes below are. */
-EmberCallgraph *ember_flame_graph_get_graph (EmberFlameGraph *self);
 
 /* The theme is ignored: the widget follows the application's. */
 void ember_flame_graph_set_options (EmberFlameGraph *self, const EmberViewOptions *options);
@@ -44,10 +39,9 @@ void ember_flame_graph_set_selection (EmberFlameGraph *self, const char *name, c
 const char *ember_flame_graph_get_selected_name (EmberFlameGraph *self);
 const char *const *ember_flame_graph_get_selected_path (EmberFlameGraph *self);
 
-/* EMBER_NONE if this graph does not have the selection. */
+/* A node of the graph that is drawn; EMBER_NONE if that does not have the selection. */
 guint32 ember_flame_graph_get_selected_node (EmberFlameGraph *self);
 
 /* NULL is the whole graph. */
 void ember_flame_graph_set_zoom_path (EmberFlameGraph *self, const char *const *path);
 const char *const *ember_flame_graph_get_zoom_path (EmberFlameGraph *self);
-guint32 ember_flame_graph_get_zoom_node (EmberFlameGraph *self);

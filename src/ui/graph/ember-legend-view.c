@@ -237,9 +237,3 @@ ember_legend_view_init (EmberLegendView *self)
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Legend"), -1);
   ember_screen_watch (GTK_WIDGET (self), style_changed_cb);
 }
-
-GtkWidget *
-ember_legend_view_new (void)
-{
-  return g_object_new (EMBER_TYPE_LEGEND_VIEW, NULL);
-}

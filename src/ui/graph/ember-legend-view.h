@@ -12,8 +12,6 @@
 #define EMBER_TYPE_LEGEND_VIEW (ember_legend_view_get_type ())
 G_DECLARE_FINAL_TYPE (EmberLegendView, ember_legend_view, EMBER, LEGEND_VIEW, GtkWidget)
 
-GtkWidget *ember_legend_view_new (void);
-
 /* @graph is the one that is drawn; a chart takes the profile and the states from it. It may be NULL, and so
  * may @comparison. The theme is ignored. */
 void ember_legend_view_update (EmberLegendView *self, const EmberViewOptions *options, EmberCallgraph *graph,

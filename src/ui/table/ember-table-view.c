@@ -56,12 +56,6 @@ ember_table_view_get_listing (EmberTableView *self)
   return self->listing;
 }
 
-const EmberTableLayout *
-ember_table_view_get_layout (EmberTableView *self)
-{
-  return &self->layout;
-}
-
 const GtkBitset *
 ember_table_view_get_selection (EmberTableView *self)
 {

@@ -21,7 +21,6 @@ G_DECLARE_FINAL_TYPE (EmberTableView, ember_table_view, EMBER, TABLE_VIEW, GtkWi
 /* Takes @listing, which may be NULL. @wishes is by column. */
 void ember_table_view_show (EmberTableView *self, EmberListing *listing, const EmberColumnWish *wishes);
 const EmberListing *ember_table_view_get_listing (EmberTableView *self);
-const EmberTableLayout *ember_table_view_get_layout (EmberTableView *self);
 
 /* Selects only that line, or with EMBER_NONE none. */
 void ember_table_view_select (EmberTableView *self, guint line);

@@ -11,12 +11,6 @@
 
 #define FONT_SCALE 0.85
 
-const EmberLanes *
-ember_timeline_get_lanes (EmberTimeline *self)
-{
-  return self->lanes;
-}
-
 double
 ember_timeline_get_row_y (EmberTimeline *self, guint64 row)
 {

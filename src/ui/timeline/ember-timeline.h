@@ -23,9 +23,6 @@ GtkAdjustment *ember_timeline_get_adjustment (EmberTimeline *self);
 /* What is painted on the lanes: the view's search, or else its selection; or NULL. */
 EmberSearch *ember_timeline_get_marked (EmberTimeline *self);
 
-/* NULL until the time index is built. */
-const EmberLanes *ember_timeline_get_lanes (EmberTimeline *self);
-
 /* Where an instant, and the middle of a lane, lie in the widget. */
 double ember_timeline_get_x (EmberTimeline *self, gint64 time_ns);
 double ember_timeline_get_lane_y (EmberTimeline *self, guint32 lane);

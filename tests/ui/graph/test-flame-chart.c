@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-flame-chart.h"
+#include "ember-flame-chart-private.h"
 #include "ember-ui-test.h"
 
 /* From the top: the axis, the heading of "ui", main, draw; the heading of "io", poll, draw. */
@@ -28,7 +28,7 @@ show_script (Fixture *self, const char *script)
 static void
 set_up (Fixture *self, gconstpointer data)
 {
-  self->chart = EMBER_FLAME_CHART (ember_flame_chart_new ());
+  self->chart = g_object_new (EMBER_TYPE_FLAME_CHART, NULL);
   self->window =
       ember_ui_show (g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->chart, NULL), 800, 400);
   gtk_widget_grab_focus (GTK_WIDGET (self->chart));
@@ -54,7 +54,7 @@ point_at (Fixture *self, double share, guint row)
 static gint64
 get_selected_start (Fixture *self)
 {
-  const EmberBox *call = ember_flame_chart_get_selected_call (self->chart);
+  const EmberBox *call = self->chart->chart.selected;
 
   return call != NULL ? call->range.start_ns : -1;
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ember-flame-graph.h"
+#include "ember-flame-graph-private.h"
 #include "ember-legend-view.h"
 #include "ember-plot-tooltip.h"
 #include "ember-ui-test.h"
@@ -28,7 +28,7 @@ show_stacks (Fixture *self, const char *folded)
 static void
 set_up (Fixture *self, gconstpointer data)
 {
-  self->graph = EMBER_FLAME_GRAPH (ember_flame_graph_new ());
+  self->graph = g_object_new (EMBER_TYPE_FLAME_GRAPH, NULL);
   self->window =
       ember_ui_show (g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->graph, NULL), 800, 400);
   self->signals = gt_signal_logger_new ();
@@ -59,8 +59,7 @@ point_at (Fixture *self, double share, guint row)
 static const char *
 get_zoom_name (Fixture *self)
 {
-  return ember_callgraph_get_name (ember_flame_graph_get_graph (self->graph),
-                                   ember_flame_graph_get_zoom_node (self->graph));
+  return ember_callgraph_get_name (self->graph->flame.graph, self->graph->zoom);
 }
 
 static void
@@ -114,9 +113,9 @@ test_place_outlives_the_graph (Fixture *self, gconstpointer data)
   g_assert_cmpstr (get_zoom_name (self), ==, "main");
 
   show_stacks (self, "other;lock 9\nmain;write;lock 1\n");
-  g_assert_cmpint (ember_callgraph_get_total (ember_flame_graph_get_graph (self->graph),
-                                              ember_flame_graph_get_selected_node (self->graph)),
-                   ==, 1);
+  g_assert_cmpint (
+      ember_callgraph_get_total (self->graph->flame.graph, ember_flame_graph_get_selected_node (self->graph)),
+      ==, 1);
   g_assert_cmpstr (get_zoom_name (self), ==, "write");
 
   ember_flame_graph_set_graph (self->graph, NULL);
@@ -236,7 +235,7 @@ test_legend (void)
 {
   g_autoptr (EmberProfile) profile = ember_test_profile_from_script ("0+main 1~off_cpu 2-");
   g_autoptr (EmberCallgraph) graph = ember_test_run (profile, NULL);
-  GtkWidget *legend = ember_legend_view_new ();
+  GtkWidget *legend = g_object_new (EMBER_TYPE_LEGEND_VIEW, NULL);
   GtkWindow *window = ember_ui_show (legend, 300, 40);
 
   ember_legend_view_update (EMBER_LEGEND_VIEW (legend), &(EmberViewOptions){ EMBER_VIEW_HOTCOLD }, graph,
