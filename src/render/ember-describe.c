@@ -2,6 +2,7 @@
 
 #include "ember-describe.h"
 
+#include "ember-event-list.h"
 #include "ember-name.h"
 #include "ember-text.h"
 #include "ember-units.h"
@@ -271,19 +272,10 @@ ember_describe_flame_box (GString *text, const EmberFlame *flame, guint32 node,
     add_place (text, graph->profile, graph->nodes[node].frame);
 }
 
-/* "Thread 12" ends with the id 12, but not with the id 2. */
-static gboolean
-ends_with_word (const char *text, const char *word)
-{
-  gsize n_before = strlen (text) - strlen (word);
-
-  return g_str_has_suffix (text, word) && (n_before == 0 || !g_ascii_isalnum (text[n_before - 1]));
-}
-
 char *
 ember_describe_thread (const EmberThread *thread)
 {
-  if (*thread->id == '\0' || ends_with_word (thread->name, thread->id))
+  if (ember_owner_name_has_id (thread->name, thread->id))
     return g_strdup (thread->name);
 
   return g_strdup_printf ("%s (%s)", thread->name, thread->id);

@@ -42,6 +42,15 @@ ember_menu_popup (GtkWidget *widget, GMenuModel *model, double x, double y)
 }
 
 void
+ember_menu_reposition (GtkWidget *widget)
+{
+  GtkPopover *popover = g_object_get_data (G_OBJECT (widget), POPOVER_KEY);
+
+  if (popover != NULL)
+    gtk_popover_present (popover);
+}
+
+void
 ember_menu_popup_for_selection (GtkWidget *widget, GMenuModel *extra, double x, double y)
 {
   g_autoptr (GtkBuilder) builder =

@@ -1,12 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The context menu that all panes share. Its actions apply to the view's selection, so select first:
- *
- *   win.focus  win.focus-path  win.hide  win.hide-module  win.drop  win.collapse-recursion  win.copy-name
- *
- * Other actions of the window that a pane may name: win.back, win.forward, win.clear-range, win.pin-range,
- * win.pin-threads, win.stop-comparing, win.by("function"|"file"|"module"), win.export, and
- * win.toast("plain text"). */
+/* Context menus. The one that all panes share is selection-menu.ui; its actions apply to the view's
+ * selection, so select first. A menu is a child of its widget until that is unrealized. */
 
 #pragma once
 
@@ -17,6 +12,9 @@ void ember_menu_popup_for_selection (GtkWidget *widget, GMenuModel *extra, doubl
 
 /* The same for any menu. */
 void ember_menu_popup (GtkWidget *widget, GMenuModel *model, double x, double y);
+
+/* A widget without a layout manager calls this when it is allocated. */
+void ember_menu_reposition (GtkWidget *widget);
 
 /* An item whose label is plain @text, such as a name from a file, for an action that takes a string. */
 void ember_menu_append_text (GMenu *menu, const char *text, const char *action, const char *target);

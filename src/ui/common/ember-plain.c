@@ -110,17 +110,23 @@ ember_plain_set_function (GtkInscription *inscription, const char *name)
   gtk_inscription_set_text (inscription, text);
 }
 
+gboolean
+ember_label_update_text (GtkLabel *label, const char *text)
+{
+  if (g_str_equal (gtk_label_get_text (label), text))
+    return FALSE;
+
+  gtk_label_set_text (label, text);
+  return TRUE;
+}
+
 void
 ember_plain_set_line (GtkLabel *label, const char *text)
 {
   g_autofree char *line = ember_plain_dup_line (text);
 
-  /* A label asks for a new layout even when its text stays, as it mostly does in a drag. */
-  if (g_str_equal (gtk_label_get_text (label), line))
-    return;
-
-  gtk_label_set_text (label, line);
-  ember_plain_set_tooltip (label, line);
+  if (ember_label_update_text (label, line))
+    ember_plain_set_tooltip (label, line);
 }
 
 void

@@ -33,3 +33,7 @@ void ember_plain_append_swatch (GString *markup, const char *separator, EmberCol
 
 /* Keeps each number in the label's present text on one line with the word after it. */
 void ember_plain_bind_units (GtkLabel *label);
+
+/* Returns whether the text changed. gtk_label_set_text() asks for a new layout even if it stays, as it mostly
+ * does in a drag. */
+gboolean ember_label_update_text (GtkLabel *label, const char *text);

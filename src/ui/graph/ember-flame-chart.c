@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "ember-strv.h"
+
 #define MIN_LEGIBLE_PX 40
 
 /* The share of the width that a call gets when it is shown among its neighbours. */
@@ -45,13 +47,11 @@ update_actions (EmberFlameChart *self)
 static void
 store_selection (EmberFlameChart *self, const char *name, const EmberBox *call)
 {
-  char *copy = g_strdup (name);
-
-  g_free (self->selected_name);
-  self->selected_name = copy;
+  ember_str_set (&self->selected_name, name);
   self->chart.marked = EMBER_NONE;
-  if (copy != NULL && self->time_index != NULL)
-    self->chart.marked = ember_profile_find_string (ember_time_index_get_profile (self->time_index), copy);
+  if (name != NULL && self->time_index != NULL)
+    self->chart.marked =
+        ember_profile_find_string (ember_time_index_get_profile (self->time_index), self->selected_name);
 
   self->chart.selected = call != NULL ? &self->selected_call : NULL;
   if (call != NULL)

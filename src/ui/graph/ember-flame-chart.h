@@ -15,7 +15,7 @@
  *
  * It also emits details-changed () whenever another call is selected, by the user or not.
  *
- * A popover may be parented to it. Its actions are chart.select-call-range, chart.zoom-to-call,
+ * Its actions are chart.select-call-range, chart.zoom-to-call,
  * chart.zoom-in, chart.zoom-out, chart.reset-zoom, chart.find-next, chart.find-previous, chart.jump-to-waker,
  * chart.follow-flow and chart.follow-flow-back. */
 

@@ -249,10 +249,7 @@ ember_flame_graph_reveal_selection (EmberFlameGraph *self, guint context_rows)
 static void
 store_selection (EmberFlameGraph *self, const char *name, GStrv path)
 {
-  char *copy = g_strdup (name);
-
-  g_free (self->selected_name);
-  self->selected_name = copy;
+  ember_str_set (&self->selected_name, name);
   replace_path (&self->selected_path, path);
   find_selection (self);
 }

@@ -9,7 +9,7 @@
  *   zoomed ()
  *   context-menu (double x, double y)  for the selected frame, at that point of the widget
  *
- * A popover may be parented to it. Its actions are graph.zoom-in (to the selection), graph.zoom-out and
+ * Its actions are graph.zoom-in (to the selection), graph.zoom-out and
  * graph.reset-zoom. */
 
 #pragma once

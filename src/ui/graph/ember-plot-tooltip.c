@@ -2,6 +2,8 @@
 
 #include "ember-plot-tooltip.h"
 
+#include "ember-plain.h"
+
 #define MAX_CHARS 70
 #define MAX_NAME_LINES 3
 
@@ -26,8 +28,7 @@ ember_plot_tooltip_new (void)
 static void
 update_label (GtkWidget *label, const char *text)
 {
-  if (!g_str_equal (text, gtk_label_get_text (GTK_LABEL (label))))
-    gtk_label_set_text (GTK_LABEL (label), text);
+  ember_label_update_text (GTK_LABEL (label), text);
 
   gtk_widget_set_visible (label, *text != '\0');
 }

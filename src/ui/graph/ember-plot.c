@@ -3,6 +3,7 @@
 #include "ember-plot.h"
 
 #include "ember-controller.h"
+#include "ember-menus.h"
 #include "ember-paint.h"
 #include "ember-plot-tooltip.h"
 #include "ember-screen.h"
@@ -378,10 +379,7 @@ ember_plot_size_allocate (GtkWidget *widget, int width, int height, int baseline
       ember_plot_rearrange (EMBER_PLOT (widget));
     }
 
-  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
-       child = gtk_widget_get_next_sibling (child))
-    if (GTK_IS_POPOVER (child))
-      gtk_popover_present (GTK_POPOVER (child));
+  ember_menu_reposition (widget);
 }
 
 static void
@@ -453,10 +451,6 @@ static void
 ember_plot_dispose (GObject *object)
 {
   EmberPlotPrivate *priv = ember_plot_get_instance_private (EMBER_PLOT (object));
-  GtkWidget *popover;
-
-  while ((popover = gtk_widget_get_first_child (GTK_WIDGET (object))) != NULL)
-    gtk_widget_unparent (popover);
 
   set_vadjustment (EMBER_PLOT (object), NULL);
   g_clear_object (&priv->hadjustment);

@@ -7,6 +7,7 @@
 
 #include "ember-awaited-section.h"
 #include "ember-bar.h"
+#include "ember-describe.h"
 #include "ember-link-list.h"
 #include "ember-neighbors.h"
 #include "ember-node-name.h"
@@ -70,11 +71,9 @@ show_change (const Figure *figure, const EmberScaling *scaling, const EmberWeigh
 {
   EmberChange change = ember_scaling_compare (scaling, before, after);
   EmberChange whole = ember_scaling_compare_totals (scaling);
-  g_autofree char *from = ember_scaling_format (scaling, change.before, FALSE);
-  g_autofree char *to = ember_scaling_format (scaling, change.after, FALSE);
 
   gtk_widget_set_visible (GTK_WIDGET (figure->bar), TRUE);
-  ember_inscription_take_text (figure->figure, g_strconcat (from, " → ", to, NULL));
+  ember_inscription_take_text (figure->figure, ember_describe_sides (scaling, &change));
   ember_inscription_take_text (figure->share, ember_format_growth (ember_change_get_growth (&change)));
   ember_bar_set_shares (figure->bar, fabsl (change.change) / MAX (whole.before, whole.after),
                         change.change < 0);

@@ -8,6 +8,7 @@
 #include "ember-histogram.h"
 #include "ember-link-list.h"
 #include "ember-plain.h"
+#include "ember-strv.h"
 #include "ember-units.h"
 
 #define SLOWEST_SHARE 0.05
@@ -162,10 +163,8 @@ calls_done_cb (gpointer owner, gconstpointer input, gpointer output, const GErro
 
   if (has_calls)
     {
-      g_free (self->name);
-      self->name = g_strdup (subject->name);
-      g_strfreev (self->path);
-      self->path = g_strdupv (subject->path);
+      ember_str_set (&self->name, subject->name);
+      ember_strv_set (&self->path, (const char *const *) subject->path);
       memcpy (self->figures, calls->figures, sizeof self->figures);
       memcpy (self->slowest_calls, calls->slowest, sizeof self->slowest_calls);
 

@@ -76,15 +76,11 @@ append_item (EmberOverviewPage *self)
   g_array_append_val (self->items, item);
 }
 
-/* Unlike gtk_label_set_text(), this asks for no new layout if the text stays. */
 static void
 update_label (GtkLabel *label, const char *text)
 {
-  if (g_str_equal (gtk_label_get_text (label), text))
-    return;
-
-  gtk_label_set_text (label, text);
-  ember_plain_bind_units (label);
+  if (ember_label_update_text (label, text))
+    ember_plain_bind_units (label);
 }
 
 static void

@@ -9,6 +9,7 @@
 #include "ember-heat-gutter.h"
 #include "ember-plain.h"
 #include "ember-settings.h"
+#include "ember-strv.h"
 
 #define ROOTS_KEY "source-roots"
 
@@ -129,8 +130,7 @@ show_source (EmberSourcePage *self, const EmberSubject *subject, const EmberAnno
 
   g_free (self->shown_text);
   self->shown_text = g_steal_pointer (&text);
-  g_free (self->shown_name);
-  self->shown_name = g_strdup (subject->name);
+  ember_str_set (&self->shown_name, subject->name);
 }
 
 static char *

@@ -227,8 +227,8 @@ copy_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   EmberEventView *event_view = EMBER_EVENT_PANE (widget)->event_view;
   g_autoptr (EmberOutput) output = ember_output_new_for_memory ();
+  g_autoptr (GBytes) bytes = NULL;
   g_autofree char *text = NULL;
-  gsize size;
 
   if (ember_event_view_get_selected (event_view) == EMBER_NONE)
     return;
@@ -236,7 +236,8 @@ copy_action (GtkWidget *widget, const char *name, GVariant *parameter)
   ember_event_rows_write (ember_event_view_get_list (event_view), ember_event_view_get_selected (event_view),
                           1, '\t', output);
   ember_output_finish (output, NULL);
-  text = g_bytes_unref_to_data (ember_output_steal_bytes (output), &size);
+  bytes = ember_output_steal_bytes (output);
+  text = g_strndup (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
   ember_clipboard_set_text (widget, text);
 }
 

@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "ember-menus.h"
+#include "ember-plain.h"
 #include "ember-worker.h"
 
 #define LINE_PADDING_PX 6
@@ -128,14 +130,10 @@ update_title (EmberTableView *self, EmberColumn column)
   GtkAccessibleSort order =
       listing->is_descending ? GTK_ACCESSIBLE_SORT_DESCENDING : GTK_ACCESSIBLE_SORT_ASCENDING;
 
-  /* A label asks for a new layout even when its text stays, as it does in a drag. */
-  if (g_str_equal (gtk_label_get_text (label), column == listing->sort ? sorted : title))
-    return;
-
-  gtk_label_set_text (label, column == listing->sort ? sorted : title);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->titles[column]), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
-                                  GTK_ACCESSIBLE_PROPERTY_SORT,
-                                  column == listing->sort ? order : GTK_ACCESSIBLE_SORT_NONE, -1);
+  if (ember_label_update_text (label, column == listing->sort ? sorted : title))
+    gtk_accessible_update_property (GTK_ACCESSIBLE (self->titles[column]), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                    title, GTK_ACCESSIBLE_PROPERTY_SORT,
+                                    column == listing->sort ? order : GTK_ACCESSIBLE_SORT_NONE, -1);
 }
 
 void
@@ -284,9 +282,7 @@ ember_table_view_size_allocate (GtkWidget *widget, int width, int height, int ba
 
   place_pinned (self, top_px, width, page_px);
 
-  /* A context menu is a child too. */
-  if (GTK_IS_POPOVER (gtk_widget_get_last_child (widget)))
-    gtk_popover_present (GTK_POPOVER (gtk_widget_get_last_child (widget)));
+  ember_menu_reposition (widget);
 }
 
 static void

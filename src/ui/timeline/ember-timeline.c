@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-describe.h"
+#include "ember-menus.h"
 #include "ember-plain.h"
 #include "ember-units.h"
 
@@ -127,22 +128,19 @@ document_changed_cb (EmberTimeline *self)
   gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
-static void
-observe (EmberTimeline *self, gpointer object, const char *signal, GCallback callback)
-{
-  g_signal_connect_object (object, signal, callback, self, G_CONNECT_SWAPPED);
-}
-
 void
 ember_timeline_set_view (EmberTimeline *self, EmberView *view)
 {
   g_return_if_fail (self->view == NULL);
 
   self->view = g_object_ref (view);
-  observe (self, view, "document-changed", G_CALLBACK (document_changed_cb));
-  observe (self, view, "drag-ended", G_CALLBACK (ember_timeline_update_description));
-  observe (self, view, "query-changed", G_CALLBACK (query_changed_cb));
-  observe (self, view, "baseline-changed", G_CALLBACK (gtk_widget_queue_draw));
+  g_signal_connect_object (view, "document-changed", G_CALLBACK (document_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (view, "drag-ended", G_CALLBACK (ember_timeline_update_description), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (view, "query-changed", G_CALLBACK (query_changed_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (view, "baseline-changed", G_CALLBACK (gtk_widget_queue_draw), self,
+                           G_CONNECT_SWAPPED);
   query_changed_cb (self);
   ember_timeline_observe_lanes (self);
 }
@@ -209,8 +207,7 @@ ember_timeline_size_allocate (GtkWidget *widget, int width, int height, int base
   gtk_adjustment_configure (self->adjustment, gtk_adjustment_get_value (self->adjustment), 0,
                             MAX (lanes_px, page_px), self->row_px, page_px, page_px);
   ember_timeline_redraw_lanes (self);
-  if (GTK_IS_POPOVER (gtk_widget_get_last_child (widget)))
-    gtk_popover_present (GTK_POPOVER (gtk_widget_get_last_child (widget)));
+  ember_menu_reposition (widget);
 }
 
 static void
@@ -222,8 +219,6 @@ ember_timeline_dispose (GObject *object)
     g_signal_handlers_disconnect_by_data (self->view, self);
   g_clear_object (&self->view);
   ember_timeline_dispose_lanes (self);
-  for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (self))) != NULL;)
-    gtk_widget_unparent (child);
 
   G_OBJECT_CLASS (ember_timeline_parent_class)->dispose (object);
 }

@@ -64,13 +64,10 @@ list_label_keys (EmberQueryBar *self)
 static void
 set_choice (GtkLabel *label, const char *text)
 {
-  if (g_str_equal (gtk_label_get_text (label), text))
-    return;
-
-  gtk_label_set_text (label, text);
-  gtk_accessible_update_property (
-      GTK_ACCESSIBLE (gtk_widget_get_ancestor (GTK_WIDGET (label), GTK_TYPE_MENU_BUTTON)),
-      GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
+  if (ember_label_update_text (label, text))
+    gtk_accessible_update_property (
+        GTK_ACCESSIBLE (gtk_widget_get_ancestor (GTK_WIDGET (label), GTK_TYPE_MENU_BUTTON)),
+        GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
 }
 
 /* The buttons spell out all that differs from the plain view, as their menus hide it. */
