@@ -90,7 +90,8 @@ extern const EmberAction ember_window_help_actions[];
 extern const EmberAction ember_window_rule_actions[];
 extern const EmberAction ember_window_view_actions[];
 
-/* ember-window.c. A toast replaces the one before; its text is plain. */
+/* ember-window-messages.c. A toast replaces the one before; its text is plain. */
+void ember_window_init_messages (EmberWindow *self);
 void ember_window_show_toast (EmberWindow *self, AdwToast *toast);
 void ember_window_tell (EmberWindow *self, const char *text);
 void ember_window_report (EmberWindow *self, const char *error);

@@ -10,6 +10,7 @@ ui_sources += files(
   'ember-window-export.c',
   'ember-window-files.c',
   'ember-window-help.c',
+  'ember-window-messages.c',
   'ember-window-options.c',
   'ember-window-rules.c',
   'ember-window-save.c',
