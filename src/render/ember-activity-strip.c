@@ -16,7 +16,7 @@
 #define KEY_SPACING_PX 10
 
 #define INDENT_PX 10
-#define VEIL_ALPHA 0.65
+#define DIMMING_ALPHA 0.65
 #define RANGE_ALPHA 0.18
 
 typedef struct
@@ -123,11 +123,11 @@ locate (const Drawing *self, EmberRange range)
 }
 
 static void
-draw_veil (const Drawing *self, double left, double right)
+dim_between (const Drawing *self, double left, double right)
 {
   if (right > left)
     ember_canvas_fill (self->canvas, (EmberRect){ left, self->lanes.y, right - left, self->lanes.height },
-                       self->canvas->palette->background, VEIL_ALPHA);
+                       self->canvas->palette->background, DIMMING_ALPHA);
 }
 
 static void
@@ -188,9 +188,9 @@ draw_ranges (const Drawing *self)
   if (range.width >= self->lanes.width && !has_baseline)
     return;
 
-  draw_veil (self, self->lanes.x, MIN (range.x, baseline.x));
-  draw_veil (self, first_end, MAX (range.x, baseline.x));
-  draw_veil (self, last_end, self->lanes.x + self->lanes.width);
+  dim_between (self, self->lanes.x, MIN (range.x, baseline.x));
+  dim_between (self, first_end, MAX (range.x, baseline.x));
+  dim_between (self, last_end, self->lanes.x + self->lanes.width);
 
   if (has_baseline)
     draw_edges (self, baseline, self->canvas->palette->dim_foreground);

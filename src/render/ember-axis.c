@@ -10,7 +10,7 @@
 #define SECOND_NS 1000000000
 #define MAX_STEP_NS G_GINT64_CONSTANT (1000000000000000000)
 
-/* The decimal point, the unit, and air before the next tick. */
+/* The decimal point, the unit, and a gap before the next tick. */
 #define LABEL_EXTRA_DIGITS 7
 
 /* " h 59 min", and then " 59". */

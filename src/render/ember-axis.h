@@ -12,11 +12,7 @@ typedef struct
   double width_px;
 } EmberAxis;
 
-/* The marked instants are the multiples of step_ns, from first_ns up to the end of the range:
- *
- *   for (guint i = 0; i < ticks.count; i++)
- *     draw (ember_axis_get_x (&axis, ember_ticks_get_time (&ticks, i)), ember_ticks_format
- * (&ticks, i)); */
+/* The marked instants are the multiples of step_ns, from first_ns up to the end of the range. */
 typedef struct
 {
   gint64 first_ns;

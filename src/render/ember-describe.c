@@ -13,11 +13,11 @@
 #define LONG_NAME_BYTES 200
 #define MAX_MEMO_SIZE 4096
 
-/* "Label: value" or "Label: value (remark)". An SVG has thousands of tooltips, which printf() would slow
- * down. */
-/* The panel has them all. */
+/* In a tooltip. The side panel shows all labels. */
 #define MAX_LABELS 8
 
+/* "Label: value" or "Label: value (remark)". An SVG has thousands of tooltips, which printf() would slow
+ * down. */
 static void
 add_fact (GString *text, const char *label, const char *value, const char *remark)
 {

@@ -8,7 +8,7 @@
 #include "ember-numbers.h"
 #include "ember-search.h"
 
-/* A thread is idle if it runs for less than this share of the busiest one's time, and waits in earnest for
+/* A thread is idle if it runs for less than this share of the busiest one's time, and is off the CPU for
  * less than that share of the recording. */
 #define MAX_IDLE_RUNNING_SHARE 0.01
 #define MAX_IDLE_WAITING_SHARE 0.1
@@ -34,12 +34,12 @@ typedef enum
 typedef struct
 {
   GArray *items[2]; /* guint32: by whether they are counters; or NULL */
-} Belongings;
+} OwnedItems;
 
 typedef struct
 {
   EmberOwner owner;
-  Belongings belongings;
+  OwnedItems owned;
   GArray *threads; /* guint32 */
   gint64 running_ns;
   guint number; /* in the order in which the profile has them */
@@ -52,22 +52,22 @@ typedef struct
   GArray *lanes;
   EmberSearch *search;
   guint8 *places;         /* Place, by thread */
-  Belongings *of_threads; /* by thread */
-  Belongings of_nobody;
+  OwnedItems *of_threads; /* by thread */
+  OwnedItems of_nobody;
   GPtrArray *processes;
   GHashTable *process_by_id;
   guint32 n_listed_threads;
 } Arranger;
 
 static void
-belongings_clear (Belongings *self)
+owned_items_clear (OwnedItems *self)
 {
   g_clear_pointer (&self->items[FALSE], g_array_unref);
   g_clear_pointer (&self->items[TRUE], g_array_unref);
 }
 
 static gboolean
-has_belongings (const Belongings *self)
+has_items (const OwnedItems *self)
 {
   return self->items[FALSE] != NULL || self->items[TRUE] != NULL;
 }
@@ -77,7 +77,7 @@ process_free (gpointer data)
 {
   Process *self = data;
 
-  belongings_clear (&self->belongings);
+  owned_items_clear (&self->owned);
   g_array_unref (self->threads);
   g_free (self);
 }
@@ -102,16 +102,16 @@ ensure_process (Arranger *self, const char *id, const char *name)
 static void
 assign (Arranger *self, const EmberOwner *owner, gboolean is_counter, guint32 item)
 {
-  Belongings *belongings = &self->of_nobody;
+  OwnedItems *owned = &self->of_nobody;
 
   if (owner->thread != EMBER_NONE)
-    belongings = &self->of_threads[owner->thread];
+    owned = &self->of_threads[owner->thread];
   else if (*owner->process_id != '\0')
-    belongings = &ensure_process (self, owner->process_id, owner->process_name)->belongings;
+    owned = &ensure_process (self, owner->process_id, owner->process_name)->owned;
 
-  if (belongings->items[is_counter] == NULL)
-    belongings->items[is_counter] = g_array_new (FALSE, FALSE, sizeof (guint32));
-  g_array_append_val (belongings->items[is_counter], item);
+  if (owned->items[is_counter] == NULL)
+    owned->items[is_counter] = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_array_append_val (owned->items[is_counter], item);
 }
 
 static gint64
@@ -130,8 +130,7 @@ is_listed (const Arranger *self, guint32 thread)
   if (list->chosen != NULL && !list->chosen[thread])
     return FALSE;
   return !list->has_calls || ember_time_index_get_max_depth (list->time_index, thread) > 0
-         || has_belongings (&self->of_threads[thread])
-         || ember_profile_has (self->profile, EMBER_FEATURE_WAKEUPS);
+         || has_items (&self->of_threads[thread]) || ember_profile_has (self->profile, EMBER_FEATURE_WAKEUPS);
 }
 
 static void
@@ -254,10 +253,9 @@ make_item_lane (const Arranger *self, gboolean is_counter, guint32 item, guint i
 
 /* With @is_wanted they are listed whatever the search, which has found their owner. */
 static void
-append_items (Arranger *self, const Belongings *belongings, gboolean is_counter, guint indent,
-              gboolean is_wanted)
+append_items (Arranger *self, const OwnedItems *owned, gboolean is_counter, guint indent, gboolean is_wanted)
 {
-  const GArray *items = belongings->items[is_counter];
+  const GArray *items = owned->items[is_counter];
   guint group = EMBER_NONE;
 
   if (items == NULL)
@@ -357,10 +355,10 @@ append_process (Arranger *self, const Process *process, gboolean has_heading)
   is_wanted = has_heading && is_found (self, &lane);
   is_open = !has_heading || !get_lane (self, group)->is_folded;
   if (is_open)
-    append_items (self, &process->belongings, FALSE, has_heading, is_wanted);
+    append_items (self, &process->owned, FALSE, has_heading, is_wanted);
   append_members (self, &lane, group, is_wanted);
   if (is_open)
-    append_items (self, &process->belongings, TRUE, has_heading, is_wanted);
+    append_items (self, &process->owned, TRUE, has_heading, is_wanted);
   if (has_heading)
     end_group (self, group);
 }
@@ -381,7 +379,7 @@ append_processes (Arranger *self)
     {
       Process *process = self->processes->pdata[i];
 
-      if (process->threads->len > 0 || (has_belongings (&process->belongings) && self->list->chosen == NULL))
+      if (process->threads->len > 0 || (has_items (&process->owned) && self->list->chosen == NULL))
         g_ptr_array_add (shown, process);
     }
 
@@ -442,7 +440,7 @@ ember_lanes_arrange (EmberLanes *list)
   g_autoptr (EmberSearch) search =
       list->search != NULL ? ember_search_new (list->search, EMBER_SEARCH_TEXT, NULL) : NULL;
   g_autofree guint8 *places = g_new0 (guint8, profile->n_threads + 1);
-  g_autofree Belongings *of_threads = g_new0 (Belongings, profile->n_threads + 1);
+  g_autofree OwnedItems *of_threads = g_new0 (OwnedItems, profile->n_threads + 1);
   g_autoptr (GPtrArray) processes = g_ptr_array_new_with_free_func (process_free);
   g_autoptr (GHashTable) process_by_id = g_hash_table_new (g_str_hash, g_str_equal);
   Arranger self = { list,
@@ -474,6 +472,6 @@ ember_lanes_arrange (EmberLanes *list)
   list->n_lanes = self.lanes->len;
   list->lanes = (gpointer) g_array_free (self.lanes, FALSE);
   for (guint32 i = 0; i < profile->n_threads; i++)
-    belongings_clear (&of_threads[i]);
-  belongings_clear (&self.of_nobody);
+    owned_items_clear (&of_threads[i]);
+  owned_items_clear (&self.of_nobody);
 }

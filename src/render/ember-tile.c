@@ -13,7 +13,7 @@
 #define MIN_LABELLED_PX 26
 #define STRIP_PX 3
 #define NOTE_SPACING_PX 24
-#define BORROWED_VEIL 0.3
+#define BORROWED_DIMMING_ALPHA 0.3
 #define BORROWED_LINE_PX 2
 #define OPEN_END_STEPS 8
 #define OPEN_END_STEP_PX 5
@@ -90,7 +90,7 @@ draw_open_end (EmberCanvas *canvas, EmberRect rect)
 static void
 draw_borrowed (EmberCanvas *canvas, EmberRect rect)
 {
-  ember_canvas_fill (canvas, rect, canvas->palette->background, BORROWED_VEIL);
+  ember_canvas_fill (canvas, rect, canvas->palette->background, BORROWED_DIMMING_ALPHA);
   ember_canvas_fill (
       canvas, (EmberRect){ rect.x, rect.y + rect.height - BORROWED_LINE_PX, rect.width, BORROWED_LINE_PX },
       canvas->palette->states[EMBER_STATE_BLOCKED], 1);

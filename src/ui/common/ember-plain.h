@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Names and messages come from strangers' files. These make them fit for a widget: valid UTF-8 of a length
+/* Names and messages come from untrusted files. These make them fit for a widget: valid UTF-8 of a length
  * that Pango lays out at once, in which control characters show and cannot turn the text around. */
 
 #pragma once

@@ -4,9 +4,9 @@
 
 #include "ember-manual.h"
 
-#define SECTION_MARK "\n## "
-
 #include "ember-prefix.h"
+
+#define SECTION_MARK "\n## "
 
 static char *
 dup_markup (const char *text)

@@ -6,7 +6,7 @@
 
 #include "ember-controller.h"
 
-/* A hand on a wheel moves the pointer a little. */
+/* Turning the wheel moves the mouse a little. Up to this distance, that counts as no move. */
 #define POINTER_SLACK_PX 4
 
 static void

@@ -143,7 +143,7 @@ is_same_file (const EmberProfile *a, const EmberProfile *b)
              && g_str_equal (a->inputs->pdata[0], b->inputs->pdata[0]));
 }
 
-/* Whether the rows of @graph mean something else than those of @old, which may be NULL. */
+/* Whether the rows of @graph have another meaning than those of @old, which may be NULL. */
 static gboolean
 has_new_rows (const EmberCallgraph *graph, const EmberCallgraph *old)
 {

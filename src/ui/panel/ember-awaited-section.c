@@ -12,7 +12,7 @@
 
 #define MAX_THREADS 4
 
-/* Of a function that waits for less of its time, nobody asks why. */
+/* A function that waits for a smaller share of its time does not get this section. */
 #define MIN_WAITING_SHARE 0.05
 
 struct _EmberAwaitedSection

@@ -115,7 +115,7 @@ overview_run (gpointer input, EmberJob *job, GError **error)
 }
 
 static const char *
-explain_silence (const EmberResult *result)
+explain_no_findings (const EmberResult *result)
 {
   if (ember_callgraph_get_total (result->graph, EMBER_ROOT_NODE) != 0)
     return _ ("Nothing stands out. Select a function to see its callers, its calls and its source.");
@@ -152,7 +152,7 @@ overview_done_cb (gpointer owner, gconstpointer input, gpointer output, const GE
 
   gtk_widget_set_visible (GTK_WIDGET (self->note), count == 0);
   if (count == 0)
-    ember_plain_set_lines (self->note, error != NULL ? error->message : explain_silence (result));
+    ember_plain_set_lines (self->note, error != NULL ? error->message : explain_no_findings (result));
 }
 
 static const EmberWorkerFuncs overview_funcs = {

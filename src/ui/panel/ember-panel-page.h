@@ -26,7 +26,7 @@ struct _EmberPanelPageClass
    * afterwards. */
   gboolean has_quick_pass;
 
-  /* Whether it is shown while no function is selected, and not while one is. */
+  /* Whether it is about the whole result, and so is shown only while no function is selected. */
   gboolean is_about_all;
 
   /* May adjust the subject before it goes to the worker. Optional. */

@@ -247,7 +247,7 @@ ember_view_return_to_result (EmberView *self)
 
   entry_free (entry);
 
-  /* The step that led nowhere is taken back. */
+  /* The request that got no result leaves no step in the history. */
   if (self->back.length > 0 && parts != 0
       && (compare_entries (g_queue_peek_head (&self->back), &self->now) & EMBER_REQUEST_ANSWERED) == 0)
     entry_free (g_queue_pop_head (&self->back));

@@ -157,7 +157,7 @@ answer_done (gpointer owner, gconstpointer input, gpointer output, const GError 
       g_signal_emit_by_name (self, "failed", error->message);
     }
 
-  /* A stream of quick answers, as in a drag, is no wait. */
+  /* The delay starts anew, so that many quick answers in a row, as in a drag, show no progress bar. */
   g_clear_handle_id (&self->progress_source, g_source_remove);
   watch_progress (self);
 }

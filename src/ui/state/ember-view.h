@@ -5,16 +5,16 @@
  * Getters lend, until the next signal.
  *
  * Signals, each emitted when the whole state is consistent:
- *   document-changed     forget all about the old one. The result, never NULL with a document, is already
- * new; every other signal but show-call follows time-index-changed   the time index is built, or gone, or did
- * not fit in memory query-changed, baseline-changed, search-changed   of the request; its result comes later
- *   result-changed
- *   mode-changed, visible-changed, zoom-changed, selection-changed, listing-changed, history-changed
- *   drag-ended
- *   show-call (const EmberCall *)   after the mode and the visible range have moved to it
- *   go-to-instant (guint thread, gint64 time_ns)   after the mode has changed to the chart
- *   call-changed                         of the call that is selected in the chart
- *   failed (const char *message)    a request could not be answered, and is taken back
+ * - document-changed: forget all about the old one. The result, never NULL with a document, is already new.
+ *   All other "-changed" signals but call-changed follow.
+ * - time-index-changed: the time index is built, or gone, or did not fit in memory.
+ * - query-changed, baseline-changed, search-changed: of the request. Its result comes later.
+ * - result-changed, mode-changed, visible-changed, zoom-changed, selection-changed, listing-changed,
+ *   history-changed, drag-ended.
+ * - show-call (const EmberCall *): after the mode and the visible range have moved to it.
+ * - go-to-instant (guint thread, gint64 time_ns): after the mode has changed to the chart.
+ * - call-changed: another call is selected in the chart.
+ * - failed (const char *message): a request could not be answered, and is taken back.
  *
  * Read-only properties: "busy", TRUE once a result has taken more than a moment, and its "progress". */
 

@@ -168,11 +168,11 @@ static Run *
 wait_for_run (gint64 deadline_us)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
-  gint64 patience_us;
+  gint64 wait_until_us;
 
   do
     {
-      patience_us = 0;
+      wait_until_us = 0;
       for (const GList *link = wanted_runs; link != NULL; link = link->next)
         {
           Run *run = link->data;
@@ -180,10 +180,10 @@ wait_for_run (gint64 deadline_us)
           if (run->ended_us != 0)
             return run;
           if (run->began_us + run->worker->last_us < deadline_us)
-            patience_us = MAX (patience_us, MIN (run->began_us + CATCH_UP_US, deadline_us));
+            wait_until_us = MAX (wait_until_us, MIN (run->began_us + CATCH_UP_US, deadline_us));
         }
     }
-  while (g_cond_wait_until (&has_ended, &lock, patience_us));
+  while (g_cond_wait_until (&has_ended, &lock, wait_until_us));
 
   return NULL;
 }

@@ -13,7 +13,7 @@
 #include "ember-units.h"
 #include "ember-worker.h"
 
-/* Nobody scrolls further. A search, a range or another order brings up the rest. */
+/* The list is cut here. A search, a range or another order brings up the rest. */
 #define MAX_ROWS 2000
 #define MAX_KEYS 200
 
@@ -75,9 +75,9 @@ get_key (EmberEventPane *self)
   return index < keys->n_keys ? keys->keys[index].name : NULL;
 }
 
-/* The list goes on offering the alternatives to what has been chosen from it. */
+/* Removes from @query what was chosen from this list, so that the list still shows the other rows. */
 static void
-widen (EmberQuery *query, EmberListKind kind, const char *key)
+remove_choice (EmberQuery *query, EmberListKind kind, const char *key)
 {
   g_auto (GStrv) labels = kind == EMBER_LIST_LABELS && key != NULL ? g_steal_pointer (&query->labels) : NULL;
 
@@ -113,7 +113,7 @@ relist (EmberEventPane *self)
   if (kind == EMBER_LIST_LABELS && task.search == NULL)
     task.options.key = get_key (self);
   gtk_widget_set_sensitive (GTK_WIDGET (self->key_choice), task.search == NULL);
-  widen (task.query, kind, task.options.key);
+  remove_choice (task.query, kind, task.options.key);
 
   (ember_view_is_dragging (view) ? ember_worker_queue
                                  : ember_worker_restart) (self->worker, g_memdup2 (&task, sizeof task));
@@ -188,7 +188,7 @@ edit_part (EmberEventPane *self, const EmberEventRow *row)
   EmberRequest *request = ember_view_edit (ember_pane_get_view (self));
   g_autofree char *label = NULL;
 
-  widen (request->query, self->kind, row->name);
+  remove_choice (request->query, self->kind, row->name);
   request->query->takes_rest = FALSE;
   if (self->kind == EMBER_LIST_LABELS)
     ember_strv_add (&request->query->labels, label = g_strconcat (row->name, "=", row->value, NULL));

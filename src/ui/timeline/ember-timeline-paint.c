@@ -11,8 +11,8 @@
 #define PADDING_PX 6
 
 #define LEFT_OUT_OPACITY 0.3
-#define OUTSIDE_VEIL 0.55
-#define VEIL_STRIP_PX 96
+#define DIMMING_ALPHA 0.55
+#define DIMMING_STRIP_PX 96
 #define MAX_STRETCH 64
 #define MIN_VIEWPORT_PX 4
 
@@ -192,16 +192,16 @@ paint_baseline (const Painter *self)
 }
 
 /* From a side of the widget, at @from, to @to. GTK paints again only the nodes that differ from the last
- * frame's, so a veil of strips costs a drag only those at the moving edge. */
+ * frame's, so dimming in strips costs a drag only those at the moving edge. */
 static void
-paint_veil (const Painter *self, int from, int to)
+dim_between (const Painter *self, int from, int to)
 {
   clip_below_axis (self);
-  for (int done_px = 0; done_px < ABS (to - from); done_px += VEIL_STRIP_PX)
+  for (int done_px = 0; done_px < ABS (to - from); done_px += DIMMING_STRIP_PX)
     {
-      int width_px = MIN (ABS (to - from) - done_px, VEIL_STRIP_PX);
+      int width_px = MIN (ABS (to - from) - done_px, DIMMING_STRIP_PX);
 
-      ember_paint_fill (self->snapshot, self->palette->background, OUTSIDE_VEIL,
+      ember_paint_fill (self->snapshot, self->palette->background, DIMMING_ALPHA,
                         from < to ? from + done_px : from - done_px - width_px, 0, width_px, self->height_px);
     }
   gtk_snapshot_pop (self->snapshot);
@@ -218,8 +218,8 @@ paint_range (const Painter *self, EmberRange range)
   double right = MAX (get_x (self, range.end_ns), left + 1);
   double edges[] = { left, right };
 
-  paint_veil (self, 0, (int) left);
-  paint_veil (self, self->width_px, (int) MIN (right, self->width_px));
+  dim_between (self, 0, (int) left);
+  dim_between (self, self->width_px, (int) MIN (right, self->width_px));
   ember_paint_fill (self->snapshot, palette->selection, 0.18, left, 0, right - left, row_px);
 
   for (gsize i = 0; i < G_N_ELEMENTS (edges); i++)

@@ -69,7 +69,7 @@ check_selection (EmberWindow *self, const EmberQuery *query)
   return EMBER_NEEDS_SELECTION | when (is_function, EMBER_NEEDS_FUNCTION)
          | when (is_function && path != NULL && !query->bottom_up, EMBER_NEEDS_CALL_PATH)
          | when (waker != NULL, EMBER_NEEDS_WAKER) | check_frame (self, is_function)
-         | when (ember_view_get_mode (self->view) == EMBER_VIEW_CHART, EMBER_NEEDS_SOUGHT);
+         | when (ember_view_get_mode (self->view) == EMBER_VIEW_CHART, EMBER_NEEDS_FIND_TARGET);
 }
 
 static EmberNeeds
@@ -93,7 +93,7 @@ check_document (EmberWindow *self)
          | when (!ember_range_is_all (request->query->range), EMBER_NEEDS_RANGE)
          | when (ember_profile_has (profile, EMBER_FEATURE_TIMELINE), EMBER_NEEDS_TIMELINE)
          | when (ember_query_keeps_part (request->query), EMBER_NEEDS_PART)
-         | when (request->search != NULL, EMBER_NEEDS_SOUGHT)
+         | when (request->search != NULL, EMBER_NEEDS_FIND_TARGET)
          | when (request->search != NULL && ember_by_names_functions (request->query->by), EMBER_NEEDS_SEARCH)
          | when (baseline != EMBER_BASELINE_NONE, EMBER_NEEDS_BASELINE)
          | when (baseline != EMBER_BASELINE_NONE && baseline != EMBER_BASELINE_CALLS, EMBER_NEEDS_TOTALS)

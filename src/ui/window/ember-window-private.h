@@ -56,7 +56,7 @@ typedef enum
   EMBER_NEEDS_FUNCTION = 1 << 11, /* selected, as are the next two */
   EMBER_NEEDS_CALL_PATH = 1 << 12,
   EMBER_NEEDS_MODULE = 1 << 13,
-  EMBER_NEEDS_SOUGHT = 1 << 14, /* something for Next and Previous to find */
+  EMBER_NEEDS_FIND_TARGET = 1 << 14, /* something for Next and Previous to find */
   EMBER_NEEDS_BASELINE = 1 << 15,
   EMBER_NEEDS_TOTALS = 1 << 16, /* a baseline that is not per call */
   EMBER_NEEDS_PREVIOUS_RUN = 1 << 17,
