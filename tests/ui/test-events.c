@@ -182,15 +182,17 @@ test_pin_all (void)
 {
   EmberWindow *window = open_trace ();
   EmberView *view = ember_window_get_view (window);
+  EmberTimeline *timeline = ember_ui_find (window, EMBER_TYPE_TIMELINE);
 
-  gtk_widget_grab_focus (ember_ui_find (window, EMBER_TYPE_TIMELINE));
-  ember_view_set_option (view, "lanes", "disk");
-  ember_ui_press_keys ("Home p");
-  ember_view_set_option (view, "lanes", "main");
-  ember_ui_press_keys ("Home Down p");
+  /* The second thread is the one that is not pinned yet. */
+  for (guint i = 0; i < 2; i++)
+    {
+      timeline->cursor_lane = find_lane (timeline, EMBER_LANE_THREAD, 1);
+      gtk_widget_activate_action (GTK_WIDGET (timeline), "timeline.pin", NULL);
+    }
   g_assert_cmpstrv (ember_view_get_request (view)->pinned_threads, ((const char *[]){ "2", "1", NULL }));
 
-  ember_ui_press_keys ("p");
+  gtk_widget_activate_action (GTK_WIDGET (timeline), "timeline.pin", NULL);
   g_assert_cmpstrv (ember_view_get_request (view)->pinned_threads, ((const char *[]){ "2", NULL }));
   ember_ui_close (GTK_WINDOW (window));
 }
@@ -205,6 +207,9 @@ test_lane_search_shows_entry (void)
   g_assert_false (gtk_widget_get_visible (entry));
   ember_view_set_option (ember_window_get_view (window), "lanes", "heap");
   g_assert_true (gtk_widget_get_visible (entry));
+
+  ember_view_set_option (ember_window_get_view (window), "lanes", "disk");
+  g_assert_cmpstr (ember_view_get_request (ember_window_get_view (window))->lane_search, ==, "disk");
   ember_ui_close (GTK_WINDOW (window));
 }
 

@@ -147,6 +147,16 @@ update_scrollbar (EmberTimelinePane *self, GtkAdjustment *adjustment)
 }
 
 static void
+lane_search_cb (EmberTimelinePane *self)
+{
+  const char *text = gtk_editable_get_text (GTK_EDITABLE (self->lane_entry));
+  EmberRequest *request = ember_view_edit (ember_pane_get_view (self));
+
+  ember_str_set (&request->lane_search, *text != '\0' ? text : NULL);
+  ember_view_apply (ember_pane_get_view (self), request);
+}
+
+static void
 update_lane_entry (EmberTimelinePane *self)
 {
   const char *search = ember_view_get_request (ember_pane_get_view (self))->lane_search;
@@ -155,18 +165,12 @@ update_lane_entry (EmberTimelinePane *self)
   /* However few lanes there are, only the entry can end a search. */
   if (search != NULL)
     gtk_widget_show (self->lane_entry);
+
+  /* The entry reports at once that it is empty, which it is on the way to any new text. */
+  g_signal_handlers_block_by_func (self->lane_entry, lane_search_cb, self);
   if (!g_str_equal (text, gtk_editable_get_text (GTK_EDITABLE (self->lane_entry))))
     gtk_editable_set_text (GTK_EDITABLE (self->lane_entry), text);
-}
-
-static void
-lane_search_cb (EmberTimelinePane *self)
-{
-  const char *text = gtk_editable_get_text (GTK_EDITABLE (self->lane_entry));
-  EmberRequest *request = ember_view_edit (ember_pane_get_view (self));
-
-  ember_str_set (&request->lane_search, *text != '\0' ? text : NULL);
-  ember_view_apply (ember_pane_get_view (self), request);
+  g_signal_handlers_unblock_by_func (self->lane_entry, lane_search_cb, self);
 }
 
 static void
