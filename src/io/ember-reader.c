@@ -9,6 +9,9 @@
 /* Small enough that the bytes are still in the processor's cache when they are parsed. */
 #define WINDOW_SIZE ((gsize) 128 << 10)
 
+/* Many readers are for a header or a small file, so the window gets its size only if the bytes come. */
+#define FIRST_WINDOW_SIZE ((gsize) 2 << 10)
+
 EmberReader *
 ember_reader_new (EmberStream *stream, EmberJob *job)
 {
@@ -16,7 +19,7 @@ ember_reader_new (EmberStream *stream, EmberJob *job)
 
   self->stream = stream;
   self->job = ember_job_ref (job);
-  self->capacity = WINDOW_SIZE;
+  self->capacity = FIRST_WINDOW_SIZE;
   self->buffer = g_malloc (self->capacity + EMBER_READER_PADDING);
   self->next = self->end = self->buffer;
   memset (self->buffer, 0, EMBER_READER_PADDING);
@@ -56,7 +59,7 @@ ember_reader_refill (EmberReader *self, gsize size)
   if (self->next != self->buffer)
     memmove (self->buffer, self->next, available);
 
-  while (available < size && !self->drained)
+  while ((available < size || (available == self->capacity && available < WINDOW_SIZE)) && !self->drained)
     {
       gsize got = 0;
 
