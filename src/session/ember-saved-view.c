@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-fingerprint.h"
+#include "ember-input.h"
 #include "ember-location.h"
 #include "ember-options.h"
 #include "ember-output.h"
@@ -75,19 +76,22 @@ load (GKeyFile *file, const char *path, GError **error)
   g_autoptr (GFile) source = g_file_new_for_path (path);
   g_autoptr (GFileInfo) info = g_file_query_info (source, "standard::type,standard::size", 0, NULL, error);
   g_autoptr (GError) cause = NULL;
-  g_autofree char *text = NULL;
-  gsize size, start;
+  g_autoptr (EmberInput) input = NULL;
+  g_autoptr (EmberReader) text = NULL;
+  gsize size;
 
   if (info == NULL)
     return FALSE;
   if (g_file_info_get_file_type (info) != G_FILE_TYPE_REGULAR || g_file_info_get_size (info) > MAX_BYTES)
     return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("This is not a saved view"));
-  if (!g_file_get_contents (path, &text, &size, error))
+
+  input = ember_input_new_for_path (path, path, NULL, error);
+  if (input == NULL)
     return FALSE;
 
-  /* Some editors write a byte order mark. */
-  start = g_str_has_prefix (text, "\xef\xbb\xbf") ? 3 : 0;
-  if (!g_key_file_load_from_data (file, text + start, size - start, G_KEY_FILE_NONE, &cause)
+  text = ember_reader_as_text (ember_input_open_part (input, 0, MAX_BYTES));
+  size = ember_reader_fill (text, G_MAXSIZE);
+  if (!g_key_file_load_from_data (file, (const char *) text->next, size, G_KEY_FILE_NONE, &cause)
       || g_key_file_get_integer (file, HEAD, "version", &cause) < 1)
     return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("The view is damaged: %s"),
                        cause != NULL ? cause->message : "version");
@@ -133,13 +137,26 @@ read_location (const Reader *self, const char *key, const char *value, GError **
   return path;
 }
 
+/* Blanks at the end of a line cannot be seen, so they count only if they are escaped. */
+static char *
+dup_value (GKeyFile *file, const char *key, GError **error)
+{
+  g_autofree char *escaped = g_key_file_get_value (file, OPTIONS, key, error);
+
+  if (escaped == NULL)
+    return NULL;
+
+  g_key_file_set_value (file, OPTIONS, key, g_strchomp (escaped));
+  return g_key_file_get_string (file, OPTIONS, key, error);
+}
+
 static gboolean
 read_key (const Reader *self, const char *key, GError **error)
 {
   g_autofree char *name = g_strndup (key, strcspn (key, "."));
   const EmberOption *option = ember_option_find (name);
   g_autoptr (GError) cause = NULL;
-  g_autofree char *value = g_key_file_get_string (self->file, OPTIONS, key, &cause);
+  g_autofree char *value = dup_value (self->file, key, &cause);
   g_autofree char *path = NULL;
 
   if (!g_str_equal (name, FILE_KEY) && (option == NULL || !(option->part & EMBER_REQUEST_SAVED)))
@@ -235,6 +252,20 @@ typedef struct
 } Writer;
 
 static void
+escape_last_blank (GKeyFile *file, const char *key)
+{
+  g_autoptr (GString) value = g_string_new (NULL);
+  g_autofree char *escaped = g_key_file_get_value (file, OPTIONS, key, NULL);
+  gboolean is_space = g_str_has_suffix (escaped, " ");
+
+  if (!is_space && !g_str_has_suffix (escaped, "\t"))
+    return;
+
+  g_string_append_len (value, escaped, (gssize) strlen (escaped) - 1);
+  g_key_file_set_value (file, OPTIONS, key, g_string_append (value, is_space ? "\\s" : "\\t")->str);
+}
+
+static void
 put (Writer *self, const char *name, const char *value)
 {
   guint n_earlier = GPOINTER_TO_UINT (g_hash_table_lookup (self->n_uses, name));
@@ -242,6 +273,7 @@ put (Writer *self, const char *name, const char *value)
 
   g_hash_table_insert (self->n_uses, (gpointer) name, GUINT_TO_POINTER (n_earlier + 1));
   g_key_file_set_string (self->file, OPTIONS, key, value);
+  escape_last_blank (self->file, key);
 }
 
 static void

@@ -52,7 +52,7 @@ static void
 test_round_trip (void)
 {
   const char *options =
-      "--range=1ms:2s --thread=' 7' --thread=8 --hide=a --drop='b;\\c' --hide=d --collapse-recursion "
+      "--range=1ms:2s --thread=' 7' --thread='8  ' --hide='a\t' --drop='b;\\c' --hide=d --collapse-recursion "
       "--by-thread --by=name --base-range=0ns:5ms --shares --side=before "
       "--search='a|b' --regex --sort=off_cpu --reverse --tree --view=chart --icicle --visible=3ms:4ms "
       "'--zoom=main;a\\;b' --select=g '--note=two\nlines [x]=ü'";
@@ -138,6 +138,19 @@ test_two_views (void)
 }
 
 static void
+test_edited_by_hand (void)
+{
+  static const char text[] =
+      "[Emberline View] \rversion=1 \r[Options]\rfile=a.folded \rdrop=draw\t \r[Fingerprints]\r";
+  gsize size;
+  g_autofree char *utf16 = g_convert (text, -1, "UTF-16", "UTF-8", NULL, &size, NULL);
+  g_autofree char *trace = ember_test_write ("hand/a.folded", "main;lex 3\nmain;draw 5\n", -1);
+  g_autofree char *path = ember_test_write ("hand/v.emberline", utf16, (gssize) size);
+
+  assert_cli (0, "3 in all", "^$", "table", path, NULL);
+}
+
+static void
 test_changed_and_missing (void)
 {
   g_autofree char *path = save ("lost/v.emberline", "lost/a.folded", "");
@@ -209,6 +222,7 @@ main (int argc, char **argv)
   g_test_add_func ("/saved-view/round-trip", test_round_trip);
   g_test_add_func ("/saved-view/version-1", test_version_1);
   g_test_add_func ("/saved-view/in-place-of-a-file", test_in_place_of_a_file);
+  g_test_add_func ("/saved-view/edited-by-hand", test_edited_by_hand);
   g_test_add_func ("/saved-view/changed-and-missing", test_changed_and_missing);
   g_test_add_func ("/saved-view/refusals", test_refusals);
   g_test_add_func ("/saved-view/nothing-is-overwritten", test_nothing_is_overwritten);
