@@ -6,13 +6,21 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
+#include "../loaders/perf/ember-test-perf.h"
 #include "ember-limits.h"
+#include "ember-slice.h"
 #include "ember-test-pack.h"
 
 #define MIB ((gsize) 1 << 20)
 #define SMALL_CAP (384 * MIB)
 #define LARGE_CAP (6144 * MIB)
 #define DEPTH 1000000U
+#define BYTES(text) ((EmberSlice){ text, sizeof (text) - 1 })
+
+/* The version, a size of 1 TiB, the offsets of the constants and the metadata, four times, and the flags. */
+#define JFR_WORD "\0\0\0\0\0\0\0\x44"
+#define JFR_HUGE_CHUNK                                                                                       \
+  "FLR\0\0\2\0\1\0\0\1\0\0\0\0\0" JFR_WORD JFR_WORD JFR_WORD JFR_WORD JFR_WORD JFR_WORD "\0\0\0\1"
 
 #ifdef EMBER_SANITIZED
 #define CPU_SECONDS 200
@@ -82,24 +90,24 @@ assert_data_refused (const char *data, gssize size, const char *refusal)
 }
 
 static void
-append_packed (GString *file, const char *text)
+append_packed (GString *file, EmberSlice text)
 {
-  g_autoptr (GBytes) packed = ember_test_compress ("zstd", text, strlen (text));
+  g_autoptr (GBytes) packed = ember_test_compress ("zstd", text.text, text.length);
 
   g_string_append_len (file, g_bytes_get_data (packed, NULL), (gssize) g_bytes_get_size (packed));
 }
 
 /* A small file that unpacks to @head, then @n_mib MiB of @piece over and over, then @tail. */
 static char *
-write_bomb (const char *head, const char *piece, guint n_mib, const char *tail)
+write_binary_bomb (EmberSlice head, EmberSlice piece, guint n_mib, EmberSlice tail)
 {
   g_autoptr (GString) file = g_string_new (NULL);
   g_autoptr (GString) block = g_string_new (NULL);
   g_autoptr (GString) packed = g_string_new (NULL);
 
   while (block->len < MIB)
-    g_string_append (block, piece);
-  append_packed (packed, block->str);
+    g_string_append_len (block, piece.text, (gssize) piece.length);
+  append_packed (packed, (EmberSlice){ block->str, block->len });
 
   append_packed (file, head);
   for (guint i = 0; i < n_mib; i++)
@@ -107,6 +115,13 @@ write_bomb (const char *head, const char *piece, guint n_mib, const char *tail)
   append_packed (file, tail);
 
   return ember_test_write ("bomb", file->str, (gssize) file->len);
+}
+
+static char *
+write_bomb (const char *head, const char *piece, guint n_mib, const char *tail)
+{
+  return write_binary_bomb ((EmberSlice){ head, strlen (head) }, (EmberSlice){ piece, strlen (piece) }, n_mib,
+                            (EmberSlice){ tail, strlen (tail) });
 }
 
 static void
@@ -119,6 +134,11 @@ test_false_counts (void)
   static const char erlang_list[] = "\0\0\0\0\x14\x83h\x06"
                                     "d\0\x08trace_tsl\xff\xff\xff\xffj";
   static const char pprof_sample[] = "\x0a\x04\x08\x01\x10\x02\x12\xff\xff\xff\xff\x07\x0a\x01\x01";
+  static const char perfetto_packet[] = "\x0a\xff\xff\xff\xff\x07\x40\x01";
+  static const char simpleperf_record[] = "SIMPLEPERF\1\0\xff\xff\xff\x7f\x0a\x00";
+  static const char python_tuple[] = "{(\xff\xff\xff\x7fNN";
+  static const char python_nest[] = "{)\1)\1)\1)\1)\1)\1)\1)\1)\1NN0";
+  static const char jfr_chunk[] = JFR_HUGE_CHUNK;
   static const struct
   {
     const char *command;
@@ -131,6 +151,11 @@ test_false_counts (void)
     { "table --input-format erlang", erlang_record, sizeof erlang_record - 1, "byte" },
     { "table --input-format erlang", erlang_list, sizeof erlang_list - 1, "holds no calls" },
     { "table --input-format pprof", pprof_sample, sizeof pprof_sample - 1, "byte" },
+    { "table --input-format perfetto", perfetto_packet, sizeof perfetto_packet - 1, "byte" },
+    { "table --input-format simpleperf", simpleperf_record, sizeof simpleperf_record - 1, "byte" },
+    { "table --input-format pstats", python_tuple, sizeof python_tuple - 1, "byte" },
+    { "table --input-format pstats", python_nest, sizeof python_nest - 1, "byte" },
+    { "table --input-format jfr", jfr_chunk, sizeof jfr_chunk - 1, "byte" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -162,6 +187,41 @@ test_bombs (void)
       g_autofree char *path = write_bomb (cases[i].head, cases[i].piece, 16384, " ");
 
       assert_refused (SMALL_CAP, path, "memory budget");
+    }
+}
+
+/* Each has a record or a frame without end. */
+static void
+test_endless_records (void)
+{
+  g_autoptr (GString) perf_head = ember_test_perf_new_with_clock (0);
+  g_autoptr (GString) perf_sample = g_string_new (NULL);
+
+  ember_test_perf_put_chain (perf_sample, 1, PERF_CONTEXT_USER, 0x1000);
+
+  const struct
+  {
+    const char *format;
+    EmberSlice head;
+    EmberSlice piece;
+  } cases[] = {
+    { "callgrind", BYTES ("events: Ir\nfn=f\n"), BYTES ("+1 1\n") },
+    { "jfr", BYTES (JFR_HUGE_CHUNK), BYTES ("\1") },
+    { "perf", { perf_head->str, perf_head->len }, { perf_sample->str, perf_sample->len } },
+    { "perfetto", BYTES ("\x0a\2\x50\1"), BYTES ("\x0a\x0e\x40\1\x50\1\x5a\x08\x48\1\x58\1\xba\1\1f") },
+    { "pstats", BYTES ("{"), BYTES ("N") },
+    { "simpleperf", BYTES ("SIMPLEPERF\1\0"), BYTES ("\6\0\0\0\x0a\4\x08\1\x10\x0a") },
+    { "stacks-text", BYTES ("@[\n    main+1\n]: 1\n@[\n"), BYTES ("    f+1\n") },
+    { "sysprof", BYTES ("\x5e\x97\xca\xfd\1\1"), BYTES ("\0") },
+    { "systrace", BYTES ("# tracer: nop\n"), BYTES ("a-1 [000] 1.000000: tracing_mark_write: B|1|f\n") },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *path = write_binary_bomb (cases[i].head, cases[i].piece, 16384, cases[i].piece);
+      g_autofree char *command = g_strconcat ("table --input-format ", cases[i].format, NULL);
+
+      g_free (run_capped (SMALL_CAP, command, path, "memory budget"));
     }
 }
 
@@ -302,6 +362,7 @@ main (int argc, char **argv)
 
   g_test_add_func ("/limits/false-counts", test_false_counts);
   g_test_add_func ("/limits/bombs", test_bombs);
+  g_test_add_func ("/limits/endless-records", test_endless_records);
   g_test_add_func ("/limits/long-name", test_long_name);
   g_test_add_func ("/limits/long-line", test_long_line);
   g_test_add_func ("/limits/nesting", test_nesting);
