@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The target for the command line: times, ranges, shares, sizes, paths and patterns. */
+/* The target for the command line and saved views: times, ranges, shares, sizes, paths and patterns. */
 
 #include "ember-fuzz-private.h"
 
 #include "ember-arguments.h"
+#include "ember-saved-view.h"
 #include "ember-test.h"
 
 /* A picture is too slow at its largest. */
@@ -26,6 +27,13 @@ ember_fuzz_add_options (const EmberFuzzTarget *target, GPtrArray *seeds)
     "--function=parse\n--slowest=25%\n--source-root=src\n--title=Slow\n--width=300\n--scale=0.5",
     "--function=parse\n--call-path=main;parse\n--band=1ns:30ns\n--view=hotcold\n--color-by=module",
     "--view=chart\n--range=0,02us:\n--max-nodes=2\n--min-share=0.5%\n--node-filter=a\n--no-compare",
+    "--split-by=key\n--label=key=value\n--marker=frame\n--follow-waits\n--hide-idle\n--own-code",
+    "[Emberline "
+    "View]\nversion=1\n[Options]\nnote=Why?\\nSee.\nfile=view.emberline\nthread=main\nthread.2=db\n"
+    "hide=^malloc$\nbottom-up=true\n[Fingerprints]\nfile=11-0000000000000000\n",
+    "[Emberline View]\nversion=1\n[Options]\nfile=100%25 "
+    "new\nbase=old\nsort=total\nview=chart\nno-icicle=true\n"
+    "visible=1ms:2ms\nselect-path=main;a\\\\;b\n[Fingerprints]\n",
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (lines); i++)
@@ -65,22 +73,72 @@ check_round_trip (const EmberRequest *request)
   g_assert_cmpstrv (printed_again, printed);
 }
 
-gboolean
-ember_fuzz_run_options (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+static EmberRequest *
+parse_lines (GBytes *bytes, GError **error)
 {
   gsize size;
   const char *data = g_bytes_get_data (bytes, &size);
   g_autofree char *text = g_strdup_printf ("emberline\n%.*s", (int) size, size > 0 ? data : "");
   g_auto (GStrv) arguments = g_strsplit (text, "\n", -1);
   g_autoptr (GError) cause = NULL;
-  g_autoptr (EmberRequest) request = parse ((const char *const *) arguments, &cause);
-  g_autoptr (EmberProfile) profile = NULL;
+  EmberRequest *request = parse ((const char *const *) arguments, &cause);
 
   /* GLib quotes an unknown option byte for byte. */
   if (request == NULL)
+    ember_fail (error, EMBER_ERROR_USAGE, "Refused");
+
+  return request;
+}
+
+/* The files that a view names are read for their fingerprints, so its paths must not lead anywhere. */
+static gboolean
+has_slash (GBytes *bytes)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (bytes, &size);
+
+  return memchr (data, '/', size) != NULL || memmem (data, size, "%2f", 3) != NULL
+         || memmem (data, size, "%2F", 3) != NULL;
+}
+
+static gboolean
+run_view (GBytes *bytes, EmberJob *job, GError **error)
+{
+  static const char entry[] = "folder/view" EMBER_SAVED_VIEW_SUFFIX;
+  g_autoptr (EmberScratch) scratch = ember_scratch_new (job, NULL);
+  g_autofree char *path = g_build_filename (ember_scratch_get_path (scratch), entry, NULL);
+  g_auto (EmberSavedView) view = { 0 };
+
+  if (has_slash (bytes))
     return ember_fail (error, EMBER_ERROR_USAGE, "Refused");
 
-  check_round_trip (request);
+  ember_fuzz_add_scratch_file (scratch, entry, bytes, job);
+  return ember_saved_view_read (&view, path, error);
+}
+
+gboolean
+ember_fuzz_run_options (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+{
+  g_autoptr (EmberRequest) request = NULL;
+
+  if (ember_fuzz_has_prefix (bytes, "["))
+    return run_view (bytes, job, error);
+
+  request = parse_lines (bytes, error);
+  if (request != NULL)
+    check_round_trip (request);
+
+  return request != NULL;
+}
+
+gboolean
+ember_fuzz_use_options (GBytes *bytes, EmberJob *job, GError **error)
+{
+  g_autoptr (EmberRequest) request = parse_lines (bytes, error);
+  g_autoptr (EmberProfile) profile = NULL;
+
+  if (request == NULL)
+    return FALSE;
 
   request->width_px = CLAMP (request->width_px, 1, MAX_WIDTH_PX);
   request->scale = MIN (request->scale, 1);

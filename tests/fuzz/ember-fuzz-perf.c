@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Seeds for the reader of perf.data and for the unwinder. */
+/* Seeds for the reader of perf.data. */
 
 #include "ember-fuzz-private.h"
 
@@ -30,12 +30,10 @@ add_fixture (GString *bundle, const char *name)
   add_text (bundle, name, bytes);
 }
 
-static GBytes *
-make_bundle_of_names (void)
+static GString *
+make_recording (void)
 {
-  g_autoptr (GString) dump = ember_test_jitdump_add (NULL, 1, 0x3000, "compiled");
-  g_autoptr (GString) file = ember_test_perf_new_with_tracepoints ();
-  GString *bundle = g_string_new (NULL);
+  GString *file = ember_test_perf_new_with_tracepoints ();
 
   ember_test_perf_put_map (file, 0, KERNEL, 0x1000, KERNEL, "[kernel.kallsyms]_text");
   ember_test_perf_put_map (file, 0, 0x1000, 0x3000, 0, "//anon");
@@ -48,23 +46,21 @@ make_bundle_of_names (void)
         file, (EmberTestSample){ id, 8, 4, .raw = { "\0\0\0\0\7\0\0\0 and 16 more bytes", 24 } });
   ember_test_perf_put_stamped (file, PERF_RECORD_SWITCH, 0, g_string_new (NULL), 7, 5);
 
+  return file;
+}
+
+static GBytes *
+make_bundle_of_names (void)
+{
+  g_autoptr (GString) dump = ember_test_jitdump_add (NULL, 1, 0x3000, "compiled");
+  g_autoptr (GString) file = make_recording ();
+  GString *bundle = g_string_new (NULL);
+
   add_text (bundle, "data", file);
   add_text (bundle, "jit-7.dump", dump);
   ember_fuzz_bundle_add (bundle, "kallsyms", KALLSYMS, strlen (KALLSYMS));
   ember_fuzz_bundle_add (bundle, "perf-7.map", JIT_MAP, strlen (JIT_MAP));
   return g_string_free_to_bytes (bundle);
-}
-
-void
-ember_fuzz_add_perf_data (const EmberFuzzTarget *target, GPtrArray *seeds)
-{
-  GString *bundle = g_string_new (NULL);
-
-  add_fixture (bundle, "data");
-  add_fixture (bundle, "data.0");
-  ember_fuzz_bundle_add (bundle, "perf-7.map", JIT_MAP, strlen (JIT_MAP));
-  g_ptr_array_add (seeds, g_string_free_to_bytes (bundle));
-  g_ptr_array_add (seeds, make_bundle_of_names ());
 }
 
 /* A sample at each of some instructions, whose stack is made of frame records that return there. The file's
@@ -79,7 +75,7 @@ make_bundle_of_dumps (const char *path, guint64 register_mask)
   GString *bundle = g_string_new (NULL);
 
   ember_test_perf_put_map (file, 0, 0, MAX_CODE_ADDRESS, 0, "program");
-  for (guint64 pc = 0; pc < MAX_CODE_ADDRESS; pc += 8)
+  for (guint64 pc = 0; pc < MAX_CODE_ADDRESS; pc += 24)
     if (ember_symbol_table_find (ember_elf_get_symbols (elf), pc, EMBER_ADDRESS_INSIDE) != NULL)
       {
         g_autoptr (GString) registers = g_string_new (NULL);
@@ -102,8 +98,16 @@ make_bundle_of_dumps (const char *path, guint64 register_mask)
 }
 
 void
-ember_fuzz_add_perf_dumps (const EmberFuzzTarget *target, GPtrArray *seeds)
+ember_fuzz_add_perf_data (const EmberFuzzTarget *target, GPtrArray *seeds)
 {
+  g_autoptr (GString) alone = make_recording ();
+  GString *bundle = g_string_new (NULL);
+
+  add_fixture (bundle, "data");
+  add_fixture (bundle, "data.0");
+  g_ptr_array_add (seeds, g_string_free_to_bytes (bundle));
+  g_ptr_array_add (seeds, g_bytes_new (alone->str, alone->len));
+  g_ptr_array_add (seeds, make_bundle_of_names ());
   g_ptr_array_add (seeds, make_bundle_of_dumps (EMBER_FUZZ_LIBRARY, EMBER_TEST_X86_REGISTERS));
   g_ptr_array_add (seeds, make_bundle_of_dumps (EMBER_FUZZ_LIBRARY, EMBER_TEST_X86_SP_AND_IP));
   g_ptr_array_add (seeds, make_bundle_of_dumps (ember_test_get_source ("loaders/perf/programs/aarch64.so"),

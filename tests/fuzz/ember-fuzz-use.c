@@ -20,16 +20,27 @@
 #define MAX_LISTED_EVENTS 4
 
 static void
-check_text (const EmberProfile *profile)
+check_summary (const EmberProfile *profile)
 {
   g_autoptr (GArray) summary = ember_file_summary_collect (profile);
 
   for (guint i = 0; i < summary->len; i++)
     g_assert_true (g_utf8_validate (g_array_index (summary, EmberFileSummaryLine, i).value, -1, NULL));
+}
+
+gboolean
+ember_fuzz_check_profile (EmberProfile *profile)
+{
+  if (profile == NULL)
+    return FALSE;
+
   for (guint i = 0; i < profile->warnings->len; i++)
     g_assert_true (g_utf8_validate (g_ptr_array_index (profile->warnings, i), -1, NULL));
   for (guint32 i = 0; i < profile->n_threads; i++)
     g_assert_true (g_utf8_validate (profile->threads[i].name, -1, NULL));
+
+  ember_profile_unref (profile);
+  return TRUE;
 }
 
 static void
@@ -203,7 +214,7 @@ use_export (const EmberRequest *request, const EmberResult *result, guint32 *dic
     n_formats++;
 
   format += ember_fuzz_pick (dice, MAX (n_formats, 1));
-  if ((format->flags & EMBER_EXPORT_PICTURE) && ember_fuzz_pick (dice, 16) != 0)
+  if ((format->flags & EMBER_EXPORT_PICTURE) && ember_fuzz_pick (dice, 8) != 0)
     return;
 
   if (!ember_export_write (format, request, result, output, job, &error))
@@ -288,7 +299,7 @@ ember_fuzz_use_profile (EmberProfile *profile, guint32 dice, EmberJob *job)
   if (profile == NULL)
     return FALSE;
 
-  check_text (profile);
+  check_summary (profile);
   if (ember_profile_has (profile, EMBER_FEATURE_TIMELINE))
     use_time_index (profile, &dice, job);
 
@@ -301,8 +312,7 @@ ember_fuzz_use_profile (EmberProfile *profile, guint32 dice, EmberJob *job)
     add_baseline (request, profile, &dice);
 
   ember_fuzz_use_request (request, profile, dice, job);
-  ember_profile_unref (profile);
-  return TRUE;
+  return ember_fuzz_check_profile (profile);
 }
 
 void

@@ -7,57 +7,88 @@
 #include "ember-ctf-calls.h"
 #include "ember-ctf-feed.h"
 #include "ember-ctf-packets.h"
+#include "ember-discover.h"
 #include "ember-formats.h"
 #include "ember-memory.h"
 #include "ember-sample-writer.h"
 
-#define HEADROOM_BYTES (256U << 20)
+#define HEADROOM_BYTES (64U << 20)
 
 /* Where the functions of the seeds lie. */
 #define FIRST_ADDRESS 0x200
 #define LAST_ADDRESS 0x1000
-#define ADDRESS_STEP 0x10
+#define ADDRESS_STEP 0x20
 
-/* Takes @input. */
-static gboolean
-run_input (EmberInput *input, const EmberLoadOptions *options, GBytes *bytes, EmberJob *job, GError **error)
+gboolean
+ember_fuzz_has_prefix (GBytes *bytes, const char *prefix)
+{
+  return ember_slice_has_prefix ((EmberSlice){ g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes) },
+                                 prefix);
+}
+
+/* Takes @input, which is NULL if there is an error. */
+static EmberProfile *
+load (EmberInput *input, const EmberLoadOptions *options, EmberJob *job, GError **error)
 {
   g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_input_unref);
 
+  if (input == NULL)
+    return NULL;
+
   g_ptr_array_add (inputs, input);
-  return ember_fuzz_use_profile (ember_load_inputs (inputs, options, job, error), g_bytes_hash (bytes), job);
+  return ember_load_inputs (inputs, options, job, error);
 }
 
 static gboolean
-run_detected (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+run_as (const char *format, GBytes *bytes, EmberJob *job, GError **error)
 {
-  return run_input (ember_input_new_for_bytes (bytes, "input", job), NULL, bytes, job, error);
+  const char *const *variants = ember_formats_find (format, NULL)->variants;
+  guint n_variants = variants != NULL ? g_strv_length ((GStrv) variants) : 0;
+  guint32 dice = g_bytes_hash (bytes);
+  guint choice = ember_fuzz_pick (&dice, 2 * n_variants + 1);
+  EmberLoadOptions options = { .input_format = choice < n_variants ? variants[choice] : format };
+
+  return ember_fuzz_check_profile (
+      load (ember_input_new_for_bytes (bytes, "input", job), &options, job, error));
 }
 
 static gboolean
 run_forced (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
 {
-  const char *const *variants = ember_formats_find (self->name, NULL)->variants;
-  guint n_variants = variants != NULL ? g_strv_length ((GStrv) variants) : 0;
-  guint32 dice = g_bytes_hash (bytes);
-  guint choice = ember_fuzz_pick (&dice, 2 * n_variants + 1);
-  EmberLoadOptions options = { .input_format = choice < n_variants ? variants[choice] : self->name };
+  return run_as (self->name, bytes, job, error);
+}
 
-  return run_input (ember_input_new_for_bytes (bytes, "input", job), &options, bytes, job, error);
+/* A trace can hold V8's profiles, so the two formats share their code and their target. */
+static gboolean
+run_trace_event (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+{
+  gboolean is_v8 = ember_fuzz_has_prefix (bytes, EMBER_FUZZ_V8_MARK);
+
+  return run_as (is_v8 ? "cpuprofile" : "trace-event", bytes, job, error);
 }
 
 static gboolean
-run_stackprof (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+run_perf_text (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
 {
-  g_autoptr (EmberInput) input = ember_input_new_for_bytes (bytes, "input", job);
-
-  ember_fuzz_use_stackprof (input, g_bytes_hash (bytes), job);
-  return run_forced (self, bytes, job, error);
+  return run_as ("perf", bytes, job, error);
 }
 
-/* A file that cannot be made under its name is left out. */
-static void
-add_file (EmberScratch *scratch, const char *entry, GBytes *bytes, EmberJob *job)
+/* Unpacks, and asks each format whether it knows the content; it loads nothing. */
+static gboolean
+run_detect (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+{
+  g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_input_unref);
+  g_autoptr (EmberBuilder) builder = ember_builder_new (job);
+  g_autoptr (GArray) sources = NULL;
+
+  g_ptr_array_add (inputs, ember_input_new_for_bytes (bytes, "input", job));
+  sources = ember_discover (builder, inputs, NULL, error);
+
+  return sources != NULL;
+}
+
+void
+ember_fuzz_add_scratch_file (EmberScratch *scratch, const char *entry, GBytes *bytes, EmberJob *job)
 {
   g_autoptr (EmberInput) input = ember_input_new_for_bytes (bytes, "member", job);
   g_autoptr (EmberReader) content = ember_input_open_part (input, 0, g_bytes_get_size (bytes));
@@ -73,7 +104,7 @@ add_member (EmberScratch *scratch, EmberSlice member, EmberJob *job)
   g_autofree char *entry = g_strdup_printf ("trace/%.*s", (int) name.length, name.text);
   g_autoptr (GBytes) bytes = g_bytes_new (member.text, member.length);
 
-  add_file (scratch, entry, bytes, job);
+  ember_fuzz_add_scratch_file (scratch, entry, bytes, job);
 }
 
 static EmberScratch *
@@ -100,32 +131,48 @@ unpack_bundle (GBytes *bytes, EmberJob *job)
   return scratch;
 }
 
-static gboolean
-run_folder (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+static EmberProfile *
+load_folder (const char *format, GBytes *bytes, EmberJob *job, GError **error)
 {
   g_autoptr (EmberScratch) scratch = unpack_bundle (bytes, job);
-  EmberInput *input = ember_input_new_for_scratch (scratch, "trace", "input", job, error);
-  EmberLoadOptions options = { .input_format = self->name };
 
-  return input != NULL && run_input (input, &options, bytes, job, error);
+  return load (ember_input_new_for_scratch (scratch, "trace", "input", job, error),
+               &(EmberLoadOptions){ format }, job, error);
+}
+
+static gboolean
+run_uftrace (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+{
+  return ember_fuzz_check_profile (load_folder ("uftrace", bytes, job, error));
+}
+
+static gboolean
+run_ctf_decoder (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+{
+  return ember_fuzz_check_profile (load_folder ("ctf", bytes, job, error));
 }
 
 /* A bundle of perf.data, and of the files that name and unwind its addresses. */
 static gboolean
-run_perf_data (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+run_perf_bundle (GBytes *bytes, EmberJob *job, GError **error)
 {
   g_autoptr (EmberScratch) scratch = unpack_bundle (bytes, job);
   g_autofree char *folder = g_build_filename (ember_scratch_get_path (scratch), "trace", NULL);
   EmberInput *input = ember_input_new_for_scratch (scratch, "trace/data", "input", job, error);
   EmberLoadOptions options = { "perf", (const char *[]){ folder, NULL } };
 
-  return input != NULL && run_input (input, &options, bytes, job, error);
+  return ember_fuzz_check_profile (load (input, &options, job, error));
 }
 
-/* Starting the decoder takes far longer than all else, so two targets leave it out. This one ends
- * before it. */
 static gboolean
-run_ctf_packets (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+run_perf_data (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+{
+  return ember_fuzz_has_prefix (bytes, EMBER_FUZZ_BUNDLE_MARK) ? run_perf_bundle (bytes, job, error)
+                                                               : run_as ("perf", bytes, job, error);
+}
+
+static gboolean
+run_ctf_packets (GBytes *bytes, EmberJob *job, GError **error)
 {
   g_autoptr (EmberScratch) scratch = unpack_bundle (bytes, job);
   g_autoptr (EmberInput) input = ember_input_new_for_scratch (scratch, "trace", "input", job, error);
@@ -155,39 +202,44 @@ read_ctf_records (EmberInput *input, EmberBuilder *builder, EmberSymbolizer *sym
   while (ember_ctf_read_record (feed, &record, &text))
     if (record.kind <= EMBER_CTF_TOP_EXIT)
       ember_ctf_calls_add_call (calls, &record, text);
+    else if (record.kind == EMBER_CTF_MARKER)
+      ember_ctf_calls_add_marker (calls, &record, text);
     else if (record.kind <= EMBER_CTF_UNLOAD)
       ember_ctf_calls_add_module (calls, &record, text);
-    else if (record.kind <= EMBER_CTF_INTERRUPT_EXIT)
+    else if (record.kind <= EMBER_CTF_TIMER_EXIT)
       ember_ctf_kernel_add (kernel, &record, text);
 
   ember_ctf_calls_finish (calls);
+  ember_ctf_kernel_write_wakeups (kernel, builder);
   ember_symbolizer_report (symbolizer);
   ember_ctf_calls_free (calls);
   ember_ctf_kernel_free (kernel);
 }
 
-/* This one begins after the decoder, with a bundle of its output and a listing from nm. */
 static gboolean
-run_ctf_records (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+run_ctf_records (GBytes *bytes, EmberJob *job, GError **error)
 {
-  g_autoptr (EmberScratch) scratch = unpack_bundle (bytes, job);
-  g_autofree char *listing = g_build_filename (ember_scratch_get_path (scratch), "trace", "demo.nm", NULL);
-  g_autoptr (EmberInput) input = ember_input_new_for_scratch (scratch, "trace/records", "input", job, error);
+  g_autoptr (EmberInput) input = ember_input_new_for_bytes (bytes, "input", job);
   g_autoptr (EmberBuilder) builder = ember_builder_new (job);
   g_autoptr (EmberSymbolizer) symbolizer = NULL;
 
-  if (input == NULL)
-    return FALSE;
-
   ember_builder_add_input (builder, "input");
   ember_builder_add_format (builder, "ctf", "LTTng trace");
-  symbolizer = ember_symbolizer_new (builder, (const char *[]){ listing, NULL }, EMBER_ADDRESS_ENTRY, error);
+  symbolizer = ember_symbolizer_new (builder, NULL, EMBER_ADDRESS_ENTRY, error);
   if (symbolizer == NULL)
     return FALSE;
 
-  if (!ember_input_is_folder (input))
-    read_ctf_records (input, builder, symbolizer);
-  return ember_fuzz_use_profile (ember_builder_finish (builder, error), g_bytes_hash (bytes), job);
+  read_ctf_records (input, builder, symbolizer);
+  return ember_fuzz_check_profile (ember_builder_finish (builder, error));
+}
+
+/* Starting the decoder takes far longer than all else, so this leaves it out. A bundle goes to the code
+ * before the decoder; other bytes stand for its output. */
+static gboolean
+run_ctf (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+{
+  return ember_fuzz_has_prefix (bytes, EMBER_FUZZ_BUNDLE_MARK) ? run_ctf_packets (bytes, job, error)
+                                                               : run_ctf_records (bytes, job, error);
 }
 
 /* An ELF file or a listing from nm names a sample at each of some addresses. */
@@ -203,7 +255,7 @@ run_symbols (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError *
       ember_sample_writer_new (builder, ember_builder_add_thread (builder, NULL, NULL), FALSE);
   EmberLocation location = { 0 };
 
-  add_file (scratch, "program", bytes, job);
+  ember_fuzz_add_scratch_file (scratch, "program", bytes, job);
   symbolizer = ember_symbolizer_new (builder, (const char *[]){ path, NULL },
                                      ember_fuzz_pick (&dice, EMBER_ADDRESS_INSIDE + 1), error);
   if (symbolizer == NULL)
@@ -222,40 +274,57 @@ run_symbols (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError *
     }
 
   ember_symbolizer_report (symbolizer);
-  return ember_fuzz_use_profile (ember_builder_finish (builder, error), dice, job);
+  return ember_fuzz_check_profile (ember_builder_finish (builder, error));
+}
+
+/* A file of any format, a bundle from uftrace, or options for a fixed profile. */
+static gboolean
+run_analysis (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+{
+  g_autoptr (EmberInput) input = ember_input_new_for_bytes (bytes, "input", job);
+  guint32 dice = g_bytes_hash (bytes);
+
+  if (ember_fuzz_has_prefix (bytes, "--"))
+    return ember_fuzz_use_options (bytes, job, error);
+  if (ember_fuzz_has_prefix (bytes, EMBER_FUZZ_BUNDLE_MARK))
+    return ember_fuzz_use_profile (load_folder ("uftrace", bytes, job, error), dice, job);
+
+  if (ember_formats_matches (ember_formats_find ("stackprof", NULL), input))
+    ember_fuzz_use_stackprof (input, dice, job);
+  return ember_fuzz_use_profile (load (ember_input_ref (input), NULL, job, error), dice, job);
 }
 
 const EmberFuzzTarget *
 ember_fuzz_get_targets (void)
 {
   static const EmberFuzzTarget targets[] = {
-    { "android", run_forced, ember_fuzz_add_files },
-    { "callgrind", run_forced, ember_fuzz_add_files },
-    { "cpuprofile", run_forced, ember_fuzz_add_files },
-    { "ctf", run_folder, ember_fuzz_add_folders },
-    { "ctf-packets", run_ctf_packets, ember_fuzz_add_ctf_traces },
-    { "ctf-records", run_ctf_records, ember_fuzz_add_ctf_records },
-    { "detect", run_detected, ember_fuzz_add_containers },
-    { "erlang", run_forced, ember_fuzz_add_files },
-    { "folded", run_forced, ember_fuzz_add_files },
-    { "gecko", run_forced, ember_fuzz_add_files },
-    { "jfr", run_forced, ember_fuzz_add_files },
-    { "options", ember_fuzz_run_options, ember_fuzz_add_options },
-    { "perf", run_forced, ember_fuzz_add_files },
-    { "perf-data", run_perf_data, ember_fuzz_add_perf_data },
-    { "perf-unwind", run_perf_data, ember_fuzz_add_perf_dumps },
-    { "perfetto", run_forced, ember_fuzz_add_files },
-    { "pprof", run_forced, ember_fuzz_add_files },
-    { "pstats", run_forced, ember_fuzz_add_files },
-    { "simpleperf", run_forced, ember_fuzz_add_files },
-    { "speedscope", run_forced, ember_fuzz_add_files },
-    { "stackprof", run_stackprof, ember_fuzz_add_files },
-    { "stacks-text", run_forced, ember_fuzz_add_files },
-    { "symbols", run_symbols, ember_fuzz_add_symbols },
-    { "systrace", run_forced, ember_fuzz_add_files },
-    { "sysprof", run_forced, ember_fuzz_add_files },
-    { "trace-event", run_forced, ember_fuzz_add_files },
-    { "uftrace", run_folder, ember_fuzz_add_folders },
+    { "android", "loaders/android", 3072, run_forced, ember_fuzz_add_files },
+    { "callgrind", "loaders/callgrind", 768, run_forced, ember_fuzz_add_files },
+    { "ctf", "loaders/ctf", 2048, run_ctf, ember_fuzz_add_ctf_parts },
+    { "ctf-decoder", "loaders/ctf", 32768, run_ctf_decoder, ember_fuzz_add_ctf_traces },
+    { "detect", "io loaders", 768, run_detect, ember_fuzz_add_containers },
+    { "erlang", "loaders/erlang", 1536, run_forced, ember_fuzz_add_files },
+    { "folded", "loaders/folded", 384, run_forced, ember_fuzz_add_files },
+    { "gecko", "loaders/gecko", 1536, run_forced, ember_fuzz_add_files },
+    { "jfr", "loaders/jfr", 6400, run_forced, ember_fuzz_add_files },
+    { "options", "session analysis/query", 512, ember_fuzz_run_options, ember_fuzz_add_options },
+    { "perf-data", "loaders/perf/data", 12288, run_perf_data, ember_fuzz_add_perf_data },
+    { "perf-text", "loaders/perf", 1024, run_perf_text, ember_fuzz_add_perf_text },
+    { "perfetto", "loaders/perfetto loaders/kernel", 1024, run_forced, ember_fuzz_add_files },
+    { "pprof", "loaders/pprof", 2048, run_forced, ember_fuzz_add_files },
+    { "pstats", "loaders/pstats", 3072, run_forced, ember_fuzz_add_files },
+    { "simpleperf", "loaders/simpleperf", 1024, run_forced, ember_fuzz_add_files },
+    { "speedscope", "loaders/speedscope", 1024, run_forced, ember_fuzz_add_files },
+    { "stackprof", "loaders/stackprof", 2304, run_forced, ember_fuzz_add_files },
+    { "stacks-text", "loaders/stacks-text", 1024, run_forced, ember_fuzz_add_files },
+    { "symbols", "loaders/symbols", 8192, run_symbols, ember_fuzz_add_symbols },
+    { "sysprof", "loaders/sysprof", 2048, run_forced, ember_fuzz_add_files },
+    { "systrace", "loaders/systrace loaders/kernel", 2560, run_forced, ember_fuzz_add_files },
+    { "trace-event", "loaders/trace-event loaders/cpuprofile", 1408, run_trace_event,
+      ember_fuzz_add_trace_events },
+    { "uftrace", "loaders/uftrace", 8192, run_uftrace, ember_fuzz_add_uftrace },
+    { "unwind", "loaders/symbols", 512, ember_fuzz_run_unwind, ember_fuzz_add_unwind },
+    { "analysis", "loaders session", 8192, run_analysis, ember_fuzz_add_everything },
     { NULL },
   };
 
@@ -274,16 +343,23 @@ ember_fuzz_init (void)
   g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
 }
 
-gboolean
-ember_fuzz_run (const EmberFuzzTarget *target, const guint8 *data, gsize size)
+EmberJob *
+ember_fuzz_new_job (void)
 {
-  g_autoptr (GBytes) bytes = g_bytes_new (data, size);
-  g_autoptr (EmberJob) job = ember_job_new (NULL);
-  g_autoptr (GError) error = NULL;
-  gboolean is_accepted;
+  EmberJob *job = ember_job_new (NULL);
 
   ember_job_set_memory_budget (job, ember_memory_get_used () + HEADROOM_BYTES);
-  is_accepted = target->run (target, bytes, job, &error);
+  return job;
+}
+
+gboolean
+ember_fuzz_run (const EmberFuzzTarget *target, const guint8 *data, gsize size, EmberJob *job)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new (data, size);
+  g_autoptr (EmberJob) own_job = job != NULL ? ember_job_ref (job) : ember_fuzz_new_job ();
+  g_autoptr (GError) error = NULL;
+  gboolean is_accepted = target->run (target, bytes, own_job, &error);
+
   g_assert_true (is_accepted == (error == NULL));
   g_assert_true (is_accepted || g_utf8_validate (error->message, -1, NULL));
 

@@ -1,14 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The entry points for libFuzzer. EMBER_FUZZ_TARGET names the target; without one the names are listed. If
- * EMBER_FUZZ_SEEDS names a folder, the target's seeds are written there first. */
+/* The entry points for libFuzzer. EMBER_FUZZ_TARGET names the target; without one they are listed, each with
+ * its longest input and its folders. If EMBER_FUZZ_SEEDS names a folder, the target's seeds are written there
+ * first. EMBER_FUZZ_SECONDS ends the run by CPU time, which libFuzzer cannot. */
 
+#include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/times.h>
+#include <unistd.h>
 
 #include "ember-fuzz.h"
 
 #define EXAGGERATE_ONE_IN 5
+#define INPUTS_A_JOB 1024
 
 int LLVMFuzzerInitialize (int *argc, char ***argv);
 int LLVMFuzzerTestOneInput (const guint8 *data, gsize size);
@@ -16,7 +22,26 @@ gsize LLVMFuzzerCustomMutator (guint8 *data, gsize size, gsize max_size, guint d
 gsize LLVMFuzzerMutate (guint8 *data, gsize size, gsize max_size);
 
 static const EmberFuzzTarget *target;
+static gint64 max_ticks = G_MAXINT64;
 
+/* Starting a thread takes longer than an input does, and makes coverage differ between runs. So the loaders
+ * are told that there is one processor, and that no thread can start; they then do the work themselves. */
+int
+sched_getaffinity (pid_t pid, size_t cpusetsize, cpu_set_t *cpuset)
+{
+  CPU_ZERO_S (cpusetsize, cpuset);
+  CPU_SET_S (0, cpusetsize, cpuset);
+  return 0;
+}
+
+GThread *
+g_thread_try_new (const char *name, GThreadFunc func, gpointer data, GError **error)
+{
+  g_set_error_literal (error, G_THREAD_ERROR, G_THREAD_ERROR_AGAIN, "No threads while fuzzing");
+  return NULL;
+}
+
+/* They are named as libFuzzer names its own. */
 static void
 write_seeds (const char *folder)
 {
@@ -25,12 +50,13 @@ write_seeds (const char *folder)
   g_ptr_array_extend_and_steal (seeds, ember_fuzz_dup_findings (target));
   for (guint i = 0; i < seeds->len; i++)
     {
-      g_autofree char *path = g_strdup_printf ("%s/seed-%u", folder, i);
+      const char *data = g_bytes_get_data (seeds->pdata[i], NULL);
+      gsize size = MIN (g_bytes_get_size (seeds->pdata[i]), target->max_bytes);
+      g_autofree char *name = g_compute_checksum_for_data (G_CHECKSUM_SHA1, (const guint8 *) data, size);
+      g_autofree char *path = g_build_filename (folder, name, NULL);
       g_autoptr (GError) error = NULL;
-      gsize size;
-      const char *data = g_bytes_get_data (seeds->pdata[i], &size);
 
-      g_file_set_contents (path, data, (gssize) size, &error);
+      g_file_set_contents_full (path, data, (gssize) size, G_FILE_SET_CONTENTS_NONE, 0644, &error);
       g_assert_no_error (error);
     }
 }
@@ -49,19 +75,51 @@ LLVMFuzzerInitialize (int *argc, char ***argv)
   if (target->name == NULL)
     {
       for (target = ember_fuzz_get_targets (); target->name != NULL; target++)
-        g_print ("%s\n", target->name);
+        g_print ("%s %u %s\n", target->name, target->max_bytes, target->folders);
       exit (name == NULL ? EXIT_SUCCESS : EXIT_FAILURE);
     }
 
   if (g_getenv ("EMBER_FUZZ_SEEDS") != NULL)
     write_seeds (g_getenv ("EMBER_FUZZ_SEEDS"));
+  if (g_getenv ("EMBER_FUZZ_SECONDS") != NULL)
+    max_ticks = g_ascii_strtoll (g_getenv ("EMBER_FUZZ_SECONDS"), NULL, 10) * sysconf (_SC_CLK_TCK);
   return 0;
+}
+
+static gboolean
+has_time_left (void)
+{
+  struct tms used;
+
+  times (&used);
+  return used.tms_utime + used.tms_stime + used.tms_cutime + used.tms_cstime < max_ticks;
 }
 
 int
 LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
-  ember_fuzz_run (target, data, size);
+  static EmberJob *job;
+  static gulong n_runs, n_accepted;
+  static gboolean has_ended;
+
+  if (has_ended)
+    return 0;
+
+  if (n_runs++ % INPUTS_A_JOB == 0 || !ember_job_poll (job))
+    {
+      ember_job_unref (job);
+      job = ember_fuzz_new_job ();
+    }
+
+  n_accepted += ember_fuzz_run (target, data, size, job);
+
+  has_ended = !has_time_left ();
+  if (has_ended)
+    {
+      g_printerr ("accepted: %lu of %lu\n", n_accepted, n_runs);
+      raise (SIGUSR1); /* libFuzzer then prints its figures and ends. */
+    }
+
   return 0;
 }
 

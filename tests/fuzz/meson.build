@@ -12,6 +12,7 @@ fuzz_dep = declare_dependency(
     'ember-fuzz-options.c',
     'ember-fuzz-perf.c',
     'ember-fuzz-seeds.c',
+    'ember-fuzz-unwind.c',
     'ember-fuzz-use.c',
     'ember-fuzz.c',
     c_args: '-DEMBER_FUZZ_LIBRARY="@0@"'.format(seed_library.full_path()),

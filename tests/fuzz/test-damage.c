@@ -17,7 +17,7 @@ test_findings (gconstpointer target)
 
   for (guint i = 0; i < findings->len; i++)
     ember_fuzz_run (target, g_bytes_get_data (findings->pdata[i], NULL),
-                    g_bytes_get_size (findings->pdata[i]));
+                    g_bytes_get_size (findings->pdata[i]), NULL);
 }
 
 static void
@@ -26,12 +26,12 @@ damage (const EmberFuzzTarget *target, GBytes *seed, GRand *random)
   gint32 size = (gint32) g_bytes_get_size (seed);
   g_autofree guint8 *data = g_memdup2 (g_bytes_get_data (seed, NULL), size);
 
-  ember_fuzz_run (target, data, g_rand_int_range (random, 0, size));
+  ember_fuzz_run (target, data, g_rand_int_range (random, 0, size), NULL);
 
   for (gint32 i = g_rand_int_range (random, 0, MAX_CHANGES); i >= 0; i--)
     data[g_rand_int_range (random, 0, size)] ^=
         g_rand_boolean (random) ? 0xff : 1 << g_rand_int_range (random, 0, 8);
-  ember_fuzz_run (target, data, size);
+  ember_fuzz_run (target, data, size, NULL);
 }
 
 static void
@@ -43,7 +43,7 @@ exaggerate (const EmberFuzzTarget *target, GBytes *seed, GRand *random)
   for (gint32 i = g_rand_int_range (random, 0, MAX_CHANGES); i >= 0; i--)
     ember_fuzz_exaggerate (text, g_rand_int (random));
 
-  ember_fuzz_run (target, (const guint8 *) text->str, text->len);
+  ember_fuzz_run (target, (const guint8 *) text->str, text->len, NULL);
 }
 
 static void
@@ -54,8 +54,8 @@ test_fixtures (gconstpointer target)
   guint n_loaded = 0;
 
   for (guint i = 0; i < seeds->len; i++)
-    n_loaded +=
-        ember_fuzz_run (target, g_bytes_get_data (seeds->pdata[i], NULL), g_bytes_get_size (seeds->pdata[i]));
+    n_loaded += ember_fuzz_run (target, g_bytes_get_data (seeds->pdata[i], NULL),
+                                g_bytes_get_size (seeds->pdata[i]), NULL);
 
   /* Otherwise the damage would never get past the first check. */
   g_assert_cmpuint (n_loaded, >, 0);
