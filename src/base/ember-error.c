@@ -11,11 +11,17 @@ ember_error_quark (void)
 gboolean
 ember_fail (GError **error, EmberError code, const char *format, ...)
 {
+  g_autofree char *message = NULL;
+  g_autofree char *valid = NULL;
   va_list args;
 
   va_start (args, format);
-  g_propagate_error (error, g_error_new_valist (EMBER_ERROR, code, format, args));
+  message = g_strdup_vprintf (format, args);
   va_end (args);
+
+  /* Libraries quote the input in their messages byte for byte. */
+  valid = g_utf8_make_valid (message, -1);
+  g_propagate_error (error, g_error_new_literal (EMBER_ERROR, code, valid));
 
   return FALSE;
 }
