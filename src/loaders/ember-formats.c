@@ -14,26 +14,35 @@ ember_formats_get_all (void)
   return ember_loader_table;
 }
 
-const EmberLoader *
-ember_formats_find (const char *name, GError **error)
+static char *
+dup_known_names (void)
 {
-  g_autoptr (GString) known = g_string_new (NULL);
+  GString *known = g_string_new (NULL);
 
   for (const EmberLoader *const *each = ember_loader_table; *each != NULL; each++)
     {
       const EmberLoader *loader = *each;
-
-      if (g_str_equal (loader->id, name)
-          || (loader->variants != NULL && g_strv_contains (loader->variants, name)))
-        return loader;
 
       g_string_append_printf (known, "%s%s", known->len > 0 ? ", " : "", loader->id);
       for (gsize i = 0; loader->variants != NULL && loader->variants[i] != NULL; i++)
         g_string_append_printf (known, ", %s", loader->variants[i]);
     }
 
-  ember_fail (error, EMBER_ERROR_USAGE, _ ("Unknown input format “%s”. The formats are: %s"), name,
-              known->str);
+  return g_string_free (known, FALSE);
+}
+
+const EmberLoader *
+ember_formats_find (const char *name, GError **error)
+{
+  g_autofree char *known = NULL;
+
+  for (const EmberLoader *const *each = ember_loader_table; *each != NULL; each++)
+    if (g_str_equal ((*each)->id, name)
+        || ((*each)->variants != NULL && g_strv_contains ((*each)->variants, name)))
+      return *each;
+
+  known = dup_known_names ();
+  ember_fail (error, EMBER_ERROR_USAGE, _ ("Unknown input format “%s”. The formats are: %s"), name, known);
   return NULL;
 }
 
