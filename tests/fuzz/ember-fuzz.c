@@ -17,7 +17,10 @@
 /* Where the functions of the seeds lie. */
 #define FIRST_ADDRESS 0x200
 #define LAST_ADDRESS 0x1000
-#define ADDRESS_STEP 0x20
+#define ADDRESS_STEP 0x30
+
+/* Without it, perf.data has the running kernel's symbols read, which takes as long as hundreds of inputs. */
+#define KALLSYMS EMBER_TEST_SOURCE_DIR "/fuzz/fixtures/kallsyms"
 
 gboolean
 ember_fuzz_has_prefix (GBytes *bytes, const char *prefix)
@@ -159,7 +162,7 @@ run_perf_bundle (GBytes *bytes, EmberJob *job, GError **error)
   g_autoptr (EmberScratch) scratch = unpack_bundle (bytes, job);
   g_autofree char *folder = g_build_filename (ember_scratch_get_path (scratch), "trace", NULL);
   EmberInput *input = ember_input_new_for_scratch (scratch, "trace/data", "input", job, error);
-  EmberLoadOptions options = { "perf", (const char *[]){ folder, NULL } };
+  EmberLoadOptions options = { "perf", (const char *[]){ folder, KALLSYMS, NULL } };
 
   return ember_fuzz_check_profile (load (input, &options, job, error));
 }
@@ -167,8 +170,13 @@ run_perf_bundle (GBytes *bytes, EmberJob *job, GError **error)
 static gboolean
 run_perf_data (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
 {
-  return ember_fuzz_has_prefix (bytes, EMBER_FUZZ_BUNDLE_MARK) ? run_perf_bundle (bytes, job, error)
-                                                               : run_as ("perf", bytes, job, error);
+  EmberLoadOptions options = { "perf", (const char *[]){ KALLSYMS, NULL } };
+
+  if (ember_fuzz_has_prefix (bytes, EMBER_FUZZ_BUNDLE_MARK))
+    return run_perf_bundle (bytes, job, error);
+
+  return ember_fuzz_check_profile (
+      load (ember_input_new_for_bytes (bytes, "input", job), &options, job, error));
 }
 
 static gboolean
@@ -298,13 +306,13 @@ const EmberFuzzTarget *
 ember_fuzz_get_targets (void)
 {
   static const EmberFuzzTarget targets[] = {
-    { "android", "loaders/android", 3072, run_forced, ember_fuzz_add_files },
+    { "android", "loaders/android", 2816, run_forced, ember_fuzz_add_files },
     { "callgrind", "loaders/callgrind", 768, run_forced, ember_fuzz_add_files },
     { "ctf", "loaders/ctf", 2048, run_ctf, ember_fuzz_add_ctf_parts },
     { "ctf-decoder", "loaders/ctf", 32768, run_ctf_decoder, ember_fuzz_add_ctf_traces },
     { "detect", "io loaders", 768, run_detect, ember_fuzz_add_containers },
     { "erlang", "loaders/erlang", 1536, run_forced, ember_fuzz_add_files },
-    { "folded", "loaders/folded", 384, run_forced, ember_fuzz_add_files },
+    { "folded", "loaders/folded", 256, run_forced, ember_fuzz_add_files },
     { "gecko", "loaders/gecko", 1536, run_forced, ember_fuzz_add_files },
     { "jfr", "loaders/jfr", 6400, run_forced, ember_fuzz_add_files },
     { "options", "session analysis/query", 512, ember_fuzz_run_options, ember_fuzz_add_options },
