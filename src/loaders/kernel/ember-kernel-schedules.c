@@ -35,8 +35,9 @@ make_room (EmberKernelSchedules *self, const EmberKernelLog *log, EmberJob *job)
       }
 
   for (guint i = 0; i < self->n_tasks; i++)
-    ember_buffer_ensure (&self->by_task[i].changes,
-                         (self->by_task[i].thread != EMBER_NONE ? counts[i] : 1) * sizeof (EmberStateChange));
+    ember_buffer_grow (&self->by_task[i].changes,
+                       (self->by_task[i].thread != EMBER_NONE ? MAX (counts[i], 1) : 1)
+                           * sizeof (EmberStateChange));
 
   return TRUE;
 }

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-atrace-mark.h"
 #include "ember-atrace.h"
 #include "ember-kernel-schedules.h"
 #include "ember-memory.h"
@@ -175,6 +176,10 @@ report (const EmberKernel *self)
     ember_builder_warn (builder, "%s",
                         _ ("The kernel lost events, so some calls and states may be wrong. Record with a "
                            "larger buffer or fewer categories."));
+
+  ember_builder_advise (builder, EMBER_FEATURE_WAKEUPS,
+                        _ ("To follow waits, record the ftrace events “sched/sched_switch” and "
+                           "“sched/sched_waking”. The atrace category “sched” has both."));
 }
 
 static gboolean

@@ -1,4 +1,5 @@
 loader_sources += files(
+  'ember-atrace-mark.c',
   'ember-atrace.c',
   'ember-ftrace-line.c',
   'ember-ftrace-text.c',

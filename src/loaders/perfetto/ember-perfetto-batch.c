@@ -136,6 +136,29 @@ is_compressed (const EmberPerfettoPacket *packet)
          && ember_perfetto_is_compressed (packet->fields.whole);
 }
 
+/* FALSE if @packet does not go into the batch, because it is malformed or compressed. */
+static gboolean
+read_other (Storage *self, EmberPerfettoPackets *source, EmberPerfettoPacket *packet, EmberSlice bytes,
+            gsize *compressed_size)
+{
+  if (!read_packet (packet, bytes))
+    {
+      source->n_packets++;
+      source->n_malformed++;
+      return FALSE;
+    }
+
+  if (ember_outline_has (&packet->fields, EMBER_PACKET_TRACK_EVENT))
+    return TRUE;
+
+  if (is_compressed (packet))
+    *compressed_size = bytes.length;
+  else if (ember_outline_has (&packet->fields, EMBER_PACKET_FTRACE))
+    g_ptr_array_add (self->with_bundles, packet);
+
+  return *compressed_size == 0;
+}
+
 /* Reads whole packets off @bytes, and stops after a compressed one. Returns the size of that, or 0. */
 static gsize
 read_packets (Storage *self, EmberPerfettoPackets *source, EmberCursor *bytes)
@@ -146,24 +169,8 @@ read_packets (Storage *self, EmberPerfettoPackets *source, EmberCursor *bytes)
   gsize compressed_size = 0;
   EmberSlice content;
 
-  while (packet < end && ember_perfetto_take_packet (&rest, &content))
-    if (read_bare_call (packet, content))
-      packet++;
-    else if (!read_packet (packet, content))
-      {
-        source->n_packets++;
-        source->n_malformed++;
-      }
-    else if (ember_outline_has (&packet->fields, EMBER_PACKET_TRACK_EVENT))
-      packet++;
-    else if (is_compressed (packet))
-      {
-        compressed_size = content.length;
-        break;
-      }
-    else if (ember_outline_has (&packet->fields, EMBER_PACKET_FTRACE))
-      g_ptr_array_add (self->with_bundles, packet++);
-    else
+  while (packet < end && compressed_size == 0 && ember_perfetto_take_packet (&rest, &content))
+    if (read_bare_call (packet, content) || read_other (self, source, packet, content, &compressed_size))
       packet++;
 
   self->batch.n_packets = packet - self->packets;

@@ -2,7 +2,8 @@
 
 #include "ember-perfetto-bundles.h"
 
-#include "ember-atrace.h"
+#include "ember-atrace-mark.h"
+#include "ember-kernel.h"
 
 #define MAX_CPUS 65536
 #define IN_INTERRUPT (0x08 | 0x10)

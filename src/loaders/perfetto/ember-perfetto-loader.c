@@ -322,9 +322,6 @@ report (const Load *self)
 
   ember_builder_advise (builder, EMBER_FEATURE_STATES,
                         _ ("To tell running from waiting, record the ftrace event “sched/sched_switch”."));
-  ember_builder_advise (builder, EMBER_FEATURE_WAKEUPS,
-                        _ ("To follow waits, record the ftrace events “sched/sched_switch” and "
-                           "“sched/sched_waking”. The atrace category “sched” has both."));
 }
 
 static gboolean

@@ -5,6 +5,7 @@
 #include "ember-mapping.h"
 #include "ember-numbers.h"
 #include "ember-protobuf.h"
+#include "ember-sort.h"
 #include "ember-stacks.h"
 
 #define SIZE_BYTES 4
@@ -83,7 +84,7 @@ ensure_thread (EmberSimpleperfReport *self, guint32 tid)
 static gboolean
 read_frame (EmberSimpleperfReport *self, EmberSlice message)
 {
-  EmberCursor cursor = ember_cursor_over (message.text, message.length);
+  EmberCursor cursor = ember_protobuf_open (message);
   EmberProtobufField field;
   guint64 file = 0;
   guint32 symbol = 0;
@@ -103,7 +104,7 @@ read_frame (EmberSimpleperfReport *self, EmberSlice message)
 static gboolean
 read_sample (EmberSimpleperfReport *self, EmberSlice message)
 {
-  EmberCursor cursor = ember_cursor_over (message.text, message.length);
+  EmberCursor cursor = ember_protobuf_open (message);
   EmberSimpleperfRecord record = { 0 };
   EmberProtobufField field;
   guint64 event = 0;
@@ -135,22 +136,21 @@ read_sample (EmberSimpleperfReport *self, EmberSlice message)
 }
 
 static void
-read_switch (EmberSimpleperfReport *self, EmberSlice message)
+read_switch (EmberSimpleperfReport *self, const EmberProtobufMessage *message)
 {
   EmberSimpleperfRecord record = {
-    .time_ns = ember_saturate (ember_protobuf_get_integer (message, SWITCH_TIME)),
-    .event = ember_protobuf_get_integer (message, SWITCH_IS_ON) != 0 ? EMBER_SIMPLEPERF_SWITCH_ON
-                                                                     : EMBER_SIMPLEPERF_SWITCH_OFF,
+    .time_ns = ember_saturate (ember_protobuf_integer (message, SWITCH_TIME)),
+    .event = ember_protobuf_integer (message, SWITCH_IS_ON) != 0 ? EMBER_SIMPLEPERF_SWITCH_ON
+                                                                 : EMBER_SIMPLEPERF_SWITCH_OFF,
   };
 
-  g_array_append_val (ensure_thread (self, ember_protobuf_get_integer (message, SWITCH_TID))->records,
-                      record);
+  g_array_append_val (ensure_thread (self, ember_protobuf_integer (message, SWITCH_TID))->records, record);
 }
 
 static void
 read_file (EmberSimpleperfReport *self, EmberSlice message)
 {
-  EmberCursor cursor = ember_cursor_over (message.text, message.length);
+  EmberCursor cursor = ember_protobuf_open (message);
   File *file = g_new0 (File, 1);
   EmberProtobufField field;
 
@@ -179,23 +179,19 @@ replace_text (char **text, EmberSlice value)
 }
 
 static void
-read_thread (EmberSimpleperfReport *self, EmberSlice message)
+read_thread (EmberSimpleperfReport *self, const EmberProtobufMessage *message)
 {
-  EmberSimpleperfThread *thread = ensure_thread (self, ember_protobuf_get_integer (message, THREAD_TID));
-  EmberCursor cursor = ember_cursor_over (message.text, message.length);
-  EmberProtobufField field;
+  EmberSimpleperfThread *thread = ensure_thread (self, ember_protobuf_integer (message, THREAD_TID));
 
-  while (ember_protobuf_read_field (&cursor, &field))
-    if (field.number == THREAD_PID)
-      thread->pid = (guint32) field.value;
-    else if (field.number == THREAD_NAME && field.has_bytes)
-      replace_text (&thread->name, field.bytes);
+  thread->pid = (guint32) ember_protobuf_integer (message, THREAD_PID);
+  if (ember_protobuf_has (message, THREAD_NAME))
+    replace_text (&thread->name, ember_protobuf_bytes (message, THREAD_NAME));
 }
 
 static void
 read_meta (EmberSimpleperfReport *self, EmberSlice message)
 {
-  EmberCursor cursor = ember_cursor_over (message.text, message.length);
+  EmberCursor cursor = ember_protobuf_open (message);
   EmberProtobufField field;
 
   while (ember_protobuf_read_field (&cursor, &field))
@@ -205,39 +201,28 @@ read_meta (EmberSimpleperfReport *self, EmberSlice message)
       replace_text (&self->package, field.bytes);
 }
 
-static gboolean
-is_well_formed (EmberSlice message)
-{
-  EmberCursor cursor = ember_cursor_over (message.text, message.length);
-  EmberProtobufField field;
-
-  while (ember_protobuf_read_field (&cursor, &field))
-    continue;
-
-  return !cursor.overrun;
-}
-
 /* A kind of record that is not known is no error. */
 static gboolean
 read_record (EmberSimpleperfReport *self, EmberCursor record)
 {
+  EmberProtobufMessage message;
   EmberProtobufField field;
 
   if (!ember_protobuf_read_field (&record, &field) || !field.has_bytes)
     return FALSE;
   if (field.number == RECORD_SAMPLE)
     return read_sample (self, field.bytes);
-  if (!is_well_formed (field.bytes))
+  if (!ember_protobuf_index (&message, field.bytes))
     return FALSE;
 
   if (field.number == RECORD_SWITCH)
-    read_switch (self, field.bytes);
+    read_switch (self, &message);
   else if (field.number == RECORD_LOSSES)
-    self->n_lost = ember_saturate (ember_protobuf_get_integer (field.bytes, LOSSES_LOST));
+    self->n_lost = ember_saturate (ember_protobuf_integer (&message, LOSSES_LOST));
   else if (field.number == RECORD_FILE)
     read_file (self, field.bytes);
   else if (field.number == RECORD_THREAD)
-    read_thread (self, field.bytes);
+    read_thread (self, &message);
   else if (field.number == RECORD_META)
     read_meta (self, field.bytes);
 
@@ -286,8 +271,13 @@ ember_simpleperf_report_new (EmberBuilder *builder, EmberReader *reader)
   ember_trie_init (&self->stacks);
 
   read_records (self, reader);
-  for (guint i = 0; i < self->threads->len && ember_job_poll (ember_builder_get_job (builder)); i++)
-    g_array_sort (((EmberSimpleperfThread *) g_ptr_array_index (self->threads, i))->records, compare_records);
+  for (guint i = 0; i < self->threads->len; i++)
+    {
+      const GArray *records = ((EmberSimpleperfThread *) g_ptr_array_index (self->threads, i))->records;
+
+      ember_sort (records->data, records->len, sizeof (EmberSimpleperfRecord), compare_records,
+                  ember_builder_get_job (builder));
+    }
 
   return self;
 }

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-numbers.h"
+#include "ember-sort.h"
 
 #define VERSION 1U
 #define HEADER_SIZE 256
@@ -118,9 +119,9 @@ compare_records (gconstpointer a, gconstpointer b)
 }
 
 void
-ember_sysprof_capture_sort (EmberSysprofCapture *self)
+ember_sysprof_capture_sort (EmberSysprofCapture *self, EmberJob *job)
 {
-  g_ptr_array_sort (self->records, compare_records);
+  ember_sort (self->records->pdata, self->records->len, sizeof (gpointer), compare_records, job);
 }
 
 EmberSysprofRecord

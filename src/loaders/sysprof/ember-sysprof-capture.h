@@ -55,7 +55,7 @@ EmberSysprofCapture *ember_sysprof_capture_new (EmberInput *input, GError **erro
 void ember_sysprof_capture_free (EmberSysprofCapture *self);
 
 /* The records are in the order of the file until this puts them in that of time. */
-void ember_sysprof_capture_sort (EmberSysprofCapture *self);
+void ember_sysprof_capture_sort (EmberSysprofCapture *self, EmberJob *job);
 EmberSysprofRecord ember_sysprof_capture_get (const EmberSysprofCapture *self, gsize index);
 
 /* The pieces of the embedded file @path, joined; NULL if there are none. Ask before sorting. */

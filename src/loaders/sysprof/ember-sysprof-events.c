@@ -375,7 +375,7 @@ ember_sysprof_write_events (EmberBuilder *builder, EmberSysprofCapture *capture,
   Load self = { builder, names, ember_label_writer_new (builder), process_names, threads, counters };
 
   survey (&self, capture);
-  ember_sysprof_capture_sort (capture);
+  ember_sysprof_capture_sort (capture, ember_builder_get_job (builder));
   for (gsize i = 0; i < capture->n_records && may_go_on (&self, i); i++)
     self.n_malformed += !add_record (&self, ember_sysprof_capture_get (capture, i));
 

@@ -249,9 +249,6 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
   ember_damage_warn (damage, builder, NULL);
   ember_builder_advise (builder, EMBER_FEATURE_STATES,
                         _ ("To tell running from waiting, record with the atrace category “sched”."));
-  ember_builder_advise (builder, EMBER_FEATURE_WAKEUPS,
-                        _ ("To follow waits, record the ftrace events “sched/sched_switch” and "
-                           "“sched/sched_waking”. The atrace category “sched” has both."));
   return TRUE;
 }
 
