@@ -17,6 +17,7 @@ PID = 1000
 INTERVAL_NS = 1000 * SAMPLE_INTERVAL_US
 CODE_START = 0x400000
 METHOD_BYTES = 64
+FUNCTIONS_PER_FILE = 50
 
 
 def write_simpleperf(path: Path, n_samples: int) -> None:
@@ -83,22 +84,43 @@ def write_jstack(path: Path, n_stacks: int) -> None:
 
 
 def list_edges(n_functions: int) -> list[list[tuple[int, int]]]:
-    """By function, its callees and their weights. They come later in the list, so nothing recurses."""
+    """By function, its callees and their weights. One may be anywhere, and the others are near the caller.
+
+    They come later in the list, so nothing recurses.
+    """
     chance = random.Random(1)
-    return [[(chance.randrange(caller + 1, n_functions), 1 + chance.getrandbits(10))
-             for _ in range(N_CALLEES if caller + 1 < n_functions else 0)] for caller in range(n_functions)]
+    reaches = [n_functions] + [FUNCTIONS_PER_FILE] * (N_CALLEES - 1)
+    return [[(chance.randrange(caller + 1, min(caller + reach, n_functions)), 1 + chance.getrandbits(10))
+             for reach in reaches if caller + 1 < n_functions] for caller in range(n_functions)]
+
+
+def name_file(function: int) -> str:
+    return f"part{function // FUNCTIONS_PER_FILE:05}"
 
 
 def write_callgrind(path: Path, n_functions: int) -> None:
+    """As Valgrind does, it gives each name once, and then only its number."""
+    named: set[str] = set()
+
+    def compress(number: int, name: str) -> str:
+        is_new = name not in named
+        named.add(name)
+        return f"({number + 1}) {name}" if is_new else f"({number + 1})"
+
+    def place(function: int, file_key: str, name_key: str) -> str:
+        return (f"{file_key}={compress(function // FUNCTIONS_PER_FILE, name_file(function) + '.c')}\n"
+                f"{name_key}={compress(function, f'step{function:07}')}\n")
+
     with path.open("w") as output:
         output.write("# callgrind format\nevents: Ir\n")
         for caller, callees in enumerate(list_edges(n_functions)):
-            output.write(f"fl=app.c\nfn=step{caller:07}\n10 {1 + caller % 1000}\n")
-            output.writelines(f"cfn=step{callee:07}\ncalls=1 10\n11 {weight}\n" for callee, weight in callees)
+            output.write(f"{place(caller, 'fl', 'fn')}10 {1 + caller % 1000}\n")
+            for callee, weight in callees:
+                output.write(f"{place(callee, 'cfi', 'cfn')}calls=1 10\n11 {weight}\n")
 
 
 def write_pstats(path: Path, n_functions: int) -> None:
-    keys = [("app.py", i + 1, f"step{i:07}") for i in range(n_functions)]
+    keys = [(f"{name_file(i)}.py", 1 + i % FUNCTIONS_PER_FILE, f"step{i:07}") for i in range(n_functions)]
     callers: list[dict[tuple[str, int, str], tuple[int, int, float, float]]] = [{} for _ in keys]
     for caller, callees in enumerate(list_edges(n_functions)):
         for callee, weight in callees:

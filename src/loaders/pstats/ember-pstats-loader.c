@@ -41,7 +41,8 @@ typedef struct
 {
   EmberBuilder *builder;
   const EmberPythonData *data;
-  guint8 *is_read; /* by value: the dictionaries of callers that were used */
+  guint8 *is_read;      /* by value: the dictionaries of callers that were used */
+  EmberFrameId *frames; /* by value: of the keys met so far, which the edges share with the functions */
   guint32 wall;
   guint32 samples; /* EMBER_NONE unless the sampler wrote it */
   gboolean has_untimed_edges;
@@ -95,6 +96,23 @@ add_frame (Load *self, const EmberPythonValue *key)
   frame.file = ember_builder_add_string (self->builder, file, -1);
   frame.first_line = ember_to_line (line);
   return ember_builder_add_frame (self->builder, &frame);
+}
+
+static gsize
+get_index (const Load *self, const EmberPythonValue *value)
+{
+  return value - &g_array_index (self->data->values, EmberPythonValue, 0);
+}
+
+static EmberFrameId
+ensure_frame (Load *self, const EmberPythonValue *key)
+{
+  EmberFrameId *frame = &self->frames[get_index (self, key)];
+
+  if (*frame == EMBER_FRAME_NONE)
+    *frame = add_frame (self, key);
+
+  return *frame;
 }
 
 static gboolean
@@ -164,7 +182,7 @@ add_callers (Load *self, EmberFrameId callee, const EmberPythonValue *callers, c
 {
   for (guint32 i = 0; i < callers->n_items && ember_job_poll (ember_builder_get_job (self->builder)); i += 2)
     {
-      EmberFrameId caller = add_frame (self, get_item (self, callers, i));
+      EmberFrameId caller = ensure_frame (self, get_item (self, callers, i));
 
       self->n_entries++;
       if (caller == EMBER_FRAME_NONE
@@ -193,7 +211,7 @@ add_samples (Load *self, EmberFrameId frame, const EmberPythonValue *key, const 
 static gboolean
 claim_callers (Load *self, const EmberPythonValue *callers)
 {
-  guint8 *is_read = &self->is_read[callers - &g_array_index (self->data->values, EmberPythonValue, 0)];
+  guint8 *is_read = &self->is_read[get_index (self, callers)];
 
   if (callers->kind != EMBER_PYTHON_DICT || *is_read)
     return FALSE;
@@ -212,7 +230,7 @@ add_function (Load *self, const EmberPythonValue *key, const EmberPythonValue *v
       || !claim_callers (self, get_item (self, value, N_FIGURES)))
     return FALSE;
 
-  count.frame = add_frame (self, key);
+  count.frame = ensure_frame (self, key);
   if (count.frame == EMBER_FRAME_NONE)
     return FALSE;
 
@@ -265,6 +283,7 @@ pstats_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *o
   g_autoptr (EmberReader) reader = ember_input_open (input);
   g_auto (EmberPythonData) data = { 0 };
   g_autofree guint8 *is_read = NULL;
+  g_autofree EmberFrameId *frames = NULL;
   Load load = { builder, &data };
   const EmberPythonValue *profile;
   gboolean has_functions = FALSE;
@@ -274,6 +293,7 @@ pstats_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *o
 
   profile = &g_array_index (data.values, EmberPythonValue, 0);
   load.is_read = is_read = g_new0 (guint8, data.values->len);
+  load.frames = frames = g_new0 (EmberFrameId, data.values->len);
   add_metrics (&load, profile);
 
   for (guint32 i = 0; profile->kind == EMBER_PYTHON_DICT && i < profile->n_items
