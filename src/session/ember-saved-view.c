@@ -189,8 +189,10 @@ read_options (const Reader *self, GError **error)
     {
       if (!g_hash_table_add (seen, keys[i]))
         ember_fail (&cause, EMBER_ERROR_DAMAGED, _ ("It stands twice; call the second “%s.2”"), keys[i]);
+      else
+        read_key (self, keys[i], &cause);
 
-      if (cause != NULL || !read_key (self, keys[i], &cause))
+      if (cause != NULL)
         /* Translators: the name of an option, and what is wrong with it. */
         return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("The view is damaged at “%s”: %s"), keys[i],
                            cause->message);
