@@ -15,6 +15,13 @@ static const char script[] =
     "@main 0+main 10+parse 20+read 25~blocked 40~running 45- 50- 60+parse 65+parse 70- 80- "
     "90+draw 95- 100- @io 5+main 15+read 30- 85-";
 
+static const char plain_view[] = "[Emberline View]\nversion=1\n[Options]\nnote=Why?\\nSee.\n"
+                                 "file=view.emberline\nthread=main\nthread.2=db\nhide=^malloc$\n"
+                                 "bottom-up=true\n[Fingerprints]\nfile=11-0000000000000000\n";
+static const char chart_view[] = "[Emberline View]\nversion=1\n[Options]\nfile=100%25 new\nbase=old\n"
+                                 "sort=total\nview=chart\nno-icicle=true\nvisible=1ms:2ms\n"
+                                 "select-path=main;a\\\\;b\n[Fingerprints]\n";
+
 void
 ember_fuzz_add_options (const EmberFuzzTarget *target, GPtrArray *seeds)
 {
@@ -28,12 +35,8 @@ ember_fuzz_add_options (const EmberFuzzTarget *target, GPtrArray *seeds)
     "--function=parse\n--call-path=main;parse\n--band=1ns:30ns\n--view=hotcold\n--color-by=module",
     "--view=chart\n--range=0,02us:\n--max-nodes=2\n--min-share=0.5%\n--node-filter=a\n--no-compare",
     "--split-by=key\n--label=key=value\n--marker=frame\n--follow-waits\n--hide-idle\n--own-code",
-    "[Emberline "
-    "View]\nversion=1\n[Options]\nnote=Why?\\nSee.\nfile=view.emberline\nthread=main\nthread.2=db\n"
-    "hide=^malloc$\nbottom-up=true\n[Fingerprints]\nfile=11-0000000000000000\n",
-    "[Emberline View]\nversion=1\n[Options]\nfile=100%25 "
-    "new\nbase=old\nsort=total\nview=chart\nno-icicle=true\n"
-    "visible=1ms:2ms\nselect-path=main;a\\\\;b\n[Fingerprints]\n",
+    plain_view,
+    chart_view,
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (lines); i++)
