@@ -19,7 +19,8 @@ struct _EmberDiskFile
   EmberDiskFile *folder;
   char *path;
   struct stat status;
-  int fd; /* -1 if too many descriptors are kept already */
+  gint64 opened_us; /* on the wall clock */
+  int fd;           /* -1 if too many descriptors are kept already */
 };
 
 static int n_kept_descriptors;
@@ -53,6 +54,7 @@ file_new (EmberDiskFile *folder, const char *path)
 
   self->folder = start != NULL ? ember_disk_file_ref (start) : NULL;
   self->path = skips_folder ? g_build_filename (folder->path, path, NULL) : g_strdup (path);
+  self->opened_us = g_get_real_time ();
   self->fd = -1;
 
   return self;
@@ -144,6 +146,51 @@ ember_disk_file_get_size (EmberDiskFile *self)
   return S_ISREG (self->status.st_mode) ? self->status.st_size : 0;
 }
 
+/* A time in the future is that of a server with another clock, and says nothing. */
+gboolean
+ember_disk_file_is_newer_than (EmberDiskFile *self, EmberDiskFile *folder)
+{
+  double changed_us =
+      (double) self->status.st_ctim.tv_sec * G_USEC_PER_SEC + (double) self->status.st_ctim.tv_nsec / 1000;
+
+  return S_ISREG (self->status.st_mode) && changed_us > (double) folder->opened_us + 1
+         && changed_us <= (double) self->opened_us;
+}
+
+static gboolean
+check_identity (const EmberDiskFile *self, const struct stat *now, GError **error)
+{
+  if (now->st_dev == self->status.st_dev && now->st_ino == self->status.st_ino)
+    return TRUE;
+
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG,
+                       _ ("The file was replaced while it was read. Open it again"));
+  return FALSE;
+}
+
+static EmberDiskFileState
+get_state (const EmberDiskFile *self, const struct stat *now)
+{
+  return (EmberDiskFileState){
+    .has_changed =
+        S_ISREG (now->st_mode)
+        && (now->st_size != self->status.st_size || now->st_mtim.tv_sec != self->status.st_mtim.tv_sec
+            || now->st_mtim.tv_nsec != self->status.st_mtim.tv_nsec),
+    .size = now->st_size,
+  };
+}
+
+/* A path that leads nowhere leaves `now` as the identity of no file. */
+gboolean
+ember_disk_file_check_path (EmberDiskFile *self, const char *path, EmberDiskFileState *state, GError **error)
+{
+  struct stat now = { 0 };
+
+  stat (path, &now);
+  *state = get_state (self, &now);
+  return check_identity (self, &now, error);
+}
+
 /* Returns a new descriptor of the file that was first opened, or -1. */
 static int
 reopen (const EmberDiskFile *self, GError **error)
@@ -151,12 +198,10 @@ reopen (const EmberDiskFile *self, GError **error)
   struct stat status;
   int fd = open_path (self, &status, error);
 
-  if (fd < 0 || (status.st_dev == self->status.st_dev && status.st_ino == self->status.st_ino))
+  if (fd < 0 || check_identity (self, &status, error))
     return fd;
 
   close (fd);
-  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG,
-                       _ ("The file was replaced while it was read. Open it again"));
   return -1;
 }
 
@@ -173,12 +218,7 @@ ember_disk_file_read (EmberDiskFile *self, guint64 offset, gpointer buffer, gsiz
 
   got = TEMP_FAILURE_RETRY (pread (fd, buffer, size, (off_t) offset));
   if (got >= 0 && fstat (fd, &now) == 0)
-    {
-      state->size = now.st_size;
-      state->has_changed = now.st_size != self->status.st_size
-                           || now.st_mtim.tv_sec != self->status.st_mtim.tv_sec
-                           || now.st_mtim.tv_nsec != self->status.st_mtim.tv_nsec;
-    }
+    *state = get_state (self, &now);
   else
     {
       ember_fail_errno (error, errno);

@@ -22,6 +22,9 @@ gboolean ember_disk_file_is_folder (EmberDiskFile *self);
 /* As it was when the file was opened; 0 for a folder. */
 guint64 ember_disk_file_get_size (EmberDiskFile *self);
 
+/* Whether the file was written, or moved to its place, after @folder was opened. */
+gboolean ember_disk_file_is_newer_than (EmberDiskFile *self, EmberDiskFile *folder);
+
 /* What was found right after a read. */
 typedef struct
 {
@@ -32,6 +35,10 @@ typedef struct
 /* Returns the number of bytes read, or -1. */
 gssize ember_disk_file_read (EmberDiskFile *self, guint64 offset, gpointer buffer, gsize size,
                              EmberDiskFileState *state, GError **error);
+
+/* Fails unless @path leads to this file. */
+gboolean ember_disk_file_check_path (EmberDiskFile *self, const char *path, EmberDiskFileState *state,
+                                     GError **error);
 
 /* The names in a folder, in byte order. */
 GStrv ember_disk_file_list (EmberDiskFile *self, GError **error);

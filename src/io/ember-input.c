@@ -16,7 +16,7 @@ struct _EmberInput
   char *name;
   char *path;
   EmberDiskFile *file; /* NULL for bytes in memory */
-  EmberInput *folder;  /* if it was opened as an entry of one */
+  EmberInput *opener;  /* the folder, or the file in this folder, through which it was opened; or NULL */
   EmberScratch *scratch;
   GBytes *bytes;
   guint64 size;
@@ -44,20 +44,30 @@ note_damage (EmberInput *self, char *damage)
     g_free (damage);
 }
 
+static const char *
+get_change_sentence (void)
+{
+  return _ ("The file changed while it was read, so what is shown may be incomplete or mix two "
+            "versions. Open it again once it is written.");
+}
+
 /* A folder that is one trace is damaged if one of its files is. */
+static void
+note_change_in_openers (EmberInput *self, const char *sentence)
+{
+  for (EmberInput *opener = self->opener; opener != NULL; opener = opener->opener)
+    note_damage (opener, g_strdup_printf ("%s: %s", self->name, sentence));
+}
+
 static void
 note_change (EmberInput *self, guint64 size)
 {
-  g_autofree char *sentence =
-      size < self->size
-          ? g_strdup_printf (_ ("The file shrank while it was read, and ends after %lu bytes."),
-                             (gulong) size)
-          : g_strdup (_ ("The file changed while it was read, so what is shown may be incomplete or mix two "
-                         "versions. Open it again once it is written."));
+  char *sentence = size < self->size ? g_strdup_printf (
+                       _ ("The file shrank while it was read, and ends after %lu bytes."), (gulong) size)
+                                     : g_strdup (get_change_sentence ());
 
-  if (self->folder != NULL)
-    note_damage (self->folder, g_strdup_printf ("%s: %s", self->name, sentence));
-  note_damage (self, g_steal_pointer (&sentence));
+  note_change_in_openers (self, sentence);
+  note_damage (self, sentence);
 }
 
 gsize
@@ -228,7 +238,7 @@ input_clear (gpointer data)
   g_free (self->name);
   g_free (self->path);
   g_clear_pointer (&self->file, ember_disk_file_unref);
-  g_clear_pointer (&self->folder, ember_input_unref);
+  g_clear_pointer (&self->opener, ember_input_unref);
   g_clear_pointer (&self->scratch, ember_scratch_unref);
   g_clear_pointer (&self->bytes, g_bytes_unref);
   if (self->head != NULL)
@@ -260,6 +270,21 @@ const char *
 ember_input_get_path (EmberInput *self)
 {
   return self->path;
+}
+
+gboolean
+ember_input_check_path (EmberInput *self, GError **error)
+{
+  EmberDiskFileState state;
+
+  if (self->file == NULL)
+    return TRUE;
+  if (!ember_disk_file_check_path (self->file, self->path, &state, error))
+    return FALSE;
+
+  if (state.has_changed)
+    note_change (self, state.size);
+  return TRUE;
 }
 
 gboolean
@@ -367,8 +392,26 @@ ember_input_new_child (EmberInput *self, const char *name, GError **error)
     }
 
   child = input_new_for_file (ember_disk_file_open (self->file, name, error), path, full_name, self->job);
-  if (child != NULL)
-    child->folder = ember_input_ref (self);
+  if (child == NULL)
+    return NULL;
+
+  /* The file itself is whole, but it may not belong with those that were read before. */
+  child->opener = ember_input_ref (self);
+  if (ember_disk_file_is_newer_than (child->file, self->file))
+    note_change_in_openers (child, get_change_sentence ());
 
   return child;
+}
+
+EmberInput *
+ember_input_new_parent (EmberInput *self, GError **error)
+{
+  g_autofree char *path = g_path_get_dirname (self->path);
+  g_autoptr (EmberInput) parent = ember_input_new_for_path (path, path, self->job, error);
+
+  if (parent == NULL || !ember_input_check_path (self, error))
+    return NULL;
+
+  parent->opener = ember_input_ref (self);
+  return g_steal_pointer (&parent);
 }

@@ -30,6 +30,11 @@ const char *ember_input_get_name (EmberInput *self);
 
 /* On this machine, for libraries and programs that open files themselves; NULL for bytes in memory. */
 const char *ember_input_get_path (EmberInput *self);
+
+/* Call it once such a program has read the input. Fails if the path now leads to another file, and notes
+ * damage if this one was written to. */
+gboolean ember_input_check_path (EmberInput *self, GError **error);
+
 gboolean ember_input_is_folder (EmberInput *self);
 gboolean ember_input_is_compressed (EmberInput *self);
 
@@ -60,5 +65,8 @@ const char *ember_input_get_damage (EmberInput *self);
 /* A folder's entries: their names in byte order, and one of them. */
 GStrv ember_input_list (EmberInput *self, GError **error);
 EmberInput *ember_input_new_child (EmberInput *self, const char *name, GError **error);
+
+/* The folder that holds a file on disk. Damage in it counts as the file's. */
+EmberInput *ember_input_new_parent (EmberInput *self, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberInput, ember_input_unref)

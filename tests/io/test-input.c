@@ -230,6 +230,43 @@ test_vanishes (void)
   g_assert_true (ember_job_poll (job));
 }
 
+static void
+test_opened_by_another_program (void)
+{
+  g_autofree char *path = ember_test_write ("named", "first run", -1);
+  g_autoptr (EmberInput) input = ember_input_new_for_path (path, path, NULL, NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_true (ember_input_check_path (input, NULL));
+  g_assert_null (ember_input_get_damage (input));
+
+  g_assert_no_errno (truncate (path, 20));
+  g_assert_true (ember_input_check_path (input, NULL));
+  g_assert_nonnull (strstr (ember_input_get_damage (input), "changed while it was read"));
+
+  g_free (ember_test_write ("named", "other run", -1));
+  g_assert_false (ember_input_check_path (input, &error));
+  g_assert_nonnull (strstr (error->message, "was replaced"));
+  g_assert_null (ember_input_new_parent (input, NULL));
+}
+
+static void
+test_entry_of_another_run (void)
+{
+  g_autofree char *path = ember_test_write ("mixed/info", "first run", -1);
+  g_autoptr (EmberInput) input = ember_input_new_for_path (path, path, NULL, NULL);
+  g_autoptr (EmberInput) folder = ember_input_new_parent (input, NULL);
+
+  ember_input_unref (ember_input_new_child (folder, "info", NULL));
+  g_assert_null (ember_input_get_damage (input));
+
+  /* A file's times are as coarse as the kernel's tick. */
+  g_usleep (G_USEC_PER_SEC / 50);
+  g_free (ember_test_write ("mixed/records", "other run", -1));
+  ember_input_unref (ember_input_new_child (folder, "records", NULL));
+  g_assert_nonnull (strstr (ember_input_get_damage (input), "records: The file changed"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -253,6 +290,8 @@ main (int argc, char **argv)
   g_test_add_func ("/input/replaced", test_replaced);
   g_test_add_func ("/input/rewritten", test_rewritten);
   g_test_add_func ("/input/few-descriptors", test_few_descriptors);
+  g_test_add_func ("/input/opened-by-another-program", test_opened_by_another_program);
+  g_test_add_func ("/input/entry-of-another-run", test_entry_of_another_run);
 
   return g_test_run ();
 }

@@ -5,10 +5,8 @@
 #include <glib/gi18n.h>
 
 EmberInput *
-ember_open_folder_of (EmberInput *input, EmberJob *job, GError **error)
+ember_open_folder_of (EmberInput *input, GError **error)
 {
-  g_autofree char *path = NULL;
-
   if (ember_input_is_folder (input))
     return ember_input_ref (input);
 
@@ -19,6 +17,5 @@ ember_open_folder_of (EmberInput *input, EmberJob *job, GError **error)
       return NULL;
     }
 
-  path = g_path_get_dirname (ember_input_get_path (input));
-  return ember_input_new_for_path (path, path, job, error);
+  return ember_input_new_parent (input, error);
 }

@@ -7,4 +7,4 @@
 #include "ember-input.h"
 
 /* @input if it is a folder, else the folder that it is in. */
-EmberInput *ember_open_folder_of (EmberInput *input, EmberJob *job, GError **error);
+EmberInput *ember_open_folder_of (EmberInput *input, GError **error);

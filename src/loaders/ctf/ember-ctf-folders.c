@@ -51,9 +51,9 @@ ember_ctf_is_trace (EmberInput *input)
 }
 
 EmberInput *
-ember_ctf_open_trace (EmberInput *input, EmberJob *job, GError **error)
+ember_ctf_open_trace (EmberInput *input, GError **error)
 {
-  g_autoptr (EmberInput) folder = ember_open_folder_of (input, job, error);
+  g_autoptr (EmberInput) folder = ember_open_folder_of (input, error);
   guint version;
 
   if (folder == NULL)

@@ -13,4 +13,4 @@
 gboolean ember_ctf_is_trace (EmberInput *input);
 
 /* The folder of that trace, if it can be read. */
-EmberInput *ember_ctf_open_trace (EmberInput *input, EmberJob *job, GError **error);
+EmberInput *ember_ctf_open_trace (EmberInput *input, GError **error);

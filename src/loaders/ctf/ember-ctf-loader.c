@@ -67,7 +67,7 @@ detect (EmberProbe *probe)
 static gboolean
 add_trace (Session *self, EmberInput *input, GError **error)
 {
-  g_autoptr (EmberInput) trace = ember_ctf_open_trace (input, self->job, error);
+  g_autoptr (EmberInput) trace = ember_ctf_open_trace (input, error);
   char *real_path = trace != NULL ? realpath (ember_input_get_path (trace), NULL) : NULL;
   char *path;
 
@@ -160,7 +160,7 @@ read_traces (Session *self, GError **error)
   if (ember_ctf_feed_is_cut_short (feed))
     add_fault (self, (EmberSlice){ crash, strlen (crash) });
 
-  return ember_job_check (self->job, error);
+  return ember_job_check (self->job, error) && ember_ctf_packets_check_paths (&self->packets, error);
 }
 
 static gboolean

@@ -236,12 +236,29 @@ ember_ctf_packets_check (EmberCtfPackets *self, EmberBuilder *builder, EmberInpu
                            ember_input_get_name (input));
     }
 
-  return needs_mending ? copy_trace (self, ember_builder_get_job (builder), files, error)
-                       : g_strdup (ember_input_get_path (trace));
+  if (needs_mending)
+    return copy_trace (self, ember_builder_get_job (builder), files, error);
+
+  if (self->named == NULL)
+    self->named = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_input_unref);
+  for (guint i = 0; i < files->len; i++)
+    g_ptr_array_add (self->named, ember_input_ref (g_array_index (files, File, i).input));
+  return g_strdup (ember_input_get_path (trace));
+}
+
+gboolean
+ember_ctf_packets_check_paths (EmberCtfPackets *self, GError **error)
+{
+  for (guint i = 0; self->named != NULL && i < self->named->len; i++)
+    if (!ember_input_check_path (g_ptr_array_index (self->named, i), error))
+      return FALSE;
+
+  return TRUE;
 }
 
 void
 ember_ctf_packets_clear (EmberCtfPackets *self)
 {
   g_clear_pointer (&self->scratch, ember_scratch_unref);
+  g_clear_pointer (&self->named, g_ptr_array_unref);
 }

@@ -18,11 +18,15 @@ typedef struct
   /*< private >*/
   EmberScratch *scratch;
   guint n_copies;
+  GPtrArray *named; /* EmberInput: the files that the decoder opens again by their paths; or NULL */
 } EmberCtfPackets;
 
 /* Counts the packets of @trace, and returns the path of the folder to decode. If a stream is cut short, that
  * is a mended copy, which lasts until @self is cleared. */
 char *ember_ctf_packets_check (EmberCtfPackets *self, EmberBuilder *builder, EmberInput *trace,
                                GError **error);
+
+/* After decoding: fails if the decoder may have read other files than those that were checked. */
+gboolean ember_ctf_packets_check_paths (EmberCtfPackets *self, GError **error);
 
 void ember_ctf_packets_clear (EmberCtfPackets *self);

@@ -2,10 +2,6 @@
 
 #include "ember-gecko-symbols.h"
 
-#include <fcntl.h>
-#include <gelf.h>
-#include <unistd.h>
-
 #include "ember-symbol-files.h"
 #include "ember-symbolizer.h"
 
@@ -54,28 +50,6 @@ ember_gecko_symbols_free (EmberGeckoSymbols *self)
   g_free (self);
 }
 
-/* The address of the first segment of a program that runs where it was linked. */
-static guint64
-read_fixed_base (const char *path)
-{
-  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  guint64 base = MADE_UP_BASE;
-  GElf_Phdr segment;
-  Elf *elf;
-
-  if (fd < 0)
-    return base;
-
-  elf = elf_begin (fd, ELF_C_READ, NULL);
-  for (int i = 0; gelf_getphdr (elf, i, &segment) != NULL; i++)
-    if (segment.p_type == PT_LOAD)
-      base = MIN (base, segment.p_vaddr);
-
-  elf_end (elf);
-  close (fd);
-  return base;
-}
-
 static const char *
 get_path (const EmberGeckoLib *lib)
 {
@@ -115,7 +89,7 @@ ensure_library (EmberGeckoSymbols *self, const EmberGeckoLib *lib)
   elf = ember_symbol_files_pair (self->files, get_path (lib), build_id);
   library->module = ember_symbolizer_add_module (self->symbolizer, get_path (lib), build_id);
   library->base =
-      elf != NULL && ember_elf_is_fixed (elf) ? read_fixed_base (ember_elf_get_path (elf)) : MADE_UP_BASE;
+      elf != NULL && ember_elf_is_fixed (elf) ? MIN (ember_elf_get_base (elf), MADE_UP_BASE) : MADE_UP_BASE;
 
   return library;
 }

@@ -7,6 +7,7 @@
 #include <link.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -27,6 +28,7 @@ typedef struct
 {
   int fd;
   Elf *elf;
+  struct stat status;
 } Handle;
 
 #define HANDLE_INIT                                                                                          \
@@ -39,6 +41,7 @@ struct _EmberElf
   char *path;
   GString *image; /* in place of a file */
   char *build_id;
+  struct stat status; /* when it was first opened */
   gboolean is_fixed;
   gboolean has_code;
   gboolean has_debug_frame;
@@ -83,6 +86,13 @@ read_build_id (Elf *elf)
   return ember_build_id_to_text (bytes, MAX (size, 0));
 }
 
+static gboolean
+is_unchanged (const struct stat *before, const struct stat *now)
+{
+  return before->st_ino == now->st_ino && before->st_size == now->st_size
+         && before->st_mtim.tv_sec == now->st_mtim.tv_sec && before->st_mtim.tv_nsec == now->st_mtim.tv_nsec;
+}
+
 /* Read, not mapped: a file that is being rebuilt may shrink. Fails if it has become another build. */
 static gboolean
 handle_open (Handle *handle, const EmberElf *self)
@@ -96,13 +106,15 @@ handle_open (Handle *handle, const EmberElf *self)
     handle->elf = elf_memory (self->image->str, self->image->len);
   else if (g_file_test (self->path, G_FILE_TEST_IS_REGULAR))
     handle->fd = open (self->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (handle->fd >= 0)
+  if (handle->fd >= 0 && fstat (handle->fd, &handle->status) == 0)
     handle->elf = elf_begin (handle->fd, ELF_C_READ, NULL);
   if (handle->elf == NULL || elf_kind (handle->elf) != ELF_K_ELF)
     return FALSE;
 
   build_id = read_build_id (handle->elf);
-  return self->build_id == NULL || g_str_equal (self->build_id, build_id);
+  return self->build_id == NULL
+         || (g_str_equal (self->build_id, build_id)
+             && (*build_id != '\0' || is_unchanged (&self->status, &handle->status)));
 }
 
 /* A debug file has lost the offsets of its segments. Linkers put each at the first offset after the one
@@ -147,6 +159,7 @@ elf_new (const char *path, GString *image)
     return NULL;
 
   self->build_id = read_build_id (file.elf);
+  self->status = file.status;
   self->is_fixed = header.e_type == ET_EXEC;
   self->has_code =
       !ember_elf_find_section (file.elf, ".text", &section) || section.header.sh_type != SHT_NOBITS;
@@ -219,6 +232,16 @@ gboolean
 ember_elf_is_fixed (const EmberElf *self)
 {
   return self->is_fixed;
+}
+
+guint64
+ember_elf_get_base (const EmberElf *self)
+{
+  guint64 base = G_MAXUINT64;
+
+  for (guint i = 0; i < self->segments->len; i++)
+    base = MIN (base, g_array_index (self->segments, Segment, i).address);
+  return base;
 }
 
 gboolean

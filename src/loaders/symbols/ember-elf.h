@@ -28,6 +28,9 @@ const char *ember_elf_get_build_id (const EmberElf *self);
 /* Whether it runs at the addresses that it was linked for. */
 gboolean ember_elf_is_fixed (const EmberElf *self);
 
+/* The lowest address of its segments, or G_MAXUINT64. */
+guint64 ember_elf_get_base (const EmberElf *self);
+
 /* FALSE for a debug file. */
 gboolean ember_elf_has_code (const EmberElf *self);
 

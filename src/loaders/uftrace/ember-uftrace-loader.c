@@ -285,7 +285,7 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
   g_auto (Recording) self = { .builder = builder };
   gboolean has_states;
 
-  self.folder = ember_open_folder_of (input, ember_builder_get_job (builder), error);
+  self.folder = ember_open_folder_of (input, error);
   if (self.folder == NULL || !ember_uftrace_info_read (&self.info, self.folder, error)
       || !ember_uftrace_tasks_read (&self.tasks, self.folder, error))
     return FALSE;

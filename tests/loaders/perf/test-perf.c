@@ -386,6 +386,16 @@ test_forced (void)
   ember_assert_folded (profile, NULL, "main;leaf 10\n");
 }
 
+static void
+test_replaced_under_perf (void)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (load_with_perf ("/bin/cp \"$3\" \"$3.new\"; /bin/mv \"$3.new\" \"$3\"; echo '" SAMPLE "'",
+                                 NULL, &error));
+  g_assert_nonnull (strstr (error->message, "was replaced while it was read"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -412,6 +422,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf/forced", test_forced);
   g_test_add_func ("/perf/flaws", test_flaws);
   g_test_add_func ("/perf/one-place-for-each-function", test_one_place_for_each_function);
+  g_test_add_func ("/perf/data/replaced-under-perf", test_replaced_under_perf);
 
   return g_test_run ();
 }

@@ -68,7 +68,7 @@ add_part (EmberPerfData *self, EmberInput *input, guint64 offset, guint64 end)
 static gboolean
 add_siblings (EmberPerfData *self, GError **error)
 {
-  g_autoptr (EmberInput) folder = ember_open_folder_of (self->given, self->job, error);
+  g_autoptr (EmberInput) folder = ember_open_folder_of (self->given, error);
   g_auto (GStrv) names = folder != NULL ? ember_input_list (folder, error) : NULL;
 
   for (gsize i = 0; names != NULL && names[i] != NULL; i++)

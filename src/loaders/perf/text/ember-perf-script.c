@@ -15,6 +15,7 @@ struct _EmberPerfScript
 {
   EmberJob *job;
   EmberScratch *scratch;
+  EmberInput *named;   /* if perf opens it again by its path */
   char *messages_path; /* a file, since perf would stall on a pipe that nobody reads meanwhile */
   GSubprocess *process;
   EmberReader *output;
@@ -35,7 +36,10 @@ place_data (EmberPerfScript *self, EmberInput *input, GError **error)
   g_autoptr (EmberReader) reader = NULL;
 
   if (ember_input_get_path (input) != NULL && !ember_input_is_compressed (input))
-    return g_canonicalize_filename (ember_input_get_path (input), NULL);
+    {
+      self->named = input;
+      return g_canonicalize_filename (ember_input_get_path (input), NULL);
+    }
 
   reader = ember_input_open (input);
   if (!ember_scratch_add_file (self->scratch, COPY_NAME, reader, error))
@@ -127,6 +131,8 @@ ember_perf_script_finish (EmberPerfScript *self, GError **error)
   g_autoptr (GError) status = NULL;
   g_autofree char *messages = NULL;
 
+  if (self->named != NULL && !ember_input_check_path (self->named, &status))
+    ember_job_take_error (self->job, g_steal_pointer (&status));
   if (!ember_job_check (self->job, error))
     return FALSE;
   if (g_subprocess_wait_check (self->process, ember_job_get_cancellable (self->job), &status))
