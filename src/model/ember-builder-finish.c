@@ -240,7 +240,8 @@ publish (EmberBuilder *self)
       profile->start_ns =
           profile->n_tracks > 0 ? self->first_ns : MIN (self->first_ns, self->events.first_ns);
       profile->tracks_end_ns = MAX (self->last_ns, profile->start_ns);
-      profile->end_ns = MAX (self->last_ns, self->events.last_ns);
+      profile->end_ns =
+          MAX (MAX (self->last_ns, self->events.last_ns), ember_builder_find_end_of_samples (self));
       if (profile->end_ns - profile->start_ns > EMBER_MAX_MAGNITUDE)
         ember_job_fail (self->job, EMBER_ERROR_LIMIT,
                         _ ("The timeline is longer than the limit of 146 years"));

@@ -97,6 +97,9 @@ void ember_builder_adopt_events (EmberBuilder *self, const guint32 *thread_map);
 /* Once the profile is published. Finds what one sample weighs in each metric. */
 void ember_builder_weigh_samples (EmberBuilder *self);
 
+/* When the time ends that the last samples stand for; G_MININT64 if none has a length. */
+gint64 ember_builder_find_end_of_samples (EmberBuilder *self);
+
 /* Once all frames are there. Adds the last of the profile's strings. */
 void ember_builder_identify_functions (EmberBuilder *self);
 

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Finds how many samples lie behind the weights of each metric, which tells how much they vary by chance. */
+/* Finds what samples stand for: how many lie behind the weights of each metric, which tells how much those
+ * vary by chance, and how long the last ones last. */
 
 #include "ember-builder-private.h"
 
 #include <math.h>
+
+#include "ember-numbers.h"
 
 /* Weights that differ by less than this fraction are one interval, rounded. */
 #define ROUNDING 1e-3
@@ -98,4 +101,50 @@ ember_builder_weigh_samples (EmberBuilder *self)
       else if (!metric->has_calls)
         weigh_samples (profile, metric, i);
     }
+}
+
+/* Some formats weigh a sample by the time until the next, and some by the time since the last. A wait is
+ * mostly reported when it ends. */
+static gboolean
+weighs_the_past (const EmberTrack *track, double weight)
+{
+  gsize last = track->n_rows - 1;
+  double gap_ns =
+      (double) ember_track_get_time (track, last) - (double) ember_track_get_time (track, last - (last > 0));
+
+  return ember_state_is_off_cpu (ember_row_get_state (track->rows[last]))
+         || fabs (weight - gap_ns) <= gap_ns / 8;
+}
+
+/* Where weights are of the past, the track need only be as long as their sum. */
+static gint64
+find_end (const EmberTrack *track, const EmberSource *lengths)
+{
+  gint64 length_ns = MAX (get_weight (lengths, track->n_rows - 1), 0);
+  gint64 end_ns = ember_saturating_add (ember_track_get_time (track, track->n_rows - 1), length_ns);
+  gint64 summed_end_ns = ember_track_get_time (track, 0);
+
+  if (lengths->kind != EMBER_SOURCE_COLUMN || !weighs_the_past (track, (double) length_ns))
+    return end_ns;
+
+  for (gsize row = 0; row < track->n_rows; row++)
+    summed_end_ns = ember_saturating_add (summed_end_ns, lengths->column[row]);
+  return MIN (end_ns, summed_end_ns);
+}
+
+gint64
+ember_builder_find_end_of_samples (EmberBuilder *self)
+{
+  const EmberProfile *profile = &self->store->public;
+  gint64 end_ns = G_MININT64;
+
+  for (const EmberTrack *track = profile->tracks; track < profile->tracks + profile->n_tracks; track++)
+    for (guint32 i = 0; track->kind == EMBER_TRACK_SAMPLES && i < profile->n_metrics; i++)
+      if (profile->metrics[i].unit == EMBER_UNIT_NANOSECONDS && track->sources[i].kind != EMBER_SOURCE_NONE)
+        {
+          end_ns = MAX (end_ns, find_end (track, &track->sources[i]));
+          break;
+        }
+
+  return MIN (end_ns, MIN (profile->start_ns, 0) + EMBER_MAX_MAGNITUDE);
 }

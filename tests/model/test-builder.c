@@ -275,6 +275,34 @@ test_unsorted_samples (void)
     }
 }
 
+/* The end of the timeline, for samples of 10 ns at 0, and of @last_ns at 100. */
+static gint64
+find_end_of_samples (gint64 last_ns, EmberState state)
+{
+  g_autoptr (EmberJob) job = ember_job_new (NULL);
+  g_autoptr (EmberBuilder) builder = ember_builder_new (job);
+  EmberSampleWriter *writer =
+      ember_sample_writer_new (builder, ember_builder_add_thread (builder, NULL, NULL), TRUE);
+  EmberStackId stack =
+      ember_builder_add_stack (builder, EMBER_STACK_EMPTY, ember_builder_add_named_frame (builder, "a", -1));
+  g_autoptr (EmberProfile) profile = NULL;
+
+  ember_sample_writer_add_column (writer,
+                                  ember_builder_add_metric (builder, "wall", EMBER_UNIT_NANOSECONDS, 0));
+  ember_sample_writer_add (writer, 0, stack, EMBER_STATE_RUNNING, &(gint64){ 10 });
+  ember_sample_writer_add (writer, 100, stack, state, &last_ns);
+  profile = ember_builder_finish (builder, NULL);
+  return profile->end_ns;
+}
+
+static void
+test_last_sample (void)
+{
+  g_assert_cmpint (find_end_of_samples (500, EMBER_STATE_RUNNING), ==, 600);
+  g_assert_cmpint (find_end_of_samples (100, EMBER_STATE_RUNNING), ==, 110);
+  g_assert_cmpint (find_end_of_samples (60, EMBER_STATE_BLOCKED), ==, 100);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -294,6 +322,7 @@ main (int argc, char **argv)
   g_test_add_func ("/builder/unsorted-samples", test_unsorted_samples);
   g_test_add_func ("/builder/wide-trie", test_wide_trie);
   g_test_add_func ("/builder/buffer-growth", test_buffer_growth);
+  g_test_add_func ("/builder/last-sample", test_last_sample);
 
   return g_test_run ();
 }

@@ -78,7 +78,7 @@ test_timestamps (void)
   g_autoptr (EmberProfile) profile =
       ember_test_load_json (DUMP ("cpu", RAW DELTAS ",'raw_sample_timestamps':[5000,6000,7000,9000]"));
 
-  g_assert_cmpint (profile->end_ns - profile->start_ns, ==, 4000000);
+  g_assert_cmpint (profile->end_ns - profile->start_ns, ==, 4100000);
   g_assert_cmpint (profile->metrics[0].flags, ==, EMBER_METRIC_ON_CPU);
   ember_assert_folded (profile, "--range 1ms:2ms", "main;work 100000\n");
 }
@@ -272,7 +272,7 @@ test_odd_deltas (void)
       ember_test_load_json (DUMP ("wall", RAW ",'raw_timestamp_deltas':[0,0,0,0]"));
 
   ember_assert_folded (negative, NULL, "main 150000\nmain;work 400000\n");
-  g_assert_cmpint (negative->end_ns - negative->start_ns, ==, 450000);
+  g_assert_cmpint (negative->end_ns - negative->start_ns, ==, 550000);
   g_assert_cmpint (ember_test_get_total (zero, "--metric wall"), ==, 400000);
 }
 
