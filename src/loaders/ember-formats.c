@@ -69,7 +69,7 @@ ember_formats_matches (const EmberLoader *loader, EmberInput *input)
 static void
 explain_json (EmberInput *input, GError **error)
 {
-  g_autoptr (EmberJson) json = ember_json_document_peek (input);
+  g_autoptr (EmberJson) json = ember_json_document_peek (input, FALSE);
 
   ember_json_skip (json);
   if (ember_json_check (json, error))

@@ -7,6 +7,7 @@
 #include "ember-damage.h"
 #include "ember-discover.h"
 #include "ember-formats.h"
+#include "ember-json-document.h"
 #include "ember-location.h"
 
 /* Takes the source at @first out of @sources, and with it all later ones that belong to the same set. */
@@ -43,6 +44,13 @@ warn_of_damage (EmberBuilder *builder, GPtrArray *part)
 }
 
 static gboolean
+asks_for_mending (const GError *error)
+{
+  return error != NULL && error->domain == EMBER_JSON_NEEDS_MENDING;
+}
+
+/* @error must not be NULL. */
+static gboolean
 load_part (EmberBuilder *builder, GArray *sources, guint first, const EmberLoadOptions *options,
            GError **error)
 {
@@ -59,6 +67,9 @@ load_part (EmberBuilder *builder, GArray *sources, guint first, const EmberLoadO
     loaded = loader->load_set (builder, part, options, error);
   else
     loaded = loader->load (builder, input, options, error);
+
+  if (asks_for_mending (*error) && ember_job_poll (job))
+    return FALSE;
 
   if (!loaded || !ember_job_poll (job))
     {
@@ -93,18 +104,13 @@ load_sources (EmberBuilder *builder, GArray *sources, const EmberLoadOptions *op
   return profile;
 }
 
-EmberProfile *
-ember_load_inputs (GPtrArray *inputs, const EmberLoadOptions *options, EmberJob *job, GError **error)
+static EmberProfile *
+try_inputs (GPtrArray *inputs, const EmberLoadOptions *options, EmberJob *job, GError **error)
 {
-  static const EmberLoadOptions defaults = { 0 };
   g_autoptr (EmberBuilder) builder = ember_builder_new (job);
   g_autoptr (GArray) sources = NULL;
   const EmberLoader *forced = NULL;
 
-  g_return_val_if_fail (inputs->len > 0, NULL);
-
-  if (options == NULL)
-    options = &defaults;
   if (options->input_format != NULL && (forced = ember_formats_find (options->input_format, error)) == NULL)
     return NULL;
 
@@ -113,6 +119,28 @@ ember_load_inputs (GPtrArray *inputs, const EmberLoadOptions *options, EmberJob 
 
   sources = ember_discover (builder, inputs, forced, error);
   return sources != NULL ? load_sources (builder, sources, options, error) : NULL;
+}
+
+EmberProfile *
+ember_load_inputs (GPtrArray *inputs, const EmberLoadOptions *options, EmberJob *job, GError **error)
+{
+  EmberLoadOptions attempt = options != NULL ? *options : (EmberLoadOptions){ 0 };
+  GError *failure = NULL;
+  EmberProfile *profile;
+
+  g_return_val_if_fail (inputs->len > 0, NULL);
+
+  profile = try_inputs (inputs, &attempt, job, &failure);
+  if (asks_for_mending (failure))
+    {
+      g_clear_error (&failure);
+      attempt.mends_json = TRUE;
+      profile = try_inputs (inputs, &attempt, job, &failure);
+    }
+
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+  return profile;
 }
 
 EmberProfile *

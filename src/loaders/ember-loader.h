@@ -11,6 +11,7 @@ typedef struct
 {
   const char *input_format;   /* overrides detection: a loader's id, or one of its variants; or NULL */
   const char *const *symbols; /* ELF files, folders of them, or nm output; or NULL */
+  gboolean mends_json;        /* set by ember_load() alone: see ember_json_document_check() */
 } EmberLoadOptions;
 
 /* An input while its format is being worked out. */

@@ -7,6 +7,18 @@
 /* Records the first fault, at the next byte. Returns FALSE. */
 gboolean ember_json_fail (EmberJson *self, EmberJsonStatus status);
 
+/* ember_json_get_offset(), but in the text as it is after any mending. */
+guint64 ember_json_get_scanned_offset (const EmberJson *self);
+
+/* A word is a number or a literal. The byte after @word must be readable, and in no word. */
+gboolean ember_json_is_valid_word (EmberSlice word);
+
+static inline gboolean
+ember_json_is_in_word (guint8 byte)
+{
+  return g_ascii_isalnum (byte) || byte == '.' || byte == '-' || byte == '+';
+}
+
 /* Brings more bytes after those at hand, which move. FALSE at the end. */
 gboolean ember_json_fill (EmberJson *self);
 

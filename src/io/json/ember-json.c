@@ -102,7 +102,7 @@ ember_json_free (EmberJson *self)
 }
 
 guint64
-ember_json_get_offset (const EmberJson *self)
+ember_json_get_scanned_offset (const EmberJson *self)
 {
   if (self->status != EMBER_JSON_OK || self->reader == NULL)
     return self->fault_offset;
@@ -115,7 +115,7 @@ ember_json_fail (EmberJson *self, EmberJsonStatus status)
 {
   if (self->status == EMBER_JSON_OK)
     {
-      self->fault_offset = ember_json_get_offset (self);
+      self->fault_offset = ember_json_get_scanned_offset (self);
       self->status = status;
       self->next = self->end = zeros;
     }
@@ -126,7 +126,7 @@ ember_json_fail (EmberJson *self, EmberJsonStatus status)
 gboolean
 ember_json_check (const EmberJson *self, GError **error)
 {
-  gulong offset = self->fault_offset;
+  gulong offset = ember_json_get_offset (self);
 
   switch (self->status)
     {
@@ -244,12 +244,6 @@ is_digit (guint8 byte)
   return byte >= '0' && byte <= '9';
 }
 
-static inline gboolean
-is_in_word (guint8 byte)
-{
-  return g_ascii_isalnum (byte) || byte == '.' || byte == '-' || byte == '+';
-}
-
 static inline const guint8 *
 skip_digits (const guint8 *next)
 {
@@ -258,8 +252,8 @@ skip_digits (const guint8 *next)
   return next;
 }
 
-static gboolean
-is_valid_word (EmberSlice word)
+gboolean
+ember_json_is_valid_word (EmberSlice word)
 {
   const guint8 *start = (const guint8 *) word.text;
   const guint8 *next = start + (*start == '-');
@@ -285,7 +279,7 @@ read_word (EmberJson *self, EmberSlice *word)
   gsize length = 0;
 
   do
-    while (is_in_word (self->next[length]))
+    while (ember_json_is_in_word (self->next[length]))
       length++;
   while (self->next + length == self->end && ember_json_fill (self));
 
@@ -296,7 +290,7 @@ read_word (EmberJson *self, EmberSlice *word)
       return ember_json_fail (self, EMBER_JSON_CUT_SHORT);
     }
 
-  if (!is_valid_word ((EmberSlice){ (const char *) self->next, length }))
+  if (!ember_json_is_valid_word ((EmberSlice){ (const char *) self->next, length }))
     return ember_json_fail (self, EMBER_JSON_MALFORMED);
 
   *word = (EmberSlice){ (const char *) self->next, length };
@@ -458,6 +452,13 @@ copy_string (EmberJson *self, EmberSlice *text)
           return TRUE;
         }
 
+      /* A crash leaves blocks of zeros. Within a string, one would hide how many values it has replaced. */
+      if (stop + 1 < self->end && stop[0] == 0 && stop[1] == 0)
+        {
+          self->next = stop;
+          return ember_json_fail (self, EMBER_JSON_MALFORMED);
+        }
+
       searched = stop - self->next;
       if (stop + width <= self->end)
         searched += width;
@@ -542,7 +543,7 @@ read_plain_number (EmberJson *self, int shift, gint64 *value)
   gssize n_decimals = MAX (stop - point - 1, 0);
 
   if (point == self->next || point - self->next + shift > MAX_PLAIN_DIGITS || n_decimals > shift
-      || stop == self->end || is_in_word (*stop))
+      || stop == self->end || ember_json_is_in_word (*stop))
     return FALSE;
 
   for (; n_decimals < shift; n_decimals++)

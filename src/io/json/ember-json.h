@@ -15,8 +15,9 @@
  * wants skips it and returns FALSE. A slice is valid until the next call. After the first fault all functions
  * return FALSE, so every loop ends, and one check at the end is enough.
  *
- * It takes what real writers produce: a trailing comma, NaN and Infinity, any bytes in a string. In a skipped
- * object or array only strings and brackets are checked, and a string may hold bare quotes. */
+ * It takes what real writers produce: a trailing comma, NaN and Infinity, any bytes in a string but a run of
+ * zeros. In a skipped object or array only strings and brackets are checked, and a string may hold bare
+ * quotes. */
 
 #pragma once
 
@@ -60,6 +61,7 @@ typedef struct
   GByteArray *closers;  /* the brackets that a skip waits for */
   GString *copy;        /* while a value is copied */
   const guint8 *copied; /* what of it is in `copy` ends here */
+  const GArray *mends;  /* only with ember-json-mend.h */
 } EmberJson;
 
 /* Takes @reader, and starts at its position. */

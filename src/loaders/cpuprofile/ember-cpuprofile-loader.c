@@ -49,17 +49,17 @@ write_cpu (const EmberV8Profile *profile, EmberBuilder *builder, guint32 thread)
 static gboolean
 load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options, GError **error)
 {
-  g_autoptr (EmberJson) json = ember_json_document_open (input);
+  g_autoptr (EmberJson) json = ember_json_document_open (input, options->mends_json);
   g_autoptr (EmberStrings) strings = ember_strings_new ();
   g_autoptr (EmberV8Profile) profile = ember_v8_profile_new (strings);
   guint32 thread = ember_builder_add_thread (builder, NULL, NULL);
   guint n_written;
 
   ember_v8_profile_read (profile, json);
-  if (!ember_job_check (ember_builder_get_job (builder), error))
+  if (!ember_job_check (ember_builder_get_job (builder), error) || !ember_json_document_check (json, error))
     return FALSE;
   if (profile->nodes->len == 0)
-    return ember_json_check (json, error)
+    return ember_json_document_explain (json, error)
            && ember_fail (error, EMBER_ERROR_EMPTY, _ ("This V8 profile has no nodes"));
 
   n_written =

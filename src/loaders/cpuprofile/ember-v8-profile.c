@@ -59,7 +59,11 @@ read_frame_member (EmberV8Profile *self, EmberJson *json, EmberSlice key, EmberV
   else if (ember_slice_equal (key, "lineNumber"))
     node->line = ember_to_line (ember_json_read_bounded (json, 0) + (1 - first_line));
   else
-    ember_json_skip (json);
+    {
+      if (ember_slice_equal (key, EMBER_JSON_UNREADABLE) && *node->name == '\0')
+        node->name = EMBER_JSON_UNREADABLE;
+      ember_json_skip (json);
+    }
 }
 
 /* Lines count from 0 in a callFrame, but from 1 in old files, where its members lie in the node itself. */
@@ -96,6 +100,7 @@ read_flat_node (EmberV8Profile *self, EmberJson *json, GArray *child_ids)
 {
   EmberV8Node *node = get_node (self, add_node (self, EMBER_NONE));
   gint64 parent_id = EMBER_JSON_MISSING;
+  guint mark = ember_json_mark (json);
   EmberSlice key;
 
   g_array_set_size (child_ids, 0);
@@ -107,6 +112,13 @@ read_flat_node (EmberV8Profile *self, EmberJson *json, GArray *child_ids)
     else
       read_node_member (self, json, key, node);
 
+  if (ember_json_get_damage_since (json, mark) == EMBER_JSON_GAP)
+    {
+      node->name = EMBER_JSON_UNREADABLE;
+      node->id = EMBER_JSON_MISSING;
+      return;
+    }
+
   add_link (self, parent_id, node->id);
   for (guint i = 0; i < child_ids->len; i++)
     add_link (self, node->id, g_array_index (child_ids, gint64, i));
@@ -116,26 +128,34 @@ static void
 read_flat_nodes (EmberV8Profile *self, EmberJson *json)
 {
   g_autoptr (GArray) child_ids = g_array_new (FALSE, FALSE, sizeof (gint64));
+  guint mark = ember_json_mark (json);
 
   if (ember_json_enter_array (json))
     while (ember_json_next_item (json))
       if (ember_json_enter_object (json))
         read_flat_node (self, json, child_ids);
+
+  self->has_mended_nodes |= ember_json_get_damage_since (json, mark) != EMBER_JSON_INTACT;
 }
 
-/* A loop, not a recursion: the way back up is found through each node's parent. */
+/* A loop, not a recursion: the way back up is found through each node's parent. Behind a gap the callers are
+ * unknown, so the nodes there are left out. */
 static void
 read_nested_nodes (EmberV8Profile *self, EmberJson *json)
 {
   guint32 current = ember_json_enter_object (json) ? add_node (self, EMBER_NONE) : EMBER_NONE;
   gboolean among_children = FALSE;
+  gboolean is_behind_gap = FALSE;
+  guint mark = ember_json_mark (json);
   EmberSlice key;
 
-  while (current != EMBER_NONE)
+  for (; current != EMBER_NONE; is_behind_gap |= ember_json_get_damage_since (json, mark) == EMBER_JSON_GAP)
     if (among_children)
       {
         if (!ember_json_next_item (json))
           among_children = FALSE;
+        else if (is_behind_gap)
+          ember_json_skip (json);
         else if (ember_json_enter_object (json))
           {
             current = add_node (self, current);
@@ -149,6 +169,8 @@ read_nested_nodes (EmberV8Profile *self, EmberJson *json)
       }
     else if (ember_slice_equal (key, "children"))
       among_children = ember_json_enter_array (json);
+    else if (is_behind_gap)
+      ember_json_skip (json);
     else
       read_node_member (self, json, key, get_node (self, current));
 }
@@ -161,15 +183,27 @@ ember_v8_profile_read_member (EmberV8Profile *self, EmberJson *json, EmberSlice 
   else if (ember_slice_equal (key, "head"))
     read_nested_nodes (self, json);
   else if (ember_slice_equal (key, "samples"))
-    ember_json_read_column (json, 0, self->sample_ids);
+    self->sample_gaps = ember_json_read_column (json, 0, self->sample_ids);
   else if (ember_slice_equal (key, "timeDeltas"))
-    ember_json_read_column (json, US_TO_NS, self->deltas_ns);
+    self->time_gaps = ember_json_read_column (json, US_TO_NS, self->deltas_ns);
   else if (ember_slice_equal (key, "timestamps"))
-    ember_json_read_column (json, US_TO_NS, self->times_ns);
+    self->time_gaps = ember_json_read_column (json, US_TO_NS, self->times_ns);
   else if (ember_slice_equal (key, "startTime"))
     self->start_ns = ember_json_read_bounded (json, US_TO_NS);
   else
     ember_json_skip (json);
+}
+
+static void
+align_samples (EmberV8Profile *self)
+{
+  static const gint64 missing = EMBER_JSON_MISSING;
+  GArray *times = self->deltas_ns->len > 0 ? self->deltas_ns : self->times_ns;
+
+  if (times->len > 0)
+    ember_json_gaps_align_pair ((EmberJsonGaps[]){ self->sample_gaps, self->time_gaps },
+                                (GArray *[]){ self->sample_ids, times },
+                                (gconstpointer[]){ &missing, &missing });
 }
 
 void
@@ -180,6 +214,8 @@ ember_v8_profile_read (EmberV8Profile *self, EmberJson *json)
   if (ember_json_enter_object (json))
     while (ember_json_next_key (json, &key))
       ember_v8_profile_read_member (self, json, key);
+
+  align_samples (self);
 }
 
 void

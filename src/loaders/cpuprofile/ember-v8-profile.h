@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "ember-json-column.h"
 #include "ember-json-document.h"
 
 typedef struct
@@ -35,7 +36,12 @@ typedef struct
   GArray *deltas_ns;     /* gint64: from the sample before, or from start_ns */
   GArray *times_ns;      /* gint64: what old files have instead */
   gint64 start_ns;
-  gboolean has_sizes; /* it is a heap profile */
+  gboolean has_sizes;        /* it is a heap profile */
+  gboolean has_mended_nodes; /* so some may have lost their callers */
+
+  /*< private >*/
+  EmberJsonGaps sample_gaps;
+  EmberJsonGaps time_gaps;
 } EmberV8Profile;
 
 EmberV8Profile *ember_v8_profile_new (EmberStrings *strings);

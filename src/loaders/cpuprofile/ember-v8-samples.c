@@ -107,10 +107,15 @@ tree_init (Tree *self, const EmberV8Profile *profile, EmberBuilder *builder)
     {
       const EmberV8Node *node = get_node (self, i);
       gboolean is_root = parents[i] == EMBER_NONE && g_str_equal (node->name, ROOT_NAME);
+      gboolean has_lost_caller = parents[i] == EMBER_NONE && !is_root && profile->has_mended_nodes;
 
-      ember_stack_table_add (self->stacks, parents[i],
+      ember_stack_table_add (self->stacks, has_lost_caller ? n_nodes : parents[i],
                              is_root ? EMBER_FRAME_NONE : add_frame (builder, node));
     }
+
+  if (profile->has_mended_nodes)
+    ember_stack_table_add (self->stacks, EMBER_NONE,
+                           ember_builder_add_named_frame (builder, EMBER_JSON_UNREADABLE, -1));
 }
 
 static void

@@ -2,6 +2,8 @@
 
 #include "ember-gecko-document.h"
 
+#include "ember-json-column.h"
+
 /* A child process that is yet to be parsed. */
 typedef struct
 {
@@ -62,6 +64,8 @@ process_free (gpointer data)
 static void
 read_strings (EmberGeckoDocument *self, EmberJson *json, EmberGeckoTables *tables)
 {
+  EmberJsonGaps gaps = { 0 };
+
   if (!ember_json_enter_array (json))
     return;
 
@@ -70,11 +74,15 @@ read_strings (EmberGeckoDocument *self, EmberJson *json, EmberGeckoTables *table
 
   while (ember_json_next_item (json))
     {
+      guint mark = ember_json_mark (json);
       EmberStringId string = ember_json_intern (json, self->strings);
 
+      ember_json_gaps_note (&gaps, json, mark, tables->strings->len);
       if (ember_json_get_status (json) == EMBER_JSON_OK)
         g_array_append_val (tables->strings, string);
     }
+
+  ember_json_gaps_cut (gaps, tables->strings);
 }
 
 static EmberGeckoLib
@@ -108,6 +116,8 @@ read_lib (EmberJson *json)
 static void
 read_libs (EmberJson *json, EmberGeckoTables *tables)
 {
+  EmberJsonGaps gaps = { 0 };
+
   if (!ember_json_enter_array (json))
     return;
 
@@ -117,25 +127,29 @@ read_libs (EmberJson *json, EmberGeckoTables *tables)
 
   while (ember_json_next_item (json))
     {
+      guint mark = ember_json_mark (json);
       EmberGeckoLib lib = read_lib (json);
 
+      ember_json_gaps_note (&gaps, json, mark, tables->libs->len);
       g_array_append_val (tables->libs, lib);
     }
+
+  ember_json_gaps_cut (gaps, tables->libs);
 }
 
 static void
 read_tables_member (EmberGeckoDocument *self, EmberJson *json, EmberSlice key, EmberGeckoTables *tables)
 {
   if (ember_slice_equal (key, "stackTable"))
-    ember_gecko_table_read (&tables->stacks, json, self->job);
+    ember_gecko_table_read_indexed (&tables->stacks, json, self->job);
   else if (ember_slice_equal (key, "frameTable"))
-    ember_gecko_table_read (&tables->frames, json, self->job);
+    ember_gecko_table_read_indexed (&tables->frames, json, self->job);
   else if (ember_slice_equal (key, "funcTable"))
-    ember_gecko_table_read (&tables->funcs, json, self->job);
+    ember_gecko_table_read_indexed (&tables->funcs, json, self->job);
   else if (ember_slice_equal (key, "resourceTable"))
-    ember_gecko_table_read (&tables->resources, json, self->job);
+    ember_gecko_table_read_indexed (&tables->resources, json, self->job);
   else if (ember_slice_equal (key, "sources"))
-    ember_gecko_table_read (&tables->sources, json, self->job);
+    ember_gecko_table_read_indexed (&tables->sources, json, self->job);
   else if (ember_slice_equal (key, "stringTable") || ember_slice_equal (key, "stringArray"))
     read_strings (self, json, tables);
   else if (ember_slice_equal (key, "libs"))
@@ -147,9 +161,12 @@ read_tables_member (EmberGeckoDocument *self, EmberJson *json, EmberSlice key, E
 static void
 read_markers (EmberJson *json, EmberGeckoThread *thread)
 {
+  guint mark = ember_json_mark (json);
+
   if (thread->markers == NULL)
     thread->markers = g_string_new (NULL);
   ember_json_copy (json, thread->markers);
+  thread->has_mended_markers = ember_json_get_damage_since (json, mark) != EMBER_JSON_INTACT;
 }
 
 static EmberGeckoThread *

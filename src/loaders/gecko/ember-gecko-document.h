@@ -43,6 +43,7 @@ typedef struct
   EmberGeckoTable samples;
   EmberGeckoTables tables;
   GString *markers; /* their JSON, which needs strings and schemas that may come later; or NULL */
+  gboolean has_mended_markers;
 } EmberGeckoThread;
 
 /* The outermost profile, or one inside it: a child process, or what an old DevTools recording wraps. */

@@ -139,7 +139,9 @@ write_samples (Load *self, const EmberGeckoTable *samples, guint32 id, const Emb
       guint64 n_samples = count_samples (samples, row);
       gint64 values[MAX_WEIGHTS];
 
-      if (!ember_gecko_table_step_time (samples, row, &clock_ns) || stack == EMBER_NONE)
+      if (!ember_gecko_table_step_time (samples, row, &clock_ns) || stack == EMBER_NONE
+          || ember_gecko_table_is_broken (samples, EMBER_GECKO_WEIGHT, row)
+          || ember_gecko_table_is_broken (samples, EMBER_GECKO_CPU_DELTA, row))
         {
           self->n_broken++;
           continue;
@@ -284,7 +286,7 @@ report (const Load *self, guint64 n_markers)
 static gboolean
 load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options, GError **error)
 {
-  g_autoptr (EmberJson) json = ember_json_document_open (input);
+  g_autoptr (EmberJson) json = ember_json_document_open (input, options->mends_json);
   g_autoptr (EmberGeckoDocument) document = ember_gecko_document_new (json, ember_builder_get_job (builder));
   g_autoptr (EmberGeckoSymbols) symbols = ember_gecko_symbols_new (builder, options->symbols, error);
   g_autoptr (EmberGeckoMarkers) markers = ember_gecko_markers_new (document, builder);
@@ -292,7 +294,7 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
     .builder = builder, .document = document, .symbols = symbols, .markers = markers, .last_ns = G_MININT64
   };
 
-  if (symbols == NULL)
+  if (symbols == NULL || !ember_json_document_check (json, error))
     return FALSE;
 
   for (guint i = 0; i < document->processes->len && ember_job_poll (ember_builder_get_job (builder)); i++)
@@ -312,6 +314,9 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
         _ ("No sample of this Firefox profile has both a time and a stack that is in its tables"));
   if (self.n_written == 0)
     return ember_fail (error, EMBER_ERROR_EMPTY, _ ("This Firefox profile has no samples"));
+
+  if (!options->mends_json && !ember_gecko_markers_check (markers, error))
+    return FALSE;
 
   describe (&self);
   report (&self, ember_gecko_markers_finish (markers, self.last_ns));

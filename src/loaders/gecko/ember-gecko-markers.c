@@ -42,6 +42,7 @@ struct _EmberGeckoMarkers
   gint64 last_ns;
   guint64 n_rows;
   guint64 n_untimed;
+  GError *fault;
 
   /* The thread being read. */
   EmberGeckoTable table;
@@ -78,6 +79,7 @@ ember_gecko_markers_free (EmberGeckoMarkers *self)
   ember_gecko_payload_free (self->payload);
   ember_json_free (self->json);
   g_hash_table_unref (self->open_requests);
+  g_clear_error (&self->fault);
   g_free (self);
 }
 
@@ -229,6 +231,13 @@ enter_data (EmberJson *json)
   return FALSE;
 }
 
+static void
+note_fault (EmberGeckoMarkers *self)
+{
+  if (self->fault == NULL && ember_json_get_status (self->json) != EMBER_JSON_OK)
+    ember_json_document_check (self->json, &self->fault);
+}
+
 void
 ember_gecko_markers_add (EmberGeckoMarkers *self, const EmberGeckoProcess *process, EmberGeckoThread *thread,
                          guint32 owner, gint64 offset_ns)
@@ -249,6 +258,14 @@ ember_gecko_markers_add (EmberGeckoMarkers *self, const EmberGeckoProcess *proce
 
   ember_json_start_copy (self->json, text);
   ember_gecko_table_read (&self->table, self->json, job);
+  note_fault (self);
+  self->n_rows += self->table.n_rows;
+  if (thread->has_mended_markers && self->table.is_ragged)
+    {
+      self->n_untimed += self->table.n_rows;
+      ember_gecko_table_clear (&self->table);
+    }
+
   ember_json_start_copy (self->json, text);
   has_data = enter_data (self->json);
 
@@ -262,9 +279,17 @@ ember_gecko_markers_add (EmberGeckoMarkers *self, const EmberGeckoProcess *proce
       add_row (self, row);
     }
 
-  self->n_rows += self->table.n_rows;
+  note_fault (self);
   ember_gecko_table_clear (&self->table);
   g_hash_table_remove_all (self->open_requests);
+}
+
+gboolean
+ember_gecko_markers_check (const EmberGeckoMarkers *self, GError **error)
+{
+  if (self->fault != NULL)
+    g_propagate_error (error, g_error_copy (self->fault));
+  return self->fault == NULL;
 }
 
 guint64

@@ -15,6 +15,9 @@ void ember_gecko_markers_free (EmberGeckoMarkers *self);
 void ember_gecko_markers_add (EmberGeckoMarkers *self, const EmberGeckoProcess *process,
                               EmberGeckoThread *thread, guint32 owner, gint64 offset_ns);
 
+/* ember_json_document_check() for their text, which was only copied when the file was read. */
+gboolean ember_gecko_markers_check (const EmberGeckoMarkers *self, GError **error);
+
 /* After the last thread. @last_ns is the time of the last sample. Returns the number of markers in the file.
  */
 guint64 ember_gecko_markers_finish (EmberGeckoMarkers *self, gint64 last_ns);

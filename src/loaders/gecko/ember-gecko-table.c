@@ -2,11 +2,14 @@
 
 #include "ember-gecko-table.h"
 
+#include "ember-json-column.h"
 #include "ember-numbers.h"
 
 /* The widest real table has a quarter of this. */
 #define MAX_POSITIONS 32
 #define FILLERS_UNCHECKED 4096
+
+static const gint64 broken_cell = EMBER_JSON_MISSING + 1;
 
 static const char *const column_names[EMBER_GECKO_N_COLUMNS] = {
   [EMBER_GECKO_ADDRESS] = "address",
@@ -44,6 +47,7 @@ typedef struct
   GArray *cells[MAX_POSITIONS];
   guint positions[EMBER_GECKO_N_COLUMNS]; /* from 1; 0 if the schema lacks the column */
   guint n_rows;
+  EmberJsonGaps gaps;
 } Rows;
 
 static EmberGeckoColumn
@@ -112,15 +116,31 @@ read_row (Rows *rows, EmberJson *json)
 }
 
 static void
+break_cells (GArray *cells, guint first, guint end)
+{
+  for (guint row = first; cells != NULL && row < MIN (end, cells->len); row++)
+    g_array_index (cells, gint64, row) = broken_cell;
+}
+
+static void
 read_rows (Rows *rows, EmberJson *json)
 {
-  if (ember_json_enter_array (json))
+  if (!ember_json_enter_array (json))
+    return;
+
+  while (ember_json_next_item (json))
     {
-      while (ember_json_next_item (json))
-        if (ember_json_enter_array (json))
-          read_row (rows, json);
-        else
-          rows->n_rows++;
+      guint mark = ember_json_mark (json);
+      guint row = rows->n_rows;
+
+      if (ember_json_enter_array (json))
+        read_row (rows, json);
+      else
+        rows->n_rows++;
+
+      if (ember_json_gaps_note (&rows->gaps, json, mark, row) != EMBER_JSON_INTACT)
+        for (gsize position = 0; position < MAX_POSITIONS; position++)
+          break_cells (rows->cells[position], row, row + 1);
     }
 }
 
@@ -148,22 +168,101 @@ read_weighing (EmberJson *json)
   return ember_slice_equal (text, "bytes") ? EMBER_GECKO_WEIGHS_BYTES : EMBER_GECKO_WEIGHS_SAMPLES;
 }
 
-static void
-read_column (EmberGeckoTable *self, EmberJson *json, EmberGeckoColumn column)
+static EmberJsonGaps
+read_column (EmberJson *json, GArray *cells)
 {
-  if (column == EMBER_GECKO_N_COLUMNS || ember_json_peek (json) != EMBER_JSON_ARRAY)
+  EmberJsonGaps gaps = { 0 };
+
+  for (ember_json_enter_array (json); ember_json_next_item (json);)
     {
-      ember_json_skip (json);
-      return;
+      guint mark = ember_json_mark (json);
+      gint64 value = ember_json_read_bounded (json, EMBER_GECKO_DECIMALS);
+
+      if (ember_json_gaps_note (&gaps, json, mark, cells->len) != EMBER_JSON_INTACT)
+        value = broken_cell;
+      if (ember_json_get_status (json) == EMBER_JSON_OK)
+        g_array_append_val (cells, value);
     }
 
-  ember_json_read_column (json, EMBER_GECKO_DECIMALS, ensure_column (&self->columns[column]));
-  self->n_rows = MAX (self->n_rows, self->columns[column]->len);
+  return gaps;
 }
 
-void
-ember_gecko_table_read (EmberGeckoTable *self, EmberJson *json, EmberJob *job)
+/* Brings the columns of a mended table to the length of the longest that has no gap. */
+static void
+align_columns (EmberGeckoTable *self, const EmberJsonGaps *gaps)
 {
+  guint length = 0;
+
+  for (EmberGeckoColumn column = 0; column < EMBER_GECKO_N_COLUMNS; column++)
+    if (self->columns[column] != NULL && gaps[column].end == 0)
+      length = MAX (length, self->columns[column]->len);
+
+  for (EmberGeckoColumn column = 0; column < EMBER_GECKO_N_COLUMNS; column++)
+    {
+      GArray *cells = self->columns[column];
+
+      if (cells == NULL)
+        continue;
+
+      if (length > 0)
+        ember_json_gaps_align (gaps[column], cells, length, &broken_cell);
+      else
+        ember_json_gaps_cut (gaps[column], cells);
+      while (cells->len > 0 && cells->len < length)
+        g_array_append_val (cells, broken_cell);
+    }
+}
+
+static void
+measure_columns (EmberGeckoTable *self, guint n_data)
+{
+  guint shortest = n_data > 0 ? n_data : G_MAXUINT;
+
+  for (EmberGeckoColumn column = 0; column < EMBER_GECKO_N_COLUMNS; column++)
+    if (self->columns[column] != NULL)
+      {
+        shortest = MIN (shortest, self->columns[column]->len);
+        self->n_rows = MAX (self->n_rows, self->columns[column]->len);
+      }
+
+  self->is_ragged = shortest < MAX (self->n_rows, n_data);
+}
+
+/* FALSE if it is a key, the schema or the kind of the weights that is malformed. */
+static gboolean
+read_member (EmberGeckoTable *self, Rows *rows, EmberJsonGaps *gaps, EmberJson *json, EmberSlice key)
+{
+  EmberGeckoColumn column = find_column (key);
+  gboolean is_key_whole = !ember_slice_equal (key, EMBER_JSON_UNREADABLE);
+  gboolean describes = ember_slice_equal (key, "schema") || ember_slice_equal (key, "weightType");
+  guint mark = ember_json_mark (json);
+
+  if (ember_slice_equal (key, "schema"))
+    read_schema (rows, json);
+  else if (describes)
+    self->weighing = read_weighing (json);
+  else if (ember_slice_equal (key, "data"))
+    read_rows (rows, json);
+  else if (column < EMBER_GECKO_N_COLUMNS && ember_json_peek (json) == EMBER_JSON_ARRAY)
+    {
+      gaps[column] = read_column (json, ensure_column (&self->columns[column]));
+      return TRUE;
+    }
+  else
+    {
+      ember_json_skip (json);
+      describes = column < EMBER_GECKO_N_COLUMNS;
+    }
+
+  return is_key_whole && !(describes && ember_json_get_damage_since (json, mark) != EMBER_JSON_INTACT);
+}
+
+static void
+read_table (EmberGeckoTable *self, EmberJson *json, EmberJob *job, gboolean is_indexed)
+{
+  EmberJsonGaps gaps[EMBER_GECKO_N_COLUMNS] = { 0 };
+  guint mark = ember_json_mark (json);
+  gboolean is_understood = TRUE;
   Rows rows = { .job = job };
   EmberSlice key;
 
@@ -172,16 +271,28 @@ ember_gecko_table_read (EmberGeckoTable *self, EmberJson *json, EmberJob *job)
     return;
 
   while (ember_json_next_key (json, &key))
-    if (ember_slice_equal (key, "schema"))
-      read_schema (&rows, json);
-    else if (ember_slice_equal (key, "data"))
-      read_rows (&rows, json);
-    else if (ember_slice_equal (key, "weightType"))
-      self->weighing = read_weighing (json);
-    else
-      read_column (self, json, find_column (key));
+    is_understood &= read_member (self, &rows, gaps, json, key);
 
+  if (ember_json_get_damage_since (json, mark) != EMBER_JSON_INTACT)
+    align_columns (self, gaps);
+  measure_columns (self, rows.n_rows);
   adopt_rows (self, &rows);
+
+  for (EmberGeckoColumn column = 0; column < EMBER_GECKO_N_COLUMNS; column++)
+    if (!is_understood || (is_indexed && rows.gaps.end > 0))
+      break_cells (self->columns[column], is_understood ? rows.gaps.first : 0, G_MAXUINT);
+}
+
+void
+ember_gecko_table_read (EmberGeckoTable *self, EmberJson *json, EmberJob *job)
+{
+  read_table (self, json, job, FALSE);
+}
+
+void
+ember_gecko_table_read_indexed (EmberGeckoTable *self, EmberJson *json, EmberJob *job)
+{
+  read_table (self, json, job, TRUE);
 }
 
 guint64
@@ -217,18 +328,35 @@ ember_gecko_table_clear (EmberGeckoTable *self)
   *self = (EmberGeckoTable){ 0 };
 }
 
-gint64
-ember_gecko_table_get (const EmberGeckoTable *self, EmberGeckoColumn column, guint32 row)
+static inline gint64
+get_cell (const EmberGeckoTable *self, EmberGeckoColumn column, guint32 row)
 {
   const GArray *cells = self->columns[column];
 
   return cells != NULL && row < cells->len ? g_array_index (cells, gint64, row) : EMBER_JSON_MISSING;
 }
 
+gboolean
+ember_gecko_table_is_broken (const EmberGeckoTable *self, EmberGeckoColumn column, guint32 row)
+{
+  return get_cell (self, column, row) == broken_cell;
+}
+
+gint64
+ember_gecko_table_get (const EmberGeckoTable *self, EmberGeckoColumn column, guint32 row)
+{
+  gint64 value = get_cell (self, column, row);
+
+  return value != broken_cell ? value : EMBER_JSON_MISSING;
+}
+
 guint32
 ember_gecko_table_get_index (const EmberGeckoTable *self, EmberGeckoColumn column, guint32 row)
 {
-  gint64 value = ember_gecko_table_get (self, column, row);
+  gint64 value = get_cell (self, column, row);
+
+  if (value == broken_cell)
+    return EMBER_NONE - 1;
 
   return value >= 0 ? MIN (value / EMBER_GECKO_ONE, EMBER_NONE - 1) : EMBER_NONE;
 }

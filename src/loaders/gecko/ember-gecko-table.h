@@ -57,19 +57,27 @@ typedef struct
   GArray *columns[EMBER_GECKO_N_COLUMNS]; /* gint64; NULL if the table lacks it, and may be short */
   guint n_rows;
   EmberGeckoWeighing weighing;
+  gboolean is_ragged; /* it has an array for each column, and their lengths differ */
 } EmberGeckoTable;
 
 /* Replaces the content. */
 void ember_gecko_table_read (EmberGeckoTable *self, EmberJson *json, EmberJob *job);
+
+/* The same for a table that others refer to by row. Rows whose numbers are unknown are broken. */
+void ember_gecko_table_read_indexed (EmberGeckoTable *self, EmberJson *json, EmberJob *job);
 void ember_gecko_table_clear (EmberGeckoTable *self);
 
 /* Passes over a table, and returns only its number of rows. */
 guint64 ember_gecko_table_count_rows (EmberJson *json);
 
-/* EMBER_JSON_MISSING for null, and for any place outside the table. */
+/* EMBER_JSON_MISSING for null, for a broken cell, and for any place outside the table. */
 gint64 ember_gecko_table_get (const EmberGeckoTable *self, EmberGeckoColumn column, guint32 row);
 
-/* The same as a whole number; EMBER_NONE if it is missing or negative. */
+/* Whether the JSON of a cell is malformed. Unlike null, that has no default. */
+gboolean ember_gecko_table_is_broken (const EmberGeckoTable *self, EmberGeckoColumn column, guint32 row);
+
+/* A cell as a whole number; EMBER_NONE if it is missing or negative, and outside any table if it is broken.
+ */
 guint32 ember_gecko_table_get_index (const EmberGeckoTable *self, EmberGeckoColumn column, guint32 row);
 
 /* Moves @clock_ns, which starts at 0, to the time of @row. FALSE if that has none. */

@@ -71,18 +71,31 @@ identify_array (EmberJson *json)
 }
 
 static const char *
-identify (EmberInput *input)
+identify_value (EmberJson *json)
 {
-  g_autoptr (EmberJson) json = NULL;
-
-  if (ember_json_document_find_start (ember_input_get_text_head (input)) < 0)
-    return NO_FORMAT;
-
-  json = ember_json_document_peek (input);
   if (ember_json_peek (json) == EMBER_JSON_ARRAY)
     return ember_json_enter_array (json) ? identify_array (json) : NO_FORMAT;
 
   return ember_json_enter_object (json) ? identify_object (json) : NO_FORMAT;
+}
+
+static const char *
+identify (EmberInput *input)
+{
+  g_autoptr (EmberJson) json = NULL;
+  g_autoptr (EmberJson) mended = NULL;
+  const char *id;
+
+  if (ember_json_document_find_start (ember_input_get_text_head (input)) < 0)
+    return NO_FORMAT;
+
+  json = ember_json_document_peek (input, FALSE);
+  id = identify_value (json);
+  if (*id != '\0' || ember_json_document_check (json, NULL))
+    return id;
+
+  mended = ember_json_document_peek (input, TRUE);
+  return identify_value (mended);
 }
 
 gboolean

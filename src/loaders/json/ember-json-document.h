@@ -4,21 +4,34 @@
 
 #pragma once
 
-#include "ember-json.h"
+#include "ember-json-mend.h"
 #include "ember-loader.h"
+
+#define EMBER_JSON_NEEDS_MENDING g_quark_from_static_string ("ember-json-needs-mending")
 
 /* Where in @head, the start of a text, a line first begins an object or an array of objects; or -1. */
 gssize ember_json_document_find_start (EmberSlice head);
 
-/* A scanner at the outermost value. */
-EmberJson *ember_json_document_open (EmberInput *input);
+/* A scanner at the outermost value, which @mends or is plain. */
+EmberJson *ember_json_document_open (EmberInput *input, gboolean mends);
 
 /* The same, but not counted as progress: for a look ahead. */
-EmberJson *ember_json_document_peek (EmberInput *input);
+EmberJson *ember_json_document_peek (EmberInput *input, gboolean mends);
 
 /* A scanner over the bytes as they are stored, whose offsets therefore suit ember_input_open_part(); NULL if
  * they are compressed or UTF-16. Latin-1 is not converted. */
 EmberJson *ember_json_document_open_stored (EmberInput *input);
+
+/* Call it after the outermost value. After a fault of a plain scanner, it fails with an error in the domain
+ * EMBER_JSON_NEEDS_MENDING. ember_load() then starts again with `mends_json`, so whole files never pay for
+ * mending. */
+gboolean ember_json_document_check (EmberJson *json, GError **error);
+
+/* ember_json_check(), which also fails if something was mended: for a file of which nothing can be shown. */
+gboolean ember_json_document_explain (const EmberJson *json, GError **error);
+
+/* A warning about what was mended, or NULL. */
+char *ember_json_document_describe_mends (const EmberJson *json);
 
 /* Call it after the outermost value. A fault of the scanner becomes a warning if something was @salvaged, and
  * otherwise the error. */
@@ -47,9 +60,6 @@ ember_json_read_bounded (EmberJson *json, int shift)
              ? value
              : EMBER_JSON_MISSING;
 }
-
-/* Appends an array of such numbers to @column, which holds gint64. */
-void ember_json_read_column (EmberJson *json, int shift, GArray *column);
 
 /* Frees *@text, and sets it to a copy of a string or a number, or to NULL for anything else. */
 void ember_json_replace_text (EmberJson *json, char **text);

@@ -12,6 +12,7 @@ typedef enum
   OPEN_PAIRED, /* a later close does */
   OPEN_ENDED,  /* its call has been written to the end */
   CLOSE,
+  BROKEN_CLOSE, /* or a broken event of no known type */
 } EventKind;
 
 typedef struct
@@ -92,6 +93,23 @@ read_event (EmberSpeedscopeEvents *self, EmberJson *json, int shift, Event *even
   return (type == 'O' || type == 'C') && at != EMBER_JSON_MISSING && frame >= 0 && frame < self->n_frames;
 }
 
+static void
+append_event (EmberSpeedscopeEvents *self, Event event)
+{
+  ember_buffer_ensure (&self->events, (self->n_events + (gsize) 1) * sizeof event);
+  *get_event (self, self->n_events++) = event;
+}
+
+/* It takes the time of the event before it. */
+static void
+add_broken_close (EmberSpeedscopeEvents *self)
+{
+  Event event = *get_event (self, self->n_events - 1);
+
+  event.kind = BROKEN_CLOSE;
+  append_event (self, event);
+}
+
 /* A close belongs to the innermost open of its frame. */
 static void
 add_event (EmberSpeedscopeEvents *self, Event event)
@@ -107,8 +125,7 @@ add_event (EmberSpeedscopeEvents *self, Event event)
       *innermost = get_event (self, event.link)->link;
     }
 
-  ember_buffer_ensure (&self->events, (self->n_events + (gsize) 1) * sizeof event);
-  *get_event (self, self->n_events++) = event;
+  append_event (self, event);
 }
 
 static void
@@ -153,12 +170,25 @@ write_close (EmberSpeedscopeEvents *self, EmberCallWriter *writer, const Event *
   ember_call_writer_leave_under (writer, close->at, depth);
 }
 
+/* If the innermost call has no close, this was it. Otherwise all later calls would seem to be its callees. */
+static void
+write_broken_close (EmberSpeedscopeEvents *self, EmberCallWriter *writer, gint64 at)
+{
+  const guint32 *stack = self->stack.data;
+  gsize depth = ember_call_writer_get_depth (writer);
+
+  if (depth > 0 && get_event (self, stack[depth - 1])->kind == OPEN)
+    leave_top (self, writer, at);
+}
+
 static void
 write_event (EmberSpeedscopeEvents *self, EmberCallWriter *writer, guint32 index)
 {
   const Event *event = get_event (self, index);
 
-  if (event->kind != CLOSE)
+  if (event->kind == BROKEN_CLOSE)
+    write_broken_close (self, writer, event->at);
+  else if (event->kind != CLOSE)
     {
       gsize depth = ember_call_writer_get_depth (writer);
       guint32 *stack = ember_buffer_ensure (&self->stack, (depth + 1) * sizeof *stack);
@@ -181,8 +211,10 @@ ember_speedscope_events_read (EmberSpeedscopeEvents *self, EmberJson *json, int 
 
   for (self->n_events = 0; self->n_events < EMBER_NONE && ember_json_next_item (json);)
     {
-      Event event;
-      gboolean is_valid = read_event (self, json, shift, &event);
+      guint mark = ember_json_mark (json);
+      Event event = { .kind = OPEN };
+      gboolean is_valid = read_event (self, json, shift, &event)
+                          && ember_json_get_damage_since (json, mark) != EMBER_JSON_GAP;
 
       if (ember_json_get_status (json) != EMBER_JSON_OK)
         break;
@@ -191,6 +223,8 @@ ember_speedscope_events_read (EmberSpeedscopeEvents *self, EmberJson *json, int 
       self->counts->n_broken += !is_valid;
       if (is_valid)
         add_event (self, event);
+      else if (event.kind == CLOSE && self->n_events > 0)
+        add_broken_close (self);
     }
 
   self->n_moves_left = MOVES_ALLOWED + (guint64) self->n_events * MOVES_ALLOWED_PER_EVENT;

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-json-column.h"
 #include "ember-json-detect.h"
 #include "ember-numbers.h"
 #include "ember-sample-writer.h"
@@ -121,18 +122,25 @@ read_stack (Load *self)
   return ember_json_get_status (self->json) == EMBER_JSON_OK ? stack : EMBER_NONE;
 }
 
-static void
+static EmberJsonGaps
 read_stacks (Load *self, GArray *stacks)
 {
+  EmberJsonGaps gaps = { 0 };
+
   if (!ember_json_enter_array (self->json))
-    return;
+    return gaps;
 
   while (ember_json_next_item (self->json))
     {
+      guint mark = ember_json_mark (self->json);
       EmberStackId stack = read_stack (self);
 
+      if (ember_json_gaps_note (&gaps, self->json, mark, stacks->len) != EMBER_JSON_INTACT)
+        stack = EMBER_NONE;
       g_array_append_val (stacks, stack);
     }
+
+  return gaps;
 }
 
 static void
@@ -165,6 +173,9 @@ write_weighed_samples (Load *self, const GArray *stacks, const GArray *weights)
       if (weight != EMBER_JSON_MISSING)
         time_ns = ember_saturating_add (time_ns, weight);
     }
+
+  if (is_timed (self) && stacks->len > 0)
+    ember_builder_include_time (self->builder, CLAMP (time_ns, -EMBER_MAX_MAGNITUDE, EMBER_MAX_MAGNITUDE));
 }
 
 static void
@@ -185,22 +196,36 @@ write_unweighed_samples (Load *self, const GArray *stacks)
 static void
 read_sampled (Load *self)
 {
-  g_autoptr (GArray) stacks = g_array_new (FALSE, FALSE, sizeof (EmberStackId));
-  g_autoptr (GArray) weights = g_array_new (FALSE, FALSE, sizeof (gint64));
+  static const EmberStackId no_stack = EMBER_NONE;
+  static const gint64 no_weight = EMBER_JSON_MISSING;
+  g_autoptr (GArray) stacks = g_array_new (FALSE, FALSE, sizeof no_stack);
+  g_autoptr (GArray) weights = g_array_new (FALSE, FALSE, sizeof no_weight);
+  guint mark = ember_json_mark (self->json);
+  EmberJsonGaps gaps[2] = { 0 };
+  gboolean lacks_tail;
+  guint n_samples;
   EmberSlice key;
 
   while (ember_json_next_key (self->json, &key))
-    if (ember_slice_equal (key, "weights"))
-      ember_json_read_column (self->json, get_shift (self), weights);
-    else if (ember_slice_equal (key, "samples"))
-      read_stacks (self, stacks);
+    if (ember_slice_equal (key, "samples"))
+      gaps[0] = read_stacks (self, stacks);
+    else if (ember_slice_equal (key, "weights"))
+      gaps[1] = ember_json_read_column (self->json, get_shift (self), weights);
     else
       ember_json_skip (self->json);
+
+  lacks_tail = ember_json_get_status (self->json) != EMBER_JSON_OK || (gaps[0].end > 0 && gaps[1].end > 0)
+               || ember_json_get_damage_since (self->json, mark) == EMBER_JSON_GAP;
+  n_samples = lacks_tail ? MAX (stacks->len, weights->len) : 0;
+  ember_json_gaps_align_pair (gaps, (GArray *[]){ stacks, weights },
+                              (gconstpointer[]){ &no_stack, &no_weight });
+  while (stacks->len != weights->len && stacks->len < n_samples)
+    g_array_append_val (stacks, no_stack);
 
   /* If the numbers differ in a whole profile, nothing tells which weight belongs to which sample. rbspy gives
    * each process the weights of all. */
   self->n_samples += stacks->len;
-  if (stacks->len == weights->len || ember_json_get_status (self->json) != EMBER_JSON_OK)
+  if (stacks->len == weights->len || lacks_tail)
     write_weighed_samples (self, stacks, weights);
   else if (stacks->len > 0)
     write_unweighed_samples (self, stacks);
@@ -342,10 +367,8 @@ fail_without_rows (const Load *self, GError **error)
 }
 
 static gboolean
-load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options, GError **error)
+read_document (EmberBuilder *builder, EmberJson *json, const EmberSpeedscopeTables *tables, GError **error)
 {
-  g_autoptr (EmberSpeedscopeTables) tables = ember_speedscope_tables_new (input, builder);
-  g_autoptr (EmberJson) json = ember_json_document_open (input);
   Load self = {
     .builder = builder,
     .json = json,
@@ -368,13 +391,24 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
     }
 
   has_rows = self.counts.n_calls > 0 || self.n_samples > self.n_broken_samples;
-  if (!ember_json_document_finish (json, builder, has_rows, error))
+  if (!ember_json_document_check (json, error)
+      || !ember_json_document_finish (json, builder, has_rows, error))
     return FALSE;
   if (!has_rows)
     return fail_without_rows (&self, error);
 
   report (&self);
   return TRUE;
+}
+
+static gboolean
+load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options, GError **error)
+{
+  g_autoptr (EmberSpeedscopeTables) tables =
+      ember_speedscope_tables_new (input, options->mends_json, builder, error);
+  g_autoptr (EmberJson) json = ember_json_document_open (input, options->mends_json);
+
+  return tables != NULL && read_document (builder, json, tables, error);
 }
 
 const EmberLoader ember_speedscope_loader = {

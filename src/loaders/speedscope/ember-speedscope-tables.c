@@ -4,7 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-json-column.h"
 #include "ember-numbers.h"
+#include "ember-speedscope-namesakes.h"
 
 #define ONE_IN_DECIMALS 1000000
 
@@ -135,6 +137,25 @@ read_frame (EmberJson *json, EmberBuilder *builder)
 }
 
 static void
+read_frames (EmberJson *json, EmberBuilder *builder, GArray *frames)
+{
+  EmberJsonGaps gaps = { 0 };
+
+  while (ember_json_next_item (json))
+    {
+      guint mark = ember_json_mark (json);
+      EmberFrame frame = read_frame (json, builder);
+
+      if (ember_json_gaps_note (&gaps, json, mark, frames->len) != EMBER_JSON_INTACT && frame.name == 0)
+        frame.name = ember_builder_add_string (builder, EMBER_JSON_UNREADABLE, -1);
+      if (ember_json_get_status (json) == EMBER_JSON_OK)
+        g_array_append_val (frames, frame);
+    }
+
+  ember_json_gaps_cut (gaps, frames);
+}
+
+static void
 read_shared (EmberJson *json, EmberBuilder *builder, GArray *frames)
 {
   EmberSlice key;
@@ -146,17 +167,11 @@ read_shared (EmberJson *json, EmberBuilder *builder, GArray *frames)
     if (!ember_slice_equal (key, "frames"))
       ember_json_skip (json);
     else if (ember_json_enter_array (json))
-      while (ember_json_next_item (json))
-        {
-          EmberFrame frame = read_frame (json, builder);
-
-          if (ember_json_get_status (json) == EMBER_JSON_OK)
-            g_array_append_val (frames, frame);
-        }
+      read_frames (json, builder, frames);
 }
 
 /* The format does not say what "line" is. py-spy and rbspy write the running line, with a frame for each line
- * of a function. That is also assumed of unknown exporters, since it never splits a function. */
+ * of a function. That is also assumed of unknown exporters. */
 static gboolean
 writes_first_lines (const char *exporter)
 {
@@ -201,10 +216,10 @@ add_fact (EmberBuilder *builder, const char *id, const char *label, const char *
 }
 
 EmberSpeedscopeTables *
-ember_speedscope_tables_new (EmberInput *input, EmberBuilder *builder)
+ember_speedscope_tables_new (EmberInput *input, gboolean mends, EmberBuilder *builder, GError **error)
 {
-  EmberSpeedscopeTables *self = g_new0 (EmberSpeedscopeTables, 1);
-  g_autoptr (EmberJson) json = ember_json_document_peek (input);
+  g_autoptr (EmberSpeedscopeTables) self = g_new0 (EmberSpeedscopeTables, 1);
+  g_autoptr (EmberJson) json = ember_json_document_peek (input, mends);
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (EmberFrame));
   g_autofree char *title = NULL;
   g_autofree char *exporter = NULL;
@@ -229,11 +244,16 @@ ember_speedscope_tables_new (EmberInput *input, EmberBuilder *builder)
           ember_json_skip (json);
     }
 
+  if (!ember_json_document_check (json, error))
+    return NULL;
+
+  if (!writes_first_lines (exporter))
+    ember_speedscope_tell_namesakes_apart (frames, builder, input, mends);
   add_frames (self, builder, frames, writes_first_lines (exporter));
   self->has_estimated_calls = estimates_calls (exporter);
   add_fact (builder, "recorder", _ ("Recorded with"), exporter);
   add_fact (builder, "title", _ ("Title"), title);
-  return self;
+  return g_steal_pointer (&self);
 }
 
 void

@@ -36,8 +36,9 @@ typedef struct
   gboolean has_estimated_calls;
 } EmberSpeedscopeTables;
 
-/* Adds the frames to @builder. */
-EmberSpeedscopeTables *ember_speedscope_tables_new (EmberInput *input, EmberBuilder *builder);
+/* Adds the frames to @builder. Fails only as ember_json_document_check() does. */
+EmberSpeedscopeTables *ember_speedscope_tables_new (EmberInput *input, gboolean mends, EmberBuilder *builder,
+                                                    GError **error);
 void ember_speedscope_tables_free (EmberSpeedscopeTables *self);
 
 /* NULL if @id is NULL or unknown. */

@@ -1,1 +1,6 @@
-loader_sources += files('ember-speedscope-tables.c', 'ember-speedscope-events.c', 'ember-speedscope-loader.c')
+loader_sources += files(
+  'ember-speedscope-events.c',
+  'ember-speedscope-loader.c',
+  'ember-speedscope-namesakes.c',
+  'ember-speedscope-tables.c',
+)

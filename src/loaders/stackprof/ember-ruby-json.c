@@ -4,12 +4,18 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-json-mend.h"
+
+/* Inside the dump and its hash of frames. */
+#define FRAME_DEPTH 3
+
 typedef struct
 {
   EmberJson *json;
   EmberRubyDocument *document;
   GArray *open; /* guint32: the values, the innermost last */
   guint n_open_arrays;
+  guint frame_mark;
 } Parser;
 
 static gboolean
@@ -83,6 +89,8 @@ open_value (Parser *self, EmberRubyType type)
 
   g_array_append_val (self->open, index);
   self->n_open_arrays += type != EMBER_RUBY_HASH;
+  if (self->open->len == FRAME_DEPTH)
+    self->frame_mark = ember_json_mark (self->json);
 }
 
 static void
@@ -143,6 +151,12 @@ read_member (Parser *self)
   else if (ember_json_get_status (self->json) == EMBER_JSON_OK)
     {
       ember_ruby_close (self->document, index);
+
+      /* Across a gap, the name may be that of one frame and the counts those of another. */
+      if (self->open->len == FRAME_DEPTH
+          && ember_json_get_damage_since (self->json, self->frame_mark) == EMBER_JSON_GAP)
+        self->document->values[index].type = EMBER_RUBY_NIL;
+
       g_array_set_size (self->open, self->open->len - 1);
       self->n_open_arrays -= type != EMBER_RUBY_HASH;
     }

@@ -257,37 +257,90 @@ take_item (Items *self)
   return &self->integer;
 }
 
-/* Each run is its depth, so many ids, and its repeats. */
+/* Each run is its depth, so many ids, and its repeats. FALSE if what follows @items cannot be one. */
+static gboolean
+take_depth (Items *items, guint32 *depth)
+{
+  const EmberRubyValue *value = take_item (items);
+
+  if (value->type != EMBER_RUBY_INTEGER || (guint64) value->integer >= items->n_left)
+    return FALSE;
+
+  *depth = value->integer;
+  return TRUE;
+}
+
+/* Numbers that are also ids could stand anywhere in a run, so they prove nothing. */
+static gboolean
+surely_begins_run (Parser *self, Items items)
+{
+  Items first = items;
+  guint32 depth;
+
+  if (find_node (self, take_item (&first)) != 0 || !take_depth (&items, &depth) || depth == 0)
+    return FALSE;
+
+  while (depth > 0 && find_node (self, take_item (&items)) != 0)
+    depth--;
+
+  return depth == 0 && find_node (self, take_item (&items)) == 0;
+}
+
+/* A broken run may have an item too many or too few. Then neither its repeats nor the next depth fit. */
+static gboolean
+ends_in_place (Parser *self, Items rest, const EmberRubyValue *repeats)
+{
+  guint32 depth;
+
+  return repeats->type == EMBER_RUBY_INTEGER
+         && (self->dump->samples == 0 || repeats->integer <= self->dump->samples)
+         && (rest.n_left == 0 || take_depth (&rest, &depth));
+}
+
+/* Stores the run's frames at @frames. FALSE if it is unknown where the next run begins. */
+static gboolean
+read_run (Parser *self, Items *items, guint32 *frames)
+{
+  EmberStackprofRun run = { .frames = frames };
+  const EmberRubyValue *repeats;
+
+  if (!take_depth (items, &run.depth))
+    return FALSE;
+
+  for (guint32 i = 0; i < run.depth; i++)
+    {
+      frames[i] = find_frame (self, "raw", take_item (items));
+      run.is_broken |= frames[i] == EMBER_NONE;
+    }
+
+  repeats = take_item (items);
+  if ((run.is_broken || repeats->type != EMBER_RUBY_INTEGER) && !ends_in_place (self, *items, repeats))
+    return FALSE;
+
+  run.repeats = to_count (self, "raw", repeats);
+  self->dump->n_raw_samples += run.repeats;
+  g_array_append_val (self->dump->runs, run);
+  return TRUE;
+}
+
 static void
 read_runs (Parser *self, const EmberRubyValue *raw)
 {
-  EmberStackprofDump *dump = self->dump;
   Items items = get_items (self, raw);
-  guint32 *frames = ember_buffer_ensure (&dump->run_frames, (items.n_left + 1) * sizeof *frames);
+  gsize n_items = items.n_left;
+  guint32 *frames = ember_buffer_ensure (&self->dump->run_frames, (n_items + 1) * sizeof *frames);
 
-  dump->runs = g_array_new (FALSE, FALSE, sizeof (EmberStackprofRun));
+  self->dump->runs = g_array_new (FALSE, FALSE, sizeof (EmberStackprofRun));
   while (items.n_left > 0 && self->error == NULL)
     {
-      const EmberRubyValue *first = take_item (&items);
-      guint64 depth = first->type == EMBER_RUBY_INTEGER ? (guint64) first->integer : G_MAXUINT64;
-      EmberStackprofRun run = { .frames = frames, .depth = depth };
+      if (read_run (self, &items, frames + n_items - items.n_left))
+        continue;
+      if (raw->is_cut)
+        return;
 
-      if (depth >= items.n_left)
-        {
-          if (!raw->is_cut)
-            add_flaw (self, "raw");
-          return;
-        }
-
-      for (guint32 i = 0; i < run.depth; i++, frames++)
-        {
-          *frames = find_frame (self, "raw", take_item (&items));
-          run.is_broken |= *frames == EMBER_NONE;
-        }
-
-      run.repeats = to_count (self, "raw", take_item (&items));
-      dump->n_raw_samples += run.repeats;
-      g_array_append_val (dump->runs, run);
+      add_flaw (self, "raw");
+      while (items.n_left > 0 && !surely_begins_run (self, items))
+        take_item (&items);
     }
 }
 
@@ -354,7 +407,7 @@ read_raw (Parser *self, const EmberRubyValue *raw)
 
   if ((raw->is_cut || dump->flaw != NULL) && dump->runs->len == 0)
     g_clear_pointer (&dump->runs, g_array_unref);
-  else if (raw->is_cut)
+  else if (raw->is_cut || (dump->flaw != NULL && dump->n_raw_samples < dump->samples))
     g_ptr_array_add (dump->warnings, g_strdup_printf (_ ("Samples whose stacks were read: %ld of %ld."),
                                                       (glong) dump->n_raw_samples, (glong) dump->samples));
 }

@@ -52,6 +52,7 @@ typedef struct
   guint64 marshal_size; /* of the data in the file; 0 unless that is Marshal */
   GPtrArray *warnings;  /* char * */
   gboolean is_cut;
+  gboolean is_mended;         /* its file is malformed JSON */
   gboolean lacks_later_dumps; /* they follow it in its file, but cannot be read */
 
   /* Values that make no sense are taken as absent. Then ids and hashes may be wrong or NULL. */

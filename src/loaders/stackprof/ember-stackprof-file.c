@@ -27,12 +27,13 @@ source_clear (Source *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Source, source_clear)
 
 static Source
-open_source (EmberInput *input)
+open_source (EmberInput *input, gboolean mends_json)
 {
   if (ember_slice_has_prefix (ember_input_get_head (input), EMBER_MARSHAL_MAGIC))
     return (Source){ ember_input_get_job (input), .marshal = ember_input_open (input) };
 
-  return (Source){ ember_input_get_job (input), .is_json = TRUE, .json = ember_json_document_open (input) };
+  return (Source){ ember_input_get_job (input), .is_json = TRUE,
+                   .json = ember_json_document_open (input, mends_json) };
 }
 
 static gulong
@@ -68,8 +69,9 @@ read_dump (Source *self, GError **error)
 {
   g_autoptr (EmberRubyDocument) document = ember_ruby_document_new ();
   g_autoptr (GError) damage = NULL;
+  g_autoptr (GError) refusal = NULL;
   gulong start = get_offset (self);
-  EmberStackprofDump *dump;
+  EmberStackprofDump *dump = NULL;
 
   if (self->is_json)
     ember_ruby_json_read (self->json, document, &damage);
@@ -81,14 +83,17 @@ read_dump (Source *self, GError **error)
 
   if (damage != NULL
       && (damage->code != EMBER_ERROR_DAMAGED || ember_stackprof_find_frames (document) == NULL))
+    refusal = g_steal_pointer (&damage);
+  else
+    dump = ember_stackprof_dump_new (g_steal_pointer (&document), &refusal);
+
+  if (dump == NULL)
     {
-      g_propagate_error (error, g_steal_pointer (&damage));
+      if (!self->is_json || !ember_json_is_mending (self->json)
+          || ember_json_document_explain (self->json, error))
+        g_propagate_error (error, g_steal_pointer (&refusal));
       return NULL;
     }
-
-  dump = ember_stackprof_dump_new (g_steal_pointer (&document), error);
-  if (dump == NULL)
-    return NULL;
 
   dump->marshal_size = !self->is_json ? get_offset (self) - start : 0;
   dump->is_cut = damage != NULL;
@@ -136,26 +141,38 @@ read_later_dumps (Source *self, EmberStackprofDump *first, GPtrArray *dumps)
 }
 
 GPtrArray *
-ember_stackprof_read_all (EmberInput *input, GError **error)
+ember_stackprof_read_all (EmberInput *input, gboolean mends_json, GError **error)
 {
-  g_auto (Source) source = open_source (input);
-  EmberStackprofDump *first = read_dump (&source, error);
-  GPtrArray *dumps;
+  g_auto (Source) source = open_source (input, mends_json);
+  g_autoptr (GPtrArray) dumps = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_stackprof_dump_free);
+  g_autoptr (GError) refusal = NULL;
+  EmberStackprofDump *first = read_dump (&source, &refusal);
 
-  if (first == NULL)
+  if (first != NULL)
+    {
+      g_ptr_array_add (dumps, first);
+      read_later_dumps (&source, first, dumps);
+    }
+
+  if (source.is_json && !ember_json_document_check (source.json, error))
     return NULL;
+  if (first == NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&refusal));
+      return NULL;
+    }
 
-  dumps = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_stackprof_dump_free);
-  g_ptr_array_add (dumps, first);
-  read_later_dumps (&source, first, dumps);
+  first->is_mended = source.is_json && ember_json_summarize_mends (source.json).n_mends > 0;
+  if (first->is_mended)
+    g_ptr_array_insert (first->warnings, 0, ember_json_document_describe_mends (source.json));
 
-  return dumps;
+  return g_steal_pointer (&dumps);
 }
 
 EmberStackprofDump *
 ember_stackprof_dump_read (EmberInput *input, GError **error)
 {
-  g_auto (Source) source = open_source (input);
+  g_auto (Source) source = open_source (input, FALSE);
   g_autoptr (EmberStackprofDump) dump = read_dump (&source, error);
 
   if (dump == NULL)

@@ -9,8 +9,9 @@
 #include "ember-input.h"
 #include "ember-stackprof-dump.h"
 
-/* EmberStackprofDump: at least one, and all in the mode of the first. */
-GPtrArray *ember_stackprof_read_all (EmberInput *input, GError **error);
+/* EmberStackprofDump: at least one, and all in the mode of the first. See ember_json_document_check() for
+ * @mends_json. */
+GPtrArray *ember_stackprof_read_all (EmberInput *input, gboolean mends_json, GError **error);
 
 /* As the gem reads a file: only its first dump, which is refused if it has a flaw. */
 EmberStackprofDump *ember_stackprof_dump_read (EmberInput *input, GError **error);

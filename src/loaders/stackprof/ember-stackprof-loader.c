@@ -376,7 +376,8 @@ warn_about_dump (Load *self, const EmberStackprofDump *dump, const char *file)
   for (guint i = 0; i < dump->warnings->len; i++)
     ember_warn_about (self->builder, file, g_ptr_array_index (dump->warnings, i));
 
-  if (dump->is_cut || dump->lacks_later_dumps || !ember_skipped_is_trifle (dump->n_flaws, dump->frames->len))
+  if (dump->is_cut || dump->is_mended || dump->lacks_later_dumps
+      || !ember_skipped_is_trifle (dump->n_flaws, dump->frames->len))
     ember_builder_mark_damaged (self->builder);
   if (dump->flaw == NULL)
     return;
@@ -388,11 +389,11 @@ warn_about_dump (Load *self, const EmberStackprofDump *dump, const char *file)
 }
 
 static gboolean
-read_file (Load *self, EmberInput *input, GError **error)
+read_file (Load *self, EmberInput *input, gboolean mends_json, GError **error)
 {
   const char *name = ember_input_get_name (input);
   g_autofree char *short_name = g_path_get_basename (name);
-  GPtrArray *dumps = ember_stackprof_read_all (input, error);
+  GPtrArray *dumps = ember_stackprof_read_all (input, mends_json, error);
   const char *mode;
 
   if (dumps == NULL)
@@ -434,7 +435,7 @@ load_set (EmberBuilder *builder, GPtrArray *inputs, const EmberLoadOptions *opti
   Load load = { builder, inputs, dumps, names, strings };
 
   for (guint i = 0; i < inputs->len; i++)
-    if (!read_file (&load, g_ptr_array_index (inputs, i), error))
+    if (!read_file (&load, g_ptr_array_index (inputs, i), options->mends_json, error))
       return FALSE;
 
   if (!compare_dumps (&load))

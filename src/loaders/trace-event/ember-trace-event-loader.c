@@ -37,36 +37,41 @@ read_document (EmberTrace *trace, EmberInput *input, EmberJson **json)
   EmberSlice key;
 
   if (ember_json_peek (*json) == EMBER_JSON_ARRAY)
-    ember_trace_read_events (trace, input, json);
-  else if (ember_json_enter_object (*json))
     {
-      while (ember_json_next_key (*json, &key))
-        if (ember_slice_equal (key, "traceEvents") && !has_events)
-          {
-            ember_trace_read_events (trace, input, json);
-            has_events = TRUE;
-          }
-        else if (ember_slice_equal (key, "samples"))
-          ember_trace_parse_samples (trace, *json);
-        else if (ember_slice_equal (key, "stackFrames"))
-          ember_trace_parse_stack_frames (trace, *json);
-        else if (ember_slice_equal (key, "systemTraceEvents"))
-          ember_trace_parse_system_events (trace, *json);
-        else
-          {
-            trace->has_estimated_calls |= ember_slice_equal (key, "emberlineCalls");
-            ember_json_skip (*json);
-          }
+      ember_trace_read_events (trace, input, json);
+      return;
     }
+
+  for (gboolean is_object = ember_json_enter_object (*json); is_object && ember_json_next_key (*json, &key);)
+    if (ember_slice_equal (key, "traceEvents") && !has_events)
+      {
+        ember_trace_read_events (trace, input, json);
+        has_events = TRUE;
+        if (ember_json_get_status (*json) != EMBER_JSON_OK)
+          return;
+      }
+    else if (ember_slice_equal (key, "samples"))
+      ember_trace_parse_samples (trace, *json);
+    else if (ember_slice_equal (key, "stackFrames"))
+      ember_trace_parse_stack_frames (trace, *json);
+    else if (ember_slice_equal (key, "systemTraceEvents"))
+      ember_trace_parse_system_events (trace, *json);
+    else
+      {
+        trace->has_estimated_calls |= ember_slice_equal (key, "emberlineCalls");
+        ember_json_skip (*json);
+      }
+
+  trace->has_fault_outside_events = !ember_json_document_check (*json, NULL);
 }
 
 /* Only the stored bytes can be read in parallel. If they turn out to need decoding, they are read again. */
 static EmberTrace *
-read_trace (EmberBuilder *builder, EmberInput *input, EmberJson **json)
+read_trace (EmberBuilder *builder, EmberInput *input, gboolean mends, EmberJson **json)
 {
   EmberTrace *trace = ember_trace_new (builder);
 
-  *json = ember_json_document_open_stored (input);
+  *json = mends ? NULL : ember_json_document_open_stored (input);
   if (*json != NULL)
     {
       read_document (trace, input, json);
@@ -78,7 +83,7 @@ read_trace (EmberBuilder *builder, EmberInput *input, EmberJson **json)
       trace = ember_trace_new (builder);
     }
 
-  *json = ember_json_document_open (input);
+  *json = ember_json_document_open (input, mends);
   read_document (trace, NULL, json);
   return trace;
 }
@@ -250,7 +255,7 @@ static gboolean
 load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options, GError **error)
 {
   g_autoptr (EmberJson) json = NULL;
-  g_autoptr (EmberTrace) trace = read_trace (builder, input, &json);
+  g_autoptr (EmberTrace) trace = read_trace (builder, input, options->mends_json, &json);
   g_autoptr (GArray) calls = g_array_new (FALSE, FALSE, sizeof (EmberThreadCalls));
   g_autoptr (GPtrArray) samples = NULL;
   g_autofree EmberStringId *process_names = g_new0 (EmberStringId, ember_strings_get_count (trace->strings));
@@ -258,7 +263,8 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
   guint64 n_at_zero;
   gboolean has_content;
 
-  if (!ember_job_check (ember_builder_get_job (builder), error))
+  if (!ember_job_check (ember_builder_get_job (builder), error)
+      || (trace->has_fault_outside_events && !ember_json_document_check (json, error)))
     return FALSE;
 
   n_at_zero = ember_trace_drop_zero_times (trace);

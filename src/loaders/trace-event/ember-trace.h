@@ -105,8 +105,9 @@ typedef struct
   EmberFtraceText system; /* its kernel is NULL without "systemTraceEvents" */
   EmberTraceCounts counts;
   EmberTraceExtent extent;
-  gboolean has_estimated_calls; /* Emberline exported them from samples */
-  gboolean hides_time_zero;     /* see ember_trace_drop_zero_times() */
+  gboolean has_fault_outside_events; /* within them, reading goes on at the next event */
+  gboolean has_estimated_calls;      /* Emberline exported them from samples */
+  gboolean hides_time_zero;          /* see ember_trace_drop_zero_times() */
 
   /* Of the event that is being read. */
   EmberTraceArgs args;

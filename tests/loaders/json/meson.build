@@ -1,1 +1,4 @@
-test_programs += {'json-formats': {'sources': files('test-json-formats.c'), 'dependencies': json_glib_dep}}
+test_programs += {
+  'json-formats': {'sources': files('test-json-formats.c'), 'dependencies': json_glib_dep},
+  'json-mending': {'sources': files('test-json-mending.c'), 'dependencies': json_glib_dep},
+}

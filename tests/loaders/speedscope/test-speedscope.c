@@ -163,6 +163,35 @@ test_meaning_of_line (void)
   g_assert_cmpuint (ember_test_find_frame (ours, "a")->first_line, ==, 3);
 }
 
+static void
+test_last_sample (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_json (SAMPLED "'unit':'nanoseconds','samples':[[0],[0]],'weights':[3,7]}]}");
+
+  g_assert_cmpint (profile->end_ns - profile->start_ns, ==, 10);
+  g_assert_cmpint (profile->tracks_end_ns, ==, profile->end_ns);
+}
+
+#define IN_APP(name, line) "{'name':'" name "','file':'app.py','line':" #line "},"
+
+/* "main" holds the definition of "key", and is still one function. */
+static void
+test_namesakes_in_one_file (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_json (
+      "{'shared':{'frames':[" IN_APP ("<module>", 40) IN_APP ("main", 30) IN_APP ("key", 32)
+          IN_APP ("main", 35) IN_APP ("run", 3) IN_APP ("run", 4) IN_APP ("stop", 7)
+              IN_APP ("run", 12) "]},"
+                                 "'profiles':[{'type':'sampled','unit':'none','samples':[[0,1,4],[0,1,5,6],["
+                                 "0,3,7],[0,3,2]],'weights':[1,2,4,8]}]}");
+  g_autoptr (EmberTable) table = ember_test_table (profile, NULL);
+
+  g_assert_cmpint (ember_test_get_row (table, "run (app.py:3)")->total.by_state[EMBER_STATE_RUNNING], ==, 3);
+  g_assert_cmpint (ember_test_get_row (table, "run (app.py:12)")->total.by_state[EMBER_STATE_RUNNING], ==, 4);
+  g_assert_cmpuint (profile->namesakes->len, ==, 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -178,5 +207,7 @@ main (int argc, char **argv)
   g_test_add_func ("/speedscope/staircase-stays-linear", test_staircase_stays_linear);
   g_test_add_func ("/speedscope/one-odd-value", test_one_odd_value);
   g_test_add_func ("/speedscope/meaning-of-line", test_meaning_of_line);
+  g_test_add_func ("/speedscope/last-sample", test_last_sample);
+  g_test_add_func ("/speedscope/namesakes-in-one-file", test_namesakes_in_one_file);
   return g_test_run ();
 }
