@@ -15,7 +15,8 @@ static void
 table_clear (EmberCallgrindTable *self)
 {
   ember_trie_clear (&self->keys);
-  ember_buffer_clear (&self->cells);
+  ember_buffer_clear (&self->rows);
+  ember_buffer_clear (&self->sums);
 }
 
 static guint32
@@ -23,8 +24,42 @@ table_ensure (EmberCallgrindTable *self, guint64 first_key, guint64 second_key)
 {
   guint32 id = ember_trie_ensure (&self->keys, ember_trie_ensure (&self->keys, 0, first_key), second_key);
 
-  ember_buffer_ensure (&self->cells, self->keys.n_nodes * ember_callgrind_table_get_row_size (self));
+  ember_buffer_ensure (&self->rows, self->keys.n_nodes * sizeof (EmberCallgrindRow));
   return id;
+}
+
+/* Makes room for the first @n_events in @row. A row that moves at least doubles, which bounds the waste. */
+static void
+widen (EmberCallgrindTable *self, EmberCallgrindRow *row, guint n_events)
+{
+  guint n_sums = CLAMP (2 * row->n_sums, n_events, self->n_events);
+  EmberCallgrindSums *sums;
+
+  if (n_events <= row->n_sums)
+    return;
+
+  sums = ember_buffer_ensure (&self->sums, (self->n_sums + n_sums) * sizeof *sums);
+  memcpy (sums + self->n_sums, sums + row->first_sum, row->n_sums * sizeof *sums);
+  row->first_sum = self->n_sums;
+  row->n_sums = n_sums;
+  self->n_sums += n_sums;
+}
+
+static EmberCallgrindSums *
+get_sums (EmberCallgrindTable *self, const EmberCallgrindRow *row, guint event)
+{
+  return (EmberCallgrindSums *) self->sums.data + row->first_sum + event;
+}
+
+/* Up to the last that has a cost. */
+static guint
+count_events (const EmberCallgrindCosts *self, const gint64 *costs)
+{
+  guint count = self->functions.n_events;
+
+  while (count > 0 && costs[count - 1] == 0)
+    count--;
+  return count;
 }
 
 EmberCallgrindCosts *
@@ -74,15 +109,20 @@ ember_callgrind_costs_add_own (EmberCallgrindCosts *self, const EmberCallgrindPl
 {
   EmberCallgrindRow *function = ember_callgrind_table_get (&self->functions, place->level.function);
   EmberCallgrindRow *line = ensure_line (self, place);
+  guint n_events = count_events (self, costs);
 
   function->is_listed = TRUE;
-  for (guint i = 0; i < self->functions.n_events; i++)
+  widen (&self->functions, function, n_events);
+  widen (&self->lines, line, n_events);
+  for (guint i = 0; i < n_events; i++)
     {
-      add (&function->events[i].self, costs[i]);
-      add (&line->events[i].self, costs[i]);
-      add (place->level.is_deeper ? &line->events[i].deeper : &line->events[i].total, costs[i]);
+      add (&get_sums (&self->functions, function, i)->self, costs[i]);
+      add (&get_sums (&self->lines, line, i)->self, costs[i]);
+      add (place->level.is_deeper ? &get_sums (&self->lines, line, i)->deeper
+                                  : &get_sums (&self->lines, line, i)->total,
+           costs[i]);
       if (!place->level.is_deeper)
-        add (&function->events[i].total, costs[i]);
+        add (&get_sums (&self->functions, function, i)->total, costs[i]);
     }
 }
 
@@ -97,6 +137,7 @@ ember_callgrind_costs_add_call (EmberCallgrindCosts *self, const EmberCallgrindP
   EmberCallgrindRow *edge = ember_callgrind_table_get (
       &self->edges, table_ensure (&self->edges, place->level.function, callee.function));
   EmberCallgrindRow *line = ensure_line (self, place);
+  guint n_events = count_events (self, costs);
 
   from->is_listed = TRUE;
   to->is_called = TRUE;
@@ -108,17 +149,21 @@ ember_callgrind_costs_add_call (EmberCallgrindCosts *self, const EmberCallgrindP
   if (place->level.is_deeper && callee.is_deeper)
     return;
 
-  for (guint i = 0; i < self->functions.n_events; i++)
+  widen (&self->functions, from, n_events);
+  widen (&self->functions, to, n_events);
+  widen (&self->edges, edge, n_events);
+  widen (&self->lines, line, n_events);
+  for (guint i = 0; i < n_events; i++)
     {
-      add (&edge->events[i].total, costs[i]);
-      add (&to->events[i].called, costs[i]);
+      add (&get_sums (&self->edges, edge, i)->total, costs[i]);
+      add (&get_sums (&self->functions, to, i)->called, costs[i]);
 
       if (place->level.is_deeper)
-        add (&line->events[i].deeper, costs[i]);
+        add (&get_sums (&self->lines, line, i)->deeper, costs[i]);
       else if (from != to || callee.is_deeper)
         {
-          add (&from->events[i].total, costs[i]);
-          add (&line->events[i].total, costs[i]);
+          add (&get_sums (&self->functions, from, i)->total, costs[i]);
+          add (&get_sums (&self->lines, line, i)->total, costs[i]);
         }
     }
 }

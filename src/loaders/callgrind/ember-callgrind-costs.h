@@ -11,7 +11,9 @@
 typedef struct
 {
   EmberTrie keys;
-  EmberBuffer cells;
+  EmberBuffer rows; /* EmberCallgrindRow */
+  EmberBuffer sums; /* EmberCallgrindSums */
+  gsize n_sums;
   guint n_events;
 } EmberCallgrindTable;
 
@@ -41,7 +43,9 @@ typedef struct
   guint32 stated_line;
   gboolean is_stub;
 
-  EmberCallgrindSums events[];
+  /* In the table's sums. The events after the last that has a cost take no room. */
+  guint32 n_sums;
+  gsize first_sum;
 } EmberCallgrindRow;
 
 typedef struct
@@ -83,17 +87,20 @@ void ember_callgrind_costs_add_own (EmberCallgrindCosts *self, const EmberCallgr
 void ember_callgrind_costs_add_call (EmberCallgrindCosts *self, const EmberCallgrindPlace *place,
                                      EmberCallgrindLevel callee, guint64 calls, const gint64 *costs);
 
-static inline gsize
-ember_callgrind_table_get_row_size (const EmberCallgrindTable *self)
-{
-  return sizeof (EmberCallgrindRow) + self->n_events * sizeof (EmberCallgrindSums);
-}
-
 /* Valid until a row is added to the table. */
 static inline EmberCallgrindRow *
 ember_callgrind_table_get (const EmberCallgrindTable *self, guint32 id)
 {
-  return (gpointer) ((char *) self->cells.data + id * ember_callgrind_table_get_row_size (self));
+  return (EmberCallgrindRow *) self->rows.data + id;
+}
+
+static inline EmberCallgrindSums
+ember_callgrind_table_get_sums (const EmberCallgrindTable *self, guint32 id, guint event)
+{
+  const EmberCallgrindRow *row = ember_callgrind_table_get (self, id);
+
+  return event < row->n_sums ? ((const EmberCallgrindSums *) self->sums.data)[row->first_sum + event]
+                             : (EmberCallgrindSums){ 0 };
 }
 
 static inline gboolean

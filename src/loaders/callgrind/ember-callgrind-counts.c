@@ -27,6 +27,12 @@ get_function (const Writer *self, guint32 id)
   return ember_callgrind_table_get (&self->costs->functions, id);
 }
 
+static EmberCallgrindSums
+get_function_sums (const Writer *self, guint32 id, guint event)
+{
+  return ember_callgrind_table_get_sums (&self->costs->functions, id, event);
+}
+
 /* Its name is still one of `names`. */
 static EmberFrame
 describe_function (const Writer *self, guint32 id)
@@ -54,7 +60,7 @@ is_likelier_home (const Writer *self, guint32 id, guint32 other)
   if (is_in_header (self, id) != is_in_header (self, other))
     return is_in_header (self, other);
 
-  return get_function (self, id)->events[0].self > get_function (self, other)->events[0].self;
+  return get_function_sums (self, id, 0).self > get_function_sums (self, other, 0).self;
 }
 
 /* By name: the listed function that the others of that name are part of, or NULL where that is open. */
@@ -129,14 +135,14 @@ static gint64
 get_total (const Writer *self, guint32 id)
 {
   const EmberCallgrindRow *row = get_function (self, id);
-  const EmberCallgrindSums *sums = &row->events[self->event];
+  EmberCallgrindSums sums = get_function_sums (self, id, self->event);
 
   if (row->has_stated_total)
     return row->stated_total;
   if (self->is_exported && row->is_called)
-    return sums->called;
+    return sums.called;
 
-  return MIN (sums->total, self->sum);
+  return MIN (sums.total, self->sum);
 }
 
 static void
@@ -147,11 +153,12 @@ write_functions (const Writer *self)
       {
         const EmberCallgrindRow *row = get_function (self, id);
         EmberFunctionCount count = { self->metric.metric, self->frames[id],
-                                     weigh (self, row->events[self->event].self),
+                                     weigh (self, get_function_sums (self, id, self->event).self),
                                      weigh (self, get_total (self, id)),
                                      self->is_exported ? row->stated_calls : row->calls };
 
-        ember_builder_count_function (self->builder, &count);
+        if (self->event == 0 || count.self != 0 || count.total != 0 || count.calls != 0)
+          ember_builder_count_function (self->builder, &count);
       }
 }
 
@@ -166,7 +173,7 @@ write_edges (const Writer *self)
         const EmberCallgrindRow *row = ember_callgrind_table_get (edges, id);
         guint32 caller = ember_callgrind_table_get_first_key (edges, id);
         guint32 callee = ember_callgrind_table_get_second_key (edges, id);
-        gint64 cost = row->events[self->event].total;
+        gint64 cost = ember_callgrind_table_get_sums (edges, id, self->event).total;
 
         /* Without levels, each call of a recursion counts those within it again. */
         if (caller == callee)
@@ -188,15 +195,15 @@ write_lines (const Writer *self)
     if (ember_callgrind_table_is_row (lines, id))
       {
         const EmberCallgrindRow *row = ember_callgrind_table_get (lines, id);
-        const EmberCallgrindSums *sums = &row->events[self->event];
+        EmberCallgrindSums sums = ember_callgrind_table_get_sums (lines, id, self->event);
         guint64 place = ember_callgrind_table_get_second_key (lines, id);
         gint64 total =
-            row->recurses ? MAX (sums->total, sums->self) : ember_saturating_add (sums->total, sums->deeper);
+            row->recurses ? MAX (sums.total, sums.self) : ember_saturating_add (sums.total, sums.deeper);
         EmberLineCount count = { self->metric.metric,
                                  self->frames[ember_callgrind_table_get_first_key (lines, id)],
                                  place >> 32,
                                  (guint32) place,
-                                 weigh (self, sums->self),
+                                 weigh (self, sums.self),
                                  weigh (self, total) };
 
         if (count.frame != EMBER_FRAME_NONE && count.file != 0 && count.line != 0 && count.total != 0)
@@ -238,7 +245,7 @@ ember_callgrind_sum_event (const EmberCallgrindCosts *costs, guint event)
   gint64 sum = 0;
 
   for (guint32 id = 1; id < costs->functions.keys.n_nodes; id++)
-    sum = ember_saturating_add (sum, ember_callgrind_table_get (&costs->functions, id)->events[event].self);
+    sum = ember_saturating_add (sum, ember_callgrind_table_get_sums (&costs->functions, id, event).self);
 
   return sum;
 }

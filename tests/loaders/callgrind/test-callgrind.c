@@ -129,6 +129,19 @@ test_damage (void)
   ember_assert_refused ("events: Ir\nfn=a\n1 4\nevents: Dr\n", -1, EMBER_ERROR_MISMATCH, "Line 4");
 }
 
+/* A row has room only for the events that it has had a cost in. */
+static void
+test_late_events (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data (
+      "events: A B C D E\nfn=f\n1 1\nfn=g\n1 2\nfn=f\n1 1 3\n1 1 0 0 0 5\nfn=g\n1 2 7\n", -1);
+
+  ember_assert_folded (profile, "--metric A", "f 3\ng 4\n");
+  ember_assert_folded (profile, "--metric B", "f 3\ng 7\n");
+  ember_assert_folded (profile, "--metric E", "f 5\n");
+  g_assert_cmpuint (profile->counts.functions->len, ==, 5);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -141,6 +154,7 @@ main (int argc, char **argv)
   g_test_add_func ("/callgrind/homes", test_homes);
   g_test_add_func ("/callgrind/cycle-without-levels", test_cycle_without_levels);
   g_test_add_func ("/callgrind/damage", test_damage);
+  g_test_add_func ("/callgrind/late-events", test_late_events);
 
   return g_test_run ();
 }
