@@ -30,26 +30,43 @@ has_unnamed_frames (const EmberProfile *profile)
   return FALSE;
 }
 
+static gint64
+weigh_stackless (const EmberCallgraph *graph)
+{
+  const EmberTraits *traits = ember_traits_get (graph->profile);
+  gint64 weight = 0;
+
+  for (guint32 id = 1; id < graph->n_nodes; id++)
+    if (graph->profile->frames[graph->nodes[id].frame].category == EMBER_CATEGORY_NOT_CODE
+        && (traits[graph->nodes[id].frame].traits & EMBER_TRAIT_UNNAMED))
+      weight += ember_callgraph_get_self (graph, id);
+
+  return weight;
+}
+
 /* It does no harm that a library lacks symbols, while the code that called it has a name. */
 static void
 find_unnamed (EmberOverview *self)
 {
   g_autoptr (GArray) culprits = ember_culprits_new (self->graph, EMBER_COST_ANY);
+  gint64 stackless = weigh_stackless (self->graph);
+  gint64 without_symbols = -stackless;
   EmberFinding finding;
-  gint64 weight = 0;
 
   for (guint i = 0; i < culprits->len; i++)
     if (g_array_index (culprits, EmberCulprit, i).is_unnamed)
-      weight += g_array_index (culprits, EmberCulprit, i).weight;
+      without_symbols += g_array_index (culprits, EmberCulprit, i).weight;
 
-  finding = ember_overview_weigh (self, EMBER_FINDING_UNRELIABLE, weight);
+  finding = ember_overview_weigh (self, EMBER_FINDING_UNRELIABLE, MAX (stackless, without_symbols));
   if (finding.share < MIN_UNNAMED_SHARE)
     return;
 
-  finding.figure = ember_format_share (weight, self->total);
+  finding.figure = ember_format_share (MAX (stackless, without_symbols), self->total);
   /* Translators: a percentage. */
-  finding.text = g_strdup_printf (_ ("%s is in code without symbols, so the cause may have no name here."),
-                                  finding.figure);
+  finding.text = g_strdup_printf (
+      stackless > without_symbols ? _ ("%s was recorded without a stack, so the cause may have no name here.")
+                                  : _ ("%s is in code without symbols, so the cause may have no name here."),
+      finding.figure);
   ember_overview_add (self, finding);
 }
 

@@ -338,6 +338,15 @@ test_real_async_profiler (void)
   g_assert_cmpint (ember_test_get_total (profile, "--state off"), ==, 49540000000);
 }
 
+static void
+test_wait_without_stack (void)
+{
+  g_autoptr (EmberProfile) profile = load (EVENTS ({ JFR_MONITOR, "2000 20 1 0 0 0" }));
+
+  ember_assert_folded (profile, NULL, "[unknown] 10\n");
+  g_assert_cmpint (profile->frames[profile->stacks[1].frame].category, ==, EMBER_CATEGORY_NOT_CODE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -357,6 +366,7 @@ main (int argc, char **argv)
   g_test_add_func ("/jfr/many-chunks", test_many_chunks);
   g_test_add_func ("/jfr/real-lock", test_real_lock);
   g_test_add_func ("/jfr/real-async-profiler", test_real_async_profiler);
+  g_test_add_func ("/jfr/wait-without-stack", test_wait_without_stack);
 
   return g_test_run ();
 }
