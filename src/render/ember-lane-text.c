@@ -16,6 +16,24 @@
 /* The states of more threads are not summed for a tooltip. */
 #define MAX_DESCRIBED_THREADS 200
 
+/* py-spy writes `Thread 12 "worker"`, after `Process 7 ` if it follows several. A narrow label would cut off
+ * the part that matters. */
+static char *
+dup_thread_title (const char *name)
+{
+  const char *quote = strstr (name, " \"");
+  const char *last = name + strlen (name) - 1;
+  int n_before = quote != NULL ? (int) (quote - name) : 0;
+
+  if (!(g_str_has_prefix (name, "Thread ") || g_str_has_prefix (name, "Process ")) || quote == NULL
+      || last < quote + 2 || *last != '"')
+    return g_strdup (name);
+
+  return last == quote + 2
+             ? g_strndup (name, n_before)
+             : g_strdup_printf ("%.*s (%.*s)", (int) (last - quote - 2), quote + 2, n_before, name);
+}
+
 char *
 ember_lane_dup_title (const EmberLane *self, const EmberLanes *lanes)
 {
@@ -24,7 +42,7 @@ ember_lane_dup_title (const EmberLane *self, const EmberLanes *lanes)
   switch (self->kind)
     {
     case EMBER_LANE_THREAD:
-      return g_strdup (profile->threads[self->thread].name);
+      return dup_thread_title (profile->threads[self->thread].name);
     case EMBER_LANE_MARKERS:
       return g_strdup (*profile->events.marker_tracks[self->item].title != '\0'
                            ? profile->events.marker_tracks[self->item].title

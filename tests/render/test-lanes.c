@@ -311,6 +311,19 @@ test_sums (void)
     }
 }
 
+static void
+test_quoted_names (void)
+{
+  static const Thread threads[] = {
+    { "12", "Thread 12 \"\"", "10", 60 },
+    { "13", "Thread 13 \"worker\"", "10", 50 },
+    { NULL },
+  };
+  g_autoptr (EmberTimeIndex) time_index = finish (build (threads));
+
+  assert_arranged (time_index, (EmberLaneOptions){ TRUE }, "Thread 12|worker (Thread 13)");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -322,5 +335,6 @@ main (int argc, char **argv)
   g_test_add_func ("/lanes/groups", test_groups);
   g_test_add_func ("/lanes/markers-and-counters", test_markers_and_counters);
   g_test_add_func ("/lanes/sums", test_sums);
+  g_test_add_func ("/lanes/quoted-names", test_quoted_names);
   return g_test_run ();
 }
