@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "ember-escape.h"
+#include "ember-futile-options.h"
 #include "ember-location.h"
 #include "ember-posix.h"
 #include "ember-progress.h"
@@ -203,6 +204,7 @@ ember_cli_answer_with (EmberCli *self, const EmberRequest *request, GError **err
 
   g_clear_pointer (&progress, ember_progress_stop);
   ember_cli_warn (self, ember_result_get_caveat (self->result));
+  ember_cli_warn_of_futile_options (self);
   return TRUE;
 }
 

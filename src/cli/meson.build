@@ -12,6 +12,7 @@ cli_sources = files(
   'ember-function-json.c',
   'ember-function-report.c',
   'ember-function-text.c',
+  'ember-futile-options.c',
   'ember-gate.c',
   'ember-interrupt.c',
   'ember-near-names.c',

@@ -57,7 +57,8 @@ find_or_add (EmberProfileStore *self, GQueue *list, const char *key, gpointer ma
   return g_atomic_rc_box_acquire (made);
 }
 
-/* @derive runs outside the lock, so that a painter never waits for another thread's work. */
+/* @derive runs outside the lock, so that a painter never waits for another thread's work. If it gives up
+ * and returns NULL, nothing is kept. */
 static gpointer
 ensure (EmberProfileStore *self, GQueue *list, const char *key, EmberDeriveFunc derive, gconstpointer data)
 {
@@ -68,7 +69,7 @@ ensure (EmberProfileStore *self, GQueue *list, const char *key, EmberDeriveFunc 
       gpointer made = derive (&self->public, data);
 
       box = find_or_add (self, list, key, made);
-      g_atomic_rc_box_release (made);
+      g_clear_pointer (&made, g_atomic_rc_box_release);
     }
 
   return box;

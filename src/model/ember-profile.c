@@ -103,14 +103,18 @@ store_clear (gpointer data)
   g_array_unref (self->tracks);
   g_array_unref (self->buffers);
 
+  if (self->public.original == NULL || self->public.counts.edges != self->public.original->counts.edges)
+    {
+      g_array_unref (self->public.counts.functions);
+      g_array_unref (self->public.counts.edges);
+    }
+
   if (self->public.original != NULL)
     {
       ember_profile_unref (self->public.original);
       return;
     }
-  g_array_unref (self->public.counts.functions);
   g_array_unref (self->public.namesakes);
-  g_array_unref (self->public.counts.edges);
   g_array_unref (self->public.counts.lines);
   g_free (self->public.counts.weight_per_count);
   g_ptr_array_unref (self->public.inputs);

@@ -352,6 +352,13 @@ publish_stacks (EmberRewriter *self)
   profile->functions = keep (self, self->functions, sizeof (EmberStringId));
 }
 
+void
+ember_rewriter_take_counts (EmberRewriter *self, GArray *functions, GArray *edges)
+{
+  self->store->public.counts.functions = functions;
+  self->store->public.counts.edges = edges;
+}
+
 EmberProfile *
 ember_rewriter_finish (EmberRewriter *self, const char *caveat)
 {

@@ -37,6 +37,9 @@ void ember_rewriter_add_row (EmberRewriter *self, gint64 time_ns, EmberStackId s
 /* Gives the last row the labels of that row of the old track. */
 void ember_rewriter_copy_labels (EmberRewriter *self, gsize source_row);
 
+/* Takes these in the place of the original's. See EmberCounts. */
+void ember_rewriter_take_counts (EmberRewriter *self, GArray *functions, GArray *edges);
+
 /* Once. @caveat may be NULL. NULL if the job has failed. */
 EmberProfile *ember_rewriter_finish (EmberRewriter *self, const char *caveat);
 

@@ -56,7 +56,7 @@ const EmberOption ember_options[] = {
   { "follow-waits", QUERY (follow_waits), &ember_value_switch, NULL,
     N_ ("On top of each wait, show what the thread that ended it was doing"), .needs = EMBER_FEATURE_STATES },
   { "hide-idle", QUERY (hide_idle), &ember_value_switch, NULL,
-    N_ ("Leave out the time that threads wait for work"), .needs = EMBER_FEATURE_STACKS },
+    N_ ("Leave out the time that threads wait for work") },
   { "show-idle", QUERY (hide_idle), &ember_value_constant, NULL,
     N_ ("Keep it, which the window does not by default"), .flags = EMBER_OPTION_CHOSEN },
   { "idle", QUERY (idle_patterns), &ember_value_texts, N_ ("PATTERN"),

@@ -4,6 +4,7 @@
 
 #include "ember-analyzer.h"
 #include "ember-origin.h"
+#include "ember-rules.h"
 #include "ember-test.h"
 
 typedef struct
@@ -262,6 +263,60 @@ test_own_code (void)
   g_assert_cmpuint (ember_test_get_row (table, "qsort")->calls.count, ==, 1);
 }
 
+static void
+test_file_in_the_name_too (void)
+{
+  g_autoptr (EmberRuleMatcher) matcher = ember_rule_matcher_new ();
+  EmberTraits join = ember_rule_matcher_match (matcher, "join (/lib/python3.11/threading.py:9)",
+                                               "/lib/python3.11/threading.py", "");
+
+  g_assert_true (join.traits & EMBER_TRAIT_IDLE);
+}
+
+/* Of the time in "poll", that under the loop is idle, and that under "fetch" is not. */
+static void
+test_idle_without_stacks (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data (
+      "{\"mode\":\"wall\",\"frames\":{"
+      "\"1\":{\"name\":\"main\",\"total_samples\":100,\"samples\":10,\"edges\":{\"2\":60,\"3\":30}},"
+      "\"2\":{\"name\":\"g_main_context_iterate\",\"total_samples\":60,\"edges\":{\"4\":60}},"
+      "\"3\":{\"name\":\"fetch\",\"total_samples\":30,\"samples\":10,\"edges\":{\"4\":20}},"
+      "\"4\":{\"name\":\"poll\",\"total_samples\":80,\"samples\":80}}}",
+      -1);
+  g_autoptr (EmberTable) table = ember_test_table (profile, "--hide-idle");
+
+  ember_assert_folded (profile, "--hide-idle", "main 10\nmain;fetch 10\nmain;fetch;poll 20\n");
+  ember_assert_folded (profile, "--hide-idle --idle fetch", "main 10\n");
+  g_assert_cmpint (table->graph->idle_weight, ==, 60);
+  g_assert_cmpint (ember_test_get_row (table, "main")->total.by_state[EMBER_STATE_RUNNING], ==, 40);
+  g_assert_cmpint (ember_test_get_row (table, "poll")->self.by_state[EMBER_STATE_RUNNING], ==, 20);
+  g_assert_nonnull (table->graph->profile->caveat);
+}
+
+static void
+test_patterns_can_be_cancelled (void)
+{
+  g_autoptr (EmberProfile) profile = make_wait ("main;next_order;read");
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (EmberJob) job = ember_job_new (cancellable);
+  g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (profile);
+  static const char *const options[] = { "--hide-idle --idle order", "--own order", "--library ord" };
+
+  g_cancellable_cancel (cancellable);
+  for (gsize i = 0; i < G_N_ELEMENTS (options); i++)
+    {
+      g_autoptr (EmberQuery) query = ember_test_parse_query (options[i]);
+      g_autoptr (GError) error = NULL;
+
+      g_assert_null (ember_analyzer_dup_profile (analyzer, query, job, &error));
+      g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+    }
+
+  /* What was cut short is not remembered as the answer. */
+  ember_assert_folded (profile, options[0], "main;next_order;read 3\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -276,5 +331,8 @@ main (int argc, char **argv)
   g_test_add_func ("/rules/scheduler", test_scheduler);
   g_test_add_func ("/rules/origins", test_origins);
   g_test_add_func ("/rules/own-code", test_own_code);
+  g_test_add_func ("/rules/file-in-the-name-too", test_file_in_the_name_too);
+  g_test_add_func ("/rules/idle-without-stacks", test_idle_without_stacks);
+  g_test_add_func ("/rules/patterns-can-be-cancelled", test_patterns_can_be_cancelled);
   return g_test_run ();
 }

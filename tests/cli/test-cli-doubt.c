@@ -192,6 +192,41 @@ test_lines_of_recursion (void)
   ember_cli_test_assert_output ("cli function fib fib.dump", "≈4.00 ms +40.0% +≈6.00 ms +60.0% +3");
 }
 
+static void
+test_futile_options (void)
+{
+  g_autofree char *messages = NULL;
+
+  write_file ("edges.callgrind", "events: Ir\nfn=main\n1 9\n");
+  ember_cli_test_assert_message (0, "cli table --hide-idle edges.callgrind",
+                                 "--hide-idle changes nothing.*no waits");
+  ember_cli_test_assert_message (0, "cli table --own-code edges.callgrind",
+                                 "--own-code changes nothing.*no stacks");
+  ember_cli_test_assert_message (0, "cli table --hide-scheduler edges.callgrind",
+                                 "--hide-scheduler changes nothing");
+  ember_cli_test_assert_message (0, "cli table --own-code old.folded", "All functions count as your own");
+  ember_cli_test_assert_message (0, "cli table --hide-module libc old.folded", "names no modules");
+  ember_cli_test_assert_output ("cli table -f json --hide-idle --idle prase old.folded",
+                                "--idle changes nothing");
+
+  g_free (ember_cli_test_run (0, "cli table --hide-idle --own-code --library parse old.folded", &messages));
+  g_assert_cmpstr (messages, ==, "");
+}
+
+static void
+test_lines_of_a_neighbour (void)
+{
+  g_autoptr (JsonNode) root = NULL;
+
+  write_file ("app.py", "def a():\n  one()\ndef b():\n  two()\n");
+  write_file ("spy.json", "{'$schema':'','shared':{'frames':[{'name':'a','file':'app.py','line':2},"
+                          "{'name':'b','file':'app.py','line':4}]},'profiles':[{'type':'sampled',"
+                          "'unit':'nanoseconds','samples':[[0],[1]],'weights':[1,9]}]}");
+  root = ember_cli_test_run_json (0, "cli function a -f json spy.json");
+
+  ember_cli_test_assert_json (root, "$.source.lines[*].self", "0,1,0,0");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -205,6 +240,8 @@ main (int argc, char **argv)
   g_test_add_func ("/doubt/warnings-in-json", test_warnings_in_json);
   g_test_add_func ("/doubt/failed-match", test_failed_match);
   g_test_add_func ("/doubt/lines-of-recursion", test_lines_of_recursion);
+  g_test_add_func ("/doubt/futile-options", test_futile_options);
+  g_test_add_func ("/doubt/lines-of-a-neighbour", test_lines_of_a_neighbour);
 
   return g_test_run ();
 }

@@ -68,7 +68,7 @@ test_without_stacks (void)
   g_autoptr (EmberProfile) profile =
       ember_test_load_data ("events: Time_(10ns)\nfn=epoll_wait\n1 50\nfn=fsync\n1 30\nfn=parse\n1 20\n", -1);
 
-  assert_overview (profile, "", "wait: fsync waits 300 ns.\ntime: parse accounts for 20.0% (200 ns).\n");
+  assert_overview (profile, "", "wait: fsync waits 300 ns.\ntime: parse accounts for 40.0% (200 ns).\n");
 }
 
 static void

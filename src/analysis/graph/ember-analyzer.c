@@ -5,6 +5,7 @@
 #include "ember-aggregate.h"
 #include "ember-callgraph-private.h"
 #include "ember-estimate.h"
+#include "ember-pattern.h"
 #include "ember-rewrite.h"
 
 #define MAX_RECENT 10
@@ -158,11 +159,21 @@ rewrite (EmberAnalyzer *self, EmberRewrite step, const char *key, const EmberQue
   return analyzer;
 }
 
+/* The rules take no job, so the slow part of their work is done ahead. */
+static gboolean
+match_patterns (const EmberProfile *profile, GStrv patterns, EmberJob *job)
+{
+  g_autoptr (EmberFrameMatches) matches = ember_frame_matches_dup (profile, patterns, job);
+
+  return patterns == NULL || matches != NULL;
+}
+
 /* The analyzer of the profile that the steps up to @last make for @query. NULL if the job fails. */
 static EmberAnalyzer *
 dup_rewritten (EmberAnalyzer *self, const EmberQuery *query, EmberRewrite last, EmberJob *job)
 {
-  EmberAnalyzer *analyzer = ember_analyzer_ref (self);
+  EmberAnalyzer *analyzer =
+      match_patterns (self->profile, query->idle_patterns, job) ? ember_analyzer_ref (self) : NULL;
 
   for (EmberRewrite step = 0; step <= last && analyzer != NULL; step++)
     {
@@ -172,6 +183,11 @@ dup_rewritten (EmberAnalyzer *self, const EmberQuery *query, EmberRewrite last, 
       if (key != NULL && (analyzer = recall_rewritten (before, key)) == NULL)
         analyzer = rewrite (before, step, key, query, job);
     }
+
+  if (analyzer != NULL
+      && !(match_patterns (analyzer->profile, query->own_patterns, job)
+           && match_patterns (analyzer->profile, query->library_patterns, job)))
+    g_clear_pointer (&analyzer, ember_analyzer_unref);
   return analyzer;
 }
 
@@ -438,9 +454,12 @@ dup_time_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
 EmberTimeIndex *
 ember_analyzer_dup_time_index (EmberAnalyzer *self, const EmberQuery *query, EmberJob *job)
 {
-  g_autoptr (EmberAnalyzer) analyzer = dup_rewritten (
-      self, &(EmberQuery){ .metric = query->metric, .graft = query->graft, .split_by = query->split_by },
-      EMBER_REWRITE_SHOW_SAMPLES, job);
+  g_autoptr (EmberAnalyzer) analyzer = dup_rewritten (self,
+                                                      &(EmberQuery){ .metric = query->metric,
+                                                                     .graft = query->graft,
+                                                                     .split_by = query->split_by,
+                                                                     .idle_patterns = query->idle_patterns },
+                                                      EMBER_REWRITE_SHOW_SAMPLES, job);
 
   return analyzer != NULL ? dup_time_index (analyzer, query, job) : NULL;
 }

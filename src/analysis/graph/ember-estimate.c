@@ -6,6 +6,7 @@
 
 #include "ember-call-net.h"
 #include "ember-callgraph-private.h"
+#include "ember-idle-counts.h"
 #include "ember-numbers.h"
 
 /* A total exceeds its calls by a little through rounding and a profiler's overhead. That makes no root. */
@@ -216,6 +217,7 @@ ember_estimate_graph (EmberProfile *profile, const EmberQuery *query, EmberJob *
   g_auto (EmberTree) tree = { 0 };
   g_auto (EmberStatsByStack) weights = { 0 };
   Estimator self = { &net, NULL, slices };
+  EmberCallgraph *graph;
 
   if (!ember_call_net_init (&net, profile, metric, job))
     return NULL;
@@ -229,5 +231,8 @@ ember_estimate_graph (EmberProfile *profile, const EmberQuery *query, EmberJob *
   ember_stats_by_stack_init (&weights, profile);
   build_tree (&self, &tree, &weights);
 
-  return ember_callgraph_new_for_tree (profile, query, &tree, &weights, job);
+  graph = ember_callgraph_new_for_tree (profile, query, &tree, &weights, job);
+  if (graph != NULL)
+    graph->idle_weight = ember_idle_counts_get_dropped (profile, metric);
+  return graph;
 }

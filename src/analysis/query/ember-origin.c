@@ -30,26 +30,15 @@ ember_origin_get_label (EmberOrigin origin)
   return _ (terms[origin].label);
 }
 
-static gboolean
-matches_home (EmberPattern *pattern, const EmberFrame *frame)
-{
-  return (frame->file != 0 && ember_pattern_test (pattern, frame->file))
-         || (frame->module != 0 && ember_pattern_test (pattern, frame->module));
-}
-
 static void
-correct (EmberOrigins *self, const EmberProfile *profile, GStrv texts, gboolean by_name, EmberOrigin origin)
+correct (EmberOrigins *self, const EmberProfile *profile, GStrv patterns, EmberFrameMatch match,
+         EmberOrigin origin)
 {
-  for (; texts != NULL && *texts != NULL; texts++)
-    {
-      EmberPattern pattern;
+  g_autoptr (EmberFrameMatches) matches = ember_frame_matches_dup (profile, patterns, NULL);
 
-      ember_pattern_init (&pattern, *texts, profile, FALSE, NULL);
-      for (EmberFrameId id = 1; id < profile->n_frames; id++)
-        if (by_name ? ember_pattern_test_frame (&pattern, id) : matches_home (&pattern, &profile->frames[id]))
-          self->by_frame[id] = origin;
-      ember_pattern_clear (&pattern);
-    }
+  for (EmberFrameId id = 1; matches != NULL && id < profile->n_frames; id++)
+    if (ember_frame_matches_have (matches, id, match))
+      self->by_frame[id] = origin;
 }
 
 static gpointer
@@ -63,11 +52,10 @@ make_origins (const EmberProfile *profile, gconstpointer data)
     self->by_frame[id] = traits[id].origin;
 
   /* What is said of a function overrules what is said of its file or module. */
-  for (gboolean by_name = FALSE; by_name <= TRUE; by_name++)
-    {
-      correct (self, profile, query->library_patterns, by_name, EMBER_ORIGIN_LIBRARY);
-      correct (self, profile, query->own_patterns, by_name, EMBER_ORIGIN_OWN);
-    }
+  correct (self, profile, query->library_patterns, EMBER_MATCHES_HOME, EMBER_ORIGIN_LIBRARY);
+  correct (self, profile, query->own_patterns, EMBER_MATCHES_HOME, EMBER_ORIGIN_OWN);
+  correct (self, profile, query->library_patterns, EMBER_MATCHES_NAME, EMBER_ORIGIN_LIBRARY);
+  correct (self, profile, query->own_patterns, EMBER_MATCHES_NAME, EMBER_ORIGIN_OWN);
 
   for (EmberFrameId id = 1; id < profile->n_frames; id++)
     if (profile->frames[id].category != EMBER_CATEGORY_NOT_CODE)

@@ -7,6 +7,8 @@
 #include "ember-error.h"
 #include "ember-query.h"
 
+#define POLL_EVERY_FRAMES 1024
+
 enum
 {
   UNTRIED,
@@ -70,4 +72,51 @@ ember_pattern_test (EmberPattern *self, EmberStringId string)
     }
 
   return self->verdicts[string] == MATCHES;
+}
+
+typedef struct
+{
+  GStrv patterns;
+  EmberJob *job;
+} Search;
+
+static EmberFrameMatch
+match_frame (EmberPattern *pattern, EmberFrameId id)
+{
+  const EmberFrame *frame = &pattern->profile->frames[id];
+  gboolean matches_home = (frame->file != 0 && ember_pattern_test (pattern, frame->file))
+                          || (frame->module != 0 && ember_pattern_test (pattern, frame->module));
+
+  return (ember_pattern_test_frame (pattern, id) ? EMBER_MATCHES_NAME : 0)
+         | (matches_home ? EMBER_MATCHES_HOME : 0);
+}
+
+static gpointer
+match_frames (const EmberProfile *profile, gconstpointer data)
+{
+  const Search *search = data;
+  g_autoptr (EmberFrameMatches) matches = g_atomic_rc_box_alloc0 (profile->n_frames);
+
+  for (GStrv text = search->patterns; *text != NULL; text++)
+    {
+      EmberPattern pattern;
+
+      ember_pattern_init (&pattern, *text, profile, FALSE, search->job);
+      for (EmberFrameId id = 1;
+           id < profile->n_frames && (id % POLL_EVERY_FRAMES != 0 || ember_job_poll (search->job)); id++)
+        matches[id] |= match_frame (&pattern, id);
+      ember_pattern_clear (&pattern);
+    }
+
+  return ember_job_poll (search->job) ? g_steal_pointer (&matches) : NULL;
+}
+
+EmberFrameMatches *
+ember_frame_matches_dup (const EmberProfile *profile, GStrv patterns, EmberJob *job)
+{
+  g_autofree char *texts = ember_patterns_dup_key (patterns);
+  g_autofree char *key = g_strconcat ("matches ", texts, NULL);
+
+  return patterns != NULL ? ember_profile_dup_derived (profile, key, match_frames, &(Search){ patterns, job })
+                          : NULL;
 }

@@ -33,3 +33,25 @@ ember_pattern_test_frame (EmberPattern *self, EmberFrameId frame)
   return self->profile->functions[frame] == self->literal
          || ember_pattern_test (self, self->profile->frames[frame].name);
 }
+
+/* Which frames any of some patterns match. Immutable and reference-counted. */
+typedef guint8 EmberFrameMatches;
+
+typedef enum
+{
+  EMBER_MATCHES_NAME = 1 << 0,
+  EMBER_MATCHES_HOME = 1 << 1, /* the file or the module */
+} EmberFrameMatch;
+
+/* NULL without @patterns, or if the job fails. The profile keeps the last few results, so a call with a job
+ * spares the wait to later ones that have none. */
+EmberFrameMatches *ember_frame_matches_dup (const EmberProfile *profile, GStrv patterns, EmberJob *job);
+
+/* @self may be NULL. */
+static inline gboolean
+ember_frame_matches_have (const EmberFrameMatches *self, EmberFrameId frame, EmberFrameMatch any_of)
+{
+  return self != NULL && (self[frame] & any_of) != 0;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberFrameMatches, g_atomic_rc_box_release)

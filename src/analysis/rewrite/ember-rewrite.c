@@ -2,6 +2,8 @@
 
 #include "ember-rewrite-private.h"
 
+#include "ember-idle-counts.h"
+
 /* Scripts see it, so it is not translated. */
 #define WAKER_PREFIX "[woken by "
 
@@ -41,6 +43,8 @@ ember_rewrite_dup_key (EmberRewrite step, const EmberProfile *profile, const Emb
 {
   guint32 metric = ember_query_find_metric (query, profile);
 
+  if (step == EMBER_REWRITE_IDLE_COUNTS)
+    return ember_idle_counts_dup_key (profile, query);
   if (step == EMBER_REWRITE_SPLIT)
     return query->split_by != NULL ? g_strconcat ("split ", query->split_by, NULL) : NULL;
   if (step == EMBER_REWRITE_SHOW_SAMPLES)
@@ -76,6 +80,8 @@ EmberProfile *
 ember_rewrite_run (EmberRewrite step, EmberProfile *profile, const EmberQuery *query, EmberJob *job)
 {
   ember_job_expect (job, profile->n_rows);
+  if (step == EMBER_REWRITE_IDLE_COUNTS)
+    return ember_idle_counts_drop (profile, query, job);
   if (step == EMBER_REWRITE_SPLIT)
     return ember_split (profile, query, job);
   if (step == EMBER_REWRITE_SHOW_SAMPLES)

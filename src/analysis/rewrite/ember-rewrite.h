@@ -16,6 +16,7 @@ char *ember_waker_frame_dup_thread (const char *name);
 /* In the order in which they apply, each to the profile of the one before. */
 typedef enum
 {
+  EMBER_REWRITE_IDLE_COUNTS, /* only without stacks */
   EMBER_REWRITE_SPLIT,
   EMBER_REWRITE_FOLLOW_WAITS,
   EMBER_REWRITE_KEEP_TIME,    /* adds no names, so its graphs can be compared with those of the one before */

@@ -48,41 +48,31 @@ enter (EmberPlace place, EmberTraits frame)
   return place;
 }
 
-static guint8 *
-dup_marked_frames (const EmberProfile *profile, GStrv texts)
+EmberPlace
+ember_place_enter (EmberPlace caller, EmberTraits frame, gboolean is_named_idle)
 {
-  guint8 *is_marked = g_new0 (guint8, profile->n_frames);
+  gboolean marks = is_named_idle || (frame.traits & EMBER_TRAIT_IDLE_NAME);
+  EmberPlace place = enter (caller, frame);
 
-  for (; texts != NULL && *texts != NULL; texts++)
-    {
-      EmberPattern pattern;
-
-      ember_pattern_init (&pattern, *texts, profile, FALSE, NULL);
-      for (EmberFrameId id = 1; id < profile->n_frames; id++)
-        is_marked[id] |= ember_pattern_test_frame (&pattern, id);
-      ember_pattern_clear (&pattern);
-    }
-
-  return is_marked;
+  place.is_marked = caller.is_marked || marks;
+  place.top_waits = marks || ember_traits_show_waiting (frame)
+                    || (caller.top_waits && (frame.traits & EMBER_TRAIT_UNNAMED));
+  return place;
 }
 
 EmberPlace *
 ember_places_new (const EmberProfile *profile, GStrv idle_patterns)
 {
   const EmberTraits *traits = ember_traits_get (profile);
-  g_autofree guint8 *is_marked = dup_marked_frames (profile, idle_patterns);
+  g_autoptr (EmberFrameMatches) marked = ember_frame_matches_dup (profile, idle_patterns, NULL);
   EmberPlace *places = g_new0 (EmberPlace, profile->n_stacks);
 
   for (EmberStackId id = 1; id < profile->n_stacks; id++)
     {
       EmberFrameId frame = profile->stacks[id].frame;
-      EmberPlace below = places[profile->stacks[id].parent];
-      gboolean marks = is_marked[frame] || (traits[frame].traits & EMBER_TRAIT_IDLE_NAME);
 
-      places[id] = enter (below, traits[frame]);
-      places[id].is_marked = below.is_marked || marks;
-      places[id].top_waits = marks || ember_traits_show_waiting (traits[frame])
-                             || (below.top_waits && (traits[frame].traits & EMBER_TRAIT_UNNAMED));
+      places[id] = ember_place_enter (places[profile->stacks[id].parent], traits[frame],
+                                      ember_frame_matches_have (marked, frame, EMBER_MATCHES_NAME));
     }
 
   return places;

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "ember-profile.h"
+#include "ember-rules.h"
 
 #define EMBER_PLACE_IN_TASK G_MAXUINT8
 
@@ -22,6 +22,9 @@ typedef struct
   guint8 sleeps : 1;
   guint8 top_waits : 1; /* the last frame that has a name is known to wait */
 } EmberPlace;
+
+/* The place one frame above @caller. The root's is all zero. */
+EmberPlace ember_place_enter (EmberPlace caller, EmberTraits frame, gboolean is_named_idle);
 
 /* By stack. @idle_patterns may be NULL. Free it with g_free(). */
 EmberPlace *ember_places_new (const EmberProfile *profile, GStrv idle_patterns);

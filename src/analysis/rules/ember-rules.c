@@ -274,6 +274,15 @@ cut_home (char **name)
   return NULL;
 }
 
+/* As in pstats, whose frames have their file both in the name and beside it. */
+static gboolean
+names_file (const char *name, const char *file)
+{
+  const char *found = strstr (name, file);
+
+  return found != NULL && found > name && found[-1] == '(' && found[strlen (file)] == ':';
+}
+
 /* "Ljava/lang/Thread;::run" and "java/lang/Thread.run" become "java.lang.Thread.run". NULL for a name that is
  * not spelled so. */
 static char *
@@ -337,13 +346,13 @@ ember_rule_matcher_match (EmberRuleMatcher *self, const char *name, const char *
 {
   g_autofree char *copy = g_strdup (name);
   char *bare = copy;
-  const char *home = *file == '\0' ? cut_home (&bare) : NULL;
+  const char *home = *file == '\0' || names_file (name, file) ? cut_home (&bare) : NULL;
   g_autofree char *dotted = dup_java_name (bare);
   g_auto (EmberName) parts = { 0 };
   g_autofree char *own = NULL;
   Verdict verdict = match_home (self, module);
 
-  if (home != NULL)
+  if (home != NULL && *file == '\0')
     file = home;
   merge (&verdict, match_home (self, file));
 

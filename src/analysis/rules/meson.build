@@ -1,4 +1,11 @@
-analysis_sources += files('ember-idle.c', 'ember-place.c', 'ember-rules.c', 'ember-traits.c', 'ember-waiters.c')
+analysis_sources += files(
+  'ember-idle-counts.c',
+  'ember-idle.c',
+  'ember-place.c',
+  'ember-rules.c',
+  'ember-traits.c',
+  'ember-waiters.c',
+)
 
 analysis_sources += import('gnome').compile_resources(
   'ember-rules-resources',
