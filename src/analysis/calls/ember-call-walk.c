@@ -19,8 +19,9 @@ typedef struct
   EmberWaiters waiters;
   EmberRowWeigher weigher;
   EmberRowRange row_range;
-  GArray *open;   /* OpenCall: the followed ones, outermost first */
-  GArray *lifted; /* OpenCall; a depth of 0 stands for one that is not followed */
+  const EmberEpoch *epoch; /* of a row at or before the one at hand */
+  GArray *open;            /* OpenCall: the followed ones, outermost first */
+  GArray *lifted;          /* OpenCall; a depth of 0 stands for one that is not followed */
   guint64 n_calls;
   guint32 depth;
   gint64 clock; /* these two run only inside followed calls */
@@ -143,23 +144,101 @@ weigh_self (const Walker *self, EmberStackId stack, EmberWeight weight)
                                                                                             : own;
 }
 
-/* A negative @length_ns has the row clipped by the row range. */
+/* For any row, of which the part in the row range counts. */
 static void
-spend (Walker *self, gsize index, gint64 length_ns)
+spend_row (Walker *self, gsize index)
 {
   const EmberRowWeigher *weigher = &self->weigher;
   EmberRow row = weigher->track->rows[index];
   guint idle_states = ember_row_weigher_get_idle_states (weigher, ember_row_get_stack (row));
   EmberWeight weight = { 0 };
-  gint64 sum = length_ns < 0 ? ember_row_weigher_weigh_clipped (weigher, &self->row_range, index, &weight)
-                             : ember_row_weigher_weigh (weigher, weigher->source.kind, index,
-                                                        ember_row_get_state (row), length_ns, &weight);
+  gint64 sum = ember_row_weigher_weigh_clipped (weigher, &self->row_range, index, &weight);
 
   self->clock += idle_states != 0 ? sum - ember_weight_drop (&weight, idle_states) : sum;
   self->cpu_clock += ember_weight_get_on_cpu (&weight);
   get_top (self->open)->figures[EMBER_FIGURE_SELF] += weigh_self (self, ember_row_get_stack (row), weight);
-  if (self->walk->spend != NULL)
-    self->walk->spend (self->walk, ember_row_get_stack (row), &weight);
+  if (self->walk->spent != NULL)
+    ember_weight_merge (&ember_stats_by_stack_get (self->walk->spent, ember_row_get_stack (row))->self,
+                        &weight);
+}
+
+/* Does the same for whole rows, faster, up to one that may be idle or belong to a waiter. Returns that. */
+static gsize
+spend_plain_rows (Walker *self, gsize first, gsize end)
+{
+  const EmberRowWeigher weigher = self->weigher;
+  const EmberTrack track = *weigher.track;
+  const EmberWaiters waiters = self->waiters;
+  const guint8 *roles = self->walk->roles;
+  const EmberEpoch *epoch = self->epoch;
+  EmberStatsByStack *spent = self->walk->spent;
+  gint64 time_ns = ember_track_step_time (&track, &epoch, first);
+  EmberWeight total = { 0 };
+  gint64 own = 0;
+  gsize row;
+
+  for (row = first; row < end; row++)
+    {
+      EmberStackId stack = ember_row_get_stack (track.rows[row]);
+      EmberState state = ember_row_get_state (track.rows[row]);
+      gint64 length_ns = ember_track_step_time (&track, &epoch, row + 1) - time_ns;
+      gint64 weight;
+
+      if (G_UNLIKELY (ember_row_weigher_get_idle_states (&weigher, stack) != 0
+                      || ember_waiters_get_moved_states (&waiters, stack) != 0))
+        break;
+
+      time_ns += length_ns;
+      weight = ember_row_weigher_weigh (&weigher, weigher.source.kind, row, state, length_ns, &total);
+      own += weight & -(gint64) ((roles[stack] & EMBER_ROLE_SELF) != 0);
+      if (spent != NULL)
+        ember_row_weigher_weigh (&weigher, weigher.source.kind, row, state, length_ns,
+                                 &ember_stats_by_stack_get (spent, stack)->self);
+    }
+
+  self->clock += ember_weight_get_sum (&total);
+  self->cpu_clock += ember_weight_get_on_cpu (&total);
+  get_top (self->open)->figures[EMBER_FIGURE_SELF] += own;
+  return row;
+}
+
+/* The last row of the row range may reach out of it. */
+static void
+spend_rows (Walker *self, gsize first, gsize end)
+{
+  for (gsize row = first; (row = spend_plain_rows (self, row, MIN (end, self->row_range.end - 1))) < end;)
+    {
+      spend_row (self, row++);
+      if (row == end)
+        return;
+    }
+}
+
+/* Passes the rows from @first on that only change the depth, which nearly all do. Returns the next. Entries
+ * and exits come in no order that can be predicted, so it has a single branch. */
+static gsize
+pass_other_calls (Walker *self, gsize first, gsize end)
+{
+  const EmberRow *rows = self->weigher.track->rows;
+  const guint8 *roles = self->walk->roles;
+  guint32 followed_depth = self->open->len > 0 ? get_top (self->open)->call.depth : 0;
+  guint32 depth = self->depth;
+  gsize row;
+
+  for (row = first; row < end; row++)
+    {
+      EmberOp op = ember_row_get_op (rows[row]);
+      guint enters = op == EMBER_OP_ENTER;
+      guint is_followed = (roles[ember_row_get_stack (rows[row])] & EMBER_ROLE_FOLLOWED) != 0;
+      guint32 next_depth = depth + enters - (op == EMBER_OP_LEAVE);
+
+      if ((enters & is_followed) | (next_depth < followed_depth) | (op > EMBER_OP_LEAVE))
+        break;
+      depth = next_depth;
+    }
+
+  self->depth = depth;
+  return row;
 }
 
 /* A call that ends at the row range's very start is outside it. Goes through the rows of that instant, and
@@ -230,33 +309,37 @@ begin_earlier_calls (Walker *self)
                   depth <= calls.open->len ? g_array_index (calls.open, gsize, depth - 1) : EMBER_NO_ROW);
 }
 
+static void
+walk_rows (Walker *self, gsize first, gsize end)
+{
+  for (gsize row = first, next; row < end; row = next)
+    {
+      apply_op (self, row, ember_track_step_time (self->weigher.track, &self->epoch, row));
+      next = pass_other_calls (self, row + 1, end);
+      if (self->open->len > 0)
+        spend_rows (self, row, next);
+    }
+}
+
 static gboolean
 walk_track (Walker *self, EmberJob *job)
 {
   const EmberTrack *track = self->weigher.track;
   const EmberRowRange *row_range = &self->row_range;
-  const EmberEpoch *epoch = ember_track_get_epoch (track, row_range->first);
 
+  self->epoch = ember_track_get_epoch (track, row_range->first);
   self->weigher.idle = ember_idle_get_states (self->idle, track->thread);
   begin_earlier_calls (self);
   if (self->open->len > 0)
-    spend (self, row_range->first - 1, -1);
+    spend_row (self, row_range->first - 1);
 
-  for (gsize row = row_range->first; row < row_range->end; row++)
+  for (gsize first = row_range->first; first < row_range->end; first += ROWS_PER_POLL)
     {
-      gint64 time_ns = ember_track_step_time (track, &epoch, row);
+      if (!ember_job_poll (job))
+        return FALSE;
 
-      if ((row + 1) % ROWS_PER_POLL == 0)
-        {
-          if (!ember_job_poll (job))
-            return FALSE;
-          ember_job_advance (job, ROWS_PER_POLL);
-        }
-
-      apply_op (self, row, time_ns);
-      if (self->open->len > 0)
-        spend (self, row,
-               row + 1 < row_range->end ? ember_track_step_time (track, &epoch, row + 1) - time_ns : -1);
+      walk_rows (self, first, MIN (first + ROWS_PER_POLL, row_range->end));
+      ember_job_advance (job, MIN (ROWS_PER_POLL, row_range->end - first));
     }
 
   for (EmberStackId stack = get_own_stack (self, row_range->end - 1); self->open->len > 0;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "ember-calls.h"
+#include "ember-stats-by-stack.h"
 
 /* A followed call. Calls are numbered in the order in which they are met, which is the same in every walk. */
 typedef struct
@@ -31,7 +32,9 @@ struct _EmberCallWalk
   /* Each may be NULL. */
   void (*begin) (EmberCallWalk *self, guint64 number);
   void (*end) (EmberCallWalk *self, const EmberWalkedCall *call);
-  void (*spend) (EmberCallWalk *self, EmberStackId stack, const EmberWeight *weight); /* inside one */
+
+  /* Gets the weight that is spent inside followed calls, unless it is NULL. Those two may change it. */
+  EmberStatsByStack *spent;
 };
 
 /* FALSE if the job fails. */

@@ -28,6 +28,13 @@ side_of (const Split *self, guint64 number)
 }
 
 static void
+choose_side (Split *self)
+{
+  self->walk.spent =
+      &self->by_side[self->n_open[EMBER_SIDE_AFTER] > 0 ? EMBER_SIDE_AFTER : EMBER_SIDE_BEFORE];
+}
+
+static void
 split_begin_cb (EmberCallWalk *walk, guint64 number)
 {
   Split *self = (Split *) walk;
@@ -35,6 +42,7 @@ split_begin_cb (EmberCallWalk *walk, guint64 number)
 
   self->n_calls[side] += self->n_open[side] == 0 && self->n_open[EMBER_SIDE_AFTER] == 0;
   self->n_open[side]++;
+  choose_side (self);
 }
 
 static void
@@ -43,16 +51,7 @@ split_end_cb (EmberCallWalk *walk, const EmberWalkedCall *call)
   Split *self = (Split *) walk;
 
   self->n_open[side_of (self, call->number)]--;
-}
-
-static void
-split_spend_cb (EmberCallWalk *walk, EmberStackId stack, const EmberWeight *weight)
-{
-  Split *self = (Split *) walk;
-  EmberStatsByStack *by_stack =
-      &self->by_side[self->n_open[EMBER_SIDE_AFTER] > 0 ? EMBER_SIDE_AFTER : EMBER_SIDE_BEFORE];
-
-  ember_weight_merge (&ember_stats_by_stack_get (by_stack, stack)->self, weight);
+  choose_side (self);
 }
 
 /* Both sides start at the function, wherever it was called from. */
@@ -83,7 +82,6 @@ ember_calls_compare (const EmberCalls *self, EmberBand band, EmberJob *job, GErr
 
   split.walk.begin = split_begin_cb;
   split.walk.end = split_end_cb;
-  split.walk.spend = split_spend_cb;
   ember_stats_by_stack_init (&split.by_side[EMBER_SIDE_BEFORE], calls->profile);
   ember_stats_by_stack_init (&split.by_side[EMBER_SIDE_AFTER], calls->profile);
 

@@ -8,6 +8,7 @@
 
 #include "ember-numbers.h"
 #include "ember-origin.h"
+#include "ember-parallel.h"
 #include "ember-units.h"
 
 #define MIN_CALLS 20
@@ -82,13 +83,22 @@ list_candidates (const EmberOverview *self, const EmberTable *table)
 static void
 outliers_clear (gpointer data)
 {
-  ember_calls_unref (((Outliers *) data)->calls);
+  g_clear_pointer (&((Outliers *) data)->calls, ember_calls_unref);
 }
 
-/* Adds the function to @found if it has outliers. */
-static void
-examine (const EmberOverview *self, const char *name, GArray *found)
+typedef struct
 {
+  const EmberOverview *overview;
+  const GArray *candidates;
+  GArray *found; /* Outliers, by candidate; all zeroes for one that has none */
+} Examination;
+
+static void
+examine (gsize item, guint worker, gpointer user_data)
+{
+  const Examination *examination = user_data;
+  const EmberOverview *self = examination->overview;
+  const char *name = g_array_index (examination->candidates, Candidate, item).row->name;
   g_autoptr (EmberCalls) calls =
       ember_calls_new (self->result->document->analyzer, self->graph->query, name, NULL, self->job, NULL);
   Outliers outliers = { name };
@@ -104,7 +114,7 @@ examine (const EmberOverview *self, const char *name, GArray *found)
       && outliers.slow.sum >= MIN_SHARE_OF_TOTAL * self->total)
     {
       outliers.calls = g_steal_pointer (&calls);
-      g_array_append_val (found, outliers);
+      g_array_index (examination->found, Outliers, item) = outliers;
     }
 }
 
@@ -181,7 +191,7 @@ void
 ember_overview_find_outliers (EmberOverview *self)
 {
   EmberQuery query = *self->graph->query;
-  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (Outliers));
+  g_autoptr (GArray) found = g_array_new (FALSE, TRUE, sizeof (Outliers));
   g_autoptr (EmberCallgraph) graph = NULL;
   g_autoptr (EmberTable) table = NULL;
   g_autoptr (GArray) candidates = NULL;
@@ -194,11 +204,12 @@ ember_overview_find_outliers (EmberOverview *self)
   table = ember_table_new (graph);
   candidates = list_candidates (self, table);
   g_array_set_clear_func (found, outliers_clear);
-  for (guint i = 0; i < candidates->len; i++)
-    examine (self, g_array_index (candidates, Candidate, i).row->name, found);
+  g_array_set_size (found, candidates->len);
+  ember_parallel_run (ember_parallel_get_width_for_rows (candidates->len, graph->profile->n_rows),
+                      candidates->len, examine, &(Examination){ self, candidates, found });
 
   g_array_sort (found, compare_outliers);
-  for (guint i = 0; i < found->len; i++)
+  for (guint i = 0; i < found->len && g_array_index (found, Outliers, i).calls != NULL; i++)
     if (add_outliers (self, &g_array_index (found, Outliers, i)))
       break;
 }
