@@ -15,6 +15,9 @@
 #define MIN_BATCH_ENTRIES 4096
 #define MIN_ROWS_PER_KEPT_ENTRY 8
 
+/* Stats keep a slot for each stack that they ever met, so after so many batches a worker takes new ones. */
+#define BATCHES_PER_STATS 64
+
 /* The rows of one track that the query takes. */
 typedef struct
 {
@@ -40,7 +43,8 @@ typedef struct
 typedef struct
 {
   EmberStatsByStack by_stack;
-  gsize n_rows;       /* that those stand for */
+  gsize n_rows; /* that those stand for */
+  guint n_batches;
   guint8 padding[64]; /* keeps workers off each other's cache lines */
 } Worker;
 
@@ -124,6 +128,12 @@ hand_over (Aggregation *self, Worker *worker)
   ember_graph_builder_add (self->builder, &worker->by_stack);
   ember_stats_by_stack_reset (&worker->by_stack);
   worker->n_rows = 0;
+
+  if (++worker->n_batches % BATCHES_PER_STATS == 0)
+    {
+      ember_stats_by_stack_clear (&worker->by_stack);
+      ember_stats_by_stack_init (&worker->by_stack, self->profile);
+    }
 }
 
 static void

@@ -11,10 +11,7 @@
 #define ONE_CLOCK_RECORD_SIZE 10
 #define DUAL_CLOCK_RECORD_SIZE 14
 #define MAX_RECORD_SIZE 64
-#define BATCH_BYTES (4 << 20)
-#define PARALLEL_FROM_BYTES (256 << 10)
-#define PREFETCHED_BYTES 512
-#define CACHE_LINE_BYTES 64
+#define BATCH_BYTES (2 << 20)
 
 /* In a streamed file, thread 0 and one of these bytes begin a record that is no event. */
 enum
@@ -34,27 +31,28 @@ typedef struct
   gsize record_size;
 } Records;
 
-/* Neighbouring events of one thread. */
-typedef struct
-{
-  const guint8 *start;
-  const guint8 *end;
-} Run;
-
 typedef struct
 {
   EmberAndroidThread *thread;
-  GArray *runs;
-  gsize n_bytes;
-} ThreadRuns;
+  GByteArray *records;
+} ThreadRecords;
 
-/* The events at hand, by thread, so that the threads can be read in parallel. */
+/* Some events of the file, by thread, so that the threads can be decoded in parallel. */
 typedef struct
 {
-  const Records *records;
-  GPtrArray *threads;
-  GHashTable *threads_by_id;
+  GHashTable *by_id;  /* ThreadRecords */
+  GPtrArray *threads; /* those of them that have records, the longest first */
+  gsize n_bytes;
 } Batch;
+
+/* One batch is decoded while the next is read. */
+typedef struct
+{
+  Records *records;
+  Batch *decoded;
+  Batch *read;
+  gboolean is_at_end;
+} Round;
 
 static gboolean
 fail_cut_header (GError **error)
@@ -135,70 +133,73 @@ unwrap_to_ns (guint64 *highest_us, guint32 reading_us)
 }
 
 static void
-read_run (Records layout, EmberAndroidThread *thread, Run run)
+decode_records (Records layout, const ThreadRecords *group)
 {
-  for (const guint8 *next = run.start; next < run.end; next += layout.record_size)
+  const guint8 *end = group->records->data + group->records->len;
+
+  /* A copy, since the clocks change with each event and may share a cache line with another thread's. */
+  EmberAndroidThread thread = *group->thread;
+
+  for (const guint8 *next = group->records->data; next < end; next += layout.record_size)
     {
       guint64 word = ember_load_le (next + layout.thread_size, 4);
       const guint8 *times = next + layout.thread_size + 4;
 
       if (layout.dual)
         {
-          ember_android_thread_add_cpu (thread, unwrap_to_ns (&thread->cpu_us, ember_load_le (times, 4)));
+          ember_android_thread_add_cpu (&thread, unwrap_to_ns (&thread.cpu_us, ember_load_le (times, 4)));
           times += 4;
         }
 
-      ember_android_thread_add_event (thread, word & EMBER_ANDROID_ACTION_MASK,
+      ember_android_thread_add_event (&thread, word & EMBER_ANDROID_ACTION_MASK,
                                       word & ~EMBER_ANDROID_ACTION_MASK,
-                                      (gint64) unwrap_to_ns (&thread->time_us, ember_load_le (times, 4)));
+                                      (gint64) unwrap_to_ns (&thread.time_us, ember_load_le (times, 4)));
     }
-}
 
-static void
-read_thread_cb (gsize item, guint worker, gpointer user_data)
-{
-  const Batch *batch = user_data;
-  const ThreadRuns *group = g_ptr_array_index (batch->threads, item);
-
-  /* A copy, since the clocks change with each event and may share a cache line with another thread's. */
-  EmberAndroidThread thread = *group->thread;
-
-  for (guint i = 0; i < group->runs->len; i++)
-    {
-      Run next = g_array_index (group->runs, Run, MIN (i + 1, group->runs->len - 1));
-
-      /* A thread's runs are short, and lie far apart. */
-      for (gsize offset = 0; offset < MIN ((gsize) (next.end - next.start), PREFETCHED_BYTES);
-           offset += CACHE_LINE_BYTES)
-        __builtin_prefetch (next.start + offset);
-      read_run (*batch->records, &thread, g_array_index (group->runs, Run, i));
-    }
   *group->thread = thread;
 }
 
 static void
-thread_runs_free (gpointer data)
+thread_records_free (gpointer data)
 {
-  g_array_unref (((ThreadRuns *) data)->runs);
+  g_byte_array_unref (((ThreadRecords *) data)->records);
   g_free (data);
 }
 
 static void
-add_run (Batch *self, guint32 thread_id, Run run)
+add_records (Batch *self, EmberAndroidTrace *trace, guint32 thread_id, const guint8 *records, gsize size)
 {
-  ThreadRuns *group = g_hash_table_lookup (self->threads_by_id, GUINT_TO_POINTER (thread_id));
+  ThreadRecords *group = g_hash_table_lookup (self->by_id, GUINT_TO_POINTER (thread_id));
 
   if (group == NULL)
     {
-      group = g_new0 (ThreadRuns, 1);
-      group->thread = ember_android_trace_ensure_thread (self->records->trace, thread_id);
-      group->runs = g_array_new (FALSE, FALSE, sizeof (Run));
-      g_ptr_array_add (self->threads, group);
-      g_hash_table_insert (self->threads_by_id, GUINT_TO_POINTER (thread_id), group);
+      group = g_new (ThreadRecords, 1);
+      *group = (ThreadRecords){ ember_android_trace_ensure_thread (trace, thread_id), g_byte_array_new () };
+      g_hash_table_insert (self->by_id, GUINT_TO_POINTER (thread_id), group);
     }
 
-  g_array_append_val (group->runs, run);
-  group->n_bytes += run.end - run.start;
+  if (group->records->len == 0)
+    g_ptr_array_add (self->threads, group);
+  g_byte_array_append (group->records, records, size);
+  self->n_bytes += size;
+}
+
+/* The threads that had records keep their memory for the next. */
+static void
+empty_batch (Batch *self)
+{
+  GHashTableIter iter;
+  gpointer group;
+
+  g_hash_table_iter_init (&iter, self->by_id);
+  while (g_hash_table_iter_next (&iter, NULL, &group))
+    if (((ThreadRecords *) group)->records->len == 0)
+      g_hash_table_iter_remove (&iter);
+    else
+      g_byte_array_set_size (((ThreadRecords *) group)->records, 0);
+
+  g_ptr_array_set_size (self->threads, 0);
+  self->n_bytes = 0;
 }
 
 static inline guint32
@@ -213,11 +214,10 @@ is_unused (const Records *self, const guint8 *record)
   return (record[self->thread_size] & EMBER_ANDROID_ACTION_MASK) == EMBER_ANDROID_UNUSED;
 }
 
-/* Hands the records at hand, up to the first note, to their threads. Returns where they end. */
-static const guint8 *
-group_by_thread (Batch *self)
+/* Hands the records at hand, up to the first note, to their threads. */
+static void
+read_events (Records layout, Batch *batch)
 {
-  const Records layout = *self->records;
   const guint8 *next = layout.reader->next;
   const guint8 *last = layout.reader->end - layout.record_size;
 
@@ -230,7 +230,7 @@ group_by_thread (Batch *self)
         next += layout.record_size;
 
       if (next > start)
-        add_run (self, thread_id, (Run){ start, next });
+        add_records (batch, layout.trace, thread_id, start, next - start);
       else
         {
           layout.trace->n_dropped++;
@@ -238,32 +238,7 @@ group_by_thread (Batch *self)
         }
     }
 
-  return next;
-}
-
-static int
-compare_longest_first (gconstpointer a, gconstpointer b)
-{
-  return EMBER_COMPARE ((*(ThreadRuns *const *) b)->n_bytes, (*(ThreadRuns *const *) a)->n_bytes);
-}
-
-static void
-read_events (Records *self)
-{
-  g_autoptr (GPtrArray) threads = g_ptr_array_new_with_free_func (thread_runs_free);
-  g_autoptr (GHashTable) threads_by_id = g_hash_table_new (NULL, NULL);
-  Batch batch = { self, threads, threads_by_id };
-  const guint8 *end = group_by_thread (&batch);
-
-  /* A long one that starts last would keep the other workers waiting. */
-  g_ptr_array_sort (threads, compare_longest_first);
-  if (end - self->reader->next >= PARALLEL_FROM_BYTES)
-    ember_parallel_for (threads->len, read_thread_cb, &batch);
-  else
-    for (guint i = 0; i < threads->len; i++)
-      read_thread_cb (i, 0, &batch);
-
-  self->reader->next = end;
+  layout.reader->next = next;
 }
 
 /* Text that follows its length, which is the last @length_size bytes of a header. */
@@ -314,31 +289,82 @@ read_note (Records *self)
   return TRUE;
 }
 
-static void
-read_body (Records *self)
+/* Returns whether there is more to read. */
+static gboolean
+read_batch (Records *self, Batch *batch)
 {
   EmberReader *reader = self->reader;
 
-  for (;;)
+  while (batch->n_bytes < BATCH_BYTES)
     {
-      gsize available = ember_reader_get_available (reader);
-
-      if (available < self->record_size)
-        available = ember_reader_fill (reader, BATCH_BYTES);
+      gsize available = ember_reader_fill (reader, self->record_size);
 
       if (self->streamed && available >= 3 && ember_load_le (reader->next, 2) == 0)
         {
           if (!read_note (self))
-            return;
+            return FALSE;
         }
       else if (available >= self->record_size)
-        read_events (self);
+        read_events (*self, batch);
       else
-        break;
+        {
+          if (available > 0 || !ember_android_key_is_complete (self->trace->key))
+            self->trace->damage = (EmberDamage){ EMBER_DAMAGE_CUT_SHORT, ember_reader_get_offset (reader) };
+          return FALSE;
+        }
     }
 
-  if (ember_reader_get_available (reader) > 0 || !ember_android_key_is_complete (self->trace->key))
-    self->trace->damage = (EmberDamage){ EMBER_DAMAGE_CUT_SHORT, ember_reader_get_offset (reader) };
+  return TRUE;
+}
+
+static int
+compare_longest_first (gconstpointer a, gconstpointer b)
+{
+  return EMBER_COMPARE ((*(ThreadRecords *const *) b)->records->len,
+                        (*(ThreadRecords *const *) a)->records->len);
+}
+
+static void
+read_or_decode (gsize item, guint worker, gpointer user_data)
+{
+  Round *round = user_data;
+
+  if (item > 0)
+    {
+      decode_records (*round->records, g_ptr_array_index (round->decoded->threads, item - 1));
+      return;
+    }
+
+  empty_batch (round->read);
+  round->is_at_end = round->is_at_end || !read_batch (round->records, round->read);
+
+  /* A long one that starts last would keep the other workers waiting. */
+  g_ptr_array_sort (round->read->threads, compare_longest_first);
+}
+
+static void
+read_body (Records *self)
+{
+  Batch batches[2];
+  Round round = { self, &batches[0], &batches[1] };
+
+  for (guint i = 0; i < G_N_ELEMENTS (batches); i++)
+    batches[i] = (Batch){ g_hash_table_new_full (NULL, NULL, NULL, thread_records_free), g_ptr_array_new () };
+
+  while (!round.is_at_end || round.decoded->n_bytes > 0)
+    {
+      gsize n_items = 1 + round.decoded->threads->len;
+
+      ember_parallel_run (ember_parallel_get_width_for_rows (n_items, round.decoded->n_bytes), n_items,
+                          read_or_decode, &round);
+      round = (Round){ self, round.read, round.decoded, round.is_at_end };
+    }
+
+  for (guint i = 0; i < G_N_ELEMENTS (batches); i++)
+    {
+      g_hash_table_unref (batches[i].by_id);
+      g_ptr_array_unref (batches[i].threads);
+    }
 }
 
 gboolean
