@@ -11,6 +11,9 @@
 #define N_NAMES 3000
 #define DEPTH 16
 
+static const EmberIndexTuning small_summaries = { .step_rows = 256, .bytes_per_row = 1.5 };
+static const EmberIndexTuning any_summaries = { .step_rows = 4096, .bytes_per_row = 16 };
+
 typedef struct
 {
   guint function;
@@ -19,7 +22,7 @@ typedef struct
   guint caller; /* its index, plus 1 */
 } Call;
 
-/* Stacks hardly repeat in the middle, so some blocks get summaries and some do not. */
+/* Stacks hardly repeat in the middle, so the summaries there are diverse, or too large to be kept. */
 static EmberProfile *
 record_calls (GRand *rand, GArray *calls)
 {
@@ -103,13 +106,12 @@ assert_table (EmberCallgraph *graph, const GArray *calls)
 }
 
 static void
-test_one_thread (void)
+test_one_thread (gconstpointer tuning)
 {
-  const EmberIndexTuning tuning = { .step_rows = 256, .bytes_per_row = 1.5 };
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
   g_autoptr (GArray) calls = g_array_new (FALSE, FALSE, sizeof (Call));
   g_autoptr (EmberProfile) profile = record_calls (rand, calls);
-  g_autoptr (EmberIndex) index = ember_index_new (profile, 0, EMBER_CPU_ANY, NULL, &tuning, NULL);
+  g_autoptr (EmberIndex) index = ember_index_new (profile, 0, EMBER_CPU_ANY, NULL, tuning, NULL);
   g_autoptr (EmberQuery) query = ember_query_new ();
 
   g_assert_cmpuint (profile->n_stacks, >, 20000);
@@ -180,7 +182,8 @@ int
 main (int argc, char **argv)
 {
   ember_test_init (&argc, &argv);
-  g_test_add_func ("/large/one-thread", test_one_thread);
+  g_test_add_data_func ("/large/one-thread/small-summaries", &small_summaries, test_one_thread);
+  g_test_add_data_func ("/large/one-thread/diverse-summaries", &any_summaries, test_one_thread);
   g_test_add_func ("/large/long-table", test_long_table);
 
   return g_test_run ();

@@ -85,23 +85,25 @@ get_content (const EmberStackStats *stats)
   return (ember_weight_is_zero (&stats->self) ? 0 : HAS_WEIGHT) | (stats->calls.count > 0 ? HAS_CALLS : 0);
 }
 
-static inline EmberMove
+static inline gboolean
+counts (const EmberStackEntry *entry)
+{
+  return entry->stack != EMBER_STACK_EMPTY
+         && (entry->stats.calls.count > 0 || !ember_weight_is_zero (&entry->stats.self));
+}
+
+static EmberMove
 place_entry (EmberTreeBuilder *self, const EmberStackEntry *entry)
 {
   guint32 base = EMBER_ROOT_NODE;
-  EmberMove move;
-
-  if (entry->stack == EMBER_STACK_EMPTY || get_content (&entry->stats) == 0)
-    return NOWHERE;
 
   if (entry->group != EMBER_FRAME_NONE)
     base = ember_tree_descend (&self->tree, base, entry->group);
   if (entry->under != EMBER_STACK_EMPTY)
     base = ember_inserter_insert (&self->inserter, base, entry->under);
 
-  move.node = ember_inserter_insert (&self->inserter, base, entry->stack);
-  move.keeps_calls = !ember_inserter_folds (&self->inserter, entry->stack);
-  return move;
+  return (EmberMove){ ember_inserter_insert (&self->inserter, base, entry->stack),
+                      !ember_inserter_folds (&self->inserter, entry->stack) };
 }
 
 void
@@ -113,7 +115,13 @@ ember_tree_builder_place (EmberTreeBuilder *self, EmberStackEntry *entries, guin
         ember_inserter_prefetch (&self->inserter, entries[i + PREFETCH_DISTANCE].stack,
                                  entries[i + 2 * PREFETCH_DISTANCE].stack,
                                  entries[i + 3 * PREFETCH_DISTANCE].stack);
-      move_entry (&entries[i], place_entry (self, &entries[i]));
+
+      if (!counts (&entries[i]))
+        move_entry (&entries[i], NOWHERE);
+      else if (self->inserter.is_one_to_one)
+        entries[i].stack = ember_inserter_copy (&self->inserter, entries[i].stack);
+      else
+        move_entry (&entries[i], place_entry (self, &entries[i]));
     }
 
   for (guint32 i = 0; i < n_entries && self->query->filters->len > 0; i++)

@@ -8,7 +8,9 @@ ember_inserter_init (EmberInserter *self, EmberTree *tree, const EmberStack *sta
 {
   *self = (EmberInserter){ .tree = tree, .stacks = stacks, .origins = origins, .has_bases = has_bases };
   self->is_one_to_one =
-      origins == NULL && !has_bases && !tree->grouped && !ember_tree_merges_frames (tree->profile, tree->by);
+      origins == NULL && !has_bases && !tree->grouped
+      && (tree->by == EMBER_BY_FRAME
+          || (tree->by == EMBER_BY_FUNCTION && !ember_tree_merges_frames (tree->profile, tree->by)));
   ember_buffer_grow (&self->known, n_stacks * sizeof (guint32));
 }
 
@@ -33,15 +35,16 @@ set_base (EmberInserter *self, guint32 base)
 static guint32
 descend (EmberInserter *self, guint32 parent, EmberStackId stack)
 {
-  if (ember_inserter_folds (self, stack))
-    return parent;
+  EmberFrameId frame = self->stacks[stack].frame;
 
-  return self->is_one_to_one ? ember_tree_append (self->tree, parent, self->stacks[stack].frame)
-                             : ember_tree_descend (self->tree, parent, self->stacks[stack].frame);
+  if (self->is_one_to_one)
+    return ember_tree_append (self->tree, parent, frame, self->tree->profile->functions[frame]);
+
+  return ember_inserter_folds (self, stack) ? parent : ember_tree_descend (self->tree, parent, frame);
 }
 
 guint32
-ember_inserter_insert_path (EmberInserter *self, guint32 base, EmberStackId stack)
+ember_inserter_insert (EmberInserter *self, guint32 base, EmberStackId stack)
 {
   guint32 *known = self->known.data;
   EmberStackId *inserted;

@@ -9,6 +9,9 @@
 
 typedef struct
 {
+  /* Each stack gets a node of its own under the root, named after its function. None is searched for. */
+  gboolean is_one_to_one;
+
   /*< private >*/
   EmberTree *tree;
   const EmberStack *stacks;
@@ -17,8 +20,7 @@ typedef struct
   EmberBuffer inserted; /* the stacks that are known, if `base` can change */
   gsize n_inserted;
   gboolean has_bases;
-  gboolean is_one_to_one; /* no two stacks get the same node, so none has to be searched for */
-  guint32 base;           /* the node that stands for the empty stack */
+  guint32 base; /* the node that stands for the empty stack */
 } EmberInserter;
 
 /* Runs of frames are folded by @origins, unless that is NULL. Without @has_bases, all stacks go under the
@@ -27,24 +29,24 @@ void ember_inserter_init (EmberInserter *self, EmberTree *tree, const EmberStack
                           const EmberOrigins *origins, gboolean has_bases);
 void ember_inserter_clear (EmberInserter *self);
 
-/*< private >*/
-guint32 ember_inserter_insert_path (EmberInserter *self, guint32 base, EmberStackId stack);
-
-/*< public >*/
-
 /* The node of @stack under the node @base. */
+guint32 ember_inserter_insert (EmberInserter *self, guint32 base, EmberStackId stack);
+
+/* The same, quicker, for an inserter that is one to one. */
 static inline guint32
-ember_inserter_insert (EmberInserter *self, guint32 base, EmberStackId stack)
+ember_inserter_copy (EmberInserter *self, EmberStackId stack)
 {
   guint32 *known = self->known.data;
+  EmberFrameId frame;
   guint32 parent;
 
-  if (known[stack] != 0 && base == self->base)
+  if (known[stack] != 0)
     return known[stack];
-  if (!self->is_one_to_one || (parent = known[self->stacks[stack].parent]) == 0)
-    return ember_inserter_insert_path (self, base, stack);
+  if ((parent = known[self->stacks[stack].parent]) == 0)
+    return ember_inserter_insert (self, EMBER_ROOT_NODE, stack);
 
-  return known[stack] = ember_tree_append (self->tree, parent, self->stacks[stack].frame);
+  frame = self->stacks[stack].frame;
+  return known[stack] = ember_tree_append (self->tree, parent, frame, self->tree->profile->functions[frame]);
 }
 
 /* Fetches what it takes to insert a stack. Each fetch needs the one before, so name each stack as @third,

@@ -148,47 +148,20 @@ find_node (const EmberTree *self, const EmberNode *wanted)
   return id;
 }
 
-static inline EmberNode
-make_node (const EmberTree *self, guint32 parent, EmberFrameId frame)
-{
-  return (EmberNode){ .parent = parent,
-                      .name_id = self->by == EMBER_BY_FRAME ? self->profile->functions[frame]
-                                                            : name_under (self, parent, frame),
-                      .frame = frame };
-}
-
-static inline guint32
-add_node (EmberTree *self, EmberNode node)
-{
-  guint32 id = self->n_nodes++;
-  EmberNode *nodes = self->nodes = ember_buffer_ensure (&self->buffer, self->n_nodes * sizeof (EmberNode));
-
-  node.next_sibling = nodes[node.parent].first_child;
-  node.depth = nodes[node.parent].depth + 1;
-  self->max_depth = MAX (self->max_depth, node.depth);
-  nodes[id] = node;
-  nodes[node.parent].first_child = id;
-
-  return id;
-}
-
-guint32
-ember_tree_append (EmberTree *self, guint32 parent, EmberFrameId frame)
-{
-  return add_node (self, make_node (self, parent, frame));
-}
-
 guint32
 ember_tree_descend (EmberTree *self, guint32 parent, EmberFrameId frame)
 {
-  EmberNode node = make_node (self, parent, frame);
+  EmberNode node = { .parent = parent,
+                     .name_id = self->by == EMBER_BY_FRAME ? self->profile->functions[frame]
+                                                           : name_under (self, parent, frame),
+                     .frame = frame };
   guint32 id = find_node (self, &node);
   guint8 *n_children;
 
   if (id != 0)
     return id;
 
-  id = add_node (self, node);
+  id = ember_tree_append (self, parent, frame, node.name_id);
   n_children = (guint8 *) ember_buffer_ensure (&self->n_children, self->n_nodes) + parent;
   if (*n_children > MAX_CHAIN)
     hash_node (self, id);

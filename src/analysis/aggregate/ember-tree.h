@@ -37,10 +37,6 @@ gboolean ember_tree_merges_frames (const EmberProfile *profile, EmberBy by);
 /* The child of @parent that stands for @frame; a new one if there is none. */
 guint32 ember_tree_descend (EmberTree *self, guint32 parent, EmberFrameId frame);
 
-/* A new child, for a caller that knows that there is none like it. ember_tree_descend() may not find it, so a
- * tree is grown by only one of the two. */
-guint32 ember_tree_append (EmberTree *self, guint32 parent, EmberFrameId frame);
-
 /* Hands over the nodes, and leaves the tree cleared. */
 EmberBuffer ember_tree_steal_nodes (EmberTree *self);
 
@@ -49,6 +45,21 @@ EmberStack *ember_tree_dup_stacks (const EmberTree *self);
 
 /* By node: whether these names lead to it. Bare names can lead to several. Free it with g_free(). */
 guint8 *ember_tree_dup_path_ends (const EmberTree *self, const char *const *names);
+
+/* A new child, for a caller that knows that there is none like it. ember_tree_descend() may not find it, so a
+ * tree is grown by only one of the two. */
+static inline guint32
+ember_tree_append (EmberTree *self, guint32 parent, EmberFrameId frame, EmberStringId name_id)
+{
+  guint32 id = self->n_nodes++;
+  EmberNode *nodes = self->nodes = ember_buffer_ensure (&self->buffer, self->n_nodes * sizeof (EmberNode));
+  guint32 depth = nodes[parent].depth + 1;
+
+  self->max_depth = MAX (self->max_depth, depth);
+  nodes[id] = (EmberNode){ parent, 0, nodes[parent].first_child, depth, name_id, frame };
+  nodes[parent].first_child = id;
+  return id;
+}
 
 static inline gboolean
 ember_tree_is_function (const EmberTree *self, guint32 node)
