@@ -143,6 +143,30 @@ test_wrap_and_fall (void)
   g_assert_cmpuint (profile->repairs[EMBER_REPAIR_TIME_RAISED], ==, 1);
 }
 
+/* Several batches, in which threads come and go while the first stays in its call. */
+static void
+test_long_trace (void)
+{
+  const guint32 n_calls = 300000;
+  g_autoptr (GArray) records = g_array_new (FALSE, FALSE, sizeof (Record));
+  g_autoptr (EmberProfile) profile = NULL;
+
+  g_array_append_vals (records, &(Record){ 1, MAIN | ENTER, 0 }, 1);
+  for (guint32 i = 0; i < n_calls; i++)
+    {
+      guint thread = 2 + i / 50000 * 3 + i % 3;
+      Record call[] = { { thread, READ | ENTER, 3 * i }, { thread, READ | EXIT, 3 * i + 2 } };
+
+      g_array_append_vals (records, call, G_N_ELEMENTS (call));
+    }
+  g_array_append_vals (records, &(Record){ 1, MAIN | EXIT, 3 * n_calls }, 1);
+  profile = load_classic ("clock=wall", (const Record *) records->data, records->len);
+
+  ember_assert_folded (profile, NULL, "Io.read 600000000\norg.shop.App.main 900000000\n");
+  g_assert_cmpuint (profile->n_threads, ==, 19);
+  g_assert_cmpuint (profile->repairs[EMBER_REPAIR_TIME_RAISED], ==, 0);
+}
+
 static void
 test_overflow_and_cut (void)
 {
@@ -280,6 +304,7 @@ main (int argc, char **argv)
   g_test_add_func ("/android/cpu-clock", test_cpu_clock);
   g_test_add_func ("/android/unbalanced", test_unbalanced);
   g_test_add_func ("/android/wrap-and-fall", test_wrap_and_fall);
+  g_test_add_func ("/android/long-trace", test_long_trace);
   g_test_add_func ("/android/overflow-and-cut", test_overflow_and_cut);
   g_test_add_func ("/android/bad-headers", test_bad_headers);
   g_test_add_func ("/android/layouts-agree", test_layouts_agree);
