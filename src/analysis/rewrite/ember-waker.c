@@ -23,16 +23,25 @@ ember_waker_init (EmberWaker *self, const EmberProfile *profile, guint32 thread,
     self->samples = NULL;
 }
 
+/* The change is mostly a little after the last one, so strides double from there until they pass it. */
 static void
 seek_change (EmberWaker *self, gint64 time_ns)
 {
-  const EmberSchedule *schedule = self->schedule;
+  const EmberStateChange *changes = self->schedule->changes;
+  gsize n_changes = self->schedule->n_changes;
+  gsize first =
+      self->next_change > 0 && changes[self->next_change - 1].time_ns > time_ns ? 0 : self->next_change;
+  gsize end = first;
 
-  if (self->next_change == 0 || schedule->changes[self->next_change - 1].time_ns <= time_ns)
-    for (guint step = 0; step < MAX_STEPS; step++, self->next_change++)
-      if (self->next_change == schedule->n_changes || schedule->changes[self->next_change].time_ns > time_ns)
-        return;
-  self->next_change = ember_schedule_find_next (schedule, time_ns);
+  for (gsize stride = 1; end < n_changes && changes[end].time_ns <= time_ns; stride *= 2)
+    {
+      first = end + 1;
+      end = MIN (end + stride, n_changes);
+    }
+
+  self->next_change = first;
+  if (first < end)
+    self->next_change += ember_schedule_find_next (&(EmberSchedule){ changes + first, end - first }, time_ns);
 }
 
 EmberDoing

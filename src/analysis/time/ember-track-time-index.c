@@ -252,23 +252,11 @@ find_kept (EmberTrackTimeIndex *self, gsize first, gsize end)
       }
 }
 
-static void
-summarize_block (EmberTrackTimeIndex *self, gsize block, EmberTrackTimeIndexCursor *cursor)
+/* Both of these raise `max_depth`, and return the fewest frames that any of the rows keeps. */
+static guint32
+survey_rows (EmberTrackTimeIndex *self, gsize first, gsize end)
 {
-  gsize first = block * BLOCK;
-  gsize end = MIN (first + BLOCK, self->track->n_rows);
-  guint32 *of_superblock = &self->min_kept[1][block / BLOCK];
-  guint32 max_depth = self->max_depth;
   guint32 min_kept = G_MAXUINT32;
-
-  if (self->totals != NULL)
-    {
-      advance (self, cursor, first);
-      self->totals[block] = cursor->total;
-    }
-
-  if (self->kept != NULL)
-    find_kept (self, first, end);
 
   for (gsize row = first; row < end; row++)
     {
@@ -277,11 +265,51 @@ summarize_block (EmberTrackTimeIndex *self, gsize block, EmberTrackTimeIndexCurs
       min_kept = MIN (min_kept, ember_track_time_index_get_kept (self, row));
 
       /* An idle thread enters the calls around its wait in no time, which is no reason to give it rows. */
-      if (depth > max_depth && (self->idle_states == NULL || measure_row (self, row) > 0))
-        max_depth = depth;
+      if (depth > self->max_depth && (self->idle_states == NULL || measure_row (self, row) > 0))
+        self->max_depth = depth;
+    }
+
+  return min_kept;
+}
+
+/* For calls as they were recorded, which is all that a very large trace has. */
+static guint32
+survey_recorded_calls (EmberTrackTimeIndex *self, gsize first, gsize end)
+{
+  const guint adding_ops = 1U << EMBER_OP_ENTER | 1U << EMBER_OP_PUT_BACK;
+  guint32 max_depth = self->max_depth;
+  guint32 min_kept = G_MAXUINT32;
+
+  for (const EmberRow *row = self->track->rows + first; row < self->track->rows + end; row++)
+    {
+      guint32 depth = self->stacks[ember_row_get_stack (*row)].depth;
+
+      min_kept = MIN (min_kept, depth - (adding_ops >> ember_row_get_op (*row) & 1));
+      max_depth = MAX (max_depth, depth);
     }
 
   self->max_depth = max_depth;
+  return min_kept;
+}
+
+static void
+summarize_block (EmberTrackTimeIndex *self, gsize block, EmberTrackTimeIndexCursor *cursor)
+{
+  gsize first = block * BLOCK;
+  gsize end = MIN (first + BLOCK, self->track->n_rows);
+  guint32 *of_superblock = &self->min_kept[1][block / BLOCK];
+  guint32 min_kept;
+
+  if (self->totals != NULL)
+    {
+      advance (self, cursor, first);
+      self->totals[block] = cursor->total;
+    }
+  if (self->kept != NULL)
+    find_kept (self, first, end);
+
+  min_kept = self->kept == NULL && self->map == NULL ? survey_recorded_calls (self, first, end)
+                                                     : survey_rows (self, first, end);
   self->min_kept[0][block] = min_kept;
   *of_superblock = block % BLOCK == 0 ? min_kept : MIN (*of_superblock, min_kept);
 }
