@@ -15,14 +15,12 @@ typedef EmberWalkedCall OpenCall;
 typedef struct
 {
   EmberCallWalk *walk;
-  const EmberIdle *idle;
   EmberWaiters waiters;
   EmberRowWeigher weigher;
   EmberRowRange row_range;
   const EmberEpoch *epoch; /* of a row at or before the one at hand */
   GArray *open;            /* OpenCall: the followed ones, outermost first */
   GArray *lifted;          /* OpenCall; a depth of 0 stands for one that is not followed */
-  guint64 n_calls;
   guint32 depth;
   gint64 clock; /* these two run only inside followed calls */
   gint64 cpu_clock;
@@ -53,7 +51,7 @@ static void
 begin_call (Walker *self, guint32 depth, gint64 time_ns, gsize entry_row)
 {
   OpenCall call = {
-    .number = self->n_calls++,
+    .number = self->walk->n_calls++,
     .call = { .thread = self->weigher.track->thread,
               .depth = depth,
               .labels = ember_track_get_labels (self->weigher.track, entry_row),
@@ -321,14 +319,13 @@ walk_rows (Walker *self, gsize first, gsize end)
     }
 }
 
-static gboolean
+static void
 walk_track (Walker *self, EmberJob *job)
 {
   const EmberTrack *track = self->weigher.track;
   const EmberRowRange *row_range = &self->row_range;
 
   self->epoch = ember_track_get_epoch (track, row_range->first);
-  self->weigher.idle = ember_idle_get_states (self->idle, track->thread);
   begin_earlier_calls (self);
   if (self->open->len > 0)
     spend_row (self, row_range->first - 1);
@@ -336,7 +333,7 @@ walk_track (Walker *self, EmberJob *job)
   for (gsize first = row_range->first; first < row_range->end; first += ROWS_PER_POLL)
     {
       if (!ember_job_poll (job))
-        return FALSE;
+        return;
 
       walk_rows (self, first, MIN (first + ROWS_PER_POLL, row_range->end));
       ember_job_advance (job, MIN (ROWS_PER_POLL, row_range->end - first));
@@ -346,32 +343,27 @@ walk_track (Walker *self, EmberJob *job)
        stack = self->walk->profile->stacks[stack].parent, self->depth--)
     if (top_is_followed (self))
       end_call (self, stack, row_range->end, row_range->end_ns);
-
-  return TRUE;
 }
 
-gboolean
-ember_call_walk_run (EmberCallWalk *self, EmberJob *job)
+void
+ember_call_walk_run (EmberCallWalk *self, const EmberTrack *track, EmberJob *job)
 {
   const EmberProfile *profile = self->profile;
-  guint32 metric = ember_query_find_metric (self->query, profile);
-  g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (OpenCall));
-  g_autoptr (GArray) lifted = g_array_new (FALSE, FALSE, sizeof (OpenCall));
-  g_autoptr (EmberIdle) idle = ember_idle_dup (profile, self->query);
-  Walker walker = { .walk = self,
-                    .idle = idle,
-                    .waiters = ember_waiters_get (profile, self->query),
-                    .open = open,
-                    .lifted = lifted };
+  g_autoptr (GArray) open = NULL;
+  g_autoptr (GArray) lifted = NULL;
+  g_autoptr (EmberIdle) idle = NULL;
+  Walker walker = { .walk = self };
 
-  ember_job_expect (job, profile->n_rows);
+  if (track->kind != EMBER_TRACK_CALLS || !self->threads[track->thread]
+      || !ember_row_weigher_init (&walker.weigher, track, ember_query_find_metric (self->query, profile),
+                                  self->query->cpu)
+      || !ember_row_range_init (&walker.row_range, profile, track, self->query->range))
+    return;
 
-  for (const EmberTrack *track = profile->tracks; track < profile->tracks + profile->n_tracks; track++)
-    if (track->kind == EMBER_TRACK_CALLS && self->threads[track->thread]
-        && ember_row_weigher_init (&walker.weigher, track, metric, self->query->cpu)
-        && ember_row_range_init (&walker.row_range, profile, track, self->query->range)
-        && !walk_track (&walker, job))
-      return FALSE;
-
-  return ember_job_poll (job);
+  idle = ember_idle_dup (profile, self->query);
+  walker.weigher.idle = ember_idle_get_states (idle, track->thread);
+  walker.waiters = ember_waiters_get (profile, self->query);
+  walker.open = open = g_array_new (FALSE, FALSE, sizeof (OpenCall));
+  walker.lifted = lifted = g_array_new (FALSE, FALSE, sizeof (OpenCall));
+  walk_track (&walker, job);
 }

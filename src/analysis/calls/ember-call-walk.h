@@ -28,6 +28,7 @@ struct _EmberCallWalk
   const EmberQuery *query;
   const guint8 *threads; /* by thread: whether to walk it */
   const guint8 *roles;   /* by stack: EmberRole flags */
+  guint64 n_calls;       /* the number of the next call */
 
   /* Each may be NULL. */
   void (*begin) (EmberCallWalk *self, guint64 number);
@@ -37,5 +38,5 @@ struct _EmberCallWalk
   EmberStatsByStack *spent;
 };
 
-/* FALSE if the job fails. */
-gboolean ember_call_walk_run (EmberCallWalk *self, EmberJob *job);
+/* Walks one of the profile's tracks, if the query takes calls from it. Advances the job by its rows. */
+void ember_call_walk_run (EmberCallWalk *self, const EmberTrack *track, EmberJob *job);

@@ -14,8 +14,9 @@ typedef struct
   char *name;
   guint8 *threads;
   guint8 *roles;
-  EmberBuffer labels;    /* const EmberLabels *, by the number of the call; empty if the profile has none */
-  EmberBuffer durations; /* by the number of the call */
+  guint64 *first_numbers; /* by track: the number of its first call */
+  EmberBuffer labels;     /* const EmberLabels *, by the number of the call; empty if the profile has none */
+  EmberBuffer durations;  /* by the number of the call */
 } EmberCallsStore;
 
 static inline EmberCallWalk

@@ -19,6 +19,7 @@ calls_clear (gpointer data)
   g_free (self->name);
   g_free (self->threads);
   g_free (self->roles);
+  g_free (self->first_numbers);
   ember_buffer_clear (&self->durations);
   ember_buffer_clear (&self->labels);
 }
@@ -182,6 +183,7 @@ calls_new (EmberProfile *profile, const EmberQuery *query, const char *name)
   self->name = g_strdup (name);
   self->threads = ember_query_choose_threads (query, profile);
   self->roles = g_new0 (guint8, profile->n_stacks);
+  self->first_numbers = g_new0 (guint64, profile->n_tracks);
 
   return self;
 }
@@ -194,9 +196,18 @@ count_calls (EmberCallsStore *self, const char *const *path, EmberJob *job)
                           knows_cpu ? EMBER_N_FIGURES : EMBER_FIGURE_CPU };
 
   counter.walk.end = call_ended_cb;
-  if (!choose_stacks (self, choose_group (self, path), job) || !ember_call_walk_run (&counter.walk, job))
+  if (!choose_stacks (self, choose_group (self, path), job))
     return FALSE;
 
+  ember_job_expect (job, self->profile->n_rows);
+  for (guint32 i = 0; i < self->profile->n_tracks; i++)
+    {
+      self->first_numbers[i] = counter.walk.n_calls;
+      ember_call_walk_run (&counter.walk, &self->profile->tracks[i], job);
+    }
+
+  if (!ember_job_poll (job))
+    return FALSE;
   if (self->public.count > 0)
     describe_distribution (self);
 

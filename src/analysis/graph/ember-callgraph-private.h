@@ -5,11 +5,8 @@
 #include "ember-build-tree.h"
 #include "ember-callgraph.h"
 
-/* The top-down graph of @by_stack. These three give NULL if the job fails. */
-EmberCallgraph *ember_callgraph_new (EmberProfile *profile, const EmberQuery *query,
-                                     EmberStatsByStack *by_stack, EmberJob *job);
-
-/* For entries whose `stack` is a node of @tree already. Takes the nodes out of @tree. */
+/* For entries whose `stack` is a node of @tree already. Takes the nodes out of @tree. This and the next
+ * give NULL if the job fails. */
 EmberCallgraph *ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query, EmberTree *tree,
                                               const EmberStatsByStack *by_stack, EmberJob *job);
 

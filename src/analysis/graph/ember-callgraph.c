@@ -2,8 +2,6 @@
 
 #include "ember-callgraph-private.h"
 
-#include "ember-graph-builder.h"
-
 EmberCallgraph *
 ember_callgraph_new_for_stats (EmberProfile *profile, const EmberQuery *query, EmberTree *tree,
                                EmberNodeStats *stats, EmberJob *job)
@@ -45,17 +43,6 @@ ember_callgraph_new_for_tree (EmberProfile *profile, const EmberQuery *query, Em
 
   ember_node_stats_add (&stats, by_stack->entries, by_stack->n_entries);
   return ember_callgraph_new_for_stats (profile, query, tree, &stats, job);
-}
-
-EmberCallgraph *
-ember_callgraph_new (EmberProfile *profile, const EmberQuery *query, EmberStatsByStack *by_stack,
-                     EmberJob *job)
-{
-  g_auto (EmberGraphBuilder) builder = { 0 };
-
-  ember_graph_builder_init (&builder, profile, query, by_stack->n_entries);
-  ember_graph_builder_add (&builder, by_stack);
-  return ember_graph_builder_finish (&builder, job);
 }
 
 EmberCallgraph *
