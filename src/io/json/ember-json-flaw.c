@@ -50,11 +50,11 @@ gboolean
 ember_json_has_outer_member_at (EmberReader *reader, gsize position, EmberJsonNesting nesting)
 {
   gboolean is_in_array = ember_json_nesting_get_closer (nesting, 0) == ']';
-  char outer = ember_json_nesting_get_closer (nesting, 1);
+  guint8 outer = ember_json_nesting_get_closer (nesting, 1);
   EmberJsonToken token;
 
   if (outer != ']')
-    return outer == '}' && is_in_array && ember_json_has_key_at (reader, position);
+    return outer == '}' && is_in_array && ember_json_has_member_at (reader, position);
 
   token = ember_json_token_at (reader, position);
   return is_in_array ? token.kind == '[' : token.kind == '{' && ember_json_has_key_at (reader, token.end);
@@ -73,7 +73,7 @@ can_end_outside (const Survey *survey, EmberReader *reader, gsize position, Embe
 static gboolean
 can_end_at (const Survey *survey, EmberReader *reader, gsize position, EmberJsonNesting nesting)
 {
-  char closer = ember_json_nesting_get_closer (nesting, 0);
+  guint8 closer = ember_json_nesting_get_closer (nesting, 0);
 
   if (reader->next[position] != ',' && reader->next[position] != closer)
     return FALSE;

@@ -35,7 +35,7 @@ typedef struct
   GArray *mends;
   GByteArray *closers;
   gboolean is_after_value;
-  char latest; /* the kind of the last token that was no comma, colon or key */
+  guint8 latest; /* the kind of the last token that was no comma, colon or key */
   gboolean has_begun;
   gboolean copies_rest;
   gboolean has_ended;
@@ -51,7 +51,7 @@ get_nesting (const Mender *self)
   return (EmberJsonNesting){ self->closers->data, self->closers->len };
 }
 
-static char
+static guint8
 get_closer (const Mender *self, guint levels)
 {
   return ember_json_nesting_get_closer (get_nesting (self), levels);
@@ -83,7 +83,7 @@ add_mend (Mender *self, MendKind kind, gsize size)
 }
 
 static void
-enter (Mender *self, char opener)
+enter (Mender *self, guint8 opener)
 {
   g_byte_array_append (self->closers, (const guint8 *) (opener == '{' ? "}" : "]"), 1);
   self->is_after_value = FALSE;
@@ -101,7 +101,7 @@ leave (Mender *self)
 static void
 insert_closer (Mender *self)
 {
-  g_string_append_c (self->output, get_closer (self, 0));
+  g_string_append_c (self->output, (char) get_closer (self, 0));
   leave (self);
   add_mend (self, MEND_VALUE, 0);
 }
@@ -173,7 +173,7 @@ replace_flaw (Mender *self, gsize start, const char *lead)
 static gboolean
 begins_member (Mender *self, gsize position)
 {
-  char kind = ember_json_token_at (self->text, position).kind;
+  guint8 kind = ember_json_token_at (self->text, position).kind;
 
   return (kind == '"' || kind == '{' || kind == '[')
          && ember_json_fits_after_comma (self->text, position, get_nesting (self));
@@ -201,9 +201,10 @@ mend_separator (Mender *self, EmberJsonToken token)
 static gboolean
 insert_brace (Mender *self, gsize start)
 {
-  gsize n_junk = !ember_json_has_key_at (self->text, start);
+  gsize n_junk = !ember_json_has_member_at (self->text, start);
 
-  if (n_junk > 0 && (self->text->next[start] == ',' || !ember_json_has_key_at (self->text, start + n_junk)))
+  if (n_junk > 0
+      && (self->text->next[start] == ',' || !ember_json_has_member_at (self->text, start + n_junk)))
     return FALSE;
 
   copy (self, start);

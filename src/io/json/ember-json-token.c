@@ -71,7 +71,7 @@ ember_json_token_at (EmberReader *reader, gsize position)
         case ']':
         case ',':
         case ':':
-          return (EmberJsonToken){ (char) byte, position, position + 1 };
+          return (EmberJsonToken){ byte, position, position + 1 };
         case '"':
           return measure_string (reader, position);
         default:
@@ -86,6 +86,30 @@ ember_json_has_key_at (EmberReader *reader, gsize position)
   EmberJsonToken key = ember_json_token_at (reader, position);
 
   return key.kind == '"' && ember_json_token_at (reader, key.end).kind == ':';
+}
+
+static gboolean
+begins_value (EmberJsonToken token)
+{
+  return token.kind == '{' || token.kind == '[' || token.kind == '"' || token.kind == EMBER_JSON_TOKEN_WORD;
+}
+
+gboolean
+ember_json_has_member_at (EmberReader *reader, gsize position)
+{
+  EmberJsonToken key = ember_json_token_at (reader, position);
+  EmberJsonToken value;
+  guint8 after;
+
+  if (!ember_json_has_key_at (reader, position))
+    return FALSE;
+
+  value = ember_json_token_at (reader, ember_json_token_at (reader, key.end).end);
+  if (value.kind == '{' || value.kind == '[')
+    return TRUE;
+
+  after = ember_json_token_at (reader, value.end).kind;
+  return begins_value (value) && (after == ',' || after == '}');
 }
 
 /* A second document may follow, or a new line with anything. */
@@ -107,24 +131,22 @@ fits (EmberReader *reader, gsize position, EmberJsonNesting outer, gboolean is_a
   for (guint i = 0; i < N_TOKENS_TRIED; i++)
     {
       EmberJsonToken token = ember_json_token_at (reader, position);
-      char closer;
+      guint8 closer;
 
       if (n_inner + outer.depth == 0)
         return fits_after_document (reader, position);
       if (token.kind == EMBER_JSON_TOKEN_END)
         break;
 
-      closer = (char) (n_inner > 0 ? inner[n_inner - 1] : outer.closers[outer.depth - 1]);
+      closer = n_inner > 0 ? inner[n_inner - 1] : outer.closers[outer.depth - 1];
       if (token.kind == closer)
         (*(n_inner > 0 ? &n_inner : &outer.depth))--;
-      else if (is_after_value != (token.kind == ','))
+      else if (is_after_value ? token.kind != ',' : !begins_value (token))
         return FALSE;
       else if (!is_after_value && closer == '}')
         return ember_json_has_key_at (reader, position);
       else if (token.kind == '{' || token.kind == '[')
         inner[n_inner++] = token.kind == '{' ? '}' : ']';
-      else if (token.kind != ',' && token.kind != '"' && token.kind != EMBER_JSON_TOKEN_WORD)
-        return FALSE;
 
       is_after_value = token.kind != ',' && token.kind != '{' && token.kind != '[';
       position = token.end;

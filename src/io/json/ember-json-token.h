@@ -13,7 +13,7 @@
 
 typedef struct
 {
-  char kind;
+  guint8 kind;
   gsize start; /* after any white space */
   gsize end;
 } EmberJsonToken;
@@ -26,10 +26,10 @@ typedef struct
 } EmberJsonNesting;
 
 /* Of the innermost open value, or of the one so many @levels around it; 0 if there is none. */
-static inline char
+static inline guint8
 ember_json_nesting_get_closer (EmberJsonNesting self, guint levels)
 {
-  return (char) (levels < self.depth ? self.closers[self.depth - 1 - levels] : 0);
+  return levels < self.depth ? self.closers[self.depth - 1 - levels] : 0;
 }
 
 /* -1 at the end. */
@@ -50,3 +50,6 @@ gboolean ember_json_closes_outer_at (EmberReader *reader, gsize position, EmberJ
 
 /* Whether a key and its colon are at @position. */
 gboolean ember_json_has_key_at (EmberReader *reader, gsize position);
+
+/* The same, and a value follows them. A bare quote before a colon seldom passes for that. */
+gboolean ember_json_has_member_at (EmberReader *reader, gsize position);

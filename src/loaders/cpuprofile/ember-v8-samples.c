@@ -180,6 +180,7 @@ ember_v8_resolve_samples (const EmberV8Profile *profile, EmberBuilder *builder, 
   GArray *samples = g_array_new (FALSE, FALSE, sizeof (EmberV8Sample));
   gint64 clock_ns = profile->start_ns != EMBER_JSON_MISSING ? profile->start_ns : 0;
   EmberV8Sample sample = { .time_ns = G_MININT64, .weight = EMBER_V8_WEIGHT_ONE };
+  guint n_samples = MAX (profile->sample_ids->len, profile->deltas_ns->len);
   guint64 n_raised = 0;
   Tree tree;
 
@@ -204,8 +205,8 @@ ember_v8_resolve_samples (const EmberV8Profile *profile, EmberBuilder *builder, 
     }
 
   ember_builder_count_repairs (builder, EMBER_REPAIR_TIME_RAISED, n_raised);
-  counts->n_samples += profile->sample_ids->len;
-  counts->n_broken += profile->sample_ids->len - samples->len;
+  counts->n_samples += n_samples;
+  counts->n_broken += n_samples - samples->len;
   counts->n_stackless += tree.n_stackless;
   tree_clear (&tree);
   return samples;

@@ -187,7 +187,8 @@ read_column (EmberJson *json, GArray *cells)
   return gaps;
 }
 
-/* Brings the columns of a mended table to the length of the longest that has no gap. */
+/* Brings the columns to the length of the longest that has no gap. What one lacks is not null, but unknown.
+ */
 static void
 align_columns (EmberGeckoTable *self, const EmberJsonGaps *gaps)
 {
@@ -210,22 +211,24 @@ align_columns (EmberGeckoTable *self, const EmberJsonGaps *gaps)
         ember_json_gaps_cut (gaps[column], cells);
       while (cells->len > 0 && cells->len < length)
         g_array_append_val (cells, broken_cell);
+      self->n_rows = MAX (self->n_rows, cells->len);
     }
 }
 
-static void
-measure_columns (EmberGeckoTable *self, guint n_data)
+static gboolean
+is_ragged (const EmberGeckoTable *self, guint n_data)
 {
   guint shortest = n_data > 0 ? n_data : G_MAXUINT;
+  guint longest = n_data;
 
   for (EmberGeckoColumn column = 0; column < EMBER_GECKO_N_COLUMNS; column++)
     if (self->columns[column] != NULL)
       {
         shortest = MIN (shortest, self->columns[column]->len);
-        self->n_rows = MAX (self->n_rows, self->columns[column]->len);
+        longest = MAX (longest, self->columns[column]->len);
       }
 
-  self->is_ragged = shortest < MAX (self->n_rows, n_data);
+  return shortest < longest;
 }
 
 /* FALSE if it is a key, the schema or the kind of the weights that is malformed. */
@@ -261,7 +264,6 @@ static void
 read_table (EmberGeckoTable *self, EmberJson *json, EmberJob *job, gboolean is_indexed)
 {
   EmberJsonGaps gaps[EMBER_GECKO_N_COLUMNS] = { 0 };
-  guint mark = ember_json_mark (json);
   gboolean is_understood = TRUE;
   Rows rows = { .job = job };
   EmberSlice key;
@@ -273,9 +275,8 @@ read_table (EmberGeckoTable *self, EmberJson *json, EmberJob *job, gboolean is_i
   while (ember_json_next_key (json, &key))
     is_understood &= read_member (self, &rows, gaps, json, key);
 
-  if (ember_json_get_damage_since (json, mark) != EMBER_JSON_INTACT)
-    align_columns (self, gaps);
-  measure_columns (self, rows.n_rows);
+  self->is_ragged = is_ragged (self, rows.n_rows);
+  align_columns (self, gaps);
   adopt_rows (self, &rows);
 
   for (EmberGeckoColumn column = 0; column < EMBER_GECKO_N_COLUMNS; column++)

@@ -73,7 +73,7 @@ guint64 ember_gecko_table_count_rows (EmberJson *json);
 /* EMBER_JSON_MISSING for null, for a broken cell, and for any place outside the table. */
 gint64 ember_gecko_table_get (const EmberGeckoTable *self, EmberGeckoColumn column, guint32 row);
 
-/* Whether the JSON of a cell is malformed. Unlike null, that has no default. */
+/* Whether the JSON of a cell is malformed, or its column ends early. Unlike null, that has no default. */
 gboolean ember_gecko_table_is_broken (const EmberGeckoTable *self, EmberGeckoColumn column, guint32 row);
 
 /* A cell as a whole number; EMBER_NONE if it is missing or negative, and outside any table if it is broken.

@@ -3,6 +3,7 @@
 #include "../ember-test-loading.h"
 #include "config.h"
 #include "ember-ctf-feed.h"
+#include "ember-ctf-packets.h"
 #include "ember-test-events.h"
 
 /* Every field is 64 bits wide, so that a stream is a list of numbers. */
@@ -440,6 +441,26 @@ test_broken_neighbour (void)
   g_assert_true (ember_test_has_warning (profile, "kernel"));
 }
 
+static void
+test_replaced_under_the_decoder (void)
+{
+  g_autofree char *metadata = ember_test_write ("replaced/metadata", "/* CTF 1.8 */", -1);
+  g_autofree char *folder = g_path_get_dirname (metadata);
+  g_autoptr (EmberJob) job = ember_job_new (NULL);
+  g_autoptr (EmberBuilder) builder = ember_builder_new (job);
+  g_autoptr (EmberInput) trace = ember_input_new_for_path (folder, folder, job, NULL);
+  g_autoptr (GError) error = NULL;
+  EmberCtfPackets packets = { 0 };
+
+  g_free (ember_ctf_packets_check (&packets, builder, trace, NULL));
+  g_assert_true (ember_ctf_packets_check_paths (&packets, NULL));
+
+  g_free (ember_test_write ("replaced/metadata", "/* CTF 1.8 */", -1));
+  g_assert_false (ember_ctf_packets_check_paths (&packets, &error));
+  g_assert_nonnull (strstr (error->message, "was replaced"));
+  ember_ctf_packets_clear (&packets);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -463,5 +484,6 @@ main (int argc, char **argv)
   g_test_add_func ("/ctf/markers", test_markers);
   g_test_add_func ("/ctf/wakeups", test_wakeups);
   g_test_add_func ("/ctf/version-2", test_version_2);
+  g_test_add_func ("/ctf/replaced-under-the-decoder", test_replaced_under_the_decoder);
   return g_test_run ();
 }

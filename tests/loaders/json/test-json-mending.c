@@ -75,6 +75,7 @@ static const Case cases[] = {
   { STACKPROF, "'b'", "'b", NULL, "a 1\na;[unreadable] 2\na;c 4\n" },
   { STACKPROF, "1001,1002", "1001,10x2", NULL, "a 1\na;c 4\n" },
   { STACKPROF, "[1,1001,1,", "[1,1001x1,", NULL, "a;c 4\n" },
+  { STACKPROF, "'b'", "'M'::b'", NULL, "a 1\na;M\"::b 2\na;c 4\n" },
   { TRACE, "my run", "my 'run", NULL, "a 1000\n" },
 };
 
@@ -180,12 +181,25 @@ test_any_byte (gconstpointer document)
   g_assert_cmpuint (n_opened, >, 2 * strlen (text));
 }
 
+/* The JSON is valid here. */
+static void
+test_short_columns (void)
+{
+  g_autoptr (EmberProfile) gecko = try_load_case (&(Case){ PROCESSED, "[null,0,0]", "[null,0]" }, NULL);
+  g_autoptr (EmberProfile) v8 = try_load_case (&(Case){ V8, "[2,3,3,4,2]", "[2,3,3]" }, NULL);
+
+  ember_assert_folded (gecko, "--metric samples", "a 1\na;b 100\n");
+  ember_assert_fact (gecko, "broken_samples", "1 of 4 (25%)");
+  ember_assert_fact (v8, "broken_samples", "2 of 5 (40%)");
+}
+
 int
 main (int argc, char **argv)
 {
   ember_test_init (&argc, &argv);
   g_test_add_func ("/json-mending/cases", test_cases);
   g_test_add_func ("/json-mending/place-and-share", test_place_and_share);
+  g_test_add_func ("/json-mending/short-columns", test_short_columns);
   g_test_add_data_func ("/json-mending/any-byte/speedscope", SAMPLED, test_any_byte);
   g_test_add_data_func ("/json-mending/any-byte/cpuprofile", V8, test_any_byte);
   g_test_add_data_func ("/json-mending/any-byte/gecko", PROCESSED, test_any_byte);
