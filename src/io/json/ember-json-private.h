@@ -4,6 +4,24 @@
 
 #include "ember-json.h"
 
+typedef enum
+{
+  EMBER_JSON_MEND_VALUE,
+  EMBER_JSON_MEND_ITEMS,   /* the number of items of the innermost array is unknown */
+  EMBER_JSON_MEND_NESTING, /* and so is that of all arrays around it */
+} EmberJsonMendKind;
+
+/* An item of a scanner's `mends`. */
+typedef struct
+{
+  guint64 start; /* in the malformed text */
+  guint64 end;
+  guint64 mended_end;
+  guint32 depth;
+  EmberJsonMendKind kind;
+  guint n_of_nesting; /* among this one and all before it */
+} EmberJsonMend;
+
 /* Records the first fault, at the next byte. Returns FALSE. */
 gboolean ember_json_fail (EmberJson *self, EmberJsonStatus status);
 

@@ -1,6 +1,7 @@
 json_sources = files(
   'ember-json-flaw.c',
   'ember-json-mend.c',
+  'ember-json-mender.c',
   'ember-json-resume.c',
   'ember-json-skip.c',
   'ember-json-token.c',
