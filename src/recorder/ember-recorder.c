@@ -26,7 +26,7 @@ char *
 ember_recorder_dup_perf_command (const char *command)
 {
   return g_strdup_printf (
-      "perf record --call-graph dwarf --user-callchains -e cpu-clock --switch-events -- %s; "
+      "perf record -o perf.data --call-graph dwarf --user-callchains -e cpu-clock --switch-events -- %s; "
       "perf script --ns --show-switch-events > perf.txt",
       *command != '\0' ? command : "COMMAND");
 }

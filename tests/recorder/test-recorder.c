@@ -188,22 +188,31 @@ test_full_disk (void)
                  "125 r.data\nold\n");
 }
 
+static gboolean
+skip_if_calls_cannot_be_mended (void)
+{
+#ifndef __x86_64__
+  if (g_str_equal (current_level, "polling"))
+    g_test_skip ("Only x86-64 tells which call a stop has ended");
+#endif
+
+  return g_test_failed ();
+}
+
 static void
 test_calls_are_not_interrupted (void)
 {
+  if (skip_if_calls_cannot_be_mended ())
+    return;
+
   assert_output ("rec \"$SUBJECT\" epoll", "");
 }
 
 static void
 test_transfers_are_whole (void)
 {
-#ifndef __x86_64__
-  if (g_str_equal (current_level, "polling"))
-    {
-      g_test_skip ("Only x86-64 tells which call a stop has ended");
-      return;
-    }
-#endif
+  if (skip_if_calls_cannot_be_mended ())
+    return;
 
   assert_output ("rec \"$SUBJECT\" transfer", "");
   assert_output ("rec \"$SUBJECT\" write-until-signal", "");
