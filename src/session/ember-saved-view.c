@@ -112,19 +112,17 @@ typedef struct
   EmberSavedView *view;
 } Reader;
 
-static char *
-read_location (const Reader *self, const char *key, const char *value, GError **error)
+/* Adds a path to @locations, and notes if its file is missing or has changed. */
+static gboolean
+read_location (const Reader *self, const char *key, const char *value, GStrv *locations, GError **error)
 {
   g_autofree char *relative = g_uri_unescape_string (value, NULL);
   g_autofree char *saved = g_key_file_get_string (self->file, FINGERPRINTS, key, NULL);
   g_auto (GStrv) present = NULL;
-  char *path;
+  g_autofree char *path = NULL;
 
   if (relative == NULL || *relative == '\0')
-    {
-      ember_fail (error, EMBER_ERROR_DAMAGED, _ ("“%s” is not a path"), value);
-      return NULL;
-    }
+    return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("“%s” is not a path"), value);
 
   path = g_canonicalize_filename (relative, self->folder);
   present = ember_fingerprint_dup_all ((const char *[]){ path, NULL });
@@ -134,7 +132,8 @@ read_location (const Reader *self, const char *key, const char *value, GError **
   else if (saved != NULL && !g_str_equal (g_strstrip (saved), present[0]))
     ember_strv_add (&self->view->changed, path);
 
-  return path;
+  ember_strv_add (locations, path);
+  return TRUE;
 }
 
 /* Blanks at the end of a line cannot be seen, so they count only if they are escaped. */
@@ -157,7 +156,6 @@ read_key (const Reader *self, const char *key, GError **error)
   const EmberOption *option = ember_option_find (name);
   g_autoptr (GError) cause = NULL;
   g_autofree char *value = dup_value (self->file, key, &cause);
-  g_autofree char *path = NULL;
 
   if (!g_str_equal (name, FILE_KEY) && (option == NULL || !(option->part & EMBER_REQUEST_SAVED)))
     return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("A view has no such option"));
@@ -167,15 +165,14 @@ read_key (const Reader *self, const char *key, GError **error)
     return TRUE;
   if (cause != NULL)
     return ember_fail (error, EMBER_ERROR_DAMAGED, "%s", cause->message);
-  if (option != NULL && option->kind != &ember_value_locations)
+  if (option == NULL)
+    return read_location (self, key, value, &self->view->request->files, error);
+  if (option->kind != &ember_value_locations)
     return ember_option_parse (option, self->view->request, option->placeholder != NULL ? value : NULL,
                                error);
 
-  path = read_location (self, key, value, error);
-  if (path != NULL && option == NULL)
-    ember_strv_add (&self->view->request->files, path);
-
-  return path != NULL && (option == NULL || ember_option_parse (option, self->view->request, path, error));
+  ember_option_set_given (option, self->view->request, TRUE);
+  return read_location (self, key, value, ember_option_get_field (option, self->view->request), error);
 }
 
 static gboolean
