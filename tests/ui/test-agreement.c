@@ -153,11 +153,106 @@ test_threads_of_another_run (void)
   ember_ui_close (GTK_WINDOW (window));
 }
 
+/* With apostrophes for quotation marks. */
+static const char labeled_trace[] =
+    "[{'ph':'X','pid':1,'tid':1,'name':'query','ts':0,'dur':100,'args':{'table':'users'}},"
+    "{'ph':'X','pid':1,'tid':1,'name':'scan','ts':10,'dur':50},"
+    "{'ph':'X','pid':1,'tid':1,'name':'query','ts':100,'dur':300,'args':{'table':'orders'}},"
+    "{'ph':'X','pid':1,'tid':1,'name':'sort','ts':150,'dur':200},"
+    "{'ph':'X','pid':1,'tid':2,'name':'flush','ts':0,'dur':400},"
+    "{'ph':'b','pid':1,'tid':1,'name':'request','id':1,'ts':40},"
+    "{'ph':'e','pid':1,'tid':1,'name':'request','id':1,'ts':200}]";
+
+static char *
+write_labeled_trace (void)
+{
+  g_autofree char *json = g_strdelimit (g_strdup (labeled_trace), "'", '"');
+
+  return ember_test_write ("labeled.json", json, -1);
+}
+
+/* Each case is a command and its options. No two may list the same, or both programs could ignore an option.
+ */
+static void
+assert_cases_agree (const char *path, const char *const (*cases)[2], gsize n_cases)
+{
+  g_autoptr (GHashTable) tables = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  EmberWindow *window = ember_window_test_new (NULL);
+
+  for (gsize i = 0; i < n_cases; i++)
+    {
+      g_autofree char *arguments = g_strdup_printf ("%s '%s'", cases[i][1], path);
+
+      g_assert_true (assert_agreement (window, cases[i][0], "", arguments));
+      g_assert_true (g_hash_table_add (tables, run_cli (cases[i][0], arguments)));
+    }
+
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+static void
+test_labels_and_markers (void)
+{
+  static const char *const cases[][2] = {
+    { "table", "" },
+    { "table", "--label=table=users" },
+    { "table", "--label=table=users --rest" },
+    { "table", "--split-by=table" },
+    { "table", "--split-by=table --range=50us:" },
+    { "table", "--marker=request" },
+    { "table", "--marker=request --rest --by-thread" },
+    { "table", "--marker=request --label=table=orders --split-by=table" },
+    { "diff", "--label=table=orders --base-rest" },
+    { "diff", "--marker=request --base-rest --shares" },
+    { "diff", "--split-by=table --range=100us: --base-range=:100us" },
+  };
+  g_autofree char *path = write_labeled_trace ();
+
+  assert_cases_agree (path, cases, G_N_ELEMENTS (cases));
+}
+
+static void
+test_followed_waits (void)
+{
+  static const char *const cases[][2] = {
+    { "table", "" },
+    { "table", "--follow-waits" },
+    { "table", "--follow-waits --thread=ui" },
+    { "table", "--follow-waits --state=off --range=20ms:60ms" },
+    { "table", "--follow-waits --bottom-up --hide=query" },
+    { "diff", "--follow-waits --thread=ui --base-thread=loader" },
+  };
+
+  assert_cases_agree (ember_test_get_source ("../data/sample/chain.txt"), cases, G_N_ELEMENTS (cases));
+}
+
+static void
+test_saved_view (void)
+{
+  static const char *const cases[][2] = {
+    { "diff", "" },
+    { "diff", "--range=150us:" },
+    { "diff", "--hide=sort" },
+    { "diff", "--base-thread=2" },
+  };
+  g_autofree char *trace = write_labeled_trace ();
+  g_autofree char *view = ember_test_write ("given.emberline",
+                                            "[Emberline View]\nversion=1\n[Options]\nfile=labeled.json\n"
+                                            "range=100us:\nbase-range=:100us\nsplit-by=table\nhide=scan\n"
+                                            "sort=name\n[Fingerprints]\n",
+                                            -1);
+
+  assert_cases_agree (view, cases, G_N_ELEMENTS (cases));
+}
+
 int
 main (int argc, char **argv)
 {
   ember_window_test_init (&argc, &argv);
   g_test_add_func ("/agreement/threads-of-another-run", test_threads_of_another_run);
+  g_test_add_func ("/agreement/labels-and-markers", test_labels_and_markers);
+  g_test_add_func ("/agreement/followed-waits", test_followed_waits);
+  g_test_add_func ("/agreement/saved-view", test_saved_view);
   g_test_add_func ("/agreement/random-requests", test_random_requests);
   return g_test_run ();
 }
