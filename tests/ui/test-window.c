@@ -328,6 +328,36 @@ test_dialogs (Fixture *fixture, gconstpointer data)
     }
 }
 
+static gboolean
+looks_stale (GtkWidget *window)
+{
+  for (GtkWidget *widget = window; widget != NULL; widget = ember_ui_get_next (window, widget))
+    if (gtk_widget_has_css_class (widget, "stale"))
+      return TRUE;
+
+  return FALSE;
+}
+
+/* The pattern would take minutes, so closing has to cancel it. */
+static void
+test_slow_query (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *filler = g_strnfill (100, 'a');
+  g_autofree char *path = NULL;
+  EmberWindow *window;
+
+  for (guint i = 0; i < 20000; i++)
+    g_string_append_printf (text, "main;%s%u 1\n", filler, i);
+  path = ember_test_write ("slow.folded", text->str, text->len);
+  window = ember_window_test_new (path);
+  g_assert_false (looks_stale (GTK_WIDGET (window)));
+
+  ember_view_set_option (ember_window_get_view (window), "idle", "(.*)(.*)\\2\\1[#!]");
+  ember_ui_wait_until (looks_stale (GTK_WIDGET (window)));
+  ember_ui_close (GTK_WINDOW (window));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -349,5 +379,6 @@ main (int argc, char **argv)
   g_test_add ("/window/copy-as-image", Fixture, NULL, set_up, test_copy_as_image, tear_down);
   g_test_add ("/window/dialogs", Fixture, NULL, set_up, test_dialogs, tear_down);
 
+  g_test_add_func ("/window/slow-query", test_slow_query);
   return g_test_run ();
 }
