@@ -170,6 +170,30 @@ test_overview_compares_slow_calls (void)
 }
 
 static void
+test_menus_open (void)
+{
+  EmberWindow *window = open_text ("idle.folded", MOSTLY_IDLE);
+  GtkWidget *root = GTK_WIDGET (window);
+  guint n_opened = 0;
+
+  ember_ui_press_keys ("ctrl+f");
+  ember_ui_wait_painted (root);
+  for (GtkWidget *widget = root; widget != NULL; widget = ember_ui_get_next (root, widget))
+    if (GTK_IS_MENU_BUTTON (widget) && gtk_widget_get_mapped (widget))
+      {
+        g_assert_true (gtk_widget_is_sensitive (gtk_widget_get_first_child (widget)));
+        gtk_menu_button_popup (GTK_MENU_BUTTON (widget));
+        g_assert_true (
+            gtk_widget_get_visible (GTK_WIDGET (gtk_menu_button_get_popover (GTK_MENU_BUTTON (widget)))));
+        gtk_menu_button_popdown (GTK_MENU_BUTTON (widget));
+        n_opened++;
+      }
+
+  g_assert_cmpuint (n_opened, >=, 10);
+  ember_ui_close (GTK_WINDOW (window));
+}
+
+static void
 test_short_window (void)
 {
   EmberWindow *window = open_text ("idle.folded", MOSTLY_IDLE);
@@ -233,6 +257,7 @@ main (int argc, char **argv)
   g_test_add_func ("/first-screen/overview-selects", test_overview_selects);
   g_test_add_func ("/first-screen/overview-compares-slow-calls", test_overview_compares_slow_calls);
 
+  g_test_add_func ("/first-screen/menus-open", test_menus_open);
   g_test_add_func ("/first-screen/short-window", test_short_window);
   g_test_add_func ("/first-screen/rests-after-a-slow-load", test_rests_after_a_slow_load);
   return g_test_run ();

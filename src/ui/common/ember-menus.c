@@ -90,3 +90,11 @@ ember_menu_button_defer (GtkMenuButton *button, GMenuModel *model)
 {
   gtk_menu_button_set_create_popup_func (button, create_menu_cb, g_object_ref (model), g_object_unref);
 }
+
+void
+ember_menu_class_bind_deferred (GtkWidgetClass *widget_class, const char *const *menu_ids)
+{
+  gtk_widget_class_bind_template_callback (widget_class, ember_menu_button_defer);
+  for (; *menu_ids != NULL; menu_ids++)
+    gtk_widget_class_bind_template_child_full (widget_class, *menu_ids, FALSE, 0);
+}

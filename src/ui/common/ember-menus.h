@@ -21,3 +21,7 @@ void ember_menu_append_text (GMenu *menu, const char *text, const char *action, 
 
 /* Gives @button a menu whose widgets are made when it is first opened, which keeps them out of the launch. */
 void ember_menu_button_defer (GtkMenuButton *button, GMenuModel *model);
+
+/* For a template that connects a button's "realize" to that function, with one of the @menu_ids as its
+ * object. Nothing else would keep those menus alive. */
+void ember_menu_class_bind_deferred (GtkWidgetClass *widget_class, const char *const *menu_ids);

@@ -136,7 +136,8 @@ ember_query_bar_class_init (EmberQueryBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, follow_button);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, group_menu);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, legend);
-  gtk_widget_class_bind_template_callback (widget_class, ember_menu_button_defer);
+  ember_menu_class_bind_deferred (widget_class,
+                                  (const char *[]){ "filter_menu", "compare_menu", "looks_menu", NULL });
 }
 
 static void

@@ -161,7 +161,7 @@ ember_search_bar_class_init (EmberSearchBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberSearchBar, entry);
   gtk_widget_class_bind_template_child (widget_class, EmberSearchBar, regex_button);
   gtk_widget_class_bind_template_child (widget_class, EmberSearchBar, status);
-  gtk_widget_class_bind_template_callback (widget_class, ember_menu_button_defer);
+  ember_menu_class_bind_deferred (widget_class, (const char *[]){ "matches_menu", NULL });
   gtk_widget_class_bind_template_callback (widget_class, edited_cb);
   gtk_widget_class_bind_template_callback (widget_class, next_cb);
   gtk_widget_class_bind_template_callback (widget_class, previous_cb);

@@ -313,7 +313,8 @@ ember_window_class_init (EmberWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, cancel_button);
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, failure_label);
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, workspace);
-  gtk_widget_class_bind_template_callback (widget_class, ember_menu_button_defer);
+  ember_menu_class_bind_deferred (widget_class,
+                                  (const char *[]){ "open_menu", "main_menu", "export_menu", NULL });
 }
 
 static void
