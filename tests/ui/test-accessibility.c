@@ -94,7 +94,8 @@ test_screen_reader (void)
   g_assert_true (has_node ("\\|Timeline\\|"));
   ember_ui_wait_until (has_node ("^(table )?row\\|parse, Self 2\\.00 ms, Total 2\\.00 ms"));
 
-  g_assert_false (has_node ("\\|EmberTableLine\\||^column header\\|Self Before"));
+  g_assert_false (has_node ("\\|EmberTableLine\\||button\\|Self Before"));
+  g_assert_true (has_node ("button\\|Self\\|Sorted descending"));
 
   /* GTK names a control that has no label after its class. */
   g_assert_false (has_node ("^[a-z ]*button\\|(Gtk\\w+|Adw\\w+)?\\|"));
@@ -102,6 +103,12 @@ test_screen_reader (void)
   ember_ui_xdotool ("search --onlyvisible --name spoken.json windowfocus --sync");
   ember_ui_press_keys ("Up Up Up");
   ember_ui_wait_until (has_node ("\\|Flame Graph\\|parse\\b.*2\\.00 ms.*20\\.0%"));
+
+  ember_ui_press_keys ("ctrl+e");
+  ember_ui_wait_until (has_node ("^dialog\\|Export"));
+  g_assert_true (has_node ("^(text box|entry)\\|Title\\|"));
+  g_assert_true (has_node ("^(text box|entry)\\|Note\\|"));
+  g_assert_true (has_node ("\\|Format\\|.*SVG"));
 
   g_subprocess_send_signal (program, SIGTERM);
   g_assert_true (g_subprocess_wait_check (program, NULL, NULL));

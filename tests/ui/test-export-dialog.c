@@ -70,15 +70,15 @@ test_preview_follows (Fixture *fixture, gconstpointer data)
   without_timeline = get_preview_height (fixture);
 
   /* Of several quick changes, the last one shows. */
-  gtk_editable_set_text (find_row (fixture, "Note"), "one\ntwo\nthree");
-  gtk_editable_set_text (find_row (fixture, "Note"), "");
+  gtk_editable_set_text (ember_ui_find (find_row (fixture, "Note"), GTK_TYPE_ENTRY), "one\ntwo\nthree");
+  gtk_editable_set_text (ember_ui_find (find_row (fixture, "Note"), GTK_TYPE_ENTRY), "");
   g_assert_cmpint (get_preview_height (fixture), ==, without_timeline);
 
-  gtk_editable_set_text (find_row (fixture, "Note"), "Look at this");
+  gtk_editable_set_text (ember_ui_find (find_row (fixture, "Note"), GTK_TYPE_ENTRY), "Look at this");
   g_assert_cmpint (get_preview_height (fixture), >, without_timeline);
 
   /* The dialog closes while this is drawn. */
-  gtk_editable_set_text (find_row (fixture, "Title"), "Checkout");
+  gtk_editable_set_text (ember_ui_find (find_row (fixture, "Title"), GTK_TYPE_ENTRY), "Checkout");
 }
 
 static void

@@ -13,7 +13,7 @@ open_dialog (EmberWindow *window, const char *command)
 
   ember_window_test_activate (window, "record");
   dialog = ember_window_test_find_dialog (window);
-  gtk_editable_set_text (ember_ui_find_id (dialog, "command_row"), command);
+  gtk_editable_set_text (ember_ui_find_id (dialog, "command_entry"), command);
   ember_ui_focus_window (dialog);
   ember_ui_wait_painted (GTK_WIDGET (dialog));
 
@@ -132,13 +132,13 @@ test_failure (void)
   dialog = open_dialog (window, "'unclosed");
   g_assert_false (gtk_widget_is_sensitive (ember_ui_find_id (dialog, "record_button")));
 
-  gtk_editable_set_text (ember_ui_find_id (dialog, "command_row"), "./absent");
+  gtk_editable_set_text (ember_ui_find_id (dialog, "command_entry"), "./absent");
   ember_ui_press_keys ("Return");
   ember_ui_wait_until (has_output (dialog, "./absent: No such file"));
   ember_ui_wait_until (ember_ui_find_text (dialog, "Nothing was recorded") != NULL);
   g_assert_true (ember_window_is_empty (window));
 
-  gtk_editable_set_text (ember_ui_find_id (dialog, "command_row"),
+  gtk_editable_set_text (ember_ui_find_id (dialog, "command_entry"),
                          "sleep 0.1; printf 'bad\\377\\0end' >&2; exit 3");
   ember_ui_press_keys ("Return");
   ember_ui_wait_until (ember_ui_find_text (dialog, "ended with status 3") != NULL);

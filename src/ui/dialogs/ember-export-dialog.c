@@ -15,7 +15,9 @@ struct _EmberExportDialog
   EmberExportPreview *preview;
   GtkLabel *remark;
   AdwComboRow *format_row;
+  GtkWidget *title_row;
   GtkEditable *title;
+  GtkWidget *note_row;
   GtkEditable *note;
   GtkWidget *picture_rows;
   GtkWidget *timeline_row;
@@ -32,6 +34,7 @@ struct _EmberExportDialog
   GtkSpinButton *max_nodes;
   GtkWidget *min_share_row;
   GtkSpinButton *min_share;
+  GtkWidget *node_filter_row;
   GtkEditable *node_filter;
 
   EmberView *view;
@@ -136,14 +139,19 @@ show_rows (EmberExportDialog *self, const EmberExportFormat *format)
   gboolean is_picture = (format->flags & EMBER_EXPORT_PICTURE) != 0;
   gboolean is_graphviz = (format->parts & EMBER_REQUEST_GRAPHVIZ) != 0;
 
-  gtk_widget_set_visible (GTK_WIDGET (self->title), is_picture);
-  gtk_widget_set_visible (GTK_WIDGET (self->note), is_picture);
+  gtk_widget_set_visible (self->title_row, is_picture);
+  gtk_widget_set_visible (self->note_row, is_picture);
   gtk_widget_set_visible (self->picture_rows, is_picture && ember_view_can_draw (self->view));
   gtk_widget_set_visible (self->dark_row, has_theme (format));
   gtk_widget_set_visible (self->scale_row, has_scale (format));
   gtk_widget_set_visible (self->max_nodes_row, is_graphviz);
   gtk_widget_set_visible (self->min_share_row, is_graphviz);
-  gtk_widget_set_visible (GTK_WIDGET (self->node_filter), is_graphviz);
+  gtk_widget_set_visible (self->node_filter_row, is_graphviz);
+
+  /* The row does not tell a screen reader what is chosen. */
+  gtk_accessible_update_property (
+      GTK_ACCESSIBLE (self->format_row), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+      gtk_string_object_get_string (adw_combo_row_get_selected_item (self->format_row)), -1);
 }
 
 static void
@@ -235,7 +243,9 @@ ember_export_dialog_class_init (EmberExportDialogClass *klass)
                                                "/org/emberline/Emberline/ember-export-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, format_row);
   gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, preview);
+  gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, title_row);
   gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, title);
+  gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, note_row);
   gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, note);
   gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, picture_rows);
   gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, timeline_row);
@@ -252,6 +262,7 @@ ember_export_dialog_class_init (EmberExportDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, max_nodes);
   gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, min_share_row);
   gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, min_share);
+  gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, node_filter_row);
   gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, node_filter);
   gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, remark);
   gtk_widget_class_install_action (widget_class, "dialog.choose-file", NULL, choose_file_action);

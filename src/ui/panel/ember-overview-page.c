@@ -95,6 +95,7 @@ show_finding (const Item *item, const EmberFinding *finding, gboolean begins_kin
   update_label (item->text, text);
   gtk_accessible_update_property (GTK_ACCESSIBLE (item->button), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken, -1);
 
+  gtk_widget_set_visible (GTK_WIDGET (item->text), !finding->is_plain);
   gtk_widget_set_visible (GTK_WIDGET (item->bar), finding->name != NULL);
   if (finding->name == NULL)
     return;

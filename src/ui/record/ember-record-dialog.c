@@ -22,7 +22,7 @@ struct _EmberRecordDialog
   GtkWidget *record_button;
   GtkButton *stop_button;
   GtkWidget *rows;
-  GtkEditable *command_row;
+  GtkEditable *command_entry;
   AdwActionRow *folder_row;
   GtkWidget *compare_row;
   GtkSwitch *compare_switch;
@@ -54,7 +54,7 @@ shows_file (EmberView *view, const char *path)
 static void
 update (EmberRecordDialog *self)
 {
-  const char *command = gtk_editable_get_text (self->command_row);
+  const char *command = gtk_editable_get_text (self->command_entry);
   g_autofree char *path = ember_record_run_dup_path (command);
   g_autofree char *perf = ember_recorder_dup_perf_command (command);
   gboolean is_running = self->run != NULL;
@@ -157,14 +157,14 @@ ended_cb (EmberRecordDialog *self)
 
   gtk_label_set_text (self->status_label, path != NULL ? failure : _ ("Nothing was recorded"));
   update (self);
-  gtk_widget_grab_focus (GTK_WIDGET (self->command_row));
+  gtk_widget_grab_focus (GTK_WIDGET (self->command_entry));
 }
 
 static void
 record_cb (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   EmberRecordDialog *self = EMBER_RECORD_DIALOG (widget);
-  const char *command = gtk_editable_get_text (self->command_row);
+  const char *command = gtk_editable_get_text (self->command_entry);
   g_autoptr (GError) error = NULL;
 
   g_settings_set_string (ember_settings_get (), "record-command", command);
@@ -243,7 +243,7 @@ ember_record_dialog_class_init (EmberRecordDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberRecordDialog, record_button);
   gtk_widget_class_bind_template_child (widget_class, EmberRecordDialog, stop_button);
   gtk_widget_class_bind_template_child (widget_class, EmberRecordDialog, rows);
-  gtk_widget_class_bind_template_child (widget_class, EmberRecordDialog, command_row);
+  gtk_widget_class_bind_template_child (widget_class, EmberRecordDialog, command_entry);
   gtk_widget_class_bind_template_child (widget_class, EmberRecordDialog, folder_row);
   gtk_widget_class_bind_template_child (widget_class, EmberRecordDialog, compare_row);
   gtk_widget_class_bind_template_child (widget_class, EmberRecordDialog, compare_switch);
@@ -274,16 +274,16 @@ ember_record_dialog_new (GtkWindow *parent, EmberView *view)
   self->view = g_object_ref (view);
   g_settings_get (ember_settings_get (), "record-folder", "^ay", &folder);
   set_folder (self, g_file_test (folder, G_FILE_TEST_IS_DIR) ? folder : g_get_home_dir ());
-  gtk_editable_set_text (self->command_row, command);
+  gtk_editable_set_text (self->command_entry, command);
 
   gtk_label_set_text (self->sandbox_label, ember_recorder_get_sandbox_advice ());
   gtk_widget_set_visible (self->sandbox_box, ember_prefix_is_flatpak ());
   gtk_widget_set_visible (GTK_WIDGET (self->folder_row), !ember_prefix_is_flatpak ());
 
-  g_signal_connect_object (self->command_row, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->command_entry, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view, "document-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   update (self);
-  gtk_widget_grab_focus (GTK_WIDGET (self->command_row));
+  gtk_widget_grab_focus (GTK_WIDGET (self->command_entry));
 
   return GTK_WINDOW (self);
 }

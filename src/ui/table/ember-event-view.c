@@ -5,6 +5,7 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
+#include "ember-column-title.h"
 #include "ember-plain.h"
 #include "ember-worker.h"
 
@@ -139,20 +140,15 @@ update_titles (EmberEventView *self)
       GtkInscription *cell = GTK_INSCRIPTION (gtk_button_get_child (GTK_BUTTON (self->titles[i])));
       g_autofree char *title = NULL;
       GtkAccessibleSort order;
-      const char *arrow;
 
       shape (self, self->titles[i], cell, column);
       if (column == NULL)
         continue;
 
-      arrow = self->list->is_descending ? "▾" : "▴";
-      order = self->list->is_descending ? GTK_ACCESSIBLE_SORT_DESCENDING : GTK_ACCESSIBLE_SORT_ASCENDING;
-      title = ember_field_is_text (column->field) ? g_strjoin (" ", _ (column->title), arrow, NULL)
-                                                  : g_strjoin (" ", arrow, _ (column->title), NULL);
-      gtk_inscription_set_text (cell, column == self->list->sort ? title : _ (column->title));
-      gtk_accessible_update_property (GTK_ACCESSIBLE (self->titles[i]), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                      _ (column->title), GTK_ACCESSIBLE_PROPERTY_SORT,
-                                      column == self->list->sort ? order : GTK_ACCESSIBLE_SORT_NONE, -1);
+      order = ember_column_title_get_order (column == self->list->sort, self->list->is_descending);
+      title = ember_column_title_dup (_ (column->title), ember_field_is_text (column->field), order);
+      gtk_inscription_set_text (cell, title);
+      ember_column_title_describe (self->titles[i], _ (column->title), order);
     }
 }
 
@@ -270,9 +266,8 @@ make_titles (EmberEventView *self)
 
   for (guint i = 0; i < MAX_COLUMNS; i++)
     {
-      self->titles[i] =
-          g_object_new (GTK_TYPE_BUTTON, "child", cell_new (), "has-frame", FALSE, "focus-on-click", FALSE,
-                        "visible", FALSE, "accessible-role", GTK_ACCESSIBLE_ROLE_COLUMN_HEADER, NULL);
+      self->titles[i] = g_object_new (GTK_TYPE_BUTTON, "child", cell_new (), "has-frame", FALSE,
+                                      "focus-on-click", FALSE, "visible", FALSE, NULL);
       g_signal_connect_swapped (self->titles[i], "clicked", G_CALLBACK (title_clicked_cb), self);
       gtk_box_append (GTK_BOX (box), self->titles[i]);
     }

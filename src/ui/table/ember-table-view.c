@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "ember-column-title.h"
 #include "ember-menus.h"
 #include "ember-plain.h"
 #include "ember-worker.h"
@@ -124,16 +125,11 @@ update_title (EmberTableView *self, EmberColumn column)
   const EmberListing *listing = self->listing;
   GtkLabel *label = GTK_LABEL (gtk_button_get_child (GTK_BUTTON (self->titles[column])));
   const char *title = ember_table_get_title (listing->table, column);
-  const char *arrow = listing->is_descending ? "▾" : "▴";
-  g_autofree char *sorted = ember_column_is_text (column) ? g_strjoin (" ", title, arrow, NULL)
-                                                          : g_strjoin (" ", arrow, title, NULL);
-  GtkAccessibleSort order =
-      listing->is_descending ? GTK_ACCESSIBLE_SORT_DESCENDING : GTK_ACCESSIBLE_SORT_ASCENDING;
+  GtkAccessibleSort order = ember_column_title_get_order (column == listing->sort, listing->is_descending);
+  g_autofree char *text = ember_column_title_dup (title, ember_column_is_text (column), order);
 
-  if (ember_label_update_text (label, column == listing->sort ? sorted : title))
-    gtk_accessible_update_property (GTK_ACCESSIBLE (self->titles[column]), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                    title, GTK_ACCESSIBLE_PROPERTY_SORT,
-                                    column == listing->sort ? order : GTK_ACCESSIBLE_SORT_NONE, -1);
+  if (ember_label_update_text (label, text))
+    ember_column_title_describe (self->titles[column], title, order);
 }
 
 void
@@ -393,8 +389,8 @@ add_title (EmberTableView *self, EmberColumn column)
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", ember_column_is_text (column) ? 0.0 : 1.0,
                                    "ellipsize", PANGO_ELLIPSIZE_END, NULL);
 
-  self->titles[column] = g_object_new (GTK_TYPE_BUTTON, "child", label, "has-frame", FALSE, "focus-on-click",
-                                       FALSE, "accessible-role", GTK_ACCESSIBLE_ROLE_COLUMN_HEADER, NULL);
+  self->titles[column] =
+      g_object_new (GTK_TYPE_BUTTON, "child", label, "has-frame", FALSE, "focus-on-click", FALSE, NULL);
   gtk_widget_set_direction (label, GTK_TEXT_DIR_LTR);
   gtk_widget_set_parent (self->titles[column], GTK_WIDGET (self));
   g_signal_connect_swapped (self->titles[column], "clicked", G_CALLBACK (title_clicked_cb), self);

@@ -1,6 +1,7 @@
 ui_sources += files(
   'ember-cell-texts.c',
   'ember-column-choice.c',
+  'ember-column-title.c',
   'ember-event-pane.c',
   'ember-event-view.c',
   'ember-table-layout.c',
