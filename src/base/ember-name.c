@@ -78,6 +78,10 @@ measure_separator (const char *c, const char *end)
     return 3;
   if (c + 2 < end && c[0] == ':' && c[1] == ':')
     return 2;
+  /* Java's nested class, unless its name says nothing. */
+  if (*c == '$' && c + 1 < end && c[-1] != '$' && g_ascii_isupper (c[1]))
+    return !g_str_has_prefix (c, "$Companion") && !g_str_has_prefix (c, "$DefaultImpls")
+           && !g_str_has_prefix (c, "$Lambda") && memchr (c, '.', end - c) != NULL;
   if (c + 1 == end || strchr (".#/:", *c) == NULL || g_ascii_isdigit (c[1]) || strchr (" .", c[1]) != NULL)
     return 0;
 
@@ -276,7 +280,7 @@ init_with_home (EmberName *self, const char *whole, const char *home)
     n_own++;
 
   qualifier_length = get_start (&parts, n_own - 1);
-  while (qualifier_length > 0 && strchr (".#/:`", text->str[qualifier_length - 1]) != NULL)
+  while (qualifier_length > 0 && strchr (".#/:`$", text->str[qualifier_length - 1]) != NULL)
     qualifier_length--;
 
   self->own = g_strconcat (prefix, text->str + get_start (&parts, n_own - 1), home, NULL);
@@ -420,6 +424,23 @@ ember_name_init (EmberName *self, const char *whole)
   self->value = NULL;
   if (!init_split (self, name, home) && !init_step (self, name) && !init_label (self, name))
     init_with_home (self, name, home);
+}
+
+static gboolean
+has_hash (const char *name, const char *opening)
+{
+  for (const char *c = strstr (name, opening); c != NULL; c = strstr (c + 1, opening))
+    if (strspn (c + strlen (opening), "0123456789abcdef") == RUST_HASH_DIGITS)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+ember_name_is_decorated (const char *whole)
+{
+  const char *home = find_home (whole);
+
+  return has_hash (whole, "::h") || has_hash (whole, "[") || find_version (whole, home) != home;
 }
 
 void

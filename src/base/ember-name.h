@@ -24,4 +24,7 @@ void ember_name_init (EmberName *self, const char *whole);
 gboolean ember_name_init_for_value (EmberName *self, const char *value);
 void ember_name_clear (EmberName *self);
 
+/* Whether it has Rust's hashes or a symbol's version, which a label leaves out even where there is room. */
+gboolean ember_name_is_decorated (const char *whole);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberName, ember_name_clear)

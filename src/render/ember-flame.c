@@ -19,7 +19,7 @@
 #define MIN_STRENGTH 0.1
 
 /* A frame with this share of its time off the CPU mostly waits. */
-#define MIN_WAITING_SHARE 0.9
+#define MIN_WAITING_SHARE 0.8
 
 typedef struct
 {

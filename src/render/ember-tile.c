@@ -142,7 +142,8 @@ make_label (const EmberTile *self, EmberCanvas *canvas, EmberFont font, double w
   /* Beside the mark there would be little but an ellipsis. */
   if (*mark != '\0' && width_px < MIN_LABELLED_PX && !fits (canvas, self->label, font, width_px))
     return g_strchomp (g_strdup (mark));
-  if (fits (canvas, self->label, font, width_px))
+  if (fits (canvas, self->label, font, width_px)
+      && (self->group.function == NULL || !ember_name_is_decorated (self->label)))
     return g_strconcat (mark, self->label, NULL);
 
   waker = ember_waker_frame_dup_thread (self->label);

@@ -31,6 +31,9 @@ test_spellings (void)
     { "shop::load::{{closure}}", "load::{{closure}}", "shop", "load::{{closure}}" },
     { "org.mozilla.gecko.GeckoLoader.nativeRun", "nativeRun", "org.mozilla.gecko.GeckoLoader",
       "GeckoLoader.nativeRun" },
+    { "android.view.Choreographer$FrameReceiver.run", "FrameReceiver.run", "android.view.Choreographer",
+      "FrameReceiver.run" },
+    { "shop.Cart$Companion.create", "create", "shop.Cart$Companion", "Cart$Companion.create" },
     { "java.lang.Thread.run", "Thread.run", "java.lang", "Thread.run" },
     { "java.util.HashMap.<init>", "HashMap.<init>", "java.util", "HashMap.<init>" },
     { "net/http.(*Server).Serve", "Serve", "net/http.(*Server)", "(*Server).Serve" },
@@ -105,6 +108,15 @@ test_path_tails (void)
   g_assert_cmpstr (ember_path_get_tail ("db.py", 2), ==, "db.py");
 }
 
+static void
+test_decorated (void)
+{
+  g_assert_true (ember_name_is_decorated ("shop::save::h48a713ea416f5500"));
+  g_assert_true (ember_name_is_decorated ("std[e28293b1aa0f68bd]::rt::lang_start"));
+  g_assert_true (ember_name_is_decorated ("memcpy@@GLIBC_2.14 (libc.so.6)"));
+  g_assert_false (ember_name_is_decorated ("shop::hash(int[16])"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -112,5 +124,6 @@ main (int argc, char **argv)
   g_test_add_func ("/name/spellings", test_spellings);
   g_test_add_func ("/name/something-survives", test_something_survives);
   g_test_add_func ("/name/path-tails", test_path_tails);
+  g_test_add_func ("/name/decorated", test_decorated);
   return g_test_run ();
 }

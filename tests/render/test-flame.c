@@ -99,12 +99,12 @@ is_cool (EmberColor color)
   return ember_color_get_channel (color, 2) > ember_color_get_channel (color, 0);
 }
 
-/* "nap" sleeps, "work" is preempted for as long, and "main" does some of each. */
+/* "nap" sleeps, "work" is preempted, and "main" does some of each. */
 static void
 test_waits_are_cool (void)
 {
   g_autoptr (EmberCallgraph) graph = run (ember_test_profile_from_script (
-      "0+main 0+nap 10~blocked 500~running 500- 500+work 510~wait_cpu 900~running 900- 1000-"));
+      "0+main 0+nap 10~blocked 500~running 500- 500+work 510~wait_cpu 800~running 800- 1000-"));
   EmberFlame flame = make_flame (graph, EMBER_VIEW_FLAME);
   g_autoptr (EmberTestCanvas) canvas = draw (&flame, 0);
   g_autoptr (GArray) legend = ember_legend_new (&flame.options, graph, NULL);

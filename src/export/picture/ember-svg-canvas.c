@@ -234,6 +234,8 @@ put_function (EmberSvgCanvas *self, const char *function)
       g_auto (EmberName) name = { 0 };
 
       ember_name_init (&name, function);
+      if (ember_name_is_decorated (function))
+        ember_svg_put_number (self->output, "data-decorated", 1, 0);
       put_form (self, "data-plain", name.plain, function);
       put_form (self, "data-owned", name.owned, name.plain);
       put_form (self, "data-own", name.own, name.owned);

@@ -63,10 +63,10 @@
     const wasAncestor = element.classList.contains('ancestor');
 
     /* The first box of a function has the shorter forms of its name, the longest first. */
-    const { function: id, plain, owned, own } = element.dataset;
+    const { function: id, decorated, plain, owned, own } = element.dataset;
 
     if (id !== undefined && !shortForms.has(id))
-      shortForms.set(id, [plain, owned, own].filter((form) => form !== undefined));
+      shortForms.set(id, { decorated, forms: [plain, owned, own].filter((form) => form !== undefined) });
 
     return { element, x, width, name, top, parts, shapes, outline, wasAncestor, copies: [] };
   }
@@ -102,7 +102,8 @@
   /* As in the picture itself: the longest form of the name that fits, or else the shortest, cut. */
   function fitName({ element, name }, width) {
     const mark = element.dataset.mark ?? '';
-    const labels = [name, ...shortForms.get(element.dataset.function) ?? []].map((form) => mark + form);
+    const { decorated, forms = [] } = shortForms.get(element.dataset.function) ?? {};
+    const labels = (decorated && forms.length > 0 ? forms : [name, ...forms]).map((form) => mark + form);
 
     return labels.find((label) => ruler.measureText(label).width <= width) ?? fit(labels.at(-1), width);
   }

@@ -11,6 +11,10 @@
 /* A tower with this share of the width is never thin, however high it is. */
 #define WIDE_SHARE 0.5
 
+/* Above the last row that is this full, a tower is thin much sooner: the picture would be blank beside it. */
+#define FULL_ROW_SHARE 0.3
+#define SPARSE_ROWS_PER_PERCENT 2
+
 /* Trimming that would save fewer rows than this is not worth its explanation. */
 #define MIN_SAVED_ROWS 8
 
@@ -71,6 +75,16 @@ get_widest_px (const EmberFlameBox *boxes, guint n_boxes)
   return widest_px;
 }
 
+static double
+get_filled_px (const EmberFlameBox *boxes, guint n_boxes)
+{
+  double filled_px = 0;
+
+  for (guint i = 0; i < n_boxes; i++)
+    filled_px += boxes[i].width;
+  return filled_px;
+}
+
 static gboolean
 has_row (EmberFlameLayout *layout, guint32 row)
 {
@@ -89,15 +103,23 @@ ember_trim_flame (const EmberFlame *flame, EmberFlameLayout *layout, guint max_d
   guint n_boxes;
   double whole_px = ember_flame_layout_get_row (layout, 0, &n_boxes)->width;
   guint64 n_drawn = n_boxes;
+  guint32 full_row = 0;
 
   for (guint32 row = 1; row <= max_rows && n_drawn <= max_boxes && ember_job_poll (flame->job); row++)
     {
       const EmberFlameBox *boxes = ember_flame_layout_get_row (layout, row, &n_boxes);
       guint32 height = row - MIN (row, zoom_row);
+      double filled = get_filled_px (boxes, n_boxes) / whole_px;
+      gboolean is_sparse;
 
       if (n_boxes == 0 || (!is_automatic && height > max_depth))
         return row;
-      if (is_automatic && row > selected_row && is_thin (get_widest_px (boxes, n_boxes) / whole_px, height)
+      if (filled >= FULL_ROW_SHARE)
+        full_row = row;
+      is_sparse =
+          row - full_row > MIN_SAVED_ROWS && filled < (row - full_row) / (100.0 * SPARSE_ROWS_PER_PERCENT);
+      if (is_automatic && row > selected_row
+          && (is_sparse || is_thin (get_widest_px (boxes, n_boxes) / whole_px, height))
           && has_row (layout, row + MIN_SAVED_ROWS - 1))
         return row;
 

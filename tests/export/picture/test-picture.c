@@ -360,6 +360,26 @@ test_trimmed_chart (void)
   assert_holds (whole.titles, "\nt4_30\n");
 }
 
+/* Beside it the picture would be blank. */
+static void
+test_trim_lone_tower (void)
+{
+  g_autoptr (GString) folded = g_string_new ("main;work 96\nmain");
+  g_autoptr (EmberProfile) profile = NULL;
+  g_autoptr (EmberCallgraph) graph = NULL;
+  g_auto (Svg) svg = { 0 };
+
+  for (guint i = 1; i <= 40; i++)
+    g_string_append_printf (folded, ";import%u", i);
+  g_string_append (folded, " 4\n");
+  profile = ember_test_load_data (folded->str, -1);
+  graph = ember_test_run (profile, NULL);
+  svg = read_svg (&(EmberPicture){ .graph = graph });
+
+  assert_holds (svg.titles, "\nimport5\n");
+  assert_lacks (svg.titles, "\nimport12\n");
+}
+
 static void
 test_note (void)
 {
@@ -536,6 +556,7 @@ main (int argc, char **argv)
   g_test_add_func ("/picture/limits/rows-and-boxes", test_rows_and_boxes);
   g_test_add_func ("/picture/trimming", test_trimming);
   g_test_add_func ("/picture/trimmed-chart", test_trimmed_chart);
+  g_test_add_func ("/picture/trim-lone-tower", test_trim_lone_tower);
   g_test_add_func ("/picture/note", test_note);
   g_test_add_func ("/picture/selection", test_selection);
   g_test_add_func ("/picture/timeline", test_timeline);
