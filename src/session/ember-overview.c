@@ -16,6 +16,7 @@ static const struct
   const char *heading;
 } kinds[EMBER_N_FINDING_KINDS] = {
   [EMBER_FINDING_NOTABLE] = { "notable", N_ ("Notable markers") },
+  [EMBER_FINDING_TASK] = { "task", N_ ("Longest task") },
   [EMBER_FINDING_CPU] = { "cpu", N_ ("Most CPU") },
   [EMBER_FINDING_TIME] = { "time", N_ ("Most time") },
   [EMBER_FINDING_WEIGHT] = { "weight", N_ ("Heaviest") },
@@ -194,13 +195,16 @@ ember_overview_new (const EmberResult *result, gboolean quick, EmberJob *job, GE
   else
     {
       if (!quick)
-        ember_overview_find_notable_markers (&overview);
+        {
+          ember_overview_find_notable_markers (&overview);
+          ember_overview_find_long_task (&overview);
+        }
       ember_overview_find_split (&overview);
       ember_overview_find_causes (&overview);
       if (!quick)
         {
           ember_overview_find_sampled (&overview);
-          ember_overview_find_telling_labels (&overview);
+          ember_overview_find_dividing_labels (&overview);
           ember_overview_find_awaited (&overview);
           ember_overview_find_outliers (&overview);
           ember_overview_find_slow_marker (&overview);

@@ -10,6 +10,7 @@
 typedef enum
 {
   EMBER_FINDING_NOTABLE,    /* markers that people record a trace for, such as an app's start */
+  EMBER_FINDING_TASK,       /* one piece of work that keeps an event loop or a pool's thread for long */
   EMBER_FINDING_CPU,        /* where most running time goes */
   EMBER_FINDING_TIME,       /* the same, in a file that cannot tell running from waiting */
   EMBER_FINDING_WEIGHT,     /* the same, in a metric that is not of time */
@@ -63,6 +64,7 @@ typedef struct
   double share; /* from 0 to 1: of the view's total, of its CPU time, or of all changes. 0 if it has none */
   char *figure; /* short, such as "31%" or "1.2 s" */
   char *text;   /* one sentence, which makes sense without the rest */
+  gboolean is_plain; /* the sentence says no more than the name and the figure */
   EmberLink link;
 } EmberFinding;
 

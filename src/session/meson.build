@@ -19,6 +19,7 @@ session_lib = static_library(
   'overview/ember-overview-notable.c',
   'overview/ember-overview-outliers.c',
   'overview/ember-overview-recording.c',
+  'overview/ember-overview-task.c',
   'ember-request.c',
   'ember-result.c',
   'ember-saved-view-expand.c',

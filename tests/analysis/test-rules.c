@@ -178,6 +178,16 @@ test_sleepers (void)
 }
 
 static void
+test_service_threads (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_profile_from_script (
+      "@service 0+start_thread 0+__libc_open 0~blocked 1000~running 1000- 1000- "
+      "@reader 0+load 0+__libc_open 0~blocked 1000~running 1000- 1000- @busy 0+compute 1000-");
+
+  ember_assert_folded (profile, "--hide-idle", "compute 1000\nload;__libc_open 1000\n");
+}
+
+static void
 test_joins (void)
 {
   g_autoptr (EmberProfile) joined =
@@ -327,6 +337,7 @@ main (int argc, char **argv)
   g_test_add_func ("/rules/without-states", test_without_states);
   g_test_add_func ("/rules/blocking-leaves", test_blocking_leaves);
   g_test_add_func ("/rules/sleepers", test_sleepers);
+  g_test_add_func ("/rules/service-threads", test_service_threads);
   g_test_add_func ("/rules/joins", test_joins);
   g_test_add_func ("/rules/scheduler", test_scheduler);
   g_test_add_func ("/rules/origins", test_origins);

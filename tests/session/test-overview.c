@@ -62,6 +62,23 @@ test_causes (void)
   assert_overview (profile, "--thread pool", "");
 }
 
+#define DISPATCH "android.os.Handler.dispatchMessage"
+
+static void
+test_long_task (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_profile_from_script (
+      "0+android.os.Looper.loop 0+" DISPATCH
+      " 0+app.Home.onCreate 0+app.Model.build 300000000- 300000000- 300000000- "
+      "300000000+" DISPATCH " 300000000+app.Home.onDraw 310000000- 310000000- 310000000-");
+
+  assert_overview (
+      profile, "",
+      "task: One call of Home.onCreate takes 300 ms, in which its thread can begin no other task.\n"
+      "time: Model.build accounts for 96.8% (300 ms).\n");
+  assert_overview (profile, "--range 300ms:310ms", "time: Home.onDraw accounts for 100.0% (10.0 ms).\n");
+}
+
 static void
 test_without_stacks (void)
 {
@@ -168,8 +185,8 @@ test_links (void)
   explanation = find (profile, request, FALSE);
   told = tell (explanation);
   g_assert_cmpstr (told, ==,
-                   "change: A typical call of handle takes 10 ns, and one of these takes 200 ns.\n"
-                   "grew: query takes 0 ns in a typical call and 190 ns in these.\n");
+                   "change: A typical call of handle takes 10 ns, and a slow one 200 ns.\n"
+                   "grew: query takes 0 ns in a typical call and 190 ns in a slow one.\n");
 }
 
 static void
@@ -200,5 +217,6 @@ main (int argc, char **argv)
   g_test_add_func ("/overview/outliers", test_outliers);
   g_test_add_func ("/overview/links", test_links);
   g_test_add_func ("/overview/comparison", test_comparison);
+  g_test_add_func ("/overview/long-task", test_long_task);
   return g_test_run ();
 }

@@ -17,6 +17,9 @@
 /* Once a thread has worked for this share of its time, the rest of its rows tell nothing new. */
 #define BUSY_SHARE 0.25
 
+/* A service thread is blocked in one call for this share of the recording. */
+#define MIN_SERVICE_SHARE 0.9
+
 /* So many equal samples in a row are no coincidence. */
 #define MIN_STILL_SAMPLES 20
 
@@ -127,6 +130,8 @@ typedef struct
   double busy;
   EmberStackId only_stack; /* of all its rows; else EMBER_NONE */
   gsize n_rows;
+  EmberStackId longest_stack; /* of the longest time that it was blocked */
+  gint64 longest_ns;
 } Activity;
 
 static void
@@ -171,6 +176,11 @@ add_track (const Finder *self, Activity *activity, const EmberTrack *track)
                                next_ns - time_ns, &weight);
       if (stack != EMBER_STACK_EMPTY)
         add_row (self, activity, stack, &weight);
+      if (weight.by_state[EMBER_STATE_BLOCKED] > 0 && next_ns - time_ns > activity->longest_ns)
+        {
+          activity->longest_stack = stack;
+          activity->longest_ns = next_ns - time_ns;
+        }
     }
 }
 
@@ -184,6 +194,23 @@ stands_still (const Finder *self, const Activity *activity)
   return (self->unsure_states & 1U << EMBER_STATE_RUNNING) && activity->n_rows >= MIN_STILL_SAMPLES
          && stack != EMBER_NONE && self->places[stack].in_loop && self->places[stack].work_depth == 0
          && self->profile->frames[self->profile->stacks[stack].frame].line != 0;
+}
+
+/* A runtime's thread that waits all along, in whatever call, for a debugger or a signal that never comes. */
+static gboolean
+is_service (const Finder *self, const Activity *activity)
+{
+  const EmberProfile *profile = self->profile;
+  const EmberTraits *traits = ember_traits_get (profile);
+
+  if ((double) activity->longest_ns < MIN_SERVICE_SHARE * (double) (profile->end_ns - profile->start_ns)
+      || activity->longest_stack == EMBER_STACK_EMPTY)
+    return FALSE;
+
+  for (EmberStackId id = activity->longest_stack; id != EMBER_STACK_EMPTY; id = profile->stacks[id].parent)
+    if (traits[profile->stacks[id].frame].origin == EMBER_ORIGIN_OWN)
+      return FALSE;
+  return TRUE;
 }
 
 /* If no other thread works, then the sleep is what the program does, and it stays. */
@@ -206,6 +233,12 @@ find_sleepers (Finder *self)
           self->idle->sleeper_states[activity->only_stack] |= self->unsure_states;
           activity->asleep += activity->busy;
           activity->busy = 0;
+        }
+
+      if (is_service (self, activity))
+        {
+          self->idle->sleeper_states[activity->longest_stack] |= self->blocked_states;
+          *activity = (Activity){ .asleep = (double) activity->longest_ns };
         }
 
       self->idle->is_sleeper[i] =

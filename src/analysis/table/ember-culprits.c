@@ -133,8 +133,11 @@ charge_node (Charges *self, guint32 node, Blame blame, EmberCost cost)
       && wait.by_state[EMBER_STATE_OFF_CPU] / MIN_UNEXPLAINED_RATIO < ember_weight_get_sum (&work))
     wait.by_state[EMBER_STATE_OFF_CPU] = 0;
 
+  /* What a sampler sees of a sleep's running time is its waking up. */
   if (cost & EMBER_COST_WORK)
-    charge (self, blame.culprit, blame.callee, &work);
+    charge (self, blame.culprit,
+            self->traits[graph->nodes[blame.callee].frame].traits & EMBER_TRAIT_SLEEP ? 0 : blame.callee,
+            &work);
   if (cost & EMBER_COST_WAIT)
     charge (self, blame.culprit, blame.wait != 0 ? blame.wait : blame.callee, &wait);
 }

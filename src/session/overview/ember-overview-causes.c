@@ -79,6 +79,8 @@ describe_wait (const EmberOverview *self, EmberFinding *finding, const EmberCulp
   g_autofree char *callee = ember_overview_dup_main_callee (profile, culprit);
   const char *length = finding->figure = format_wait (self, culprit->weight);
 
+  finding->is_plain = callee == NULL && callees[1].weight < MIN_SHARE_OF_WAIT * culprit->weight;
+
   if (callees[1].weight >= MIN_SHARE_OF_WAIT * culprit->weight)
     {
       g_autofree char *first = ember_overview_dup_callee_name (profile, &callees[0]);

@@ -68,11 +68,13 @@ add_headline (EmberOverview *self)
     {
       g_autofree char *name = ember_overview_dup_short_name (self->result->request->function);
 
+      g_free (finding.figure);
+      finding.figure = ember_scaling_format (&scaling, change.change, TRUE);
       finding.name = g_strdup (self->result->request->function);
       finding.link.kind = EMBER_LINK_FUNCTION;
       /* Translators: a function, and two durations. */
-      finding.text = g_strdup_printf (_ ("A typical call of %s takes %s, and one of these takes %s."), name,
-                                      before, after);
+      finding.text =
+          g_strdup_printf (_ ("A typical call of %s takes %s, and a slow one %s."), name, before, after);
     }
   else if (self->result->request->base_rest)
     {
@@ -99,9 +101,10 @@ describe_change (const Changes *self, const char *name, const Pair *pair, const 
    * library. */
   if (self->scaling.mode == EMBER_COMPARE_PER_CALL)
     return callee != NULL
-               ? g_strdup_printf (_ ("%s takes %s in a typical call and %s in these, mostly in %s."), name,
-                                  before, after, callee)
-               : g_strdup_printf (_ ("%s takes %s in a typical call and %s in these."), name, before, after);
+               ? g_strdup_printf (_ ("%s takes %s in a typical call and %s in a slow one, mostly in %s."),
+                                  name, before, after, callee)
+               : g_strdup_printf (_ ("%s takes %s in a typical call and %s in a slow one."), name, before,
+                                  after);
   if (self->overview->result->request->base_rest)
     return g_strdup_printf (_ ("%s has %s here, and %s in the rest."), name, after, before);
   if (callee == NULL)

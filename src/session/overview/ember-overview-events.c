@@ -19,9 +19,9 @@
 /* Its function is named if it has this much of the time that a thread was waited for. */
 #define MIN_FUNCTION_SHARE 0.3
 
-/* A slow marker has so many namesakes, takes so many times their mean, and lies between these shares of the
- * range. */
-#define MIN_NAMESAKES 4
+/* A slow marker has so many others of its name, takes so many times their mean, and lies between these shares
+ * of the range. */
+#define MIN_OTHER_MARKERS 4
 #define MIN_SLOW_FACTOR 5
 #define MIN_MARKER_SHARE 0.02
 #define MAX_MARKER_SHARE 0.5
@@ -31,10 +31,10 @@
 #define MIN_SPLIT_SHARE 0.05
 
 /* Unasked, so many labels of samples are named, if one value has a large part of the weight but not all. */
-#define MAX_TELLING_LABELS 2
+#define MAX_DIVIDING_LABELS 2
 #define MAX_TRIED_LABELS 20
-#define MIN_TELLING_SHARE 0.3
-#define MAX_TELLING_SHARE 0.98
+#define MIN_DIVIDING_SHARE 0.3
+#define MAX_DIVIDING_SHARE 0.98
 
 /* The names with the longest markers are tried. */
 #define MAX_TRIED_NAMES 100
@@ -44,7 +44,7 @@ typedef struct
 {
   const EmberTableRow *heaviest;
   guint n_rows;
-} Family;
+} SplitFunction;
 
 static gint64
 get_total (const EmberTableRow *row)
@@ -53,10 +53,10 @@ get_total (const EmberTableRow *row)
 }
 
 static int
-compare_families (gconstpointer a, gconstpointer b)
+compare_split_functions (gconstpointer a, gconstpointer b)
 {
-  const Family *left = a;
-  const Family *right = b;
+  const SplitFunction *left = a;
+  const SplitFunction *right = b;
   int order = EMBER_COMPARE (get_total (right->heaviest), get_total (left->heaviest));
 
   return order != 0 ? order : strcmp (left->heaviest->name, right->heaviest->name);
@@ -99,7 +99,7 @@ ember_overview_find_split (EmberOverview *self)
 {
   const EmberProfile *profile = self->graph->profile;
   g_autoptr (EmberTable) table = self->graph->query->split_by != NULL ? ember_table_new (self->graph) : NULL;
-  g_autoptr (GHashTable) families = g_hash_table_new_full (g_int_hash, g_int_equal, NULL, g_free);
+  g_autoptr (GHashTable) functions = g_hash_table_new_full (g_int_hash, g_int_equal, NULL, g_free);
   g_autofree EmberStringId *names = table != NULL ? dup_split_names (profile) : NULL;
   g_autoptr (GList) sorted = NULL;
   guint n_added = 0;
@@ -108,24 +108,24 @@ ember_overview_find_split (EmberOverview *self)
     if (table->rows[i].frame >= ember_profile_get_loaded (profile)->n_frames)
       {
         const EmberTableRow *row = &table->rows[i];
-        Family *family = g_hash_table_lookup (families, &names[row->frame]);
+        SplitFunction *function = g_hash_table_lookup (functions, &names[row->frame]);
 
-        if (family == NULL)
-          g_hash_table_insert (families, &names[row->frame], family = g_new0 (Family, 1));
-        if (family->n_rows++ == 0 || get_total (row) > get_total (family->heaviest))
-          family->heaviest = row;
+        if (function == NULL)
+          g_hash_table_insert (functions, &names[row->frame], function = g_new0 (SplitFunction, 1));
+        if (function->n_rows++ == 0 || get_total (row) > get_total (function->heaviest))
+          function->heaviest = row;
       }
 
-  sorted = g_list_sort (g_hash_table_get_values (families), compare_families);
+  sorted = g_list_sort (g_hash_table_get_values (functions), compare_split_functions);
   for (const GList *link = sorted; link != NULL && n_added < MAX_SPLIT_FINDINGS; link = link->next)
     {
-      const Family *family = link->data;
+      const SplitFunction *function = link->data;
 
-      if (family->n_rows > 1 && self->total > 0
-          && get_total (family->heaviest) >= MIN_SPLIT_SHARE * self->total)
+      if (function->n_rows > 1 && self->total > 0
+          && get_total (function->heaviest) >= MIN_SPLIT_SHARE * self->total)
         {
           ember_overview_add (
-              self, make_split_finding (self, family->heaviest->name, get_total (family->heaviest)));
+              self, make_split_finding (self, function->heaviest->name, get_total (function->heaviest)));
           n_added++;
         }
     }
@@ -133,7 +133,7 @@ ember_overview_find_split (EmberOverview *self)
 
 /* The labels of calls are mostly arguments, which say little of where the time goes. */
 void
-ember_overview_find_telling_labels (EmberOverview *self)
+ember_overview_find_dividing_labels (EmberOverview *self)
 {
   const EmberQuery *query = self->graph->query;
   EmberEventListOptions options = { EMBER_LIST_LABELS, .max_rows = MAX_TRIED_LABELS };
@@ -145,11 +145,11 @@ ember_overview_find_telling_labels (EmberOverview *self)
     list = ember_event_list_new (self->result->document->analyzer, query, &options, self->job, NULL);
 
   for (guint i = 0;
-       list != NULL && i < list->rows->len && g_hash_table_size (named_keys) < MAX_TELLING_LABELS; i++)
+       list != NULL && i < list->rows->len && g_hash_table_size (named_keys) < MAX_DIVIDING_LABELS; i++)
     {
       const EmberEventRow *row = ember_event_list_get_row (list, i);
 
-      if (row->total > MIN_TELLING_SHARE * self->total && row->total < MAX_TELLING_SHARE * self->total
+      if (row->total > MIN_DIVIDING_SHARE * self->total && row->total < MAX_DIVIDING_SHARE * self->total
           && g_hash_table_add (named_keys, (gpointer) row->name))
         {
           g_autofree char *name = g_strconcat (row->name, "=", row->value, NULL);
@@ -248,7 +248,7 @@ ember_overview_find_slow_marker (EmberOverview *self)
     {
       const EmberEventRow *row = ember_event_list_get_row (list, i);
 
-      if (row->count > MIN_NAMESAKES && !row->is_unfinished && row->start_ns >= 0 && row->min > 0
+      if (row->count > MIN_OTHER_MARKERS && !row->is_unfinished && row->start_ns >= 0 && row->min > 0
           && row->max >= MIN_SLOW_FACTOR * get_mean_of_others (row) && row->max >= MIN_MARKER_SHARE * whole_ns
           && row->max <= MAX_MARKER_SHARE * whole_ns)
         {

@@ -5,6 +5,7 @@
 #include "ember-overview-private.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "ember-numbers.h"
 #include "ember-origin.h"
@@ -28,7 +29,7 @@
 typedef struct
 {
   const EmberTableRow *row;
-  double promise;
+  double unusual_time;
 } Candidate;
 
 typedef struct
@@ -41,7 +42,7 @@ typedef struct
 
 /* Time in calls that are far from the mean, roughly; 0 for a function that cannot have outliers. */
 static double
-estimate_promise (const EmberOverview *self, const EmberTableRow *row)
+estimate_unusual_time (const EmberOverview *self, const EmberTableRow *row)
 {
   const EmberDurations *calls = &row->calls;
   gint64 total = ember_weight_get_sum (&row->total);
@@ -58,7 +59,7 @@ estimate_promise (const EmberOverview *self, const EmberTableRow *row)
 static int
 compare_candidates (gconstpointer a, gconstpointer b)
 {
-  return EMBER_COMPARE (((const Candidate *) b)->promise, ((const Candidate *) a)->promise);
+  return EMBER_COMPARE (((const Candidate *) b)->unusual_time, ((const Candidate *) a)->unusual_time);
 }
 
 static GArray *
@@ -69,9 +70,9 @@ list_candidates (const EmberOverview *self, const EmberTable *table)
 
   for (const EmberTableRow *row = table->rows; row < table->rows + table->n_rows; row++)
     {
-      Candidate candidate = { row, estimate_promise (self, row) };
+      Candidate candidate = { row, estimate_unusual_time (self, row) };
 
-      if (candidate.promise > 0 && ember_origins_get (origins, row->frame) == EMBER_ORIGIN_OWN)
+      if (candidate.unusual_time > 0 && ember_origins_get (origins, row->frame) == EMBER_ORIGIN_OWN)
         g_array_append_val (candidates, candidate);
     }
 
@@ -181,10 +182,17 @@ add_outliers (EmberOverview *self, const Outliers *outliers)
   return TRUE;
 }
 
+/* Of two that take about as much time, the one with the longer calls is what people notice. */
+static double
+get_gravity (const Outliers *outliers)
+{
+  return (double) outliers->slow.sum * sqrt ((double) ember_durations_get_mean (&outliers->slow));
+}
+
 static int
 compare_outliers (gconstpointer a, gconstpointer b)
 {
-  return EMBER_COMPARE (((const Outliers *) b)->slow.sum, ((const Outliers *) a)->slow.sum);
+  return EMBER_COMPARE (get_gravity (b), get_gravity (a));
 }
 
 void

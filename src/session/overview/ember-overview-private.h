@@ -42,10 +42,11 @@ char *ember_overview_dup_main_callee (const EmberProfile *profile, const EmberCu
 
 /* Each adds what it finds. A failure is left in the job, unless there is an @error to set. */
 void ember_overview_find_notable_markers (EmberOverview *self);
+void ember_overview_find_long_task (EmberOverview *self);
 void ember_overview_find_causes (EmberOverview *self);
 void ember_overview_find_sampled (EmberOverview *self);
 void ember_overview_find_split (EmberOverview *self);
-void ember_overview_find_telling_labels (EmberOverview *self);
+void ember_overview_find_dividing_labels (EmberOverview *self);
 void ember_overview_find_awaited (EmberOverview *self);
 void ember_overview_find_outliers (EmberOverview *self);
 void ember_overview_find_slow_marker (EmberOverview *self);
