@@ -15,15 +15,19 @@ typedef struct
   GSequenceIter *place;
 } Candidate;
 
+/* @ids is by name, and 0 at first. */
 static guint32
-ensure_function (GArray *functions, EmberTrie *names, const EmberProfile *profile, EmberFrameId frame)
+ensure_function (GArray *functions, guint32 *ids, const EmberProfile *profile, EmberFrameId frame)
 {
-  guint32 id = ember_trie_ensure (names, 0, profile->functions[frame]);
+  guint32 *id = &ids[profile->functions[frame]];
 
-  if (id == functions->len)
-    g_array_append_vals (functions, &(EmberNetFunction){ frame }, 1);
+  if (*id == 0)
+    {
+      *id = functions->len;
+      g_array_append_vals (functions, &(EmberNetFunction){ frame }, 1);
+    }
 
-  return id;
+  return *id;
 }
 
 static void
@@ -31,10 +35,9 @@ add_counts (EmberCallNet *self, const EmberProfile *profile, guint32 metric)
 {
   GArray *functions = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (EmberNetFunction)), 1);
   GArray *edges = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (EmberNetEdge)), 1);
-  g_auto (EmberTrie) names = { 0 };
+  g_autofree guint32 *ids = g_new0 (guint32, ember_strings_get_count (profile->strings));
   g_auto (EmberTrie) pairs = { 0 };
 
-  ember_trie_init (&names);
   ember_trie_init (&pairs);
 
   for (guint i = 0; i < profile->counts.functions->len; i++)
@@ -45,7 +48,7 @@ add_counts (EmberCallNet *self, const EmberProfile *profile, guint32 metric)
       if (count->metric != metric)
         continue;
 
-      id = ensure_function (functions, &names, profile, count->frame);
+      id = ensure_function (functions, ids, profile, count->frame);
       g_array_index (functions, EmberNetFunction, id).self += count->self;
       g_array_index (functions, EmberNetFunction, id).total += count->total;
     }
@@ -60,8 +63,8 @@ add_counts (EmberCallNet *self, const EmberProfile *profile, guint32 metric)
           || profile->functions[count->caller] == profile->functions[count->callee])
         continue;
 
-      edge.caller = ensure_function (functions, &names, profile, count->caller);
-      edge.callee = ensure_function (functions, &names, profile, count->callee);
+      edge.caller = ensure_function (functions, ids, profile, count->caller);
+      edge.callee = ensure_function (functions, ids, profile, count->callee);
       id = ember_trie_ensure (&pairs, 0, (guint64) edge.caller << 32 | edge.callee);
       if (id == edges->len)
         g_array_append_val (edges, edge);

@@ -81,6 +81,7 @@ ember_kernel_schedules_new (const EmberTasks *tasks, const EmberKernelLog *log, 
   gsize count;
 
   self->n_tasks = tasks->all->len;
+  g_assert (self->n_tasks > 0); /* the idle task is always there */
   for (guint i = 0; i < self->n_tasks; i++)
     self->by_task[i] = (Schedule){ ember_tasks_get (tasks, i)->thread, EMBER_STATE_RUNNING };
 
