@@ -6,8 +6,8 @@
 
 #define FAN_OUT 4
 
-/* Where stacks hardly repeat, a block this long settles for a summary twice as large. */
-#define STEPS_BEFORE_SETTLING 64
+/* A block of this many steps that still has no summary may take one twice as large. */
+#define LONG_BLOCK_STEPS 64
 
 /* A long track is cut into segments, whose blocks are built side by side. */
 #define SEGMENTS_PER_WORKER 4
@@ -187,22 +187,23 @@ build_blocks (gsize item, guint worker, gpointer user_data)
   while (block.end < segment->end && ember_job_poll (build->job))
     {
       gsize n_rows = block.end + tuning->step_rows - block.first;
-      gboolean settles = n_rows >= STEPS_BEFORE_SETTLING * tuning->step_rows;
-      gsize max_size = (gsize) ((double) n_rows * tuning->bytes_per_row * (settles ? 2 : 1));
-      gboolean is_at_seam;
+      gboolean is_long = n_rows >= LONG_BLOCK_STEPS * tuning->step_rows;
+      gsize max_size = (gsize) ((double) n_rows * tuning->bytes_per_row * (is_long ? 2 : 1));
+      gboolean ends_segment;
 
       ember_scan_rows (&scan, block.end, block.end + tuning->step_rows);
       ember_job_advance (build->job, tuning->step_rows);
       block.end += tuning->step_rows;
 
-      /* No higher summary reaches across a block without one, so that at a seam may be larger. */
-      is_at_seam = block.end == segment->end && !segment->is_last;
-      if (ember_block_summary_estimate_size (&scan) <= MAX (max_size, is_at_seam ? size : 0))
+      /* No higher summary reaches across a block without one, so the last of a segment may have a larger one.
+       */
+      ends_segment = block.end == segment->end && !segment->is_last;
+      if (ember_block_summary_estimate_size (&scan) <= MAX (max_size, ends_segment ? size : 0))
         {
           block.summary = ember_block_summary_new (&scan, n_rows);
           size += ember_block_summary_get_size (block.summary);
         }
-      else if (!is_at_seam)
+      else if (!ends_segment)
         continue;
 
       g_array_append_val (segment->blocks, block);

@@ -184,6 +184,24 @@ merge_calls (EmberNodeStats *self, guint32 node, const EmberDurations *calls)
     }
 }
 
+/* The buffer may be too short as yet, which does no harm. GCC drops a function that only prefetches, unless
+ * it is inlined first. */
+G_ALWAYS_INLINE static inline void
+prefetch (const EmberBuffer *buffer, gsize offset)
+{
+  __builtin_prefetch ((gconstpointer) ((guintptr) buffer->data + offset), 1);
+}
+
+G_ALWAYS_INLINE static inline void
+prefetch_listed_calls (const EmberNodeStats *self, guint32 cell)
+{
+  gboolean is_wide = cell >= EMBER_CELL_IS_LISTED;
+  gsize place = cell >= IS_BRIEF ? cell % IS_BRIEF : 0;
+
+  prefetch (is_wide ? &self->calls.list : &self->brief_calls,
+            place * (is_wide ? sizeof (EmberDurations) : sizeof (EmberWide)));
+}
+
 /* Most nodes get a single call. The first loop adds those, without a branch, and sets the others aside. */
 static void
 add_calls (EmberNodeStats *self, const EmberStackEntry *const *entries, guint n_entries, guint32 n_nodes)
@@ -204,13 +222,7 @@ add_calls (EmberNodeStats *self, const EmberStackEntry *const *entries, guint n_
     }
 
   for (guint i = 0; i < n_others; i++)
-    {
-      guint32 cell = cells[others[i]->stack];
-      gconstpointer brief = get_brief_calls (self, MAX (cell, IS_BRIEF));
-
-      __builtin_prefetch (cell >= EMBER_CELL_IS_LISTED ? get_listed_calls (self, cell) : brief);
-    }
-
+    prefetch_listed_calls (self, cells[others[i]->stack]);
   for (guint i = 0; i < n_others; i++)
     merge_calls (self, others[i]->stack, &others[i]->stats.calls);
 }
@@ -226,15 +238,12 @@ add_weights (EmberNodeStats *self, EmberState state, const EmberStackEntry *cons
     add_weight (&self->self[state], &cells[entries[i]->stack], entries[i]->stats.self.by_state[state]);
 }
 
-/* A column may be too short as yet, which does no harm. */
 G_ALWAYS_INLINE static inline void
 prefetch_cells (const EmberNodeStats *self, guint32 node)
 {
-  __builtin_prefetch ((const void *) ((guintptr) self->calls.cells.data + node * sizeof (guint32)), 1);
+  prefetch (&self->calls.cells, node * sizeof (guint32));
   for (guint states = self->states; states != 0; states &= states - 1)
-    __builtin_prefetch (
-        (const void *) ((guintptr) self->self[__builtin_ctz (states)].cells.data + node * sizeof (guint32)),
-        1);
+    prefetch (&self->self[__builtin_ctz (states)].cells, node * sizeof (guint32));
 }
 
 /* A column at a time, so that many of its cells are on their way from memory at once. */

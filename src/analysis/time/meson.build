@@ -9,5 +9,6 @@ analysis_sources += files(
   'ember-time-index-running.c',
   'ember-time-index-search.c',
   'ember-time-index.c',
+  'ember-track-time-index-jumps.c',
   'ember-track-time-index.c',
 )
