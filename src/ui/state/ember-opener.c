@@ -204,6 +204,8 @@ show (EmberOpener *self, const Task *task, const Loaded *loaded)
   if (task->purpose == PURPOSE_BASELINE)
     {
       ember_view_set_base (self->view, loaded->document);
+      if (loaded->warning != NULL)
+        g_signal_emit_by_name (self, "warned", loaded->warning);
       return;
     }
 
