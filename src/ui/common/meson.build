@@ -8,4 +8,5 @@ ui_sources += files(
   'ember-pane.c',
   'ember-plain.c',
   'ember-settings.c',
+  'ember-stack.c',
 )

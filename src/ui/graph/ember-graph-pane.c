@@ -7,6 +7,7 @@
 #include "ember-flame-chart.h"
 #include "ember-flame-graph.h"
 #include "ember-menus.h"
+#include "ember-stack.h"
 #include "ember-worker.h"
 
 struct _EmberGraphPane
@@ -45,7 +46,7 @@ show_note (EmberGraphPane *self, const char *title, const char *reason, const ch
 
   gtk_label_set_text (self->note_title, title);
   gtk_label_set_text (self->note_text, text);
-  gtk_stack_set_visible_child_name (self->stack, "note");
+  ember_stack_show (self->stack, "note");
 }
 
 static void
@@ -72,11 +73,11 @@ choose_page (EmberGraphPane *self)
   if (result != NULL && !ember_view_can_draw (view))
     explain_lack (self, ember_view_get_profile (view));
   else if (!is_chart (self))
-    gtk_stack_set_visible_child_name (self->stack, "graph");
+    ember_stack_show (self->stack, "graph");
   else if (ember_flame_chart_get_time_index (self->chart) != NULL)
-    gtk_stack_set_visible_child_name (self->stack, "chart");
+    ember_stack_show (self->stack, "chart");
   else if (result == NULL || ember_view_is_indexing_time (view) || ember_worker_is_busy (self->chart_worker))
-    gtk_stack_set_visible_child_name (self->stack, "waiting");
+    ember_stack_show (self->stack, "waiting");
   else
     show_note (self, _ ("No Room for the Flame Chart"), _ ("It needs more memory than the budget leaves."),
                NULL);

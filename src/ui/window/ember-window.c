@@ -7,6 +7,7 @@
 #include "ember-menus.h"
 #include "ember-plain.h"
 #include "ember-settings.h"
+#include "ember-stack.h"
 #include "ember-units.h"
 #include "ember-welcome.h"
 
@@ -62,23 +63,6 @@ stop_pulsing_cb (GtkProgressBar *bar)
   gtk_progress_bar_set_fraction (bar, 0);
 }
 
-/* GTK 4.8 leaks a page that it hides with the focus inside, if the next one goes before a frame is painted.
- */
-static void
-show_page (EmberWindow *self, const char *name)
-{
-  GtkWidget *page = gtk_stack_get_child_by_name (self->pages, name);
-  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
-  gboolean loses_focus = focus != NULL && gtk_widget_is_ancestor (focus, GTK_WIDGET (self->pages))
-                         && !gtk_widget_is_ancestor (focus, page);
-
-  if (loses_focus)
-    gtk_window_set_focus (GTK_WINDOW (self), NULL);
-  gtk_stack_set_visible_child (self->pages, page);
-  if (loses_focus)
-    gtk_widget_child_focus (page, GTK_DIR_TAB_FORWARD);
-}
-
 static void
 show_loading (EmberWindow *self)
 {
@@ -90,7 +74,7 @@ show_loading (EmberWindow *self)
   else
     gtk_progress_bar_set_fraction (self->loading_bar, 0);
 
-  show_page (self, "loading");
+  ember_stack_show (self->pages, "loading");
   if (gtk_window_get_focus (GTK_WINDOW (self)) == NULL)
     gtk_widget_grab_focus (self->cancel_button);
 }
@@ -107,9 +91,9 @@ update_page (EmberWindow *self)
   if (ember_opener_is_loading (self->opener) && (!has_document || ember_opener_is_slow (self->opener)))
     show_loading (self);
   else if (has_document)
-    show_page (self, "workspace");
+    ember_stack_show (self->pages, "workspace");
   else
-    show_page (self, self->has_failed ? "failure" : "welcome");
+    ember_stack_show (self->pages, self->has_failed ? "failure" : "welcome");
 
   gtk_widget_set_visible (self->history_buttons, has_document);
   gtk_widget_set_visible (self->document_buttons, has_document);
