@@ -2,7 +2,7 @@
 // usage: indexer CPU_MILLISECONDS
 // Indexes made-up log lines on two threads. The standard library's templates give it many addresses, deep
 // stacks and much inlining. The generator's state lies on the stack and changes all the time, so that stack
-// dumps compress no better than 3 to 1.
+// dumps compress poorly.
 
 #include <algorithm>
 #include <ctime>
