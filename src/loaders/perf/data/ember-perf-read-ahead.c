@@ -2,7 +2,7 @@
 
 #include "ember-perf-read-ahead.h"
 
-#define MAX_BLOCKS_AHEAD 16
+#define MAX_BLOCKS_AHEAD 4
 
 struct _EmberPerfReadAhead
 {
