@@ -183,7 +183,8 @@ test_late_record (void)
   end_round (file);
   end_round (file);
   put_filler (file, 2);
-  ember_test_perf_put_stamped (file, PERF_RECORD_SWITCH, PERF_RECORD_MISC_SWITCH_OUT, g_string_new (NULL), 7, 100);
+  ember_test_perf_put_stamped (file, PERF_RECORD_SWITCH, PERF_RECORD_MISC_SWITCH_OUT, g_string_new (NULL), 7,
+                               100);
 
   profile = ember_test_perf_load (file, NULL);
   g_assert_cmpint (ember_test_get_total (profile, "--state off"), ==, 200);
@@ -204,7 +205,9 @@ test_long_compressed (void)
       put_filler (records, i % 25 == 0);
     }
 
-  ember_test_perf_put (file, 81, 0, g_string_new_len (packed, (gssize) ZSTD_compress (packed, sizeof packed, records->str, records->len, 1)));
+  ember_test_perf_put (file, 81, 0,
+                       g_string_new_len (packed, (gssize) ZSTD_compress (packed, sizeof packed, records->str,
+                                                                         records->len, 1)));
   profile = ember_test_perf_load (file, NULL);
   ember_assert_folded (profile, NULL, "[unknown] 100\n");
   g_assert_false (ember_test_has_warning (profile, "cut short"));
