@@ -157,8 +157,7 @@ run_task (gsize item, guint worker_index, gpointer user_data)
 
   ember_job_advance (self->job, n_rows);
   worker->n_rows += n_rows;
-  if (worker->by_stack.n_entries >= MAX (MIN_BATCH_ENTRIES, worker->n_rows / MIN_ROWS_PER_KEPT_ENTRY)
-      || (task->piece.summary != NULL && ember_block_summary_is_diverse (task->piece.summary)))
+  if (worker->by_stack.n_entries >= MAX (MIN_BATCH_ENTRIES, worker->n_rows / MIN_ROWS_PER_KEPT_ENTRY))
     hand_over (self, worker);
 }
 
