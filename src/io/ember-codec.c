@@ -212,6 +212,14 @@ is_bzip2 (EmberSlice head)
          && (memcmp (head.text + 4, "1AY&SY", 6) == 0 || memcmp (head.text + 4, "\x17rE8P\x90", 6) == 0);
 }
 
+/* Data for other programs, such as pzstd's sizes or the index of a seekable file. It has one of sixteen magic
+ * numbers, the same in zstd and LZ4. */
+static gboolean
+is_skippable_frame (EmberSlice head)
+{
+  return head.length >= 4 && ember_load_le ((const guint8 *) head.text, 4) >> 4 == 0x184d2a5;
+}
+
 const EmberCodec ember_zlib_codec = { "zlib", zlib_begin, gzip_step, gzip_end };
 
 const EmberCodec *
@@ -230,8 +238,7 @@ ember_codec_detect (EmberSlice head)
   if (ember_slice_has_prefix (head, "\x04\x22\x4d\x18"))
     return &lz4;
 
-  /* pzstd begins with a skippable frame. */
-  if (ember_slice_has_prefix (head, "\x28\xb5\x2f\xfd") || ember_slice_has_prefix (head, "\x50\x2a\x4d\x18"))
+  if (ember_slice_has_prefix (head, "\x28\xb5\x2f\xfd") || is_skippable_frame (head))
     return &zstd;
 
   return is_bzip2 (head) ? &bzip2 : NULL;

@@ -103,6 +103,18 @@ test_empty_lz4_frames (void)
 }
 
 static void
+test_seekable_zstd (void)
+{
+  static const guint8 index[] = { 0x5e, 0x2a, 0x4d, 0x18, 2, 0, 0, 0, 'h', 'i' };
+  g_autoptr (GByteArray) packed = g_bytes_unref_to_array (ember_test_compress ("zstd", "main 1\n", 7));
+  g_autofree char *text = NULL;
+
+  g_byte_array_append (packed, index, sizeof index);
+  text = unpack (packed->data, packed->len, FALSE);
+  g_assert_cmpstr (text, ==, "main 1\n");
+}
+
+static void
 test_parts_and_progress (void)
 {
   g_autoptr (EmberJob) job = ember_job_new (NULL);
@@ -284,6 +296,7 @@ main (int argc, char **argv)
   g_test_add_func ("/decompress/gzip/cut-small", test_cut_small_gzip);
   g_test_add_func ("/decompress/gzip/wrong-checksum", test_wrong_checksum);
   g_test_add_func ("/decompress/lz4/empty-frames", test_empty_lz4_frames);
+  g_test_add_func ("/decompress/zstd/seekable", test_seekable_zstd);
   g_test_add_func ("/input/parts-and-progress", test_parts_and_progress);
   g_test_add_func ("/input/shrinks", test_shrinks);
   g_test_add_func ("/input/vanishes", test_vanishes);
