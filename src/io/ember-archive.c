@@ -13,8 +13,8 @@
 typedef struct
 {
   EmberCursor block;
-  la_int64_t block_offset;
-  la_int64_t offset; /* of the next byte to deliver */
+  la_int64_t block_offset; /* after the last block, the size of the file */
+  la_int64_t offset;       /* of the next byte to deliver */
   gboolean is_over;
 } EntryState;
 
@@ -87,6 +87,9 @@ fetch_block (Unpacker *self)
   if (status < ARCHIVE_OK)
     note_damage (self);
 
+  if (status != ARCHIVE_OK && status != ARCHIVE_EOF)
+    self->entry.block_offset = self->entry.offset;
+
   self->entry.is_over = status != ARCHIVE_OK;
   self->entry.block = ember_cursor_over (data, status == ARCHIVE_OK ? size : 0);
 }
@@ -99,10 +102,7 @@ content_read (EmberStream *stream, guint8 *buffer, gsize size)
 
   while (!entry->is_over && ember_cursor_get_remaining (&entry->block) == 0)
     fetch_block (self);
-  if (entry->is_over)
-    return 0;
-
-  /* A sparse file has holes between its blocks. */
+  /* A sparse file has holes between its blocks, and may end in one. */
   if (entry->offset < entry->block_offset)
     {
       size = MIN (size, (gsize) (entry->block_offset - entry->offset));

@@ -69,6 +69,24 @@ test_depth (void)
   g_assert_error (error, EMBER_ERROR, EMBER_ERROR_LIMIT);
 }
 
+/* Made with "tar --sparse": 4096 letters, and then a hole. */
+static void
+test_hole_at_end (void)
+{
+  g_autoptr (EmberInput) input =
+      ember_input_new_for_path (ember_test_get_source ("io/fixtures/sparse.tar.gz"), "sparse", NULL, NULL);
+  g_autoptr (EmberScratch) scratch = ember_scratch_new (NULL, NULL);
+  g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (EmberInput) file = NULL;
+  gboolean is_damaged;
+
+  g_assert_true (ember_archive_unpack (input, scratch, "inside", NULL, warnings, &is_damaged, NULL));
+  g_assert_false (is_damaged);
+
+  file = ember_input_new_for_scratch (scratch, "inside/data", "data", NULL, NULL);
+  g_assert_cmpuint (ember_input_get_size (file), ==, 20000);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -77,5 +95,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/archive/climbing/zip", "zip", test_climbing);
   g_test_add_func ("/archive/hard-link", test_hard_link);
   g_test_add_func ("/archive/depth", test_depth);
+  g_test_add_func ("/archive/hole-at-end", test_hole_at_end);
   return g_test_run ();
 }
