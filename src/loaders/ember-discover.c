@@ -67,7 +67,7 @@ discovery_clear (Discovery *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Discovery, discovery_clear)
 
 gboolean
-ember_discover_cause (EmberInput *input, EmberJob *job, GError **error)
+ember_replace_with_true_cause (EmberInput *input, EmberJob *job, GError **error)
 {
   GError *cause = NULL;
 
@@ -213,7 +213,7 @@ examine (Discovery *self, EmberInput *input, guint n_archives, GError **error)
   if (examined)
     return TRUE;
 
-  ember_discover_cause (input, self->job, error);
+  ember_replace_with_true_cause (input, self->job, error);
   g_prefix_error (error, "%s: ", ember_input_get_name (input));
   return FALSE;
 }

@@ -21,4 +21,4 @@ GArray *ember_discover (EmberBuilder *builder, GPtrArray *inputs, const EmberLoa
 
 /* Readers end early when the job fails or the input is damaged, and a loader then reports a misleading error.
  * If that has happened, this replaces @error with the true cause and returns TRUE. */
-gboolean ember_discover_cause (EmberInput *input, EmberJob *job, GError **error);
+gboolean ember_replace_with_true_cause (EmberInput *input, EmberJob *job, GError **error);

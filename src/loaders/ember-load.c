@@ -49,6 +49,21 @@ asks_for_mending (const GError *error)
   return error != NULL && error->domain == EMBER_JSON_NEEDS_MENDING;
 }
 
+/* A loader of a set begins its error with the name of the input at fault. */
+static EmberInput *
+find_input_at_fault (GPtrArray *part, const GError *error)
+{
+  for (guint i = 1; error != NULL && i < part->len; i++)
+    {
+      g_autofree char *prefix = g_strconcat (ember_input_get_name (g_ptr_array_index (part, i)), ": ", NULL);
+
+      if (g_str_has_prefix (error->message, prefix))
+        return g_ptr_array_index (part, i);
+    }
+
+  return g_ptr_array_index (part, 0);
+}
+
 /* @error must not be NULL. */
 static gboolean
 load_part (EmberBuilder *builder, GArray *sources, guint first, const EmberLoadOptions *options,
@@ -73,7 +88,8 @@ load_part (EmberBuilder *builder, GArray *sources, guint first, const EmberLoadO
 
   if (!loaded || !ember_job_poll (job))
     {
-      if (ember_discover_cause (input, job, error) || loader->load_set == NULL)
+      input = find_input_at_fault (part, *error);
+      if (ember_replace_with_true_cause (input, job, error) || loader->load_set == NULL)
         g_prefix_error (error, "%s: ", ember_input_get_name (input));
       return FALSE;
     }

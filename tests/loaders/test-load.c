@@ -36,6 +36,35 @@ test_merge_refusals (void)
   g_assert_true (g_str_has_prefix (unknown->message, junk));
 }
 
+/* Its gzip stream lacks the last bytes. */
+static char *
+write_cut_gzip (const char *name, const char *text)
+{
+  g_autoptr (GBytes) packed = ember_test_compress ("gzip", text, strlen (text));
+
+  return ember_test_write (name, g_bytes_get_data (packed, NULL), g_bytes_get_size (packed) - 4);
+}
+
+static void
+test_fault_in_a_set (void)
+{
+#define DUMP(mode) "{\"version\":1.2,\"mode\":\"" mode "\",\"interval\":1,\"samples\":1,\"frames\":{"
+#define FRAMES "\"1\":{\"name\":\"a\",\"samples\":1,\"total_samples\":1}}}"
+  g_autofree char *usable = write_cut_gzip ("usable", DUMP ("cpu") FRAMES);
+  g_autofree char *unusable = write_cut_gzip ("unusable", DUMP ("wall"));
+  g_autofree char *whole = ember_test_write ("whole", DUMP ("wall") FRAMES, -1);
+  EmberLoadOptions options = { .input_format = "stackprof" };
+  g_autoptr (GError) mismatch = NULL;
+  g_autoptr (GError) cut = NULL;
+
+  g_assert_null (ember_load ((const char *[]){ usable, whole, NULL }, &options, NULL, &mismatch));
+  ember_assert_failure (mismatch, EMBER_ERROR_MISMATCH, whole);
+
+  g_assert_null (ember_load ((const char *[]){ whole, unusable, NULL }, &options, NULL, &cut));
+  ember_assert_failure (cut, EMBER_ERROR_DAMAGED, "gzip");
+  g_assert_true (g_str_has_prefix (cut->message, unusable));
+}
+
 static void
 test_forced_format (void)
 {
@@ -169,6 +198,7 @@ main (int argc, char **argv)
   ember_test_init (&argc, &argv);
   g_test_add_func ("/load/merge", test_merge);
   g_test_add_func ("/load/merge-refusals", test_merge_refusals);
+  g_test_add_func ("/load/fault-in-a-set", test_fault_in_a_set);
   g_test_add_func ("/load/forced-format", test_forced_format);
   g_test_add_func ("/load/unknown", test_unknown);
   g_test_add_func ("/load/foreign", test_foreign);
