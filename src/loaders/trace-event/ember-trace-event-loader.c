@@ -43,9 +43,10 @@ read_document (EmberTrace *trace, EmberInput *input, EmberJson **json)
     }
 
   for (gboolean is_object = ember_json_enter_object (*json); is_object && ember_json_next_key (*json, &key);)
-    if (ember_slice_equal (key, "traceEvents") && !has_events)
+    if (ember_slice_equal (key, "traceEvents"))
       {
-        ember_trace_read_events (trace, input, json);
+        /* Only the first array is read in parts: each split reads on to the end of the file. */
+        ember_trace_read_events (trace, has_events ? NULL : input, json);
         has_events = TRUE;
         if (ember_json_get_status (*json) != EMBER_JSON_OK)
           return;

@@ -48,6 +48,7 @@ ember_trace_add_counter (EmberTrace *self, const EmberTraceFields *fields)
                             .thread = ember_trace_ensure_thread_of (self, fields) };
   EmberJson *json = ember_trace_args_enter (&self->args);
   GString *name = g_string_assign (self->scratch, ember_strings_get (self->strings, fields->name));
+  guint n_before = self->values->len;
   gsize common_length;
   EmberSlice key;
 
@@ -68,6 +69,8 @@ ember_trace_add_counter (EmberTrace *self, const EmberTraceFields *fields)
           g_array_append_val (self->values, value);
         }
     }
+
+  self->counts.unread[EMBER_UNREAD_OTHER] += json != NULL && self->values->len == n_before;
 }
 
 /* Remembers the builder's tracks or counters, which are slow to look up. */

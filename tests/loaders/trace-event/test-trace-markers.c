@@ -114,6 +114,24 @@ test_counters (void)
 }
 
 static void
+test_counter_without_number (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_json ("[" MAIN ",{'ph':'C','name':'Heap','pid':1,'ts':2,'args':{'used':'2 MB'}}]");
+
+  g_assert_cmpstr (ember_test_get_fact (profile, "skipped_events"), ==, "1 of 2 (50%)");
+}
+
+static void
+test_second_array (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_json (
+      "{'traceEvents':[" MAIN "],'traceEvents':[{'ph':'C','name':'Heap','pid':1,'ts':2,'args':{'used':3}}]}");
+
+  ember_assert_dump (counters, profile, "p1 Heap used []: 2000=3\n");
+}
+
+static void
 test_flows (void)
 {
   static const char *const cases[][2] = {
@@ -196,6 +214,8 @@ main (int argc, char **argv)
   g_test_add_func ("/trace-markers/instants", test_instants);
   g_test_add_func ("/trace-markers/async", test_async);
   g_test_add_func ("/trace-markers/counters", test_counters);
+  g_test_add_func ("/trace-markers/counter-without-number", test_counter_without_number);
+  g_test_add_func ("/trace-markers/second-array", test_second_array);
   g_test_add_func ("/trace-markers/flows", test_flows);
   g_test_add_func ("/trace-markers/parts", test_parts);
   g_test_add_func ("/trace-markers/without-calls", test_without_calls);
