@@ -17,11 +17,32 @@ typedef enum
   ENCODING_LATIN1,
 } Encoding;
 
-/* GCharsetConverter stops at a lone surrogate or an odd last byte, which would lose the rest of the file. */
+/* A stream that converts what it reads from another. */
 typedef struct
 {
   EmberStream stream;
   EmberReader *source;
+} Filter;
+
+static void
+filter_free (EmberStream *stream)
+{
+  ember_reader_free (((Filter *) stream)->source);
+  g_free (stream);
+}
+
+/* Takes @self and @source. */
+static EmberReader *
+open_filter (Filter *self, gsize (*read) (EmberStream *, guint8 *, gsize), EmberReader *source)
+{
+  *self = (Filter){ { read, filter_free }, source };
+  return ember_reader_new (&self->stream, source->job);
+}
+
+/* GCharsetConverter stops at a lone surrogate or an odd last byte, which would lose the rest of the file. */
+typedef struct
+{
+  Filter filter;
   gboolean big_endian;
   char pending[6];
   gsize pending_start;
@@ -31,7 +52,8 @@ typedef struct
 static gunichar
 peek_unit (Utf16Stream *self)
 {
-  return self->big_endian ? ember_load_be (self->source->next, 2) : ember_load_le (self->source->next, 2);
+  return self->big_endian ? ember_load_be (self->filter.source->next, 2)
+                          : ember_load_le (self->filter.source->next, 2);
 }
 
 static gunichar
@@ -40,15 +62,16 @@ read_character (Utf16Stream *self)
   gunichar first = peek_unit (self);
   gunichar second;
 
-  self->source->next += 2;
+  self->filter.source->next += 2;
   if ((first & 0xf800) != 0xd800)
     return first;
 
-  if (first >= 0xdc00 || ember_reader_fill (self->source, 2) < 2 || (peek_unit (self) & 0xfc00) != 0xdc00)
+  if (first >= 0xdc00 || ember_reader_fill (self->filter.source, 2) < 2
+      || (peek_unit (self) & 0xfc00) != 0xdc00)
     return REPLACEMENT_CHARACTER;
 
   second = peek_unit (self);
-  self->source->next += 2;
+  self->filter.source->next += 2;
   return 0x10000 + ((first - 0xd800) << 10) + (second - 0xdc00);
 }
 
@@ -62,7 +85,7 @@ utf16_read (EmberStream *stream, guint8 *buffer, gsize size)
     {
       if (self->pending_start == self->pending_end)
         {
-          if (ember_reader_fill (self->source, 2) < 2)
+          if (ember_reader_fill (self->filter.source, 2) < 2)
             break;
           self->pending_start = 0;
           self->pending_end = g_unichar_to_utf8 (read_character (self), self->pending);
@@ -74,28 +97,20 @@ utf16_read (EmberStream *stream, guint8 *buffer, gsize size)
   return done;
 }
 
-static void
-utf16_free (EmberStream *stream)
-{
-  ember_reader_free (((Utf16Stream *) stream)->source);
-  g_free (stream);
-}
-
 static EmberReader *
 decode_utf16 (EmberReader *source, gboolean big_endian)
 {
-  Utf16Stream *stream = g_new (Utf16Stream, 1);
+  Utf16Stream *stream = g_new0 (Utf16Stream, 1);
 
-  *stream = (Utf16Stream){ .stream = { utf16_read, utf16_free }, .source = source, .big_endian = big_endian };
-  return ember_reader_new (&stream->stream, source->job);
+  stream->big_endian = big_endian;
+  return open_filter (&stream->filter, utf16_read, source);
 }
 
 /* The first bytes beyond ASCII decide. If there is a UTF-8 character near them, the text is UTF-8, however
  * damaged, and passes unchanged. */
 typedef struct
 {
-  EmberStream stream;
-  EmberReader *source;
+  Filter filter;
   Encoding encoding;
   gsize n_verbatim;   /* what is left of a UTF-8 character */
   guint8 second_half; /* of a converted character, or 0 */
@@ -141,13 +156,13 @@ guess_encoding (EmberReader *source)
 static guint8
 convert_byte (Latin1Stream *self)
 {
-  gsize size = ember_reader_fill (self->source, MAX_SEQUENCE);
-  guint8 byte = *self->source->next;
+  gsize size = ember_reader_fill (self->filter.source, MAX_SEQUENCE);
+  guint8 byte = *self->filter.source->next;
 
-  if (self->n_verbatim == 0 && begins_utf8_sequence (self->source->next, size))
+  if (self->n_verbatim == 0 && begins_utf8_sequence (self->filter.source->next, size))
     self->n_verbatim = (guint8) g_utf8_skip[byte];
 
-  self->source->next++;
+  self->filter.source->next++;
   if (self->n_verbatim > 0)
     {
       self->n_verbatim--;
@@ -162,7 +177,7 @@ convert_byte (Latin1Stream *self)
 static gsize
 convert_some (Latin1Stream *self, guint8 *buffer, gsize size)
 {
-  gsize count = ember_reader_fill (self->source, 1);
+  gsize count = ember_reader_fill (self->filter.source, 1);
 
   if (self->second_half != 0)
     {
@@ -171,10 +186,10 @@ convert_some (Latin1Stream *self, guint8 *buffer, gsize size)
       return 1;
     }
 
-  if (count > 0 && *self->source->next >= 0x80 && self->encoding == ENCODING_UNKNOWN)
-    self->encoding = guess_encoding (self->source);
+  if (count > 0 && *self->filter.source->next >= 0x80 && self->encoding == ENCODING_UNKNOWN)
+    self->encoding = guess_encoding (self->filter.source);
 
-  if (count > 0 && *self->source->next >= 0x80 && self->encoding == ENCODING_LATIN1)
+  if (count > 0 && *self->filter.source->next >= 0x80 && self->encoding == ENCODING_LATIN1)
     {
       *buffer = convert_byte (self);
       return 1;
@@ -182,10 +197,10 @@ convert_some (Latin1Stream *self, guint8 *buffer, gsize size)
 
   count = MIN (count, size);
   if (self->encoding != ENCODING_UTF8)
-    count = count_ascii (self->source->next, count);
+    count = count_ascii (self->filter.source->next, count);
 
-  memcpy (buffer, self->source->next, count);
-  self->source->next += count;
+  memcpy (buffer, self->filter.source->next, count);
+  self->filter.source->next += count;
   return count;
 }
 
@@ -200,20 +215,12 @@ latin1_read (EmberStream *stream, guint8 *buffer, gsize size)
   return done;
 }
 
-static void
-latin1_free (EmberStream *stream)
-{
-  ember_reader_free (((Latin1Stream *) stream)->source);
-  g_free (stream);
-}
-
 static EmberReader *
 decode_latin1_if_needed (EmberReader *source)
 {
-  Latin1Stream *stream = g_new (Latin1Stream, 1);
+  Latin1Stream *stream = g_new0 (Latin1Stream, 1);
 
-  *stream = (Latin1Stream){ .stream = { latin1_read, latin1_free }, .source = source };
-  return ember_reader_new (&stream->stream, source->job);
+  return open_filter (&stream->filter, latin1_read, source);
 }
 
 static gboolean
@@ -256,16 +263,10 @@ decode (EmberReader *self)
   return take_mark (self, "\xef\xbb\xbf") ? self : decode_latin1_if_needed (self);
 }
 
-typedef struct
-{
-  EmberStream stream;
-  EmberReader *source;
-} ReturnStream;
-
 static gsize
-return_read (EmberStream *stream, guint8 *buffer, gsize size)
+replace_returns (EmberStream *stream, guint8 *buffer, gsize size)
 {
-  EmberReader *source = ((ReturnStream *) stream)->source;
+  EmberReader *source = ((Filter *) stream)->source;
   gsize available = ember_reader_fill (source, 1);
   gsize count = MIN (size, available);
 
@@ -274,13 +275,6 @@ return_read (EmberStream *stream, guint8 *buffer, gsize size)
 
   source->next += count;
   return count;
-}
-
-static void
-return_free (EmberStream *stream)
-{
-  ember_reader_free (((ReturnStream *) stream)->source);
-  g_free (stream);
 }
 
 /* A stray carriage return, in a name or from a progress bar, ends no line. */
@@ -307,12 +301,6 @@ EmberReader *
 ember_reader_as_text (EmberReader *self)
 {
   EmberReader *text = decode (self);
-  ReturnStream *stream;
 
-  if (!ends_lines_with_returns (text))
-    return text;
-
-  stream = g_new (ReturnStream, 1);
-  *stream = (ReturnStream){ .stream = { return_read, return_free }, .source = text };
-  return ember_reader_new (&stream->stream, text->job);
+  return ends_lines_with_returns (text) ? open_filter (g_new (Filter, 1), replace_returns, text) : text;
 }

@@ -12,6 +12,7 @@ io_lib = static_library(
   'ember-escape.c',
   'ember-fingerprint.c',
   'ember-input.c',
+  'ember-location-open.c',
   'ember-location.c',
   'ember-output.c',
   'ember-posix.c',

@@ -48,7 +48,7 @@ ember_formats_find (const char *name, GError **error)
 
 /* The first of @loaders, up to a NULL, that knows the input. */
 static const EmberLoader *
-ask (const EmberLoader *const *loaders, EmberInput *input, gboolean is_strict)
+find_first_match (const EmberLoader *const *loaders, EmberInput *input, gboolean is_strict)
 {
   gboolean is_folder = ember_input_is_folder (input);
   EmberProbe probe = { .input = input, .is_strict = is_strict };
@@ -63,7 +63,7 @@ ask (const EmberLoader *const *loaders, EmberInput *input, gboolean is_strict)
 gboolean
 ember_formats_matches (const EmberLoader *loader, EmberInput *input)
 {
-  return ask ((const EmberLoader *[]){ loader, NULL }, input, FALSE) != NULL;
+  return find_first_match ((const EmberLoader *[]){ loader, NULL }, input, FALSE) != NULL;
 }
 
 static void
@@ -112,7 +112,7 @@ ember_formats_detect (EmberInput *input, gboolean is_strict, GError **error)
   if (!ember_foreign_check (input, error))
     return NULL;
 
-  loader = ask (ember_loader_table, input, is_strict);
+  loader = find_first_match (ember_loader_table, input, is_strict);
   if (loader == NULL)
     explain_unknown (input, error);
 
