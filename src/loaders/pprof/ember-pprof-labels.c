@@ -24,14 +24,13 @@ get_text (const EmberPprofMessage *message, EmberSlice label, guint number)
 static gboolean
 find_label (const EmberPprofMessage *message, EmberSlice sample, const char *key, EmberSlice *text)
 {
-  EmberCursor cursor = ember_cursor_over (sample.text, sample.length);
-  EmberProtobufField field;
+  EmberCursor cursor = ember_protobuf_open (sample);
+  EmberSlice label;
 
-  while (ember_protobuf_read_field (&cursor, &field))
-    if (field.number == SAMPLE_LABEL && field.has_bytes
-        && ember_slice_equal (get_text (message, field.bytes, LABEL_KEY), key))
+  while (ember_protobuf_next_bytes (&cursor, SAMPLE_LABEL, &label))
+    if (ember_slice_equal (get_text (message, label, LABEL_KEY), key))
       {
-        *text = get_text (message, field.bytes, LABEL_TEXT);
+        *text = get_text (message, label, LABEL_TEXT);
         return TRUE;
       }
 
@@ -114,17 +113,16 @@ const EmberLabels *
 ember_pprof_make_labels (const EmberPprofMessage *message, EmberSlice sample, gboolean has_states,
                          EmberLabelWriter *writer)
 {
-  EmberCursor cursor = ember_cursor_over (sample.text, sample.length);
-  EmberProtobufField field;
+  EmberCursor cursor = ember_protobuf_open (sample);
+  EmberSlice label;
 
-  while (ember_protobuf_read_field (&cursor, &field))
-    if (field.number == SAMPLE_LABEL && field.has_bytes)
-      {
-        EmberSlice key = get_text (message, field.bytes, LABEL_KEY);
+  while (ember_protobuf_next_bytes (&cursor, SAMPLE_LABEL, &label))
+    {
+      EmberSlice key = get_text (message, label, LABEL_KEY);
 
-        if (!ember_slice_equal (key, BASELINE_LABEL) && !(has_states && ember_slice_equal (key, STATE_LABEL)))
-          add_label (message, field.bytes, writer);
-      }
+      if (!ember_slice_equal (key, BASELINE_LABEL) && !(has_states && ember_slice_equal (key, STATE_LABEL)))
+        add_label (message, label, writer);
+    }
 
   return ember_label_writer_finish (writer);
 }

@@ -9,6 +9,7 @@
 #include "ember-numbers.h"
 #include "ember-pprof-pruning.h"
 #include "ember-skipped.h"
+#include "ember-stacks.h"
 #include "ember-trie.h"
 
 #define POLL_EVERY_ITEMS 4096
@@ -59,7 +60,7 @@ struct _EmberPprofStacks
   EmberPprofPruning *pruning;
   GArray *frames;
 
-  gboolean has_gaps;
+  gboolean has_missing_references;
   guint64 n_stacks;
   guint64 n_unnamed;
   guint64 n_pruned;
@@ -95,11 +96,11 @@ table_find (const Table *self, guint64 id)
 
 /* Id 0 refers to nothing. */
 static guint32
-follow (EmberPprofStacks *self, const Table *table, guint64 id)
+find_referenced (EmberPprofStacks *self, const Table *table, guint64 id)
 {
   guint32 index = table_find (table, id);
 
-  self->has_gaps |= index == 0 && id != 0;
+  self->has_missing_references |= index == 0 && id != 0;
   return index;
 }
 
@@ -111,7 +112,7 @@ add_string (EmberPprofStacks *self, EmberSlice message, guint number)
 
   if (index >= ember_pprof_message_count (self->message, EMBER_PPROF_STRING))
     {
-      self->has_gaps = TRUE;
+      self->has_missing_references = TRUE;
       return 0;
     }
 
@@ -209,7 +210,8 @@ add_function (EmberPprofStacks *self, EmberSlice function)
 static EmberFrame
 describe_line (EmberPprofStacks *self, EmberSlice line, const EmberFrame *mapping)
 {
-  guint32 function = follow (self, &self->functions, ember_protobuf_get_integer (line, LINE_FUNCTION));
+  guint32 function =
+      find_referenced (self, &self->functions, ember_protobuf_get_integer (line, LINE_FUNCTION));
   EmberFrame frame = g_array_index (self->functions.values, EmberFrame, function);
 
   /* A function can be listed several times, and not always with its first line. */
@@ -241,9 +243,9 @@ add_location (EmberPprofStacks *self, EmberSlice location)
 {
   guint32 index = table_find (&self->mappings, ember_protobuf_get_integer (location, LOCATION_MAPPING));
   EmberFrame mapping = g_array_index (self->mappings.values, EmberFrame, index);
-  EmberCursor cursor = ember_cursor_over (location.text, location.length);
+  EmberCursor cursor = ember_protobuf_open (location);
   Location run = { .first = self->frames->len };
-  EmberProtobufField field;
+  EmberSlice line;
   EmberFrame frame;
 
   if (mapping.name == 0)
@@ -252,16 +254,13 @@ add_location (EmberPprofStacks *self, EmberSlice location)
     mapping.category = EMBER_CATEGORY_KERNEL;
   frame = mapping;
 
-  while (ember_protobuf_read_field (&cursor, &field))
+  while (ember_protobuf_next_bytes (&cursor, LOCATION_LINE, &line))
     {
-      if (field.number != LOCATION_LINE || !field.has_bytes)
-        continue;
-
       if (frame.category != EMBER_CATEGORY_KERNEL)
         frame.category = EMBER_CATEGORY_INLINED;
       if (run.count++ > 0)
         append_frame (self, &frame);
-      frame = describe_line (self, field.bytes, &mapping);
+      frame = describe_line (self, line, &mapping);
       if (self->pruning != NULL && frame.name != mapping.name
           && ember_pprof_pruning_drops (self->pruning, frame.name))
         run.n_dropped = run.count;
@@ -325,13 +324,6 @@ ember_pprof_stacks_free (EmberPprofStacks *self)
   g_free (self);
 }
 
-static EmberStackId
-push_unknown (EmberPprofStacks *self, EmberStackId stack)
-{
-  return ember_builder_add_stack (self->builder, stack,
-                                  ember_builder_add_named_frame (self->builder, "[unknown]", -1));
-}
-
 /* One byte of a sample can stand for any number of inlined frames, so those are walked only once. */
 static EmberStackId
 push_location (EmberPprofStacks *self, EmberStackId stack, guint32 index, gboolean prunes)
@@ -364,19 +356,20 @@ ember_pprof_stacks_add (EmberPprofStacks *self, const GArray *locations)
 
   for (guint i = locations->len; i-- > 0 && !prunes;)
     {
-      guint32 index = follow (self, &self->locations, g_array_index (locations, guint64, i));
+      guint32 index = find_referenced (self, &self->locations, g_array_index (locations, guint64, i));
       const Location *run = &g_array_index (self->locations.values, Location, index);
 
       prunes = has_kept_frame && run->n_dropped > 0;
       has_kept_frame |= run->n_dropped == 0;
       is_unnamed = run->is_unnamed;
-      stack = index != 0 ? push_location (self, stack, index, prunes) : push_unknown (self, stack);
+      stack = index != 0 ? push_location (self, stack, index, prunes)
+                         : ember_stacks_add_unknown (self->builder, stack);
     }
 
   self->n_stacks++;
   self->n_unnamed += is_unnamed;
   self->n_pruned += prunes;
-  return stack != EMBER_STACK_EMPTY ? stack : push_unknown (self, stack);
+  return stack != EMBER_STACK_EMPTY ? stack : ember_stacks_add_unknown (self->builder, stack);
 }
 
 void
@@ -388,7 +381,7 @@ ember_pprof_stacks_report (EmberPprofStacks *self)
                         self->n_unnamed, self->n_stacks,
                         _ ("“go tool pprof -proto PROGRAM FILE > named.pb.gz” writes a copy with names."));
 
-  if (self->has_gaps)
+  if (self->has_missing_references)
     ember_builder_warn (self->builder, _ ("The profile refers to locations, functions or names that it does "
                                           "not hold. Such frames are shown without a name."));
 }
