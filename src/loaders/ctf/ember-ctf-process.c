@@ -21,7 +21,7 @@ struct _EmberCtfProcess
   GHashTable *current;  /* functions by address */
 
   /* Functions by address that wait for their module: its constructors run before it is announced. */
-  GTree *homeless;
+  GTree *unmapped;
 };
 
 static void
@@ -43,7 +43,7 @@ ember_ctf_process_new (void)
   self->functions = g_ptr_array_new_with_free_func (g_free);
   self->loaded = ember_address_tree_new ();
   self->current = g_hash_table_new (NULL, NULL);
-  self->homeless = ember_address_tree_new ();
+  self->unmapped = ember_address_tree_new ();
 
   return self;
 }
@@ -51,7 +51,7 @@ ember_ctf_process_new (void)
 void
 ember_ctf_process_free (EmberCtfProcess *self)
 {
-  g_tree_unref (self->homeless);
+  g_tree_unref (self->unmapped);
   g_hash_table_unref (self->current);
   g_tree_unref (self->loaded);
   g_ptr_array_unref (self->functions);
@@ -69,16 +69,16 @@ find_mapping (EmberCtfProcess *self, guint64 first, guint64 last)
 }
 
 static void
-adopt_homeless (EmberCtfProcess *self, EmberCtfMapping *mapping)
+assign_unmapped (EmberCtfProcess *self, EmberCtfMapping *mapping)
 {
   EmberCtfFunction *function;
 
-  while ((function = ember_address_tree_find_below (self->homeless, mapping->base + mapping->size - 1))
+  while ((function = ember_address_tree_find_below (self->unmapped, mapping->base + mapping->size - 1))
              != NULL
          && function->address >= mapping->base)
     {
       function->mapping = mapping;
-      g_tree_remove (self->homeless, GSIZE_TO_POINTER (function->address));
+      g_tree_remove (self->unmapped, GSIZE_TO_POINTER (function->address));
     }
 }
 
@@ -98,7 +98,7 @@ ember_ctf_process_load (EmberCtfProcess *self, guint64 base, guint64 size, Ember
   *mapping = (EmberCtfMapping){ base, size, ember_slice_dup (path) };
   g_ptr_array_add (self->mappings, mapping);
   g_tree_insert (self->loaded, GSIZE_TO_POINTER (base), mapping);
-  adopt_homeless (self, mapping);
+  assign_unmapped (self, mapping);
 }
 
 void
@@ -133,7 +133,7 @@ ember_ctf_process_get_function (EmberCtfProcess *self, guint64 address)
   g_ptr_array_add (self->functions, function);
   g_hash_table_insert (self->current, GSIZE_TO_POINTER (address), function);
   if (function->mapping == NULL)
-    g_tree_insert (self->homeless, GSIZE_TO_POINTER (address), function);
+    g_tree_insert (self->unmapped, GSIZE_TO_POINTER (address), function);
 
   return function;
 }

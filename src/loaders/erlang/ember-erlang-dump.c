@@ -89,7 +89,7 @@ fold_fsm_rounds (EmberErlangNames *names, GArray *found)
     {
       g_array_set_size (found, found->len - 3);
       g_array_index (found, EmberErlangFunction, found->len - 1) =
-          ember_erlang_names_add_marker (names, GEN_FSM, EMBER_CATEGORY_NOT_CODE);
+          ember_erlang_names_add_pseudo (names, GEN_FSM, EMBER_CATEGORY_NOT_CODE);
     }
 }
 

@@ -26,7 +26,7 @@ get_details (EmberErlangNames *self, EmberStringId name)
 }
 
 EmberErlangFunction
-ember_erlang_names_add_marker (EmberErlangNames *self, const char *name, EmberCategory category)
+ember_erlang_names_add_pseudo (EmberErlangNames *self, const char *name, EmberCategory category)
 {
   EmberErlangFunction function = ember_builder_add_string (self->builder, name, -1);
 
@@ -45,8 +45,8 @@ ember_erlang_names_init (EmberErlangNames *self, EmberBuilder *builder)
   self->spelling = g_string_new (NULL);
   self->text = g_string_new (NULL);
   ember_trie_init (&self->callers);
-  self->sleep = ember_erlang_names_add_marker (self, "SLEEP", EMBER_CATEGORY_NOT_CODE);
-  self->garbage_collection = ember_erlang_names_add_marker (self, "GARBAGE-COLLECTION", EMBER_CATEGORY_GC);
+  self->sleep = ember_erlang_names_add_pseudo (self, "SLEEP", EMBER_CATEGORY_NOT_CODE);
+  self->garbage_collection = ember_erlang_names_add_pseudo (self, "GARBAGE-COLLECTION", EMBER_CATEGORY_GC);
 }
 
 void

@@ -46,7 +46,7 @@ guint32 ember_erlang_names_read_place (EmberErlangNames *self, EmberCursor *term
                                        EmberErlangFunction function);
 
 /* A frame that stands for no single function. */
-EmberErlangFunction ember_erlang_names_add_marker (EmberErlangNames *self, const char *name,
+EmberErlangFunction ember_erlang_names_add_pseudo (EmberErlangNames *self, const char *name,
                                                    EmberCategory category);
 const char *ember_erlang_names_get (EmberErlangNames *self, EmberErlangFunction function);
 EmberFrameId ember_erlang_names_add_frame (EmberErlangNames *self, EmberErlangFunction function);

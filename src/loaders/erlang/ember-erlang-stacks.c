@@ -194,7 +194,7 @@ enter (EmberErlangStacks *self, EmberErlangFunction function, EmberErlangEvent *
 }
 
 static void
-forget_to (EmberErlangStacks *self, guint32 depth)
+end_call_sites_and_pop (EmberErlangStacks *self, guint32 depth)
 {
   for (guint32 i = self->depth; i > depth; i--)
     {
@@ -210,12 +210,12 @@ forget_to (EmberErlangStacks *self, guint32 depth)
 static void
 leave_to (EmberErlangStacks *self, guint32 depth)
 {
-  forget_to (self, depth);
+  end_call_sites_and_pop (self, depth);
   ember_call_writer_leave_to (self->writer, self->time_ns, depth);
 }
 
 static void
-adopt_dump (EmberErlangStacks *self, EmberErlangCallers callers)
+set_stack_from_dump (EmberErlangStacks *self, EmberErlangCallers callers)
 {
   guint32 shared = 0;
   guint left;
@@ -238,7 +238,7 @@ adopt_dump (EmberErlangStacks *self, EmberErlangCallers callers)
 }
 
 static void
-adopt_caller (EmberErlangStacks *self, EmberErlangFunction caller)
+set_stack_from_caller (EmberErlangStacks *self, EmberErlangFunction caller)
 {
   guint32 depth = self->depth;
 
@@ -266,9 +266,9 @@ prepare_call (EmberErlangStacks *self, const EmberErlangEvent *call)
                           && get_entry (self, self->depth - 1)->function == caller;
 
   if (call->kind == EMBER_ERLANG_CALL_WITH_DUMP)
-    adopt_dump (self, call->callers);
+    set_stack_from_dump (self, call->callers);
   else if (call->kind == EMBER_ERLANG_CALL_FROM && !is_ambiguous)
-    adopt_caller (self, caller);
+    set_stack_from_caller (self, caller);
   else if (!call->is_nested)
     leave_to (self, get_depth_below_top (self));
 }
@@ -424,7 +424,7 @@ ember_erlang_stacks_replay (EmberErlangStacks *self, guint32 thread, EmberErlang
   if (!self->is_paired)
     mark_nested_calls (self, events, n_events);
   apply_all (self, events, n_events);
-  forget_to (self, 0);
+  end_call_sites_and_pop (self, 0);
 
   if (ember_call_writer_get_depth (self->writer) > 0)
     ember_call_writer_touch (self->writer, self->time_ns);

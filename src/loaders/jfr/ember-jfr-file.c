@@ -31,22 +31,22 @@ typedef struct
   EmberJfrHeader header;
   guint64 offset;
   guint64 position; /* among the chunks */
-} Piece;
+} RawChunk;
 
 /* The buffer grows with the bytes that really come, whatever the header claims. */
 static gboolean
-copy_bytes (EmberReader *reader, Piece *piece)
+copy_bytes (EmberReader *reader, RawChunk *raw)
 {
-  for (gsize n_copied = 0; n_copied < piece->header.size;)
+  for (gsize n_copied = 0; n_copied < raw->header.size;)
     {
       gsize available = ember_reader_fill (reader, 1);
-      gsize step = MIN (available, piece->header.size - n_copied);
+      gsize step = MIN (available, raw->header.size - n_copied);
 
       if (step == 0)
         return FALSE;
 
-      ember_buffer_ensure (&piece->bytes, n_copied + step);
-      memcpy ((guint8 *) piece->bytes.data + n_copied, reader->next, step);
+      ember_buffer_ensure (&raw->bytes, n_copied + step);
+      memcpy ((guint8 *) raw->bytes.data + n_copied, reader->next, step);
       reader->next += step;
       n_copied += step;
     }
@@ -55,52 +55,52 @@ copy_bytes (EmberReader *reader, Piece *piece)
 }
 
 static gboolean
-read_piece (Walk *self, Piece *piece)
+read_raw_chunk (Walk *self, RawChunk *raw)
 {
   gsize available = ember_reader_fill (self->reader, EMBER_JFR_HEADER_SIZE);
   gboolean has_magic =
       memcmp (self->reader->next, EMBER_JFR_MAGIC, MIN (available, sizeof EMBER_JFR_MAGIC)) == 0;
-  const EmberJfrHeader *header = &piece->header;
+  const EmberJfrHeader *header = &raw->header;
 
   /* An unfinished chunk is followed by the events that its header does not cover yet. */
   if (available == 0 || (!has_magic && self->file.is_unfinished))
     return FALSE;
 
-  piece->offset = ember_reader_get_offset (self->reader);
-  piece->header = ember_jfr_header_parse (ember_cursor_over (self->reader->next, available));
+  raw->offset = ember_reader_get_offset (self->reader);
+  raw->header = ember_jfr_header_parse (ember_cursor_over (self->reader->next, available));
   if (!has_magic || header->size < EMBER_JFR_HEADER_SIZE || header->last_checkpoint == 0
-      || header->metadata == 0 || !copy_bytes (self->reader, piece))
+      || header->metadata == 0 || !copy_bytes (self->reader, raw))
     {
       self->file.damage =
-          (EmberDamage){ has_magic ? EMBER_DAMAGE_CUT_SHORT : EMBER_DAMAGE_GARBLED, piece->offset };
+          (EmberDamage){ has_magic ? EMBER_DAMAGE_CUT_SHORT : EMBER_DAMAGE_GARBLED, raw->offset };
       return FALSE;
     }
 
-  piece->position = self->n_taken++;
+  raw->position = self->n_taken++;
   self->file.is_unfinished = header->is_unfinished;
   return TRUE;
 }
 
 static gboolean
-take_piece (Walk *self, Piece *piece)
+take_raw_chunk (Walk *self, RawChunk *raw)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->reading);
 
-  self->is_drained = self->is_drained || !ember_job_poll (self->job) || !read_piece (self, piece);
+  self->is_drained = self->is_drained || !ember_job_poll (self->job) || !read_raw_chunk (self, raw);
   return !self->is_drained;
 }
 
 /* @chunk is NULL if it cannot be read. */
 static void
-hand_over (Walk *self, const Piece *piece, EmberJfrChunk *chunk, const EmberJfrRecords *records)
+hand_over (Walk *self, const RawChunk *raw, EmberJfrChunk *chunk, const EmberJfrRecords *records)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->handing_over);
 
-  while (self->file.n_chunks != piece->position)
+  while (self->file.n_chunks != raw->position)
     g_cond_wait (&self->turn_passed, &self->handing_over);
 
   if ((chunk == NULL || records->ends_early) && self->file.n_damaged++ == 0)
-    self->file.first_damaged = piece->offset;
+    self->file.first_damaged = raw->offset;
   if (chunk != NULL)
     self->func (chunk, records, self->user_data);
 
@@ -113,18 +113,18 @@ work (gsize item, guint worker, gpointer user_data)
 {
   Walk *self = user_data;
   g_auto (EmberJfrRecords) records = { 0 };
-  Piece piece = { 0 };
+  RawChunk raw = { 0 };
 
-  while (take_piece (self, &piece))
+  while (take_raw_chunk (self, &raw))
     {
-      g_autoptr (EmberJfrChunk) chunk = ember_jfr_chunk_new (piece.bytes.data, &piece.header, self->job);
+      g_autoptr (EmberJfrChunk) chunk = ember_jfr_chunk_new (raw.bytes.data, &raw.header, self->job);
 
       if (chunk != NULL)
         ember_jfr_records_find (&records, chunk, self->job);
-      hand_over (self, &piece, chunk, &records);
+      hand_over (self, &raw, chunk, &records);
     }
 
-  ember_buffer_clear (&piece.bytes);
+  ember_buffer_clear (&raw.bytes);
 }
 
 EmberJfrFile

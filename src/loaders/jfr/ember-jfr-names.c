@@ -39,16 +39,16 @@ typedef struct
   guint32 method; /* an index of `methods` */
   EmberStackId stack : 31;
   guint is_truncated : 1;
-} Made;
+} Converted;
 
 struct _EmberJfrNames
 {
   EmberBuilder *builder;
   EmberJfrTracks *tracks;
   EmberJfrChunk *chunk;
-  Made *made;      /* by entry */
-  GArray *methods; /* Method; the first is unused */
-  GArray *frames;  /* EmberFrameId, of the stack at hand */
+  Converted *converted; /* by entry */
+  GArray *methods;      /* Method; the first is unused */
+  GArray *frames;       /* EmberFrameId, of the stack at hand */
   GString *text;
 };
 
@@ -60,7 +60,7 @@ ember_jfr_names_new (EmberBuilder *builder, EmberJfrTracks *tracks, EmberJfrChun
   self->builder = builder;
   self->tracks = tracks;
   self->chunk = chunk;
-  self->made = g_new0 (Made, chunk->n_entries);
+  self->converted = g_new0 (Converted, chunk->n_entries);
   self->methods = g_array_new (FALSE, TRUE, sizeof (Method));
   g_array_set_size (self->methods, 1);
   self->frames = g_array_new (FALSE, FALSE, sizeof (EmberFrameId));
@@ -72,7 +72,7 @@ ember_jfr_names_new (EmberBuilder *builder, EmberJfrTracks *tracks, EmberJfrChun
 void
 ember_jfr_names_free (EmberJfrNames *self)
 {
-  g_free (self->made);
+  g_free (self->converted);
   g_array_unref (self->methods);
   g_array_unref (self->frames);
   g_string_free (self->text, TRUE);
@@ -183,15 +183,15 @@ read_method (EmberJfrNames *self, guint32 entry)
 static Method *
 get_method (EmberJfrNames *self, guint32 entry)
 {
-  if (self->made[entry].method == 0)
+  if (self->converted[entry].method == 0)
     {
       Method method = read_method (self, entry);
 
-      self->made[entry].method = self->methods->len;
+      self->converted[entry].method = self->methods->len;
       g_array_append_val (self->methods, method);
     }
 
-  return &g_array_index (self->methods, Method, self->made[entry].method);
+  return &g_array_index (self->methods, Method, self->converted[entry].method);
 }
 
 static EmberFrameId
@@ -261,16 +261,16 @@ make_stack (EmberJfrNames *self, guint32 entry, gboolean *is_truncated)
 EmberStackId
 ember_jfr_names_get_stack (EmberJfrNames *self, guint32 entry, gboolean *is_truncated)
 {
-  Made *made = &self->made[entry];
+  Converted *converted = &self->converted[entry];
 
-  if (made->stack == EMBER_STACK_EMPTY)
+  if (converted->stack == EMBER_STACK_EMPTY)
     {
-      made->stack = make_stack (self, entry, is_truncated);
-      made->is_truncated = *is_truncated;
+      converted->stack = make_stack (self, entry, is_truncated);
+      converted->is_truncated = *is_truncated;
     }
 
-  *is_truncated = made->is_truncated;
-  return made->stack;
+  *is_truncated = converted->is_truncated;
+  return converted->stack;
 }
 
 const char *
@@ -287,18 +287,18 @@ ember_jfr_names_get_thread_name (EmberJfrNames *self, guint32 entry)
 EmberJfrThread *
 ember_jfr_names_get_thread (EmberJfrNames *self, guint32 entry)
 {
-  Made *made = &self->made[entry];
+  Converted *converted = &self->converted[entry];
   EmberJfrObject thread;
 
-  if (made->thread != NULL)
-    return made->thread;
+  if (converted->thread != NULL)
+    return converted->thread;
 
   ember_jfr_chunk_open_entry (self->chunk, entry, &thread);
-  made->thread = ember_jfr_tracks_ensure_thread (
+  converted->thread = ember_jfr_tracks_ensure_thread (
       self->tracks, ember_jfr_object_get (&thread, EMBER_JFR_OS_THREAD_ID)->number,
       ember_jfr_object_get (&thread, EMBER_JFR_JAVA_THREAD_ID)->number,
       ember_jfr_names_get_thread_name (self, entry));
-  return made->thread;
+  return converted->thread;
 }
 
 /* As in source code: "byte[]" for "[B", and "java.lang.String[][]" for "[[Ljava/lang/String;". */
@@ -327,16 +327,16 @@ append_type (GString *text, const char *name)
 const EmberLabels *
 ember_jfr_names_get_class (EmberJfrNames *self, guint32 entry, EmberLabelWriter *writer)
 {
-  Made *made = &self->made[entry];
+  Converted *converted = &self->converted[entry];
 
-  if (made->labels != NULL)
-    return made->labels;
+  if (converted->labels != NULL)
+    return converted->labels;
 
   g_string_truncate (self->text, 0);
   append_type (self->text, get_class_name (self, entry));
   if (self->text->len > 0)
     ember_label_writer_add (writer, "class", -1, self->text->str, (gssize) self->text->len);
 
-  made->labels = ember_label_writer_finish (writer);
-  return made->labels;
+  converted->labels = ember_label_writer_finish (writer);
+  return converted->labels;
 }

@@ -78,17 +78,17 @@ typedef struct
 {
   EmberTrie keys;
   GArray *ids; /* guint32, by node */
-} Known;
+} IdCache;
 
 static void
-known_init (Known *self)
+id_cache_init (IdCache *self)
 {
   ember_trie_init (&self->keys);
   self->ids = g_array_new (FALSE, FALSE, sizeof (guint32));
 }
 
 static void
-known_clear (Known *self)
+id_cache_clear (IdCache *self)
 {
   ember_trie_clear (&self->keys);
   g_array_unref (self->ids);
@@ -96,7 +96,7 @@ known_clear (Known *self)
 
 /* The id is EMBER_NONE at first. */
 static guint32 *
-known_ensure (Known *self, guint32 high, guint32 low)
+id_cache_ensure (IdCache *self, guint32 high, guint32 low)
 {
   guint32 index = ember_trie_ensure (&self->keys, 0, (guint64) high << 32 | low) - 1;
 
@@ -135,13 +135,13 @@ ember_trace_write_markers (const EmberTrace *self, EmberBuilder *builder, const 
 {
   g_autoptr (EmberMarkerPairs) pairs = ember_marker_pairs_new (builder);
   gint64 last_ns = self->extent.last_call_ns;
-  Known tracks;
+  IdCache tracks;
 
-  known_init (&tracks);
+  id_cache_init (&tracks);
   for (guint i = 0; i < self->markers->len; i++)
     {
       const EmberTraceMarker *marker = &g_array_index (self->markers, EmberTraceMarker, i);
-      guint32 *track = known_ensure (&tracks, marker->thread, marker->kind);
+      guint32 *track = id_cache_ensure (&tracks, marker->thread, marker->kind);
       EmberStringId name = ember_trace_add_string (self, builder, marker->name);
 
       if (marker->time_ns == 0 && self->hides_time_zero)
@@ -163,20 +163,20 @@ ember_trace_write_markers (const EmberTrace *self, EmberBuilder *builder, const 
     }
 
   ember_marker_pairs_finish (pairs, last_ns);
-  known_clear (&tracks);
+  id_cache_clear (&tracks);
 }
 
 void
 ember_trace_write_counters (const EmberTrace *self, EmberBuilder *builder, const EmberStringId *process_names)
 {
-  Known counters;
+  IdCache counters;
 
-  known_init (&counters);
+  id_cache_init (&counters);
   for (guint i = 0; i < self->values->len; i++)
     {
       const EmberTraceValue *value = &g_array_index (self->values, EmberTraceValue, i);
       const EmberTraceThread *thread = ember_trace_get_thread (self, value->thread);
-      guint32 *counter = known_ensure (&counters, thread->pid, value->name);
+      guint32 *counter = id_cache_ensure (&counters, thread->pid, value->name);
 
       if (*counter == EMBER_NONE)
         {
@@ -190,7 +190,7 @@ ember_trace_write_counters (const EmberTrace *self, EmberBuilder *builder, const
         ember_builder_add_counter_value (builder, *counter, value->time_ns, value->value);
     }
 
-  known_clear (&counters);
+  id_cache_clear (&counters);
 }
 
 void

@@ -22,13 +22,12 @@ typedef struct
   guint count;
 } Part;
 
-/* A stream of a trace. */
 typedef struct
 {
   const bt_port_output *port;
   const char *trace_name;
   guint32 number;
-} Outlet;
+} Stream;
 
 static void
 prepare_process (void)
@@ -47,7 +46,7 @@ prepare_process (void)
 /* FALSE with the library's error pending. */
 static gboolean
 add_source (bt_graph *graph, const bt_component_class_source *source_class, const char *folder,
-            const char *name, GArray *outlets)
+            const char *name, GArray *streams)
 {
   bt_value *parameters = bt_value_map_create ();
   const bt_component_source *source = NULL;
@@ -63,10 +62,10 @@ add_source (bt_graph *graph, const bt_component_class_source *source_class, cons
 
   for (guint64 i = 0; source != NULL && i < bt_component_source_get_output_port_count (source); i++)
     {
-      Outlet outlet = { bt_component_source_borrow_output_port_by_index_const (source, i), name,
-                        outlets->len };
+      Stream stream = { bt_component_source_borrow_output_port_by_index_const (source, i), name,
+                        streams->len };
 
-      g_array_append_val (outlets, outlet);
+      g_array_append_val (streams, stream);
     }
 
   bt_value_put_ref (parameters);
@@ -78,11 +77,11 @@ static bt_component_class_initialize_method_status
 sink_initialize_cb (bt_self_component_sink *sink, bt_self_component_sink_configuration *configuration,
                     const bt_value *parameters, void *user_data)
 {
-  const GArray *outlets = user_data;
+  const GArray *streams = user_data;
 
   bt_self_component_set_data (bt_self_component_sink_as_self_component (sink), user_data);
 
-  for (guint i = 0; i < outlets->len; i++)
+  for (guint i = 0; i < streams->len; i++)
     {
       g_autofree char *name = g_strdup_printf ("%u", i);
 
@@ -97,20 +96,20 @@ sink_initialize_cb (bt_self_component_sink *sink, bt_self_component_sink_configu
 static bt_component_class_sink_consume_method_status
 sink_consume_cb (bt_self_component_sink *sink)
 {
-  const GArray *outlets = bt_self_component_get_data (bt_self_component_sink_as_self_component (sink));
+  const GArray *streams = bt_self_component_get_data (bt_self_component_sink_as_self_component (sink));
   g_autoptr (EmberMerge) merge = ember_merge_new ();
 
-  for (guint i = 0; i < outlets->len; i++)
+  for (guint i = 0; i < streams->len; i++)
     {
-      const Outlet *outlet = &g_array_index (outlets, Outlet, i);
+      const Stream *stream = &g_array_index (streams, Stream, i);
       bt_message_iterator *iterator;
 
       if (bt_message_iterator_create_from_sink_component (
               sink, bt_self_component_sink_borrow_input_port_by_index (sink, i), &iterator)
           == BT_MESSAGE_ITERATOR_CREATE_FROM_SINK_COMPONENT_STATUS_OK)
-        ember_merge_add (merge, iterator, outlet->number, outlet->trace_name);
+        ember_merge_add (merge, iterator, stream->number, stream->trace_name);
       else
-        ember_decoder_write_fault (outlet->trace_name);
+        ember_decoder_write_fault (stream->trace_name);
     }
 
   ember_merge_run (merge);
@@ -118,7 +117,7 @@ sink_consume_cb (bt_self_component_sink *sink)
 }
 
 static gboolean
-run_sink (bt_graph *graph, GArray *outlets)
+run_sink (bt_graph *graph, GArray *streams)
 {
   bt_component_class_sink *sink_class = bt_component_class_sink_create ("emberline", sink_consume_cb);
   const bt_component_sink *sink;
@@ -126,12 +125,12 @@ run_sink (bt_graph *graph, GArray *outlets)
 
   bt_component_class_sink_set_initialize_method (sink_class, sink_initialize_cb);
   is_ready = bt_graph_add_sink_component_with_initialize_method_data (graph, sink_class, "sink", NULL,
-                                                                      outlets, BT_LOGGING_LEVEL_NONE, &sink)
+                                                                      streams, BT_LOGGING_LEVEL_NONE, &sink)
              == BT_GRAPH_ADD_COMPONENT_STATUS_OK;
   bt_component_class_sink_put_ref (sink_class);
 
-  for (guint i = 0; i < outlets->len && is_ready; i++)
-    is_ready = bt_graph_connect_ports (graph, g_array_index (outlets, Outlet, i).port,
+  for (guint i = 0; i < streams->len && is_ready; i++)
+    is_ready = bt_graph_connect_ports (graph, g_array_index (streams, Stream, i).port,
                                        bt_component_sink_borrow_input_port_by_index_const (sink, i), NULL)
                == BT_GRAPH_CONNECT_PORTS_STATUS_OK;
 
@@ -152,39 +151,39 @@ report_unopened (Part part, const char *name)
 static gboolean
 can_open (const bt_component_class_source *source_class, Part part, const char *folder, const char *name)
 {
-  g_autoptr (GArray) outlets = g_array_new (FALSE, FALSE, sizeof (Outlet));
+  g_autoptr (GArray) streams = g_array_new (FALSE, FALSE, sizeof (Stream));
   bt_graph *graph = bt_graph_create (MIP_VERSION);
 
-  if (!add_source (graph, source_class, folder, name, outlets))
+  if (!add_source (graph, source_class, folder, name, streams))
     report_unopened (part, name);
   bt_graph_put_ref (graph);
 
-  return outlets->len > 0;
+  return streams->len > 0;
 }
 
 static void
-keep_part (GArray *outlets, Part part)
+keep_part (GArray *streams, Part part)
 {
   guint n_kept = 0;
 
-  for (guint i = part.index; i < outlets->len; i += part.count)
-    g_array_index (outlets, Outlet, n_kept++) = g_array_index (outlets, Outlet, i);
-  g_array_set_size (outlets, n_kept);
+  for (guint i = part.index; i < streams->len; i += part.count)
+    g_array_index (streams, Stream, n_kept++) = g_array_index (streams, Stream, i);
+  g_array_set_size (streams, n_kept);
 }
 
 static void
 decode (const bt_component_class_source *source_class, Part part, char **arguments, int n_arguments)
 {
-  g_autoptr (GArray) outlets = g_array_new (FALSE, FALSE, sizeof (Outlet));
+  g_autoptr (GArray) streams = g_array_new (FALSE, FALSE, sizeof (Stream));
   bt_graph *graph = bt_graph_create (MIP_VERSION);
 
   for (int i = 0; i + 1 < n_arguments; i += 2)
     if ((n_arguments == 2 || can_open (source_class, part, arguments[i], arguments[i + 1]))
-        && !add_source (graph, source_class, arguments[i], arguments[i + 1], outlets))
+        && !add_source (graph, source_class, arguments[i], arguments[i + 1], streams))
       report_unopened (part, arguments[i + 1]);
 
-  keep_part (outlets, part);
-  if (outlets->len > 0 && !run_sink (graph, outlets))
+  keep_part (streams, part);
+  if (streams->len > 0 && !run_sink (graph, streams))
     ember_decoder_write_fault ("libbabeltrace2");
 
   bt_graph_put_ref (graph);
