@@ -206,8 +206,9 @@ ember_row_report_note_left_out (EmberCli *cli, guint n_left_out)
                           n_left_out);
 }
 
-/* The sorted rows of a long table lie all over memory, and so do their names. */
-static void
+/* The sorted rows of a long table lie all over memory, and so do their names. GCC drops a call of a function
+ * that only prefetches, unless it is inlined. */
+G_ALWAYS_INLINE static inline void
 prefetch_next_lines (const EmberListing *listing, guint line)
 {
   const EmberTableRow *rows = listing->table->rows;

@@ -15,7 +15,7 @@ test_window (void)
   g_assert_cmpstr (G_OBJECT_TYPE_NAME (gdk_display_get_default ()), ==, "GdkWaylandDisplay");
   gtk_window_present (GTK_WINDOW (window));
   ember_window_open (window, (const char *[]){ ember_test_get_source ("../data/sample/chain.txt"), NULL });
-  ember_ui_wait_until (ember_ui_find_text (window, "wait_for_image waits") != NULL);
+  ember_ui_wait_until (ember_ui_find_text (window, "Longest waits") != NULL);
 
   ember_view_set_range (view, (EmberRange){ 0, 10000000 });
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)

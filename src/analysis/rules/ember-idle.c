@@ -2,6 +2,7 @@
 
 #include "ember-idle.h"
 
+#include "ember-parallel.h"
 #include "ember-place.h"
 #include "ember-row-weigher.h"
 #include "ember-traits.h"
@@ -135,10 +136,8 @@ typedef struct
 } Activity;
 
 static void
-add_row (const Finder *self, Activity *activity, EmberStackId stack, const EmberWeight *weight)
+add_wait (const Finder *self, Activity *activity, EmberStackId stack, const EmberWeight *weight)
 {
-  activity->only_stack = activity->n_rows++ == 0 || activity->only_stack == stack ? stack : EMBER_NONE;
-
   for (guint state = 0; state < EMBER_N_STATES; state++)
     if (self->idle->states[stack] & 1U << state)
       activity->idle += weight->by_state[state];
@@ -151,37 +150,71 @@ add_row (const Finder *self, Activity *activity, EmberStackId stack, const Ember
       activity->busy += weight->by_state[state];
 }
 
-static void
-add_track (const Finder *self, Activity *activity, const EmberTrack *track)
+static Activity
+add_track (const Finder *self, Activity activity, const EmberTrack *track)
 {
   const EmberEpoch *epoch = track->epochs;
   double enough = G_MAXDOUBLE;
-  EmberRowWeigher weigher;
+  EmberWeight total = { 0 };
+  EmberRowWeigher weigher, of_work;
 
   if (!ember_row_weigher_init (&weigher, track, self->metric, EMBER_CPU_ANY))
-    return;
+    return activity;
 
+  of_work = weigher;
+  of_work.uncounted |= 1U << EMBER_STATE_WAIT_CPU;
   if (track->kind == EMBER_TRACK_CALLS)
     enough = BUSY_SHARE
              * ((double) ember_track_get_time (track, track->n_rows - 1) - ember_track_get_time (track, 0));
 
-  for (gsize row = 0; row < track->n_rows && activity->busy <= enough; row++)
+  for (gsize row = 0; row < track->n_rows && activity.busy <= enough; row++)
     {
       gint64 time_ns = ember_track_step_time (track, &epoch, row);
       gint64 next_ns = row + 1 < track->n_rows ? ember_track_step_time (track, &epoch, row + 1) : time_ns;
       EmberStackId stack = ember_row_get_stack (track->rows[row]);
-      EmberWeight weight = { 0 };
+      EmberState state = ember_row_get_state (track->rows[row]);
+      gint64 blocked_before = total.by_state[EMBER_STATE_BLOCKED];
+      gint64 work =
+          ember_row_weigher_weigh (&of_work, of_work.source.kind, row, state, next_ns - time_ns, &total);
 
-      ember_row_weigher_weigh (&weigher, weigher.source.kind, row, ember_row_get_state (track->rows[row]),
-                               next_ns - time_ns, &weight);
-      if (stack != EMBER_STACK_EMPTY)
-        add_row (self, activity, stack, &weight);
-      if (weight.by_state[EMBER_STATE_BLOCKED] > 0 && next_ns - time_ns > activity->longest_ns)
+      if (next_ns - time_ns > activity.longest_ns && total.by_state[EMBER_STATE_BLOCKED] > blocked_before)
         {
-          activity->longest_stack = stack;
-          activity->longest_ns = next_ns - time_ns;
+          activity.longest_stack = stack;
+          activity.longest_ns = next_ns - time_ns;
+        }
+      if (stack == EMBER_STACK_EMPTY)
+        continue;
+
+      activity.only_stack = activity.n_rows++ == 0 || activity.only_stack == stack ? stack : EMBER_NONE;
+      if (self->idle->sleeper_states[stack] == 0)
+        activity.busy += (double) work;
+      else
+        {
+          EmberWeight weight = { 0 };
+
+          ember_row_weigher_weigh (&weigher, weigher.source.kind, row, state, next_ns - time_ns, &weight);
+          add_wait (self, &activity, stack, &weight);
         }
     }
+
+  return activity;
+}
+
+typedef struct
+{
+  const Finder *finder;
+  Activity *activities; /* by thread */
+} Survey;
+
+static void
+survey_thread (gsize item, guint worker, gpointer user_data)
+{
+  const Survey *survey = user_data;
+  const EmberProfile *profile = survey->finder->profile;
+  const EmberThread *thread = &profile->threads[item];
+
+  for (guint32 i = thread->first_track; i < thread->first_track + thread->n_tracks; i++)
+    survey->activities[item] = add_track (survey->finder, survey->activities[item], &profile->tracks[i]);
 }
 
 /* A sampler that sees neither states nor native calls shows a sleeping thread on one line of its outermost
@@ -221,8 +254,8 @@ find_sleepers (Finder *self)
   g_autofree Activity *activities = g_new0 (Activity, profile->n_threads);
   double work = 0;
 
-  for (guint32 i = 0; i < profile->n_tracks; i++)
-    add_track (self, &activities[profile->tracks[i].thread], &profile->tracks[i]);
+  ember_parallel_run (ember_parallel_get_width_for_rows (profile->n_threads, profile->n_rows),
+                      profile->n_threads, survey_thread, &(Survey){ self, activities });
 
   for (guint32 i = 0; i < profile->n_threads; i++)
     {

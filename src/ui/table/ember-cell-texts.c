@@ -2,7 +2,7 @@
 
 #include "ember-cell-texts.h"
 
-#define MAX_LAYOUTS 4096
+#define MAX_LAYOUTS 2048
 
 struct _EmberCellTexts
 {
@@ -30,6 +30,12 @@ ember_cell_texts_free (EmberCellTexts *self)
   g_free (self);
 }
 
+void
+ember_cell_texts_clear (EmberCellTexts *self)
+{
+  g_hash_table_remove_all (self->layouts);
+}
+
 /* A layout follows its widget's font by itself. */
 PangoLayout *
 ember_cell_texts_get (EmberCellTexts *self, const char *text, int room_px, PangoEllipsizeMode ellipsis)
@@ -41,7 +47,7 @@ ember_cell_texts_get (EmberCellTexts *self, const char *text, int room_px, Pango
     return layout;
 
   if (g_hash_table_size (self->layouts) == MAX_LAYOUTS)
-    g_hash_table_remove_all (self->layouts);
+    ember_cell_texts_clear (self);
 
   layout = gtk_widget_create_pango_layout (self->widget, text);
   pango_layout_set_auto_dir (layout, FALSE);

@@ -12,6 +12,7 @@ typedef struct _EmberCellTexts EmberCellTexts;
 /* In the font of @widget, which it borrows. */
 EmberCellTexts *ember_cell_texts_new (GtkWidget *widget);
 void ember_cell_texts_free (EmberCellTexts *self);
+void ember_cell_texts_clear (EmberCellTexts *self);
 
 /* The layout is borrowed until the next call. It is cut to @room_px; without an @ellipsis it is a figure,
  * whose digits have one width. */

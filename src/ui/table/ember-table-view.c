@@ -148,7 +148,10 @@ ember_table_view_show (EmberTableView *self, EmberListing *listing, const EmberC
   update_adjustment (self, get_page_height (self, gtk_widget_get_height (GTK_WIDGET (self))));
   ember_table_view_refresh (self);
   if (listing == NULL)
-    return;
+    {
+      ember_cell_texts_clear (self->texts);
+      return;
+    }
 
   memcpy (self->wishes, wishes, sizeof self->wishes);
   for (const EmberColumn *column = ember_columns_for_people; *column != EMBER_COLUMN_NONE; column++)
