@@ -91,6 +91,9 @@ ember_track_find_row (const EmberTrack *self, gint64 time_ns)
     {
       gsize middle = low + (high - low) / 2;
 
+      /* A chart searches once for each pixel, and most steps in a long track miss the cache. */
+      __builtin_prefetch (&self->rows[low + (middle - low) / 2]);
+      __builtin_prefetch (&self->rows[middle + (high - middle) / 2]);
       if (self->rows[middle].time_low < time_low)
         low = middle + 1;
       else
