@@ -141,7 +141,7 @@ replace_flaw (Mender *self, gsize start, const char *lead)
 
   is_one_value = flaw.is_one_string && *lead == '\0';
   if (!is_one_value || !escape_bare_quotes (self, flaw.end))
-    g_string_append (g_string_append (self->output, lead), PLACEHOLDER);
+    g_string_append_printf (self->output, "%s" PLACEHOLDER, lead);
 
   add_mend (self,
             flaw.hides_nesting ? EMBER_JSON_MEND_NESTING
