@@ -58,6 +58,12 @@ def read_figures(command: Command) -> dict[str, float]:
     return {name: float(value) for name, value in map(str.split, lines)}
 
 
+def read_medians(*commands: Command) -> list[dict[str, float]]:
+    """The median of each figure of each command. They run in turn, so that a slow minute slows them all."""
+    rounds = [[read_figures(command) for command in commands] for _ in range(MIN_ROUNDS)]
+    return [{name: statistics.median(run[name] for run in runs) for name in runs[0]} for runs in zip(*rounds)]
+
+
 def measure_peak_bytes(command: Command) -> int:
     """The most memory that the command has at once."""
     with tempfile.NamedTemporaryFile("r") as report:

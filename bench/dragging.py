@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import inputs
-from commands import BUILD, ROOT, Unavailable, read_figures, say
+from commands import BUILD, ROOT, Command, Unavailable, read_figures, read_medians, say
 from recorded import count_uftrace_events, keep_one_uftrace_thread, multiply_uftrace
 from report import Row, at_least, at_most, format_events, format_ms
 
@@ -30,10 +30,9 @@ def run_ranges(path: Path, *counts: str) -> dict[str, float]:
     return read_figures([BUILD / "bench/bench-ranges", path, *counts])
 
 
-def run_window(path: Path, *scenes: str, renderer: str = "cairo") -> dict[str, float]:
-    say(f"  window on {path}")
-    return read_figures([ROOT / "tests/ui/run-headless", "env", f"GSK_RENDERER={renderer}",
-                         BUILD / "bench/bench-window", path, *scenes])
+def play(path: Path, *scenes: str, renderer: str = "cairo") -> Command:
+    return [ROOT / "tests/ui/run-headless", "env", f"GSK_RENDERER={renderer}", BUILD / "bench/bench-window",
+            path, *scenes]
 
 
 def compare(what: str, one_ms: float, other_ms: float) -> Row:
@@ -119,10 +118,12 @@ def measure_one_thread(quick: bool) -> list[Row]:
 def measure_window(quick: bool) -> list[Row]:
     source = inputs.UFTRACE_10M if quick else inputs.UFTRACE_100M
     label = format_events(source.size)
-    small, large = run_window(inputs.UFTRACE_1M.get(), "pan", "zoom"), run_window(source.get())
-    android = run_window((inputs.ANDROID.tenth() if quick else inputs.ANDROID).get(), "repaint", "sweep")
-    system = run_window((inputs.PERFETTO.tenth() if quick else inputs.PERFETTO).get(), "repaint", "drag")
-    with_gl = run_window(inputs.UFTRACE_10M.get(), "repaint", "drag", renderer="gl")
+    small, large, android, system = read_medians(
+        play(inputs.UFTRACE_1M.get(), "pan", "zoom"),
+        play(source.get(), "repaint", "drag", "pan", "zoom"),
+        play((inputs.ANDROID.tenth() if quick else inputs.ANDROID).get(), "repaint", "sweep"),
+        play((inputs.PERFETTO.tenth() if quick else inputs.PERFETTO).get(), "repaint", "drag"))
+    with_gl = read_figures(play(inputs.UFTRACE_10M.get(), "repaint", "drag", renderer="gl"))
 
     return [
         judge_drag(f"{label} events", large),
@@ -142,9 +143,9 @@ def measure_deep_drag(quick: bool) -> list[Row]:
     if not DEEP_TRACE.exists():
         raise Unavailable(f"there is no {DEEP_TRACE}; set EMBER_BENCH_DEEP_TRACE")
 
-    return [judge_drag(f"{DEEP_TRACE.name}, {renderer}",
-                       run_window(DEEP_TRACE, "repaint", "drag", renderer=renderer))
-            for renderer in ["cairo", "gl"]]
+    (in_software,) = read_medians(play(DEEP_TRACE, "repaint", "drag"))
+    with_gl = read_figures(play(DEEP_TRACE, "repaint", "drag", renderer="gl"))
+    return [judge_drag(DEEP_TRACE.name, in_software), judge_drag(f"{DEEP_TRACE.name}, GL renderer", with_gl)]
 
 
 def measure_launch(quick: bool) -> list[Row]:
@@ -161,7 +162,7 @@ def measure_billion(quick: bool) -> list[Row]:
         multiply_uftrace(path, original, 10)
         label = f"{format_events(count_uftrace_events(path))} events"
         rows = describe_ranges(path, run_ranges(path, *BILLION_RANGES), True)
-        window = run_window(path, "drag")
+        window = read_figures(play(path, "drag"))
 
     return rows + [describe_opening(label, window),
                    compare(f"{label}: timeline drag, median and p95",

@@ -1,26 +1,16 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Measures following waits, with bench-waits."""
 
-import statistics
-
 import inputs
-from commands import BUILD, MIN_ROUNDS, read_figures, say
+from commands import BUILD, read_medians
 from dragging import compare, judge_ratio
-from inputs import Input
 from report import Row, at_most
-
-
-def run_waits(source: Input) -> dict[str, float]:
-    """The median of each figure."""
-    path = source.get()
-    say(f"  waits of {path}")
-    rounds = [read_figures([BUILD / "bench/bench-waits", path]) for _ in range(MIN_ROUNDS)]
-    return {name: statistics.median(figures[name] for figures in rounds) for name in rounds[0]}
 
 
 def measure(quick: bool) -> list[Row]:
     source, chain = (each.tenth() if quick else each for each in (inputs.PERFETTO, inputs.CHAIN))
-    trace, long, short = run_waits(source), run_waits(chain), run_waits(chain.tenth())
+    trace, long, short = read_medians(*([BUILD / "bench/bench-waits", each.get()]
+                                        for each in (source, chain, chain.tenth())))
     label = f"Perfetto, {source.describe()}"
     chains = f"A chain of {chain.size:,} threads, of {chain.tenth().size:,}"
 

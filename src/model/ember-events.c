@@ -13,6 +13,9 @@ find_time (gconstpointer items, gsize n_items, gsize size, gint64 time_ns)
     {
       gsize middle = low + (high - low) / 2;
 
+      /* Most steps in a long table miss the cache. */
+      __builtin_prefetch ((const char *) items + (low + (middle - low) / 2) * size);
+      __builtin_prefetch ((const char *) items + (middle + (high - middle) / 2) * size);
       if (*(const gint64 *) (gconstpointer) ((const char *) items + middle * size) < time_ns)
         low = middle + 1;
       else
