@@ -15,8 +15,8 @@ def measure(quick: bool) -> list[Row]:
 
     for name, label, count in CROWDS:
         count //= 10 if quick else 1
-        large, small = read_medians(*([BUILD / "bench/bench-lanes", name, str(size)]
-                                      for size in (count, count // 100)))
+        large, small = read_medians([BUILD / "bench/bench-lanes", name, str(count)],
+                                    [BUILD / "bench/bench-lanes", name, str(count // 100)])
         rows += [judge_ratio(f"Drawing the lanes: {count:,} {label}, a hundredth",
                              large["draw_median_ms"], small["draw_median_ms"], 3),
                  compare("The first drawing of those, with its indexes",

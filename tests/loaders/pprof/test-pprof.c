@@ -195,7 +195,7 @@ load_dropping (const char *drop, const char *keep)
 
   put (file, STRING, drop, strlen (drop));
   put (file, STRING, keep, strlen (keep));
-  g_string_append_len (file, (const char[]){ INTEGER (DROP_FRAMES, 9), INTEGER (KEEP_FRAMES, 10) }, 4);
+  g_string_append_len (file, ((const char[]){ INTEGER (DROP_FRAMES, 9), INTEGER (KEEP_FRAMES, 10) }), 4);
   PUT (file, SAMPLE, BYTES (1, 3), 50, 50, 60, BYTES (2, 2), 1, 1);
 
   return ember_test_load_data (file->str, file->len);
