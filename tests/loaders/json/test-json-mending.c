@@ -164,7 +164,8 @@ test_any_byte (gconstpointer document)
       g_autofree char *changed =
           g_strdup_printf ("%.*s%s%s", (int) (i / 3), text, replacements[i % 3], text + i / 3 + 1);
       g_autoptr (JsonNode) valid = json_from_string (changed, NULL);
-      gboolean is_valid = valid != NULL || strstr (changed, ",]") != NULL; /* as some writers have it */
+      /* Some writers leave a last comma, or a leading zero. */
+      gboolean is_valid = valid != NULL || g_regex_match_simple (",\\]|[\\[,:]0[0-9]", changed, 0, 0);
       g_autoptr (GError) error = NULL;
       g_autoptr (EmberProfile) profile = !is_valid ? ember_test_try_load_data (changed, -1, &error) : NULL;
       g_autofree char *folded = profile != NULL ? fold_samples (profile) : NULL;
