@@ -80,6 +80,16 @@ test_long_task (void)
 }
 
 static void
+test_uncaught_time (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_profile_from_script ("0+[unknown] 400- 400+parse 1000-");
+
+  assert_overview (profile, "",
+                   "time: parse accounts for 60.0% (600 ns).\n"
+                   "unreliable: 40.0% was recorded without a stack, so the cause may have no name here.\n");
+}
+
+static void
 test_without_stacks (void)
 {
   g_autoptr (EmberProfile) profile =
@@ -218,5 +228,6 @@ main (int argc, char **argv)
   g_test_add_func ("/overview/links", test_links);
   g_test_add_func ("/overview/comparison", test_comparison);
   g_test_add_func ("/overview/long-task", test_long_task);
+  g_test_add_func ("/overview/uncaught-time", test_uncaught_time);
   return g_test_run ();
 }

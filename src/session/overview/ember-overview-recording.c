@@ -30,6 +30,17 @@ has_unnamed_frames (const EmberProfile *profile)
   return FALSE;
 }
 
+/* Loaders put "[unknown]" in place of a missing stack, as for a wait that the recorder did not catch. */
+static gboolean
+stands_for_no_stack (const EmberCallgraph *graph, guint32 id)
+{
+  const EmberNode *node = &graph->nodes[id];
+
+  return graph->profile->frames[node->frame].category == EMBER_CATEGORY_NOT_CODE
+         || (node->depth == graph->group_depth + 1
+             && g_str_equal (ember_callgraph_get_name (graph, id), "[unknown]"));
+}
+
 static gint64
 weigh_stackless (const EmberCallgraph *graph)
 {
@@ -37,8 +48,7 @@ weigh_stackless (const EmberCallgraph *graph)
   gint64 weight = 0;
 
   for (guint32 id = 1; id < graph->n_nodes; id++)
-    if (graph->profile->frames[graph->nodes[id].frame].category == EMBER_CATEGORY_NOT_CODE
-        && (traits[graph->nodes[id].frame].traits & EMBER_TRAIT_UNNAMED))
+    if ((traits[graph->nodes[id].frame].traits & EMBER_TRAIT_UNNAMED) && stands_for_no_stack (graph, id))
       weight += ember_callgraph_get_self (graph, id);
 
   return weight;
