@@ -95,11 +95,11 @@ ember_application_open (GApplication *application, GFile **files, int n_files, c
 {
   for (int i = 0; i < n_files; i++)
     {
-      g_autoptr (EmberRequest) request = ember_request_new ();
+      g_autofree char *location = ember_file_dup_location (files[i]);
+      EmberWindow *window = ensure_empty_window (application);
 
-      request->files = g_new0 (char *, 2);
-      request->files[0] = ember_file_dup_location (files[i]);
-      open_in_window (application, request);
+      ember_window_open (window, (const char *[]){ location, NULL });
+      gtk_window_present (GTK_WINDOW (window));
     }
 }
 
