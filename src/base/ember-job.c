@@ -7,7 +7,7 @@
 
 #include "ember-memory.h"
 
-/* Asking the kernel for our size takes some microseconds, so small steps share one answer. */
+/* Asking the kernel for the process's size takes some microseconds, so small steps share one answer. */
 #define MEASURE_INTERVAL_US 10000
 #define MEASURE_ABOVE_BYTES (4U << 20)
 
@@ -144,14 +144,19 @@ ember_job_take_error (EmberJob *self, GError *error)
 void
 ember_job_fail (EmberJob *self, EmberError code, const char *format, ...)
 {
+  g_autofree char *message = NULL;
+  GError *error = NULL;
   va_list args;
 
   if (self == NULL || self->error != NULL)
     return;
 
   va_start (args, format);
-  ember_job_take_error (self, g_error_new_valist (EMBER_ERROR, code, format, args));
+  message = g_strdup_vprintf (format, args);
   va_end (args);
+
+  ember_fail (&error, code, "%s", message);
+  ember_job_take_error (self, error);
 }
 
 gboolean

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* A job is one piece of long work as its owner sees it: progress, cancellation, a memory budget, and the
- * first error. Code deep in a loop records a failure here and winds down; the function that began the work
+ * first error. Code deep in a loop records a failure here and returns early; the function that began the work
  * reports it. All functions are thread-safe and accept NULL, which is a job that nobody watches. */
 
 #pragma once

@@ -61,7 +61,5 @@ ember_memory_get_default_budget (void)
 void
 ember_memory_release (void)
 {
-#ifdef __GLIBC__
   malloc_trim (0);
-#endif
 }

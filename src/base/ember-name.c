@@ -4,45 +4,10 @@
 
 #include <string.h>
 
+#include "ember-name-parts.h"
 #include "ember-path.h"
 
 #define RUST_HASH_DIGITS 16
-#define ANONYMOUS_NAMESPACE "(anonymous namespace)::"
-
-/* The name without its arguments, and where its parts begin. */
-typedef struct
-{
-  GString *text;
-  GArray *starts; /* gsize */
-} Parts;
-
-static gsize
-get_start (const Parts *self, guint from_end)
-{
-  return from_end < self->starts->len ? g_array_index (self->starts, gsize, self->starts->len - 1 - from_end)
-                                      : 0;
-}
-
-static gboolean
-is_at_part_start (const Parts *self)
-{
-  return self->text->len == get_start (self, 0);
-}
-
-/* Past the bracket that closes the one at @open; @end if none does. */
-static const char *
-skip_brackets (const char *open, const char *end)
-{
-  guint depth = 0;
-
-  for (const char *c = open; c < end; c++)
-    if (strchr ("<([{", *c) != NULL)
-      depth++;
-    else if (strchr (">)]}", *c) != NULL && c[-1] != '-' && --depth == 0)
-      return c + 1;
-
-  return end;
-}
 
 /* Where a last " (db.py)" begins, which says where the function is or which value of a label it has; else the
  * end. */
@@ -66,148 +31,15 @@ find_home (const char *name)
   return end;
 }
 
-/* Its length, or 0. What follows a dot can also be a version, or say how the compiler cloned the function. */
-static gsize
-measure_separator (const char *c, const char *end)
-{
-  static const char *const clones[] = { ".cold",     ".isra",       ".part", ".constprop", ".llvm",
-                                        ".lto_priv", ".localalias", ".so",   "..." };
-
-  /* In Java's maps for perf, a class's closing ";" has often become a third colon. */
-  if (c + 3 < end && g_str_has_prefix (c, ":::"))
-    return 3;
-  if (c + 2 < end && c[0] == ':' && c[1] == ':')
-    return 2;
-  /* Java's nested class, unless its name says nothing. */
-  if (*c == '$' && c + 1 < end && c[-1] != '$' && g_ascii_isupper (c[1]))
-    return !g_str_has_prefix (c, "$Companion") && !g_str_has_prefix (c, "$DefaultImpls")
-           && !g_str_has_prefix (c, "$Lambda") && memchr (c, '.', end - c) != NULL;
-  if (c + 1 == end || strchr (".#/:", *c) == NULL || g_ascii_isdigit (c[1]) || strchr (" .", c[1]) != NULL)
-    return 0;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (clones); i++)
-    if (g_str_has_prefix (c, clones[i]) && !g_ascii_isalnum (c[strlen (clones[i])])
-        && c[strlen (clones[i])] != '_')
-      return 0;
-
-  return 1;
-}
-
-/* The signs or the words that follow "operator". */
-static const char *
-skip_operator (const char *c, const char *end)
-{
-  if (g_str_has_prefix (c, "()"))
-    return c + 2;
-
-  return MIN (end, c + (*c == ' ' ? strcspn (c, "(<") : strspn (c, "+-*/%^&|~!=<>,[]")));
-}
-
-/* A space ends a return type, or begins "const" and its like. Anything else is a sentence, and no name of
- * code. */
-static gboolean
-take_space (Parts *self, const char **c, const char *end)
-{
-  if ((*c)[-1] == ')')
-    *c = g_str_has_prefix (*c, " const::") ? *c + strlen (" const") : end;
-  else if ((*c)[1] == '<')
-    ++*c;
-  else if (memchr (*c, '(', end - *c) != NULL && (strstr (*c, "::") != NULL || strchr (*c, '<') != NULL))
-    {
-      g_string_truncate (self->text, 0);
-      g_array_set_size (self->starts, 0);
-      ++*c;
-    }
-  else
-    return FALSE;
-
-  return TRUE;
-}
-
-static gboolean
-collect_parts (Parts *self, const char *c, const char *end)
-{
-  while (c < end)
-    {
-      gsize separator = is_at_part_start (self) ? 0 : measure_separator (c, end);
-      const char *next = c + MAX (separator, 1);
-
-      if (g_str_has_prefix (c, ANONYMOUS_NAMESPACE))
-        {
-          c += strlen (ANONYMOUS_NAMESPACE);
-          continue;
-        }
-
-      if (*c == ' ')
-        {
-          if (self->text->len == 0 || !take_space (self, &c, end))
-            return FALSE;
-          continue;
-        }
-
-      if (is_at_part_start (self) && g_str_has_prefix (c, "operator"))
-        next = skip_operator (c + strlen ("operator"), end);
-      else if (strchr ("<([{", *c) != NULL)
-        {
-          next = skip_brackets (c, end);
-
-          /* Brackets that begin a part are its name, as in "<init>", "(*Server)" and "{closure}". */
-          if (!is_at_part_start (self))
-            {
-              c = next;
-              continue;
-            }
-        }
-
-      g_string_append_len (self->text, c, next - c);
-      if (separator > 0)
-        g_array_append_val (self->starts, self->text->len);
-      c = next;
-    }
-
-  return TRUE;
-}
-
-/* Rust calls a trait's method "<Type as Trait>::method". It is shown as the type's. */
-static gboolean
-collect_name (Parts *self, const char *name, const char *end)
-{
-  const char *close = *name == '<' ? skip_brackets (name, end) : end;
-  const char *type = name + strspn (name, "<&*");
-  const char *type_end = close < end ? g_strstr_len (type, close - type, " as ") : NULL;
-
-  if (close == end || !g_str_has_prefix (close, "::"))
-    return collect_parts (self, name, end);
-  if (g_str_has_prefix (type, "mut ") || g_str_has_prefix (type, "dyn "))
-    type += strlen ("mut ");
-
-  return collect_parts (self, type, MAX (type, type_end != NULL ? type_end : close - 1))
-         && collect_parts (self, close, end);
-}
-
-/* DTrace writes "libc.so.1`read". The module is one part, whatever dots it has. */
-static const char *
-collect_module (Parts *self, const char *name, const char *end)
-{
-  const char *mark = name + strcspn (name, "`:( <");
-
-  if (mark == name || mark + 1 >= end || *mark != '`')
-    return name;
-
-  g_string_append_len (self->text, name, mark + 1 - name);
-  g_array_append_val (self->starts, self->text->len);
-  return mark + 1;
-}
-
 static void
-drop_rust_hash (Parts *self)
+drop_rust_hash (EmberNameParts *self)
 {
-  const char *last = self->text->str + get_start (self, 0);
+  const char *last = self->text->str + ember_name_parts_get_start (self, 0);
 
   if (self->starts->len > 0 && *last == 'h' && strlen (last) == RUST_HASH_DIGITS + 1
       && strspn (last + 1, "0123456789abcdef") == RUST_HASH_DIGITS && last[-1] == ':')
     {
-      g_string_truncate (self->text, get_start (self, 0) - strlen ("::"));
+      g_string_truncate (self->text, ember_name_parts_get_start (self, 0) - strlen ("::"));
       g_array_set_size (self->starts, self->starts->len - 1);
     }
 }
@@ -259,15 +91,14 @@ init_with_home (EmberName *self, const char *whole, const char *home)
   const char *name = whole + strlen (prefix);
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GArray) starts = g_array_new (FALSE, FALSE, sizeof (gsize));
-  Parts parts = { text, starts };
+  EmberNameParts parts = { text, starts };
   const char *end = find_version (name, home);
   guint n_own = 1;
   gsize qualifier_length;
 
   if (strstr (name, "://") != NULL && strstr (name, "://") < home)
     g_string_append_len (text, name, home - name);
-  else if (strchr ("-+/", *name) != NULL || !collect_name (&parts, collect_module (&parts, name, end), end)
-           || is_at_part_start (&parts))
+  else if (strchr ("-+/", *name) != NULL || !ember_name_parts_collect (&parts, name, end))
     {
       g_string_append_len (g_string_truncate (text, 0), name, end - name);
       g_array_set_size (starts, 0);
@@ -275,16 +106,17 @@ init_with_home (EmberName *self, const char *whole, const char *home)
 
   drop_rust_hash (&parts);
   while (n_own <= starts->len
-         && (n_own == 1 ? needs_owner (text->str + get_start (&parts, 0))
-                        : strchr ("<{", text->str[get_start (&parts, n_own - 1)]) != NULL))
+         && (n_own == 1 ? needs_owner (text->str + ember_name_parts_get_start (&parts, 0))
+                        : strchr ("<{", text->str[ember_name_parts_get_start (&parts, n_own - 1)]) != NULL))
     n_own++;
 
-  qualifier_length = get_start (&parts, n_own - 1);
+  qualifier_length = ember_name_parts_get_start (&parts, n_own - 1);
   while (qualifier_length > 0 && strchr (".#/:`$", text->str[qualifier_length - 1]) != NULL)
     qualifier_length--;
 
-  self->own = g_strconcat (prefix, text->str + get_start (&parts, n_own - 1), home, NULL);
-  self->owned = g_strconcat (prefix, text->str + get_start (&parts, MAX (n_own - 1, 1)), home, NULL);
+  self->own = g_strconcat (prefix, text->str + ember_name_parts_get_start (&parts, n_own - 1), home, NULL);
+  self->owned =
+      g_strconcat (prefix, text->str + ember_name_parts_get_start (&parts, MAX (n_own - 1, 1)), home, NULL);
   self->plain = g_strconcat (prefix, text->str, home, NULL);
   self->qualifier = g_strndup (text->str, qualifier_length);
 }
@@ -306,13 +138,14 @@ init_for_path (EmberName *self, const char *path)
 gboolean
 ember_name_init_for_value (EmberName *self, const char *value)
 {
-  self->value = NULL;
   if (*value == '/' || g_str_has_prefix (value, "./") || g_str_has_prefix (value, "../"))
     init_for_path (self, value);
   else if (strstr (value, "::") != NULL)
     init_with_home (self, value, value + strlen (value));
   else
     return FALSE;
+
+  self->value = NULL;
   return TRUE;
 }
 
@@ -325,7 +158,7 @@ wrap (char **form, const char *outer)
 }
 
 /* In "Source (/usr/include/regex)" and "Instantiate (std::vector<int>::push_back)" it is the label's value
- * that is long, and that gives way. */
+ * that is long, so that is shortened. */
 static gboolean
 init_split (EmberName *self, const char *whole, const char *home)
 {

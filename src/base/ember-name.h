@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* One rule for showing a function's name where there is little room: its own name survives, and template
- * arguments, parameters and packages give way first. It knows the spellings of C++, Rust, Java, Go, Python,
+/* One rule for showing a function's name where there is little room: its own name is kept, and template
+ * arguments, parameters and packages are cut first. It knows the spellings of C++, Rust, Java, Go, Python,
  * Ruby, Erlang and JavaScript. What is not such a name stays whole. */
 
 #pragma once

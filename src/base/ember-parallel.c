@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+/* Asks the kernel which processors the process may use: before 2.80, g_get_num_processors() counts the others
+ * too. */
+
 #include "ember-parallel.h"
 
 #include <sched.h>
@@ -21,7 +24,6 @@ typedef struct
   _Atomic guint next_worker;
 } Loop;
 
-/* GLib before 2.80 counts the processors that the process may not use too. */
 static guint
 count_processors (void)
 {

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "ember-bisect.h"
 #include "ember-buffer.h"
 
 #define POLL_EVERY_ITEMS 65536
@@ -12,15 +13,7 @@
 static gsize
 count_up_to (const char *items, gsize n_items, gsize size, const char *item, GCompareFunc compare)
 {
-  gsize low = 0;
-
-  for (gsize high = n_items; low < high;)
-    if (compare (items + (low + high) / 2 * size, item) <= 0)
-      low = (low + high) / 2 + 1;
-    else
-      high = (low + high) / 2;
-
-  return low;
+  return EMBER_FIND_FIRST_NOT (i, n_items, compare (items + i * size, item) <= 0);
 }
 
 /* Joins the runs from @next to @right and from there to @end. */

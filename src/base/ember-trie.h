@@ -50,7 +50,7 @@ ember_trie_hash (guint32 parent, guint64 key)
 {
   guint64 mixed = key ^ (key >> 32) ^ ((guint64) parent << 32);
 
-  return (mixed * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) >> 32) + parent * 0x85ebca6bU;
+  return mixed * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) >> 32;
 }
 
 static inline guint16

@@ -1,11 +1,12 @@
 base_lib = static_library(
   'ember-base',
+  'ember-buffer.c',
   'ember-error.c',
   'ember-job.c',
   'ember-memory.c',
+  'ember-name-parts.c',
   'ember-name.c',
   'ember-parallel.c',
-  'ember-buffer.c',
   'ember-path.c',
   'ember-regex.c',
   'ember-sort.c',

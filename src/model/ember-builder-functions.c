@@ -105,12 +105,10 @@ are_several (const Member *members, const Member *end)
   return members < end && !is_same_function (members, end - 1);
 }
 
-/* The name is new to the profile, so that it cannot be mistaken for a function that is really called so. */
 static EmberStringId
 add_unique_name (EmberBuilder *self, const Member *member, const char *qualifier, gboolean with_line)
 {
-  EmberStrings *strings = self->store->strings;
-  g_autoptr (GString) text = g_string_new (ember_strings_get (strings, member->name));
+  g_autoptr (GString) text = g_string_new (ember_builder_get_string (self, member->name));
 
   g_string_append_printf (
       text, " (%s%s", g_array_index (self->store->frames, EmberFrame, member->frame).is_stub ? "PLT of " : "",
@@ -119,11 +117,8 @@ add_unique_name (EmberBuilder *self, const Member *member, const char *qualifier
     g_string_append_printf (text, ":%u", member->line);
   g_string_append_c (text, ')');
 
-  while (ember_strings_find (strings, text->str, text->len) != EMBER_NONE)
-    g_string_append_c (text, '\'');
-
-  g_array_append_vals (self->store->public.namesakes, &(EmberNamesake){ member->name, member->frame }, 1);
-  return ember_strings_add (strings, text->str, text->len);
+  return ember_profile_store_add_unique_name (self->store, text->str,
+                                              (EmberNamesake){ member->name, member->frame });
 }
 
 /* The members are sorted by the tails of their homes, so the homes most like one are its neighbours. */

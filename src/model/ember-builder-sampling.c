@@ -72,7 +72,7 @@ weigh_samples (const EmberProfile *profile, EmberMetric *metric, guint32 index)
       add_track (&sampling, track, weights, is_counted ? &track->sources[counter] : NULL);
     }
 
-  /* Sums show that they were counted rightly by giving every sample the same weight. */
+  /* Where rows are sums, their counts are trusted only if they give every sample the same weight. */
   if (sampling.n_samples > 0
       && (!sampling.has_sums || sampling.heaviest <= sampling.lightest * (1 + ROUNDING)))
     {
@@ -106,7 +106,7 @@ ember_builder_weigh_samples (EmberBuilder *self)
 /* Some formats weigh a sample by the time until the next, and some by the time since the last. A wait is
  * mostly reported when it ends. */
 static gboolean
-weighs_the_past (const EmberTrack *track, double weight)
+weighs_time_before (const EmberTrack *track, double weight)
 {
   gsize last = track->n_rows - 1;
   double gap_ns =
@@ -116,7 +116,7 @@ weighs_the_past (const EmberTrack *track, double weight)
          || fabs (weight - gap_ns) <= gap_ns / 8;
 }
 
-/* Where weights are of the past, the track need only be as long as their sum. */
+/* Where a weight is the time before its sample, the track need only be as long as the sum of its weights. */
 static gint64
 find_end (const EmberTrack *track, const EmberSource *lengths)
 {
@@ -124,7 +124,7 @@ find_end (const EmberTrack *track, const EmberSource *lengths)
   gint64 end_ns = ember_saturating_add (ember_track_get_time (track, track->n_rows - 1), length_ns);
   gint64 summed_end_ns = ember_track_get_time (track, 0);
 
-  if (lengths->kind != EMBER_SOURCE_COLUMN || !weighs_the_past (track, (double) length_ns))
+  if (lengths->kind != EMBER_SOURCE_COLUMN || !weighs_time_before (track, (double) length_ns))
     return end_ns;
 
   for (gsize row = 0; row < track->n_rows; row++)

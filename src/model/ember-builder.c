@@ -168,7 +168,7 @@ use_metric (EmberBuilder *self, guint32 index, EmberUnit unit, EmberMetricFlags 
       return;
     }
 
-  /* One file is enough for these flags, but the others speak for all the weight. */
+  /* The metric has states or sums if any part has. The other flags must hold for every part. */
   metric->flags =
       (metric->flags & flags) | ((metric->flags | flags) & (EMBER_METRIC_STATES | EMBER_METRIC_SUMS));
   use->part_flags = flags;

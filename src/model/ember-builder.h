@@ -4,7 +4,7 @@
  * and ember-sample-writer.h, labels through ember-label-writer.h, and the rest through ember-event-writer.h.
  *
  * Nothing here returns an error. A limit that is passed fails the job, after which calls do no harm and
- * readers run dry, so a loader need only come to its end. Text may be any bytes: it is made valid UTF-8 here.
+ * readers give no more bytes, so a loader simply ends. Text may be any bytes: it is made valid UTF-8 here.
  *
  * Only the functions marked so are thread-safe. */
 
@@ -53,7 +53,7 @@ void ember_builder_set_thread_twin (EmberBuilder *self, guint32 thread);
 /* The names of calls say little without the label @key, so the window opens split by it. */
 void ember_builder_suggest_split (EmberBuilder *self, const char *key);
 
-/* Stretches the timeline to an event that counts for the origin of ranges but makes no row. */
+/* Extends the timeline to an event that counts for the origin of ranges but makes no row. */
 void ember_builder_include_time (EmberBuilder *self, gint64 time_ns);
 
 /* See EmberCounts. Function counts make it a profile without stacks: add no rows then. */

@@ -7,7 +7,8 @@
 
 #include "ember-builder-private.h"
 
-/* A table of all labels would cost more than it saves where most are unique. Few that repeat miss this. */
+/* Only so many recent sets of labels are shared: where most are unique, a table of all costs more than it
+ * saves. */
 #define N_RECENT 4096
 #define CHUNK_BYTES (64 << 10)
 
@@ -88,7 +89,7 @@ append_valid (EmberLabelWriter *self, const char *text, gsize size)
 }
 
 static void
-append_mended (EmberLabelWriter *self, const char *text, gsize size)
+append_invalid (EmberLabelWriter *self, const char *text, gsize size)
 {
   g_autofree char *valid = g_utf8_make_valid (text, size);
 
@@ -104,12 +105,12 @@ append_text (EmberLabelWriter *self, const char *text, gssize length)
   if (G_LIKELY (is_plain (text, size)) || g_utf8_validate_len (text, size, NULL))
     append_valid (self, size > 0 ? text : "", size);
   else
-    append_mended (self, text, size);
+    append_invalid (self, text, size);
 }
 
 /* Removes the earlier label that has the key of the one being added. */
 static inline void
-remove_namesake (EmberLabelWriter *self)
+remove_same_key (EmberLabelWriter *self)
 {
   char *text = self->pending.data;
   const char *key = text + self->starts[self->n_pending];
@@ -135,7 +136,7 @@ ember_label_writer_add (EmberLabelWriter *self, const char *key, gssize key_leng
     return;
 
   append_text (self, key, key_length);
-  remove_namesake (self);
+  remove_same_key (self);
 
   if (self->n_pending == EMBER_MAX_LABELS)
     {

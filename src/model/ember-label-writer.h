@@ -26,7 +26,7 @@ const EmberLabels *ember_label_writer_finish (EmberLabelWriter *self);
 /* Starts anew, and keeps nothing. */
 void ember_label_writer_discard (EmberLabelWriter *self);
 
-/* Whether some text was no UTF-8, and had to be mended. */
+/* Whether some text was no UTF-8, so that bytes of it were replaced. */
 gboolean ember_label_writer_has_mended (const EmberLabelWriter *self);
 
 /* Both together; those of @later win. Nothing may have been added. */

@@ -29,14 +29,9 @@ add_unique_name (EmberProfileStore *store, const Source *source, EmberStringId i
 {
   const EmberProfile *profile = source->profile;
   EmberNamesake namesake = g_array_index (profile->namesakes, EmberNamesake, id - profile->first_unique_name);
-  g_autoptr (GString) text = g_string_new (ember_profile_get_string (profile, id));
-
-  while (ember_strings_find (store->strings, text->str, text->len) != EMBER_NONE)
-    g_string_append_c (text, '\'');
 
   namesake = (EmberNamesake){ source->strings[namesake.name], source->first_frame + namesake.frame };
-  g_array_append_val (store->public.namesakes, namesake);
-  return ember_strings_add (store->strings, text->str, text->len);
+  return ember_profile_store_add_unique_name (store, ember_profile_get_string (profile, id), namesake);
 }
 
 static void
@@ -72,6 +67,7 @@ copy_metrics_and_inputs (EmberProfileStore *store, const EmberProfile *from)
       EmberMetric metric = from->metrics[i];
 
       metric.name = ember_profile_store_keep (store, metric.name);
+      metric.event = metric.event != NULL ? ember_profile_store_keep (store, metric.event) : NULL;
       g_array_append_val (store->metrics, metric);
     }
 

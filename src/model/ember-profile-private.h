@@ -29,6 +29,7 @@ typedef struct
 } EmberProfileStore;
 
 EmberProfileStore *ember_profile_store_new (void);
+
 /* Its public fields are those of @original, until the caller replaces them. */
 EmberProfileStore *ember_profile_store_new_over (EmberProfile *original);
 void ember_profile_store_clear_derived (EmberProfileStore *self);
@@ -44,3 +45,8 @@ void ember_profile_store_adopt_rows (EmberProfileStore *self, EmberTrackBuilder 
 
 /* A valid UTF-8 copy that lives as long as the profile. NULL becomes empty. */
 const char *ember_profile_store_keep (EmberProfileStore *self, const char *text);
+
+/* Adds @name as a new string, with as many apostrophes as that takes, so that it cannot be mistaken for a
+ * function that is really called so. */
+EmberStringId ember_profile_store_add_unique_name (EmberProfileStore *self, const char *name,
+                                                   EmberNamesake namesake);

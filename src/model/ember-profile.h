@@ -34,8 +34,9 @@ typedef struct
   guint32 first_line; /* where the function begins */
   guint32 line;       /* the line that was running */
   EmberCategory category;
-  guint16 is_stub;     /* a PLT entry, named after the function to which it leads */
-  guint16 is_borrowed; /* on top of a wait, and of the thread that it waited for; it is no call */
+  guint8 is_builtin;   /* part of the interpreter, and so without a file */
+  guint8 is_stub;      /* a PLT entry, named after the function to which it leads */
+  guint16 is_borrowed; /* a frame of the thread that was waited for, on top of the wait; no call */
 } EmberFrame;
 
 /* One of several functions that share a name. */
@@ -213,7 +214,7 @@ struct _EmberProfile
   GPtrArray *inputs;          /* char *: the names of what was opened */
   GArray *facts;              /* EmberFact */
   GPtrArray *warnings;        /* char *: whole translated sentences */
-  const char *main_warning;   /* the first that is about more than a sliver of the file, or NULL */
+  const char *main_warning;   /* the first that may concern 5% of the file or more, or NULL */
   GPtrArray *missing_modules; /* char *: programs and libraries whose addresses stayed bare */
   guint64 repairs[EMBER_N_REPAIRS];
 

@@ -13,7 +13,7 @@ struct _EmberRewriter
   EmberJob *job;
   EmberProfileStore *store;
 
-  /* The store's strings and frames are copied from the original when the first is added. */
+  /* The store's strings and frames are copied from the original when a frame or a stack is added. */
   GArray *functions;       /* EmberStringId, by frame */
   EmberStrings *frame_ids; /* the bytes of each new frame */
   GArray *frames_by_id;    /* EmberFrameId, by id there */
@@ -91,7 +91,6 @@ EmberFrameId
 ember_rewriter_add_named_frame (EmberRewriter *self, const EmberFrame *frame, const char *name)
 {
   EmberFrame named = *frame;
-
   guint32 index;
 
   copy_names (self);
@@ -138,6 +137,7 @@ ember_rewriter_add_stack (EmberRewriter *self, EmberStackId parent, EmberFrameId
     {
       if (!ember_builder_may_add_stack (self->job, original->n_stacks + self->sources->len))
         return parent;
+      copy_names (self);
       node = ember_trie_add (&self->new_stacks, 0, key);
       g_array_append_val (self->sources, source);
     }

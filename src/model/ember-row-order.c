@@ -43,7 +43,7 @@ find_runs (const EmberTrack *track, EmberJob *job)
   return runs;
 }
 
-/* @heap has the earliest run first, but for the one at @index. */
+/* @heap is in order, except for the run at @index. */
 static void
 sift_down (Run *heap, gsize n_runs, gsize index)
 {
@@ -64,11 +64,11 @@ sift_down (Run *heap, gsize n_runs, gsize index)
 static EmberRowMove
 take_rows (const EmberTrack *track, Run *heap, gsize n_runs)
 {
-  Run rival = n_runs > 1 ? heap[n_runs > 2 && is_before (&heap[2], &heap[1]) ? 2 : 1] : (Run){ G_MAXINT64 };
+  Run second = n_runs > 1 ? heap[n_runs > 2 && is_before (&heap[2], &heap[1]) ? 2 : 1] : (Run){ G_MAXINT64 };
   Run run = heap[0];
   EmberRowMove move = { .from = run.next };
 
-  while (is_before (&run, &rival) && ++run.next < run.end)
+  while (is_before (&run, &second) && ++run.next < run.end)
     run.time_ns = ember_track_step_time (track, &run.epoch, run.next);
 
   heap[0] = run;
@@ -106,26 +106,26 @@ ember_row_order_apply (const GArray *moves, gpointer items, gsize size)
 {
   const EmberRowMove *first = (gconstpointer) moves->data;
   const EmberRowMove *end = first + moves->len;
-  g_auto (EmberBuffer) lifted = { 0 };
-  gsize n_lifted = 0;
+  g_auto (EmberBuffer) saved = { 0 };
+  gsize n_saved = 0;
   gsize to = 0;
 
   for (const EmberRowMove *move = first; move < end; to += move++->count)
     if (move->from < to && move->count > 0)
       {
-        guint8 *data = ember_buffer_ensure (&lifted, (n_lifted + move->count) * size);
+        guint8 *data = ember_buffer_ensure (&saved, (n_saved + move->count) * size);
 
-        memcpy (data + n_lifted * size, (guint8 *) items + move->from * size, move->count * size);
-        n_lifted += move->count;
+        memcpy (data + n_saved * size, (guint8 *) items + move->from * size, move->count * size);
+        n_saved += move->count;
       }
 
-  n_lifted = to = 0;
+  n_saved = to = 0;
   for (const EmberRowMove *move = first; move < end; to += move++->count)
     if (move->from > to)
       memmove ((guint8 *) items + to * size, (guint8 *) items + move->from * size, move->count * size);
     else if (move->from < to && move->count > 0)
       {
-        memcpy ((guint8 *) items + to * size, (guint8 *) lifted.data + n_lifted * size, move->count * size);
-        n_lifted += move->count;
+        memcpy ((guint8 *) items + to * size, (guint8 *) saved.data + n_saved * size, move->count * size);
+        n_saved += move->count;
       }
 }

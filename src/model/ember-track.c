@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-bisect.h"
 #include "ember-numbers.h"
 
 static const struct
@@ -35,20 +36,8 @@ ember_state_get_label (EmberState state)
 const EmberEpoch *
 ember_track_get_epoch (const EmberTrack *self, gsize row)
 {
-  gsize low = 0;
-  gsize high = self->n_epochs;
-
-  while (high - low > 1)
-    {
-      gsize middle = low + (high - low) / 2;
-
-      if (self->epochs[middle].first_row <= row)
-        low = middle;
-      else
-        high = middle;
-    }
-
-  return &self->epochs[low];
+  return &self->epochs[EMBER_FIND_FIRST_NOT (i, MAX (self->n_epochs, 1) - 1,
+                                             self->epochs[i + 1].first_row <= row)];
 }
 
 gint64
@@ -60,20 +49,7 @@ ember_track_get_time (const EmberTrack *self, gsize row)
 static const EmberEpoch *
 find_epoch_from (const EmberTrack *self, gint64 base_ns)
 {
-  gsize low = 0;
-  gsize high = self->n_epochs;
-
-  while (low < high)
-    {
-      gsize middle = low + (high - low) / 2;
-
-      if (self->epochs[middle].base_ns < base_ns)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return &self->epochs[low];
+  return &self->epochs[EMBER_FIND_FIRST_NOT (i, self->n_epochs, self->epochs[i].base_ns < base_ns)];
 }
 
 gsize
@@ -106,37 +82,16 @@ ember_track_find_row (const EmberTrack *self, gint64 time_ns)
 const EmberUnfinishedCall *
 ember_track_find_unfinished (const EmberTrack *self, EmberStackId stack)
 {
-  gsize low = 0;
+  gsize index = EMBER_FIND_FIRST_NOT (i, self->n_unfinished, self->unfinished[i].stack < stack);
 
-  for (gsize high = self->n_unfinished; low < high;)
-    {
-      gsize middle = low + (high - low) / 2;
-
-      if (self->unfinished[middle].stack < stack)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low < self->n_unfinished && self->unfinished[low].stack == stack ? &self->unfinished[low] : NULL;
+  return index < self->n_unfinished && self->unfinished[index].stack == stack ? &self->unfinished[index]
+                                                                              : NULL;
 }
 
 gsize
 ember_track_find_labels (const EmberTrack *self, gsize row)
 {
-  gsize low = 0;
-  gsize high = self->n_labels;
-
-  while (low < high)
-    {
-      gsize middle = low + (high - low) / 2;
-
-      if (self->labels[middle].row < row)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return EMBER_FIND_FIRST_NOT (i, self->n_labels, self->labels[i].row < row);
 }
 
 const EmberLabels *

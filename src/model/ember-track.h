@@ -65,7 +65,7 @@ typedef struct
   EmberSourceKind kind;
   const gint64 *column;
   gint64 constant;
-  gboolean has_unknown_state; /* whatever the rows say; only other tracks of the metric have states */
+  gboolean has_unknown_state; /* the rows' states do not count: only other tracks have real ones */
 } EmberSource;
 
 /* A call that was still open when its thread's recording ended. The track ends it there. */

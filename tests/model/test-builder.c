@@ -2,6 +2,8 @@
 
 #include "ember-call-writer.h"
 #include "ember-label-writer.h"
+#include "ember-profile-join.h"
+#include "ember-rewriter.h"
 #include "ember-sample-writer.h"
 #include "ember-test.h"
 
@@ -303,6 +305,47 @@ test_last_sample (void)
   g_assert_cmpint (find_end_of_samples (60, EMBER_STATE_BLOCKED), ==, 100);
 }
 
+static void
+test_new_stack_of_old_frames (void)
+{
+  g_autoptr (EmberProfile) original = ember_test_profile_from_script ("0+a 1+b 2- 3-");
+  g_autoptr (EmberRewriter) rewriter = ember_rewriter_new (original, NULL);
+  EmberStackId source = original->n_stacks - 1;
+  EmberStackId stack =
+      ember_rewriter_add_stack (rewriter, EMBER_STACK_EMPTY, original->stacks[source].frame, source);
+  g_autoptr (EmberProfile) profile = ember_rewriter_finish (rewriter, NULL);
+
+  g_assert_cmpuint (stack, <, profile->n_stacks);
+  g_assert_cmpstr (ember_profile_get_frame_name (profile, profile->stacks[stack].frame), ==, "b");
+}
+
+static void
+test_joined_names_own_their_text (void)
+{
+  g_autoptr (EmberBuilder) builder = ember_builder_new (NULL);
+  g_autoptr (EmberProfile) profile = NULL;
+  g_autoptr (EmberProfile) joined = NULL;
+
+  ember_builder_set_metric_event (builder, ember_builder_add_metric (builder, "samples", EMBER_UNIT_COUNT, 0),
+                                  "cycles");
+  profile = ember_builder_finish (builder, NULL);
+  joined = ember_profile_join_names (profile, profile, (EmberStringId[]){ EMBER_NONE });
+
+  g_assert_cmpstr (joined->metrics[0].event, ==, "cycles");
+  g_assert_true (joined->metrics[0].event != profile->metrics[0].event);
+}
+
+static void
+test_failure_is_valid_text (void)
+{
+  g_autoptr (EmberJob) job = ember_job_new (NULL);
+  g_autoptr (GError) error = NULL;
+
+  ember_job_fail (job, EMBER_ERROR_DAMAGED, "%s", "caf\xe9");
+  g_assert_false (ember_job_check (job, &error));
+  g_assert_cmpstr (error->message, ==, "caf\357\277\275");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -324,5 +367,8 @@ main (int argc, char **argv)
   g_test_add_func ("/builder/buffer-growth", test_buffer_growth);
   g_test_add_func ("/builder/last-sample", test_last_sample);
 
+  g_test_add_func ("/builder/new-stack-of-old-frames", test_new_stack_of_old_frames);
+  g_test_add_func ("/builder/joined-names-own-their-text", test_joined_names_own_their_text);
+  g_test_add_func ("/builder/failure-is-valid-text", test_failure_is_valid_text);
   return g_test_run ();
 }
