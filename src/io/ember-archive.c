@@ -145,9 +145,8 @@ unpack_entry (Unpacker *self, struct archive_entry *entry, GError **error)
   g_autoptr (EmberReader) content = NULL;
   mode_t type = archive_entry_filetype (entry);
 
-  if (++self->n_entries > EMBER_MAX_SCRATCH_ENTRIES)
-    return ember_fail (error, EMBER_ERROR_LIMIT, _ ("It holds more than the limit of %u files and folders"),
-                       EMBER_MAX_SCRATCH_ENTRIES);
+  if (!ember_scratch_check_n_entries (++self->n_entries, error))
+    return FALSE;
   if (archive_entry_is_encrypted (entry))
     return ember_fail (error, EMBER_ERROR_UNSUPPORTED, _ ("The archive is encrypted; unpack it first"));
 

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "ember-gio-reader.h"
 #include "ember-posix.h"
 #include "ember-scratch.h"
 
@@ -22,13 +23,6 @@ typedef struct
   EmberJob *job;
   int fd;
 } PipeStream;
-
-typedef struct
-{
-  EmberStream stream;
-  EmberJob *job;
-  GInputStream *source;
-} RemoteStream;
 
 /* Wakes now and then, so that a writer that stays silent does not outlast a cancelled job. */
 static gsize
@@ -83,41 +77,16 @@ copy_pipe (EmberScratch *scratch, const char *path, EmberJob *job, GError **erro
   return ember_scratch_add_file (scratch, COPY_NAME, reader, error);
 }
 
-static gsize
-remote_read (EmberStream *stream, guint8 *buffer, gsize size)
-{
-  RemoteStream *self = (RemoteStream *) stream;
-  GError *error = NULL;
-  gssize got =
-      g_input_stream_read (self->source, buffer, size, ember_job_get_cancellable (self->job), &error);
-
-  if (got < 0)
-    ember_job_take_error (self->job, error);
-
-  return MAX (got, 0);
-}
-
-static void
-remote_free (EmberStream *stream)
-{
-  g_object_unref (((RemoteStream *) stream)->source);
-  g_free (stream);
-}
-
 static gboolean
 copy_remote_file (EmberScratch *scratch, const char *name, GFile *file, EmberJob *job, GError **error)
 {
-  GFileInputStream *source = g_file_read (file, ember_job_get_cancellable (job), error);
+  g_autoptr (GFileInputStream) source = g_file_read (file, ember_job_get_cancellable (job), error);
   g_autoptr (EmberReader) reader = NULL;
-  RemoteStream *stream;
 
   if (source == NULL)
     return FALSE;
 
-  stream = g_new (RemoteStream, 1);
-  *stream = (RemoteStream){ { remote_read, remote_free }, job, G_INPUT_STREAM (source) };
-  reader = ember_reader_new (&stream->stream, job);
-
+  reader = ember_gio_reader_new (G_INPUT_STREAM (source), job, NULL, NULL);
   return ember_scratch_add_file (scratch, name, reader, error);
 }
 

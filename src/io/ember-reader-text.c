@@ -145,7 +145,7 @@ guess_encoding (EmberReader *source)
 {
   gsize size = ember_reader_fill (source, GUESS_SIZE + MAX_SEQUENCE);
 
-  for (gsize i = 0; i < MIN (size, GUESS_SIZE); i++)
+  for (gsize i = 0; i < MIN (size, GUESS_SIZE); i += 1 + count_ascii (source->next + i + 1, size - i - 1))
     if (begins_utf8_sequence (source->next + i, size - i))
       return ENCODING_UTF8;
 

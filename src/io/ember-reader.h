@@ -90,6 +90,13 @@ gboolean ember_reader_skip (EmberReader *self, guint64 size);
 /* The next line without its LF or CRLF; the last may lack one. FALSE at the end. */
 gboolean ember_reader_read_line (EmberReader *self, EmberSlice *line);
 
+/* Whether the line just read has no line feed, so that it is the last, and may be cut short. */
+static inline gboolean
+ember_reader_is_line_open (const EmberReader *self)
+{
+  return self->next[-1] != '\n';
+}
+
 /* Of the line read last, from 1. */
 static inline guint64
 ember_reader_get_line_number (const EmberReader *self)

@@ -134,10 +134,10 @@ fail_errno (GError **error)
   return name_failure (error);
 }
 
-static gboolean
-count_entry (EmberScratch *self, GError **error)
+gboolean
+ember_scratch_check_n_entries (guint n_entries, GError **error)
 {
-  return ++self->n_entries <= EMBER_MAX_SCRATCH_ENTRIES
+  return n_entries <= EMBER_MAX_SCRATCH_ENTRIES
          || ember_fail (error, EMBER_ERROR_LIMIT, _ ("It holds more than the limit of %u files and folders"),
                         EMBER_MAX_SCRATCH_ENTRIES);
 }
@@ -174,7 +174,7 @@ ember_scratch_add_folder (EmberScratch *self, const char *entry, GError **error)
           if (errno != EEXIST)
             return fail_errno (error);
         }
-      else if (depth > 1 && !count_entry (self, error))
+      else if (depth > 1 && !ember_scratch_check_n_entries (++self->n_entries, error))
         return FALSE;
     }
 
@@ -205,7 +205,7 @@ ember_scratch_add_file (EmberScratch *self, const char *entry, EmberReader *cont
   int fd;
 
   if (!check_entry (entry, error) || !ember_scratch_add_folder (self, folder, error)
-      || !count_entry (self, error))
+      || !ember_scratch_check_n_entries (++self->n_entries, error))
     return FALSE;
 
   fd = open (path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);

@@ -23,6 +23,9 @@ const char *ember_scratch_get_path (EmberScratch *self);
 /* Removes the folders that are still in use, for a process that is about to die. */
 void ember_scratch_remove_all (void);
 
+/* Fails if @n_entries are more than EMBER_MAX_SCRATCH_ENTRIES, which limits archives and folders too. */
+gboolean ember_scratch_check_n_entries (guint n_entries, GError **error);
+
 /* Whether @entry stays inside: it has no ".." part. A leading slash means nothing. */
 gboolean ember_scratch_is_safe_entry (const char *entry);
 

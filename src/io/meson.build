@@ -11,6 +11,7 @@ io_lib = static_library(
   'ember-disk-file.c',
   'ember-escape.c',
   'ember-fingerprint.c',
+  'ember-gio-reader.c',
   'ember-input.c',
   'ember-location-open.c',
   'ember-location.c',
