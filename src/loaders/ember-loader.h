@@ -36,6 +36,7 @@ typedef struct
   const char *label;           /* untranslated */
   const char *const *variants; /* more names for --input-format, each forcing one reading; or NULL */
   EmberShape shape;
+  gboolean takes_symbols; /* it has addresses, which EmberLoadOptions.symbols can name */
 
   /* Goes by content. Loaders are asked in the order of the table, and the first to say yes gets the input. */
   gboolean (*detect) (EmberProbe *probe);

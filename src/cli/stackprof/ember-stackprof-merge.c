@@ -420,7 +420,7 @@ ember_stackprof_merge (const GPtrArray *dumps, gboolean keep_raw, GError **error
       return NULL;
     }
 
-  merged = ember_stackprof_dump_new (g_steal_pointer (&document), error);
+  merged = ember_stackprof_dump_new (g_steal_pointer (&document), FALSE, error);
   for (guint i = 0; merged != NULL && i < dumps->len; i++)
     merged->is_cut |= get_dump (&merge, i)->is_cut;
 

@@ -5,6 +5,9 @@
 /* Longer text without a quote is no misspelt number, and may have overwritten anything. */
 #define MAX_WORD_BYTES 32
 
+/* Ends the search, which may be repeated at the next flaw. */
+#define MAX_FLAW_BYTES 16384
+
 /* What has been passed so far. Quotes cannot be trusted here, so brackets count inside them too. */
 typedef struct
 {
@@ -13,7 +16,7 @@ typedef struct
   guint64 n_open;  /* objects and arrays that began where a value can */
   gint64 balance;  /* of all brackets */
   gboolean closes; /* more than it has opened, at some point */
-  gboolean has_zeros;
+  guint64 n_control_bytes;
   gboolean may_be_several_strings;
   int last[2]; /* bytes other than white space, the latest first */
 } Survey;
@@ -41,7 +44,7 @@ add_byte (Survey *self, int byte)
   self->may_be_several_strings |= self->last[0] == '"' && byte == ',' && self->n_quotes > 1;
   self->n_keys += byte == ':' && self->last[0] == '"' && self->n_open == 0;
   self->n_quotes += byte == '"';
-  self->has_zeros |= byte == 0 && self->last[0] == 0;
+  self->n_control_bytes += byte < ' ';
   self->last[1] = self->last[0];
   self->last[0] = byte;
 }
@@ -83,14 +86,18 @@ can_end_at (const Survey *survey, EmberReader *reader, gsize position, EmberJson
 }
 
 gboolean
-ember_json_flaw_find (EmberJsonFlaw *self, EmberReader *reader, gsize start, EmberJsonNesting nesting)
+ember_json_flaw_find (EmberJsonFlaw *self, EmberReader *reader, EmberJsonNesting nesting)
 {
   Survey survey = { .last = { ',', ',' } };
-  int byte;
 
-  for (*self = (EmberJsonFlaw){ .end = start }; (byte = ember_json_byte_at (reader, self->end)) >= 0;
-       self->end++)
+  for (*self = (EmberJsonFlaw){ 0 };; self->end++)
     {
+      int byte = ember_json_byte_at (reader, self->end);
+
+      if (byte < 0 || self->end > MAX_FLAW_BYTES || survey.n_control_bytes > 1 || survey.closes
+          || survey.n_keys > 1)
+        return FALSE;
+
       self->holds_closer = survey.n_open == 0 && can_end_outside (&survey, reader, self->end, nesting);
       if (self->holds_closer || (survey.n_open == 0 && can_end_at (&survey, reader, self->end, nesting)))
         break;
@@ -98,9 +105,6 @@ ember_json_flaw_find (EmberJsonFlaw *self, EmberReader *reader, gsize start, Emb
       add_byte (&survey, byte);
     }
 
-  self->hides_nesting = survey.has_zeros || survey.closes || survey.balance != 0 || survey.n_keys > 1
-                        || (survey.n_quotes == 0 && self->end - start > MAX_WORD_BYTES);
-  self->is_one_string = byte >= 0 && !self->hides_nesting && !survey.may_be_several_strings
-                        && (reader->next[start] == '"' || survey.last[0] == '"');
-  return byte >= 0;
+  self->is_one_string = !survey.may_be_several_strings && (*reader->next == '"' || survey.last[0] == '"');
+  return survey.balance == 0 && (survey.n_quotes > 0 || self->end <= MAX_WORD_BYTES);
 }

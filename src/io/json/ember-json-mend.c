@@ -4,25 +4,16 @@
 
 #include "ember-json-mend.h"
 
+#include "ember-bisect.h"
 #include "ember-json-private.h"
 
 guint
 ember_json_count_mends (const EmberJson *self)
 {
   guint64 offset = ember_json_get_scanned_offset (self);
-  guint low = 0;
 
-  for (guint high = self->mends->len; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (self->mends, EmberJsonMend, middle).mended_end <= offset)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
+  return EMBER_FIND_FIRST_NOT (i, self->mends->len,
+                               g_array_index (self->mends, EmberJsonMend, i).mended_end <= offset);
 }
 
 /* The last of the first @count. */
@@ -32,19 +23,30 @@ get_last_mend (const EmberJson *self, guint count)
   return count > 0 ? g_array_index (self->mends, EmberJsonMend, count - 1) : (EmberJsonMend){ 0 };
 }
 
+EmberJsonLoss
+ember_json_get_loss_since (const EmberJson *self, guint mark)
+{
+  EmberJsonLoss loss = { .sure_depth = G_MAXUINT32 };
+
+  for (guint i = mark, count = ember_json_mark (self); i < count; i++)
+    {
+      const EmberJsonMend *mend = &g_array_index (self->mends, EmberJsonMend, i);
+
+      loss = (EmberJsonLoss){ i == mark ? mend->start : loss.start, mend->end,
+                              MIN (loss.sure_depth, mend->sure_depth) };
+    }
+
+  return loss;
+}
+
 EmberJsonDamage
 ember_json_judge_mends (const EmberJson *self, guint mark)
 {
-  guint count = ember_json_count_mends (self);
-  EmberJsonMend last = get_last_mend (self, count);
-
-  if (count == mark)
+  if (ember_json_count_mends (self) == mark)
     return EMBER_JSON_INTACT;
-  if (last.n_of_nesting > get_last_mend (self, mark).n_of_nesting
-      || (last.kind == EMBER_JSON_MEND_ITEMS && last.depth == self->depth))
-    return EMBER_JSON_GAP;
 
-  return EMBER_JSON_MENDED;
+  return ember_json_get_loss_since (self, mark).sure_depth <= self->depth ? EMBER_JSON_GAP
+                                                                          : EMBER_JSON_MENDED;
 }
 
 EmberJsonMendSummary
@@ -53,7 +55,8 @@ ember_json_summarize_mends (const EmberJson *self)
   guint count = ember_json_mark (self);
   EmberJsonMend last = get_last_mend (self, count);
 
-  return (EmberJsonMendSummary){ count, get_last_mend (self, MIN (count, 1)).start, last.n_of_nesting > 0 };
+  return (EmberJsonMendSummary){ last.n_places, get_last_mend (self, MIN (count, 1)).start,
+                                 last.may_be_misnested };
 }
 
 guint64

@@ -4,22 +4,17 @@
 
 #include "ember-json.h"
 
-typedef enum
-{
-  EMBER_JSON_MEND_VALUE,
-  EMBER_JSON_MEND_ITEMS,   /* the number of items of the innermost array is unknown */
-  EMBER_JSON_MEND_NESTING, /* and so is that of all arrays around it */
-} EmberJsonMendKind;
-
-/* An item of a scanner's `mends`. */
+/* An item of a scanner's `mends`. Several may stand for the same text. */
 typedef struct
 {
   guint64 start; /* in the malformed text */
   guint64 end;
   guint64 mended_end;
-  guint32 depth;
-  EmberJsonMendKind kind;
-  guint n_of_nesting; /* among this one and all before it */
+  guint32 sure_depth; /* as in EmberJsonLoss */
+
+  /* Of this one and all before it. */
+  guint n_places;
+  gboolean may_be_misnested;
 } EmberJsonMend;
 
 /* Records the first fault, at the next byte. Returns FALSE. */

@@ -4,6 +4,8 @@
 
 #include "ember-json-private.h"
 
+#include "ember-json-mend.h"
+
 /* A fault can show some way after its cause, by which time the next object may have begun. */
 #define MAX_REWIND 256
 
@@ -55,7 +57,8 @@ ember_json_resume (EmberJson *self, guint32 depth, guint64 from, const char *key
   int before = 0;
   int byte;
 
-  if (self->status != EMBER_JSON_MALFORMED)
+  /* Mended text has a fault only where the mender has given up, and its offsets are not those of @from. */
+  if (self->status != EMBER_JSON_MALFORMED || ember_json_is_mending (self))
     return FALSE;
 
   from = CLAMP (from, fault_offset - MIN (fault_offset - window_offset, MAX_REWIND), fault_offset + 1);

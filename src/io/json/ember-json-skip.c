@@ -52,6 +52,12 @@ ember_json_skip_string (EmberJson *self)
           self->next = stop + width;
           if (*stop == '"')
             return;
+          if (*stop == 0)
+            {
+              self->next = stop;
+              ember_json_fail (self, EMBER_JSON_MALFORMED);
+              return;
+            }
         }
       else
         {

@@ -7,6 +7,9 @@
 /* Enough that a piece of a string with bare quotes does not pass for JSON. */
 #define N_TOKENS_TRIED 8
 
+/* A string with more has been overwritten. */
+#define MAX_BINARY_BYTES 3
+
 /* If the text ends as a whole document does, the quote at @start is stray, and the text is not cut short. */
 static EmberJsonToken
 measure_open_string (EmberReader *reader, gsize start)
@@ -19,15 +22,22 @@ measure_open_string (EmberReader *reader, gsize start)
   return (EmberJsonToken){ *last == '}' ? EMBER_JSON_TOKEN_JUNK : EMBER_JSON_TOKEN_END, start, start + 1 };
 }
 
+static gboolean
+is_binary (int byte)
+{
+  return byte < ' ' && byte != '\033' && !g_ascii_isspace (byte);
+}
+
 static EmberJsonToken
 measure_string (EmberReader *reader, gsize start)
 {
+  guint n_binary = 0;
   int byte;
 
   for (gsize at = start + 1; (byte = ember_json_byte_at (reader, at)) >= 0; at += byte == '\\' ? 2 : 1)
     if (byte == '"')
       return (EmberJsonToken){ '"', start, at + 1 };
-    else if (byte == 0 && ember_json_byte_at (reader, at + 1) == 0)
+    else if (byte == 0 || (is_binary (byte) && ++n_binary > MAX_BINARY_BYTES))
       return (EmberJsonToken){ EMBER_JSON_TOKEN_JUNK, start, at };
 
   return measure_open_string (reader, start);
@@ -73,6 +83,9 @@ ember_json_token_at (EmberReader *reader, gsize position)
         case ':':
           return (EmberJsonToken){ byte, position, position + 1 };
         case '"':
+          /* Escaped quotes end no string, so the search from each would pass all the others. */
+          if (position > 0 && reader->next[position - 1] == '\\')
+            return (EmberJsonToken){ EMBER_JSON_TOKEN_JUNK, position, position + 1 };
           return measure_string (reader, position);
         default:
           return measure_word (reader, position);

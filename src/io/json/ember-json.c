@@ -453,7 +453,7 @@ copy_string (EmberJson *self, EmberSlice *text)
         }
 
       /* A crash leaves blocks of zeros. Within a string, one would hide how many values it has replaced. */
-      if (stop + 1 < self->end && stop[0] == 0 && stop[1] == 0)
+      if (stop < self->end && *stop == 0)
         {
           self->next = stop;
           return ember_json_fail (self, EMBER_JSON_MALFORMED);
@@ -517,6 +517,22 @@ ember_json_read_number (EmberJson *self, EmberSlice *number)
   *number = ember_slice_between ((const char *) self->next, (const char *) stop);
   self->next = stop;
   return TRUE;
+}
+
+void
+ember_json_note_repeat (const EmberJson *self, EmberJsonRepeat *last)
+{
+  const guint8 *digits = self->next + (*self->next == ' ');
+  const guint8 *stop = skip_digits (digits);
+  gsize length = stop - self->next;
+
+  *last = (EmberJsonRepeat){ 0 };
+  if (stop == digits || length >= sizeof last->bytes || (*stop != ',' && *stop != '}'))
+    return;
+
+  last->length = length;
+  last->mask = G_MAXUINT64 >> 8 * (sizeof last->bytes - length - 1);
+  last->bytes = ember_load_le (self->next, sizeof last->bytes) & last->mask;
 }
 
 gboolean

@@ -15,12 +15,13 @@
  * wants skips it and returns FALSE. A slice is valid until the next call. After the first fault all functions
  * return FALSE, so every loop ends, and one check at the end is enough.
  *
- * It takes what real writers produce: a trailing comma, NaN and Infinity, any bytes in a string but a run of
- * zeros. In a skipped object or array only strings and brackets are checked, and a string may hold bare
+ * It takes what real writers produce: a trailing comma, NaN and Infinity, any bytes in a string but
+ * zero. In a skipped object or array only strings and brackets are checked, and a string may hold bare
  * quotes. */
 
 #pragma once
 
+#include "ember-cursor.h"
 #include "ember-reader.h"
 
 /* Objects and arrays inside each other. A tree written as nested JSON takes two for each of its levels. */
@@ -211,6 +212,28 @@ ember_json_take_empty_object (EmberJson *self)
     return FALSE;
 
   self->next += 2;
+  return TRUE;
+}
+
+/* A short integer as it was written, with the comma or brace behind it. All zero is none. */
+typedef struct
+{
+  guint64 bytes;
+  guint64 mask;
+  guint length;
+} EmberJsonRepeat;
+
+/* Notes the next value in @last, and leaves it to be read. */
+void ember_json_note_repeat (const EmberJson *self, EmberJsonRepeat *last);
+
+/* Takes the next value only if it is the one in @last. */
+static inline gboolean
+ember_json_take_repeat (EmberJson *self, const EmberJsonRepeat *last)
+{
+  if (last->length == 0 || (ember_load_le (self->next, sizeof last->bytes) & last->mask) != last->bytes)
+    return FALSE;
+
+  self->next += last->length;
   return TRUE;
 }
 

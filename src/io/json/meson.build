@@ -1,7 +1,10 @@
 json_sources = files(
   'ember-json-flaw.c',
+  'ember-json-hole.c',
   'ember-json-mend.c',
+  'ember-json-mender-rules.c',
   'ember-json-mender.c',
+  'ember-json-outline.c',
   'ember-json-resume.c',
   'ember-json-skip.c',
   'ember-json-token.c',

@@ -337,21 +337,21 @@ reverse_tied_calls (EmberTraceCalls *self)
     }
 }
 
-/* Where the call at @end belongs among those before it. The search widens, since that is mostly near. */
+/* Where @call belongs among the first @end calls. The search widens, since that is mostly near their end. */
 static gsize
-find_place (const EmberTraceCall *calls, gsize end)
+find_place (const EmberTraceCall *calls, gsize end, const EmberTraceCall *call)
 {
   gsize low = end;
   gsize high = end;
 
-  for (gsize step = 1; low > 0 && compare_calls (&calls[low - 1], &calls[end]) > 0; step *= 2)
+  for (gsize step = 1; low > 0 && compare_calls (&calls[low - 1], call) > 0; step *= 2)
     {
       high = low - 1;
       low -= MIN (step, low);
     }
 
   while (low < high)
-    if (compare_calls (&calls[(low + high) / 2], &calls[end]) > 0)
+    if (compare_calls (&calls[(low + high) / 2], call) > 0)
       high = (low + high) / 2;
     else
       low = (low + high) / 2 + 1;
@@ -359,18 +359,25 @@ find_place (const EmberTraceCall *calls, gsize end)
   return low;
 }
 
-/* A call that was written when it ended only has to move before its callees, which takes no more memory. */
+/* A call that was written when it ended only has to move before its callees. Those are the latest of the
+ * calls that have no caller yet, so the search starts from their places. */
 static void
 sort_calls (EmberTraceCalls *self)
 {
   EmberTraceCall *calls = self->calls.data;
+  g_autofree guint32 *outermost = g_new (guint32, self->n_calls);
+  gsize n_outermost = 0;
   gsize n_moves = 0;
 
-  for (gsize i = 1; i < self->n_calls; i++)
+  for (gsize i = 0; i < self->n_calls; i++)
     {
-      gsize place = find_place (calls, i);
-      EmberTraceCall call;
+      EmberTraceCall call = calls[i];
+      gsize place = i;
 
+      while (n_outermost > 0 && compare_calls (&calls[outermost[n_outermost - 1]], &call) > 0)
+        place = outermost[--n_outermost];
+      place = find_place (calls, place, &call);
+      outermost[n_outermost++] = place;
       if (place == i)
         continue;
 
@@ -381,7 +388,6 @@ sort_calls (EmberTraceCalls *self)
           return;
         }
 
-      call = calls[i];
       memmove (calls + place + 1, calls + place, (i - place) * sizeof *calls);
       calls[place] = call;
     }

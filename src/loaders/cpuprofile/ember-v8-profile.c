@@ -115,6 +115,7 @@ read_flat_node (EmberV8Profile *self, EmberJson *json, GArray *child_ids)
   if (ember_json_get_damage_since (json, mark) == EMBER_JSON_GAP)
     {
       node->name = EMBER_JSON_UNREADABLE;
+      node->url = "";
       node->id = EMBER_JSON_MISSING;
       return;
     }
@@ -138,41 +139,109 @@ read_flat_nodes (EmberV8Profile *self, EmberJson *json)
   self->has_mended_nodes |= ember_json_get_damage_since (json, mark) != EMBER_JSON_INTACT;
 }
 
-/* A loop, not a recursion: the way back up is found through each node's parent. Behind a gap the callers are
- * unknown, so the nodes there are left out. */
-static void
-read_nested_nodes (EmberV8Profile *self, EmberJson *json)
+/* The nodes of a nested tree that are open. Behind a hole, the inner ones may be others than before it. */
+typedef struct
 {
-  guint32 current = ember_json_enter_object (json) ? add_node (self, EMBER_NONE) : EMBER_NONE;
-  gboolean among_children = FALSE;
-  gboolean is_behind_gap = FALSE;
+  GArray *nodes; /* guint32: their indexes, the outermost first */
+  guint first_in_doubt;
+  guint doubt_end;
+  guint32 stand_in; /* an unreadable node for all those in doubt */
+} Path;
+
+static gboolean
+is_in_doubt (const Path *path)
+{
+  return path->nodes->len > path->first_in_doubt && path->nodes->len <= path->doubt_end;
+}
+
+static guint32
+get_innermost (const Path *path)
+{
+  return is_in_doubt (path) ? path->stand_in : g_array_index (path->nodes, guint32, path->nodes->len - 1);
+}
+
+/* The outermost node is at the second level of the JSON, and each other is two below its parent. */
+static void
+cast_doubt (EmberV8Profile *self, Path *path, guint32 sure_depth)
+{
+  guint n_sure = sure_depth > 0 ? MAX (sure_depth / 2, 1) : 0;
+
+  if (n_sure >= path->nodes->len)
+    return;
+
+  path->first_in_doubt = path->doubt_end > path->first_in_doubt ? MIN (path->first_in_doubt, n_sure) : n_sure;
+  path->doubt_end = path->nodes->len;
+  path->stand_in = add_node (self, path->first_in_doubt > 0
+                                       ? g_array_index (path->nodes, guint32, path->first_in_doubt - 1)
+                                       : EMBER_NONE);
+  get_node (self, path->stand_in)->name = EMBER_JSON_UNREADABLE;
+}
+
+/* FALSE if the next value is no object. */
+static gboolean
+enter_node (EmberV8Profile *self, EmberJson *json, Path *path)
+{
+  guint32 node;
+
+  if (!ember_json_enter_object (json))
+    return FALSE;
+
+  node = add_node (self, path->nodes->len > 0 ? get_innermost (path) : EMBER_NONE);
+  g_array_append_val (path->nodes, node);
+  return TRUE;
+}
+
+/* Reads a member of the innermost node, or leaves that. Returns whether a list of children goes on. */
+static gboolean
+read_nested_member (EmberV8Profile *self, EmberJson *json, Path *path)
+{
+  EmberV8Node *node = get_node (self, get_innermost (path));
+  EmberV8Node copy = *node;
   guint mark = ember_json_mark (json);
   EmberSlice key;
 
-  for (; current != EMBER_NONE; is_behind_gap |= ember_json_get_damage_since (json, mark) == EMBER_JSON_GAP)
-    if (among_children)
-      {
-        if (!ember_json_next_item (json))
-          among_children = FALSE;
-        else if (is_behind_gap)
-          ember_json_skip (json);
-        else if (ember_json_enter_object (json))
-          {
-            current = add_node (self, current);
-            among_children = FALSE;
-          }
-      }
-    else if (!ember_json_next_key (json, &key))
-      {
-        current = get_node (self, current)->parent;
-        among_children = TRUE;
-      }
-    else if (ember_slice_equal (key, "children"))
-      among_children = ember_json_enter_array (json);
-    else if (is_behind_gap)
-      ember_json_skip (json);
-    else
-      read_node_member (self, json, key, get_node (self, current));
+  if (!ember_json_next_key (json, &key))
+    {
+      g_array_set_size (path->nodes, path->nodes->len - 1);
+      path->doubt_end = MIN (path->doubt_end, path->nodes->len);
+      return TRUE;
+    }
+
+  if (ember_slice_equal (key, EMBER_JSON_UNREADABLE) && *node->name == '\0')
+    node->name = copy.name = EMBER_JSON_UNREADABLE;
+  if (ember_slice_equal (key, "children") || ember_json_is_unnamed_array (json, &key))
+    return ember_json_enter_array (json);
+
+  if (is_in_doubt (path))
+    ember_json_skip (json);
+  else
+    read_node_member (self, json, key, &copy);
+
+  if (!ember_json_is_mending (json)
+      || ember_json_get_loss_since (json, mark).sure_depth >= ember_json_get_depth (json))
+    *node = copy;
+  return FALSE;
+}
+
+static void
+read_nested_nodes (EmberV8Profile *self, EmberJson *json)
+{
+  g_autoptr (GArray) nodes = g_array_new (FALSE, FALSE, sizeof (guint32));
+  Path path = { nodes };
+  gboolean among_children = FALSE;
+
+  for (enter_node (self, json, &path); nodes->len > 0;)
+    {
+      guint mark = ember_json_mark (json);
+
+      if (among_children)
+        among_children = ember_json_next_item (json) && !enter_node (self, json, &path);
+      else
+        among_children = read_nested_member (self, json, &path);
+
+      if (ember_json_is_mending (json))
+        cast_doubt (self, &path, ember_json_get_loss_since (json, mark).sure_depth);
+    }
 }
 
 void
@@ -195,7 +264,7 @@ ember_v8_profile_read_member (EmberV8Profile *self, EmberJson *json, EmberSlice 
 }
 
 static void
-align_samples (EmberV8Profile *self)
+align_samples (EmberV8Profile *self, gboolean is_cut_short)
 {
   static const gint64 missing = EMBER_JSON_MISSING;
   GArray *times = self->deltas_ns->len > 0 ? self->deltas_ns : self->times_ns;
@@ -203,7 +272,9 @@ align_samples (EmberV8Profile *self)
   if (times->len > 0)
     ember_json_gaps_align_pair ((EmberJsonGaps[]){ self->sample_gaps, self->time_gaps },
                                 (GArray *[]){ self->sample_ids, times },
-                                (gconstpointer[]){ &missing, &missing });
+                                (gconstpointer[]){ &missing, &missing }, is_cut_short);
+  else /* What follows a gap may be the end of the times. */
+    ember_json_gaps_cut (self->sample_gaps, self->sample_ids);
 }
 
 void
@@ -215,7 +286,8 @@ ember_v8_profile_read (EmberV8Profile *self, EmberJson *json)
     while (ember_json_next_key (json, &key))
       ember_v8_profile_read_member (self, json, key);
 
-  align_samples (self);
+  self->is_mended = ember_json_is_mended (json);
+  align_samples (self, ember_json_get_status (json) != EMBER_JSON_OK);
 }
 
 void

@@ -37,6 +37,7 @@ typedef struct
   GArray *times_ns;      /* gint64: what old files have instead */
   gint64 start_ns;
   gboolean has_sizes;        /* it is a heap profile */
+  gboolean is_mended;        /* its JSON is malformed */
   gboolean has_mended_nodes; /* so some may have lost their callers */
 
   /*< private >*/

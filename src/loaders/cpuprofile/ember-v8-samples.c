@@ -113,7 +113,7 @@ tree_init (Tree *self, const EmberV8Profile *profile, EmberBuilder *builder)
                              is_root ? EMBER_FRAME_NONE : add_frame (builder, node));
     }
 
-  if (profile->has_mended_nodes)
+  if (profile->is_mended)
     ember_stack_table_add (self->stacks, EMBER_NONE,
                            ember_builder_add_named_frame (builder, EMBER_JSON_UNREADABLE, -1));
 }
@@ -126,7 +126,8 @@ tree_clear (Tree *self)
   ember_stack_table_free (self->stacks);
 }
 
-/* The root is a frame only where it is the whole stack. A node that is missing counts for it too. */
+/* The root is a frame only where it is the whole stack. A node that is missing from well-formed JSON counts
+ * for it too. */
 static EmberStackId
 resolve_node (Tree *self, guint32 index)
 {
@@ -135,6 +136,9 @@ resolve_node (Tree *self, guint32 index)
 
   if (stack != EMBER_STACK_EMPTY && stack != EMBER_NONE)
     return stack;
+
+  if (stack == EMBER_NONE && self->profile->is_mended)
+    return ember_stack_table_resolve (self->stacks, self->profile->nodes->len);
 
   self->n_stackless += stack == EMBER_NONE;
   return ember_builder_add_stack (self->builder, EMBER_STACK_EMPTY, add_frame (self->builder, &root));

@@ -202,12 +202,22 @@ queue_embedded (EmberGeckoDocument *self, EmberJson *json, EmberGeckoProcess *pa
   Embedded *embedded;
   EmberSlice text;
 
-  if (!ember_json_read_string (json, &text))
+  if (!ember_json_read_string (json, &text) || ember_slice_equal (text, EMBER_JSON_UNREADABLE))
     return;
 
   embedded = g_new (Embedded, 1);
   *embedded = (Embedded){ g_bytes_new (text.text, text.length), parent };
   g_queue_push_tail (&self->embedded, embedded);
+}
+
+/* Behind a hole, objects of other kinds are tried as threads. */
+static void
+add_thread (EmberGeckoProcess *process, EmberGeckoThread *thread, const EmberJson *json)
+{
+  if (thread->samples.n_rows > 0 || thread->markers != NULL || !ember_json_is_mended (json))
+    g_ptr_array_add (process->threads, thread);
+  else
+    thread_free (thread);
 }
 
 static void
@@ -220,7 +230,7 @@ read_threads (EmberGeckoDocument *self, EmberJson *json, EmberGeckoProcess *proc
     if (ember_json_peek (json) == EMBER_JSON_STRING)
       queue_embedded (self, json, process);
     else if (ember_json_enter_object (json))
-      g_ptr_array_add (process->threads, read_thread (self, json));
+      add_thread (process, read_thread (self, json), json);
 }
 
 static void
@@ -228,7 +238,7 @@ read_process_member (EmberGeckoDocument *self, EmberJson *json, EmberSlice key, 
 {
   if (ember_slice_equal (key, "meta"))
     ember_gecko_meta_read (&process->meta, json, self->string_fields);
-  else if (ember_slice_equal (key, "threads"))
+  else if (ember_slice_equal (key, "threads") || ember_json_is_unnamed_array (json, &key))
     read_threads (self, json, process);
   else if (ember_slice_equal (key, "libs"))
     read_libs (json, &process->shared);
@@ -272,6 +282,14 @@ enter_next_child (EmberGeckoDocument *self, EmberJson *json, EmberGeckoProcess *
   return process;
 }
 
+/* They follow the threads. */
+static gboolean
+is_list_of_processes (EmberJson *json, EmberSlice *key, const EmberGeckoProcess *process)
+{
+  return ember_slice_equal (*key, "processes")
+         || (process->threads->len > 0 && ember_json_is_unnamed_array (json, key));
+}
+
 /* Reads one object, and the processes within it. */
 static void
 read_processes (EmberGeckoDocument *self, EmberJson *json, EmberGeckoProcess *parent)
@@ -285,7 +303,7 @@ read_processes (EmberGeckoDocument *self, EmberJson *json, EmberGeckoProcess *pa
                                                            : process->parent;
     else if (ember_slice_equal (key, "profile"))
       process = enter_process (self, json, process, FALSE);
-    else if (!ember_slice_equal (key, "processes"))
+    else if (!is_list_of_processes (json, &key, process))
       read_process_member (self, json, key, process);
     else if (ember_json_enter_array (json))
       process = enter_next_child (self, json, process);
@@ -315,6 +333,7 @@ ember_gecko_document_new (EmberJson *json, EmberJob *job)
   self->processes = g_ptr_array_new_with_free_func (process_free);
   self->string_fields = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   read_processes (self, json, NULL);
+  self->is_mended = ember_json_is_mended (json);
 
   while ((embedded = g_queue_pop_head (&self->embedded)) != NULL)
     {

@@ -67,6 +67,7 @@ typedef struct
   guint64 unread[EMBER_UNREAD_N_KINDS];
   guint n_embedded; /* child processes that are JSON within a string, as up to version 4 */
   guint n_broken_embedded;
+  gboolean is_mended; /* so what its tables lack is unreadable, rather than wrong */
 
   /*< private >*/
   GQueue embedded;

@@ -87,7 +87,8 @@ describe_func (const Resolver *self, guint32 func, EmberFrame *frame)
   frame->first_line = get_line (funcs, EMBER_GECKO_LINE_NUMBER, func);
 
   /* Vernier's file for a method that is written in C. */
-  if (g_str_equal (ember_builder_get_string (self->builder, frame->file), "<cfunc>"))
+  frame->is_builtin = g_str_equal (ember_builder_get_string (self->builder, frame->file), "<cfunc>");
+  if (frame->is_builtin)
     frame->file = frame->first_line = frame->line = 0;
 
   return has_string (self, name);
@@ -218,6 +219,8 @@ ember_gecko_stacks_new (const EmberGeckoDocument *document, const EmberGeckoProc
   EmberGeckoStacks *self = g_new (EmberGeckoStacks, 1);
   g_autofree EmberFrameId *frames = g_new (EmberFrameId, tables->frames.n_rows);
   g_autofree guint8 *is_address = g_new0 (guint8, tables->frames.n_rows);
+  EmberFrameId lost_frame =
+      document->is_mended ? ember_builder_add_named_frame (builder, EMBER_JSON_UNREADABLE, -1) : EMBER_NONE;
   Resolver resolver = {
     .builder = builder,
     .text = document->strings,
@@ -230,7 +233,9 @@ ember_gecko_stacks_new (const EmberGeckoDocument *document, const EmberGeckoProc
   };
 
   self->table = ember_stack_table_new (builder);
-  self->ends_in_address = g_new0 (guint8, tables->stacks.n_rows);
+  self->ends_in_address = g_new0 (guint8, tables->stacks.n_rows + 1);
+  self->lost_row = document->is_mended ? tables->stacks.n_rows : EMBER_NONE;
+  self->has_names = FALSE;
 
   for (guint32 row = 0; row < tables->frames.n_rows; row++)
     frames[row] = ember_job_poll (ember_builder_get_job (builder))
@@ -240,12 +245,16 @@ ember_gecko_stacks_new (const EmberGeckoDocument *document, const EmberGeckoProc
   for (guint32 row = 0; row < tables->stacks.n_rows; row++)
     {
       guint32 frame = ember_gecko_table_get_index (&tables->stacks, EMBER_GECKO_FRAME, row);
+      EmberFrameId id = frame < tables->frames.n_rows ? frames[frame] : EMBER_NONE;
+      guint32 parent = get_parent (&tables->stacks, row);
 
       self->ends_in_address[row] = frame < tables->frames.n_rows && is_address[frame];
-      ember_stack_table_add (self->table, get_parent (&tables->stacks, row),
-                             frame < tables->frames.n_rows ? frames[frame] : EMBER_NONE);
+      self->has_names |= id != EMBER_NONE;
+      ember_stack_table_add (self->table, parent != EMBER_NONE ? MIN (parent, self->lost_row) : EMBER_NONE,
+                             id != EMBER_NONE ? id : lost_frame);
     }
 
+  ember_stack_table_add (self->table, EMBER_NONE, lost_frame);
   return self;
 }
 

@@ -11,6 +11,8 @@ typedef struct
 {
   EmberStackTable *table;
   guint8 *ends_in_address; /* by row of the table: its innermost frame is an address without a name */
+  guint32 lost_row;        /* stands for all rows from here on; EMBER_NONE unless the document is mended */
+  gboolean has_names;
 } EmberGeckoStacks;
 
 /* The stacks of @tables, which are a thread's own or the shared ones of @process. */

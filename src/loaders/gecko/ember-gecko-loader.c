@@ -133,9 +133,10 @@ write_samples (Load *self, const EmberGeckoTable *samples, guint32 id, const Emb
 
   for (guint32 row = 0; row < samples->n_rows; row++)
     {
-      guint32 index = ember_gecko_table_get_index (samples, EMBER_GECKO_STACK, row);
+      guint32 cell = ember_gecko_table_get_index (samples, EMBER_GECKO_STACK, row);
+      guint32 index = MIN (cell, stacks->lost_row);
       EmberStackId stack =
-          index != EMBER_NONE ? ember_stack_table_resolve (stacks->table, index) : EMBER_STACK_EMPTY;
+          cell != EMBER_NONE ? ember_stack_table_resolve (stacks->table, index) : EMBER_STACK_EMPTY;
       guint64 n_samples = count_samples (samples, row);
       gint64 values[MAX_WEIGHTS];
 
@@ -153,7 +154,7 @@ write_samples (Load *self, const EmberGeckoTable *samples, guint32 id, const Emb
                                EMBER_STATE_RUNNING, values);
 
       self->last_ns = MAX (self->last_ns, ember_saturating_add (clock_ns, self->offset_ns));
-      self->n_written += stack != EMBER_STACK_EMPTY;
+      self->n_written += stack != EMBER_STACK_EMPTY && stacks->has_names;
       self->n_samples += n_samples;
       if (stack == EMBER_STACK_EMPTY)
         self->n_stackless += n_samples;
@@ -326,6 +327,7 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
 const EmberLoader ember_gecko_loader = {
   .id = "gecko",
   .label = N_ ("Firefox profile"),
+  .takes_symbols = TRUE,
   .detect = detect,
   .load = load,
 };

@@ -12,6 +12,9 @@
 #define EMBER_GECKO_DECIMALS 6
 #define EMBER_GECKO_ONE 1000000
 
+/* Only within `columns`; see ember_gecko_table_is_broken(). */
+#define EMBER_GECKO_BROKEN_CELL (EMBER_JSON_MISSING + 1)
+
 /* The columns that are used, of all tables. */
 typedef enum
 {

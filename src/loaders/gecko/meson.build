@@ -7,6 +7,7 @@ loader_sources += files(
   'ember-gecko-meta.c',
   'ember-gecko-payload.c',
   'ember-gecko-symbols.c',
+  'ember-gecko-table-read.c',
   'ember-gecko-table.c',
   'ember-gecko-interval.c',
   'ember-gecko-loader.c',

@@ -107,7 +107,7 @@ ember_json_document_explain (const EmberJson *json, GError **error)
 {
   EmberJsonMendSummary mends = ember_json_summarize_mends (json);
 
-  if (mends.n_mends == 0 || ember_json_get_status (json) == EMBER_JSON_TOO_DEEP)
+  if (mends.n_places == 0 || ember_json_get_status (json) == EMBER_JSON_TOO_DEEP)
     return ember_json_check (json, error);
 
   return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("The JSON is malformed at byte %lu"),
@@ -119,7 +119,7 @@ ember_json_document_describe_mends (const EmberJson *json)
 {
   EmberJsonMendSummary mends = ember_json_summarize_mends (json);
 
-  if (mends.n_mends == 0)
+  if (mends.n_places == 0)
     return NULL;
 
   return g_strdup_printf (
@@ -128,8 +128,8 @@ ember_json_document_describe_mends (const EmberJson *json)
           "it, is left out or shown as “%s”.",
           "The JSON is malformed in %u places, first at byte %lu. What cannot be read there, and what "
           "depends on it, is left out or shown as “%s”.",
-          mends.n_mends),
-      mends.n_mends, (gulong) mends.first_offset, EMBER_JSON_UNREADABLE);
+          mends.n_places),
+      mends.n_places, (gulong) mends.first_offset, EMBER_JSON_UNREADABLE);
 }
 
 gboolean

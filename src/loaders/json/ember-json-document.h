@@ -38,6 +38,19 @@ char *ember_json_document_describe_mends (const EmberJson *json);
 gboolean ember_json_document_finish (EmberJson *json, EmberBuilder *builder, gboolean salvaged,
                                      GError **error);
 
+/* Whether @key is lost, and its value an array. What it was may then follow from the members that are
+ * missing.
+ * @key stays valid. */
+static inline gboolean
+ember_json_is_unnamed_array (EmberJson *json, EmberSlice *key)
+{
+  if (G_LIKELY (!ember_json_is_mending (json)) || !ember_slice_equal (*key, EMBER_JSON_UNREADABLE))
+    return FALSE;
+
+  key->text = EMBER_JSON_UNREADABLE;
+  return ember_json_peek (json) == EMBER_JSON_ARRAY;
+}
+
 /* Reads a string or a number into @strings. Anything else is the empty string. */
 static inline EmberStringId
 ember_json_intern (EmberJson *json, EmberStrings *strings)

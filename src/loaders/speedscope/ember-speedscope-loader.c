@@ -140,6 +140,10 @@ read_stacks (Load *self, GArray *stacks)
       g_array_append_val (stacks, stack);
     }
 
+  /* A stack that has lost its first bracket shows as several items. */
+  while (gaps.first > 0 && g_array_index (stacks, EmberStackId, gaps.first - 1) == EMBER_NONE)
+    gaps.first--;
+
   return gaps;
 }
 
@@ -193,39 +197,48 @@ write_unweighed_samples (Load *self, const GArray *stacks)
       self->n_broken_samples++;
 }
 
+/* Adds unknown stacks for the samples that only the weights tell of. */
 static void
-read_sampled (Load *self)
+align_samples (const EmberJsonGaps gaps[2], GArray *stacks, GArray *weights, gboolean is_cut_short)
 {
   static const EmberStackId no_stack = EMBER_NONE;
   static const gint64 no_weight = EMBER_JSON_MISSING;
-  g_autoptr (GArray) stacks = g_array_new (FALSE, FALSE, sizeof no_stack);
-  g_autoptr (GArray) weights = g_array_new (FALSE, FALSE, sizeof no_weight);
-  guint mark = ember_json_mark (self->json);
+  guint n_samples = is_cut_short ? MAX (stacks->len, weights->len) : 0;
+
+  ember_json_gaps_align_pair (gaps, (GArray *[]){ stacks, weights },
+                              (gconstpointer[]){ &no_stack, &no_weight }, is_cut_short);
+  while (stacks->len != weights->len && stacks->len < n_samples)
+    g_array_append_val (stacks, no_stack);
+}
+
+static void
+read_sampled (Load *self)
+{
+  g_autoptr (GArray) stacks = g_array_new (FALSE, FALSE, sizeof (EmberStackId));
+  g_autoptr (GArray) weights = g_array_new (FALSE, FALSE, sizeof (gint64));
   EmberJsonGaps gaps[2] = { 0 };
-  gboolean lacks_tail;
-  guint n_samples;
+  gboolean has_weights;
+  gboolean is_cut_short;
   EmberSlice key;
 
   while (ember_json_next_key (self->json, &key))
-    if (ember_slice_equal (key, "samples"))
-      gaps[0] = read_stacks (self, stacks);
+    if (ember_slice_equal (key, "samples")
+        || (stacks->len == 0 && ember_json_is_unnamed_array (self->json, &key)))
+      gaps[0] = read_stacks (self, g_array_set_size (stacks, 0));
     else if (ember_slice_equal (key, "weights"))
-      gaps[1] = ember_json_read_column (self->json, get_shift (self), weights);
+      gaps[1] = ember_json_read_column (self->json, get_shift (self), g_array_set_size (weights, 0));
     else
       ember_json_skip (self->json);
 
-  lacks_tail = ember_json_get_status (self->json) != EMBER_JSON_OK || (gaps[0].end > 0 && gaps[1].end > 0)
-               || ember_json_get_damage_since (self->json, mark) == EMBER_JSON_GAP;
-  n_samples = lacks_tail ? MAX (stacks->len, weights->len) : 0;
-  ember_json_gaps_align_pair (gaps, (GArray *[]){ stacks, weights },
-                              (gconstpointer[]){ &no_stack, &no_weight });
-  while (stacks->len != weights->len && stacks->len < n_samples)
-    g_array_append_val (stacks, no_stack);
+  is_cut_short = ember_json_get_status (self->json) != EMBER_JSON_OK;
+  has_weights = is_cut_short || gaps[1].end > 0 || ember_json_gaps_fit (gaps[0], stacks->len, weights->len);
+  if (has_weights)
+    align_samples (gaps, stacks, weights, is_cut_short);
 
   /* If the numbers differ in a whole profile, nothing tells which weight belongs to which sample. rbspy gives
    * each process the weights of all. */
   self->n_samples += stacks->len;
-  if (stacks->len == weights->len || lacks_tail)
+  if (has_weights && (stacks->len == weights->len || is_cut_short))
     write_weighed_samples (self, stacks, weights);
   else if (stacks->len > 0)
     write_unweighed_samples (self, stacks);
@@ -390,7 +403,8 @@ read_document (EmberBuilder *builder, EmberJson *json, const EmberSpeedscopeTabl
           return FALSE;
     }
 
-  has_rows = self.counts.n_calls > 0 || self.n_samples > self.n_broken_samples;
+  has_rows = (self.counts.n_calls > 0 || self.n_samples > self.n_broken_samples)
+             && (tables->frames->len > 0 || !ember_json_is_mended (json));
   if (!ember_json_document_check (json, error)
       || !ember_json_document_finish (json, builder, has_rows, error))
     return FALSE;

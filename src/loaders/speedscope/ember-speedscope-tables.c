@@ -9,6 +9,7 @@
 #include "ember-speedscope-namesakes.h"
 
 #define ONE_IN_DECIMALS 1000000
+#define MIN_FRAME_BYTES strlen ("{\"name\":\"\"},")
 
 const EmberSpeedscopeUnit *
 ember_speedscope_find_unit (const char *id)
@@ -73,7 +74,10 @@ read_header (EmberJson *json, EmberSpeedscopeHeader *header)
     else if (ember_slice_equal (key, "endValue"))
       ember_json_replace_text (json, &header->end_value);
     else if (ember_slice_equal (key, "weights"))
-      header->has_fractions = find_fractions (json);
+      {
+        likely_type = "sampled";
+        header->has_fractions = find_fractions (json);
+      }
     else
       {
         if (ember_slice_equal (key, "samples") || ember_slice_equal (key, "events"))
@@ -136,6 +140,19 @@ read_frame (EmberJson *json, EmberBuilder *builder)
   return frame;
 }
 
+/* The numbers of the frames behind a gap are unknown, so any that the table can have had is unreadable. */
+static void
+replace_lost_frames (EmberJsonGaps gaps, EmberBuilder *builder, GArray *frames)
+{
+  EmberFrame unreadable = { .name = ember_builder_add_string (builder, EMBER_JSON_UNREADABLE, -1) };
+  guint64 n_frames = MIN (frames->len + ember_json_gaps_get_size (gaps) / MIN_FRAME_BYTES, G_MAXINT32);
+
+  ember_json_gaps_cut (gaps, frames);
+  if (ember_job_reserve (ember_builder_get_job (builder), n_frames * sizeof unreadable))
+    while (frames->len < n_frames)
+      g_array_append_val (frames, unreadable);
+}
+
 static void
 read_frames (EmberJson *json, EmberBuilder *builder, GArray *frames)
 {
@@ -152,7 +169,10 @@ read_frames (EmberJson *json, EmberBuilder *builder, GArray *frames)
         g_array_append_val (frames, frame);
     }
 
-  ember_json_gaps_cut (gaps, frames);
+  if (gaps.first > 0)
+    replace_lost_frames (gaps, builder, frames);
+  else
+    ember_json_gaps_cut (gaps, frames);
 }
 
 static void

@@ -133,6 +133,17 @@ read_value (Parser *self, gboolean is_packing)
     }
 }
 
+/* Across a gap, the name may be that of one frame and the counts those of another. */
+static void
+note_damage_of_frame (Parser *self, EmberRubyValue *frame)
+{
+  EmberJsonDamage damage = ember_json_get_damage_since (self->json, self->frame_mark);
+
+  frame->is_cut = damage != EMBER_JSON_INTACT;
+  if (damage == EMBER_JSON_GAP)
+    frame->type = EMBER_RUBY_NIL;
+}
+
 /* Reads the next member of the innermost open value, or closes that. */
 static void
 read_member (Parser *self)
@@ -152,10 +163,8 @@ read_member (Parser *self)
     {
       ember_ruby_close (self->document, index);
 
-      /* Across a gap, the name may be that of one frame and the counts those of another. */
-      if (self->open->len == FRAME_DEPTH
-          && ember_json_get_damage_since (self->json, self->frame_mark) == EMBER_JSON_GAP)
-        self->document->values[index].type = EMBER_RUBY_NIL;
+      if (self->open->len == FRAME_DEPTH)
+        note_damage_of_frame (self, &self->document->values[index]);
 
       g_array_set_size (self->open, self->open->len - 1);
       self->n_open_arrays -= type != EMBER_RUBY_HASH;

@@ -4,38 +4,21 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-limits.h"
-#include "ember-trie.h"
+#include "ember-json-mend.h"
+#include "ember-stackprof-parser.h"
 
-/* The roots of the table of ids. The frames' nodes follow them in order. */
-enum
-{
-  INTEGER_IDS,
-  TEXT_IDS,
-  FIRST_FRAME_NODE
-};
-
-typedef struct
-{
-  EmberStackprofDump *dump;
-  EmberTrie ids;
-  gint64 sum;          /* of all counts */
-  guint64 n_inspected; /* values in hashes; through links, a small file could have very many */
-  GError *error;       /* the first that makes the dump unusable */
-} Parser;
-
-static void
-add_flaw (Parser *self, const char *key)
+void
+ember_stackprof_parser_add_flaw (EmberStackprofParser *self, const char *key)
 {
   if (self->dump->n_flaws++ == 0)
     ember_fail (&self->dump->flaw, EMBER_ERROR_DAMAGED, _ ("“%s” in this StackProf dump is malformed"), key);
 }
 
-static gint64
-check_count (Parser *self, const char *key, gint64 count)
+gint64
+ember_stackprof_parser_check_count (EmberStackprofParser *self, const char *key, gint64 count)
 {
   if (count < 0)
-    add_flaw (self, key);
+    ember_stackprof_parser_add_flaw (self, key);
   else if (count <= EMBER_MAX_MAGNITUDE - self->sum)
     {
       self->sum += count;
@@ -49,32 +32,34 @@ check_count (Parser *self, const char *key, gint64 count)
 
 /* What is absent counts as zero. */
 static gint64
-to_count (Parser *self, const char *key, const EmberRubyValue *value)
+to_count (EmberStackprofParser *self, const char *key, const EmberRubyValue *value)
 {
-  return value == NULL ? 0 : check_count (self, key, value->type == EMBER_RUBY_INTEGER ? value->integer : -1);
+  return value == NULL ? 0
+                       : ember_stackprof_parser_check_count (
+                           self, key, value->type == EMBER_RUBY_INTEGER ? value->integer : -1);
 }
 
 static gint64
-get_count (Parser *self, const EmberRubyValue *hash, const char *key)
+get_count (EmberStackprofParser *self, const EmberRubyValue *hash, const char *key)
 {
   return to_count (self, key, ember_ruby_lookup (hash, key));
 }
 
 static const char *
-get_text (Parser *self, const EmberRubyValue *hash, const char *key, const char *fallback)
+get_text (EmberStackprofParser *self, const EmberRubyValue *hash, const char *key, const char *fallback)
 {
   const EmberRubyValue *value = ember_ruby_lookup (hash, key);
 
   if (ember_ruby_is_text (value))
     return value->text;
   if (value != NULL)
-    add_flaw (self, key);
+    ember_stackprof_parser_add_flaw (self, key);
   return fallback;
 }
 
 /* FALSE, and no error, for NULL. */
 static gboolean
-check_hash (Parser *self, const char *key, const EmberRubyValue *value)
+check_hash (EmberStackprofParser *self, const char *key, const EmberRubyValue *value)
 {
   if (value == NULL || self->error != NULL)
     return FALSE;
@@ -86,51 +71,28 @@ check_hash (Parser *self, const char *key, const EmberRubyValue *value)
   if (self->n_inspected > self->dump->document->n_values)
     ember_fail (&self->error, EMBER_ERROR_DAMAGED, _ ("“%s” in this StackProf dump is malformed"), key);
   else if (value->type != EMBER_RUBY_HASH)
-    add_flaw (self, key);
+    ember_stackprof_parser_add_flaw (self, key);
 
   return self->error == NULL && value->type == EMBER_RUBY_HASH;
 }
 
-static inline guint32
-find_node (Parser *self, const EmberRubyValue *id)
-{
-  if (id->type == EMBER_RUBY_INTEGER)
-    return ember_trie_find (&self->ids, INTEGER_IDS, id->integer);
-  return ember_ruby_is_text (id) ? ember_trie_find (&self->ids, TEXT_IDS, (guintptr) id->text) : 0;
-}
-
-/* EMBER_NONE if it is not there. */
-static inline guint32
-find_frame (Parser *self, const char *key, const EmberRubyValue *id)
-{
-  guint32 node = find_node (self, id);
-
-  if (G_LIKELY (node != 0))
-    return node - FIRST_FRAME_NODE;
-
-  if (self->dump->n_flaws++ == 0)
-    ember_fail (&self->dump->flaw, EMBER_ERROR_DAMAGED,
-                _ ("“%s” in this StackProf dump refers to a frame that is not there"), key);
-  return EMBER_NONE;
-}
-
 static void
-add_id (Parser *self, const EmberRubyValue *id)
+add_id (EmberStackprofParser *self, const EmberRubyValue *id)
 {
-  if (id->type == EMBER_RUBY_INTEGER && find_node (self, id) == 0)
-    ember_trie_add (&self->ids, INTEGER_IDS, id->integer);
-  else if (ember_ruby_is_text (id) && find_node (self, id) == 0)
-    ember_trie_add (&self->ids, TEXT_IDS, (guintptr) id->text);
+  if (id->type == EMBER_RUBY_INTEGER && ember_stackprof_parser_find_frame (self, id) == EMBER_NONE)
+    ember_trie_add (&self->ids, EMBER_STACKPROF_INTEGER_IDS, id->integer);
+  else if (ember_ruby_is_text (id) && ember_stackprof_parser_find_frame (self, id) == EMBER_NONE)
+    ember_trie_add (&self->ids, EMBER_STACKPROF_TEXT_IDS, (guintptr) id->text);
   else
     {
       /* The later frames still need their numbers. */
       ember_trie_add_root (&self->ids);
-      add_flaw (self, "frames");
+      ember_stackprof_parser_add_flaw (self, "frames");
     }
 }
 
 static GArray *
-read_edges (Parser *self, const EmberRubyValue *hash)
+read_edges (EmberStackprofParser *self, const EmberRubyValue *hash)
 {
   GArray *edges = g_array_new (FALSE, FALSE, sizeof (EmberStackprofEdge));
   const EmberRubyValue *key;
@@ -138,17 +100,21 @@ read_edges (Parser *self, const EmberRubyValue *hash)
 
   for (EmberRubyIter iter = ember_ruby_iterate (hash); ember_ruby_next_pair (&iter, &key, &value);)
     {
-      EmberStackprofEdge edge = { find_frame (self, "edges", key), to_count (self, "edges", value) };
+      EmberStackprofEdge edge = { ember_stackprof_parser_find_frame (self, key),
+                                  to_count (self, "edges", value) };
 
       if (edge.callee != EMBER_NONE)
         g_array_append_val (edges, edge);
+      else if (self->dump->n_flaws++ == 0)
+        ember_fail (&self->dump->flaw, EMBER_ERROR_DAMAGED,
+                    _ ("“%s” in this StackProf dump refers to a frame that is not there"), "edges");
     }
 
   return edges;
 }
 
 static GArray *
-read_lines (Parser *self, const EmberRubyValue *hash)
+read_lines (EmberStackprofParser *self, const EmberRubyValue *hash)
 {
   GArray *lines = g_array_new (FALSE, FALSE, sizeof (EmberStackprofLine));
   const EmberRubyValue *key;
@@ -163,7 +129,7 @@ read_lines (Parser *self, const EmberRubyValue *hash)
           && !(ember_ruby_is_text (key)
                && g_ascii_string_to_signed (key->text, 10, G_MININT32, 0, &line.number, NULL)))
         {
-          add_flaw (self, "lines");
+          ember_stackprof_parser_add_flaw (self, "lines");
           continue;
         }
 
@@ -171,8 +137,8 @@ read_lines (Parser *self, const EmberRubyValue *hash)
         {
           const gint64 *pair = self->dump->document->integers + value->first_integer;
 
-          line.total = check_count (self, "lines", pair[0]);
-          line.self = check_count (self, "lines", pair[1]);
+          line.total = ember_stackprof_parser_check_count (self, "lines", pair[0]);
+          line.self = ember_stackprof_parser_check_count (self, "lines", pair[1]);
         }
       else /* Version 1.0 has only the self count. */
         line.total = line.self = to_count (self, "lines", value);
@@ -183,30 +149,49 @@ read_lines (Parser *self, const EmberRubyValue *hash)
   return lines;
 }
 
+static const char *
+get_missing_name (const EmberStackprofParser *self)
+{
+  return self->dump->is_mended ? EMBER_JSON_UNREADABLE : "(unknown)";
+}
+
+/* Returns its index. */
+static guint32
+add_missing_frame (EmberStackprofParser *self)
+{
+  EmberStackprofFrame frame = { .name = get_missing_name (self), .file = "" };
+
+  g_array_append_val (self->dump->frames, frame);
+  return self->dump->frames->len - 1;
+}
+
 static void
-read_frame (Parser *self, const EmberRubyValue *id, const EmberRubyValue *hash)
+read_frame (EmberStackprofParser *self, const EmberRubyValue *id, const EmberRubyValue *hash)
 {
   const EmberRubyValue *line = ember_ruby_lookup (hash, "line");
   const EmberRubyValue *edges = ember_ruby_lookup (hash, "edges");
   const EmberRubyValue *lines = ember_ruby_lookup (hash, "lines");
   EmberStackprofFrame frame = { .id = id, .hash = hash };
+  guint64 n_flaws = self->dump->n_flaws;
 
-  frame.name = get_text (self, hash, "name", "(unknown)");
+  frame.name = get_text (self, hash, "name", get_missing_name (self));
   frame.file = get_text (self, hash, "file", "");
   frame.line = ember_ruby_is (line, EMBER_RUBY_INTEGER) ? line->integer : 0;
   frame.total = get_count (self, hash, "total_samples");
   frame.self = get_count (self, hash, "samples");
   frame.edges = check_hash (self, "edges", edges) ? read_edges (self, edges) : NULL;
   frame.lines = check_hash (self, "lines", lines) ? read_lines (self, lines) : NULL;
+  frame.is_whole = !hash->is_cut && self->dump->n_flaws == n_flaws;
 
   g_array_append_val (self->dump->frames, frame);
 }
 
 static void
-read_frames (Parser *self, const EmberRubyValue *frames)
+read_frames (EmberStackprofParser *self, const EmberRubyValue *frames)
 {
   const EmberRubyValue *id;
   const EmberRubyValue *frame;
+  guint64 n_flaws = self->dump->n_flaws;
 
   for (EmberRubyIter iter = ember_ruby_iterate (frames); ember_ruby_next_pair (&iter, &id, &frame);)
     add_id (self, id);
@@ -215,133 +200,10 @@ read_frames (Parser *self, const EmberRubyValue *frames)
     if (check_hash (self, "frames", frame))
       read_frame (self, id, frame);
     else
-      g_array_append_vals (self->dump->frames, &(EmberStackprofFrame){ .name = "(unknown)", .file = "" }, 1);
-}
+      add_missing_frame (self);
 
-/* Reads an array, packed or not. */
-typedef struct
-{
-  const gint64 *packed;
-  EmberRubyIter iter;
-  gsize n_left;
-  EmberRubyValue integer;
-} Items;
-
-static Items
-get_items (Parser *self, const EmberRubyValue *array)
-{
-  Items items = { .iter = ember_ruby_iterate (array), .integer.type = EMBER_RUBY_INTEGER };
-
-  if (array->type == EMBER_RUBY_INTEGERS)
-    {
-      items.packed = ember_ruby_get_integers (self->dump->document, array);
-      items.n_left = array->length;
-    }
-  else if (array->type == EMBER_RUBY_ARRAY)
-    for (EmberRubyIter iter = items.iter; ember_ruby_next (&iter) != NULL;)
-      items.n_left++;
-  else
-    add_flaw (self, "raw");
-
-  return items;
-}
-
-static inline const EmberRubyValue *
-take_item (Items *self)
-{
-  self->n_left--;
-  if (self->packed == NULL)
-    return ember_ruby_next (&self->iter);
-
-  self->integer.integer = *self->packed++;
-  return &self->integer;
-}
-
-/* Each run is its depth, so many ids, and its repeats. FALSE if what follows @items cannot be one. */
-static gboolean
-take_depth (Items *items, guint32 *depth)
-{
-  const EmberRubyValue *value = take_item (items);
-
-  if (value->type != EMBER_RUBY_INTEGER || (guint64) value->integer >= items->n_left)
-    return FALSE;
-
-  *depth = value->integer;
-  return TRUE;
-}
-
-/* Numbers that are also ids could stand anywhere in a run, so they prove nothing. */
-static gboolean
-surely_begins_run (Parser *self, Items items)
-{
-  Items first = items;
-  guint32 depth;
-
-  if (find_node (self, take_item (&first)) != 0 || !take_depth (&items, &depth) || depth == 0)
-    return FALSE;
-
-  while (depth > 0 && find_node (self, take_item (&items)) != 0)
-    depth--;
-
-  return depth == 0 && find_node (self, take_item (&items)) == 0;
-}
-
-/* A broken run may have an item too many or too few. Then neither its repeats nor the next depth fit. */
-static gboolean
-ends_in_place (Parser *self, Items rest, const EmberRubyValue *repeats)
-{
-  guint32 depth;
-
-  return repeats->type == EMBER_RUBY_INTEGER
-         && (self->dump->samples == 0 || repeats->integer <= self->dump->samples)
-         && (rest.n_left == 0 || take_depth (&rest, &depth));
-}
-
-/* Stores the run's frames at @frames. FALSE if it is unknown where the next run begins. */
-static gboolean
-read_run (Parser *self, Items *items, guint32 *frames)
-{
-  EmberStackprofRun run = { .frames = frames };
-  const EmberRubyValue *repeats;
-
-  if (!take_depth (items, &run.depth))
-    return FALSE;
-
-  for (guint32 i = 0; i < run.depth; i++)
-    {
-      frames[i] = find_frame (self, "raw", take_item (items));
-      run.is_broken |= frames[i] == EMBER_NONE;
-    }
-
-  repeats = take_item (items);
-  if ((run.is_broken || repeats->type != EMBER_RUBY_INTEGER) && !ends_in_place (self, *items, repeats))
-    return FALSE;
-
-  run.repeats = to_count (self, "raw", repeats);
-  self->dump->n_raw_samples += run.repeats;
-  g_array_append_val (self->dump->runs, run);
-  return TRUE;
-}
-
-static void
-read_runs (Parser *self, const EmberRubyValue *raw)
-{
-  Items items = get_items (self, raw);
-  gsize n_items = items.n_left;
-  guint32 *frames = ember_buffer_ensure (&self->dump->run_frames, (n_items + 1) * sizeof *frames);
-
-  self->dump->runs = g_array_new (FALSE, FALSE, sizeof (EmberStackprofRun));
-  while (items.n_left > 0 && self->error == NULL)
-    {
-      if (read_run (self, &items, frames + n_items - items.n_left))
-        continue;
-      if (raw->is_cut)
-        return;
-
-      add_flaw (self, "raw");
-      while (items.n_left > 0 && !surely_begins_run (self, items))
-        take_item (&items);
-    }
+  if (self->dump->is_mended && self->dump->n_flaws > n_flaws)
+    self->lost_frame = add_missing_frame (self);
 }
 
 /* An array with a value for each item of the stacks. If it does not fit, the stacks are shown without it. */
@@ -395,11 +257,14 @@ find_delta_sign (const EmberStackprofDump *self)
 }
 
 static void
-read_raw (Parser *self, const EmberRubyValue *raw)
+read_raw (EmberStackprofParser *self, const EmberRubyValue *raw)
 {
   EmberStackprofDump *dump = self->dump;
 
-  read_runs (self, raw);
+  ember_stackprof_parser_read_runs (self, raw);
+  if (self->error != NULL)
+    return;
+
   read_raw_lines (dump);
   dump->timestamps_us = get_parallel_array (dump, "raw_sample_timestamps", dump->n_raw_samples);
   dump->deltas_us = get_parallel_array (dump, "raw_timestamp_deltas", dump->n_raw_samples);
@@ -412,8 +277,26 @@ read_raw (Parser *self, const EmberRubyValue *raw)
                                                       (glong) dump->n_raw_samples, (glong) dump->samples));
 }
 
+/* A hole may have taken its key. Any other array then gives no runs. */
+static const EmberRubyValue *
+find_raw (const EmberStackprofDump *self)
+{
+  const EmberRubyValue *raw = ember_ruby_lookup (self->root, "raw");
+  EmberRubyIter iter = ember_ruby_iterate (self->root);
+  const EmberRubyValue *key;
+  const EmberRubyValue *value;
+
+  while (self->is_mended && (raw == NULL || ember_ruby_is_text (raw))
+         && ember_ruby_next_pair (&iter, &key, &value))
+    if (ember_ruby_is_text (key) && g_str_equal (key->text, EMBER_JSON_UNREADABLE)
+        && (value->type == EMBER_RUBY_ARRAY || value->type == EMBER_RUBY_INTEGERS))
+      raw = value;
+
+  return raw;
+}
+
 static void
-read_header (Parser *self)
+read_header (EmberStackprofParser *self)
 {
   EmberStackprofDump *dump = self->dump;
   const EmberRubyValue *version = ember_ruby_lookup (dump->root, "version");
@@ -464,14 +347,15 @@ clear_frame (gpointer data)
 }
 
 EmberStackprofDump *
-ember_stackprof_dump_new (EmberRubyDocument *document, GError **error)
+ember_stackprof_dump_new (EmberRubyDocument *document, gboolean is_mended, GError **error)
 {
   g_autoptr (EmberStackprofDump) self = g_new0 (EmberStackprofDump, 1);
   const EmberRubyValue *frames = ember_stackprof_find_frames (document);
   const EmberRubyValue *raw;
-  Parser parser = { self };
+  EmberStackprofParser parser = { self, .lost_frame = EMBER_NONE };
 
   self->document = document;
+  self->is_mended = is_mended;
   self->warnings = g_ptr_array_new_with_free_func (g_free);
   self->frames = g_array_new (FALSE, FALSE, sizeof (EmberStackprofFrame));
   g_array_set_clear_func (self->frames, clear_frame);
@@ -484,7 +368,7 @@ ember_stackprof_dump_new (EmberRubyDocument *document, GError **error)
     }
 
   self->root = ember_ruby_resolve (document->values);
-  raw = ember_ruby_lookup (self->root, "raw");
+  raw = find_raw (self);
 
   ember_trie_init (&parser.ids);
   ember_trie_add_root (&parser.ids);

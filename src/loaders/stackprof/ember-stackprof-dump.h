@@ -31,8 +31,9 @@ typedef struct
   gint64 line; /* 0 if unknown */
   gint64 total;
   gint64 self;
-  GArray *edges; /* EmberStackprofEdge, or NULL */
-  GArray *lines; /* EmberStackprofLine, or NULL */
+  GArray *edges;     /* EmberStackprofEdge, or NULL */
+  GArray *lines;     /* EmberStackprofLine, or NULL */
+  gboolean is_whole; /* none of its values is malformed or lost */
 } EmberStackprofFrame;
 
 /* Consecutive samples of one stack. */
@@ -42,7 +43,7 @@ typedef struct
   const gint64 *lines;   /* one for each of them; NULL unless the dump `has_raw_lines` */
   guint32 depth;
   gint64 repeats;
-  gboolean is_broken; /* it names a frame that is not there; only in a dump with a `flaw` */
+  gboolean is_broken; /* its frames are not there, or do not call each other; only in a dump with a `flaw` */
 } EmberStackprofRun;
 
 typedef struct
@@ -79,7 +80,8 @@ typedef struct
 } EmberStackprofDump;
 
 /* Takes @document. A dump with flaws is refused only if none of its samples is left. */
-EmberStackprofDump *ember_stackprof_dump_new (EmberRubyDocument *document, GError **error);
+EmberStackprofDump *ember_stackprof_dump_new (EmberRubyDocument *document, gboolean is_mended,
+                                              GError **error);
 void ember_stackprof_dump_free (EmberStackprofDump *self);
 
 /* NULL unless they are there in full. */

@@ -85,7 +85,8 @@ read_dump (Source *self, GError **error)
       && (damage->code != EMBER_ERROR_DAMAGED || ember_stackprof_find_frames (document) == NULL))
     refusal = g_steal_pointer (&damage);
   else
-    dump = ember_stackprof_dump_new (g_steal_pointer (&document), &refusal);
+    dump = ember_stackprof_dump_new (g_steal_pointer (&document),
+                                     self->is_json && ember_json_is_mended (self->json), &refusal);
 
   if (dump == NULL)
     {
@@ -162,7 +163,7 @@ ember_stackprof_read_all (EmberInput *input, gboolean mends_json, GError **error
       return NULL;
     }
 
-  first->is_mended = source.is_json && ember_json_summarize_mends (source.json).n_mends > 0;
+  first->is_mended = source.is_json && ember_json_is_mended (source.json);
   if (first->is_mended)
     g_ptr_array_insert (first->warnings, 0, ember_json_document_describe_mends (source.json));
 

@@ -78,10 +78,12 @@ static EmberFrame
 convert_frame (Load *self, const EmberStackprofFrame *frame)
 {
   static const char *const collector[] = { "(garbage collection)", "(marking)", "(sweeping)", NULL };
+  gboolean is_builtin = g_str_equal (frame->file, "<cfunc>");
 
   return (EmberFrame){
     .name = add_string (self, frame->name),
-    .file = g_str_equal (frame->file, "<cfunc>") ? 0 : add_string (self, frame->file),
+    .is_builtin = is_builtin,
+    .file = is_builtin ? 0 : add_string (self, frame->file),
     .first_line = ember_to_line (frame->line),
     .category = g_strv_contains (collector, frame->name) ? EMBER_CATEGORY_GC : EMBER_CATEGORY_CODE,
   };

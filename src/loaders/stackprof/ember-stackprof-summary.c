@@ -73,7 +73,7 @@ report_stacks (const GPtrArray *dumps, EmberBuilder *builder)
 
       n_samples += MAX (dump->samples, dump->n_raw_samples);
       if (dump->runs != NULL && !dump->is_cut)
-        n_stackless += MAX (dump->samples - dump->n_raw_samples, 0);
+        *(dump->flaw != NULL ? &n_broken : &n_stackless) += MAX (dump->samples - dump->n_raw_samples, 0);
 
       for (guint j = 0; j < ember_stackprof_count (dump->runs); j++)
         {
@@ -85,10 +85,8 @@ report_stacks (const GPtrArray *dumps, EmberBuilder *builder)
     }
 
   ember_unread_report_samples (builder, n_broken, n_samples);
-  ember_skipped_report (
-      builder, "stackless_samples", _ ("Samples without a stack"), n_stackless, n_samples,
-      _ ("They are left out. StackProf before 0.2.11 kept no stacks for garbage collection; "
-         "record with a later version."));
+  ember_skipped_report (builder, "stackless_samples", _ ("Samples without a stack"), n_stackless, n_samples,
+                        _ ("StackProf counted them but kept no stacks for them, so they are left out."));
   ember_skipped_report (
       builder, "rootless_samples", _ ("Samples whose stacks lack their roots"), n_rootless, n_samples,
       _ ("StackProf keeps only the 2048 innermost frames, so their outer callers are missing. "
@@ -131,8 +129,11 @@ ember_stackprof_summarize (const GPtrArray *dumps, EmberBuilder *builder)
     ember_skipped_report (
         builder, "lost_samples", _ ("Timer signals that gave no sample"), missed_samples,
         (guint64) samples + missed_samples,
-        _ ("Ruby could not be interrupted in time, as in long C calls, so such code has too few "
-           "samples. Record with a longer interval, or use wall time with “raw: true”."));
+        g_str_equal (mode, "wall") && ((const EmberStackprofDump *) dumps->pdata[0])->deltas_us != NULL
+            ? _ ("Ruby could not be interrupted in time, as in long C calls. That time counts for the next "
+                 "sample.")
+            : _ ("Ruby could not be interrupted in time, as in long C calls, so such code has too few "
+                 "samples. Record with a longer interval, or use wall time with “raw: true”."));
   report_stacks (dumps, builder);
 
   ember_builder_advise (builder, EMBER_FEATURE_STACKS,

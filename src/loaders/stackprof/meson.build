@@ -5,5 +5,6 @@ loader_sources += files(
   'ember-stackprof-dump.c',
   'ember-stackprof-file.c',
   'ember-stackprof-loader.c',
+  'ember-stackprof-runs.c',
   'ember-stackprof-summary.c',
 )

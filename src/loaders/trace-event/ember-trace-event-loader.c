@@ -43,7 +43,7 @@ read_document (EmberTrace *trace, EmberInput *input, EmberJson **json)
     }
 
   for (gboolean is_object = ember_json_enter_object (*json); is_object && ember_json_next_key (*json, &key);)
-    if (ember_slice_equal (key, "traceEvents"))
+    if (ember_slice_equal (key, "traceEvents") || ember_json_is_unnamed_array (*json, &key))
       {
         /* Only the first array is read in parts: each split reads on to the end of the file. */
         ember_trace_read_events (trace, has_events ? NULL : input, json);
@@ -87,6 +87,14 @@ read_trace (EmberBuilder *builder, EmberInput *input, gboolean mends, EmberJson 
   *json = ember_json_document_open (input, mends);
   read_document (trace, NULL, json);
   return trace;
+}
+
+static void
+repair_losses (EmberTrace *trace)
+{
+  for (guint32 i = 0; i < trace->threads->len && ember_job_poll (ember_builder_get_job (trace->builder)); i++)
+    ember_trace_losses_repair (&ember_trace_get_thread (trace, i)->losses,
+                               &ember_trace_get_thread (trace, i)->log);
 }
 
 static void
@@ -268,6 +276,7 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
       || (trace->has_fault_outside_events && !ember_json_document_check (json, error)))
     return FALSE;
 
+  repair_losses (trace);
   n_at_zero = ember_trace_drop_zero_times (trace);
   self.samples = samples = ember_trace_resolve_samples (trace, builder);
   ember_trace_replay_system_events (trace);

@@ -31,6 +31,19 @@ read_number_or_nonsense (EmberJson *json, int shift)
   return value != EMBER_JSON_MISSING ? value : NONSENSE;
 }
 
+/* Most events have the process and the thread of the one before. */
+static inline EmberStringId
+read_task_id (EmberTrace *self, EmberJson *json, EmberTraceLastId *last)
+{
+  if (!ember_json_take_repeat (json, &last->written))
+    {
+      ember_json_note_repeat (json, &last->written);
+      last->id = ember_json_intern (json, self->strings);
+    }
+
+  return last->id;
+}
+
 /* Ids are not interned here: calls can have millions of different ones, which nothing needs. */
 static void
 read_id (EmberJson *json, GString *id)
@@ -105,9 +118,9 @@ read_member (EmberTrace *self, EmberJson *json, EmberSlice key, EmberTraceFields
   else if (ember_slice_equal (key, "name"))
     fields->name = ember_json_intern (json, self->strings);
   else if (ember_slice_equal (key, "pid"))
-    fields->pid = ember_json_intern (json, self->strings);
+    fields->pid = read_task_id (self, json, &self->last_pid);
   else if (ember_slice_equal (key, "tid"))
-    fields->tid = ember_json_intern (json, self->strings);
+    fields->tid = read_task_id (self, json, &self->last_tid);
   else if (ember_slice_equal (key, "dur"))
     fields->duration_ns = read_number_or_nonsense (json, US_TO_NS);
   else if (ember_slice_equal (key, "cat"))
@@ -125,6 +138,7 @@ read_member (EmberTrace *self, EmberJson *json, EmberSlice key, EmberTraceFields
 gboolean
 ember_trace_read_fields (EmberTrace *self, EmberJson *json, EmberTraceFields *fields)
 {
+  guint mark = ember_json_mark (json);
   EmberSlice key;
 
   *fields = (EmberTraceFields){
@@ -143,7 +157,8 @@ ember_trace_read_fields (EmberTrace *self, EmberJson *json, EmberTraceFields *fi
   while (ember_json_next_key (json, &key))
     read_member (self, json, key, fields);
 
-  return ember_json_get_status (json) == EMBER_JSON_OK;
+  return ember_json_get_status (json) == EMBER_JSON_OK
+         && ember_json_get_damage_since (json, mark) == EMBER_JSON_INTACT;
 }
 
 static void

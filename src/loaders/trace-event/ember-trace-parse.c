@@ -49,6 +49,7 @@ add_call_event (EmberTrace *self, const EmberTraceFields *fields, EmberTracePhas
   EmberTraceEvent event = {
     .time_ns = fields->time_ns, .cpu_ns = fields->cpu_clock_ns, .name = fields->name, .phase = phase
   };
+  EmberTraceThread *thread;
 
   if ((phase == EMBER_TRACE_COMPLETE && !set_duration (&event, fields)) || event.time_ns == EMBER_JSON_MISSING
       || event.time_ns + event.duration_ns > EMBER_MAX_MAGNITUDE)
@@ -65,7 +66,9 @@ add_call_event (EmberTrace *self, const EmberTraceFields *fields, EmberTracePhas
 
   self->extent.last_call_ns = MAX (self->extent.last_call_ns, event.time_ns + MAX (event.duration_ns, 0));
   event.labels = ember_trace_make_labels (self, fields, phase == EMBER_TRACE_END);
-  ember_trace_log_add (&get_thread (self, fields)->log, &event);
+  thread = get_thread (self, fields);
+  ember_trace_log_add (&thread->log, &event);
+  ember_trace_losses_count_event (&thread->losses, self->counts.n_malformed);
 
   if (G_UNLIKELY (self->bind_id->len > 0) && (fields->has_flow_in || fields->has_flow_out))
     ember_trace_add_flow_point (self, fields);
@@ -239,6 +242,7 @@ ember_trace_parse_stack_frames (EmberTrace *self, EmberJson *json)
   while (ember_json_next_key (json, &key))
     {
       EmberTraceStackFrame frame = { .id = ember_strings_add (self->strings, key.text, key.length) };
+      guint mark = ember_json_mark (json);
 
       if (!ember_json_enter_object (json))
         continue;
@@ -251,7 +255,8 @@ ember_trace_parse_stack_frames (EmberTrace *self, EmberJson *json)
         else
           ember_json_skip (json);
 
-      if (ember_json_get_status (json) == EMBER_JSON_OK)
+      if (ember_json_get_status (json) == EMBER_JSON_OK
+          && ember_json_get_damage_since (json, mark) == EMBER_JSON_INTACT)
         g_array_append_val (self->stack_frames, frame);
     }
 }

@@ -52,6 +52,9 @@ ember_trace_resolve_samples (EmberTrace *self, EmberBuilder *builder)
       EmberV8Piece *piece = &g_array_index (self->pieces, EmberV8Piece, i);
 
       piece->process = ember_trace_get_thread (self, piece->thread)->pid;
+
+      /* A malformed event may have been a piece with nodes. */
+      piece->content->is_mended = piece->content->has_mended_nodes = self->counts.n_malformed > 0;
     }
 
   by_thread = ember_v8_join_pieces (self->pieces, self->threads->len, builder, &counts);

@@ -14,6 +14,7 @@ thread_clear (gpointer data)
   EmberTraceThread *thread = data;
 
   ember_trace_log_clear (&thread->log);
+  ember_trace_losses_clear (&thread->losses);
   g_clear_pointer (&thread->flow_points, g_array_unref);
 }
 
@@ -128,6 +129,7 @@ absorb_thread (EmberTrace *self, EmberTraceThread *later, const EmberStringId *n
   if (later->process_name != 0)
     thread->process_name = names[later->process_name];
   ember_trace_log_absorb (&thread->log, &later->log, names);
+  ember_trace_losses_absorb (&thread->losses, &later->losses, self->counts.n_malformed);
   if (later->flow_points != NULL)
     absorb_flow_points (thread, later, names);
   thread->has_markers |= later->has_markers;

@@ -8,7 +8,7 @@
 #include "ember-ftrace-text.h"
 #include "ember-trace-args.h"
 #include "ember-trace-flows.h"
-#include "ember-trace-log.h"
+#include "ember-trace-losses.h"
 #include "ember-trie.h"
 #include "ember-unread.h"
 #include "ember-v8-pieces.h"
@@ -20,6 +20,7 @@ typedef struct
   EmberStringId name;
   EmberStringId process_name; /* any thread may be the one that names its process */
   EmberTraceLog log;
+  EmberTraceLosses losses;
   GArray *flow_points; /* EmberTraceFlowPoint, or NULL */
   gboolean has_markers;
   guint32 added; /* the builder's thread, once it has one */
@@ -94,6 +95,12 @@ typedef struct
 
 typedef struct
 {
+  EmberJsonRepeat written;
+  EmberStringId id;
+} EmberTraceLastId;
+
+typedef struct
+{
   EmberBuilder *builder; /* the parts of a file use it only for labels */
   EmberStrings *strings;
   GArray *threads;        /* EmberTraceThread */
@@ -108,6 +115,9 @@ typedef struct
   gboolean has_fault_outside_events; /* within them, reading goes on at the next event */
   gboolean has_estimated_calls;      /* Emberline exported them from samples */
   gboolean hides_time_zero;          /* see ember_trace_drop_zero_times() */
+
+  EmberTraceLastId last_pid;
+  EmberTraceLastId last_tid;
 
   /* Of the event that is being read. */
   EmberTraceArgs args;

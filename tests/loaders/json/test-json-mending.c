@@ -60,22 +60,26 @@ static const Case cases[] = {
   { SAMPLED, "200,", "nan,", NULL, "a 100\na;c 400\na;d 800\nb 1600\nc 3200\n" },
   { SAMPLED, "200,400", "200x400", NULL, "a 100\na;d 800\nb 1600\nc 3200\n" },
   { SAMPLED, "1],[0,2],[0,", "@@@@@@@@", NULL, "a 100\nb 1600\nc 3200\n" },
-  { SAMPLED, "b','line':2},{'name':'", "@@@@@@@@", NULL, "a 100\n" },
+  { SAMPLED, "b','line':2},{'name':'", "@@@@@@@@@@@@@@@@@@@@@@", NULL,
+    "[unreadable] 4800\na 100\na;[unreadable] 1400\n" },
   { EVENTED, "'at':3}", "'at':3x}", NULL, "a 80\na;c 20\n" },
   { V8, "'a'", "'a", NULL, "[unreadable] 1000\n[unreadable];b 6000\n[unreadable];c 8000\n" },
   { V8, "[3,4]", "[x,4]", NULL, "[unreadable];b 6000\na 1000\na;c 8000\n" },
-  { V8, "[2,3,3,", "[2,3x3,", NULL, "(root) 6000\na 1000\na;c 8000\n" },
+  { V8, "[2,3,3,", "[2,3x3,", NULL, "[unreadable] 6000\na 1000\na;c 8000\n" },
   { V8, "'callFrame':{'functionName':'a'", "'callFrame:{'functionName':'a'", NULL,
     "[unreadable] 1000\n[unreadable];b 6000\n[unreadable];c 8000\n" },
   { PROCESSED, "'b'", "'b", "--metric samples", "a 1\na;[unreadable] 100\na;c 40\n" },
-  { PROCESSED, "'b','c'", "'b'x'c'", "--metric samples", "a 1\n" },
-  { PROCESSED, "[null,0,", "[null,?,", "--metric samples", "a 1\na;c 40\n" },
+  { PROCESSED, "'b','c'", "'b'x'c'", "--metric samples", "a 1\na;[unreadable] 140\n" },
+  { PROCESSED, "[null,0,", "[null,?,", "--metric samples", "[unreadable];b 100\na 1\na;c 40\n" },
   { PROCESSED, "20,40", "20x40", "--metric samples", "a 1\na;b 80\n" },
   { PROCESSED, "11,22", "11x22", "--metric samples", "a 1\na;b 100\na;c 40\n" },
   { STACKPROF, "'b'", "'b", NULL, "a 1\na;[unreadable] 2\na;c 4\n" },
   { STACKPROF, "1001,1002", "1001,10x2", NULL, "a 1\na;c 4\n" },
-  { STACKPROF, "[1,1001,1,", "[1,1001x1,", NULL, "a;c 4\n" },
+  { STACKPROF, "[1,1001,1,", "[1,1001x1,", NULL, "a;b 2\na;c 4\n" },
   { STACKPROF, "'b'", "'M'::b'", NULL, "a 1\na;M\"::b 2\na;c 4\n" },
+  { STACKPROF, "b'},'1003':{'name':'c'}},'raw':[1,10", "@@", NULL, "a;[unreadable] 6\n" },
+  { SAMPLED, "'b'", "'@'", NULL, "[unreadable] 1600\na 100\na;[unreadable] 200\na;c 400\na;d 800\nc 3200\n" },
+  { V8, "2],'timeDeltas':[9,1,", "@@", "--metric samples", "a 1\na;b 2\na;c 1\n" },
   { TRACE, "my run", "my 'run", NULL, "a 1000\n" },
 };
 
@@ -182,6 +186,20 @@ test_any_byte (gconstpointer document)
   g_assert_cmpuint (n_opened, >, 2 * strlen (text));
 }
 
+/* Each of the quotes could begin a string that lasts to the end. */
+static void
+test_linear_search (void)
+{
+  g_autoptr (GString) text = g_string_append_len (g_string_new ("{\"meta\":{},\"threads\":["), "\0", 2);
+  clock_t start = clock ();
+
+  for (guint i = 0; i < 100000; i++)
+    g_string_append (text, "\\\",");
+
+  g_assert_null (ember_test_try_load_data (text->str, (gssize) text->len, NULL));
+  g_assert_cmpint (clock () - start, <, 2 * CLOCKS_PER_SEC);
+}
+
 /* The JSON is valid here. */
 static void
 test_short_columns (void)
@@ -200,6 +218,7 @@ main (int argc, char **argv)
   ember_test_init (&argc, &argv);
   g_test_add_func ("/json-mending/cases", test_cases);
   g_test_add_func ("/json-mending/place-and-share", test_place_and_share);
+  g_test_add_func ("/json-mending/linear-search", test_linear_search);
   g_test_add_func ("/json-mending/short-columns", test_short_columns);
   g_test_add_data_func ("/json-mending/any-byte/speedscope", SAMPLED, test_any_byte);
   g_test_add_data_func ("/json-mending/any-byte/cpuprofile", V8, test_any_byte);

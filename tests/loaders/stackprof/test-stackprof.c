@@ -277,6 +277,28 @@ test_odd_deltas (void)
 }
 
 static void
+test_counted_but_not_kept (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_json (DUMP ("wall", ",'raw':[2,10,20,2],'raw_timestamp_deltas':[100,300]"));
+
+  ember_assert_folded (profile, NULL, "main;work 400000\n");
+  g_assert_true (ember_test_has_warning (profile, "without a stack: 2 of 4"));
+  g_assert_false (ember_test_has_warning (profile, "malformed"));
+}
+
+static void
+test_c_methods_are_not_own (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_json ("{'mode':'object','samples':1,'frames':{'10':{'name':'main','file':'a.rb'},'20':{"
+                            "'name':'Date._parse','file':'<cfunc>'},"
+                            "'30':{'name':'Date.zone','file':'<cfunc>'}},'raw':[3,10,20,30,1]}");
+
+  ember_assert_folded (profile, "--own-code", "main;Date._parse 1\n");
+}
+
+static void
 test_odd_values (void)
 {
   g_autoptr (EmberProfile) run =
@@ -340,5 +362,7 @@ main (int argc, char **argv)
   g_test_add_func ("/stackprof/odd-values", test_odd_values);
   g_test_add_func ("/stackprof/lost-samples", test_lost_samples);
   g_test_add_func ("/stackprof/coarse-timer", test_coarse_timer);
+  g_test_add_func ("/stackprof/counted-but-not-kept", test_counted_but_not_kept);
+  g_test_add_func ("/stackprof/c-methods-are-not-own", test_c_methods_are_not_own);
   return g_test_run ();
 }

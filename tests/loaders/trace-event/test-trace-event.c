@@ -54,6 +54,22 @@ test_pairing (void)
     }
 }
 
+/* Ids that begin like the one before, or are that one written in another way. */
+static void
+test_similar_ids (void)
+{
+  static const char *const ids[] = { "12",   "12", "123",     "12",       " 12",
+                                     "'12'", "1",  "1234567", "12345678", "12345679" };
+  g_autoptr (GString) text = g_string_new ("[");
+  g_autoptr (EmberProfile) profile = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (ids); i++)
+    g_string_append_printf (text, "{'pid':1,'tid':%s,'ph':'X','name':'a','ts':%zu,'dur':1},", ids[i], i);
+
+  profile = ember_test_load_json (g_string_append (text, "]")->str);
+  g_assert_cmpuint (profile->n_threads, ==, 6);
+}
+
 /* Random calls, of which the stack at each instant is worked out by the rule itself. */
 static void
 test_overlaps (void)
@@ -396,6 +412,24 @@ test_negative_durations (void)
   g_assert_true (ember_test_has_warning (profile, "usable time left out: 2 of 4 (50%)"));
 }
 
+#define HALF(phase, name, time) "{'ph':'" phase "','name':'" name "','ts':" #time "},"
+#define BROKEN_EVENT "{'ph':'?','ts':x},"
+
+static void
+test_lost_halves (void)
+{
+  g_autoptr (EmberProfile) end = ember_test_load_json ("[" HALF ("B", "a", 1) HALF ("B", "b", 2) HALF (
+      "E", "b", 4) BROKEN_EVENT HALF ("B", "c", 10) HALF ("E", "c", 20) "]");
+  g_autoptr (EmberProfile) begin = ember_test_load_json ("[" HALF ("B", "a", 1) HALF (
+      "E", "a", 2) BROKEN_EVENT HALF ("B", "c", 10) HALF ("E", "c", 20) HALF ("E", "b", 25) "]");
+  g_autoptr (EmberProfile) neither = ember_test_load_json ("[" HALF ("B", "a", 1) BROKEN_EVENT HALF (
+      "B", "b", 2) BROKEN_EVENT HALF ("E", "b", 4) HALF ("E", "a", 9) "]");
+
+  ember_assert_folded (end, NULL, "a 1000\na;b 2000\nc 10000\n");
+  ember_assert_folded (begin, NULL, "a 1000\nb 5000\nb;c 10000\n");
+  ember_assert_folded (neither, NULL, "a 6000\na;b 2000\n");
+}
+
 static void
 test_time_zero (void)
 {
@@ -500,6 +534,7 @@ main (int argc, char **argv)
   g_test_add_func ("/trace-event/clang", test_clang);
   g_test_add_func ("/trace-event/samples-beside-calls", test_samples_beside_calls);
   g_test_add_func ("/trace-event/profile-chunks", test_profile_chunks);
+  g_test_add_func ("/trace-event/similar-ids", test_similar_ids);
   g_test_add_func ("/trace-event/damage", test_damage);
   g_test_add_func ("/trace-event/parts", test_parts);
   g_test_add_func ("/trace-event/uftrace-names", test_uftrace_names);
@@ -511,6 +546,7 @@ main (int argc, char **argv)
   g_test_add_func ("/trace-event/broken-events-in-parts", test_broken_events_in_parts);
   g_test_add_func ("/trace-event/skipped-kinds", test_skipped_kinds);
   g_test_add_func ("/trace-event/negative-durations", test_negative_durations);
+  g_test_add_func ("/trace-event/lost-halves", test_lost_halves);
   g_test_add_func ("/trace-event/time-zero", test_time_zero);
   g_test_add_func ("/trace-event/sample-weights", test_sample_weights);
   g_test_add_func ("/trace-event/profile-on-other-clock", test_profile_on_other_clock);
