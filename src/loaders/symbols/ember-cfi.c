@@ -3,11 +3,16 @@
 #include "ember-cfi.h"
 
 #include <dwarf.h>
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "ember-cursor.h"
 
 #define MAX_OPERANDS 16
+
+/* libdw's frame has an entry for each register up to the highest that is named, and rules keep their frames.
+ * This is room for thousands, which only damage names. */
+#define MAX_FRAME_BYTES (64 << 10)
 
 /* The "canonical frame address", or CFA, is the caller's stack pointer. Nearly every rule says that it is a
  * register plus a constant, and that some registers are saved at constant distances from it. */
@@ -98,7 +103,7 @@ ember_unwind_rule_new (Dwarf_CFI *cfi, guint64 address)
 
   return_register = dwarf_frame_info (frame, NULL, NULL, &is_signal);
   if (return_register < 0 || return_register >= EMBER_N_REGISTERS
-      || dwarf_frame_cfa (frame, &ops, &n_ops) != 0)
+      || malloc_usable_size (frame) > MAX_FRAME_BYTES || dwarf_frame_cfa (frame, &ops, &n_ops) != 0)
     {
       free (frame);
       return NULL;

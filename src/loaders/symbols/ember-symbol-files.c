@@ -2,6 +2,7 @@
 
 #include "ember-symbol-files.h"
 
+#include <fnmatch.h>
 #include <glib/gi18n.h>
 
 #include "ember-input.h"
@@ -45,8 +46,8 @@ add_side_file (EmberSymbolFiles *self, const char *path)
 {
   const char *name = ember_path_get_file_name (path);
 
-  if (!g_str_equal (name, "kallsyms") && !g_pattern_match_simple ("perf-*.map", name)
-      && !g_pattern_match_simple ("jit-*.dump", name))
+  if (!g_str_equal (name, "kallsyms") && fnmatch ("perf-*.map", name, 0) != 0
+      && fnmatch ("jit-*.dump", name, 0) != 0)
     return FALSE;
 
   if (!g_hash_table_contains (self->side_files, name))

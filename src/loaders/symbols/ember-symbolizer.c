@@ -107,20 +107,35 @@ match_in_elf (EmberSymbolizer *self, EmberElf *elf, guint64 address)
   return (Match){ symbol, symbol != NULL ? elf : NULL };
 }
 
-static Match
-match_in_module (EmberSymbolizer *self, const EmberLocation *location)
+/* NULL if its file is not to be found. */
+static EmberElf *
+get_elf (EmberSymbolizer *self, EmberModule *module)
 {
-  EmberModule *module = location->module;
-
   if (!module->is_paired)
     module->elf = ember_symbol_files_pair (self->files, module->path, module->build_id);
   module->is_paired = TRUE;
 
-  if (module->elf == NULL)
+  return module->elf;
+}
+
+void
+ember_symbolizer_prepare (EmberSymbolizer *self, EmberModule *module)
+{
+  EmberElf *elf = get_elf (self, module);
+
+  if (elf != NULL && !ember_symbol_table_is_empty (ember_elf_get_symbols (elf)))
+    ember_elf_get_dwarf (elf);
+}
+
+static Match
+match_in_module (EmberSymbolizer *self, const EmberLocation *location)
+{
+  EmberElf *elf = get_elf (self, location->module);
+
+  if (elf == NULL)
     return (Match){ 0 };
 
-  return match_in_elf (self, module->elf,
-                       location->address - (ember_elf_is_fixed (module->elf) ? 0 : location->base));
+  return match_in_elf (self, elf, location->address - (ember_elf_is_fixed (elf) ? 0 : location->base));
 }
 
 /* Without a module the base is unknown, so only a program at a fixed address can help. */

@@ -31,6 +31,9 @@ EmberModule *ember_symbolizer_add_module (EmberSymbolizer *self, const char *pat
 /* Takes the symbols that the trace itself has for the module. Their addresses count from its base. */
 void ember_module_take_symbols (EmberModule *self, EmberSymbolTable *symbols);
 
+/* Reads now what the first address in @module would have read. */
+void ember_symbolizer_prepare (EmberSymbolizer *self, EmberModule *module);
+
 /* The function at @location, or NULL. */
 const EmberSymbol *ember_symbolizer_find (EmberSymbolizer *self, const EmberLocation *location);
 

@@ -21,7 +21,6 @@ typedef struct
   char *items;
 } Rule;
 
-/* For entries, or for exits. */
 typedef struct
 {
   GArray *requested;
@@ -32,7 +31,7 @@ typedef struct
 {
   EmberSlice source; /* "arg1", or a register or a place on the stack */
   EmberUftraceItem stored;
-  const Rule *rule;
+  gboolean is_exact; /* its rule is */
 } Item;
 
 struct _EmberUftraceArguments
@@ -40,8 +39,8 @@ struct _EmberUftraceArguments
   const EmberUftraceInfo *info;
   EmberUftraceModules *modules;
   EmberJob *job;
-  GMutex lock;
-  Rules rules[2];
+  GMutex lock;    /* for the rules */
+  Rules rules[2]; /* for entries and for exits; parsed when first needed */
 };
 
 static void
@@ -158,7 +157,7 @@ merge_item (GArray *items, const Item *item)
       if (old->source.length == item->source.length
           && memcmp (old->source.text, item->source.text, old->source.length) == 0)
         {
-          if (item->rule->is_exact || !old->rule->is_exact)
+          if (item->is_exact || !old->is_exact)
             *old = *item;
           return;
         }
@@ -169,9 +168,9 @@ merge_item (GArray *items, const Item *item)
 }
 
 static void
-add_items (EmberUftraceArguments *self, GArray *items, const Rule *rule, const char *text, gboolean is_exit)
+add_items (EmberUftraceArguments *self, GArray *items, const char *text, gboolean is_exact, gboolean is_exit)
 {
-  Item item = { .rule = rule };
+  Item item = { .is_exact = is_exact };
 
   for (EmberSlice rest = { text, strlen (text) }; rest.length > 0;)
     if (parse_item (self, ember_slice_take_field (&rest, ','), is_exit, &item))
@@ -187,7 +186,7 @@ add_matching_items (EmberUftraceArguments *self, GArray *items, const GArray *ru
       const Rule *rule = &g_array_index (rules, Rule, i);
 
       if (rule_matches (rule, name, self->job))
-        add_items (self, items, rule, rule->items, is_exit);
+        add_items (self, items, rule->items, rule->is_exact, is_exit);
     }
 }
 
@@ -196,7 +195,6 @@ static void
 find_items (EmberUftraceArguments *self, GArray *items, const EmberUftraceFunction *function,
             gboolean is_exit)
 {
-  static const Rule from_dwarf = { .is_exact = TRUE };
   const char *declared = is_exit ? function->return_value : function->arguments;
   g_autofree char *name = ember_uftrace_dup_simple_name (function->name);
   Rules *rules = &self->rules[is_exit];
@@ -209,7 +207,7 @@ find_items (EmberUftraceArguments *self, GArray *items, const EmberUftraceFuncti
 
   add_matching_items (self, items, rules->requested, name, is_exit);
   if (items->len == 0 && declared != NULL)
-    add_items (self, items, &from_dwarf, declared, is_exit);
+    add_items (self, items, declared, TRUE, is_exit);
   if (items->len == 0)
     add_matching_items (self, items, rules->built_in, name, is_exit);
 }
@@ -246,10 +244,9 @@ ember_uftrace_arguments_dup_layout (EmberUftraceArguments *self, const EmberUftr
 {
   g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (Item));
   GArray *layout = g_array_new (FALSE, FALSE, sizeof (EmberUftraceItem));
-  EmberUftraceFunction function;
+  EmberUftraceFunction function = ember_uftrace_modules_find (self->modules, image, address);
 
   g_mutex_lock (&self->lock);
-  function = ember_uftrace_modules_find (self->modules, image, address);
   if (function.name != NULL)
     find_items (self, items, &function, is_exit);
   g_mutex_unlock (&self->lock);

@@ -23,8 +23,6 @@ EmberUftraceArguments *ember_uftrace_arguments_new (const EmberUftraceInfo *info
 void ember_uftrace_arguments_free (EmberUftraceArguments *self);
 
 /* The EmberUftraceItem that follow an entry to the function at @address, or an exit from it; none if they are
- * unknown. Thread-safe while nothing else uses the modules. */
+ * unknown. Thread-safe. */
 GArray *ember_uftrace_arguments_dup_layout (EmberUftraceArguments *self, const EmberUftraceImage *image,
                                             guint64 address, gboolean is_exit);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberUftraceArguments, ember_uftrace_arguments_free)

@@ -2,6 +2,9 @@
 
 #include "ember-uftrace-calls.h"
 
+#include "ember-call-cursor.h"
+#include "ember-uftrace-values.h"
+
 /* A record is a time and a word of these fields. */
 #define RECORD_SIZE 16
 #define TYPE_MASK 0x03
@@ -41,25 +44,19 @@ typedef struct
 
   guint64 last_ns; /* of the last entry or exit; 0 before the first */
   guint next_switch;
+  const EmberUftraceSwitch *wait; /* the switch out that holds now, or NULL */
   guint image;
-  guint64 image_bits;
-  guint64 next_change_ns; /* of the next switch or image: records before it take the fast path */
+  gint64 next_change_ns; /* of the next switch or image; during a wait, any record may be a change */
 
-  /* The recorded depth of each open call, by the writer's depth, above a -1. They differ where the recording
-   * began inside calls or lost some. */
+  /* The recorded depths of the open calls, from index 1 on; index 0 has -1. They do not count up from 0 where
+   * the recording began inside calls or lost some. */
   gint16 depths[N_DEPTHS + 1];
 } Decoder;
 
-static const EmberUftraceImage *
-get_image (const EmberUftraceTask *task, guint index)
-{
-  return index < task->images->len ? &g_array_index (task->images, EmberUftraceImage, index) : NULL;
-}
-
 static inline guint64
-get_key (const Decoder *self, guint64 word)
+get_key (guint image, guint64 word)
 {
-  return self->image_bits | word >> ADDRESS_SHIFT;
+  return (guint64) image << KEY_IMAGE_SHIFT | word >> ADDRESS_SHIFT;
 }
 
 static inline int
@@ -68,82 +65,114 @@ get_depth (guint64 word)
   return (word >> DEPTH_SHIFT) % N_DEPTHS;
 }
 
-static inline int
-get_open_depth (const Decoder *self, const EmberCallWriter *writer)
+/* Takes the records at hand for as long as they are entries and exits that have no payload and fit the stack,
+ * whose recorded depths count up from @base. Returns where it has stopped. Nearly all the time of a load is
+ * spent here. */
+G_ALWAYS_INLINE static inline const guint8 *
+add_plain_calls (const Decoder *self, guint base, const EmberUftraceInfo *info)
 {
-  return self->depths[ember_call_writer_get_depth (writer)];
-}
-
-static inline void
-enter (Decoder *self, EmberCallWriter *writer, gint64 time_ns, guint64 word)
-{
-  ember_call_writer_enter (writer, time_ns, get_key (self, word));
-  self->depths[ember_call_writer_get_depth (writer)] = get_depth (word);
-}
-
-/* Takes the records at hand for as long as they are plain entries and exits that fit the stack. Nearly all
- * the time of a load is spent here. */
-static void
-read_plain_calls (Decoder *self)
-{
-  const EmberUftraceInfo info = *self->info;
-  const guint64 next_change_ns = self->next_change_ns;
-  EmberCallWriter *writer = self->calls->writer;
+  EmberCallCursor cursor = ember_call_cursor_begin (self->calls->writer, self->next_change_ns);
   const guint8 *record = self->reader->next;
   const guint8 *end = record + ember_reader_get_available (self->reader) / RECORD_SIZE * RECORD_SIZE;
+  const guint image = self->image;
 
   for (; record < end; record += RECORD_SIZE)
     {
-      guint64 time_ns = ember_uftrace_load (&info, record, 8);
-      guint64 word = ember_uftrace_load (&info, record + 8, 8);
-      guint kind = word & (MAGIC_MASK | HAS_PAYLOAD | TYPE_MASK);
+      gint64 time_ns = (gint64) ember_uftrace_load (info, record, 8);
+      guint64 word = ember_uftrace_load (info, record + 8, 8);
+      guint n_open = ember_call_cursor_get_depth (&cursor);
 
-      if (G_UNLIKELY (time_ns >= next_change_ns))
+      /* All but the address, with the depth counted from that of the next entry. */
+      guint fields = (guint16) word - ((base + n_open) << DEPTH_SHIFT);
+
+      if (G_UNLIKELY (!ember_call_cursor_can_add (&cursor, time_ns)))
         break;
 
-      if (kind == (MAGIC | TYPE_ENTRY) && G_LIKELY (get_depth (word) > get_open_depth (self, writer)))
-        enter (self, writer, time_ns, word);
-      else if (G_LIKELY (kind == (MAGIC | TYPE_EXIT) && get_depth (word) == get_open_depth (self, writer)))
-        ember_call_writer_leave (writer, time_ns);
+      if (fields == (MAGIC | TYPE_ENTRY))
+        ember_call_cursor_enter (&cursor, time_ns, get_key (image, word));
+      else if (G_LIKELY (fields + (1U << DEPTH_SHIFT) == (MAGIC | TYPE_EXIT) && n_open > 0))
+        ember_call_cursor_leave (&cursor, time_ns);
       else
         break;
     }
 
-  if (record > self->reader->next)
-    self->last_ns = ember_uftrace_load (&info, record - RECORD_SIZE, 8);
-  self->calls->n_events += (record - self->reader->next) / RECORD_SIZE;
-  self->reader->next = record;
+  ember_call_cursor_end (&cursor);
+  return record;
 }
 
-/* Applies the switches and the changes of image up to @time_ns. */
 static void
-catch_up (Decoder *self, gint64 time_ns)
+read_plain_calls (Decoder *self)
 {
-  const EmberUftraceTask *task = self->calls->task;
-  gint64 next_ns = EMBER_MAX_MAGNITUDE;
+  const EmberCallWriter *writer = self->calls->writer;
+  guint n_open = ember_call_writer_get_depth (writer);
+  guint base = self->depths[1];
+  const guint8 *end;
 
-  for (; self->next_switch < task->switches->len; self->next_switch++)
+  if (n_open > 0 && (guint) self->depths[n_open] != base + n_open - 1)
+    return;
+
+  /* The loop is compiled for each byte order. */
+  end = self->info->is_big_endian
+            ? add_plain_calls (self, base, &(EmberUftraceInfo){ .is_big_endian = TRUE })
+            : add_plain_calls (self, base, &(EmberUftraceInfo){ .is_big_endian = FALSE });
+  if (end == self->reader->next)
+    return;
+
+  for (; n_open < ember_call_writer_get_depth (writer); n_open++)
+    self->depths[n_open + 1] = (gint16) (base + n_open);
+  self->last_ns = ember_uftrace_load (self->info, end - RECORD_SIZE, 8);
+  self->calls->n_records += (end - self->reader->next) / RECORD_SIZE;
+  self->reader->next = end;
+}
+
+/* Applies the switches up to @time_ns, and returns the time of the next. */
+static gint64
+apply_switches (Decoder *self, gint64 time_ns)
+{
+  const GArray *switches = self->calls->task->switches;
+
+  for (; self->next_switch < switches->len; self->next_switch++)
     {
-      const EmberUftraceSwitch *change =
-          &g_array_index (task->switches, EmberUftraceSwitch, self->next_switch);
+      const EmberUftraceSwitch *change = &g_array_index (switches, EmberUftraceSwitch, self->next_switch);
 
       if (change->time_ns > time_ns)
-        {
-          next_ns = change->time_ns;
-          break;
-        }
+        return change->time_ns;
       ember_call_writer_set_state (self->calls->writer, change->time_ns, change->state);
+      self->wait = change->state != EMBER_STATE_RUNNING ? change : NULL;
+      self->calls->n_waits += self->wait != NULL;
     }
 
-  for (; self->image + 1 < MIN (task->images->len, MAX_IMAGES); self->image++)
-    if (get_image (task, self->image + 1)->since_ns > time_ns)
-      {
-        next_ns = MIN (next_ns, get_image (task, self->image + 1)->since_ns);
-        break;
-      }
+  return EMBER_MAX_MAGNITUDE;
+}
 
-  self->image_bits = (guint64) self->image << KEY_IMAGE_SHIFT;
-  self->next_change_ns = next_ns;
+/* A thread that writes a record is running, even if the switch in was lost. Estimated exits prove nothing. */
+static void
+end_wait (Decoder *self, gint64 time_ns, guint64 word)
+{
+  if (self->wait == NULL || self->wait->time_ns == time_ns
+      || ((word & TYPE_MASK) == TYPE_EXIT && self->info->has_estimated_returns))
+    return;
+
+  ember_call_writer_set_state (self->calls->writer, time_ns, EMBER_STATE_RUNNING);
+  self->wait = NULL;
+  self->calls->n_unended_waits++;
+}
+
+/* Goes on to the image at @time_ns, and returns when the next begins. */
+static gint64
+apply_images (Decoder *self, gint64 time_ns)
+{
+  const EmberUftraceTask *task = self->calls->task;
+
+  for (; self->image + 1 < MIN (task->images->len, MAX_IMAGES); self->image++)
+    {
+      gint64 next_ns = ember_uftrace_task_get_image (task, self->image + 1)->since_ns;
+
+      if (next_ns > time_ns)
+        return next_ns;
+    }
+
+  return EMBER_MAX_MAGNITUDE;
 }
 
 /* Whatever was open at the record's depth or deeper has ended, as after longjmp() or exec(). */
@@ -152,20 +181,26 @@ add_call (Decoder *self, gint64 time_ns, guint64 word)
 {
   EmberCallWriter *writer = self->calls->writer;
   guint32 n_kept = ember_call_writer_get_depth (writer);
+  gint64 next_switch_ns = apply_switches (self, time_ns);
+  gint64 next_image_ns = apply_images (self, time_ns);
   gboolean was_open = FALSE;
 
-  catch_up (self, time_ns);
+  end_wait (self, time_ns, word);
+  self->next_change_ns = self->wait != NULL ? time_ns : MIN (next_switch_ns, next_image_ns);
   for (; self->depths[n_kept] >= get_depth (word); n_kept--)
     was_open = self->depths[n_kept] == get_depth (word);
 
   ember_call_writer_leave_to (writer, time_ns, n_kept);
-  self->calls->n_events++;
+  self->calls->n_records++;
   self->last_ns = time_ns;
 
   if ((word & TYPE_MASK) == TYPE_ENTRY)
-    enter (self, writer, time_ns, word);
+    {
+      ember_call_writer_enter (writer, time_ns, get_key (self->image, word));
+      self->depths[n_kept + 1] = (gint16) get_depth (word);
+    }
   else if (!was_open && n_kept == 0)
-    ember_call_writer_leave_unentered (writer, time_ns, get_key (self, word));
+    ember_call_writer_leave_unentered (writer, time_ns, get_key (self->image, word));
   else if (!was_open)
     {
       ember_call_writer_touch (writer, time_ns);
@@ -177,13 +212,14 @@ static const GArray *
 get_layout (Decoder *self, guint64 word)
 {
   gboolean is_exit = (word & TYPE_MASK) == TYPE_EXIT;
-  gpointer key = GSIZE_TO_POINTER (get_key (self, word));
+  gpointer key = GSIZE_TO_POINTER (get_key (self->image, word));
   GArray *layout = g_hash_table_lookup (self->layouts[is_exit], key);
 
   if (layout == NULL)
     {
       layout = ember_uftrace_arguments_dup_layout (
-          self->arguments, get_image (self->calls->task, self->image), word >> ADDRESS_SHIFT, is_exit);
+          self->arguments, ember_uftrace_task_get_image (self->calls->task, self->image),
+          word >> ADDRESS_SHIFT, is_exit);
       g_hash_table_insert (self->layouts[is_exit], key, layout);
     }
 
@@ -231,13 +267,6 @@ skip_damage (Decoder *self, guint64 offset)
 }
 
 static gboolean
-stop_in_payload (Decoder *self, guint64 offset)
-{
-  ember_label_writer_discard (self->labels);
-  return stop (self, EMBER_DAMAGE_CUT_SHORT, offset);
-}
-
-static gboolean
 read_call_payload (Decoder *self, guint64 word)
 {
   const GArray *layout = get_layout (self, word);
@@ -245,12 +274,16 @@ read_call_payload (Decoder *self, guint64 word)
 
   if (layout->len == 0)
     {
-      self->calls->lacks_layout = !find_next_call (self);
-      return !self->calls->lacks_layout || stop (self, EMBER_DAMAGE_GARBLED, offset);
+      self->calls->n_unread++;
+      self->calls->ends_unread = !find_next_call (self);
+      return !self->calls->ends_unread || stop (self, EMBER_DAMAGE_GARBLED, offset);
     }
 
   if (!ember_uftrace_read_items (self->info, self->reader, layout, self->labels))
-    return stop_in_payload (self, offset);
+    {
+      ember_label_writer_discard (self->labels);
+      return stop (self, EMBER_DAMAGE_CUT_SHORT, offset);
+    }
 
   ember_call_writer_label (self->calls->writer, ember_label_writer_finish (self->labels));
   return TRUE;
@@ -262,9 +295,14 @@ read_event (Decoder *self, gint64 time_ns, guint64 word)
   EmberUftraceEvent event = { time_ns, word >> ADDRESS_SHIFT };
   guint64 offset = ember_reader_get_offset (self->reader);
 
-  if ((word & HAS_PAYLOAD) != 0
-      && !ember_uftrace_read_event_data (self->info, self->reader, event.id, self->labels))
-    return stop_in_payload (self, offset);
+  if ((word & HAS_PAYLOAD) != 0)
+    {
+      EmberSlice data = ember_uftrace_take_event_data (self->info, self->reader);
+
+      if (data.text == NULL)
+        return stop (self, EMBER_DAMAGE_CUT_SHORT, offset);
+      ember_uftrace_label_event (self->info, event.id, data, self->labels);
+    }
 
   event.labels = ember_label_writer_finish (self->labels);
   g_array_append_val (self->calls->events, event);
@@ -325,7 +363,8 @@ resolve_cb (guint64 key, gpointer user_data)
 {
   const Naming *naming = user_data;
 
-  return ember_uftrace_modules_add_frame (naming->modules, get_image (naming->task, key >> KEY_IMAGE_SHIFT),
+  return ember_uftrace_modules_add_frame (naming->modules,
+                                          ember_uftrace_task_get_image (naming->task, key >> KEY_IMAGE_SHIFT),
                                           key & (G_MAXUINT64 >> (64 - KEY_IMAGE_SHIFT)));
 }
 

@@ -6,15 +6,8 @@
 
 #include "ember-call-writer.h"
 #include "ember-damage.h"
-#include "ember-uftrace-values.h"
-
-/* Such as what a read= trigger measures. */
-typedef struct
-{
-  gint64 time_ns;
-  guint64 id;
-  const EmberLabels *labels;
-} EmberUftraceEvent;
+#include "ember-uftrace-arguments.h"
+#include "ember-uftrace-events.h"
 
 typedef struct
 {
@@ -25,13 +18,16 @@ typedef struct
   EmberCallWriter *writer;
 
   /* What reading found. */
-  GArray *events;          /* EmberUftraceEvent */
-  guint64 n_events;        /* entries and exits */
-  guint64 n_dropped;       /* exits that matched nothing */
-  guint64 n_lost;          /* by uftrace */
+  GArray *events;    /* EmberUftraceEvent */
+  guint64 n_records; /* entries and exits */
+  guint64 n_dropped; /* exits that matched nothing */
+  guint64 n_unread;  /* arguments and return values of unknown size */
+  guint64 n_lost;    /* by uftrace */
+  guint64 n_waits;
+  guint64 n_unended_waits; /* those whose switch in is missing */
   guint64 n_skipped_bytes; /* of damage that whole records follow */
   EmberDamage damage;      /* at which reading ended */
-  gboolean lacks_layout;   /* the damage is that a function's arguments are of unknown size */
+  gboolean ends_unread;    /* that damage is one of `n_unread` */
 } EmberUftraceCalls;
 
 /* Feeds the writer. Threads can be read in parallel. */

@@ -59,17 +59,14 @@ read_header (EmberUftraceInfo *self, const guint8 *header, GError **error)
 }
 
 gboolean
-ember_uftrace_info_read (EmberUftraceInfo *self, EmberInput *folder, GError **error)
+ember_uftrace_info_read (EmberUftraceInfo *self, const EmberUftraceFolder *folder, GError **error)
 {
-  g_autoptr (EmberInput) input = ember_input_new_child (folder, "info", error);
+  g_autoptr (EmberInput) input = ember_uftrace_folder_open_needed (folder, "info", error);
   g_autoptr (EmberReader) reader = NULL;
   EmberSlice line;
 
   if (input == NULL)
-    {
-      g_prefix_error (error, "info: ");
-      return FALSE;
-    }
+    return FALSE;
 
   reader = ember_input_peek (input);
   if (!read_header (self, ember_reader_take (reader, HEADER_SIZE), error))

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "ember-cursor.h"
-#include "ember-input.h"
+#include "ember-uftrace-folder.h"
 
 typedef struct
 {
@@ -19,7 +19,7 @@ typedef struct
 
 gboolean ember_uftrace_is_info (EmberInput *input);
 
-gboolean ember_uftrace_info_read (EmberUftraceInfo *self, EmberInput *folder, GError **error);
+gboolean ember_uftrace_info_read (EmberUftraceInfo *self, const EmberUftraceFolder *folder, GError **error);
 void ember_uftrace_info_clear (EmberUftraceInfo *self);
 
 /* The value of a line `key:value`; empty if there is none. */
@@ -32,4 +32,10 @@ ember_uftrace_load (const EmberUftraceInfo *self, const guint8 *data, gsize size
   return G_UNLIKELY (self->is_big_endian) ? ember_load_be (data, size) : ember_load_le (data, size);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberUftraceInfo, ember_uftrace_info_clear)
+static inline gint64
+ember_uftrace_load_signed (const EmberUftraceInfo *self, const guint8 *data, gsize size)
+{
+  guint shift = 64 - 8 * size;
+
+  return (gint64) (ember_uftrace_load (self, data, size) << shift) >> shift;
+}

@@ -1,35 +1,26 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The files `sid-*.map`, `*.sym` and `*.dbg`: what is at an address. Each is read when first needed.
- * Not thread-safe. */
+/* The files `sid-*.map`, and the binaries that they name: what is at an address. Each file is read when it is
+ * first needed. An image may be NULL, for a thread that has none. */
 
 #pragma once
 
-#include "ember-symbolizer.h"
+#include "ember-uftrace-binary.h"
 #include "ember-uftrace-info.h"
 #include "ember-uftrace-tasks.h"
-
-/* Each is NULL where the recording does not tell. */
-typedef struct
-{
-  const char *name; /* mangled */
-  const char *file;
-  guint32 line;
-  const char *arguments; /* what DWARF said about them, such as "arg1/s,fparg1/64" */
-  const char *return_value;
-} EmberUftraceFunction;
 
 typedef struct _EmberUftraceModules EmberUftraceModules;
 
 /* The arguments must outlive the result. */
-EmberUftraceModules *ember_uftrace_modules_new (EmberBuilder *builder, EmberSymbolizer *symbolizer,
-                                                EmberInput *folder, const EmberUftraceInfo *info);
+EmberUftraceModules *ember_uftrace_modules_new (const EmberUftraceFolder *folder,
+                                                const EmberUftraceInfo *info, EmberSymbolizer *symbolizer);
 void ember_uftrace_modules_free (EmberUftraceModules *self);
 
-/* @image may be NULL. */
+/* Reads the symbols of the image's program ahead of their use. This and the next are thread-safe. */
+void ember_uftrace_modules_prepare (EmberUftraceModules *self, const EmberUftraceImage *image);
 EmberUftraceFunction ember_uftrace_modules_find (EmberUftraceModules *self, const EmberUftraceImage *image,
                                                  guint64 address);
+
+/* Not thread-safe. */
 EmberFrameId ember_uftrace_modules_add_frame (EmberUftraceModules *self, const EmberUftraceImage *image,
                                               guint64 address);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberUftraceModules, ember_uftrace_modules_free)

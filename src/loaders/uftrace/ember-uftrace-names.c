@@ -35,8 +35,7 @@ copy_while (EmberSlice *text, GString *name, const char *characters)
     g_string_append_c (name, text->text[0]);
 }
 
-/* What follows the word "operator". uftrace leaves out the type of a conversion and the suffix of a literal.
- */
+/* What follows "operator". uftrace leaves out the type of a conversion and the suffix of a literal. */
 static void
 take_operator (EmberSlice *text, GString *name)
 {
@@ -113,13 +112,15 @@ drop_rust_hash (EmberSlice text)
 char *
 ember_uftrace_dup_simple_name (const char *symbol)
 {
-  g_autofree char *demangled = ember_demangle (symbol);
-  EmberSlice text = drop_rust_hash ((EmberSlice){ demangled, strcspn (demangled, "@") });
+  g_autofree char *demangled = NULL;
+  EmberSlice text;
   GString *name;
 
-  if (strncmp (symbol, "_Z", 2) != 0)
+  if (!g_str_has_prefix (symbol, "_Z"))
     return g_strdup (symbol);
 
+  demangled = ember_demangle (symbol);
+  text = drop_rust_hash ((EmberSlice){ demangled, strcspn (demangled, "@") });
   name = g_string_new (NULL);
   while (text.length > 0)
     take_next (&text, name);

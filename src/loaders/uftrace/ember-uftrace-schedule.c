@@ -123,36 +123,20 @@ compare_switches (gconstpointer a, gconstpointer b)
   return EMBER_COMPARE (left->time_ns, right->time_ns);
 }
 
-/* A wait lasts until the next switch in. Where the recording has none, its length is unknown. */
-static void
-settle_switches (GArray *switches)
-{
-  guint length = switches->len;
-
-  g_array_sort (switches, compare_switches);
-  while (length > 0 && g_array_index (switches, EmberUftraceSwitch, length - 1).state != EMBER_STATE_RUNNING)
-    length--;
-  g_array_set_size (switches, length);
-}
-
 gboolean
-ember_uftrace_read_schedule (EmberBuilder *builder, EmberInput *folder, const EmberUftraceInfo *info,
+ember_uftrace_read_schedule (const EmberUftraceFolder *folder, const EmberUftraceInfo *info,
                              EmberUftraceTasks *tasks)
 {
-  Schedule schedule = { builder, info, tasks };
-  g_auto (GStrv) names = ember_input_list (folder, NULL);
+  Schedule schedule = { folder->builder, info, tasks };
   gboolean has_switches = FALSE;
 
-  for (gsize i = 0; names != NULL && names[i] != NULL; i++)
-    if (g_str_has_prefix (names[i], "perf-cpu") && g_str_has_suffix (names[i], ".dat"))
+  for (GStrv name = folder->names; *name != NULL; name++)
+    if (g_str_has_prefix (*name, "perf-cpu") && g_str_has_suffix (*name, ".dat"))
       {
-        g_autoptr (GError) error = NULL;
-        g_autoptr (EmberInput) input = ember_input_new_child (folder, names[i], &error);
+        g_autoptr (EmberInput) input = ember_uftrace_folder_open_records (folder, *name);
 
         if (input != NULL)
-          read_file (&schedule, input, names[i]);
-        else
-          ember_builder_warn (builder, _ ("%s cannot be read: %s."), names[i], error->message);
+          read_file (&schedule, input, *name);
       }
 
   for (guint i = 0; i < tasks->tasks->len; i++)
@@ -160,7 +144,7 @@ ember_uftrace_read_schedule (EmberBuilder *builder, EmberInput *folder, const Em
       EmberUftraceTask *task = g_ptr_array_index (tasks->tasks, i);
 
       has_switches |= task->switches->len > 0;
-      settle_switches (task->switches);
+      g_array_sort (task->switches, compare_switches);
     }
 
   return has_switches;

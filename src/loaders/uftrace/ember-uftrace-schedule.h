@@ -4,10 +4,9 @@
 
 #pragma once
 
-#include "ember-builder.h"
 #include "ember-uftrace-info.h"
 #include "ember-uftrace-tasks.h"
 
 /* Gives @tasks their names, and their switches in time order. Returns whether there was any switch. */
-gboolean ember_uftrace_read_schedule (EmberBuilder *builder, EmberInput *folder, const EmberUftraceInfo *info,
+gboolean ember_uftrace_read_schedule (const EmberUftraceFolder *folder, const EmberUftraceInfo *info,
                                       EmberUftraceTasks *tasks);

@@ -20,9 +20,10 @@ typedef struct
 } Line;
 
 static void
-library_clear (gpointer data)
+library_free (gpointer data)
 {
   g_free (((EmberUftraceLibrary *) data)->path);
+  g_free (data);
 }
 
 static void
@@ -30,7 +31,7 @@ session_free (gpointer data)
 {
   EmberUftraceSession *session = data;
 
-  g_array_unref (session->libraries);
+  g_ptr_array_unref (session->libraries);
   g_free (session->program);
   g_free (session->id);
   g_free (session);
@@ -119,11 +120,15 @@ ensure_images (EmberUftraceTasks *self, guint32 pid)
   return images;
 }
 
-static void
-begin_image (EmberUftraceTasks *self, guint32 pid, gint64 time_ns, const EmberUftraceSession *session)
+static const EmberUftraceImage *
+get_last_image (const GArray *images)
 {
-  EmberUftraceImage image = { time_ns, session, session->libraries->len };
+  return images->len > 0 ? &g_array_index (images, EmberUftraceImage, images->len - 1) : NULL;
+}
 
+static void
+add_image (EmberUftraceTasks *self, guint32 pid, EmberUftraceImage image)
+{
   g_array_append_val (ensure_images (self, pid), image);
 }
 
@@ -154,23 +159,21 @@ add_session (EmberUftraceTasks *self, const Line *line)
       session = g_new (EmberUftraceSession, 1);
       session->id = g_strdup (line->session_id);
       session->program = g_strdup (line->path);
-      session->libraries = g_array_new (FALSE, FALSE, sizeof (EmberUftraceLibrary));
-      g_array_set_clear_func (session->libraries, library_clear);
+      session->libraries = g_ptr_array_new_with_free_func (library_free);
       g_hash_table_insert (self->sessions, session->id, session);
     }
 
-  begin_image (self, line->pid, line->time_ns, session);
+  add_image (self, line->pid, (EmberUftraceImage){ line->time_ns, session });
 }
 
 static void
 add_fork (EmberUftraceTasks *self, const Line *line)
 {
-  const GArray *inherited = ensure_images (self, line->parent_pid);
+  const EmberUftraceImage *parent = get_last_image (ensure_images (self, line->parent_pid));
 
   add_task (self, line->pid, line->pid);
-  if (inherited->len > 0)
-    begin_image (self, line->pid, line->time_ns,
-                 g_array_index (inherited, EmberUftraceImage, inherited->len - 1).session);
+  if (parent != NULL)
+    add_image (self, line->pid, (EmberUftraceImage){ line->time_ns, parent->session, parent->last_library });
 }
 
 static void
@@ -178,15 +181,18 @@ add_library (EmberUftraceTasks *self, const Line *line)
 {
   EmberUftraceSession *session = g_hash_table_lookup (self->sessions, line->session_id);
   const EmberUftraceTask *task = ember_uftrace_tasks_find (self, line->tid);
-  EmberUftraceLibrary library = { .base = line->base };
+  const EmberUftraceImage *before = task != NULL ? get_last_image (task->images) : NULL;
+  EmberUftraceLibrary *library;
 
   if (session == NULL)
     return;
 
-  library.path = g_strdup (line->path);
-  g_array_append_val (session->libraries, library);
+  library = g_new (EmberUftraceLibrary, 1);
+  *library = (EmberUftraceLibrary){ line->base, g_strdup (line->path),
+                                    before != NULL ? before->last_library : NULL };
+  g_ptr_array_add (session->libraries, library);
   if (task != NULL)
-    begin_image (self, task->pid, line->time_ns, session);
+    add_image (self, task->pid, (EmberUftraceImage){ line->time_ns, session, library });
 }
 
 static void
@@ -203,9 +209,9 @@ apply_line (EmberUftraceTasks *self, const Line *line)
 }
 
 gboolean
-ember_uftrace_tasks_read (EmberUftraceTasks *self, EmberInput *folder, GError **error)
+ember_uftrace_tasks_read (EmberUftraceTasks *self, const EmberUftraceFolder *folder, GError **error)
 {
-  g_autoptr (EmberInput) input = ember_input_new_child (folder, "task.txt", error);
+  g_autoptr (EmberInput) input = ember_uftrace_folder_open_needed (folder, "task.txt", error);
   g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (Line));
   g_autoptr (GStringChunk) texts = g_string_chunk_new (1024);
   g_autoptr (EmberReader) reader = NULL;
@@ -213,17 +219,14 @@ ember_uftrace_tasks_read (EmberUftraceTasks *self, EmberInput *folder, GError **
   Line line;
 
   if (input == NULL)
-    {
-      g_prefix_error (error, "task.txt: ");
-      return FALSE;
-    }
+    return FALSE;
 
   self->tasks = g_ptr_array_new_with_free_func (task_free);
   self->tasks_by_tid = g_hash_table_new (NULL, NULL);
   self->sessions = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, session_free);
   self->images = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
 
-  reader = ember_reader_as_text (ember_input_peek (input));
+  reader = ember_uftrace_open_text (input);
   while (ember_reader_read_line (reader, &text))
     if (parse_line (&line, ember_slice_trim (text), texts))
       g_array_append_val (lines, line);
@@ -250,12 +253,22 @@ ember_uftrace_tasks_find (const EmberUftraceTasks *self, guint32 tid)
   return g_hash_table_lookup (self->tasks_by_tid, GUINT_TO_POINTER (tid));
 }
 
+const EmberUftraceImage *
+ember_uftrace_task_get_image (const EmberUftraceTask *self, guint index)
+{
+  return index < self->images->len ? &g_array_index (self->images, EmberUftraceImage, index) : NULL;
+}
+
+const EmberUftraceImage *
+ember_uftrace_task_get_last_image (const EmberUftraceTask *self)
+{
+  return get_last_image (self->images);
+}
+
 const char *
 ember_uftrace_task_get_program (const EmberUftraceTask *self)
 {
-  if (self->images->len == 0)
-    return NULL;
+  const EmberUftraceImage *image = get_last_image (self->images);
 
-  return ember_path_get_file_name (
-      g_array_index (self->images, EmberUftraceImage, self->images->len - 1).session->program);
+  return image != NULL ? ember_path_get_file_name (image->session->program) : NULL;
 }

@@ -4,21 +4,23 @@
 
 #pragma once
 
-#include "ember-input.h"
-#include "ember-track.h"
+#include "ember-uftrace-folder.h"
 
-typedef struct
+/* One that dlopen() loaded. */
+typedef struct _EmberUftraceLibrary EmberUftraceLibrary;
+struct _EmberUftraceLibrary
 {
   guint64 base;
   char *path;
-} EmberUftraceLibrary;
+  const EmberUftraceLibrary *previous; /* the one that its process had loaded before, or NULL */
+};
 
-/* One program image, from its start or exec. */
+/* A program from its start or exec. Forked processes share it. */
 typedef struct
 {
   char *id;
   char *program;
-  GArray *libraries; /* EmberUftraceLibrary: those opened at run time, in time order */
+  GPtrArray *libraries; /* EmberUftraceLibrary: those of all its processes, in time order */
 } EmberUftraceSession;
 
 /* What addresses mean in a process from some time on. */
@@ -26,7 +28,7 @@ typedef struct
 {
   gint64 since_ns;
   const EmberUftraceSession *session;
-  guint n_libraries; /* of the session's, so many are open */
+  const EmberUftraceLibrary *last_library; /* or NULL */
 } EmberUftraceImage;
 
 typedef struct
@@ -55,13 +57,15 @@ typedef struct
   GHashTable *images;   /* by pid */
 } EmberUftraceTasks;
 
-gboolean ember_uftrace_tasks_read (EmberUftraceTasks *self, EmberInput *folder, GError **error);
+gboolean ember_uftrace_tasks_read (EmberUftraceTasks *self, const EmberUftraceFolder *folder, GError **error);
 void ember_uftrace_tasks_clear (EmberUftraceTasks *self);
 
 /* NULL if there is none. */
 EmberUftraceTask *ember_uftrace_tasks_find (const EmberUftraceTasks *self, guint32 tid);
 
+/* The process's image at @index, or the last one; NULL if there is none. */
+const EmberUftraceImage *ember_uftrace_task_get_image (const EmberUftraceTask *self, guint index);
+const EmberUftraceImage *ember_uftrace_task_get_last_image (const EmberUftraceTask *self);
+
 /* The file name of the last program that the task's process ran, or NULL. */
 const char *ember_uftrace_task_get_program (const EmberUftraceTask *self);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberUftraceTasks, ember_uftrace_tasks_clear)

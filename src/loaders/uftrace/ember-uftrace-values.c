@@ -15,43 +15,10 @@
 #define EXTENDED_SIZE 10
 #define EXTENDED_BIAS (16383 + 63)
 
-#define FIRST_BUILT_IN_EVENT 100001
-
-/* In the order of their ids. Their fields are signed integers. */
-static const struct
-{
-  const char *name;
-  const char *fields[3];
-  const char *unit;
-  guint field_size;
-} built_in_events[] = {
-  { "read:proc/statm", { "vmsize", "vmrss", "shared" }, " KiB", 8 },
-  { "read:page-fault", { "major", "minor" }, "", 8 },
-  { "diff:proc/statm", { "vmsize", "vmrss", "shared" }, " KiB", 8 },
-  { "diff:page-fault", { "major", "minor" }, "", 8 },
-  { "read:pmu-cycle", { "cycles", "instructions" }, "", 8 },
-  { "diff:pmu-cycle", { "cycles", "instructions" }, "", 8 },
-  { "read:pmu-cache", { "refers", "misses" }, "", 8 },
-  { "diff:pmu-cache", { "refers", "misses" }, "", 8 },
-  { "read:pmu-branch", { "branch", "misses" }, "", 8 },
-  { "diff:pmu-branch", { "branch", "misses" }, "", 8 },
-  { "watch:cpu", { "cpu" }, "", 4 },
-  { "watch:var" },
-  { "callsite" },
-};
-
 static inline gsize
 align (gsize size, gsize alignment)
 {
   return (size + alignment - 1) / alignment * alignment;
-}
-
-static gint64
-load_signed (const EmberUftraceInfo *info, const guint8 *bytes, guint size)
-{
-  guint shift = 64 - 8 * size;
-
-  return (gint64) (ember_uftrace_load (info, bytes, size) << shift) >> shift;
 }
 
 static void
@@ -59,11 +26,12 @@ print_integer (const EmberUftraceInfo *info, const EmberUftraceItem *item, const
                gsize size)
 {
   guint64 bits = ember_uftrace_load (info, bytes, item->size);
-  gint64 value = load_signed (info, bytes, item->size);
+  gint64 value = ember_uftrace_load_signed (info, bytes, item->size);
   char format = item->format;
 
-  /* Without a type, a register is taken for an int, which leaves the upper half 0, or else for an address. */
-  if (format == 'd' && value > G_MAXUINT32 - G_MAXUINT16 && value <= G_MAXUINT32)
+  /* An enum is an int, whatever the size of its register. Without a type, a register is taken for an int too,
+   * which leaves the upper half 0, or else for an address. */
+  if (format == 'e' || (format == 'd' && value > G_MAXUINT32 - G_MAXUINT16 && value <= G_MAXUINT32))
     value = (gint32) value;
   else if (format == 'd' && (value > G_MAXUINT32 || value < G_MININT32))
     format = 'x';
@@ -166,6 +134,12 @@ read_item (const EmberUftraceInfo *info, EmberReader *reader, const EmberUftrace
   return bytes != NULL;
 }
 
+EmberSlice
+ember_uftrace_take_event_data (const EmberUftraceInfo *info, EmberReader *reader)
+{
+  return take_counted (info, reader, RECORD_ALIGNMENT);
+}
+
 gboolean
 ember_uftrace_read_items (const EmberUftraceInfo *info, EmberReader *reader, const GArray *layout,
                           EmberLabelWriter *labels)
@@ -179,60 +153,4 @@ ember_uftrace_read_items (const EmberUftraceInfo *info, EmberReader *reader, con
 
   size = ember_reader_get_offset (reader) - start;
   return ember_reader_take (reader, align (size, RECORD_ALIGNMENT) - size) != NULL;
-}
-
-gboolean
-ember_uftrace_read_event_data (const EmberUftraceInfo *info, EmberReader *reader, guint64 id,
-                               EmberLabelWriter *labels)
-{
-  EmberSlice data = take_counted (info, reader, RECORD_ALIGNMENT);
-  guint64 index = id - FIRST_BUILT_IN_EVENT;
-
-  if (data.text == NULL || index >= G_N_ELEMENTS (built_in_events))
-    return data.text != NULL;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (built_in_events[index].fields); i++)
-    {
-      const char *field = built_in_events[index].fields[i];
-      guint size = built_in_events[index].field_size;
-
-      if (field != NULL && (i + 1) * size <= data.length)
-        ember_label_writer_add_printf (labels, field, "%" G_GINT64_FORMAT "%s",
-                                       load_signed (info, (const guint8 *) data.text + i * size, size),
-                                       built_in_events[index].unit);
-    }
-
-  return TRUE;
-}
-
-/* Each line is `EVENT: ID PROVIDER:NAME`. */
-GHashTable *
-ember_uftrace_read_event_names (EmberInput *folder)
-{
-  GHashTable *names = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  g_autoptr (EmberInput) input = ember_input_new_child (folder, "events.txt", NULL);
-  g_autoptr (EmberReader) reader = input != NULL ? ember_input_peek (input) : NULL;
-  EmberSlice line;
-  guint64 id;
-
-  while (reader != NULL && ember_reader_read_line (reader, &line))
-    if (ember_slice_equal (ember_slice_take_field (&line, ' '), "EVENT:")
-        && ember_slice_to_unsigned (ember_slice_take_field (&line, ' '), 10, &id))
-      g_hash_table_insert (names, GSIZE_TO_POINTER (id), ember_slice_dup (ember_slice_trim (line)));
-
-  return names;
-}
-
-EmberStringId
-ember_uftrace_add_event_name (GHashTable *names, guint64 id, EmberBuilder *builder)
-{
-  const char *name = g_hash_table_lookup (names, GSIZE_TO_POINTER (id));
-  g_autofree char *numbered = NULL;
-
-  if (id - FIRST_BUILT_IN_EVENT < G_N_ELEMENTS (built_in_events))
-    name = built_in_events[id - FIRST_BUILT_IN_EVENT].name;
-  if (name == NULL)
-    name = numbered = g_strdup_printf ("event %" G_GUINT64_FORMAT, id);
-
-  return ember_builder_add_string (builder, name, -1);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* What follows a record, as labels: a call's arguments, its return value, or the numbers of an event. */
+/* What follows a record: a call's arguments, its return value, or the data of an event. */
 
 #pragma once
 
@@ -11,10 +11,5 @@
 gboolean ember_uftrace_read_items (const EmberUftraceInfo *info, EmberReader *reader, const GArray *layout,
                                    EmberLabelWriter *labels);
 
-/* Likewise for the data of the event with that @id. */
-gboolean ember_uftrace_read_event_data (const EmberUftraceInfo *info, EmberReader *reader, guint64 id,
-                                        EmberLabelWriter *labels);
-
-/* The names of the program's own events, by id, from the file `events.txt`. */
-GHashTable *ember_uftrace_read_event_names (EmberInput *folder);
-EmberStringId ember_uftrace_add_event_name (GHashTable *names, guint64 id, EmberBuilder *builder);
+/* Its text is NULL if the file ends first. */
+EmberSlice ember_uftrace_take_event_data (const EmberUftraceInfo *info, EmberReader *reader);

@@ -1,11 +1,15 @@
 loader_sources += files(
   'ember-uftrace-arguments.c',
+  'ember-uftrace-binary.c',
   'ember-uftrace-calls.c',
+  'ember-uftrace-events.c',
+  'ember-uftrace-folder.c',
   'ember-uftrace-info.c',
+  'ember-uftrace-loader.c',
   'ember-uftrace-modules.c',
   'ember-uftrace-names.c',
   'ember-uftrace-schedule.c',
   'ember-uftrace-tasks.c',
+  'ember-uftrace-threads.c',
   'ember-uftrace-values.c',
-  'ember-uftrace-loader.c',
 )

@@ -163,7 +163,11 @@ test_pairing (Fixture *self, gconstpointer data)
   g_autofree char *copy = ember_test_write ("bin/nested/copy", g_mapped_file_get_contents (program),
                                             g_mapped_file_get_length (program));
   g_autofree char *folder = ember_test_dup_scratch ("bin");
+  g_autofree char *latin1 = ember_test_write ("bin/r\351sum\351.dum\377", "", 0);
   const char *const paths[] = { copy, folder };
+
+  /* A file's name need not be UTF-8. */
+  g_assert_true (g_file_test (latin1, G_FILE_TEST_EXISTS));
 
   for (gsize i = 0; i < G_N_ELEMENTS (paths); i++)
     {

@@ -209,6 +209,25 @@ test_states (Fixture *self, gconstpointer data)
   ember_assert_folded (profile, "--metric cpu", "main 9\n");
 }
 
+/* One processor's events end early, so neither wait has a switch in. */
+static void
+test_lost_switches (Fixture *self, gconstpointer data)
+{
+  g_autoptr (EmberProfile) profile = NULL;
+
+  put_switch (self, 12, 0x6000);
+  put_switch (self, 32, 0x2000);
+  save (self, "perf-cpu0.dat");
+  put_record (self, 10, ENTRY, 0, MAIN);
+  put_record (self, 20, ENTRY, 1, PARSE);
+  put_record (self, 30, EXIT, 1, PARSE);
+  put_record (self, 90, EXIT, 0, MAIN);
+  profile = load (self);
+
+  ember_assert_states (profile, "main;blocked 58\nmain;parse;running 10\nmain;running 4\nmain;wait_cpu 8\n");
+  g_assert_true (ember_test_has_warning (profile, "not recorded: 2 of 2"));
+}
+
 /* The child begins inside two calls, and then runs another program at the same addresses. */
 static void
 test_fork_and_exec (Fixture *self, gconstpointer data)
@@ -250,6 +269,89 @@ test_reused_library_address (Fixture *self, gconstpointer data)
   profile = load (self);
 
   ember_assert_folded (profile, NULL, "first 1\nsecond 2\n");
+}
+
+static void
+test_libraries_of_one_name (Fixture *self, gconstpointer data)
+{
+  g_autoptr (EmberProfile) profile = NULL;
+
+  save_text (self, "task.txt",
+             TASKS "DLOP timestamp=0.000000005 tid=7 sid=a base=50000 libname=\"a/plugin.so\"\n"
+                   "DLOP timestamp=0.000000006 tid=7 sid=a base=40000 libname=\"b/plugin.so\"\n");
+  save_text (self, "plugin.so-54a5.sym", "# path name: a/plugin.so\n0100 0010 T alpha\n");
+  save_text (self, "plugin.so.sym", "# path name: b/plugin.so\n0100 0010 T beta\n");
+  put_record (self, 10, ENTRY, 0, 0x50104);
+  put_record (self, 11, EXIT, 0, 0x50104);
+  put_record (self, 20, ENTRY, 0, 0x40104);
+  put_record (self, 22, EXIT, 0, 0x40104);
+  profile = load (self);
+
+  ember_assert_folded (profile, NULL, "alpha 1\nbeta 2\n");
+}
+
+/* A child loads a library where its parent has another. The parent's next child still has the parent's. */
+static void
+test_libraries_after_fork (Fixture *self, gconstpointer data)
+{
+  g_autoptr (EmberProfile) profile = NULL;
+
+  save_text (self, "task.txt",
+             TASKS "FORK timestamp=0.000000001 pid=8 ppid=7\n"
+                   "DLOP timestamp=0.000000002 tid=7 sid=a base=50000 libname=\"./parent.so\"\n"
+                   "DLOP timestamp=0.000000003 tid=8 sid=a base=50000 libname=\"./child.so\"\n"
+                   "FORK timestamp=0.000000004 pid=9 ppid=7\n");
+  save_text (self, "parent.so.sym", "0100 T of_parent\n");
+  save_text (self, "child.so.sym", "0100 T of_child\n");
+  put_record (self, 10, ENTRY, 0, 0x50104);
+  put_record (self, 11, EXIT, 0, 0x50104);
+  save (self, "8.dat");
+  put_record (self, 20, ENTRY, 0, 0x50104);
+  put_record (self, 22, EXIT, 0, 0x50104);
+  save (self, "9.dat");
+  profile = load (self);
+
+  ember_assert_folded (profile, NULL, "of_child 1\nof_parent 2\n");
+}
+
+/* The depths begin above 0, skip some, and go on without a gap; one time falls, and one is 5 s later. */
+static void
+test_irregular_calls (Fixture *self, gconstpointer data)
+{
+  g_autoptr (EmberProfile) profile = NULL;
+
+  put_record (self, 10, ENTRY, 2, MAIN);
+  put_record (self, 11, ENTRY, 3, PARSE);
+  put_record (self, 12, ENTRY, 6, SORT);
+  put_record (self, 14, EXIT, 6, SORT);
+  put_record (self, 14, EXIT, 4, SORT);
+  put_record (self, 15, ENTRY, 4, SORT);
+  put_record (self, 13, EXIT, 4, SORT);
+  put_record (self, 16, ENTRY, 4, MAIN);
+  put_record (self, 20, ENTRY, 3, SORT);
+  put_record (self, 5000000020, EXIT, 3, SORT);
+  put_record (self, 5000000021, EXIT, 2, MAIN);
+  profile = load (self);
+
+  ember_assert_folded (
+      profile, NULL,
+      "main 2\nmain;parse 3\nmain;parse;main 4\nmain;parse;sort<int> 2\nmain;sort<int> 5000000000\n");
+  g_assert_cmpuint (profile->repairs[EMBER_REPAIR_DROPPED], ==, 1);
+  g_assert_cmpuint (profile->repairs[EMBER_REPAIR_TIME_RAISED], ==, 1);
+}
+
+static void
+test_enum (Fixture *self, gconstpointer data)
+{
+  g_autoptr (EmberProfile) profile = NULL;
+
+  save_info (self, "argspec:parse@arg1/e:direction\n");
+  put_record (self, 10, ENTRY | MORE, 0, PARSE);
+  put (self, G_MAXUINT32, 8);
+  put_record (self, 17, EXIT, 0, PARSE);
+  profile = load (self);
+
+  ember_assert_dump (labels, profile, "parse {arg1: -1}\n");
 }
 
 static void
@@ -444,6 +546,7 @@ test_goes_on (Fixture *self, gconstpointer data)
 
   ember_assert_folded (profile, NULL, "main 8\nmain;parse 2\n");
   g_assert_true (ember_test_has_warning (profile, "Damaged bytes: 16 of 104"));
+  g_assert_true (ember_test_has_warning (profile, "values are left out: 1 of 4"));
 }
 
 static void
@@ -494,9 +597,14 @@ main (int argc, char **argv)
   g_test_add ("/uftrace/frames", Fixture, NULL, set_up, test_frames, tear_down);
   g_test_add ("/uftrace/states", Fixture, NULL, set_up, test_states, tear_down);
   g_test_add ("/uftrace/states-big-endian", Fixture, "big", set_up, test_states, tear_down);
+  g_test_add ("/uftrace/lost-switches", Fixture, NULL, set_up, test_lost_switches, tear_down);
   g_test_add ("/uftrace/fork-and-exec", Fixture, NULL, set_up, test_fork_and_exec, tear_down);
   g_test_add ("/uftrace/reused-library-address", Fixture, NULL, set_up, test_reused_library_address,
               tear_down);
+  g_test_add ("/uftrace/libraries-of-one-name", Fixture, NULL, set_up, test_libraries_of_one_name, tear_down);
+  g_test_add ("/uftrace/libraries-after-fork", Fixture, NULL, set_up, test_libraries_after_fork, tear_down);
+  g_test_add ("/uftrace/irregular-calls", Fixture, NULL, set_up, test_irregular_calls, tear_down);
+  g_test_add ("/uftrace/enum", Fixture, NULL, set_up, test_enum, tear_down);
   g_test_add ("/uftrace/payloads", Fixture, NULL, set_up, test_payloads, tear_down);
   g_test_add ("/uftrace/damage", Fixture, NULL, set_up, test_damage, tear_down);
   g_test_add ("/uftrace/missing-symbols", Fixture, NULL, set_up, test_missing_symbols, tear_down);
