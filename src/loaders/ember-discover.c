@@ -2,6 +2,7 @@
 
 #include "ember-discover.h"
 
+#include <fnmatch.h>
 #include <glib/gi18n.h>
 #include <stdlib.h>
 
@@ -99,7 +100,7 @@ is_ignored_name (const char *entry)
   g_autofree char *lower = g_ascii_strdown (entry, -1);
 
   for (gsize i = 0; i < G_N_ELEMENTS (patterns); i++)
-    if (g_pattern_match_simple (patterns[i], lower))
+    if (fnmatch (patterns[i], lower, 0) == 0)
       return TRUE;
 
   return FALSE;
@@ -126,9 +127,8 @@ enter_folder (Discovery *self, EmberInput *folder, guint n_archives, GError **er
     return FALSE;
 
   self->n_entries += g_strv_length (entries);
-  if (self->n_entries > EMBER_MAX_SCRATCH_ENTRIES)
-    return ember_fail (error, EMBER_ERROR_LIMIT, _ ("It holds more than the limit of %u files and folders"),
-                       EMBER_MAX_SCRATCH_ENTRIES);
+  if (!ember_scratch_check_n_entries (self->n_entries, error))
+    return FALSE;
 
   for (guint i = g_strv_length (entries); i-- > 0;)
     {

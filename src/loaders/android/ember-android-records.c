@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+/* Reads records of one size, and sorts them by thread. */
+
 #include "ember-android-layouts.h"
 
 #include <glib/gi18n.h>
 
+#include "ember-android-decode.h"
 #include "ember-cursor.h"
 #include "ember-numbers.h"
 #include "ember-parallel.h"
@@ -26,9 +29,7 @@ typedef struct
   EmberAndroidTrace *trace;
   EmberReader *reader;
   gboolean streamed;
-  gboolean dual;
-  gsize thread_size;
-  gsize record_size;
+  EmberAndroidRecordFormat format;
 } Records;
 
 typedef struct
@@ -72,14 +73,15 @@ read_header (Records *self, guint version, GError **error)
     return fail_cut_header (error);
 
   first_record = ember_load_le (header, 2);
-  self->thread_size = version == 1 ? 1 : 2;
-  self->record_size = version >= 3 ? ember_load_le (header + 10, 2) : self->thread_size + 8;
+  self->format.thread_size = version == 1 ? 1 : 2;
+  self->format.record_size = version >= 3 ? ember_load_le (header + 10, 2) : self->format.thread_size + 8;
 
-  if (version >= 3 && (self->record_size < ONE_CLOCK_RECORD_SIZE || self->record_size > MAX_RECORD_SIZE))
+  if (version >= 3
+      && (self->format.record_size < ONE_CLOCK_RECORD_SIZE || self->format.record_size > MAX_RECORD_SIZE))
     return ember_fail (error, EMBER_ERROR_DAMAGED,
                        _ ("The data header is damaged: it gives a record size of %lu bytes. A trace is "
                           "binary, and does not survive being saved as text"),
-                       (gulong) self->record_size);
+                       (gulong) self->format.record_size);
 
   if (first_record < EMBER_ANDROID_SIGNATURE_SIZE + size)
     return ember_fail (error, EMBER_ERROR_DAMAGED,
@@ -93,14 +95,14 @@ static gboolean
 choose_clock (Records *self, GError **error)
 {
   EmberAndroidClock clock = ember_android_key_get_clock (self->trace->key);
-  gboolean fits_two = self->record_size >= DUAL_CLOCK_RECORD_SIZE;
+  gboolean fits_two = self->format.record_size >= DUAL_CLOCK_RECORD_SIZE;
 
   if (clock == EMBER_ANDROID_CLOCK_DUAL && !fits_two)
     return ember_fail (error, EMBER_ERROR_DAMAGED,
                        _ ("The trace is damaged: it claims two clocks, but its record size is %lu bytes"),
-                       (gulong) self->record_size);
+                       (gulong) self->format.record_size);
 
-  self->dual = fits_two && (clock == EMBER_ANDROID_CLOCK_DUAL || clock == EMBER_ANDROID_CLOCK_UNKNOWN);
+  self->format.dual = fits_two && (clock == EMBER_ANDROID_CLOCK_DUAL || clock == EMBER_ANDROID_CLOCK_UNKNOWN);
   return TRUE;
 }
 
@@ -110,53 +112,12 @@ get_final_clock (Records *self)
 {
   EmberAndroidClock clock = ember_android_key_get_clock (self->trace->key);
 
-  if (self->dual)
+  if (self->format.dual)
     return EMBER_ANDROID_CLOCK_DUAL;
   if (clock == EMBER_ANDROID_CLOCK_THREAD_CPU || (clock == EMBER_ANDROID_CLOCK_UNKNOWN && !self->streamed))
     return EMBER_ANDROID_CLOCK_THREAD_CPU;
 
   return EMBER_ANDROID_CLOCK_WALL;
-}
-
-/* A 32-bit clock wraps after 71.6 minutes. A fall by more than half its span is that; a lesser one is not. */
-static inline guint64
-unwrap_to_ns (guint64 *highest_us, guint32 reading_us)
-{
-  const guint64 span_us = G_GUINT64_CONSTANT (1) << 32;
-  guint64 time_us = (*highest_us & ~(span_us - 1)) | reading_us;
-
-  if (G_UNLIKELY (time_us + span_us / 2 < *highest_us))
-    time_us += span_us;
-
-  *highest_us = MAX (*highest_us, time_us);
-  return time_us * 1000;
-}
-
-static void
-decode_records (Records layout, const ThreadRecords *group)
-{
-  const guint8 *end = group->records->data + group->records->len;
-
-  /* A copy, since the clocks change with each event and may share a cache line with another thread's. */
-  EmberAndroidThread thread = *group->thread;
-
-  for (const guint8 *next = group->records->data; next < end; next += layout.record_size)
-    {
-      guint64 word = ember_load_le (next + layout.thread_size, 4);
-      const guint8 *times = next + layout.thread_size + 4;
-
-      if (layout.dual)
-        {
-          ember_android_thread_add_cpu (&thread, unwrap_to_ns (&thread.cpu_us, ember_load_le (times, 4)));
-          times += 4;
-        }
-
-      ember_android_thread_add_event (&thread, word & EMBER_ANDROID_ACTION_MASK,
-                                      word & ~EMBER_ANDROID_ACTION_MASK,
-                                      (gint64) unwrap_to_ns (&thread.time_us, ember_load_le (times, 4)));
-    }
-
-  *group->thread = thread;
 }
 
 static void
@@ -205,13 +166,13 @@ empty_batch (Batch *self)
 static inline guint32
 get_thread_id (const Records *self, const guint8 *record)
 {
-  return self->thread_size == 1 ? record[0] : ember_load_le (record, 2);
+  return self->format.thread_size == 1 ? record[0] : ember_load_le (record, 2);
 }
 
 static inline gboolean
 is_unused (const Records *self, const guint8 *record)
 {
-  return (record[self->thread_size] & EMBER_ANDROID_ACTION_MASK) == EMBER_ANDROID_UNUSED;
+  return (record[self->format.thread_size] & EMBER_ANDROID_ACTION_MASK) == EMBER_ANDROID_UNUSED;
 }
 
 /* Hands the records at hand, up to the first note, to their threads. */
@@ -219,7 +180,7 @@ static void
 read_events (Records layout, Batch *batch)
 {
   const guint8 *next = layout.reader->next;
-  const guint8 *last = layout.reader->end - layout.record_size;
+  const guint8 *last = layout.reader->end - layout.format.record_size;
 
   while (next <= last && (get_thread_id (&layout, next) != 0 || !layout.streamed))
     {
@@ -227,14 +188,14 @@ read_events (Records layout, Batch *batch)
       guint32 thread_id = get_thread_id (&layout, start);
 
       while (next <= last && get_thread_id (&layout, next) == thread_id && !is_unused (&layout, next))
-        next += layout.record_size;
+        next += layout.format.record_size;
 
       if (next > start)
         add_records (batch, layout.trace, thread_id, start, next - start);
       else
         {
           layout.trace->n_dropped++;
-          next += layout.record_size;
+          next += layout.format.record_size;
         }
     }
 
@@ -297,14 +258,14 @@ read_batch (Records *self, Batch *batch)
 
   while (batch->n_bytes < BATCH_BYTES)
     {
-      gsize available = ember_reader_fill (reader, self->record_size);
+      gsize available = ember_reader_fill (reader, self->format.record_size);
 
       if (self->streamed && available >= 3 && ember_load_le (reader->next, 2) == 0)
         {
           if (!read_note (self))
             return FALSE;
         }
-      else if (available >= self->record_size)
+      else if (available >= self->format.record_size)
         read_events (*self, batch);
       else
         {
@@ -331,7 +292,9 @@ read_or_decode (gsize item, guint worker, gpointer user_data)
 
   if (item > 0)
     {
-      decode_records (*round->records, g_ptr_array_index (round->decoded->threads, item - 1));
+      const ThreadRecords *group = g_ptr_array_index (round->decoded->threads, item - 1);
+
+      ember_android_decode_records (round->records->format, group->thread, group->records);
       return;
     }
 

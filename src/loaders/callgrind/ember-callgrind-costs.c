@@ -141,9 +141,9 @@ ember_callgrind_costs_add_call (EmberCallgrindCosts *self, const EmberCallgrindP
 
   from->is_listed = TRUE;
   to->is_called = TRUE;
-  to->calls += calls;
+  to->calls = ember_saturate ((EmberInt128) to->calls + calls);
   edge->is_outer |= from != to && !place->level.is_deeper && !callee.is_deeper;
-  edge->calls += calls;
+  edge->calls = ember_saturate ((EmberInt128) edge->calls + calls);
   self->has_levels |= callee.is_deeper;
   line->recurses |= callee.is_deeper && !place->level.is_deeper;
   if (place->level.is_deeper && callee.is_deeper)

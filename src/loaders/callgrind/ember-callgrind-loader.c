@@ -281,7 +281,7 @@ read_comment (Load *self, EmberSlice text)
     }
   else if (ember_take_prefix (&text, "# calls: ") && parse_unsigned (text, &number))
     {
-      row->stated_calls += number;
+      row->stated_calls = ember_saturate ((EmberInt128) row->stated_calls + number);
       self->costs->has_stated_calls = TRUE;
     }
   else if (ember_take_prefix (&text, "# namesake: ") && parse_unsigned (ember_take_word (&text), &number)
@@ -327,7 +327,7 @@ read_lines (Load *self, GError **error)
                       && ember_reader_read_line (self->reader, &text);
        i++)
     {
-      gboolean is_open = self->reader->next[-1] != '\n';
+      gboolean is_open = ember_reader_is_line_open (self->reader);
       gboolean is_used = TRUE;
       EmberSlice key, value;
 

@@ -6,11 +6,22 @@
 
 #include "ember-builder.h"
 
-/* Puts "[unknown]" on @stack, for a sample that has no frames. Weight on the empty stack would be lost. */
+/* Puts "[unknown]" on @stack, for a sample that has no frames. Weight on the empty stack would be lost.
+ * Unlike a frame without a symbol, it is marked as no code. */
 static inline EmberStackId
 ember_stacks_add_unknown (EmberBuilder *builder, EmberStackId stack)
 {
-  return ember_builder_add_stack (builder, stack, ember_builder_add_named_frame (builder, "[unknown]", -1));
+  EmberFrame unknown = { ember_builder_add_string (builder, "[unknown]", -1),
+                         .category = EMBER_CATEGORY_NOT_CODE };
+
+  return ember_builder_add_stack (builder, stack, ember_builder_add_frame (builder, &unknown));
+}
+
+/* @stack, or "[unknown]" if it is empty. */
+static inline EmberStackId
+ember_stacks_or_unknown (EmberBuilder *builder, EmberStackId stack)
+{
+  return stack != EMBER_STACK_EMPTY ? stack : ember_stacks_add_unknown (builder, stack);
 }
 
 /* Puts the EmberFrameIds from @first to before @end on @stack, the last one first. With none, it puts

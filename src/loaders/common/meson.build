@@ -1,5 +1,6 @@
 loader_sources += files(
   'ember-child.c',
+  'ember-color-codes.c',
   'ember-damage.c',
   'ember-folder.c',
   'ember-mapping.c',

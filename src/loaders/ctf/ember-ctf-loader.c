@@ -299,6 +299,7 @@ const EmberLoader ember_ctf_loader = {
   .id = "ctf",
   .label = N_ ("LTTng trace"),
   .shape = EMBER_SHAPE_FOLDER,
+  .takes_symbols = TRUE,
   .detect = detect,
   .load_set = load_set,
 };

@@ -243,7 +243,7 @@ ember_folded_recognize (EmberInput *input, gboolean is_strict)
       else if (has_weight (text))
         n_weighted++;
       else
-        counts[kind] += !ember_folded_is_line_open (reader);
+        counts[kind] += !ember_reader_is_line_open (reader);
     }
 
   /* Names with numbers under a heading are a table. */

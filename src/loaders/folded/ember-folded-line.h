@@ -34,13 +34,6 @@ gboolean ember_folded_line_parse (EmberFoldedLine *self, EmberFoldedVariant vari
 /* The next line that is neither blank, a comment, nor the shell command that made the file. */
 gboolean ember_folded_read_line (EmberReader *reader, EmberSlice *line);
 
-/* Whether the line read last has no line feed, so that it is the file's last, and may be cut short. */
-static inline gboolean
-ember_folded_is_line_open (const EmberReader *reader)
-{
-  return reader->next[-1] != '\n';
-}
-
 /* The comma that ends the first frame of a hot/cold stack, or NULL. */
 const char *ember_folded_find_comma (EmberSlice stack);
 

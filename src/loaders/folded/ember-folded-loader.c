@@ -96,7 +96,7 @@ static gboolean
 parse_whole_line (Load *self, EmberSlice text, EmberFoldedLine *line)
 {
   return ember_folded_line_parse (line, self->variant, text)
-         && !(ember_folded_is_line_open (self->reader) && ember_input_get_damage (self->input) != NULL);
+         && !(ember_reader_is_line_open (self->reader) && ember_input_get_damage (self->input) != NULL);
 }
 
 static gboolean
@@ -114,7 +114,7 @@ read_lines (Load *self, GError **error)
           if (!add_row (self, ember_folded_stacks_add (self->stacks, line.stack), &line, error))
             return FALSE;
         }
-      else if (ember_folded_is_line_open (self->reader) && !ember_ends_as_prompt (text))
+      else if (ember_reader_is_line_open (self->reader) && !ember_ends_as_prompt (text))
         self->is_cut = TRUE;
       else
         skip_line (self);

@@ -61,7 +61,7 @@ is_cut_column (const Survey *self, const EmberReader *reader, EmberSlice text)
 {
   EmberFoldedLine line;
 
-  return ember_folded_is_line_open (reader) && self->n_single == 0 && self->n_double >= MIN_DOUBLE_LINES
+  return ember_reader_is_line_open (reader) && self->n_single == 0 && self->n_double >= MIN_DOUBLE_LINES
          && !ember_folded_line_parse (&line, EMBER_FOLDED_DIFFERENTIAL, text);
 }
 

@@ -239,18 +239,7 @@ make_stack (EmberJfrNames *self, guint32 entry, gboolean *is_truncated)
       g_array_append_val (self->frames, frame);
     }
 
-  /* Unlike a frame without a symbol, this is no code. */
-  if (self->frames->len == 0)
-    {
-      EmberFrame unknown = { ember_builder_add_string (self->builder, "[unknown]", -1),
-                             .category = EMBER_CATEGORY_NOT_CODE };
-
-      *is_truncated = FALSE;
-      return ember_builder_add_stack (self->builder, stack,
-                                      ember_builder_add_frame (self->builder, &unknown));
-    }
-
-  *is_truncated = ember_jfr_object_get_integer (&trace, EMBER_JFR_TRUNCATED) != 0;
+  *is_truncated = self->frames->len > 0 && ember_jfr_object_get_integer (&trace, EMBER_JFR_TRUNCATED) != 0;
   if (*is_truncated)
     stack = ember_builder_add_stack (self->builder, stack,
                                      ember_builder_add_named_frame (self->builder, "[truncated]", -1));

@@ -125,7 +125,9 @@ add_event (EmberFtraceText *self, const EmberFtraceLine *line)
 
   ember_task_set_pid (task, line->pid, EMBER_TOLD_BY_SWITCH);
   ember_task_set_name (task, add_name (self, line->task), EMBER_TOLD_BY_EVENT, line->time_ns);
-  counts->n_events++;
+  counts->n_events += 1 + self->n_other_lines;
+  counts->n_unread += self->n_other_lines;
+  self->n_other_lines = 0;
 
   if (ember_slice_equal (event, "tracing_mark_write") || ember_slice_equal (event, "0")
       || ember_slice_equal (event, "print"))
@@ -206,6 +208,45 @@ add_comment (EmberFtraceText *self, EmberSlice text)
     self->kernel->counts.has_lost_events |= n_written > n_kept;
 }
 
+/* JSON, which a web page can hold too, has these words only within quotes. */
+static gboolean
+names_event (EmberSlice text)
+{
+  static const char *const names[] = { "tracing_mark_write:", "sched_switch:", "sched_waking:",
+                                       "sched_wakeup:" };
+  EmberSlice unquoted = ember_slice_take_field (&text, '"');
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    if (memmem (unquoted.text, unquoted.length, names[i], strlen (names[i])) != NULL)
+      return TRUE;
+
+  return FALSE;
+}
+
+static gboolean
+add_other_line (EmberFtraceText *self, EmberSlice text)
+{
+  EmberKernelCounts *counts = &self->kernel->counts;
+
+  if (ember_slice_has_prefix (text, "CPU:") && ember_slice_has_suffix (text, "EVENTS]"))
+    counts->has_lost_events = TRUE;
+  else if (ember_slice_equal (text, "PROCESS DUMP"))
+    self->is_in_dump = TRUE;
+  else if (names_event (text))
+    {
+      counts->n_events++;
+      counts->n_malformed++;
+      return FALSE;
+    }
+  else if (text.length > 0 && !(self->is_in_dump && add_dump_line (self, text)))
+    {
+      self->n_other_lines += counts->n_events > 0;
+      return FALSE;
+    }
+
+  return TRUE;
+}
+
 gboolean
 ember_ftrace_text_add_line (EmberFtraceText *self, EmberSlice text)
 {
@@ -216,17 +257,7 @@ ember_ftrace_text_add_line (EmberFtraceText *self, EmberSlice text)
   else if (ember_ftrace_line_parse (&line, text))
     add_event (self, &line);
   else
-    {
-      text = ember_slice_trim (text);
-      if (ember_slice_has_prefix (text, "CPU:") && ember_slice_has_suffix (text, "EVENTS]"))
-        self->kernel->counts.has_lost_events = TRUE;
-      else if (ember_slice_equal (text, "PROCESS DUMP"))
-        self->is_in_dump = TRUE;
-      else
-        return text.length == 0 || (self->is_in_dump && add_dump_line (self, text));
-
-      return TRUE;
-    }
+    return add_other_line (self, ember_slice_trim (text));
 
   self->is_in_dump = FALSE;
   return TRUE;

@@ -15,10 +15,12 @@ typedef struct
 
   /*< private >*/
   gboolean has_clock_offset;
+  guint64 n_other_lines; /* since the last event */
   gboolean is_in_dump;
   guint name_column; /* of the table of ps that is being read; 0 before the first */
   gboolean lists_threads;
 } EmberFtraceText;
 
-/* FALSE for a line that has no meaning here. */
+/* FALSE for a line that has no meaning here. It is counted if it names an event that would be read, or once
+ * an event follows it. */
 gboolean ember_ftrace_text_add_line (EmberFtraceText *self, EmberSlice text);

@@ -12,6 +12,7 @@ typedef struct
 
 struct _EmberKernelSchedules
 {
+  EmberSwitchCounts switches;
   guint n_tasks;
   Schedule by_task[];
 };
@@ -59,6 +60,8 @@ add_event (EmberKernelSchedules *self, EmberKernelEvent event, gint64 time_ns)
 
   if (ember_kernel_is_switch (event.kind))
     {
+      self->switches.n_all++;
+      self->switches.n_unpaired += (on_cpu->state != EMBER_STATE_RUNNING) & (on_cpu->thread != EMBER_NONE);
       change_state (on_cpu, time_ns,
                     event.kind == EMBER_KERNEL_PREEMPT ? EMBER_STATE_WAIT_CPU : EMBER_STATE_BLOCKED,
                     EMBER_NONE);
@@ -93,9 +96,11 @@ ember_kernel_schedules_new (const EmberTasks *tasks, const EmberKernelLog *log, 
   return self;
 }
 
-void
+EmberSwitchCounts
 ember_kernel_schedules_finish (EmberKernelSchedules *self, EmberBuilder *builder)
 {
+  EmberSwitchCounts switches = self->switches;
+
   for (Schedule *schedule = self->by_task; schedule < self->by_task + self->n_tasks; schedule++)
     {
       if (schedule->n_changes > 0)
@@ -104,4 +109,5 @@ ember_kernel_schedules_finish (EmberKernelSchedules *self, EmberBuilder *builder
     }
 
   g_free (self);
+  return switches;
 }

@@ -14,5 +14,11 @@ typedef struct _EmberKernelSchedules EmberKernelSchedules;
 EmberKernelSchedules *ember_kernel_schedules_new (const EmberTasks *tasks, const EmberKernelLog *log,
                                                   EmberKernelReplay *replay);
 
+typedef struct
+{
+  guint64 n_all;
+  guint64 n_unpaired; /* a task leaves a CPU that it was not seen to come to */
+} EmberSwitchCounts;
+
 /* Gives them to the builder, and frees @self. */
-void ember_kernel_schedules_finish (EmberKernelSchedules *self, EmberBuilder *builder);
+EmberSwitchCounts ember_kernel_schedules_finish (EmberKernelSchedules *self, EmberBuilder *builder);

@@ -6,7 +6,6 @@
 
 #include "ember-atrace-mark.h"
 #include "ember-atrace.h"
-#include "ember-kernel-schedules.h"
 #include "ember-memory.h"
 #include "ember-parallel.h"
 #include "ember-skipped.h"
@@ -149,7 +148,7 @@ ember_kernel_end_input (EmberKernel *self, gint64 first_ns, gint64 offset_ns)
   self->times = (EmberKernelTimes){ first_ns, offset_ns };
   ember_parallel_run (ember_parallel_get_width_for_rows (EMBER_KERNEL_N_LOGS, self->counts.n_events),
                       EMBER_KERNEL_N_LOGS, replay_log_cb, &replays);
-  ember_kernel_schedules_finish (replays.schedules, self->tasks->builder);
+  self->switches = ember_kernel_schedules_finish (replays.schedules, self->tasks->builder);
 
   for (guint i = 0; i < EMBER_KERNEL_N_LOGS; i++)
     self->n_stale += replays.n_stale[i];
@@ -172,6 +171,11 @@ report (const EmberKernel *self)
   ember_skipped_lose (builder, "malformed_kernel_events", _ ("Malformed events left out"),
                       counts->n_malformed, counts->n_events, NULL);
 
+  if (self->has_calls)
+    ember_skipped_report (
+        builder, "unpaired_switches", _ ("Switches that follow a missing one"), self->switches.n_unpaired,
+        self->switches.n_all,
+        _ ("Some running time before them is shown as waiting. Record all tasks, and with a larger buffer."));
   if (counts->has_lost_events)
     ember_builder_warn (builder, "%s",
                         _ ("The kernel lost events, so some calls and states may be wrong. Record with a "
@@ -201,8 +205,8 @@ ember_kernel_finish (EmberKernel *self, gboolean has_metric)
   calls = ember_tasks_write_calls (self->tasks, self->has_switches);
   self->last_ns = MAX (self->last_ns, calls.last_ns);
   ember_marker_pairs_finish (self->pairs, self->last_ns);
-  report (self);
   self->has_calls = calls.n_calls > 0;
+  report (self);
 
   if (self->has_calls || has_metric)
     return self->has_calls || self->has_events;

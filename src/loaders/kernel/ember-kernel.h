@@ -6,6 +6,7 @@
 #pragma once
 
 #include "ember-kernel-replay.h"
+#include "ember-kernel-schedules.h"
 #include "ember-marker-pairs.h"
 #include "ember-slice.h"
 #include "ember-tasks.h"
@@ -43,6 +44,7 @@ typedef struct
   EmberKernelLog logs[EMBER_KERNEL_N_LOGS];
   EmberStrings *marks;
   gboolean has_begins;
+  EmberSwitchCounts switches;
   EmberKernelTimes times;
   guint64 n_stale;
 } EmberKernel;

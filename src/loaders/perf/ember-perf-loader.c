@@ -14,13 +14,26 @@ perf_detect (EmberProbe *probe)
   return ember_perf_data_detect (probe->input) || ember_perf_text_detect (probe->input);
 }
 
+/* perf.data takes symbols, so it would be natural to expect that of its text. */
+static gboolean
+load_text (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options, GError **error)
+{
+  if (!ember_perf_text_load (builder, input, error))
+    return FALSE;
+
+  if (options->symbols != NULL && options->symbols[0] != NULL)
+    ember_builder_warn (builder, _ ("--%s changes nothing here. %s"), "symbols",
+                        _ ("This format brings its own names."));
+  return TRUE;
+}
+
 static gboolean
 perf_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options, GError **error)
 {
   g_autoptr (EmberPerfData) data = NULL;
 
   if (!ember_perf_data_detect (input))
-    return ember_perf_text_load (builder, input, error);
+    return load_text (builder, input, options, error);
 
   data = ember_perf_data_open (builder, input, options, error);
   if (data == NULL)
@@ -36,6 +49,7 @@ const EmberLoader ember_perf_loader = {
   .id = "perf",
   .label = N_ ("Linux perf recording"),
   .shape = EMBER_SHAPE_EITHER,
+  .takes_symbols = TRUE,
   .detect = perf_detect,
   .load = perf_load,
 };

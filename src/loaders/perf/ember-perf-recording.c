@@ -10,6 +10,7 @@
 #include "ember-perf-flaws.h"
 #include "ember-perf-schedule.h"
 #include "ember-skipped.h"
+#include "ember-stacks.h"
 #include "ember-words.h"
 
 #define POLL_EVERY_RECORDS 4096
@@ -187,7 +188,7 @@ add_sample (Recording *self, Thread *thread, const EmberPerfRecord *record, Embe
       g_ptr_array_index (thread->writers, record->event) = writer;
     }
 
-  ember_sample_writer_add (writer, record->time_ns, ember_perf_stack_or_unknown (self->builder, stack),
+  ember_sample_writer_add (writer, record->time_ns, ember_stacks_or_unknown (self->builder, stack),
                            ember_perf_events_is_off_cpu (self->events, record->event) ? EMBER_STATE_OFF_CPU
                                                                                       : EMBER_STATE_RUNNING,
                            &period);

@@ -5,6 +5,7 @@
 #include "ember-event-writer.h"
 #include "ember-numbers.h"
 #include "ember-sample-writer.h"
+#include "ember-stacks.h"
 
 /* A kind of step beside those of records. */
 #define WAKEUP EMBER_PERF_OTHER_RECORD
@@ -119,7 +120,7 @@ change_state (Replay *self, gint64 time_ns, EmberState state, guint32 waker)
 static void
 add_spans (Replay *self, gint64 in_ns)
 {
-  EmberStackId stack = ember_perf_stack_or_unknown (self->schedule->builder, self->stack);
+  EmberStackId stack = ember_stacks_or_unknown (self->schedule->builder, self->stack);
   gint64 ready_ns = self->state == EMBER_STATE_BLOCKED ? in_ns : self->ready_ns;
 
   ember_span_writer_add (self->writer, self->out_ns, ready_ns, stack, EMBER_STATE_BLOCKED);

@@ -78,12 +78,3 @@ ember_perf_stack_push (EmberPerfStack *self, EmberBuilder *builder, const EmberP
   self->has_kernel_names |= frame->is_kernel && !frame->is_unnamed;
   self->has_interrupt |= frame->is_interrupt;
 }
-
-EmberStackId
-ember_perf_stack_or_unknown (EmberBuilder *builder, EmberStackId stack)
-{
-  if (stack != EMBER_STACK_EMPTY)
-    return stack;
-
-  return ember_builder_add_stack (builder, stack, ember_builder_add_named_frame (builder, "[unknown]", -1));
-}

@@ -35,6 +35,3 @@ EmberPerfFrame ember_perf_frame_add (EmberBuilder *builder, const EmberFrame *fr
 
 /* A zeroed stack is the empty one. */
 void ember_perf_stack_push (EmberPerfStack *self, EmberBuilder *builder, const EmberPerfFrame *frame);
-
-/* "[unknown]" in place of the empty stack, on which weight would be lost. */
-EmberStackId ember_perf_stack_or_unknown (EmberBuilder *builder, EmberStackId stack);

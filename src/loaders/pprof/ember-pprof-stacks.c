@@ -362,14 +362,16 @@ ember_pprof_stacks_add (EmberPprofStacks *self, const GArray *locations)
       prunes = has_kept_frame && run->n_dropped > 0;
       has_kept_frame |= run->n_dropped == 0;
       is_unnamed = run->is_unnamed;
-      stack = index != 0 ? push_location (self, stack, index, prunes)
-                         : ember_stacks_add_unknown (self->builder, stack);
+      stack = index != 0
+                  ? push_location (self, stack, index, prunes)
+                  : ember_builder_add_stack (self->builder, stack,
+                                             ember_builder_add_named_frame (self->builder, "[unknown]", -1));
     }
 
   self->n_stacks++;
   self->n_unnamed += is_unnamed;
   self->n_pruned += prunes;
-  return stack != EMBER_STACK_EMPTY ? stack : ember_stacks_add_unknown (self->builder, stack);
+  return ember_stacks_or_unknown (self->builder, stack);
 }
 
 void

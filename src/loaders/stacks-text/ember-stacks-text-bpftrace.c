@@ -173,7 +173,7 @@ static void
 read_line (Parser *self, EmberSlice untrimmed)
 {
   EmberSlice line = ember_slice_trim (untrimmed);
-  EmberSlice map = ember_is_indented (untrimmed) ? (EmberSlice){ 0 } : take_map (&line);
+  EmberSlice map = take_map (&line);
 
   if (map.length > 0)
     {
@@ -186,11 +186,11 @@ read_line (Parser *self, EmberSlice untrimmed)
     }
   else if (self->entry.map == 0 || line.length == 0)
     self->is_off_cpu |= ember_slice_has_prefix (line, OFF_CPU_HEADING);
-  else if (ember_is_indented (untrimmed))
-    ember_stacks_text_parse_frame (self->text->builder, line, self->stack);
   else if (line.text[0] == ',' || line.text[0] == ']')
     read_keys (self, line);
-  else if (ember_stacks_text_is_line_open (self->text))
+  else if (ember_is_indented (untrimmed))
+    ember_stacks_text_parse_frame (self->text->builder, line, self->stack);
+  else if (ember_reader_is_line_open (self->text->reader))
     self->text->is_cut = TRUE;
   else
     drop_entry (self);

@@ -69,6 +69,24 @@ parse_thread (EmberSlice line, EmberSlice *id, EmberSlice *name)
   return ember_is_digits (*id);
 }
 
+/* WEIGHTS_UNKNOWN for a line that is no heading. */
+static Weights
+read_heading (EmberSlice line)
+{
+  if (ember_slice_has_prefix (line, "Tracing off-CPU time (us)"))
+    return WEIGHTS_OFF_CPU_US;
+
+  return ember_slice_has_prefix (line, "Sampling at ") ? WEIGHTS_ON_CPU : WEIGHTS_UNKNOWN;
+}
+
+/* These are known by their words, since text that was quoted has all its lines indented. */
+static gboolean
+is_message (EmberSlice line)
+{
+  return read_heading (line) != WEIGHTS_UNKNOWN || ember_slice_equal (line, "^C")
+         || ember_slice_has_prefix (line, "dtrace: ");
+}
+
 /* Trims @line. */
 static LineKind
 classify (EmberSlice *line)
@@ -79,7 +97,7 @@ classify (EmberSlice *line)
   *line = ember_slice_trim (*line);
   if (line->length == 0)
     return LINE_BLANK;
-  if (!is_indented || is_probe (*line) || is_histogram (*line))
+  if (!is_indented || is_message (*line) || is_probe (*line) || is_histogram (*line))
     return LINE_OTHER;
   if (ember_is_digits (*line))
     return LINE_WEIGHT;
@@ -133,15 +151,6 @@ recognize (EmberSlice head)
   return n_in_records > 0 && n_stray + n_odd <= n_in_records + MAX_STRAY_LINES;
 }
 
-static Weights
-read_heading (EmberSlice line, Weights before)
-{
-  if (ember_slice_has_prefix (line, "Tracing off-CPU time (us)"))
-    return WEIGHTS_OFF_CPU_US;
-
-  return ember_slice_has_prefix (line, "Sampling at ") ? WEIGHTS_ON_CPU : before;
-}
-
 static void
 add_record (EmberStacksText *text, guint32 thread, GArray *frames, Weights weights, guint64 number)
 {
@@ -192,7 +201,8 @@ read_records (EmberStacksText *text)
           if (frames->len > 0 && text->n_stacks > 0)
             ember_stacks_text_skip (text);
           g_array_set_size (frames, 0);
-          weights = read_heading (line, weights);
+          if (read_heading (line) != WEIGHTS_UNKNOWN)
+            weights = read_heading (line);
         }
 
       if (kind == LINE_WEIGHT || kind == LINE_OTHER)

@@ -231,7 +231,7 @@ read_dumps (EmberStacksText *text)
   while (ember_stacks_text_read_line (text, &line))
     {
       line = ember_slice_trim (line);
-      is_line_whole = !ember_stacks_text_is_line_open (text) || ember_slice_has_suffix (line, ")");
+      is_line_whole = !ember_reader_is_line_open (text->reader) || ember_slice_has_suffix (line, ")");
       if (is_line_whole)
         read_line (&self, line);
     }

@@ -49,8 +49,8 @@ summarize (const EmberStacksText *text, const EmberStacksLayout *layout)
 
   if (text->is_cut)
     ember_damage_warn ((EmberDamage){ EMBER_DAMAGE_CUT_SHORT, text->n_read }, text->builder, NULL);
-  ember_skipped_lose (text->builder, "skipped_stacks", _ ("Stacks without a valid number"), text->n_skipped,
-                      text->n_stacks + text->n_skipped, first);
+  ember_skipped_lose (text->builder, "skipped_stacks", _ ("Stacks without a valid number or indentation"),
+                      text->n_skipped, text->n_stacks + text->n_skipped, first);
 }
 
 static gboolean

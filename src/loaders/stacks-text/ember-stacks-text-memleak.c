@@ -25,14 +25,23 @@ entry_clear (gpointer entry)
   g_array_unref (((Entry *) entry)->frames);
 }
 
+/* One that is too large is kept, so that the file is refused for its sum. */
+static gboolean
+take_number (EmberSlice *line, guint64 *number)
+{
+  EmberSlice word = ember_take_word (line);
+
+  if (!ember_slice_to_unsigned (word, 10, number))
+    *number = G_MAXUINT64;
+  return ember_is_digits (word);
+}
+
 /* "80 bytes in 5 allocations from stack" */
 static gboolean
 parse_sums (EmberSlice line, Entry *entry)
 {
-  return ember_slice_to_unsigned (ember_take_word (&line), 10, &entry->n_bytes)
-         && ember_take_prefix (&line, "bytes in ")
-         && ember_slice_to_unsigned (ember_take_word (&line), 10, &entry->n_objects)
-         && ember_slice_equal (line, "allocations from stack");
+  return take_number (&line, &entry->n_bytes) && ember_take_prefix (&line, "bytes in ")
+         && take_number (&line, &entry->n_objects) && ember_slice_equal (line, "allocations from stack");
 }
 
 static gboolean
@@ -55,6 +64,16 @@ recognize (EmberSlice head)
     }
 
   return FALSE;
+}
+
+/* Text that was pasted may have lost its indentation. */
+static gboolean
+may_be_in_stack (EmberSlice untrimmed)
+{
+  EmberSlice line = ember_slice_trim (untrimmed);
+
+  return line.length == 0 || ember_is_indented (untrimmed) || ember_slice_has_suffix (line, "]")
+         || memmem (line.text, line.length, "0x", strlen ("0x")) != NULL;
 }
 
 /* libbpf-tools print "0 [<00005577>] name+0x1a [module]", or "file.c:12" in the module's place. */
@@ -118,14 +137,14 @@ read_reports (EmberStacksText *text)
           frames = entry.frames = g_array_new (FALSE, FALSE, sizeof (EmberFrame));
           g_array_append_val (entries, entry);
         }
-      else if (is_heading (line) || line.length == 0 || !ember_is_indented (untrimmed))
+      else if (is_heading (line) || !may_be_in_stack (untrimmed))
         frames = NULL;
-      else if (frames != NULL && !ember_slice_has_prefix (line, "addr = "))
+      else if (frames != NULL && line.length > 0 && !ember_slice_has_prefix (line, "addr = "))
         ember_stacks_text_parse_frame (text->builder, drop_number_and_source (line), frames);
 
       /* Text that was copied may lack its last line feed, but then ends in a module. */
       text->is_cut =
-          frames != NULL && ember_stacks_text_is_line_open (text) && !ember_slice_has_suffix (line, "]");
+          frames != NULL && ember_reader_is_line_open (text->reader) && !ember_slice_has_suffix (line, "]");
     }
 
   if (text->is_cut)

@@ -140,10 +140,12 @@ read_node (Parser *self, EmberSlice line)
       node.stack = ember_builder_add_stack (builder, get_last (self)->stack, add_frame (builder, line));
       get_last (self)->self = ember_saturating_add (get_last (self)->self, -node.self);
     }
+  else if (ember_take_prefix (&line, "Thread_"))
+    begin_thread (self, line);
   else
     {
-      ember_take_prefix (&line, "Thread_");
-      begin_thread (self, line);
+      ember_stacks_text_skip (self->text);
+      return;
     }
 
   g_array_append_val (self->path, node);
@@ -185,7 +187,7 @@ read_report (EmberStacksText *text)
     {
       EmberSlice trimmed = ember_slice_trim (line);
 
-      if (ember_stacks_text_is_line_open (text) && !ember_slice_has_suffix (trimmed, "]"))
+      if (ember_reader_is_line_open (text->reader) && !ember_slice_has_suffix (trimmed, "]"))
         break;
 
       if (is_in_tree && trimmed.length > 0)

@@ -49,8 +49,8 @@ recognize (EmberSlice head)
           || (has_waker && has_target && ember_is_digits (word) && rest.length == 0))
         return TRUE;
 
-      has_waker = ember_is_indented (line) && (has_waker || ember_slice_equal (word, WAKER));
-      has_target = ember_is_indented (line) && (has_target || ember_slice_equal (word, TARGET));
+      has_waker |= ember_slice_equal (word, WAKER);
+      has_target |= ember_slice_equal (word, TARGET);
     }
 
   return FALSE;
@@ -161,7 +161,7 @@ read_line (Parser *self, EmberSlice line)
     read_label (self, ember_slice_equal (word, WAKER), rest);
   else if (self->n_labels == 2 && ember_slice_to_unsigned (line, 10, &length_us))
     add_record (self, length_us);
-  else if (self->n_labels != 1 || line.length == 0)
+  else if (self->n_labels != 1)
     drop_record (self);
   else if (ember_consists_of (word, "-") && ember_consists_of (rest, "-"))
     {
@@ -185,7 +185,8 @@ read_records (EmberStacksText *text)
 
   reset (&self);
   while (ember_stacks_text_read_line (text, &line))
-    read_line (&self, ember_slice_trim (line));
+    if (ember_slice_trim (line).length > 0)
+      read_line (&self, ember_slice_trim (line));
 
   text->is_cut = self.n_labels > 0;
 }

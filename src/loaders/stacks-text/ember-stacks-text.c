@@ -2,10 +2,9 @@
 
 #include "ember-stacks-text.h"
 
+#include "ember-color-codes.h"
 #include "ember-stacks.h"
 #include "ember-words.h"
-
-#define COLOR_START "\033["
 
 void
 ember_stacks_text_init (EmberStacksText *self, EmberBuilder *builder, EmberReader *reader)
@@ -37,27 +36,24 @@ ember_stacks_text_clear (EmberStacksText *self)
 EmberSlice
 ember_stacks_text_clean (EmberSlice text, GString *buffer)
 {
-  if (memchr (text.text, COLOR_START[0], text.length) == NULL
-      && memchr (text.text, EMBER_NO_BREAK_SPACE[0], text.length) == NULL)
+  gsize length = 0;
+
+  text = ember_drop_color_codes (text, buffer);
+  if (memchr (text.text, EMBER_NO_BREAK_SPACE[0], text.length) == NULL)
     return text;
 
-  g_string_truncate (buffer, 0);
+  /* The text only shrinks, so it may lie in the buffer already. */
+  g_string_set_size (buffer, text.length);
   while (text.length > 0)
     if (ember_take_prefix (&text, EMBER_NO_BREAK_SPACE))
-      g_string_append_c (buffer, ' ');
-    else if (ember_take_prefix (&text, COLOR_START))
-      {
-        while (text.length > 0 && (g_ascii_isdigit (text.text[0]) || text.text[0] == ';'))
-          text = (EmberSlice){ text.text + 1, text.length - 1 };
-        ember_take_prefix (&text, "m");
-      }
+      buffer->str[length++] = ' ';
     else
       {
-        g_string_append_c (buffer, text.text[0]);
+        buffer->str[length++] = text.text[0];
         text = (EmberSlice){ text.text + 1, text.length - 1 };
       }
 
-  return (EmberSlice){ buffer->str, buffer->len };
+  return (EmberSlice){ buffer->str, length };
 }
 
 gboolean
@@ -107,9 +103,7 @@ ember_stacks_text_add (EmberStacksText *self, guint32 thread, guint32 metric, Em
       ember_sample_writer_add_column (self->writers->pdata[track], metric);
     }
 
-  if (stack == EMBER_STACK_EMPTY)
-    stack = ember_stacks_add_unknown (self->builder, stack);
-
+  stack = ember_stacks_or_unknown (self->builder, stack);
   ember_sample_writer_add (self->writers->pdata[track], 0, stack, state, &weight);
   self->n_stacks++;
 }

@@ -65,11 +65,4 @@ void ember_stacks_text_add (EmberStacksText *self, guint32 thread, guint32 metri
 /* Counts a stack that the current line shows to be of no use. */
 void ember_stacks_text_skip (EmberStacksText *self);
 
-/* Whether the line read last has no line feed, so that it may be cut short. */
-static inline gboolean
-ember_stacks_text_is_line_open (const EmberStacksText *self)
-{
-  return self->reader->next[-1] != '\n';
-}
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberStacksText, ember_stacks_text_clear)

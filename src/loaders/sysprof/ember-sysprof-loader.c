@@ -54,6 +54,7 @@ sysprof_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *
 const EmberLoader ember_sysprof_loader = {
   .id = "sysprof",
   .label = N_ ("Sysprof capture"),
+  .takes_symbols = TRUE,
   .detect = sysprof_detect,
   .load = sysprof_load,
 };

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-color-codes.h"
 #include "ember-damage.h"
 #include "ember-decompress.h"
 #include "ember-ftrace-line.h"
@@ -179,12 +180,14 @@ read_web_page (EmberFtraceText *text, EmberReader *reader, EmberDamage *damage)
 static void
 read_text (EmberFtraceText *text, EmberReader *reader, EmberDamage *damage)
 {
+  g_autoptr (GString) buffer = g_string_new (NULL);
   EmberSlice line;
 
   for (guint64 start = 0; ember_reader_read_line (reader, &line); start = ember_reader_get_offset (reader))
     {
       gboolean is_unended = ember_reader_get_offset (reader) == start + line.length;
 
+      line = ember_drop_color_codes (line, buffer);
       if (!ember_ftrace_text_add_line (text, line) && is_unended && damage->kind == EMBER_DAMAGE_NONE
           && !ember_ends_as_prompt (ember_slice_trim (line)))
         *damage = (EmberDamage){ EMBER_DAMAGE_CUT_SHORT, start };
@@ -212,7 +215,7 @@ open_text (EmberInput *input, EmberDamage *damage)
 }
 
 static gboolean
-fail_empty (EmberInput *input, EmberDamage damage, GError **error)
+fail_empty (EmberInput *input, const EmberKernelCounts *counts, EmberDamage damage, GError **error)
 {
   EmberSlice head = ember_input_get_head (input);
 
@@ -223,6 +226,10 @@ fail_empty (EmberInput *input, EmberDamage damage, GError **error)
            "exec-out” in place of “adb shell”"));
   if (damage.kind != EMBER_DAMAGE_NONE)
     return ember_damage_fail (damage, NULL, error);
+  if (counts->n_malformed > 0)
+    return ember_fail (error, EMBER_ERROR_DAMAGED,
+                       _ ("The events of this trace are malformed. Its lines may have been wrapped or "
+                          "edited, or its clock may not count seconds"));
 
   return ember_fail (error, EMBER_ERROR_EMPTY,
                      _ ("This trace has no calls, markers or counters. Record it with atrace categories that "
@@ -244,7 +251,7 @@ load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions *options,
 
   ember_kernel_end_input (kernel, G_MININT64, 0);
   if (!ember_kernel_finish (kernel, FALSE))
-    return fail_empty (input, damage, error);
+    return fail_empty (input, &kernel->counts, damage, error);
 
   ember_damage_warn (damage, builder, NULL);
   ember_builder_advise (builder, EMBER_FEATURE_STATES,

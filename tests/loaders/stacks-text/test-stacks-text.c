@@ -98,6 +98,47 @@ test_pasted (void)
   ember_assert_folded (profile, "--state off", "schedule 7000\n");
 }
 
+/* Indented as a quotation, with a blank line after each, without indentation, or marked by grep. */
+static void
+test_reshaped (void)
+{
+  static const struct
+  {
+    const char *file;
+    const char *pattern;
+    const char *replacement;
+  } cases[] = {
+    { FIXTURES "bpftrace.txt", "^", "    " },
+    { FIXTURES "dtrace.txt", "^", "    " },
+    { FIXTURES "dtrace.txt", "main", "\033[01;31m\033[Kmain\033[m\033[K" },
+    { FIXTURES "memleak.txt", "\n", "\n\n" },
+    { FIXTURES "memleak.txt", "^[ \t]+", "" },
+    { FIXTURES "offwaketime.txt", "\n", "\n\n" },
+    { FIXTURES "offwaketime.txt", "^ +", "" },
+  };
+  g_autoptr (EmberProfile) waits =
+      ember_test_load_data ("    Tracing off-CPU time (us)\n    ^C\n        schedule\n            7\n", -1);
+  g_autoptr (EmberProfile) flat = ember_test_load_data ("Call graph:\n10 Thread_7\n10 main  (in a)\n\n", -1);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GString) file = ember_test_read_fixture (cases[i].file);
+      g_autoptr (GRegex) regex = g_regex_new (cases[i].pattern, G_REGEX_MULTILINE, 0, NULL);
+      g_autofree char *text =
+          g_regex_replace_literal (regex, file->str, -1, 0, cases[i].replacement, 0, NULL);
+      g_autoptr (EmberProfile) clean = ember_test_load_data (file->str, -1);
+      g_autoptr (EmberProfile) reshaped = ember_test_load_data (text, -1);
+      g_autoptr (EmberCallgraph) graph = ember_test_run (clean, NULL);
+      g_autofree char *folded = ember_test_fold (graph);
+
+      g_assert_cmpstr (text, !=, file->str);
+      ember_assert_folded (reshaped, NULL, folded);
+    }
+
+  ember_assert_folded (waits, "--state off", "schedule 7000\n");
+  g_assert_true (ember_test_has_warning (flat, "indentation: 1 of 2"));
+}
+
 static void
 test_bpftrace (void)
 {
@@ -224,6 +265,7 @@ main (int argc, char **argv)
   g_test_add_func ("/stacks-text/wakers", test_wakers);
   g_test_add_func ("/stacks-text/memleak", test_memleak);
   g_test_add_func ("/stacks-text/pasted", test_pasted);
+  g_test_add_func ("/stacks-text/reshaped", test_reshaped);
   g_test_add_func ("/stacks-text/bpftrace", test_bpftrace);
   g_test_add_func ("/stacks-text/histograms", test_histograms);
   g_test_add_func ("/stacks-text/sample", test_sample);

@@ -153,6 +153,14 @@ test_losses (void)
       ember_test_load_data (BEGIN_LINE "\napp-10 [000] 1.000011: sched_switch: app S ==> b\n", -1);
   g_autoptr (EmberProfile) cut = ember_test_load_data (BEGIN_LINE "\n" END_LINE "\napp-10 [0", -1);
 
+  g_autoptr (EmberProfile) no_time = ember_test_load_data (
+      BEGIN_LINE "\napp-10 [000] 1,000011: tracing_mark_write: B|10|a\n" END_LINE "\n", -1);
+
+  g_assert_true (ember_test_has_warning (no_time, "Malformed events left out: 1 of 3"));
+  ember_assert_refused ("# tracer: nop\napp-10 [000] 1011: tracing_mark_write: B|10|a\n", -1,
+                        EMBER_ERROR_DAMAGED, "clock");
+  assert_loads (BEGIN_LINE "\napp-10 [000] 1.000011: \033[01;31m\033[Ktracing_mark_write\033[m\033[K: E|10\n",
+                -1, "work 1000\n");
   g_assert_true (ember_test_has_warning (lost, "The kernel lost events"));
   g_assert_true (ember_test_has_warning (malformed, "Malformed events left out: 1 of 2"));
   ember_assert_cut_after (cut, strlen (BEGIN_LINE "\n" END_LINE "\n"));
@@ -199,6 +207,17 @@ test_missing_switches (void)
   g_assert_true (ember_test_has_warning (profile, "because a switch is missing: 2 of 8"));
 }
 
+static void
+test_missing_switch_in_call (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data (
+      BEGIN_LINE "\n" SWITCH ("11", "app:10", "S", "b:11") SWITCH ("12", "app:10", "S", "b:11")
+          SWITCH ("13", "b:11", "S", "app:10") END_LINE "\n",
+      -1);
+
+  g_assert_true (ember_test_has_warning (profile, "follow a missing one: 1 of 3"));
+}
+
 /* The kernel's clock is 4 s behind. Thread 10 of the second process is in a sandbox. */
 static void
 test_inside_json (void)
@@ -236,6 +255,7 @@ main (int argc, char **argv)
   g_test_add_func ("/systrace/only-counters", test_only_counters);
   g_test_add_func ("/systrace/only-states", test_only_states);
   g_test_add_func ("/systrace/missing-switches", test_missing_switches);
+  g_test_add_func ("/systrace/missing-switch-in-call", test_missing_switch_in_call);
   g_test_add_func ("/systrace/inside-json", test_inside_json);
   return g_test_run ();
 }

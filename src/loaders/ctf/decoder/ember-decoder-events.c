@@ -2,6 +2,8 @@
 
 #include "ember-decoder-events.h"
 
+#include <fnmatch.h>
+
 #include "ember-decoder-fields.h"
 #include "ember-decoder-output.h"
 
@@ -162,7 +164,7 @@ ember_event_plan_new (const bt_event_class *event_class)
     }
 
   for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
-    if (g_pattern_match_simple (rules[i].pattern, name)
+    if (fnmatch (rules[i].pattern, name, 0) == 0
         && apply_rule (&plan, &rules[i], bt_event_class_borrow_payload_field_class_const (event_class)))
       return g_memdup2 (&plan, sizeof plan);
 

@@ -2,6 +2,7 @@
 
 #include "ember-perf-modules.h"
 
+#include <fnmatch.h>
 #include <time.h>
 
 #include "ember-mapping.h"
@@ -175,7 +176,7 @@ ember_perf_modules_add_user_map (EmberPerfModules *self, gint32 pid, const char 
     }
 
   map->module = ensure (self, EMBER_PERF_MODULE_FILE, path, build_id);
-  if (g_pattern_match_simple ("jit-*.dump", ember_path_get_file_name (path)))
+  if (fnmatch ("jit-*.dump", ember_path_get_file_name (path), 0) == 0)
     add_jit_dump (self, ensure_jit (self, pid), path);
 }
 

@@ -271,7 +271,7 @@ ember_perf_part_read (EmberPerfPart *self, EmberReader *reader, guint64 base_off
 
   for (; ember_reader_read_line (reader, &line); offset = base_offset + ember_reader_get_offset (reader))
     {
-      if ((G_UNLIKELY (reader->next[-1] != '\n') && drop_unfinished (&scan, line, offset))
+      if ((G_UNLIKELY (ember_reader_is_line_open (reader)) && drop_unfinished (&scan, line, offset))
           || !read_line (&scan, line, offset, end_offset))
         break;
       self->n_lines += scan.is_aligned;
