@@ -2,8 +2,8 @@
 
 #include "ember-describe.h"
 
-#include "ember-event-list.h"
 #include "ember-name.h"
+#include "ember-owner.h"
 #include "ember-text.h"
 #include "ember-units.h"
 

@@ -6,6 +6,7 @@
 
 #include "ember-counter-index.h"
 #include "ember-describe.h"
+#include "ember-units.h"
 
 #define AREA_FADE 0.7
 
@@ -99,7 +100,7 @@ ember_lane_dup_value (const EmberLanes *lanes, const EmberLane *lane, gint64 tim
       lane->kind == EMBER_LANE_COUNTER ? &profile->events.counters[lane->item] : NULL;
   gsize next = counter != NULL ? ember_counter_find (counter, profile->start_ns + time_ns + 1) : 0;
 
-  return next > 0 ? ember_counter_format (counter->unit, counter->values[next - 1].value) : NULL;
+  return next > 0 ? ember_format_counter_value (counter->unit, counter->values[next - 1].value) : NULL;
 }
 
 static char *

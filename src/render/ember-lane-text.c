@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-counter-index.h"
-#include "ember-event-list.h"
+#include "ember-owner.h"
 #include "ember-text.h"
 #include "ember-units.h"
 
@@ -116,9 +116,9 @@ add_values (GString *text, const EmberProfile *profile, guint32 counter, EmberRa
   if (stats.count == 0)
     return;
 
-  take_fact (text, _ ("Min"), ember_counter_format (unit, stats.min));
-  take_fact (text, _ ("Max"), ember_counter_format (unit, stats.max));
-  take_fact (text, _ ("Mean"), ember_counter_format (unit, stats.sum / (double) stats.count));
+  take_fact (text, _ ("Min"), ember_format_counter_value (unit, stats.min));
+  take_fact (text, _ ("Max"), ember_format_counter_value (unit, stats.max));
+  take_fact (text, _ ("Mean"), ember_format_counter_value (unit, stats.sum / (double) stats.count));
 }
 
 char *

@@ -116,6 +116,35 @@ list_new (const Case *self, EmberListKind kind, guint max_rows)
                                &(EmberEventListOptions){ kind, .max_rows = max_rows }, NULL, NULL);
 }
 
+static gboolean
+meets_range (const Case *self, const EmberTrueCall *call)
+{
+  EmberRange range = self->query->range;
+
+  return call->start_ns < range.end_ns && (call->end_ns > range.start_ns || call->start_ns >= range.start_ns);
+}
+
+/* The samples that have weight in the query, or the calls in its range. */
+static guint
+count_labeled (const Case *self, guint label)
+{
+  guint count = 0;
+
+  for (guint i = 0; self->query->metric != NULL && i < self->trace->samples->len; i++)
+    {
+      const EmberTrueSlice *sample = &g_array_index (self->trace->samples, EmberTrueSlice, i);
+
+      count += sample->labels & 1U << label && weigh (self, sample) > 0;
+    }
+  for (guint i = 0; self->query->metric == NULL && i < self->trace->calls->len; i++)
+    {
+      const EmberTrueCall *call = &g_array_index (self->trace->calls, EmberTrueCall, i);
+
+      count += call->labels & 1U << label && is_chosen (self, call->thread) && meets_range (self, call);
+    }
+  return count;
+}
+
 static void
 check_label_list (const Case *self)
 {
@@ -124,15 +153,19 @@ check_label_list (const Case *self)
   for (guint label = 0; label < EMBER_RANDOM_N_LABELS; label++)
     {
       gint64 expected = 0;
-      gint64 listed = 0;
+      EmberEventRow listed = { 0 };
 
       for (guint i = 0; i < get_slices (self)->len; i++)
         if (g_array_index (get_slices (self), EmberTrueSlice, i).labels & 1U << label)
           expected += weigh (self, &g_array_index (get_slices (self), EmberTrueSlice, i));
       for (guint i = 0; i < list->rows->len; i++)
         if (g_str_equal (ember_event_list_get_row (list, i)->value, ember_random_labels[label].value))
-          listed += (gint64) ember_event_list_get_row (list, i)->total;
-      g_assert_cmpint (listed, ==, expected);
+          listed = *ember_event_list_get_row (list, i);
+      g_assert_cmpint ((gint64) listed.total, ==, expected);
+
+      /* Labels and markers cut calls into parts. */
+      if (self->query->metric != NULL || !ember_query_keeps_part (self->query))
+        g_assert_cmpuint (listed.count, ==, count_labeled (self, label));
     }
 }
 
@@ -149,9 +182,9 @@ check_marker_lists (const Case *self)
     {
       const EmberTrueCall *marker = get_marker (self, i);
 
-      if (is_chosen (self, marker->thread) && is_named (self, marker) && has_labels (self, marker->labels)
-          && marker->start_ns < range.end_ns
-          && (marker->end_ns > range.start_ns || marker->start_ns >= range.start_ns))
+      if (is_chosen (self, marker->thread)
+          && (is_named (self, marker) && has_labels (self, marker->labels)) != self->query->takes_rest
+          && meets_range (self, marker))
         ember_durations_add (&expected,
                              MIN (marker->end_ns, range.end_ns) - MAX (marker->start_ns, range.start_ns));
     }
@@ -338,6 +371,50 @@ test_calls_of_no_length (void)
   g_assert_cmpuint (ember_test_get_calls (analyzer, query, "last").count, ==, 1);
 }
 
+static char *
+dup_counts (const char *json, const char *options, EmberListKind kind)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data (json, -1);
+  g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (profile);
+  g_autoptr (EmberQuery) query = ember_test_parse_query (options);
+  g_autoptr (EmberEventList) list = list_new (&(Case){ NULL, analyzer, query }, kind, G_MAXUINT);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < list->rows->len; i++)
+    {
+      const EmberEventRow *row = ember_event_list_get_row (list, i);
+
+      g_string_append_printf (text, "%s[%s] %u; ", row->name, row->value != NULL ? row->value : "none",
+                              (guint) row->count);
+    }
+  return g_string_free (text, FALSE);
+}
+
+/* The call that ends as the range starts is outside it, although a call of no length comes before its end. */
+static void
+test_label_of_call_before_range (void)
+{
+  g_autofree char *counts = dup_counts (
+      "[{\"ph\":\"B\",\"pid\":1,\"tid\":1,\"name\":\"outer\",\"ts\":0,\"args\":{\"k\":\"before\"}},"
+      "{\"ph\":\"B\",\"pid\":1,\"tid\":1,\"name\":\"inner\",\"ts\":5,\"args\":{\"k\":\"instant\"}},"
+      "{\"ph\":\"E\",\"pid\":1,\"tid\":1,\"ts\":5},{\"ph\":\"E\",\"pid\":1,\"tid\":1,\"ts\":5}]",
+      "--range 5us:", EMBER_LIST_LABELS);
+
+  g_assert_cmpstr (counts, ==, "k[instant] 1; ");
+}
+
+static void
+test_empty_value_splits_markers (void)
+{
+  g_autofree char *counts =
+      dup_counts ("[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"main\",\"ts\":0,\"dur\":9},"
+                  "{\"ph\":\"i\",\"pid\":1,\"tid\":1,\"name\":\"get\",\"ts\":1,\"args\":{\"url\":\"\"}},"
+                  "{\"ph\":\"i\",\"pid\":1,\"tid\":1,\"name\":\"get\",\"ts\":2}]",
+                  "--split-by url", EMBER_LIST_MARKER_NAMES);
+
+  g_assert_cmpstr (counts, ==, "get[none] 1; get[] 1; ");
+}
+
 /* One call for each word: its length in microseconds, and a letter for its label "table". All have the same
  * "host" and an "id" of their own. Those of 9 µs are the chosen ones. */
 static char *
@@ -393,6 +470,8 @@ main (int argc, char **argv)
   g_test_add_func ("/labels/random-queries", test_random_queries);
   g_test_add_func ("/labels/random-calls", test_random_calls);
   g_test_add_func ("/labels/calls-of-no-length", test_calls_of_no_length);
+  g_test_add_func ("/labels/label-of-call-before-range", test_label_of_call_before_range);
+  g_test_add_func ("/labels/empty-value-splits-markers", test_empty_value_splits_markers);
   g_test_add_func ("/labels/shared-label", test_shared_label);
   return g_test_run ();
 }

@@ -11,8 +11,12 @@
 #define N_NAMES 3000
 #define DEPTH 16
 
-static const EmberIndexTuning small_summaries = { .step_rows = 256, .bytes_per_row = 1.5 };
-static const EmberIndexTuning any_summaries = { .step_rows = 4096, .bytes_per_row = 16 };
+static const EmberIndexTuning small_summaries = { .step_rows = 256,
+                                                  .bytes_per_row = 1.5,
+                                                  .min_diverse_entries = 1024 };
+static const EmberIndexTuning any_summaries = { .step_rows = 4096,
+                                                .bytes_per_row = 16,
+                                                .min_diverse_entries = 1024 };
 
 typedef struct
 {
@@ -131,6 +135,36 @@ test_one_thread (gconstpointer tuning)
     }
 }
 
+/* Enough for several workers to fill the graph's columns. Each wait goes from the scheduler to its waiter. */
+static void
+test_many_stacks (void)
+{
+  static const char *const options[] = { "", "--hide-scheduler",
+                                         "--hide-scheduler --group thread --hide f1" };
+  g_autoptr (GString) script = g_string_new (NULL);
+  g_autoptr (EmberProfile) profile = NULL;
+  g_autoptr (EmberIndex) index = NULL;
+
+  for (guint i = 0, now_ns = 0; i < 40000; i++, now_ns += 10)
+    g_string_append_printf (script, "%s%u+f%u %u+g%u %u+__schedule %u~blocked %u~running %u- %u- %u- ",
+                            i % 20000 == 0 ? "@worker " : "", now_ns, i / 200, now_ns + 1, i % 200,
+                            now_ns + 2, now_ns + 3, now_ns + 5, now_ns + 6, now_ns + 7, now_ns + 8);
+  profile = ember_test_profile_from_script (g_strchomp (script->str));
+  index = ember_index_new (profile, 0, EMBER_CPU_ANY, NULL, &any_summaries, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (options); i++)
+    {
+      g_autoptr (EmberQuery) query = ember_test_parse_query (options[i]);
+      g_autoptr (EmberCallgraph) indexed = ember_aggregate (profile, query, index, NULL);
+      g_autoptr (EmberCallgraph) rescanned = ember_aggregate (profile, query, NULL, NULL);
+      g_autofree char *got = ember_test_fold_by_state (indexed);
+      g_autofree char *expected = ember_test_fold_by_state (rescanned);
+
+      g_assert_true (g_str_equal (got, expected));
+      g_assert_cmpint (indexed->has_hidden_scheduler, ==, query->hide_scheduler);
+    }
+}
+
 static void
 assert_sorted (const EmberTable *table, EmberColumn column, gboolean descending)
 {
@@ -184,6 +218,7 @@ main (int argc, char **argv)
   ember_test_init (&argc, &argv);
   g_test_add_data_func ("/large/one-thread/small-summaries", &small_summaries, test_one_thread);
   g_test_add_data_func ("/large/one-thread/diverse-summaries", &any_summaries, test_one_thread);
+  g_test_add_func ("/large/many-stacks", test_many_stacks);
   g_test_add_func ("/large/long-table", test_long_table);
 
   return g_test_run ();

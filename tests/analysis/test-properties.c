@@ -3,6 +3,7 @@
 /* Queries on random traces and ranges, held against answers worked out call by call. */
 
 #include "ember-aggregate.h"
+#include "ember-call-writer.h"
 #include "ember-callgraph-private.h"
 #include "ember-calls.h"
 #include "ember-random-trace.h"
@@ -12,8 +13,19 @@
 #define N_SEEDS 6
 #define N_EVENTS 700
 #define N_QUERIES 25
+#define N_BINS 7
 
-static const EmberIndexTuning tiny_blocks = { .step_rows = 5, .bytes_per_row = 60 };
+/* With tiny blocks. In turn, none of their summaries is diverse, some are, and all are. */
+static EmberIndex *
+index_new (const EmberRandomTrace *trace, const EmberQuery *query, const EmberIdle *idle)
+{
+  static const gsize min_diverse_entries[] = { G_MAXSIZE, 4, 0 };
+  static guint turn;
+  EmberIndexTuning tuning = { 5, 60, min_diverse_entries[turn++ % G_N_ELEMENTS (min_diverse_entries)] };
+
+  return ember_index_new (trace->profile, ember_query_find_metric (query, trace->profile), query->cpu, idle,
+                          &tuning, NULL);
+}
 
 static gboolean
 counts (const EmberTrueSlice *slice, const EmberQuery *query)
@@ -111,10 +123,8 @@ assert_row (EmberCallgraph *graph, const EmberTableRow *expected)
 static void
 check_query (const EmberRandomTrace *trace, const EmberQuery *query)
 {
-  guint32 metric = ember_query_find_metric (query, trace->profile);
   g_autoptr (EmberIdle) idle = ember_idle_dup (trace->profile, query);
-  g_autoptr (EmberIndex) index =
-      ember_index_new (trace->profile, metric, query->cpu, idle, &tiny_blocks, NULL);
+  g_autoptr (EmberIndex) index = index_new (trace, query, idle);
   g_autoptr (EmberCallgraph) indexed = ember_aggregate (trace->profile, query, index, NULL);
   g_autoptr (EmberCallgraph) rescanned = ember_aggregate (trace->profile, query, NULL, NULL);
   g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (trace->profile);
@@ -166,7 +176,7 @@ static void
 check_hidden (const EmberRandomTrace *trace, const EmberQuery *query)
 {
   g_autoptr (EmberIdle) idle = ember_idle_dup (trace->profile, query);
-  g_autoptr (EmberIndex) index = ember_index_new (trace->profile, 0, query->cpu, idle, &tiny_blocks, NULL);
+  g_autoptr (EmberIndex) index = index_new (trace, query, idle);
   g_autoptr (EmberCallgraph) indexed = ember_aggregate (trace->profile, query, index, NULL);
   g_autoptr (EmberAnalyzer) analyzer = ember_analyzer_new (trace->profile);
   g_autoptr (EmberCallgraph) rescanned = ember_analyzer_run (analyzer, query, NULL, NULL);
@@ -353,9 +363,7 @@ test_shapes (gconstpointer seed)
   for (guint i = 0; i < 2 * N_QUERIES; i++)
     {
       g_autoptr (EmberQuery) query = pick_shape (trace, rand);
-      g_autoptr (EmberIndex) index =
-          ember_index_new (trace->profile, ember_query_find_metric (query, trace->profile), query->cpu, NULL,
-                           &tiny_blocks, NULL);
+      g_autoptr (EmberIndex) index = index_new (trace, query, NULL);
       g_autoptr (EmberCallgraph) indexed = ember_aggregate (trace->profile, query, index, NULL);
       g_autoptr (EmberCallgraph) rescanned = ember_aggregate (trace->profile, query, NULL, NULL);
       g_autoptr (EmberCallgraph) shown =
@@ -382,10 +390,6 @@ static void
 check_activity (const EmberRandomTrace *trace, const EmberTimeIndex *time_index, const EmberMatches *matches,
                 EmberRange range)
 {
-  enum
-  {
-    N_BINS = 7
-  };
   const guint32 thread = 1;
   g_autofree gint64 *density = ember_time_index_dup_match_density (time_index, matches, EMBER_BY_FUNCTION,
                                                                    &thread, 1, range, N_BINS, NULL);
@@ -419,7 +423,7 @@ check_activity (const EmberRandomTrace *trace, const EmberTimeIndex *time_index,
 
 /* A box several pixels wide is the call that is found in its middle, to a pixel or two. */
 static guint
-check_boxes (const EmberRandomTrace *trace, const EmberTimeIndex *time_index, EmberRange range)
+check_boxes (const EmberTimeIndex *time_index, EmberRange range, guint start_slack_px)
 {
   const guint n_pixels = 60;
   gint64 pixel_ns = (range.end_ns - range.start_ns) / n_pixels + 1;
@@ -440,9 +444,11 @@ check_boxes (const EmberRandomTrace *trace, const EmberTimeIndex *time_index, Em
         continue;
 
       g_assert_true (ember_time_index_find_box (time_index, 0, (box->range.start_ns + box->range.end_ns) / 2,
-                                                trace->profile->stacks[box->stack].depth, &exact));
+                                                ember_time_index_get_stacks (time_index)[box->stack].depth,
+                                                &exact));
       g_assert_cmpuint (exact.stack, ==, box->stack);
-      g_assert_cmpint (ABS (MAX (exact.range.start_ns, range.start_ns) - box->range.start_ns), <=, pixel_ns);
+      g_assert_cmpint (ABS (MAX (exact.range.start_ns, range.start_ns) - box->range.start_ns), <=,
+                       start_slack_px * pixel_ns);
       g_assert_cmpint (ABS (MIN (exact.range.end_ns, range.end_ns) - box->range.end_ns), <=, 2 * pixel_ns);
       n_checked++;
     }
@@ -465,10 +471,59 @@ test_time_index (gconstpointer seed)
       EmberRange range = ember_random_trace_pick_range (trace, rand);
 
       check_activity (trace, time_index, matches, range);
-      n_checked += check_boxes (trace, time_index, range);
+      n_checked += check_boxes (time_index, range, 1);
     }
 
   g_assert_cmpuint (n_checked, >, 0);
+}
+
+/* Phases of several milliseconds, each full of calls of 100 ns. */
+static EmberProfile *
+make_dense_profile (GRand *rand)
+{
+  g_autoptr (EmberBuilder) builder = ember_builder_new (NULL);
+  guint32 wall = ember_builder_add_metric (builder, "wall", EMBER_UNIT_NANOSECONDS, EMBER_METRIC_STATES);
+  EmberCallWriter *writer = ember_call_writer_new (builder, ember_builder_add_thread (builder, "1", NULL));
+  EmberFrameId step = ember_builder_add_named_frame (builder, "step", -1);
+  gint64 now_ns = 0;
+
+  ember_call_writer_measure (writer, wall, EMBER_SOURCE_ELAPSED);
+  for (guint phase = 0; phase < 8; phase++)
+    {
+      ember_call_writer_enter (writer, now_ns,
+                               ember_builder_add_named_frame (builder, phase % 2 ? "odd" : "even", -1));
+      for (int i = g_rand_int_range (rand, 10000, 30000); i > 0; i--)
+        {
+          ember_call_writer_enter (writer, now_ns += 100, step);
+          ember_call_writer_leave (writer, now_ns += 100);
+        }
+      ember_call_writer_leave (writer, now_ns);
+    }
+
+  ember_call_writer_close (writer, NULL, NULL);
+  return ember_builder_finish (builder, NULL);
+}
+
+/* A pixel holds many blocks of the index, whose rows are then not read. */
+static void
+test_dense_boxes (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  g_autoptr (EmberProfile) profile = make_dense_profile (rand);
+  g_autoptr (EmberTimeIndex) time_index = ember_time_index_new (profile, NULL, NULL);
+
+  for (guint i = 0; i < N_QUERIES; i++)
+    {
+      gint64 start_ns = g_rand_int_range (rand, 0, 4000000);
+      EmberRange range = { start_ns, start_ns + 12000000 };
+      gint64 bin_ns = (range.end_ns - range.start_ns) / N_BINS;
+      EmberWeight bins[N_BINS];
+
+      g_assert_cmpuint (check_boxes (time_index, range, 2), >=, 2);
+      ember_time_index_get_rough_activity (time_index, 0, range, N_BINS, bins);
+      for (guint bin = 0; bin < N_BINS; bin++)
+        g_assert_cmpint (ABS (ember_weight_get_sum (&bins[bin]) - bin_ns), <=, bin_ns / 2);
+    }
 }
 
 int
@@ -489,5 +544,6 @@ main (int argc, char **argv)
       g_test_add_data_func (time_index, GUINT_TO_POINTER (seed), test_time_index);
     }
 
+  g_test_add_func ("/properties/dense-boxes", test_dense_boxes);
   return g_test_run ();
 }

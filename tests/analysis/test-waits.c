@@ -2,6 +2,8 @@
 
 /* Following waits, held against an account of each instant; and its limits. */
 
+#include <sched.h>
+
 #include "ember-awaited.h"
 #include "ember-call-details.h"
 #include "ember-call-writer.h"
@@ -334,46 +336,61 @@ test_many_waiters_are_sampled (void)
                                   1.0 / 7, 0.01);
 }
 
-/* One thread waits for another, each time in a new function: for 10 ns, and every hundredth time for 1 µs. */
+/* Waits for thread 0, each time in a new function: for 10 ns, and every hundredth time for 1 µs. Returns when
+ * the last wait ends. */
+static gint64
+add_waiter (EmberBuilder *builder, guint32 wall, guint number, guint n_waits)
+{
+  g_autofree char *id = g_strdup_printf ("%u", number + 2);
+  guint32 thread = ember_builder_add_thread (builder, id, "waiter");
+  EmberCallWriter *calls = ember_call_writer_new (builder, thread);
+  gint64 time_ns = 0;
+
+  ember_call_writer_measure (calls, wall, EMBER_SOURCE_ELAPSED);
+  ember_call_writer_set_state (calls, 0, EMBER_STATE_BLOCKED);
+  for (guint i = 0; i < n_waits; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("wait%u", number * n_waits + i);
+
+      ember_call_writer_enter (calls, time_ns, ember_builder_add_named_frame (builder, name, -1));
+      ember_builder_add_state_change (builder, thread,
+                                      &(EmberStateChange){ time_ns, EMBER_STATE_BLOCKED, EMBER_NONE });
+      time_ns += i % 100 == 0 ? 1000 : 10;
+      ember_builder_add_state_change (builder, thread,
+                                      &(EmberStateChange){ time_ns, EMBER_STATE_RUNNING, 0 });
+      ember_call_writer_leave (calls, time_ns);
+    }
+
+  ember_call_writer_close (calls, NULL, NULL);
+  return time_ns;
+}
+
 static EmberProfile *
-make_different_waits (guint n_waits)
+make_different_waits (guint n_waiters, guint n_waits_each)
 {
   g_autoptr (EmberBuilder) builder = ember_builder_new (NULL);
   guint32 wall = ember_builder_add_metric (builder, "wall", EMBER_UNIT_NANOSECONDS, EMBER_METRIC_STATES);
-  EmberCallWriter *waiter =
-      ember_call_writer_new (builder, ember_builder_add_thread (builder, "1", "waiter"));
   EmberCallWriter *worker =
-      ember_call_writer_new (builder, ember_builder_add_thread (builder, "2", "worker"));
-  gint64 time_ns = 0;
+      ember_call_writer_new (builder, ember_builder_add_thread (builder, "1", "worker"));
+  gint64 end_ns = 0;
 
-  ember_call_writer_measure (waiter, wall, EMBER_SOURCE_ELAPSED);
   ember_call_writer_measure (worker, wall, EMBER_SOURCE_ELAPSED);
   for (guint depth = 0; depth < 50; depth++)
     ember_call_writer_enter (worker, 0, ember_builder_add_named_frame (builder, "work", -1));
+  for (guint i = 0; i < n_waiters; i++)
+    end_ns = add_waiter (builder, wall, i, n_waits_each);
 
-  ember_call_writer_set_state (waiter, 0, EMBER_STATE_BLOCKED);
-  for (guint i = 0; i < n_waits; i++)
-    {
-      g_autofree char *name = g_strdup_printf ("wait%u", i);
-
-      ember_call_writer_enter (waiter, time_ns, ember_builder_add_named_frame (builder, name, -1));
-      ember_builder_add_state_change (builder, 0,
-                                      &(EmberStateChange){ time_ns, EMBER_STATE_BLOCKED, EMBER_NONE });
-      time_ns += i % 100 == 0 ? 1000 : 10;
-      ember_builder_add_state_change (builder, 0, &(EmberStateChange){ time_ns, EMBER_STATE_RUNNING, 1 });
-      ember_call_writer_leave (waiter, time_ns);
-    }
-
-  ember_call_writer_leave_to (worker, time_ns, 0);
-  ember_call_writer_close (waiter, NULL, NULL);
+  ember_call_writer_leave_to (worker, end_ns, 0);
   ember_call_writer_close (worker, NULL, NULL);
   return ember_builder_finish (builder, NULL);
 }
 
+/* One waiter passes the budget by itself, and several only together. */
 static void
-test_short_waits_are_only_named (void)
+test_short_waits_are_only_named (gconstpointer n_waiters)
 {
-  g_autoptr (EmberProfile) profile = make_different_waits (10000);
+  g_autoptr (EmberProfile) profile =
+      make_different_waits (GPOINTER_TO_UINT (n_waiters), 10000 / GPOINTER_TO_UINT (n_waiters));
   g_autoptr (EmberCallgraph) graph = follow_within_budget (profile);
   g_autoptr (EmberTable) table = ember_table_new (graph);
   const EmberTableRow *waker = ember_test_get_row (table, "[woken by worker]");
@@ -383,6 +400,41 @@ test_short_waits_are_only_named (void)
       "There are too many different waits, so those under 13 ns show only which thread ended them.");
   g_assert_cmpint (waker->self.by_state[EMBER_STATE_RUNNING], ==, 99000);
   g_assert_cmpint (waker->total.by_state[EMBER_STATE_RUNNING], ==, 199000);
+}
+
+static EmberCallgraph *
+follow_on_one_core (EmberProfile *profile)
+{
+  cpu_set_t allowed, one;
+  EmberCallgraph *graph;
+
+  CPU_ZERO (&one);
+  CPU_SET (sched_getcpu (), &one);
+  g_assert_no_errno (sched_getaffinity (0, sizeof allowed, &allowed));
+  g_assert_no_errno (sched_setaffinity (0, sizeof one, &one));
+  graph = ember_test_run (profile, "--follow-waits");
+  g_assert_no_errno (sched_setaffinity (0, sizeof allowed, &allowed));
+  return graph;
+}
+
+/* The profile has enough rows for several workers, and passes the budget. */
+static void
+test_workers_change_nothing (void)
+{
+  g_autoptr (EmberProfile) profile = make_different_waits (60, 1000);
+  g_autoptr (EmberCallgraph) alone = follow_on_one_core (profile);
+  g_autoptr (EmberCallgraph) together = follow_within_budget (profile);
+  const EmberProfile *a = alone->profile;
+  const EmberProfile *b = together->profile;
+
+  g_assert_nonnull (a->caveat);
+  g_assert_cmpstr (a->caveat, ==, b->caveat);
+  g_assert_cmpmem (a->stacks, a->n_stacks * sizeof (EmberStack), b->stacks,
+                   b->n_stacks * sizeof (EmberStack));
+  g_assert_cmpuint (a->n_tracks, ==, b->n_tracks);
+  for (guint32 i = 0; i < a->n_tracks; i++)
+    g_assert_cmpmem (a->tracks[i].rows, a->tracks[i].n_rows * sizeof (EmberRow), b->tracks[i].rows,
+                     b->tracks[i].n_rows * sizeof (EmberRow));
 }
 
 static void
@@ -418,7 +470,11 @@ main (int argc, char **argv)
   g_test_add_func ("/waits/short-chain-is-whole", test_short_chain_is_whole);
   g_test_add_func ("/waits/long-chain-is-cut", test_long_chain_is_cut);
   g_test_add_func ("/waits/many-waiters-are-sampled", test_many_waiters_are_sampled);
-  g_test_add_func ("/waits/short-waits-are-only-named", test_short_waits_are_only_named);
+  g_test_add_data_func ("/waits/short-waits-are-only-named/one-waiter", GUINT_TO_POINTER (1),
+                        test_short_waits_are_only_named);
+  g_test_add_data_func ("/waits/short-waits-are-only-named/ten-waiters", GUINT_TO_POINTER (10),
+                        test_short_waits_are_only_named);
+  g_test_add_func ("/waits/workers-change-nothing", test_workers_change_nothing);
   g_test_add_func ("/waits/awaited-function", test_awaited_function);
   return g_test_run ();
 }

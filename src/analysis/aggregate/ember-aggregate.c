@@ -56,6 +56,7 @@ typedef struct
   GArray *tasks;
   Worker *workers;
   EmberGraphBuilder *builder;
+  GArray *columns; /* EmberGroupedColumns, of the diverse summaries */
 } Aggregation;
 
 EmberFrameId
@@ -187,7 +188,16 @@ add_part (Aggregation *self, Part *part, guint32 track, const EmberIndex *index)
 
   part->first_task = self->tasks->len;
   for (guint i = 0; i < pieces->len; i++)
-    add_tasks (self, g_array_index (pieces, EmberPiece, i));
+    {
+      EmberPiece piece = g_array_index (pieces, EmberPiece, i);
+      EmberGroupedColumns source = { piece.summary != NULL ? ember_block_summary_get_columns (piece.summary)
+                                                           : NULL,
+                                     part->group };
+
+      add_tasks (self, piece);
+      if (source.columns != NULL)
+        g_array_append_val (self->columns, source);
+    }
 
   /* Without whole rows, there are still the ends to join. */
   if (pieces->len == 0)
@@ -257,15 +267,17 @@ ember_aggregate (EmberProfile *profile, const EmberQuery *query, const EmberInde
 {
   g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (Part));
   g_autoptr (GArray) tasks = g_array_new (FALSE, FALSE, sizeof (Task));
+  g_autoptr (GArray) columns = g_array_new (FALSE, FALSE, sizeof (EmberGroupedColumns));
   g_autoptr (EmberIdle) idle = ember_idle_dup (profile, query);
   g_auto (EmberGraphBuilder) builder = { 0 };
-  Aggregation self = { profile, job, parts, tasks, .builder = &builder };
+  Aggregation self = { profile, job, parts, tasks, .builder = &builder, .columns = columns };
   gsize n_rows = find_parts (&self, query, idle, index);
 
   g_array_set_clear_func (tasks, task_clear);
   ember_graph_builder_init (&builder, profile, query, MIN (n_rows, profile->n_stacks));
   ember_job_expect (job, n_rows);
   run_tasks (&self, ember_parallel_get_width_for_rows (tasks->len, n_rows));
+  ember_graph_builder_add_columns (&builder, (gpointer) columns->data, columns->len, job);
 
   return ember_graph_builder_finish (&builder, job);
 }

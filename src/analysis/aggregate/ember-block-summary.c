@@ -6,9 +6,6 @@
 
 #define TYPICAL_ENTRY_BYTES 24
 
-#define MIN_DIVERSE_ENTRIES 1024
-#define MAX_ROWS_PER_DIVERSE_ENTRY 6
-
 enum
 {
   FIELD_STACK,
@@ -35,7 +32,7 @@ struct _EmberBlockSummary
   gint64 clock;
   gint64 idle_weight;
   gsize n_unpaired;
-  gboolean is_diverse;
+  EmberStackColumns *columns; /* in place of the entries, or NULL */
 
   /* By whether a stack has several calls. Of a single one, the length says all. */
   Layout layouts[2];
@@ -124,19 +121,20 @@ pack_entries (const EmberStatsByStack *by_stack, Layout layout, gboolean of_seve
 }
 
 EmberBlockSummary *
-ember_block_summary_new (const EmberScan *scan, gsize n_rows)
+ember_block_summary_new (const EmberScan *scan, gboolean is_diverse)
 {
   const EmberStatsByStack *by_stack = scan->by_stack;
   EmberBlockSummary header = {
     .clock = scan->clock,
     .idle_weight = by_stack->idle_weight,
     .n_unpaired = scan->n_unpaired,
-    .is_diverse = by_stack->n_entries >= MAX (MIN_DIVERSE_ENTRIES, n_rows / MAX_ROWS_PER_DIVERSE_ENTRY),
+    .columns = is_diverse ? ember_stack_columns_new (by_stack) : NULL,
   };
   EmberBlockSummary *self;
   guint8 *next;
 
-  choose_layouts (by_stack, header.layouts);
+  if (header.columns == NULL)
+    choose_layouts (by_stack, header.layouts);
   header.size = sizeof header + scan->n_unpaired * sizeof (EmberUnpairedCall)
                 + measure_layout (&header.layouts[0]) + measure_layout (&header.layouts[1])
                 + sizeof (guint64);
@@ -144,22 +142,32 @@ ember_block_summary_new (const EmberScan *scan, gsize n_rows)
   *self = header;
   if (scan->n_unpaired > 0)
     memcpy (self->unpaired, scan->unpaired.data, scan->n_unpaired * sizeof (EmberUnpairedCall));
+  if (self->columns != NULL)
+    return self;
 
   next = pack_entries (by_stack, header.layouts[1], TRUE, (guint8 *) &self->unpaired[self->n_unpaired]);
   pack_entries (by_stack, header.layouts[0], FALSE, next);
   return self;
 }
 
-gboolean
-ember_block_summary_is_diverse (const EmberBlockSummary *self)
+void
+ember_block_summary_free (EmberBlockSummary *self)
 {
-  return self->is_diverse;
+  if (self != NULL)
+    g_clear_pointer (&self->columns, ember_stack_columns_free);
+  g_free (self);
+}
+
+const EmberStackColumns *
+ember_block_summary_get_columns (const EmberBlockSummary *self)
+{
+  return self->columns;
 }
 
 gsize
 ember_block_summary_get_size (const EmberBlockSummary *self)
 {
-  return self->size;
+  return self->size + (self->columns != NULL ? ember_stack_columns_get_size (self->columns) : 0);
 }
 
 gsize
@@ -205,7 +213,6 @@ replay_entries (const EmberBlockSummary *self, gboolean of_several, const guint8
                 EmberStatsByStack *by_stack)
 {
   const Layout layout = self->layouts[of_several];
-  EmberStackEntry *added = self->is_diverse ? ember_stats_by_stack_extend (by_stack, layout.n_entries) : NULL;
   Field fields[N_FIELDS];
   EmberState states[EMBER_N_STATES];
   guint n_states = 0;
@@ -223,17 +230,10 @@ replay_entries (const EmberBlockSummary *self, gboolean of_several, const guint8
   for (guint32 i = 0; i < layout.n_entries; i++, entry += entry_size)
     {
       EmberStackId stack = read_field (entry, &fields[FIELD_STACK]);
-      EmberStackStats *stats = added != NULL ? &added[i].stats : ember_stats_by_stack_get (by_stack, stack);
+      EmberStackStats *stats = ember_stats_by_stack_get (by_stack, stack);
       EmberDurations calls = read_calls (entry, fields, of_several);
 
-      if (added != NULL)
-        {
-          added[i].stack = stack;
-          stats->calls = calls;
-        }
-      else
-        ember_durations_merge (&stats->calls, &calls);
-
+      ember_durations_merge (&stats->calls, &calls);
       for (guint s = 0; s < n_states; s++)
         stats->self.by_state[states[s]] += (gint64) read_field (entry, &fields[FIELD_STATES + states[s]]);
     }

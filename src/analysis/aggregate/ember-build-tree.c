@@ -85,25 +85,18 @@ get_content (const EmberStackStats *stats)
   return (ember_weight_is_zero (&stats->self) ? 0 : HAS_WEIGHT) | (stats->calls.count > 0 ? HAS_CALLS : 0);
 }
 
-static inline gboolean
-counts (const EmberStackEntry *entry)
-{
-  return entry->stack != EMBER_STACK_EMPTY
-         && (entry->stats.calls.count > 0 || !ember_weight_is_zero (&entry->stats.self));
-}
-
 static EmberMove
-place_entry (EmberTreeBuilder *self, const EmberStackEntry *entry)
+place_stack (EmberTreeBuilder *self, EmberFrameId group, EmberStackId under, EmberStackId stack)
 {
   guint32 base = EMBER_ROOT_NODE;
 
-  if (entry->group != EMBER_FRAME_NONE)
-    base = ember_tree_descend (&self->tree, base, entry->group);
-  if (entry->under != EMBER_STACK_EMPTY)
-    base = ember_inserter_insert (&self->inserter, base, entry->under);
+  if (group != EMBER_FRAME_NONE)
+    base = ember_tree_descend (&self->tree, base, group);
+  if (under != EMBER_STACK_EMPTY)
+    base = ember_inserter_insert (&self->inserter, base, under);
 
-  return (EmberMove){ ember_inserter_insert (&self->inserter, base, entry->stack),
-                      !ember_inserter_folds (&self->inserter, entry->stack) };
+  return (EmberMove){ ember_inserter_insert (&self->inserter, base, stack),
+                      !ember_inserter_folds (&self->inserter, stack) };
 }
 
 void
@@ -116,17 +109,54 @@ ember_tree_builder_place (EmberTreeBuilder *self, EmberStackEntry *entries, guin
                                  entries[i + 2 * PREFETCH_DISTANCE].stack,
                                  entries[i + 3 * PREFETCH_DISTANCE].stack);
 
-      if (!counts (&entries[i]))
+      if (!ember_stack_entry_counts (&entries[i]))
         move_entry (&entries[i], NOWHERE);
       else if (self->inserter.is_one_to_one)
         entries[i].stack = ember_inserter_copy (&self->inserter, entries[i].stack);
       else
-        move_entry (&entries[i], place_entry (self, &entries[i]));
+        move_entry (&entries[i], place_stack (self, entries[i].group, entries[i].under, entries[i].stack));
     }
 
   for (guint32 i = 0; i < n_entries && self->query->filters->len > 0; i++)
     if (entries[i].stack != EMBER_NONE)
       add_content (self, entries[i].stack, get_content (&entries[i].stats));
+}
+
+void
+ember_tree_builder_place_columns (EmberTreeBuilder *self, const EmberGroupedColumns *source, guint32 *nodes,
+                                  guint32 *call_nodes)
+{
+  const guint32 n_stacks = source->columns->n_stacks;
+
+  for (guint32 i = 0; i < n_stacks; i++)
+    {
+      if (i + 3 * PREFETCH_DISTANCE < n_stacks)
+        ember_inserter_prefetch (&self->inserter, nodes[i + PREFETCH_DISTANCE],
+                                 nodes[i + 2 * PREFETCH_DISTANCE], nodes[i + 3 * PREFETCH_DISTANCE]);
+
+      if (nodes[i] == EMBER_STACK_EMPTY)
+        call_nodes[i] = nodes[i] = EMBER_NONE;
+      else if (self->inserter.is_one_to_one)
+        call_nodes[i] = nodes[i] = ember_inserter_copy (&self->inserter, nodes[i]);
+      else
+        {
+          EmberMove move = place_stack (self, source->group, EMBER_STACK_EMPTY, nodes[i]);
+
+          nodes[i] = move.node;
+          call_nodes[i] = move.keeps_calls ? move.node : EMBER_NONE;
+        }
+    }
+
+  for (guint32 i = 0; i < n_stacks && self->query->filters->len > 0; i++)
+    if (nodes[i] != EMBER_NONE)
+      {
+        EmberStackStats stats = { 0 };
+
+        ember_node_stats_read (&source->columns->stats, i, &stats);
+        if (call_nodes[i] == EMBER_NONE)
+          stats.calls = (EmberDurations){ 0 };
+        add_content (self, nodes[i], get_content (&stats));
+      }
 }
 
 static void

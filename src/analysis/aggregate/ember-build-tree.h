@@ -6,7 +6,7 @@
 
 #include "ember-filter.h"
 #include "ember-inserter.h"
-#include "ember-stats-by-stack.h"
+#include "ember-stack-columns.h"
 
 /* Must not move once it is initialised. */
 typedef struct
@@ -27,6 +27,18 @@ void ember_tree_builder_clear (EmberTreeBuilder *self);
 /* Each entry's `stack` becomes its node before the filters, or EMBER_NONE if it counts for nothing. An entry
  * whose weight goes to another function loses its calls. */
 void ember_tree_builder_place (EmberTreeBuilder *self, EmberStackEntry *entries, guint32 n_entries);
+
+/* The same for columns. @nodes has their stacks, or EMBER_STACK_EMPTY for one that is left out; they become
+ * nodes. If the builder folds frames, @call_nodes gets those too, but EMBER_NONE for a stack that loses its
+ * calls. Else it must be @nodes. */
+void ember_tree_builder_place_columns (EmberTreeBuilder *self, const EmberGroupedColumns *source,
+                                       guint32 *nodes, guint32 *call_nodes);
+
+static inline gboolean
+ember_tree_builder_folds (const EmberTreeBuilder *self)
+{
+  return self->folding != NULL;
+}
 
 /* Applies the filters. Returns where they take each node that was placed, to be freed with g_free(); or NULL
  * if all stay. @tree is initialised here, also when the job fails. */

@@ -4,8 +4,6 @@
 
 #include "ember-callgraph-private.h"
 
-#define ENTRIES_PER_MOVE 256
-
 void
 ember_graph_builder_init (EmberGraphBuilder *self, EmberProfile *profile, const EmberQuery *query,
                           guint32 n_stacks)
@@ -80,27 +78,23 @@ ember_graph_builder_add (EmberGraphBuilder *self, EmberStatsByStack *by_stack)
 }
 
 static void
-move_stats (EmberNodeStats *stats, const EmberMove *moves, guint32 n_nodes)
+move_stats (EmberNodeStats *stats, const EmberMove *moves, guint32 n_moves, guint32 n_nodes)
 {
   g_auto (EmberNodeStats) before = *stats;
+  g_autofree guint32 *nodes = g_new (guint32, n_moves);
+  EmberNodeMoves all = { &before, n_moves, nodes, n_nodes };
 
-  *stats = (EmberNodeStats){ 0 };
-  ember_node_stats_seal (&before, n_nodes);
+  ember_node_stats_seal (&before, n_moves);
+  *stats = (EmberNodeStats){ .states = before.states };
 
-  for (guint32 first = 0; first < n_nodes; first += ENTRIES_PER_MOVE)
-    {
-      EmberStackEntry entries[ENTRIES_PER_MOVE];
-      guint32 n_entries = MIN (n_nodes - first, ENTRIES_PER_MOVE);
+  for (guint32 i = 0; i < n_moves; i++)
+    nodes[i] = moves[i].node;
+  for (guint state = 0; state < EMBER_N_STATES; state++)
+    ember_node_stats_add_moved_weights (stats, state, &all);
 
-      for (guint32 i = 0; i < n_entries; i++)
-        {
-          entries[i] = (EmberStackEntry){ .stack = moves[first + i].node };
-          ember_node_stats_read_weight (&before, before.self, first + i, &entries[i].stats.self);
-          if (moves[first + i].keeps_calls)
-            ember_node_stats_read_calls (&before, first + i, &entries[i].stats.calls);
-        }
-      ember_node_stats_add (stats, entries, n_entries);
-    }
+  for (guint32 i = 0; i < n_moves; i++)
+    nodes[i] = moves[i].keeps_calls ? moves[i].node : EMBER_NONE;
+  ember_node_stats_add_moved_calls (stats, &all);
 }
 
 EmberCallgraph *
@@ -114,7 +108,7 @@ ember_graph_builder_finish (EmberGraphBuilder *self, EmberJob *job)
   if (!ember_job_poll (job))
     return NULL;
   if (moves != NULL)
-    move_stats (&self->stats, moves, n_placed);
+    move_stats (&self->stats, moves, n_placed, tree.n_nodes);
 
   graph = ember_callgraph_new_for_stats (self->profile, self->query, &tree, &self->stats, job);
   if (graph != NULL)

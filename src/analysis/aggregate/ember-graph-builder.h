@@ -31,6 +31,10 @@ void ember_graph_builder_clear (EmberGraphBuilder *self);
 /* Several threads may add at once. @by_stack is left to be reset or cleared. */
 void ember_graph_builder_add (EmberGraphBuilder *self, EmberStatsByStack *by_stack);
 
+/* Uses workers of its own, and nobody else may add meanwhile. */
+void ember_graph_builder_add_columns (EmberGraphBuilder *self, const EmberGroupedColumns *sources,
+                                      gsize n_sources, EmberJob *job);
+
 /* NULL if the job fails. */
 EmberCallgraph *ember_graph_builder_finish (EmberGraphBuilder *self, EmberJob *job);
 

@@ -14,8 +14,9 @@ typedef struct _EmberIndex EmberIndex;
 
 typedef struct
 {
-  gsize step_rows;      /* a block is a whole number of these */
-  double bytes_per_row; /* a block grows until its summary is no larger than this */
+  gsize step_rows;           /* a block is a whole number of these */
+  double bytes_per_row;      /* a block grows until its summary is no larger than this */
+  gsize min_diverse_entries; /* a summary with fewer is never diverse */
 } EmberIndexTuning;
 
 /* NULL if the job fails. @idle may be NULL. Only tests pass a @tuning. */

@@ -77,14 +77,6 @@ ember_stats_by_stack_append (EmberStatsByStack *self, EmberStackId stack)
   return entry;
 }
 
-EmberStackEntry *
-ember_stats_by_stack_extend (EmberStatsByStack *self, guint32 n_entries)
-{
-  ember_stats_by_stack_end_section (self);
-  self->section_start += n_entries;
-  return add_entries (self, n_entries);
-}
-
 /* Whether a stack is new cannot be predicted, so the loops that find out have no branch. The first only
  * reads, which lets many slots be on their way from memory at once. */
 void

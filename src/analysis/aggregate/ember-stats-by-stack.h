@@ -36,10 +36,6 @@ void ember_stats_by_stack_set_section (EmberStatsByStack *self, EmberFrameId gro
 /* A new entry, even if the stack has one. */
 EmberStackEntry *ember_stats_by_stack_append (EmberStatsByStack *self, EmberStackId stack);
 
-/* New, empty entries in the section's group, whose stacks the caller fills in. They cost no lookup, and no
- * lookup finds them. */
-EmberStackEntry *ember_stats_by_stack_extend (EmberStatsByStack *self, guint32 n_entries);
-
 /* Ends the section, after which the entries may be given other stacks. */
 void ember_stats_by_stack_end_section (EmberStatsByStack *self);
 

@@ -2,10 +2,6 @@
 
 #include "ember-counter-index.h"
 
-#include <math.h>
-
-#include "ember-units.h"
-
 /* A block sums up so many values, or blocks of the level below. */
 #define FAN_OUT 16
 
@@ -16,8 +12,8 @@ struct _EmberCounterIndex
   EmberCounterStats blocks[]; /* of each counter, level by level; only whole ones */
 };
 
-void
-ember_counter_stats_merge (EmberCounterStats *self, const EmberCounterStats *other)
+static void
+merge_stats (EmberCounterStats *self, const EmberCounterStats *other)
 {
   if (other->count == 0)
     return;
@@ -33,12 +29,13 @@ static void
 add_run (EmberCounterStats *stats, const EmberCounter *counter, const EmberCounterStats *blocks, gsize first,
          gsize end)
 {
-  for (gsize i = first; i < end; i++)
+  for (gsize i = first; i < end && blocks != NULL; i++)
+    merge_stats (stats, &blocks[i]);
+  for (gsize i = first; i < end && blocks == NULL; i++)
     {
-      double value = blocks == NULL ? counter->values[i].value : 0;
+      double value = counter->values[i].value;
 
-      ember_counter_stats_merge (stats, blocks != NULL ? &blocks[i]
-                                                       : &(EmberCounterStats){ 1, value, value, value });
+      merge_stats (stats, &(EmberCounterStats){ 1, value, value, value });
     }
 }
 
@@ -112,24 +109,4 @@ ember_counter_index_sum_range (const EmberCounterIndex *self, guint32 index, Emb
 
   return ember_counter_index_sum (self, index, ember_counter_find (counter, on_clock.start_ns),
                                   ember_counter_find (counter, on_clock.end_ns));
-}
-
-char *
-ember_counter_format (const char *unit, double value)
-{
-  g_autofree char *number = NULL;
-  EmberMetric metric = { .unit = EMBER_UNIT_COUNT };
-
-  if (g_str_equal (unit, "ns"))
-    return ember_format_duration (value);
-  if (g_str_equal (unit, "bytes") && fabs (value) < (double) G_MAXINT64)
-    return ember_format_weight (&(EmberMetric){ .unit = EMBER_UNIT_BYTES }, value);
-  if (g_str_equal (unit, "kHz") && value >= 1e3)
-    {
-      unit = value >= 1e6 ? "GHz" : "MHz";
-      value /= value >= 1e6 ? 1e6 : 1e3;
-    }
-
-  number = fabs (value) < 1e15 ? ember_format_weight (&metric, value) : g_strdup_printf ("%.3g", value);
-  return *unit != '\0' ? g_strjoin (" ", number, unit, NULL) : g_steal_pointer (&number);
 }

@@ -26,8 +26,3 @@ EmberCounterStats ember_counter_index_sum (const EmberCounterIndex *self, guint3
 /* Of the values in @range. None is carried in from before. */
 EmberCounterStats ember_counter_index_sum_range (const EmberCounterIndex *self, guint32 index,
                                                  EmberRange range);
-
-void ember_counter_stats_merge (EmberCounterStats *self, const EmberCounterStats *other);
-
-/* A value for people: "3.2 MB", "1.45 ms", "1.80 GHz" or "12.5 fps". */
-char *ember_counter_format (const char *unit, double value);

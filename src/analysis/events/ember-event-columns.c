@@ -6,8 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-counter-index.h"
 #include "ember-name.h"
+#include "ember-owner.h"
 #include "ember-units.h"
 
 #define MEAN_DECIMALS 3
@@ -83,30 +83,6 @@ ember_event_columns_find (EmberListKind kind, const char *id, GError **error)
   return ember_parse_choice (id, (const char *const *) ids, &index, error) ? &columns[kind][index] : NULL;
 }
 
-gboolean
-ember_owner_name_has_id (const char *name, const char *id)
-{
-  if (*id == '\0')
-    return TRUE;
-
-  for (const char *at = strstr (name, id); at != NULL; at = strstr (at + 1, id))
-    if ((at == name || !g_ascii_isdigit (at[-1])) && !g_ascii_isdigit (at[strlen (id)]))
-      return TRUE;
-  return FALSE;
-}
-
-char *
-ember_owner_describe (const EmberOwner *self, const EmberProfile *profile)
-{
-  const EmberThread *thread = self->thread != EMBER_NONE ? &profile->threads[self->thread] : NULL;
-  const char *name = thread != NULL ? thread->name : self->process_name;
-  const char *id = thread != NULL ? thread->id : self->process_id;
-
-  if (*name == '\0' || ember_owner_name_has_id (name, id))
-    return g_strdup (*name != '\0' ? name : id);
-  return g_strdup_printf ("%s (%s)", name, id);
-}
-
 static char *
 dup_text (const EmberEventList *self, const EmberEventRow *row, EmberField field)
 {
@@ -137,7 +113,6 @@ char *
 ember_event_list_format (const EmberEventList *self, const EmberEventRow *row, EmberField field)
 {
   long double number = ember_event_row_get_number (row, field);
-
   g_auto (EmberName) name = { 0 };
 
   if (field == EMBER_FIELD_VALUE && ember_name_init_for_value (&name, row->value))
@@ -150,11 +125,11 @@ ember_event_list_format (const EmberEventList *self, const EmberEventRow *row, E
     return ember_format_time (row->start_ns,
                               (self->profile->end_ns - self->profile->start_ns) / START_RESOLUTION_DIVISOR);
   if (is_of_counters (self))
-    return ember_counter_format (row->unit, (double) number);
+    return ember_format_counter_value (row->unit, (double) number);
   if (self->kind == EMBER_LIST_LABELS)
     return ember_format_weight (self->metric, number);
 
-  /* Instants have no length, which is not the same as a length of nothing. */
+  /* An instant has no length; "0 ns" would say that one was measured. */
   if (row->max == 0)
     return g_strdup ("–");
   return ember_mark_estimate (ember_format_duration ((double) number), row->is_unfinished);

@@ -4,6 +4,8 @@
 
 #include "ember-event-list.h"
 
+#define EMBER_LISTER_ITEMS_PER_POLL 16384
+
 /* A list while it is made. */
 typedef struct
 {
@@ -13,7 +15,7 @@ typedef struct
   const EmberEventListOptions *options;
   const guint8 *chosen; /* by thread */
   EmberJob *job;
-  gboolean is_full; /* `rows` has been cut to max_rows, so what sorts after the last of those has no chance */
+  gboolean is_full; /* `rows` has been cut to max_rows, so what sorts after the last of those is left out */
 } EmberLister;
 
 void ember_lister_add (EmberLister *self, const EmberEventRow *row);

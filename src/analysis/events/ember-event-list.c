@@ -117,7 +117,10 @@ ember_lister_finds (const EmberLister *self, const char *text)
 static const EmberEventColumn *
 get_usual_sort (EmberListKind kind)
 {
-  static const char *const ids[EMBER_N_LISTS] = { "total", "duration", "name", "time", "total" };
+  static const char *const ids[EMBER_N_LISTS] = {
+    [EMBER_LIST_MARKER_NAMES] = "total",  [EMBER_LIST_MARKERS] = "duration", [EMBER_LIST_COUNTERS] = "name",
+    [EMBER_LIST_COUNTER_VALUES] = "time", [EMBER_LIST_LABELS] = "total",
+  };
 
   return ember_event_columns_find (kind, ids[kind], NULL);
 }

@@ -77,7 +77,8 @@ typedef struct
   gboolean is_descending;
 } EmberEventList;
 
-/* Blocks. Markers and counters obey the query's range and threads, and markers its labels and markers too. */
+/* Blocks. Markers and counters obey the query's range and threads. Markers are also chosen by its labels and
+ * markers, or are the rest. */
 EmberEventList *ember_event_list_new (EmberAnalyzer *analyzer, const EmberQuery *query,
                                       const EmberEventListOptions *options, EmberJob *job, GError **error);
 void ember_event_list_free (EmberEventList *self);
@@ -103,11 +104,5 @@ ember_field_is_text (EmberField field)
 /* A cell for people; and for programs, where a number is exact. */
 char *ember_event_list_format (const EmberEventList *self, const EmberEventRow *row, EmberField field);
 char *ember_event_list_print (const EmberEventList *self, const EmberEventRow *row, EmberField field);
-
-/* Whether a name such as "worker 12" says the id already. It does not say 1 or 2. */
-gboolean ember_owner_name_has_id (const char *name, const char *id);
-
-/* "worker (4130)", a process likewise, or nothing. */
-char *ember_owner_describe (const EmberOwner *self, const EmberProfile *profile);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberEventList, ember_event_list_free)

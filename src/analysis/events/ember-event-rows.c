@@ -7,33 +7,47 @@
 #include "ember-counter-index.h"
 #include "ember-label-filter.h"
 
-#define ITEMS_PER_POLL 16384
-
 static gboolean
 is_chosen (const EmberLister *self, const EmberOwner *owner)
 {
   return self->query->threads == NULL || (owner->thread != EMBER_NONE && self->chosen[owner->thread]);
 }
 
-/* Rows are found by their name, and their value or unit. */
+static guint
+group_hash (gconstpointer group)
+{
+  const EmberEventRow *self = group;
+
+  return g_str_hash (self->name) * 31 + (self->value != NULL ? g_str_hash (self->value) : 0);
+}
+
+static gboolean
+group_equal (gconstpointer a, gconstpointer b)
+{
+  const EmberEventRow *left = a;
+  const EmberEventRow *right = b;
+
+  return g_str_equal (left->name, right->name) && g_strcmp0 (left->value, right->value) == 0
+         && g_strcmp0 (left->unit, right->unit) == 0;
+}
+
+/* A set of rows that each stand for all of one name, value and unit. */
 static GHashTable *
 groups_new (void)
 {
-  return g_hash_table_new_full (ember_label_hash, ember_label_equal, g_free, g_free);
+  return g_hash_table_new_full (group_hash, group_equal, g_free, NULL);
 }
 
 static EmberEventRow *
 ensure_group (GHashTable *groups, const EmberEventRow *member)
 {
-  const char *detail = member->unit != NULL ? member->unit : member->value;
-  EmberLabel key = { member->name, detail != NULL ? detail : "" };
-  EmberEventRow *group = g_hash_table_lookup (groups, &key);
+  EmberEventRow *group = g_hash_table_lookup (groups, member);
 
   if (group == NULL)
     {
-      group = g_new0 (EmberEventRow, 1);
+      group = g_new (EmberEventRow, 1);
       *group = (EmberEventRow){ .name = member->name, .value = member->value, .unit = member->unit };
-      g_hash_table_insert (groups, g_memdup2 (&key, sizeof key), group);
+      g_hash_table_add (groups, group);
     }
   return group;
 }
@@ -49,20 +63,20 @@ add_groups (EmberLister *self, GHashTable *groups)
     ember_lister_add (self, row);
 }
 
-typedef enum
+/* What is known of a marker's name. */
+enum
 {
-  NAME_UNSEEN,
-  NAME_LEFT_OUT, /* by the query's markers */
-  NAME_KEPT,
-  NAME_FOUND, /* by the search too */
-} NameVerdict;
+  NAME_IS_TESTED = 1 << 0,
+  NAME_IS_CHOSEN = 1 << 1, /* by the query's markers */
+  NAME_IS_FOUND = 1 << 2,  /* by the search */
+};
 
 typedef struct
 {
   EmberLister *lister;
   EmberRange range; /* on the tracks' clock */
   const EmberLabelFilter *filter;
-  guint8 *verdicts;        /* NameVerdict, by string */
+  guint8 *name_flags;      /* by string */
   EmberEventRow **by_name; /* by string: the group of those that are not split, or NULL */
   GHashTable *groups;
 } MarkerLister;
@@ -72,20 +86,34 @@ is_listed (const MarkerLister *self, const EmberMarker *marker)
 {
   const EmberLister *lister = self->lister;
   const EmberQuery *query = lister->query;
-  guint8 *verdict = &self->verdicts[marker->name];
+  guint8 *flags = &self->name_flags[marker->name];
+  gboolean is_wanted;
 
-  if (*verdict == NAME_UNSEEN)
+  if (*flags == 0)
     {
       const char *name = ember_profile_get_string (lister->profile, marker->name);
 
-      *verdict = ember_lister_finds (lister, name) ? NAME_FOUND : NAME_KEPT;
-      if (query->markers != NULL && !g_strv_contains ((const char *const *) query->markers, name))
-        *verdict = NAME_LEFT_OUT;
+      *flags = NAME_IS_TESTED | (ember_lister_finds (lister, name) ? NAME_IS_FOUND : 0);
+      if (query->markers == NULL || g_strv_contains ((const char *const *) query->markers, name))
+        *flags |= NAME_IS_CHOSEN;
     }
 
-  return *verdict != NAME_LEFT_OUT && ember_label_filter_test (self->filter, marker->labels)
-         && (*verdict == NAME_FOUND
+  is_wanted = (*flags & NAME_IS_CHOSEN) && ember_label_filter_test (self->filter, marker->labels);
+  return (query->takes_rest ? !is_wanted : is_wanted)
+         && ((*flags & NAME_IS_FOUND)
              || ember_search_test_labels (lister->options->search, marker->labels, lister->job));
+}
+
+/* Most markers are not split, and find their group without a hash of their name. */
+static EmberEventRow *
+ensure_marker_group (const MarkerLister *self, EmberStringId name, const EmberEventRow *row)
+{
+  if (row->value != NULL)
+    return ensure_group (self->groups, row);
+
+  if (self->by_name[name] == NULL)
+    self->by_name[name] = ensure_group (self->groups, row);
+  return self->by_name[name];
 }
 
 static void
@@ -101,16 +129,9 @@ add_marker (const MarkerLister *self, const EmberMarkerTrack *track, const Ember
     .owner = &track->owner,
     .labels = marker->labels,
   };
-  EmberEventRow *group = &row;
-
-  if (lister->options->kind == EMBER_LIST_MARKER_NAMES)
-    {
-      group = row.value == NULL ? self->by_name[marker->name] : NULL;
-      if (group == NULL)
-        group = ensure_group (self->groups, &row);
-      if (row.value == NULL)
-        self->by_name[marker->name] = group;
-    }
+  EmberEventRow *group = lister->options->kind == EMBER_LIST_MARKER_NAMES
+                             ? ensure_marker_group (self, marker->name, &row)
+                             : &row;
 
   if (group->count == 0 || length_ns > group->max)
     group->start_ns = start_ns - lister->profile->start_ns;
@@ -128,24 +149,23 @@ ember_lister_add_markers (EmberLister *self)
   gsize n_strings = ember_strings_get_count (self->profile->strings);
   g_autoptr (EmberLabelFilter) filter = ember_label_filter_new (self->query->labels);
   g_autoptr (GHashTable) groups = groups_new ();
-  g_autofree guint8 *verdicts = g_new0 (guint8, n_strings);
+  g_autofree guint8 *name_flags = g_new0 (guint8, n_strings);
   g_autofree EmberEventRow **by_name = g_new0 (EmberEventRow *, n_strings);
-  MarkerLister markers = { self,    ember_range_to_clock (self->query->range, self->profile),
-                           filter,  verdicts,
-                           by_name, groups };
+  EmberRange range = ember_range_to_clock (self->query->range, self->profile);
+  MarkerLister markers = { self, range, filter, name_flags, by_name, groups };
 
   for (const EmberMarkerTrack *track = events->marker_tracks;
        track < events->marker_tracks + events->n_marker_tracks; track++)
     {
-      gsize end = is_chosen (self, &track->owner) ? ember_marker_track_find (track, markers.range.end_ns) : 0;
+      gsize end = is_chosen (self, &track->owner) ? ember_marker_track_find (track, range.end_ns) : 0;
 
       for (gsize i = 0; i < end; i++)
         {
           const EmberMarker *marker = &track->markers[i];
 
-          if (i % ITEMS_PER_POLL == 0 && !ember_job_poll (self->job))
+          if (i % EMBER_LISTER_ITEMS_PER_POLL == 0 && !ember_job_poll (self->job))
             return;
-          if ((marker->end_ns > markers.range.start_ns || marker->start_ns >= markers.range.start_ns)
+          if ((marker->end_ns > range.start_ns || marker->start_ns >= range.start_ns)
               && is_listed (&markers, marker))
             add_marker (&markers, track, marker);
         }
@@ -166,7 +186,7 @@ add_values (EmberLister *self, const EmberCounter *counter)
                             .owner = &counter->owner,
                             .start_ns = counter->values[i].time_ns - self->profile->start_ns };
 
-      if (i % ITEMS_PER_POLL == 0 && !ember_job_poll (self->job))
+      if (i % EMBER_LISTER_ITEMS_PER_POLL == 0 && !ember_job_poll (self->job))
         return;
       ember_event_row_count (&row, counter->values[i].value);
       ember_lister_add (self, &row);
@@ -198,11 +218,16 @@ ember_lister_add_counters (EmberLister *self)
   g_autoptr (GHashTable) groups = groups_new ();
 
   for (guint32 i = 0; i < events->n_counters; i++)
-    if (!is_chosen (self, &events->counters[i].owner) || !ember_lister_finds (self, events->counters[i].name))
-      continue;
-    else if (self->options->kind == EMBER_LIST_COUNTER_VALUES)
-      add_values (self, &events->counters[i]);
-    else
-      add_to_group (self, groups, i);
+    {
+      const EmberCounter *counter = &events->counters[i];
+
+      if (!is_chosen (self, &counter->owner) || !ember_lister_finds (self, counter->name))
+        continue;
+
+      if (self->options->kind == EMBER_LIST_COUNTER_VALUES)
+        add_values (self, counter);
+      else
+        add_to_group (self, groups, i);
+    }
   add_groups (self, groups);
 }

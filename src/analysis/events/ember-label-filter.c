@@ -22,10 +22,11 @@ ember_label_filter_new (GStrv texts)
     {
       gsize length = strcspn (*texts, "=");
       g_autofree char *key = g_strndup (*texts, length);
-      guint index = self->keys->len;
+      guint index;
 
       if (!g_ptr_array_find_with_equal_func (self->keys, key, g_str_equal, &index))
         {
+          index = self->keys->len;
           g_ptr_array_add (self->keys, g_steal_pointer (&key));
           g_ptr_array_add (self->values, g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL));
         }

@@ -46,12 +46,11 @@ count_labels (GHashTable *counts, const EmberLabels *labels, gboolean is_marker)
           g_hash_table_insert (counts, (gpointer) label.key, count);
         }
       count->key.n_rows += !is_marker;
-      count->key.n_markers += is_marker;
       count_value (count, label.value);
     }
 }
 
-/* One value tells nothing apart, and a value for each call makes no groups. */
+/* Best are keys with a few values, then those with very many, those with one, and those of markers alone. */
 static guint
 rank (const EmberLabelKey *key)
 {
@@ -75,7 +74,7 @@ compare_keys (const void *a, const void *b)
 }
 
 static gpointer
-survey (const EmberProfile *profile, gconstpointer unused)
+list_keys (const EmberProfile *profile, gconstpointer unused)
 {
   g_autoptr (GHashTable) counts = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, key_count_free);
   const EmberEvents *events = &profile->events;
@@ -101,7 +100,7 @@ survey (const EmberProfile *profile, gconstpointer unused)
 const EmberLabelKeys *
 ember_label_keys_get (const EmberProfile *profile)
 {
-  return ember_profile_get_derived (ember_profile_get_loaded (profile), "label keys", survey, NULL);
+  return ember_profile_get_derived (ember_profile_get_loaded (profile), "label keys", list_keys, NULL);
 }
 
 const EmberLabelKey *

@@ -13,7 +13,6 @@ typedef struct
 {
   const char *name;
   guint64 n_rows; /* calls and samples that have it */
-  guint64 n_markers;
   guint n_values;
 } EmberLabelKey;
 

@@ -9,12 +9,10 @@
 #include "ember-row-weigher.h"
 #include "ember-stack-map.h"
 
-#define ROWS_PER_POLL 16384
-
 typedef struct
 {
   EmberLabel label; /* first, since it is the key of the table */
-  gint64 total;     /* less the clock at which its outermost open call began */
+  gint64 total;     /* while calls that have it are open, less the clock at the first one's start */
   guint64 count;
   guint n_open;
 } Sum;
@@ -27,12 +25,12 @@ typedef struct
   EmberRowWeigher weigher;
   EmberRowRange row_range;
   gint64 clock; /* the weight of the track's rows so far */
-} Summer;
+} LabelLister;
 
-typedef void (*SumFunc) (Summer *self, Sum *sum);
+typedef void (*SumFunc) (LabelLister *self, Sum *sum);
 
 static void
-visit_sums (Summer *self, const EmberLabels *labels, SumFunc func)
+visit_sums (LabelLister *self, const EmberLabels *labels, SumFunc func)
 {
   const char *key = self->lister->options->key;
   Sum fresh = { 0 };
@@ -52,25 +50,25 @@ visit_sums (Summer *self, const EmberLabels *labels, SumFunc func)
 }
 
 static void
-open_sum (Summer *self, Sum *sum)
+open_sum (LabelLister *self, Sum *sum)
 {
   sum->total -= sum->n_open++ == 0 ? self->clock : 0;
 }
 
 static void
-close_sum (Summer *self, Sum *sum)
+close_sum (LabelLister *self, Sum *sum)
 {
   sum->total += --sum->n_open == 0 ? self->clock : 0;
 }
 
 static void
-count_sum (Summer *self, Sum *sum)
+count_sum (LabelLister *self, Sum *sum)
 {
   sum->count++;
 }
 
 static gboolean
-is_dropped (const Summer *self, gsize row)
+is_dropped (const LabelLister *self, gsize row)
 {
   EmberStackId stack = ember_row_get_stack (self->weigher.track->rows[row]);
 
@@ -78,7 +76,7 @@ is_dropped (const Summer *self, gsize row)
 }
 
 static void
-advance_clock (Summer *self, gsize row)
+advance_clock (LabelLister *self, gsize row)
 {
   const EmberRowWeigher *weigher = &self->weigher;
   EmberRow step = weigher->track->rows[row];
@@ -96,26 +94,28 @@ advance_clock (Summer *self, gsize row)
 }
 
 static void
-begin_call (Summer *self, gsize entry_row)
+begin_call (LabelLister *self, gsize entry_row)
 {
-  const EmberLabels *labels = ember_track_get_labels (self->weigher.track, entry_row);
-
-  visit_sums (self, labels, open_sum);
-  if (!is_dropped (self, entry_row))
-    visit_sums (self, labels, count_sum);
+  visit_sums (self, ember_track_get_labels (self->weigher.track, entry_row), open_sum);
 }
 
 static void
-sum_calls (Summer *self)
+end_call (LabelLister *self, gsize entry_row, gboolean is_counted)
+{
+  const EmberLabels *labels = ember_track_get_labels (self->weigher.track, entry_row);
+
+  visit_sums (self, labels, close_sum);
+  if (is_counted && !is_dropped (self, entry_row))
+    visit_sums (self, labels, count_sum);
+}
+
+/* As in the table, a call that began before the range and ends as that starts is outside it. */
+static void
+sum_calls (LabelLister *self)
 {
   const EmberTrack *track = self->weigher.track;
   g_auto (EmberOpenCalls) calls = { 0 };
   gsize row = self->row_range.first;
-
-  /* Calls that end as the range starts are outside it. */
-  while (row < self->row_range.end && ember_track_get_time (track, row) == self->row_range.start_ns
-         && ember_row_get_op (track->rows[row]) != EMBER_OP_ENTER)
-    row++;
 
   ember_open_calls_init (&calls);
   ember_open_calls_run (&calls, track, row);
@@ -124,7 +124,9 @@ sum_calls (Summer *self)
   if (row > 0)
     advance_clock (self, row - 1);
 
-  for (; row < self->row_range.end && (row % ROWS_PER_POLL != 0 || ember_job_poll (self->lister->job)); row++)
+  for (; row < self->row_range.end
+         && (row % EMBER_LISTER_ITEMS_PER_POLL != 0 || ember_job_poll (self->lister->job));
+       row++)
     {
       EmberOp op = ember_row_get_op (track->rows[row]);
       gsize entry_row = ember_open_calls_step (&calls, row, op);
@@ -132,36 +134,42 @@ sum_calls (Summer *self)
       if (op == EMBER_OP_ENTER)
         begin_call (self, row);
       else if (op == EMBER_OP_LEAVE)
-        visit_sums (self, ember_track_get_labels (track, entry_row), close_sum);
+        end_call (self, entry_row,
+                  entry_row >= self->row_range.first
+                      || ember_track_get_time (track, row) > self->row_range.start_ns);
       advance_clock (self, row);
     }
 
   for (guint i = 0; i < calls.open->len; i++)
-    visit_sums (self, ember_track_get_labels (track, g_array_index (calls.open, gsize, i)), close_sum);
+    end_call (self, g_array_index (calls.open, gsize, i), TRUE);
 }
 
+/* One that has no weight in the query, as in a state that it leaves out, is not counted. */
 static void
-sum_samples_or_spans (Summer *self)
+sum_samples_or_spans (LabelLister *self)
 {
   const EmberTrack *track = self->weigher.track;
   gsize first = self->row_range.first;
 
-  if (track->kind == EMBER_TRACK_SPANS && ember_track_get_time (track, first) > self->row_range.start_ns)
-    first -= first > 0;
+  /* The span before may reach into the range. */
+  if (track->kind == EMBER_TRACK_SPANS && first > 0)
+    first--;
 
   for (gsize i = ember_track_find_labels (track, first);
        i < track->n_labels && track->labels[i].row < self->row_range.end; i++)
     {
-      if (i % ROWS_PER_POLL == 0 && !ember_job_poll (self->lister->job))
+      gint64 began = self->clock;
+
+      if (i % EMBER_LISTER_ITEMS_PER_POLL == 0 && !ember_job_poll (self->lister->job))
         return;
       begin_call (self, track->labels[i].row);
       advance_clock (self, track->labels[i].row);
-      visit_sums (self, track->labels[i].labels, close_sum);
+      end_call (self, track->labels[i].row, self->clock != began);
     }
 }
 
 static void
-add_rows (const Summer *self)
+add_rows (const LabelLister *self)
 {
   GHashTableIter iter;
   gpointer key;
@@ -188,21 +196,21 @@ ember_lister_add_labels (EmberLister *self)
   g_autoptr (GHashTable) sums = g_hash_table_new_full (ember_label_hash, ember_label_equal, g_free, NULL);
   g_autoptr (EmberIdle) idle = ember_idle_dup (profile, query);
   EmberStackMap *map = query->filters->len > 0 ? ember_stack_map_new (profile, query, self->job) : NULL;
-  Summer summer = { self, sums, map };
+  LabelLister labels = { self, sums, map };
 
   for (const EmberTrack *track = profile->tracks;
        track < profile->tracks + profile->n_tracks && ember_job_poll (self->job); track++)
     if (track->n_labels > 0 && self->chosen[track->thread]
-        && ember_row_weigher_init (&summer.weigher, track, metric, query->cpu)
-        && ember_row_range_init (&summer.row_range, profile, track, query->range))
+        && ember_row_weigher_init (&labels.weigher, track, metric, query->cpu)
+        && ember_row_range_init (&labels.row_range, profile, track, query->range))
       {
-        summer.weigher.idle = ember_idle_get_states (idle, track->thread);
+        labels.weigher.idle = ember_idle_get_states (idle, track->thread);
         if (track->kind == EMBER_TRACK_CALLS)
-          sum_calls (&summer);
+          sum_calls (&labels);
         else
-          sum_samples_or_spans (&summer);
+          sum_samples_or_spans (&labels);
       }
 
   g_clear_pointer (&map, ember_stack_map_free);
-  add_rows (&summer);
+  add_rows (&labels);
 }

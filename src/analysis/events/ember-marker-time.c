@@ -4,7 +4,7 @@
 
 /* An EmberMarkersKind for each string. */
 static gpointer
-survey (const EmberProfile *profile, gconstpointer unused)
+find_kinds (const EmberProfile *profile, gconstpointer unused)
 {
   guint8 *kinds = g_atomic_rc_box_alloc0 (ember_strings_get_count (profile->strings));
 
@@ -24,7 +24,7 @@ EmberMarkersKind
 ember_markers_get_kind (const EmberProfile *profile, const char *name)
 {
   const EmberProfile *loaded = ember_profile_get_loaded (profile);
-  const guint8 *kinds = ember_profile_get_derived (loaded, "marker kinds", survey, NULL);
+  const guint8 *kinds = ember_profile_get_derived (loaded, "marker kinds", find_kinds, NULL);
   EmberStringId id = ember_profile_find_string (loaded, name);
 
   return id != EMBER_NONE ? kinds[id] : EMBER_MARKERS_ABSENT;
@@ -37,8 +37,12 @@ ember_markers_dup_time (const EmberProfile *profile, GStrv names)
   GArray *time = ember_intervals_new ();
 
   for (; *names != NULL; names++)
-    if (ember_profile_find_string (profile, *names) != EMBER_NONE)
-      is_named[ember_profile_find_string (profile, *names)] = TRUE;
+    {
+      EmberStringId name = ember_profile_find_string (profile, *names);
+
+      if (name != EMBER_NONE)
+        is_named[name] = TRUE;
+    }
 
   for (guint32 i = 0; i < profile->events.n_marker_tracks; i++)
     {

@@ -9,4 +9,5 @@ analysis_sources += files(
   'ember-label-weights.c',
   'ember-marker-index.c',
   'ember-marker-time.c',
+  'ember-owner.c',
 )

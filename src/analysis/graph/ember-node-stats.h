@@ -19,7 +19,7 @@ typedef struct
   guint32 n_listed;
 } EmberNodeColumn;
 
-/* Starts from zeroes, but for the first field. */
+/* Starts from zeroes, but for the first two fields. */
 typedef struct
 {
   guint32 n_expected;                   /* about so many nodes will come, or 0 */
@@ -36,6 +36,20 @@ gsize ember_node_stats_get_size (const EmberNodeStats *self);
 
 /* Each entry's `stack` is its node, or EMBER_NONE. */
 void ember_node_stats_add (EmberNodeStats *self, const EmberStackEntry *entries, guint32 n_entries);
+
+/* Where the nodes of other stats, which are sealed, go. */
+typedef struct
+{
+  const EmberNodeStats *from;
+  guint32 n_moves;
+  const guint32 *nodes; /* for each of them; or EMBER_NONE */
+  guint32 n_nodes;      /* all are below it */
+} EmberNodeMoves;
+
+/* Add their own weights in a state, which `states` must have if theirs do; or their calls. Each touches only
+ * its own column, so several threads can fill one each. */
+void ember_node_stats_add_moved_weights (EmberNodeStats *self, EmberState state, const EmberNodeMoves *moves);
+void ember_node_stats_add_moved_calls (EmberNodeStats *self, const EmberNodeMoves *moves);
 
 /* Adds a node's calls to @into. */
 void ember_node_stats_read_calls (const EmberNodeStats *self, guint32 node, EmberDurations *into);
@@ -65,7 +79,15 @@ ember_node_stats_read_weight (const EmberNodeStats *self, const EmberNodeColumn 
     into->by_state[__builtin_ctz (states)] += ember_node_column_get (&columns[__builtin_ctz (states)], node);
 }
 
-/* The same over all states. */
+/* Adds a node's own weight and its calls to @into. */
+static inline void
+ember_node_stats_read (const EmberNodeStats *self, guint32 node, EmberStackStats *into)
+{
+  ember_node_stats_read_weight (self, self->self, node, &into->self);
+  ember_node_stats_read_calls (self, node, &into->calls);
+}
+
+/* A node's weight over all states. */
 static inline gint64
 ember_node_stats_get_sum (const EmberNodeStats *self, const EmberNodeColumn *columns, guint32 node)
 {

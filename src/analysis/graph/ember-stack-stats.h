@@ -80,6 +80,14 @@ ember_weight_merge (EmberWeight *self, const EmberWeight *other)
     self->by_state[i] += other->by_state[i];
 }
 
+/* Whether it has weight or calls, and a stack that they belong to. */
+static inline gboolean
+ember_stack_entry_counts (const EmberStackEntry *self)
+{
+  return self->stack != EMBER_STACK_EMPTY
+         && (self->stats.calls.count > 0 || !ember_weight_is_zero (&self->stats.self));
+}
+
 /* Takes out the weight of some states, given as bits, and returns it. */
 static inline EmberWeight
 ember_weight_take (EmberWeight *self, guint states)

@@ -7,32 +7,22 @@
 #include "ember-pattern.h"
 #include "ember-traits.h"
 
-static const struct
-{
-  const char *id;
-  const char *label;
-} terms[EMBER_N_ORIGINS] = {
-  [EMBER_ORIGIN_OWN] = { "own", N_ ("My code") },
-  [EMBER_ORIGIN_LIBRARY] = { "library", N_ ("Libraries") },
-  [EMBER_ORIGIN_RUNTIME] = { "runtime", N_ ("Runtime") },
-  [EMBER_ORIGIN_KERNEL] = { "kernel", N_ ("Kernel") },
-};
-
-const char *
-ember_origin_get_id (EmberOrigin origin)
-{
-  return terms[origin].id;
-}
-
 const char *
 ember_origin_get_label (EmberOrigin origin)
 {
-  return _ (terms[origin].label);
+  static const char *const labels[EMBER_N_ORIGINS] = {
+    [EMBER_ORIGIN_OWN] = N_ ("My code"),
+    [EMBER_ORIGIN_LIBRARY] = N_ ("Libraries"),
+    [EMBER_ORIGIN_RUNTIME] = N_ ("Runtime"),
+    [EMBER_ORIGIN_KERNEL] = N_ ("Kernel"),
+  };
+
+  return _ (labels[origin]);
 }
 
 static void
-correct (EmberOrigins *self, const EmberProfile *profile, GStrv patterns, EmberFrameMatch match,
-         EmberOrigin origin)
+set_origin_of_matches (EmberOrigins *self, const EmberProfile *profile, GStrv patterns, EmberFrameMatch match,
+                       EmberOrigin origin)
 {
   g_autoptr (EmberFrameMatches) matches = ember_frame_matches_dup (profile, patterns, NULL);
 
@@ -51,11 +41,11 @@ make_origins (const EmberProfile *profile, gconstpointer data)
   for (EmberFrameId id = 0; id < profile->n_frames; id++)
     self->by_frame[id] = traits[id].origin;
 
-  /* What is said of a function overrules what is said of its file or module. */
-  correct (self, profile, query->library_patterns, EMBER_MATCHES_HOME, EMBER_ORIGIN_LIBRARY);
-  correct (self, profile, query->own_patterns, EMBER_MATCHES_HOME, EMBER_ORIGIN_OWN);
-  correct (self, profile, query->library_patterns, EMBER_MATCHES_NAME, EMBER_ORIGIN_LIBRARY);
-  correct (self, profile, query->own_patterns, EMBER_MATCHES_NAME, EMBER_ORIGIN_OWN);
+  /* A pattern that matches a function overrules one that matches its file or module. */
+  set_origin_of_matches (self, profile, query->library_patterns, EMBER_MATCHES_HOME, EMBER_ORIGIN_LIBRARY);
+  set_origin_of_matches (self, profile, query->own_patterns, EMBER_MATCHES_HOME, EMBER_ORIGIN_OWN);
+  set_origin_of_matches (self, profile, query->library_patterns, EMBER_MATCHES_NAME, EMBER_ORIGIN_LIBRARY);
+  set_origin_of_matches (self, profile, query->own_patterns, EMBER_MATCHES_NAME, EMBER_ORIGIN_OWN);
 
   for (EmberFrameId id = 1; id < profile->n_frames; id++)
     if (profile->frames[id].category != EMBER_CATEGORY_NOT_CODE)

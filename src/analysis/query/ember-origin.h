@@ -46,8 +46,7 @@ ember_origins_have_own_code (const EmberOrigins *self)
   return (self->present & 1U << EMBER_ORIGIN_OWN) != 0;
 }
 
-/* A word for programs ("own"), and a translated one for people ("My code"). */
-const char *ember_origin_get_id (EmberOrigin origin);
+/* Translated, such as "My code". */
 const char *ember_origin_get_label (EmberOrigin origin);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberOrigins, ember_origins_unref)

@@ -43,8 +43,8 @@ typedef enum
   EMBER_MATCHES_HOME = 1 << 1, /* the file or the module */
 } EmberFrameMatch;
 
-/* NULL without @patterns, or if the job fails. The profile keeps the last few results, so a call with a job
- * spares the wait to later ones that have none. */
+/* NULL without @patterns, or if the job fails. The profile keeps the last few results, so after a call with a
+ * job, one without a job is quick. */
 EmberFrameMatches *ember_frame_matches_dup (const EmberProfile *profile, GStrv patterns, EmberJob *job);
 
 /* @self may be NULL. */

@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Holds a query against a profile: which metric and threads it means, and whether the profile can answer. */
+/* Whether a profile can answer a query, and what must go from the query so that it can. */
 
 #include "ember-query.h"
 
 #include <glib/gi18n.h>
 
 #include "ember-error.h"
-
 #include "ember-label-keys.h"
 #include "ember-marker-time.h"
 #include "ember-pattern.h"
@@ -16,92 +15,12 @@
 #define MAX_LISTED_THREADS 12
 #define MAX_LISTED_KEYS 20
 
-guint32
-ember_query_find_metric (const EmberQuery *self, const EmberProfile *profile)
+/* Appends item number @index to a list, or an ellipsis for the first beyond @max_items. FALSE after that. */
+static gboolean
+add_to_list (GString *list, guint index, guint max_items, const char *item)
 {
-  if (self->metric != NULL)
-    return ember_profile_find_metric (profile, self->metric);
-
-  /* Grafting shows samples, which are not the default beside calls. */
-  for (guint32 i = 0; self->graft && i < profile->n_metrics; i++)
-    if (!profile->metrics[i].has_calls)
-      return i;
-
-  return 0;
-}
-
-/* Marks the chosen threads, and returns the selectors that chose none. */
-static GHashTable *
-match_threads (const EmberQuery *self, const EmberProfile *profile, guint8 *chosen)
-{
-  g_autoptr (GHashTable) selectors = g_hash_table_new (g_str_hash, g_str_equal);
-  GHashTable *unmatched = g_hash_table_new (g_str_hash, g_str_equal);
-
-  for (gsize i = 0; self->threads != NULL && self->threads[i] != NULL; i++)
-    {
-      g_hash_table_add (selectors, self->threads[i]);
-      g_hash_table_add (unmatched, self->threads[i]);
-    }
-
-  for (const EmberThread *thread = profile->threads; thread < profile->threads + profile->n_threads; thread++)
-    if (thread->is_twin && g_hash_table_contains (unmatched, thread->name))
-      g_hash_table_add (selectors, (gpointer) thread->id);
-
-  for (guint32 i = 0; i < profile->n_threads; i++)
-    {
-      char position[16];
-      const char *names[] = { profile->threads[i].id, profile->threads[i].name, position };
-
-      chosen[i] = self->threads == NULL;
-      if (chosen[i])
-        continue;
-
-      g_snprintf (position, sizeof position, "#%u", i + 1);
-      for (gsize j = 0; j < G_N_ELEMENTS (names); j++)
-        if (g_hash_table_contains (selectors, names[j]))
-          {
-            chosen[i] = TRUE;
-            g_hash_table_remove (unmatched, names[j]);
-          }
-    }
-
-  return unmatched;
-}
-
-guint8 *
-ember_query_choose_threads (const EmberQuery *self, const EmberProfile *profile)
-{
-  guint8 *chosen = g_new0 (guint8, profile->n_threads + 1);
-
-  g_hash_table_unref (match_threads (self, profile, chosen));
-  return chosen;
-}
-
-void
-ember_query_set_chosen_threads (EmberQuery *self, const EmberProfile *profile, const guint8 *chosen)
-{
-  g_autoptr (GHashTable) of_others = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) selectors = NULL;
-
-  for (guint32 i = 0; i < profile->n_threads; i++)
-    if (!chosen[i])
-      {
-        g_hash_table_add (of_others, (gpointer) profile->threads[i].id);
-        g_hash_table_add (of_others, (gpointer) profile->threads[i].name);
-      }
-
-  for (guint32 i = 0; i < profile->n_threads && g_hash_table_size (of_others) > 0; i++)
-    if (chosen[i])
-      {
-        const char *id = profile->threads[i].id;
-        g_autofree char *position = g_strdup_printf ("#%u", i + 1);
-
-        g_strv_builder_add (builder, *id == '\0' || g_hash_table_contains (of_others, id) ? position : id);
-      }
-
-  selectors = g_strv_builder_end (builder);
-  ember_query_set_threads (self, (const char *const *) selectors);
+  g_string_append_printf (list, "%s%s", index > 0 ? ", " : "", index < max_items ? item : "…");
+  return index < max_items;
 }
 
 static gboolean
@@ -114,7 +33,7 @@ check_metric (const EmberQuery *self, const EmberProfile *profile, GError **erro
 
   known = g_string_new (NULL);
   for (guint32 i = 0; i < profile->n_metrics; i++)
-    g_string_append_printf (known, "%s%s", i > 0 ? ", " : "", profile->metrics[i].name);
+    add_to_list (known, i, EMBER_MAX_METRICS, profile->metrics[i].name);
 
   return ember_fail (error, EMBER_ERROR_USAGE, _ ("Unknown metric “%s”. This profile has: %s"), self->metric,
                      known->str);
@@ -162,41 +81,29 @@ check_stacks (const EmberQuery *self, const EmberProfile *profile, GError **erro
              _ ("This profile has no stacks, so it cannot be filtered or grouped."), error);
 }
 
-static char *
-list_threads (const EmberProfile *profile)
-{
-  GString *list = g_string_new (NULL);
-
-  for (guint32 i = 0; i < MIN (profile->n_threads, MAX_LISTED_THREADS); i++)
-    g_string_append_printf (list, "%s%s (%s)", i > 0 ? ", " : "", profile->threads[i].id,
-                            profile->threads[i].name);
-  if (profile->n_threads > MAX_LISTED_THREADS)
-    g_string_append (list, ", …");
-
-  return g_string_free (list, FALSE);
-}
-
 static gboolean
 check_threads (const EmberQuery *self, const EmberProfile *profile, GError **error)
 {
-  g_autofree guint8 *chosen = g_new0 (guint8, profile->n_threads + 1);
-  g_autoptr (GHashTable) unmatched = match_threads (self, profile, chosen);
-  g_autofree char *known = NULL;
-  char **selector = self->threads;
+  const char *unknown = ember_query_find_unknown_thread (self, profile);
+  g_autoptr (GString) known = NULL;
 
-  if (selector == NULL || g_hash_table_size (unmatched) == 0)
+  if (unknown == NULL)
     return TRUE;
 
   if (!ember_profile_has (profile, EMBER_FEATURE_THREADS))
     return ember_profile_fail_lacking (profile, EMBER_FEATURE_THREADS,
                                        _ ("This profile does not tell threads apart."), error);
 
-  while (!g_hash_table_contains (unmatched, *selector))
-    selector++;
+  known = g_string_new (NULL);
+  for (guint32 i = 0; i < profile->n_threads; i++)
+    {
+      g_autofree char *thread = g_strdup_printf ("%s (%s)", profile->threads[i].id, profile->threads[i].name);
 
-  known = list_threads (profile);
-  return ember_fail (error, EMBER_ERROR_USAGE, _ ("Unknown thread “%s”. This profile has: %s"), *selector,
-                     known);
+      if (!add_to_list (known, i, MAX_LISTED_THREADS, thread))
+        break;
+    }
+  return ember_fail (error, EMBER_ERROR_USAGE, _ ("Unknown thread “%s”. This profile has: %s"), unknown,
+                     known->str);
 }
 
 static gboolean
@@ -246,10 +153,9 @@ ember_query_check_label_key (const char *key, const EmberProfile *profile, GErro
     return TRUE;
 
   known = g_string_new (NULL);
-  for (guint i = 0; i < MIN (keys->n_keys, MAX_LISTED_KEYS); i++)
-    g_string_append_printf (known, "%s%s", i > 0 ? ", " : "", keys->keys[i].name);
-  if (keys->n_keys > MAX_LISTED_KEYS)
-    g_string_append (known, ", …");
+  for (guint i = 0; i < keys->n_keys; i++)
+    if (!add_to_list (known, i, MAX_LISTED_KEYS, keys->keys[i].name))
+      break;
   return ember_fail (error, EMBER_ERROR_USAGE, _ ("Unknown label “%s”. This profile has: %s"), key,
                      known->str);
 }
@@ -300,7 +206,6 @@ ember_query_check (const EmberQuery *self, const EmberProfile *profile, GError *
          && check_stacks (self, profile, error) && check_threads (self, profile, error)
          && check_each (self->labels, check_label, profile, error)
          && check_each (self->markers, check_marker, profile, error) && check_rest (self, error)
-
          && check_wakeups (self, profile, error)
          && check_each (self->idle_patterns, ember_pattern_check, profile, error)
          && check_each (self->own_patterns, ember_pattern_check, profile, error)

@@ -71,7 +71,7 @@ ember_pattern_for_search (const char *text, gboolean is_regex, gboolean is_whole
                       is_whole ? WHOLE_SEARCH_END : "", NULL);
 }
 
-/* In words, if the window made it. */
+/* In words, if ember_pattern_for_name() or ember_pattern_for_search() made it. */
 static char *
 describe_pattern (const char *pattern, gboolean names_function)
 {

@@ -128,6 +128,20 @@ ember_query_set_metric (EmberQuery *self, const char *metric)
   ember_str_set (&self->metric, metric);
 }
 
+guint32
+ember_query_find_metric (const EmberQuery *self, const EmberProfile *profile)
+{
+  if (self->metric != NULL)
+    return ember_profile_find_metric (profile, self->metric);
+
+  /* Grafting shows samples, which are not the default beside calls. */
+  for (guint32 i = 0; self->graft && i < profile->n_metrics; i++)
+    if (!profile->metrics[i].has_calls)
+      return i;
+
+  return 0;
+}
+
 void
 ember_query_set_threads (EmberQuery *self, const char *const *threads)
 {

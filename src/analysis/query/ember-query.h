@@ -103,7 +103,7 @@ void ember_query_add_filter (EmberQuery *self, EmberFilterKind kind, const char 
 /* Turns a query about calls into one about the samples under them. */
 void ember_query_ask_for_samples (EmberQuery *self);
 
-/* The same for any array that ember_filters_new() made. */
+/* Lists of EmberFilter, such as a query's. */
 GArray *ember_filters_new (void);
 void ember_filters_add (GArray *filters, EmberFilterKind kind, const char *argument);
 void ember_filters_add_all (GArray *filters, const GArray *others);
@@ -124,7 +124,10 @@ guint32 ember_query_find_metric (const EmberQuery *self, const EmberProfile *pro
 /* For each of the profile's threads, whether it is chosen. Free it with g_free(). */
 guint8 *ember_query_choose_threads (const EmberQuery *self, const EmberProfile *profile);
 
-/* The reverse: chooses exactly these threads, by id where that is unambiguous. None means all. */
+/* The first of the query's threads that the profile lacks, or NULL. */
+const char *ember_query_find_unknown_thread (const EmberQuery *self, const EmberProfile *profile);
+
+/* Chooses exactly these threads, by id where that is unambiguous. None means all. */
 void ember_query_set_chosen_threads (EmberQuery *self, const EmberProfile *profile, const guint8 *chosen);
 
 /* A short translated description, such as "Hide malloc". */

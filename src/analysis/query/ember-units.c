@@ -35,7 +35,7 @@ power_of_ten (guint exponent)
   return power;
 }
 
-/* 999.7 µs rounds to 1.00 ms. */
+/* The largest of which @ns is at least @from. That is below 1 where 999.7 µs is to become 1.00 ms. */
 static const TimeUnit *
 choose_unit (long double ns, long double from)
 {
@@ -138,6 +138,26 @@ ember_format_weight (const EmberMetric *metric, long double weight)
     return g_strdup_printf ("%.3Lg", value);
 
   return g_strdup_printf ("%'.*Lf", value == roundl (value) ? 0 : decimals_for_three_digits (value), value);
+}
+
+char *
+ember_format_counter_value (const char *unit, double value)
+{
+  g_autofree char *number = NULL;
+
+  if (g_str_equal (unit, "ns"))
+    return ember_format_duration (value);
+  if (g_str_equal (unit, "bytes") && fabs (value) < (double) G_MAXINT64)
+    return ember_format_weight (&(EmberMetric){ .unit = EMBER_UNIT_BYTES }, value);
+  if (g_str_equal (unit, "kHz") && value >= 1e3)
+    {
+      unit = value >= 1e6 ? "GHz" : "MHz";
+      value /= value >= 1e6 ? 1e6 : 1e3;
+    }
+
+  number = fabs (value) < 1e15 ? ember_format_weight (&(EmberMetric){ .unit = EMBER_UNIT_COUNT }, value)
+                               : g_strdup_printf ("%.3g", value);
+  return *unit != '\0' ? g_strjoin (" ", number, unit, NULL) : g_steal_pointer (&number);
 }
 
 char *

@@ -23,6 +23,9 @@ char *ember_format_range (EmberRange range, const EmberProfile *profile);
 char *ember_format_weight (const EmberMetric *metric, long double weight);
 char *ember_format_count (guint64 count);
 
+/* "3.2 MB", "1.45 ms", "1.80 GHz" or "12.5 fps". */
+char *ember_format_counter_value (const char *unit, double value);
+
 /* A number of calls, and a call's duration. They begin with "≈" where the metric's calls are estimates. */
 char *ember_format_calls (const EmberMetric *metric, guint64 count);
 char *ember_format_call_weight (const EmberMetric *metric, long double weight);

@@ -1,48 +1,37 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Following waits: at each instant of a wait that another thread ends, the stack gains "[woken by NAME]" and
- * that thread's stack, and so on while that one waits too. See docs/waits.md. */
+ * that thread's stack, and so on while that one waits too. See docs/waits.md.
+ *
+ * Workers find the chains of several tracks side by side. One at a time, and in the order of the tracks, they
+ * make stacks of them, count them against the budget and write the rows. So the number of workers does not
+ * change the result. */
 
+#include <stdatomic.h>
+
+#include "ember-parallel.h"
 #include "ember-rewrite-private.h"
-#include "ember-trie.h"
-#include "ember-wait-budget.h"
-#include "ember-waiters.h"
-#include "ember-waker.h"
+#include "ember-wait-chains.h"
 
-/* One thread of a chain. */
-typedef struct
-{
-  guint32 thread;
-  EmberStackId stack; /* of the chain up to here */
-  EmberDoing doing;   /* it holds no longer than those before it do */
-} Link;
+/* Handing the chains of a shorter track from one worker to another costs more than it saves. */
+#define MIN_SHARED_ROWS 256
 
 typedef struct
 {
-  const EmberProfile *profile;
+  EmberProfile *profile;
   EmberJob *job;
-  EmberWaiters waiters;
-  guint32 metric;
-  EmberWaker *wakers; /* by thread */
-  guint8 *is_in_chain;
   EmberWaitBudget budget;
+  GPtrArray *finders; /* EmberChainFinder, by worker */
 
   /* Of the attempt at hand. */
+  _Atomic guint32 last_track;      /* no later one is needed, since the budget is passed; or EMBER_NONE */
+  EmberWaitChains *_Atomic *found; /* by track, until it is written */
+  GMutex lock;                     /* for what follows */
+  guint32 next_track;              /* to be written */
   EmberRewriter *rewriter;
   EmberFrameId *waker_frames; /* by thread, or 0 */
-  EmberTrie joins;            /* one level, keyed by a stack and the one on top of it */
-  GArray *joined;             /* EmberStackId, by node of that */
-  GArray *path;
   EmberWaitCost cost;
-  Link chain[EMBER_WAIT_MAX_CHAIN + 1]; /* from the thread that is being rewritten */
-  guint n_links;
 } Follower;
-
-static gboolean
-is_over_budget (const Follower *self)
-{
-  return ember_wait_budget_is_passed (&self->budget, &self->cost);
-}
 
 static EmberFrameId
 get_waker_frame (Follower *self, guint32 thread)
@@ -57,200 +46,208 @@ get_waker_frame (Follower *self, guint32 thread)
   return self->waker_frames[thread];
 }
 
-/* @below with the frames of @top on it. */
-static EmberStackId
-join (Follower *self, EmberStackId below, EmberStackId top, EmberStackId source)
+/* Fills in @stacks for the nodes of @wait. Returns how many of them are new. */
+static guint32
+add_stacks (Follower *self, const EmberWaitChains *chains, const EmberNewWait *wait, EmberStackId *stacks)
 {
-  guint32 node = ember_trie_ensure (&self->joins, 0, (guint64) below << 32 | top);
+  guint32 n_before = ember_rewriter_count_new_stacks (self->rewriter);
 
-  if (node == self->joined->len)
+  for (guint32 id = wait->first_node; id < wait->end_node; id++)
     {
-      ember_rewrite_list_path (self->profile, top, self->path);
-      for (guint i = 0; i < self->path->len; i++)
-        {
-          EmberFrameId frame = self->profile->stacks[g_array_index (self->path, EmberStackId, i)].frame;
+      const EmberChainNode *node = ember_wait_chains_get_node (chains, id);
+      EmberStackId below = node->below != EMBER_CHAIN_NONE ? stacks[node->below] : node->stack;
+      EmberFrameId frame =
+          node->waker != EMBER_NONE
+              ? get_waker_frame (self, node->waker)
+              : ember_rewriter_borrow_frame (self->rewriter, self->profile->stacks[node->stack].frame);
 
-          below = ember_rewriter_add_stack (self->rewriter, below,
-                                            ember_rewriter_borrow_frame (self->rewriter, frame), source);
-        }
-      g_array_append_val (self->joined, below);
+      stacks[id] = ember_rewriter_add_stack (self->rewriter, below, frame, wait->stack);
     }
-  return g_array_index (self->joined, EmberStackId, node);
+  return ember_rewriter_count_new_stacks (self->rewriter) - n_before;
 }
 
-static void
-push_link (Follower *self, Link link)
+static gboolean
+is_within_budget (const Follower *self)
 {
-  self->is_in_chain[link.thread] = TRUE;
-  self->chain[self->n_links++] = link;
+  return !ember_wait_budget_is_passed (&self->budget, self->cost.n_looks, self->cost.n_stacks);
 }
 
-static void
-pop_link (Follower *self)
+/* Fills in @stacks, by node, and adds to the cost. FALSE if that passes the budget. Chains that pass it by
+ * themselves are only counted, all as new. */
+static gboolean
+add_chains (Follower *self, const EmberWaitChains *chains, EmberStackId *stacks)
 {
-  self->is_in_chain[self->chain[--self->n_links].thread] = FALSE;
-}
+  guint64 n_earlier_rows = self->cost.n_rows;
+  guint64 n_earlier_looks = self->cost.n_looks;
 
-/* Makes the chain that of @time_ns, and returns its last link. */
-static const Link *
-update_chain (Follower *self, gint64 time_ns, EmberStackId source)
-{
-  gboolean is_short = self->chain[0].doing.wait_ns < self->budget.min_wait_ns;
-
-  while (self->n_links > 1 && self->chain[self->n_links - 1].doing.until_ns <= time_ns)
-    pop_link (self);
-
-  for (;;)
+  self->cost.has_cut_chain |= chains->has_cut_chain;
+  for (gsize i = 0; i < chains->n_new_waits; i++)
     {
-      const Link *last = &self->chain[self->n_links - 1];
-      Link next = { last->doing.waker };
+      const EmberNewWait *wait = (const EmberNewWait *) chains->new_waits.data + i;
+      guint32 n_stacks = chains->is_over_budget ? wait->end_node - wait->first_node
+                                                : add_stacks (self, chains, wait, stacks);
 
-      if (next.thread == EMBER_NONE || self->is_in_chain[next.thread] || (is_short && self->n_links > 1))
-        return last;
-      if (self->n_links > self->budget.max_chain)
-        {
-          self->cost.has_cut_chain = TRUE;
-          return last;
-        }
-
-      self->cost.n_looks++;
-      next.doing = is_short ? ember_waker_get_state (&self->wakers[next.thread], time_ns)
-                            : ember_waker_get_doing (&self->wakers[next.thread], time_ns);
-      next.doing.until_ns = MIN (next.doing.until_ns, last->doing.until_ns);
-      next.stack =
-          ember_rewriter_add_stack (self->rewriter, last->stack, get_waker_frame (self, next.thread), source);
-      if (next.doing.waker != EMBER_NONE)
-        next.doing.stack = ember_waiters_resolve (&self->waiters, next.doing.stack, next.doing.state);
-      if (next.doing.stack != EMBER_STACK_EMPTY)
-        next.stack = join (self, next.stack, next.doing.stack, source);
-      push_link (self, next);
+      if (!ember_wait_budget_is_short (&self->budget, wait->wait_ns))
+        ember_wait_cost_add_stacks (&self->cost, wait->wait_ns, n_stacks);
+      self->cost.n_rows = n_earlier_rows + wait->row + 1;
+      self->cost.n_looks = n_earlier_looks + wait->n_looks;
+      if (!is_within_budget (self))
+        return FALSE;
     }
+
+  self->cost.n_rows = n_earlier_rows + chains->n_rows;
+  self->cost.n_looks = n_earlier_looks + chains->n_looks;
+  return is_within_budget (self);
 }
 
-static gint64
-round_up (gint64 time_ns, gint64 step_ns)
-{
-  return time_ns + (step_ns - time_ns % step_ns) % step_ns;
-}
-
+/* Writes the rows that one row of the old track becomes. */
 typedef struct
 {
+  EmberRewriter *rewriter;
   const EmberTrack *track;
   gsize row;
-  gboolean is_written; /* its first part, which has its operation and its labels */
+  gboolean has_begun; /* the first of them has its operation */
   EmberStackId last_stack;
   EmberState last_state;
-} RowAtHand;
+} RowWriter;
 
-static void
-write_part (Follower *self, RowAtHand *at, gint64 time_ns, EmberStackId stack, EmberState state)
+static inline void
+write_part (RowWriter *self, gint64 time_ns, EmberStackId stack, EmberState state)
 {
-  EmberRow row = at->track->rows[at->row];
+  EmberOp op = self->has_begun ? EMBER_OP_NONE : ember_row_get_op (self->track->rows[self->row]);
 
-  if (at->is_written && stack == at->last_stack && state == at->last_state)
+  if (self->has_begun && stack == self->last_stack && state == self->last_state)
     return;
 
-  ember_rewriter_add_row (self->rewriter, time_ns, stack, state,
-                          at->is_written ? EMBER_OP_NONE : ember_row_get_op (row), at->row);
-  if (!at->is_written || at->track->kind == EMBER_TRACK_SPANS)
-    ember_rewriter_copy_labels (self->rewriter, at->row);
-  *at = (RowAtHand){ at->track, at->row, TRUE, stack, state };
+  ember_rewriter_add_row (self->rewriter, time_ns, stack, state, op, self->row);
+  if (self->track->n_labels > 0 && (!self->has_begun || self->track->kind == EMBER_TRACK_SPANS))
+    ember_rewriter_copy_labels (self->rewriter, self->row);
+  self->has_begun = TRUE;
+  self->last_stack = stack;
+  self->last_state = state;
 }
 
-/* @wait is of the row's own thread, from @time_ns on. */
-static void
-follow_wait (Follower *self, RowAtHand *at, gint64 time_ns, EmberDoing wait)
+static inline void
+write_own_part (RowWriter *self, gint64 time_ns)
 {
-  EmberRow row = at->track->rows[at->row];
-  EmberStackId source = ember_row_get_stack (row);
+  EmberRow row = self->track->rows[self->row];
 
-  push_link (self, (Link){ at->track->thread,
-                           ember_waiters_resolve (&self->waiters, source, ember_row_get_state (row)), wait });
-  while (time_ns < wait.until_ns && !is_over_budget (self))
-    {
-      guint32 n_before = ember_rewriter_count_new_stacks (self->rewriter);
-      const Link *last = update_chain (self, time_ns, source);
-
-      if (wait.wait_ns >= self->budget.min_wait_ns)
-        ember_wait_cost_add_stacks (&self->cost, wait.wait_ns,
-                                    ember_rewriter_count_new_stacks (self->rewriter) - n_before);
-      write_part (self, at, time_ns, last->stack, last->doing.state);
-      time_ns = round_up (last->doing.until_ns, self->budget.step_ns);
-    }
-  while (self->n_links > 0)
-    pop_link (self);
+  write_part (self, time_ns, ember_row_get_stack (row), ember_row_get_state (row));
 }
 
-static void
-follow_row (Follower *self, const EmberTrack *track, gsize index, gint64 time_ns, gint64 end_ns)
+/* The row has the parts from @part on that begin before @end_ns. Returns the next. An operation is on the
+ * thread's own frames, so those come back before it and after. */
+static const EmberWaitPart *
+write_followed_row (RowWriter *self, const EmberWaitPart *part, const EmberStackId *stacks, gint64 time_ns,
+                    gint64 end_ns)
 {
-  EmberRow row = track->rows[index];
-  EmberStackId stack = ember_row_get_stack (row);
-  EmberState state = ember_row_get_state (row);
-  gboolean may_wait = stack != EMBER_STACK_EMPTY && ember_state_is_off_cpu (state) && time_ns < end_ns;
-  RowAtHand at = { track, index };
+  const EmberRow *row = &self->track->rows[self->row];
 
-  /* An operation is on the thread's own frames, before it and after. */
-  if (!may_wait || ember_row_get_op (row) != EMBER_OP_NONE)
-    write_part (self, &at, time_ns, stack, state);
+  if (ember_row_get_op (row[0]) != EMBER_OP_NONE || part->time_ns > time_ns)
+    write_own_part (self, time_ns);
 
-  while (may_wait && time_ns < end_ns)
-    {
-      EmberDoing own = ember_waker_get_state (&self->wakers[track->thread], time_ns);
+  for (; part->time_ns < end_ns; part++)
+    if (part->node != EMBER_CHAIN_NONE)
+      write_part (self, part->time_ns, stacks[part->node], part->state);
+    else
+      write_own_part (self, part->time_ns);
 
-      own.until_ns = MIN (own.until_ns, end_ns);
-      if (own.waker != EMBER_NONE)
-        follow_wait (self, &at, time_ns, own);
-      else
-        write_part (self, &at, time_ns, stack, state);
-      time_ns = own.until_ns;
-    }
-
-  if (may_wait && track->kind == EMBER_TRACK_CALLS
-      && ember_row_get_op (track->rows[index + 1]) != EMBER_OP_NONE)
-    write_part (self, &at, end_ns, stack, state);
+  if (ember_row_get_op (row[1]) != EMBER_OP_NONE)
+    write_own_part (self, end_ns);
+  return part;
 }
 
 static void
-follow_track (Follower *self, const EmberTrack *track)
+write_rows (Follower *self, const EmberTrack *track, const EmberWaitPart *part, const EmberStackId *stacks)
 {
   const EmberEpoch *epoch = track->epochs;
   gint64 time_ns = ember_track_step_time (track, &epoch, 0);
 
   ember_rewriter_begin_track (self->rewriter, track);
-  for (gsize row = 0; row < track->n_rows && !is_over_budget (self) && ember_rewrite_poll (self->job, row);
-       row++)
+  for (gsize row = 0; row < track->n_rows && ember_rewrite_poll (self->job, row); row++)
     {
       gint64 end_ns = row + 1 < track->n_rows ? ember_track_step_time (track, &epoch, row + 1) : time_ns;
+      RowWriter writer = { self->rewriter, track, row };
 
-      follow_row (self, track, row, time_ns, end_ns);
+      if (part->time_ns < end_ns)
+        part = write_followed_row (&writer, part, stacks, time_ns, end_ns);
+      else
+        write_own_part (&writer, time_ns);
       time_ns = end_ns;
-      self->cost.n_rows++;
     }
   ember_rewriter_end_track (self->rewriter);
 }
 
-static EmberProfile *
-attempt (Follower *self, EmberProfile *profile)
+static void
+write_track (Follower *self, const EmberTrack *track, const EmberWaitChains *chains)
 {
-  g_autoptr (EmberRewriter) rewriter = self->rewriter = ember_rewriter_new (profile, self->job);
+  g_autofree EmberStackId *stacks = g_new (EmberStackId, chains->n_nodes);
+
+  if (!add_chains (self, chains, stacks))
+    return;
+
+  if (chains->n_parts > 0)
+    write_rows (self, track, chains->parts.data, stacks);
+  else
+    ember_rewriter_keep_track (self->rewriter, track);
+}
+
+static void
+write_found_tracks (Follower *self)
+{
+  for (; is_within_budget (self) && self->found[self->next_track] != NULL; self->next_track++)
+    {
+      EmberWaitChains *chains = atomic_exchange (&self->found[self->next_track], NULL);
+
+      write_track (self, &self->profile->tracks[self->next_track], chains);
+      ember_wait_chains_free (chains);
+    }
+}
+
+/* A worker does not wait for one that is writing. What both then miss is written later. */
+static void
+follow_track (gsize index, guint worker, gpointer user_data)
+{
+  Follower *self = user_data;
+  EmberWaitChains *chains;
+
+  if (index > self->last_track || !ember_job_poll (self->job))
+    return;
+
+  chains = ember_chain_finder_run (self->finders->pdata[worker], &self->profile->tracks[index]);
+  if (chains->is_over_budget)
+    self->last_track = index;
+  self->found[index] = chains;
+
+  if (g_mutex_trylock (&self->lock))
+    {
+      write_found_tracks (self);
+      if (!is_within_budget (self))
+        self->last_track = 0;
+      g_mutex_unlock (&self->lock);
+    }
+}
+
+/* NULL if the job fails; or if the budget is passed, which it then relaxes. */
+static EmberProfile *
+attempt (Follower *self)
+{
+  const EmberProfile *profile = self->profile;
+  g_autoptr (EmberRewriter) rewriter = self->rewriter = ember_rewriter_new (self->profile, self->job);
   g_autofree EmberFrameId *waker_frames = self->waker_frames = g_new0 (EmberFrameId, profile->n_threads);
+  g_autofree gpointer found = self->found = g_malloc0_n (profile->n_tracks + 1, sizeof *self->found);
   g_autofree char *caveat = NULL;
 
-  ember_trie_init (&self->joins);
-  g_array_set_size (self->joined, 1);
+  self->last_track = EMBER_NONE;
+  self->next_track = 0;
   self->cost = (EmberWaitCost){ 0 };
+  ember_parallel_run (self->finders->len, profile->n_tracks, follow_track, self);
+  write_found_tracks (self);
+  for (guint32 i = self->next_track; i < profile->n_tracks; i++)
+    if (self->found[i] != NULL)
+      ember_wait_chains_free (self->found[i]);
 
-  for (const EmberTrack *track = profile->tracks;
-       track < profile->tracks + profile->n_tracks && !is_over_budget (self) && ember_job_poll (self->job);
-       track++)
-    if (track->kind != EMBER_TRACK_SAMPLES && track->sources[self->metric].kind != EMBER_SOURCE_NONE)
-      follow_track (self, track);
-    else
-      ember_rewriter_keep_track (rewriter, track);
-  ember_trie_clear (&self->joins);
-
-  if (is_over_budget (self))
+  if (!is_within_budget (self))
     {
       ember_wait_budget_relax (&self->budget, &self->cost);
       return NULL;
@@ -260,30 +257,33 @@ attempt (Follower *self, EmberProfile *profile)
   return ember_rewriter_finish (rewriter, caveat);
 }
 
+static guint
+count_workers (const EmberProfile *profile)
+{
+  guint64 n_rows = 0;
+
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    if (profile->tracks[i].n_rows >= MIN_SHARED_ROWS)
+      n_rows += profile->tracks[i].n_rows;
+  return ember_parallel_get_width_for_rows (profile->n_tracks, n_rows);
+}
+
 EmberProfile *
 ember_follow_waits (EmberProfile *profile, const EmberQuery *query, EmberJob *job)
 {
-  g_autofree EmberWaker *wakers = g_new (EmberWaker, profile->n_threads);
-  g_autofree guint8 *is_in_chain = g_new0 (guint8, profile->n_threads);
-  g_autoptr (GArray) joined = g_array_new (FALSE, TRUE, sizeof (EmberStackId));
-  g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (EmberStackId));
-  Follower self = {
-    .profile = profile,
-    .job = job,
-    .waiters = ember_waiters_get (profile, query),
-    .metric = ember_query_find_metric (query, profile),
-    .wakers = wakers,
-    .is_in_chain = is_in_chain,
-    .joined = joined,
-    .path = path,
-  };
+  g_autoptr (GPtrArray) finders = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_chain_finder_free);
+  Follower self = { .profile = profile, .job = job, .finders = finders };
   EmberProfile *followed = NULL;
 
   ember_wait_budget_init (&self.budget, profile);
-  for (guint32 thread = 0; thread < profile->n_threads; thread++)
-    ember_waker_init (&wakers[thread], profile, thread, self.metric);
+  for (guint n = count_workers (profile); n > 0; n--)
+    g_ptr_array_add (finders, ember_chain_finder_new (profile, query, &self.budget, job));
 
+  /* The rows are read twice: to find the chains, and to write them. */
+  ember_job_expect (job, profile->n_rows);
+  g_mutex_init (&self.lock);
   while (followed == NULL && ember_job_poll (job))
-    followed = attempt (&self, profile);
+    followed = attempt (&self);
+  g_mutex_clear (&self.lock);
   return followed;
 }

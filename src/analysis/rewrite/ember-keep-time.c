@@ -19,9 +19,9 @@ typedef struct
   GArray *path; /* EmberStackId */
 } Keeper;
 
-/* Takes @time, and returns its part in @other. */
+/* Frees @time, and returns its part in @other. */
 static GArray *
-narrow (GArray *time, const GArray *other)
+intersect_and_free (GArray *time, const GArray *other)
 {
   g_autoptr (GArray) all = time;
 
@@ -67,7 +67,7 @@ dup_time_in_spans (const Keeper *self, const EmberTrack *track, guint key)
   return time;
 }
 
-/* Of a track whose rows last. */
+/* Of a track of calls or spans. */
 static GArray *
 dup_chosen_time (const Keeper *self, const EmberTrack *track)
 {
@@ -81,9 +81,9 @@ dup_chosen_time (const Keeper *self, const EmberTrack *track)
       g_autoptr (GArray) labeled = track->kind == EMBER_TRACK_CALLS ? dup_time_in_calls (self, track, key)
                                                                     : dup_time_in_spans (self, track, key);
 
-      time = narrow (time, labeled);
+      time = intersect_and_free (time, labeled);
     }
-  return self->marked != NULL ? narrow (time, self->marked) : time;
+  return self->marked != NULL ? intersect_and_free (time, self->marked) : time;
 }
 
 static void
@@ -131,7 +131,7 @@ leave_calls (const Keeper *self, EmberRow row, gint64 time_ns)
 }
 
 /* The first row from @time_ns on that is kept. A call that ends at that instant is left out, and so are the
- * calls of no length at its very end, which would bring it back. */
+ * calls of no length at its very end, since those cannot be kept without it. */
 static gsize
 find_first_row (const EmberTrack *track, gint64 time_ns)
 {
@@ -214,21 +214,21 @@ keep_samples (const Keeper *self, const EmberTrack *track)
       gboolean is_chosen = (self->marked == NULL || ember_intervals_contain (self->marked, time_ns))
                            && ember_label_filter_test (self->filter, ember_track_get_labels (track, row));
 
-      if (!is_chosen != !self->takes_rest)
+      if (self->takes_rest ? !is_chosen : is_chosen)
         copy_row (self, track, row, time_ns);
     }
 }
 
 static void
-keep_lasting (const Keeper *self, const EmberTrack *track)
+keep_calls_or_spans (const Keeper *self, const EmberTrack *track)
 {
   g_autoptr (GArray) chosen = dup_chosen_time (self, track);
-  g_autoptr (GArray) rest = self->takes_rest ? ember_intervals_complement (chosen) : NULL;
+  g_autoptr (GArray) kept = self->takes_rest ? ember_intervals_complement (chosen) : g_array_ref (chosen);
 
   if (track->kind == EMBER_TRACK_CALLS)
-    keep_calls (self, track, self->takes_rest ? rest : chosen);
+    keep_calls (self, track, kept);
   else
-    keep_spans (self, track, self->takes_rest ? rest : chosen);
+    keep_spans (self, track, kept);
 }
 
 EmberProfile *
@@ -247,7 +247,7 @@ ember_keep_time (EmberProfile *profile, const EmberQuery *query, EmberJob *job)
       if (profile->tracks[i].kind == EMBER_TRACK_SAMPLES)
         keep_samples (&self, &profile->tracks[i]);
       else
-        keep_lasting (&self, &profile->tracks[i]);
+        keep_calls_or_spans (&self, &profile->tracks[i]);
       ember_rewriter_end_track (rewriter);
     }
 

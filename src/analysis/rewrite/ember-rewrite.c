@@ -21,49 +21,52 @@ ember_waker_frame_dup_thread (const char *name)
   return g_strndup (name + strlen (WAKER_PREFIX), strlen (name) - strlen (WAKER_PREFIX "]"));
 }
 
-/* A metric of CPU time has no waits, and must not gain the time of the threads that ended them. */
-static gboolean
-has_waits (const EmberMetric *metric)
-{
-  return (metric->flags & (EMBER_METRIC_STATES | EMBER_METRIC_ON_CPU)) == EMBER_METRIC_STATES;
-}
-
 static char *
-dup_time_key (const EmberQuery *query)
+dup_split_key (const EmberProfile *profile, const EmberQuery *query)
 {
-  g_autofree char *labels = ember_patterns_dup_key (query->labels);
-  g_autofree char *markers = ember_patterns_dup_key (query->markers);
-
-  return g_strdup_printf ("%s %zu %s%s", query->takes_rest ? "rest" : "keep", strlen (labels), labels,
-                          markers);
+  return query->split_by != NULL ? g_strconcat ("split ", query->split_by, NULL) : NULL;
 }
 
-char *
-ember_rewrite_dup_key (EmberRewrite step, const EmberProfile *profile, const EmberQuery *query)
+/* A metric of CPU time has no waits, and must not gain the time of the threads that ended them. */
+static char *
+dup_follow_key (const EmberProfile *profile, const EmberQuery *query)
 {
   guint32 metric = ember_query_find_metric (query, profile);
 
-  if (step == EMBER_REWRITE_IDLE_COUNTS)
-    return ember_idle_counts_dup_key (profile, query);
-  if (step == EMBER_REWRITE_SPLIT)
-    return query->split_by != NULL ? g_strconcat ("split ", query->split_by, NULL) : NULL;
-  if (step == EMBER_REWRITE_SHOW_SAMPLES)
-    return metric != EMBER_NONE && ember_profile_has (profile, EMBER_FEATURE_GRAFT)
-                   && !profile->metrics[metric].has_calls && profile->metrics[metric].unit != EMBER_UNIT_BYTES
-               ? g_strdup_printf ("samples %u", metric)
-               : NULL;
-  if (step == EMBER_REWRITE_KEEP_TIME)
-    return ember_query_keeps_part (query) ? dup_time_key (query) : NULL;
-
   if (!query->follow_waits || !ember_profile_has (profile, EMBER_FEATURE_WAKEUPS) || metric == EMBER_NONE
-      || !has_waits (&profile->metrics[metric]))
+      || (profile->metrics[metric].flags & (EMBER_METRIC_STATES | EMBER_METRIC_ON_CPU))
+             != EMBER_METRIC_STATES)
     return NULL;
   return g_strdup_printf ("follow %u %d", metric, query->hide_scheduler != FALSE);
 }
 
-static EmberProfile *
-show_samples (EmberProfile *profile, guint32 metric, EmberJob *job)
+static char *
+dup_time_key (const EmberProfile *profile, const EmberQuery *query)
 {
+  g_autofree char *labels = ember_patterns_dup_key (query->labels);
+  g_autofree char *markers = ember_patterns_dup_key (query->markers);
+
+  if (!ember_query_keeps_part (query))
+    return NULL;
+  return g_strdup_printf ("%s %zu %s%s", query->takes_rest ? "rest" : "keep", strlen (labels), labels,
+                          markers);
+}
+
+static char *
+dup_samples_key (const EmberProfile *profile, const EmberQuery *query)
+{
+  guint32 metric = ember_query_find_metric (query, profile);
+
+  if (metric == EMBER_NONE || !ember_profile_has (profile, EMBER_FEATURE_GRAFT)
+      || profile->metrics[metric].has_calls || profile->metrics[metric].unit == EMBER_UNIT_BYTES)
+    return NULL;
+  return g_strdup_printf ("samples %u", metric);
+}
+
+static EmberProfile *
+show_samples (EmberProfile *profile, const EmberQuery *query, EmberJob *job)
+{
+  guint32 metric = ember_query_find_metric (query, profile);
   g_autoptr (EmberRewriter) rewriter = ember_rewriter_new (profile, job);
   g_autofree guint8 *is_sampled = g_new0 (guint8, profile->n_threads);
   const EmberTrack *end = profile->tracks + profile->n_tracks;
@@ -76,18 +79,29 @@ show_samples (EmberProfile *profile, guint32 metric, EmberJob *job)
   return ember_rewriter_finish (rewriter, NULL);
 }
 
+static const struct
+{
+  char *(*dup_key) (const EmberProfile *profile, const EmberQuery *query);
+  EmberProfile *(*run) (EmberProfile *profile, const EmberQuery *query, EmberJob *job);
+} steps[] = {
+  [EMBER_REWRITE_IDLE_COUNTS] = { ember_idle_counts_dup_key, ember_idle_counts_drop },
+  [EMBER_REWRITE_SPLIT] = { dup_split_key, ember_split },
+  [EMBER_REWRITE_FOLLOW_WAITS] = { dup_follow_key, ember_follow_waits },
+  [EMBER_REWRITE_KEEP_TIME] = { dup_time_key, ember_keep_time },
+  [EMBER_REWRITE_SHOW_SAMPLES] = { dup_samples_key, show_samples },
+};
+
+char *
+ember_rewrite_dup_key (EmberRewrite step, const EmberProfile *profile, const EmberQuery *query)
+{
+  return steps[step].dup_key (profile, query);
+}
+
 EmberProfile *
 ember_rewrite_run (EmberRewrite step, EmberProfile *profile, const EmberQuery *query, EmberJob *job)
 {
   ember_job_expect (job, profile->n_rows);
-  if (step == EMBER_REWRITE_IDLE_COUNTS)
-    return ember_idle_counts_drop (profile, query, job);
-  if (step == EMBER_REWRITE_SPLIT)
-    return ember_split (profile, query, job);
-  if (step == EMBER_REWRITE_SHOW_SAMPLES)
-    return show_samples (profile, ember_query_find_metric (query, profile), job);
-  return step == EMBER_REWRITE_KEEP_TIME ? ember_keep_time (profile, query, job)
-                                         : ember_follow_waits (profile, query, job);
+  return steps[step].run (profile, query, job);
 }
 
 void

@@ -18,8 +18,11 @@
 #define LENGTHS_PER_DECADE 10.0
 #define MAX_RAISES 3
 
-/* The part of the stacks that an estimate may spend, since long waits lose those that they shared with short
- * ones. */
+/* Sampling plans for so many looks at each step of a wait. */
+#define LOOKS_PER_STEP 4
+
+/* The part of the stacks that an estimate may plan for. It is too low, since stacks that long waits share
+ * with short ones were counted for whichever came first. */
 #define ESTIMATE_SHARE 0.5
 
 void
@@ -88,7 +91,7 @@ ember_wait_budget_relax (EmberWaitBudget *self, const EmberWaitCost *cost)
     return;
 
   if (!has_too_many_stacks && self->step_ns == 1)
-    self->step_ns = (gint64) CLAMP (4 * sum_waits (self->profile) / (double) self->max_looks, 2,
+    self->step_ns = (gint64) CLAMP (LOOKS_PER_STEP * sum_waits (self->profile) / (double) self->max_looks, 2,
                                     (double) EMBER_MAX_MAGNITUDE / 2);
   else if (self->max_chain > 1)
     self->max_chain /= self->max_chain > CHAIN_DIVISOR ? CHAIN_DIVISOR : 2;

@@ -18,8 +18,8 @@
 /* What an attempt has done. */
 typedef struct
 {
-  guint64 n_rows; /* that it has read */
-  guint64 n_looks;
+  guint64 n_rows;   /* that it has read */
+  guint64 n_looks;  /* readings of what a waker was doing */
   guint32 n_stacks; /* new ones, but not those of short waits: each look makes at most one of these */
   guint32 stacks_by_length[EMBER_WAIT_N_LENGTHS];
   gboolean has_cut_chain;
@@ -28,11 +28,11 @@ typedef struct
 typedef struct
 {
   guint max_chain;
-  gint64 step_ns;     /* wakers are looked at only at multiples of it */
-  gint64 min_wait_ns; /* a shorter wait gains only its waker's name and state */
+  gint64 step_ns; /* wakers are looked at only at multiples of it */
 
   /*< private >*/
   const EmberProfile *profile;
+  gint64 min_wait_ns;
   guint64 max_looks;
   guint32 max_stacks;
   guint n_raises; /* of min_wait_ns */
@@ -50,7 +50,14 @@ char *ember_wait_budget_describe (const EmberWaitBudget *self, const EmberWaitCo
 void ember_wait_cost_add_stacks (EmberWaitCost *self, gint64 wait_ns, guint32 n_stacks);
 
 static inline gboolean
-ember_wait_budget_is_passed (const EmberWaitBudget *self, const EmberWaitCost *cost)
+ember_wait_budget_is_passed (const EmberWaitBudget *self, guint64 n_looks, guint64 n_stacks)
 {
-  return cost->n_looks > self->max_looks || cost->n_stacks > self->max_stacks;
+  return n_looks > self->max_looks || n_stacks > self->max_stacks;
+}
+
+/* Whether a wait of this length gains only its waker's name and state. */
+static inline gboolean
+ember_wait_budget_is_short (const EmberWaitBudget *self, gint64 wait_ns)
+{
+  return wait_ns < self->min_wait_ns;
 }

@@ -12,12 +12,15 @@ ember_waker_init (EmberWaker *self, const EmberProfile *profile, guint32 thread,
 
   *self = (EmberWaker){ .schedule = &profile->events.schedules[thread] };
   for (const EmberTrack *track = first; track < first + profile->threads[thread].n_tracks; track++)
-    if (track->sources[metric].kind == EMBER_SOURCE_NONE)
-      continue;
-    else if (track->kind == EMBER_TRACK_SAMPLES)
-      self->samples = track;
-    else if (self->lasting == NULL || track->kind == EMBER_TRACK_CALLS)
-      self->lasting = track;
+    {
+      if (track->sources[metric].kind == EMBER_SOURCE_NONE)
+        continue;
+
+      if (track->kind == EMBER_TRACK_SAMPLES)
+        self->samples = track;
+      else if (self->lasting == NULL || track->kind == EMBER_TRACK_CALLS)
+        self->lasting = track;
+    }
 
   if (self->lasting != NULL && self->lasting->kind == EMBER_TRACK_CALLS)
     self->samples = NULL;
@@ -88,8 +91,8 @@ seek_row (EmberWaker *self, gint64 time_ns)
   return self->next_row < track->n_rows ? ember_track_get_time (track, self->next_row) : G_MAXINT64;
 }
 
-/* A sample stands for the time since the one before, but only within one stay on the CPU. After the last of a
- * stay, that one goes on. */
+/* A sample stands for the time since the one before, but only within one stay on the CPU. The last sample of
+ * a stay also stands for the rest of it. */
 static void
 take_sample (const EmberWaker *self, gint64 time_ns, EmberDoing *doing)
 {

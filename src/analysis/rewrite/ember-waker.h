@@ -31,6 +31,6 @@ typedef struct
 /* The profile must have wakeups. Only tracks that weigh in @metric count. */
 void ember_waker_init (EmberWaker *self, const EmberProfile *profile, guint32 thread, guint32 metric);
 
-/* Without the stack. */
+/* The first leaves the stack empty, and so holds for longer. */
 EmberDoing ember_waker_get_state (EmberWaker *self, gint64 time_ns);
 EmberDoing ember_waker_get_doing (EmberWaker *self, gint64 time_ns);

@@ -32,6 +32,7 @@ static const Section sections[] = {
   { "[plumbing]", EMBER_TRAIT_PLUMBING },
   { "[faults]", EMBER_TRAIT_FAULT },
   { "[notable markers]", EMBER_TRAIT_NOTABLE },
+  { "[profilers]", EMBER_TRAIT_PROFILER },
 };
 
 /* A line of a file: "NAME", "@ HOME" or "NAME @ HOME". */

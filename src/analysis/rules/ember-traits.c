@@ -21,6 +21,9 @@ match_frame (EmberRuleMatcher *matcher, const EmberProfile *profile, const Ember
   if (is_unnamed (ember_profile_get_string (profile, frame->name), frame))
     traits.traits |= EMBER_TRAIT_UNNAMED;
 
+  if (frame->is_builtin && traits.origin == EMBER_ORIGIN_OWN)
+    traits.origin = EMBER_ORIGIN_RUNTIME;
+
   if (frame->category == EMBER_CATEGORY_KERNEL)
     traits.origin = EMBER_ORIGIN_KERNEL;
   else if (frame->category == EMBER_CATEGORY_GC || frame->category == EMBER_CATEGORY_NOT_CODE)
@@ -34,7 +37,8 @@ match_frame (EmberRuleMatcher *matcher, const EmberProfile *profile, const Ember
 static gboolean
 differ_only_by_line (const EmberFrame *a, const EmberFrame *b)
 {
-  return a->name == b->name && a->file == b->file && a->module == b->module && a->category == b->category;
+  return a->name == b->name && a->file == b->file && a->module == b->module && a->category == b->category
+         && a->is_builtin == b->is_builtin;
 }
 
 /* In a file that has nothing but names, whatever the kernel's entry calls is the kernel's too. A separator

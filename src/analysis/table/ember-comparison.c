@@ -260,6 +260,16 @@ ember_comparison_weigh_matches (const EmberComparison *self, EmberSide side, con
   return ember_scaling_compare (&self->scaling, &before, &after);
 }
 
+EmberScaling
+ember_comparison_get_totals_scaling (const EmberComparison *self)
+{
+  if (self->scaling.mode != EMBER_COMPARE_SHARES)
+    return self->scaling;
+
+  return ember_scaling_make (self->graphs[EMBER_SIDE_BEFORE], self->graphs[EMBER_SIDE_AFTER],
+                             EMBER_COMPARE_ABSOLUTE, 0, 0);
+}
+
 const char *
 ember_comparison_get_side_label (const EmberComparison *self, EmberSide side)
 {

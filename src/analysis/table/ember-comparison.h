@@ -50,6 +50,9 @@ guint32 ember_comparison_find_node (const EmberComparison *self, EmberSide side,
 EmberChange ember_comparison_weigh_matches (const EmberComparison *self, EmberSide side,
                                             const EmberMatches *matches);
 
+/* Its scaling, unless that is of shares: those add up to the same on both sides, so totals are absolute. */
+EmberScaling ember_comparison_get_totals_scaling (const EmberComparison *self);
+
 /* Translated: "Before" and "After", or "Typical" and "Slow" for calls. */
 const char *ember_comparison_get_side_label (const EmberComparison *self, EmberSide side);
 

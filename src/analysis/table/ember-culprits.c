@@ -21,7 +21,16 @@ typedef enum
   RANK_LIBRARY,
   RANK_UNNAMED_OWN,
   RANK_OWN,
+  RANK_PROFILER,
 } Rank;
+
+/* The low bits of a culprit's key; its name is above them. */
+enum
+{
+  KEY_IS_UNNAMED = 1 << 0,
+  KEY_IS_PROFILER = 1 << 1,
+  N_KEY_BITS = 2
+};
 
 /* The nodes that stand for a stack; 0 where there is none. */
 typedef struct
@@ -48,6 +57,8 @@ get_rank (const Charges *self, EmberFrameId frame)
   EmberOrigin origin = ember_origins_get (self->origins, frame);
   guint traits = self->traits[frame].traits;
 
+  if (traits & EMBER_TRAIT_PROFILER)
+    return RANK_PROFILER;
   if (origin == EMBER_ORIGIN_OWN)
     return traits & EMBER_TRAIT_UNNAMED ? RANK_UNNAMED_OWN : RANK_OWN;
   if (origin == EMBER_ORIGIN_KERNEL)
@@ -78,7 +89,7 @@ extend (const Charges *self, Blame blame, guint32 node)
 
   if (blame.is_idle_cpu || (blame.rank <= RANK_KERNEL && rank == RANK_KERNEL && (traits & EMBER_TRAIT_IDLE)))
     return (Blame){ .is_idle_cpu = TRUE };
-  if (rank >= blame.rank && (rank == RANK_OWN || !is_inside))
+  if (rank >= blame.rank && (rank >= RANK_OWN || !is_inside))
     return (Blame){ node, .rank = rank };
   if (traits & (EMBER_TRAIT_SWITCH | EMBER_TRAIT_UNNAMED))
     return blame;
@@ -102,13 +113,15 @@ static void
 charge (Charges *self, guint32 culprit, guint32 callee, const EmberWeight *weight)
 {
   const EmberNode *nodes = self->graph->nodes;
-  gboolean is_unnamed = (self->traits[nodes[culprit].frame].traits & EMBER_TRAIT_UNNAMED) != 0;
+  guint traits = self->traits[nodes[culprit].frame].traits;
+  guint flags = (traits & EMBER_TRAIT_UNNAMED ? KEY_IS_UNNAMED : 0)
+                | (traits & EMBER_TRAIT_PROFILER ? KEY_IS_PROFILER : 0);
   guint32 entry;
 
   if (ember_weight_is_zero (weight))
     return;
 
-  entry = ember_trie_ensure (&self->names, 0, (guint64) nodes[culprit].name_id << 1 | is_unnamed);
+  entry = ember_trie_ensure (&self->names, 0, (guint64) nodes[culprit].name_id << N_KEY_BITS | flags);
   add_weight (self, entry, weight);
   if (callee != 0)
     add_weight (self, ember_trie_ensure (&self->names, entry, nodes[callee].name_id), weight);
@@ -125,11 +138,11 @@ charge_node (Charges *self, guint32 node, Blame blame, EmberCost cost)
                                     | (top_waits ? ember_metric_get_unsure_states (graph->metric) : 0));
 
   /* Beside time that is known to run, the work is called CPU time, which unknown time need not be. */
-  if (cost == EMBER_COST_WORK && (graph->metric->states & 1U << EMBER_STATE_RUNNING))
+  if (!(cost & EMBER_COST_WAIT) && (graph->metric->states & 1U << EMBER_STATE_RUNNING))
     work.by_state[EMBER_STATE_UNKNOWN] = 0;
 
   wait.by_state[EMBER_STATE_WAIT_CPU] = 0;
-  if (cost == EMBER_COST_WAIT && blame.wait == 0 && !top_waits
+  if (!(cost & EMBER_COST_WORK) && blame.wait == 0 && !top_waits
       && wait.by_state[EMBER_STATE_OFF_CPU] / MIN_UNEXPLAINED_RATIO < ember_weight_get_sum (&work))
     wait.by_state[EMBER_STATE_OFF_CPU] = 0;
 
@@ -173,7 +186,8 @@ list_culprits (const Charges *self)
 
   for (guint32 entry = names[0].last_child; entry != 0; entry = names[entry].previous_sibling)
     {
-      EmberCulprit culprit = { names[entry].key >> 1, names[entry].key & 1,
+      EmberCulprit culprit = { names[entry].key >> N_KEY_BITS, (names[entry].key & KEY_IS_UNNAMED) != 0,
+                               (names[entry].key & KEY_IS_PROFILER) != 0,
                                ember_weight_get_sum (&weights[entry]), weights[entry] };
 
       for (guint32 callee = names[entry].last_child; callee != 0; callee = names[callee].previous_sibling)
@@ -192,15 +206,15 @@ ember_culprits_new (const EmberCallgraph *graph, EmberCost cost)
   g_autoptr (GArray) weights = g_array_new (FALSE, TRUE, sizeof (EmberWeight));
   g_autofree Blame *blames = g_new0 (Blame, graph->n_nodes);
   Charges charges = { graph, ember_traits_get (graph->profile), origins, .weights = weights };
+  gboolean charges_callers = !graph->is_estimate || (cost & EMBER_COST_ESTIMATED);
   GArray *culprits;
 
   ember_trie_init (&charges.names);
   for (guint32 node = 1; node < graph->n_nodes; node++)
     if (graph->nodes[node].depth > graph->group_depth)
       {
-        /* Of an estimate only what each function spent itself is sure, so no caller is charged. */
         blames[node] =
-            extend (&charges, blames[graph->is_estimate ? EMBER_ROOT_NODE : graph->nodes[node].parent], node);
+            extend (&charges, blames[charges_callers ? graph->nodes[node].parent : EMBER_ROOT_NODE], node);
         if (!blames[node].is_idle_cpu && ember_callgraph_has_self (graph, node))
           charge_node (&charges, node, blames[node], cost);
       }
@@ -208,4 +222,15 @@ ember_culprits_new (const EmberCallgraph *graph, EmberCost cost)
   culprits = list_culprits (&charges);
   ember_trie_clear (&charges.names);
   return culprits;
+}
+
+gint64
+ember_culprits_get_sum (const GArray *culprits)
+{
+  gint64 sum = 0;
+
+  for (guint i = 0; i < culprits->len; i++)
+    sum += g_array_index (culprits, EmberCulprit, i).weight;
+
+  return sum;
 }

@@ -14,6 +14,10 @@ typedef enum
   EMBER_COST_WORK = 1 << 0, /* running; where the file has no states, all that is not seen to wait */
   EMBER_COST_WAIT = 1 << 1, /* blocked or asleep. Waiting for a CPU is neither: no function causes that. */
   EMBER_COST_ANY = EMBER_COST_WORK | EMBER_COST_WAIT,
+
+  /* In an estimated graph only what each function spent itself is sure, so no caller is charged without this.
+   */
+  EMBER_COST_ESTIMATED = 1 << 2,
 } EmberCost;
 
 typedef struct
@@ -25,7 +29,8 @@ typedef struct
 typedef struct
 {
   EmberStringId name_id;
-  gboolean is_unnamed; /* it is an address, or all of a module without symbols */
+  gboolean is_unnamed;  /* it is an address, or all of a module without symbols */
+  gboolean is_profiler; /* it has all that a profiler inside the program calls */
   gint64 weight;
   EmberWeight by_state;
   EmberCallee
@@ -34,3 +39,5 @@ typedef struct
 
 /* An array of EmberCulprit, the heaviest first. @graph is top-down, and its nodes are functions. */
 GArray *ember_culprits_new (const EmberCallgraph *graph, EmberCost cost);
+
+gint64 ember_culprits_get_sum (const GArray *culprits);

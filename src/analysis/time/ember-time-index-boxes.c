@@ -81,7 +81,8 @@ open_boxes (BoxCollector *self, gsize row, gint64 time_ns, guint32 lasting)
   self->depth = stacks[top].depth;
 }
 
-/* The last row of the pixel in which @row lies. @pixel only moves on. */
+/* The last row of the pixel in which @row lies; where rows are dense, one of the next pixel may stand for it.
+ * @pixel only moves on. */
 static gsize
 find_last_in_pixel (const BoxCollector *self, gsize row, guint *pixel)
 {
@@ -90,8 +91,8 @@ find_last_in_pixel (const BoxCollector *self, gsize row, guint *pixel)
   while (*pixel < self->ruler.n_parts && ember_ruler_get_edge (&self->ruler, *pixel + 1) <= time_ns)
     ++*pixel;
 
-  return ember_track_time_index_find_row (self->track_index,
-                                          ember_ruler_get_edge (&self->ruler, *pixel + 1) - 1);
+  return ember_track_time_index_find_row_roughly (
+      self->track_index, ember_ruler_get_edge (&self->ruler, *pixel + 1) - 1, self->pixel_ns / 2);
 }
 
 static guint32
@@ -132,9 +133,17 @@ collect_track (BoxCollector *self)
     {
       gint64 start_ns = ember_track_get_time (track_index->track, row);
       gint64 end_ns = ember_track_time_index_get_end (track_index, row);
-      gsize next = row + 1 < end ? find_last_in_pixel (self, row + 1, &pixel) : end;
-      guint32 kept = next < end ? ember_track_time_index_get_min_kept (track_index, row + 1, next + 1) : 0;
-      gboolean skips = next > row + 1;
+      gsize next = end;
+      guint32 kept = 0;
+      gboolean skips;
+
+      if (row + 1 < end)
+        {
+          next = find_last_in_pixel (self, row + 1, &pixel);
+          next = MIN (next, end - 1);
+          kept = ember_track_time_index_get_min_kept (track_index, row + 1, next + 1);
+        }
+      skips = next > row + 1;
 
       if (end_ns > self->ruler.start_ns)
         open_boxes (self, row, start_ns, skips && end_ns - start_ns < self->pixel_ns ? kept : G_MAXUINT32);

@@ -119,7 +119,7 @@ build_thread (gsize thread, guint worker, gpointer user_data)
 
   /* A thread of which the filters leave little is not busy, whatever it did in the rest of its time. */
   if (shown->n_tracks > 0 && ember_track_time_index_summarize (&shown->tracks[0], build->job))
-    shown->on_cpu_ns = measure_shown_time (&shown->tracks[0], recorded->on_cpu_ns);
+    shown->busy_ns = measure_shown_time (&shown->tracks[0], recorded->busy_ns);
 }
 
 static gboolean

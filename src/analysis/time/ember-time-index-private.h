@@ -10,7 +10,7 @@ typedef struct
 {
   EmberTrackTimeIndex tracks[2];
   guint n_tracks;
-  gint64 on_cpu_ns;
+  gint64 busy_ns;
   EmberWeight total; /* not in the index of a chart */
 
   /* In the index of a chart, one of these is its only track. */

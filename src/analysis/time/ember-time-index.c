@@ -34,7 +34,10 @@ add_track_index (EmberThreadTimeIndex *thread_index, const Build *build, const E
 
   total = ember_track_time_index_sum_until (track_index, &cursor, build->time_index->profile->end_ns);
   ember_weight_merge (&thread_index->total, &total);
-  thread_index->on_cpu_ns += ember_weight_get_on_cpu (&total);
+
+  /* Once idle time is left out, a wait is as much to look at as running is. */
+  thread_index->busy_ns +=
+      build->time_index->idle != NULL ? ember_weight_get_sum (&total) : ember_weight_get_on_cpu (&total);
 }
 
 /* An allocation does not say that the thread ran until the next. */
@@ -90,8 +93,8 @@ static int
 compare_busy (gconstpointer a, gconstpointer b, gpointer user_data)
 {
   const EmberThreadTimeIndex *by_thread = user_data;
-  gint64 left = by_thread[*(const guint32 *) a].on_cpu_ns;
-  gint64 right = by_thread[*(const guint32 *) b].on_cpu_ns;
+  gint64 left = by_thread[*(const guint32 *) a].busy_ns;
+  gint64 right = by_thread[*(const guint32 *) b].busy_ns;
 
   return EMBER_COMPARE (right, left);
 }
@@ -228,9 +231,9 @@ ember_time_index_get_total (const EmberTimeIndex *self, guint32 thread)
   return &ember_time_index_get_recorded (self)->by_thread[thread].total;
 }
 
-void
-ember_time_index_get_activity (const EmberTimeIndex *self, guint32 thread, EmberRange range, guint n_bins,
-                               EmberWeight *bins)
+static void
+sum_bins (const EmberTimeIndex *self, guint32 thread, EmberRange range, guint n_bins, gint64 slack_ns,
+          EmberWeight *bins)
 {
   const EmberThreadTimeIndex *thread_index = &ember_time_index_get_recorded (self)->by_thread[thread];
   EmberRuler ruler = ember_time_index_make_ruler (self, range, n_bins);
@@ -241,18 +244,33 @@ ember_time_index_get_activity (const EmberTimeIndex *self, guint32 thread, Ember
        track_index < thread_index->tracks + thread_index->n_tracks; track_index++)
     {
       EmberTrackTimeIndexCursor cursor = { 0 };
-      EmberWeight before = ember_track_time_index_sum_until (track_index, &cursor, ruler.start_ns);
+      EmberWeight before =
+          ember_track_time_index_sum_roughly_until (track_index, &cursor, ruler.start_ns, slack_ns);
 
       for (guint bin = 0; bin < n_bins; bin++)
         {
-          EmberWeight after =
-              ember_track_time_index_sum_until (track_index, &cursor, ember_ruler_get_edge (&ruler, bin + 1));
+          EmberWeight after = ember_track_time_index_sum_roughly_until (
+              track_index, &cursor, ember_ruler_get_edge (&ruler, bin + 1), slack_ns);
 
           for (guint state = 0; state < EMBER_N_STATES; state++)
             bins[bin].by_state[state] += after.by_state[state] - before.by_state[state];
           before = after;
         }
     }
+}
+
+void
+ember_time_index_get_activity (const EmberTimeIndex *self, guint32 thread, EmberRange range, guint n_bins,
+                               EmberWeight *bins)
+{
+  sum_bins (self, thread, range, n_bins, 0, bins);
+}
+
+void
+ember_time_index_get_rough_activity (const EmberTimeIndex *self, guint32 thread, EmberRange range,
+                                     guint n_bins, EmberWeight *bins)
+{
+  sum_bins (self, thread, range, n_bins, (range.end_ns - range.start_ns) / n_bins / 2, bins);
 }
 
 EmberBox

@@ -48,7 +48,8 @@ EmberProfile *ember_time_index_get_profile (const EmberTimeIndex *self);
 const EmberStack *ember_time_index_get_stacks (const EmberTimeIndex *self);
 gsize ember_time_index_get_size (const EmberTimeIndex *self);
 
-/* All threads, those with the most time on the CPU first. */
+/* All threads, those with the most time on the CPU first; or with the most time that is not idle, if that is
+ * left out. */
 const guint32 *ember_time_index_get_busiest (const EmberTimeIndex *self);
 guint32 ember_time_index_get_max_depth (const EmberTimeIndex *self, guint32 thread);
 
@@ -57,7 +58,11 @@ guint32 ember_time_index_get_max_depth (const EmberTimeIndex *self, guint32 thre
 void ember_time_index_get_activity (const EmberTimeIndex *self, guint32 thread, EmberRange range,
                                     guint n_bins, EmberWeight *bins);
 
-/* The same for all of the recording. */
+/* Quicker where rows are dense, but each part may begin and end up to half a part early. */
+void ember_time_index_get_rough_activity (const EmberTimeIndex *self, guint32 thread, EmberRange range,
+                                          guint n_bins, EmberWeight *bins);
+
+/* The activity in all of the recording. */
 const EmberWeight *ember_time_index_get_total (const EmberTimeIndex *self, guint32 thread);
 
 typedef struct
@@ -81,7 +86,7 @@ void ember_time_index_get_phases (const EmberTimeIndex *self, const guint32 *thr
                                   guint n_bins, EmberStackId *phases);
 
 /* Appends to @boxes the EmberBox that meet @range, at depths from @min_depth to @max_depth, for a drawing
- * @n_pixels wide. Ends are cut to the range, and are right to a pixel. */
+ * @n_pixels wide. Ends are cut to the range, and are right to a pixel or two. */
 void ember_time_index_get_boxes (const EmberTimeIndex *self, guint32 thread, EmberRange range, guint n_pixels,
                                  guint32 min_depth, guint32 max_depth, GArray *boxes);
 

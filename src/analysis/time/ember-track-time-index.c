@@ -4,9 +4,79 @@
 
 #include "ember-distribution.h"
 
-#define BLOCK ((gsize) 256)
-#define SUPERBLOCK (BLOCK * BLOCK)
 #define GAPS_SAMPLED 1024
+
+static gsize
+count_blocks (const EmberTrack *track)
+{
+  return (track->n_rows - 1) / EMBER_TIME_BLOCK + 1;
+}
+
+/* The last block that begins at or before @time_ns; 0 if there is none. A chart searches once for each pixel,
+ * and these times stay in the processor's cache, which the rows of a long track do not. */
+static gsize
+find_block (const EmberTrackTimeIndex *self, gint64 time_ns)
+{
+  gsize block = 0;
+
+  for (gsize count = count_blocks (self->track); count > 1; count -= count / 2)
+    block += self->starts[block + count / 2] <= time_ns ? count / 2 : 0;
+
+  return block;
+}
+
+/* Whether @time_ns lies in the block, and a next one gives its end. */
+static gboolean
+is_inside (const EmberTrackTimeIndex *self, gsize block, gint64 time_ns)
+{
+  return block + 1 < count_blocks (self->track) && self->starts[block] <= time_ns;
+}
+
+/* The same, and it lasts less than @slack_ns. */
+static gboolean
+is_within_short (const EmberTrackTimeIndex *self, gsize block, gint64 time_ns, gint64 slack_ns)
+{
+  return is_inside (self, block, time_ns) && self->starts[block + 1] - self->starts[block] < slack_ns;
+}
+
+static gsize
+find_row_in (const EmberTrackTimeIndex *self, gsize block, gint64 time_ns)
+{
+  const EmberRow *rows = self->track->rows;
+  guint32 start_low = (guint32) self->starts[block];
+  gsize row = block * EMBER_TIME_BLOCK;
+
+  /* Rows have only the low bits of their times. */
+  if (!is_inside (self, block, time_ns)
+      || (guint64) self->starts[block + 1] - (guint64) self->starts[block] > G_MAXUINT32)
+    return MAX (ember_track_find_row (self->track, time_ns + 1), 1) - 1;
+
+  for (gsize step = EMBER_TIME_BLOCK / 2; step > 0; step /= 2)
+    {
+      __builtin_prefetch (&rows[row + step / 2]);
+      __builtin_prefetch (&rows[row + step + step / 2]);
+      row += rows[row + step].time_low - start_low <= (guint32) time_ns - start_low ? step : 0;
+    }
+
+  return row;
+}
+
+gsize
+ember_track_time_index_find_row (const EmberTrackTimeIndex *self, gint64 time_ns)
+{
+  return find_row_in (self, find_block (self, time_ns), time_ns);
+}
+
+gsize
+ember_track_time_index_find_row_roughly (const EmberTrackTimeIndex *self, gint64 time_ns, gint64 slack_ns)
+{
+  gsize block = find_block (self, time_ns);
+
+  if (is_within_short (self, block, time_ns, slack_ns))
+    return (block + 1) * EMBER_TIME_BLOCK - 1;
+
+  return find_row_in (self, block, time_ns);
+}
 
 /* Samples that say nothing of time stand for the usual gap between them. */
 static gint64
@@ -173,23 +243,65 @@ advance (const EmberTrackTimeIndex *self, EmberTrackTimeIndexCursor *cursor, gsi
   *cursor = (EmberTrackTimeIndexCursor){ end, total };
 }
 
-EmberWeight
-ember_track_time_index_sum_until (const EmberTrackTimeIndex *self, EmberTrackTimeIndexCursor *cursor,
-                                  gint64 time_ns)
+/* The state that fills all of a block, whose rows then need not be read; else EMBER_N_STATES. */
+static EmberState
+find_only_state (const EmberTrackTimeIndex *self, gsize block)
 {
-  gsize row = ember_track_time_index_find_row (self, time_ns);
-  gint64 start_ns = ember_track_get_time (self->track, row);
-  gint64 end_ns = ember_track_time_index_get_end (self, row);
-  EmberWeight total;
+  EmberState state = 0;
 
-  if (row / BLOCK > cursor->row / BLOCK)
-    *cursor = (EmberTrackTimeIndexCursor){ row / BLOCK * BLOCK, self->totals[row / BLOCK] };
+  while (state < EMBER_N_STATES
+         && self->totals[block + 1].by_state[state] - self->totals[block].by_state[state]
+                != self->starts[block + 1] - self->starts[block])
+    state++;
+
+  return state;
+}
+
+static EmberWeight
+sum_in (const EmberTrackTimeIndex *self, EmberTrackTimeIndexCursor *cursor, gsize block, gint64 time_ns)
+{
+  EmberState state = is_inside (self, block, time_ns) ? find_only_state (self, block) : EMBER_N_STATES;
+  gint64 start_ns, end_ns;
+  EmberWeight total;
+  gsize row;
+
+  if (state != EMBER_N_STATES)
+    {
+      total = self->totals[block];
+      total.by_state[state] += time_ns - self->starts[block];
+      return total;
+    }
+
+  row = find_row_in (self, block, time_ns);
+  start_ns = ember_track_get_time (self->track, row);
+  end_ns = ember_track_time_index_get_end (self, row);
+
+  if (row / EMBER_TIME_BLOCK > cursor->row / EMBER_TIME_BLOCK)
+    *cursor = (EmberTrackTimeIndexCursor){ row / EMBER_TIME_BLOCK * EMBER_TIME_BLOCK,
+                                           self->totals[row / EMBER_TIME_BLOCK] };
   advance (self, cursor, row);
 
   total = cursor->total;
   add_row (self, row, CLAMP (time_ns, start_ns, end_ns) - start_ns, end_ns - start_ns, &total);
 
   return total;
+}
+
+EmberWeight
+ember_track_time_index_sum_roughly_until (const EmberTrackTimeIndex *self, EmberTrackTimeIndexCursor *cursor,
+                                          gint64 time_ns, gint64 slack_ns)
+{
+  gsize block = find_block (self, time_ns);
+
+  return is_within_short (self, block, time_ns, slack_ns) ? self->totals[block]
+                                                          : sum_in (self, cursor, block, time_ns);
+}
+
+EmberWeight
+ember_track_time_index_sum_until (const EmberTrackTimeIndex *self, EmberTrackTimeIndexCursor *cursor,
+                                  gint64 time_ns)
+{
+  return sum_in (self, cursor, find_block (self, time_ns), time_ns);
 }
 
 static void
@@ -249,9 +361,9 @@ survey_recorded_calls (EmberTrackTimeIndex *self, gsize first, gsize end)
 static void
 summarize_block (EmberTrackTimeIndex *self, gsize block, EmberTrackTimeIndexCursor *cursor)
 {
-  gsize first = block * BLOCK;
-  gsize end = MIN (first + BLOCK, self->track->n_rows);
-  guint32 *of_superblock = &self->min_kept[1][block / BLOCK];
+  gsize first = block * EMBER_TIME_BLOCK;
+  gsize end = MIN (first + EMBER_TIME_BLOCK, self->track->n_rows);
+  guint32 *of_superblock = &self->min_kept[1][block / EMBER_TIME_BLOCK];
   guint32 min_kept;
 
   if (self->totals != NULL)
@@ -259,19 +371,14 @@ summarize_block (EmberTrackTimeIndex *self, gsize block, EmberTrackTimeIndexCurs
       advance (self, cursor, first);
       self->totals[block] = cursor->total;
     }
+  self->starts[block] = ember_track_get_time (self->track, first);
   if (self->kept != NULL)
     find_kept (self, first, end);
 
   min_kept = self->kept == NULL && self->map == NULL ? survey_recorded_calls (self, first, end)
                                                      : survey_rows (self, first, end);
   self->min_kept[0][block] = min_kept;
-  *of_superblock = block % BLOCK == 0 ? min_kept : MIN (*of_superblock, min_kept);
-}
-
-static gsize
-count_blocks (const EmberTrack *track)
-{
-  return (track->n_rows - 1) / BLOCK + 1;
+  *of_superblock = block % EMBER_TIME_BLOCK == 0 ? min_kept : MIN (*of_superblock, min_kept);
 }
 
 gboolean
@@ -314,18 +421,19 @@ ember_track_time_index_summarize (EmberTrackTimeIndex *self, EmberJob *job)
   gsize n_kept = track->kind != EMBER_TRACK_CALLS ? track->n_rows : 0;
   EmberTrackTimeIndexCursor cursor = { 0 };
 
-  self->size += (n_blocks + n_kept) * sizeof (guint32);
+  self->size += (n_blocks + n_kept) * sizeof (guint32) + n_blocks * sizeof (gint64);
+  self->starts = g_new (gint64, n_blocks);
   self->kept = g_new0 (guint32, n_kept);
   self->min_kept[0] = g_new (guint32, n_blocks);
-  self->min_kept[1] = g_new (guint32, n_blocks / BLOCK + 1);
+  self->min_kept[1] = g_new (guint32, n_blocks / EMBER_TIME_BLOCK + 1);
 
   for (gsize block = 0; block < n_blocks; block++)
     {
-      if (block % BLOCK == 0)
+      if (block % EMBER_TIME_BLOCK == 0)
         {
           if (!ember_job_poll (job))
             return FALSE;
-          ember_job_advance (job, MIN (SUPERBLOCK, track->n_rows - block * BLOCK));
+          ember_job_advance (job, MIN (EMBER_TIME_SUPERBLOCK, track->n_rows - block * EMBER_TIME_BLOCK));
         }
 
       summarize_block (self, block, &cursor);
@@ -337,66 +445,9 @@ ember_track_time_index_summarize (EmberTrackTimeIndex *self, EmberJob *job)
 void
 ember_track_time_index_clear (EmberTrackTimeIndex *self)
 {
+  g_free (self->starts);
   g_free (self->kept);
   g_free (self->totals);
   g_free (self->min_kept[0]);
   g_free (self->min_kept[1]);
-}
-
-/* The longest summarised run that begins at @row, or with @backward ends there, and keeps at least @depth
- * frames throughout; else 1 if that one row does; else 0. */
-static gsize
-measure_run (const EmberTrackTimeIndex *self, gsize row, gboolean backward, guint32 depth)
-{
-  gsize inside = backward ? row - 1 : row;
-
-  if (row % SUPERBLOCK == 0 && self->min_kept[1][inside / SUPERBLOCK] >= depth)
-    return SUPERBLOCK;
-  if (row % BLOCK == 0 && self->min_kept[0][inside / BLOCK] >= depth)
-    return BLOCK;
-
-  return ember_track_time_index_get_kept (self, inside) >= depth ? 1 : 0;
-}
-
-/* Blocks that cannot lower the minimum are not opened, so the inner ones go first. */
-guint32
-ember_track_time_index_get_min_kept (const EmberTrackTimeIndex *self, gsize first, gsize end)
-{
-  gsize inner_first = MIN ((first + BLOCK - 1) / BLOCK * BLOCK, end);
-  gsize inner_end = MAX (end / BLOCK * BLOCK, inner_first);
-  guint32 least = G_MAXUINT32;
-
-  for (gsize row = inner_first; row < inner_end;)
-    {
-      gboolean is_super = row % SUPERBLOCK == 0 && row + SUPERBLOCK <= inner_end;
-
-      least = MIN (least, is_super ? self->min_kept[1][row / SUPERBLOCK] : self->min_kept[0][row / BLOCK]);
-      row += is_super ? SUPERBLOCK : BLOCK;
-    }
-
-  for (gsize row = first; row < inner_first && self->min_kept[0][row / BLOCK] < least; row++)
-    least = MIN (least, ember_track_time_index_get_kept (self, row));
-  for (gsize row = inner_end; row < end && self->min_kept[0][row / BLOCK] < least; row++)
-    least = MIN (least, ember_track_time_index_get_kept (self, row));
-
-  return least;
-}
-
-void
-ember_track_time_index_find_ends (const EmberTrackTimeIndex *self, gsize row, guint32 depth, gint64 *start_ns,
-                                  gint64 *end_ns)
-{
-  gsize n_rows = self->track->n_rows;
-  gsize after_start = row + 1;
-  gsize end = row + 1;
-  gsize run;
-
-  /* The first row keeps nothing, which ends this search. */
-  while ((run = measure_run (self, after_start, TRUE, depth)) > 0)
-    after_start -= run;
-  while (end < n_rows && (run = measure_run (self, end, FALSE, depth)) > 0)
-    end += run;
-
-  *start_ns = ember_track_get_time (self->track, after_start - 1);
-  *end_ns = ember_track_time_index_get_end (self, MIN (end, n_rows) - 1);
 }

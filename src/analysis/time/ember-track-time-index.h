@@ -9,6 +9,10 @@
 #include "ember-stack-map.h"
 #include "ember-stack-stats.h"
 
+/* In rows. */
+#define EMBER_TIME_BLOCK ((gsize) 256)
+#define EMBER_TIME_SUPERBLOCK (EMBER_TIME_BLOCK * EMBER_TIME_BLOCK)
+
 typedef struct
 {
   const EmberTrack *track;
@@ -25,6 +29,7 @@ typedef struct
   const guint8 *uncounted_states; /* by stack: those that the totals leave out; may be NULL */
   const gint64 *split;            /* of rows that are partly off the CPU: the part on it */
   guint32 *kept;                  /* by row, where the row's operation does not tell */
+  gint64 *starts;                 /* by block: the time of its first row */
   EmberWeight *totals;            /* by block: of all rows before it; NULL in the index of a chart */
   guint32 *min_kept[2];           /* by block, and by block of blocks */
 } EmberTrackTimeIndex;
@@ -55,6 +60,14 @@ EmberStackId ember_track_time_index_find_common_stack (const EmberTrackTimeIndex
 EmberStackId ember_track_time_index_climb (const EmberTrackTimeIndex *self, EmberStackId stack,
                                            guint32 depth);
 
+/* The last row at or before @time_ns; 0 if there is none. */
+gsize ember_track_time_index_find_row (const EmberTrackTimeIndex *self, gint64 time_ns);
+
+/* The same, or a row up to @slack_ns later that ends a block. Such a row is found, and the rows up to it are
+ * summed up, without reading any of them. */
+gsize ember_track_time_index_find_row_roughly (const EmberTrackTimeIndex *self, gint64 time_ns,
+                                               gint64 slack_ns);
+
 /* When the row's stretch ends: at the next row, or sooner for a sample. */
 gint64 ember_track_time_index_get_end (const EmberTrackTimeIndex *self, gsize row);
 
@@ -71,6 +84,11 @@ typedef struct
 /* The time in each state, with a stack, before @time_ns. With one cursor, times must not fall. */
 EmberWeight ember_track_time_index_sum_until (const EmberTrackTimeIndex *self,
                                               EmberTrackTimeIndexCursor *cursor, gint64 time_ns);
+
+/* The same, or before a time up to @slack_ns earlier, for which no row has to be read. */
+EmberWeight ember_track_time_index_sum_roughly_until (const EmberTrackTimeIndex *self,
+                                                      EmberTrackTimeIndexCursor *cursor, gint64 time_ns,
+                                                      gint64 slack_ns);
 
 /* The fewest frames that any of these rows keeps. */
 guint32 ember_track_time_index_get_min_kept (const EmberTrackTimeIndex *self, gsize first, gsize end);
@@ -124,13 +142,4 @@ ember_track_time_index_get_kept (const EmberTrackTimeIndex *self, gsize row)
 
   return self->stacks[ember_track_time_index_get_stack (self, row)].depth
          - (op == EMBER_OP_ENTER || op == EMBER_OP_PUT_BACK);
-}
-
-/* The last row at or before @time_ns; 0 if there is none. */
-static inline gsize
-ember_track_time_index_find_row (const EmberTrackTimeIndex *self, gint64 time_ns)
-{
-  gsize after = ember_track_find_row (self->track, time_ns + 1);
-
-  return after > 0 ? after - 1 : 0;
 }

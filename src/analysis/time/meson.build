@@ -10,5 +10,6 @@ analysis_sources += files(
   'ember-time-index-search.c',
   'ember-time-index.c',
   'ember-track-time-index-jumps.c',
+  'ember-track-time-index-runs.c',
   'ember-track-time-index.c',
 )
