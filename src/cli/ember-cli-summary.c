@@ -65,7 +65,7 @@ write_text (EmberCli *cli, const GArray *findings)
     {
       gboolean repeats = i > 0 && first[i].kind == first[i - 1].kind;
 
-      ember_text_table_add_text (table, repeats ? "" : ember_finding_kind_get_heading (first[i].kind));
+      ember_text_table_add_text (table, repeats ? "" : ember_finding_get_heading (&first[i]));
       ember_text_table_add_text (table, first[i].text);
       ember_text_table_end_row (table);
     }

@@ -181,6 +181,7 @@ ember_cli_load (EmberCli *self, GError **error)
 
   if (!self->reports_warnings)
     print_warnings (self, self->document->profile);
+  ember_cli_warn_of_futile_symbols (self);
   if (request->max_memory_bytes > 0)
     ember_job_set_memory_budget (self->job, request->max_memory_bytes);
   return TRUE;

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-formats.h"
 #include "ember-origin.h"
 #include "ember-pattern.h"
 #include "ember-traits.h"
@@ -67,19 +68,53 @@ check_patterns (EmberCli *cli, const char *option, GStrv patterns, EmberFrameMat
     warn (cli, option, _ ("Nothing in this profile matches it."));
 }
 
-static void
-check_homes (EmberCli *cli, const EmberQuery *query, const EmberProfile *profile)
+static gboolean
+has_modules (const EmberProfile *profile)
 {
   for (EmberFrameId frame = 1; frame < profile->n_frames; frame++)
     if (profile->frames[frame].module != 0)
-      return;
+      return TRUE;
 
-  for (guint i = 0; i < query->filters->len; i++)
-    if (g_array_index (query->filters, EmberFilter, i).kind == EMBER_FILTER_HIDE_MODULE)
-      {
-        warn (cli, "hide-module", _ ("This profile names no modules."));
-        return;
-      }
+  return FALSE;
+}
+
+static gboolean
+filter_matches (const EmberFilter *filter, const EmberProfile *profile, EmberJob *job)
+{
+  gboolean found = FALSE;
+  EmberPattern pattern;
+
+  ember_pattern_init (&pattern, filter->argument, profile, filter->kind == EMBER_FILTER_FOCUS, job);
+  for (EmberFrameId frame = 1; frame < profile->n_frames && !found; frame++)
+    found = filter->kind == EMBER_FILTER_HIDE_MODULE
+                ? ember_pattern_test (&pattern, profile->frames[frame].module)
+                : ember_pattern_test_frame (&pattern, frame);
+  ember_pattern_clear (&pattern);
+
+  return found;
+}
+
+static void
+check_filter (EmberCli *cli, const EmberFilter *filter, const EmberProfile *profile)
+{
+  static const char *const options[] = {
+    [EMBER_FILTER_FOCUS] = "focus",
+    [EMBER_FILTER_HIDE] = "hide",
+    [EMBER_FILTER_HIDE_MODULE] = "hide-module",
+    [EMBER_FILTER_DROP] = "drop",
+  };
+  const char *option = filter->kind < G_N_ELEMENTS (options) ? options[filter->kind] : NULL;
+
+  if (option == NULL || filter_matches (filter, profile, cli->job)
+      || (cli->base != NULL && filter_matches (filter, cli->base->profile, cli->job)))
+    return;
+
+  if (filter->kind == EMBER_FILTER_FOCUS)
+    ember_cli_warn (cli, _ ("--focus leaves nothing here. No function of this profile has that whole name."));
+  else if (filter->kind == EMBER_FILTER_HIDE_MODULE && !has_modules (profile))
+    warn (cli, option, _ ("This profile names no modules."));
+  else
+    warn (cli, option, _ ("Nothing in this profile matches it."));
 }
 
 void
@@ -89,11 +124,32 @@ ember_cli_warn_of_futile_options (EmberCli *cli)
   const EmberCallgraph *graph = cli->result->plain;
 
   check_waits (cli, query, graph);
-  check_homes (cli, query, graph->profile);
+  for (guint i = 0; i < query->filters->len; i++)
+    check_filter (cli, &g_array_index (query->filters, EmberFilter, i), graph->profile);
   if (query->own_code)
     check_own_code (cli, query, graph->profile);
 
   check_patterns (cli, "idle", query->idle_patterns, EMBER_MATCHES_NAME);
   check_patterns (cli, "own", query->own_patterns, EMBER_MATCHES_NAME | EMBER_MATCHES_HOME);
   check_patterns (cli, "library", query->library_patterns, EMBER_MATCHES_NAME | EMBER_MATCHES_HOME);
+}
+
+static gboolean
+takes_symbols (const EmberDocument *document)
+{
+  g_auto (GStrv) ids = g_strsplit (document->profile->format_id, "+", -1);
+
+  for (gsize i = 0; ids[i] != NULL; i++)
+    if (ember_formats_find (ids[i], NULL)->takes_symbols)
+      return TRUE;
+
+  return FALSE;
+}
+
+void
+ember_cli_warn_of_futile_symbols (EmberCli *cli)
+{
+  if (cli->request->symbols != NULL && !takes_symbols (cli->document)
+      && (cli->base == NULL || !takes_symbols (cli->base)))
+    warn (cli, "symbols", _ ("This format brings its own names."));
 }

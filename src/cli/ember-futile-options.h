@@ -9,3 +9,6 @@
 
 /* Warns of each. Call it once there is a result. */
 void ember_cli_warn_of_futile_options (EmberCli *cli);
+
+/* The same for --symbols, once the files are loaded. */
+void ember_cli_warn_of_futile_symbols (EmberCli *cli);

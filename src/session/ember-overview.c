@@ -7,7 +7,7 @@
 
 #include "ember-strv.h"
 
-/* Beyond this many findings, the second of a kind is left out. */
+/* Beyond this many findings, only the first of a kind is kept. */
 #define MAX_FINDINGS 7
 
 static const struct
@@ -42,9 +42,9 @@ ember_finding_kind_get_id (EmberFindingKind kind)
 }
 
 const char *
-ember_finding_kind_get_heading (EmberFindingKind kind)
+ember_finding_get_heading (const EmberFinding *self)
 {
-  return _ (kinds[kind].heading);
+  return self->heading != NULL ? self->heading : _ (kinds[self->kind].heading);
 }
 
 static void
@@ -55,6 +55,7 @@ finding_clear (gpointer data)
   g_free (self->name);
   g_free (self->figure);
   g_free (self->text);
+  g_free (self->detail);
   g_strfreev (self->link.threads);
 }
 

@@ -64,7 +64,9 @@ typedef struct
   double share; /* from 0 to 1: of the view's total, of its CPU time, or of all changes. 0 if it has none */
   char *figure; /* short, such as "31%" or "1.2 s" */
   char *text;   /* one sentence, which makes sense without the rest */
-  gboolean is_plain; /* the sentence says no more than the name and the figure */
+  char *
+      detail; /* what the sentence adds to the name and the figure, perhaps nothing; NULL to show all of it */
+  const char *heading; /* where that of its kind would mislead; else NULL */
   EmberLink link;
 } EmberFinding;
 
@@ -85,4 +87,4 @@ gboolean ember_finding_follow (const EmberFinding *self, EmberRequest *request);
 
 /* A word for programs ("cpu"), and a translated heading for people ("Most CPU"). */
 const char *ember_finding_kind_get_id (EmberFindingKind kind);
-const char *ember_finding_kind_get_heading (EmberFindingKind kind);
+const char *ember_finding_get_heading (const EmberFinding *self);

@@ -18,6 +18,7 @@
 #define OPTIONS "Options"
 #define FINGERPRINTS "Fingerprints"
 #define FILE_KEY "file"
+#define BASE_KEY "base"
 
 #define MAX_BYTES (16 << 20)
 
@@ -27,7 +28,9 @@
 gboolean
 ember_location_is_saved_view (const char *location)
 {
-  return g_str_has_suffix (location, EMBER_SAVED_VIEW_SUFFIX);
+  const char *suffix = strrchr (location, '.');
+
+  return suffix != NULL && g_ascii_strcasecmp (suffix, EMBER_SAVED_VIEW_SUFFIX) == 0;
 }
 
 /* With links resolved, so that ".." from there means what it says. The file itself need not exist. */
@@ -70,6 +73,12 @@ dup_key (const char *name, guint n_earlier)
   return n_earlier > 0 ? g_strdup_printf ("%s.%u", name, n_earlier + 1) : g_strdup (name);
 }
 
+static char *
+dup_name (const char *key)
+{
+  return g_strndup (key, strcspn (key, "."));
+}
+
 static gboolean
 load (GKeyFile *file, const char *path, GError **error)
 {
@@ -82,8 +91,10 @@ load (GKeyFile *file, const char *path, GError **error)
 
   if (info == NULL)
     return FALSE;
-  if (g_file_info_get_file_type (info) != G_FILE_TYPE_REGULAR || g_file_info_get_size (info) > MAX_BYTES)
+  if (g_file_info_get_file_type (info) != G_FILE_TYPE_REGULAR)
     return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("This is not a saved view"));
+  if (g_file_info_get_size (info) > MAX_BYTES)
+    return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("A saved view has at most %d MiB"), MAX_BYTES >> 20);
 
   input = ember_input_new_for_path (path, path, NULL, error);
   if (input == NULL)
@@ -122,7 +133,8 @@ read_location (const Reader *self, const char *key, const char *value, GStrv *lo
   g_autofree char *path = NULL;
 
   if (relative == NULL || *relative == '\0')
-    return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("“%s” is not a path"), value);
+    return ember_fail (error, EMBER_ERROR_DAMAGED,
+                       _ ("“%s” is not a path; a percent sign in one is written %%25"), value);
 
   path = g_canonicalize_filename (relative, self->folder);
   present = ember_fingerprint_dup_all ((const char *[]){ path, NULL });
@@ -152,7 +164,7 @@ dup_value (GKeyFile *file, const char *key, GError **error)
 static gboolean
 read_key (const Reader *self, const char *key, GError **error)
 {
-  g_autofree char *name = g_strndup (key, strcspn (key, "."));
+  g_autofree char *name = dup_name (key);
   const EmberOption *option = ember_option_find (name);
   g_autoptr (GError) cause = NULL;
   g_autofree char *value = dup_value (self->file, key, &cause);
@@ -160,11 +172,11 @@ read_key (const Reader *self, const char *key, GError **error)
   if (!g_str_equal (name, FILE_KEY) && (option == NULL || !(option->part & EMBER_REQUEST_SAVED)))
     return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("A view has no such option"));
 
-  if (cause == NULL && option != NULL && option->placeholder == NULL
-      && !g_key_file_get_boolean (self->file, OPTIONS, key, &cause) && cause == NULL)
-    return TRUE;
   if (cause != NULL)
-    return ember_fail (error, EMBER_ERROR_DAMAGED, "%s", cause->message);
+    return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("A backslash must be written twice"));
+  if (option != NULL && option->placeholder == NULL
+      && !g_key_file_get_boolean (self->file, OPTIONS, key, &cause))
+    return cause == NULL || ember_fail (error, EMBER_ERROR_DAMAGED, _ ("It takes “true” or “false”"));
   if (option == NULL)
     return read_location (self, key, value, &self->view->request->files, error);
   if (option->kind != &ember_value_locations)
@@ -173,6 +185,35 @@ read_key (const Reader *self, const char *key, GError **error)
 
   ember_option_set_given (option, self->view->request, TRUE);
   return read_location (self, key, value, ember_option_get_field (option, self->view->request), error);
+}
+
+static gboolean
+fail_at (GError **error, const char *key, const char *cause)
+{
+  /* Translators: the name of an option, and what is wrong with it. */
+  return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("The view is damaged at “%s”: %s"), key, cause);
+}
+
+/* An option that is added at the end of the file falls into the last group. */
+static gboolean
+check_fingerprints (GKeyFile *file, GError **error)
+{
+  g_auto (GStrv) keys = g_key_file_get_keys (file, FINGERPRINTS, NULL, NULL);
+
+  /* A view that was cut short would read as one with fewer options. */
+  if (keys == NULL)
+    return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("The view is cut short: it has no line “[%s]”"),
+                       FINGERPRINTS);
+
+  for (gsize i = 0; keys[i] != NULL; i++)
+    {
+      g_autofree char *name = dup_name (keys[i]);
+
+      if (!g_str_equal (name, FILE_KEY) && !g_str_equal (name, BASE_KEY))
+        return fail_at (error, keys[i], _ ("Options must stand under “[Options]”"));
+    }
+
+  return TRUE;
 }
 
 static gboolean
@@ -190,14 +231,13 @@ read_options (const Reader *self, GError **error)
         read_key (self, keys[i], &cause);
 
       if (cause != NULL)
-        /* Translators: the name of an option, and what is wrong with it. */
-        return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("The view is damaged at “%s”: %s"), keys[i],
-                           cause->message);
+        return fail_at (error, keys[i], cause->message);
     }
 
-  /* A view that was cut short would read as one with fewer options. */
-  if (self->view->request->files == NULL || !g_key_file_has_group (self->file, FINGERPRINTS))
-    return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("The view is cut short, or names no trace"));
+  if (!check_fingerprints (self->file, error))
+    return FALSE;
+  if (self->view->request->files == NULL)
+    return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("The view names no trace"));
 
   return ember_request_check (self->view->request, &cause)
          || ember_fail (error, EMBER_ERROR_DAMAGED, _ ("The view is damaged: %s"), cause->message);
@@ -355,7 +395,7 @@ ember_saved_view_write (const EmberRequest *request, const EmberDocument *docume
     put_location (&writer, FILE_KEY, request->files[i]);
   ember_options_foreach_used (request, EMBER_REQUEST_SAVED & ~EMBER_REQUEST_NOTE, put_option_cb, &writer);
   put_fingerprints (&writer, FILE_KEY, document);
-  put_fingerprints (&writer, "base", base);
+  put_fingerprints (&writer, BASE_KEY, base);
 
   if (writer.error == NULL)
     return write_text (request, file, path, error);

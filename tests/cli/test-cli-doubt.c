@@ -206,10 +206,17 @@ test_futile_options (void)
                                  "--hide-scheduler changes nothing");
   ember_cli_test_assert_message (0, "cli table --own-code old.folded", "All functions count as your own");
   ember_cli_test_assert_message (0, "cli table --hide-module libc old.folded", "names no modules");
+  ember_cli_test_assert_message (0, "cli table --hide prase old.folded", "--hide changes nothing.*matches");
+  ember_cli_test_assert_message (0, "cli table --drop prase old.folded", "--drop changes nothing.*matches");
+  ember_cli_test_assert_message (0, "cli table --focus pars old.folded", "--focus leaves nothing");
+  ember_cli_test_assert_message (0, "cli info --symbols . old.folded", "--symbols changes nothing");
+  write_file ("script.txt", "app 7 1.000000: 1000 cpu-clock:\n\t401000 main+0x10 (/app)\n\n");
+  ember_cli_test_assert_message (0, "cli table --symbols . script.txt", "--symbols changes nothing");
   ember_cli_test_assert_output ("cli table -f json --hide-idle --idle prase old.folded",
                                 "--idle changes nothing");
 
-  g_free (ember_cli_test_run (0, "cli table --hide-idle --own-code --library parse old.folded", &messages));
+  g_free (ember_cli_test_run (0, "cli table --hide-idle --own-code --library parse --hide pars old.folded",
+                              &messages));
   g_assert_cmpstr (messages, ==, "");
 }
 

@@ -82,10 +82,10 @@ test_long_task (void)
 static void
 test_uncaught_time (void)
 {
-  g_autoptr (EmberProfile) profile = ember_test_profile_from_script ("0+[unknown] 400- 400+parse 1000-");
+  g_autoptr (EmberProfile) profile = ember_test_load_data ("@us[]: 400\n@us[\n    parse+1\n]: 600\n", -1);
 
   assert_overview (profile, "",
-                   "time: parse accounts for 60.0% (600 ns).\n"
+                   "weight: parse accounts for 60.0% (600).\n"
                    "unreliable: 40.0% was recorded without a stack, so the cause may have no name here.\n");
 }
 
@@ -96,6 +96,27 @@ test_without_stacks (void)
       ember_test_load_data ("events: Time_(10ns)\nfn=epoll_wait\n1 50\nfn=fsync\n1 30\nfn=parse\n1 20\n", -1);
 
   assert_overview (profile, "", "wait: fsync waits 300 ns.\ntime: parse accounts for 40.0% (200 ns).\n");
+}
+
+static void
+test_library_without_stacks (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_data ("events: Ir\nfn=parse\n1 10\ncfn=malloc\ncalls=3 1\n1 90\nfn=malloc\n1 90\n", -1);
+
+  assert_overview (profile, "", "weight: parse accounts for ≈100.0% (≈100), mostly in malloc.\n");
+}
+
+/* The server is a quarter as heavy as its four clients. */
+static void
+test_light_server (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_data ("main;ask;pthread_mutex_lock 800\nmain;answer;fsync 200\n", -1);
+
+  assert_overview (
+      profile, "",
+      "wait: ask waits 80.0%, mostly in pthread_mutex_lock.\nwait: answer waits 20.0%, mostly in fsync.\n");
 }
 
 static void
@@ -116,6 +137,18 @@ test_idle_cpu (void)
       ember_test_load_data ("cpu_startup_entry_[k];native_safe_halt_[k] 900\nmain;parse 100\n", -1);
 
   assert_overview (profile, "", "time: parse accounts for 10.0% (100).\n");
+}
+
+static void
+test_profiler_is_no_cause (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load_data ("runtime/pprof.profileWriter;main.encode 600\nmain.main;main.parse 400\n", -1);
+
+  assert_overview (
+      profile, "",
+      "time: main.parse accounts for 40.0% (400).\n"
+      "unreliable: A profiler inside the program does 60.0% of the work, in pprof.profileWriter.\n");
 }
 
 static void
@@ -221,8 +254,11 @@ main (int argc, char **argv)
   ember_test_init (&argc, &argv);
   g_test_add_func ("/overview/causes", test_causes);
   g_test_add_func ("/overview/without-stacks", test_without_stacks);
+  g_test_add_func ("/overview/library-without-stacks", test_library_without_stacks);
+  g_test_add_func ("/overview/light-server", test_light_server);
   g_test_add_func ("/overview/no-cpu-is-no-wait", test_no_cpu_is_no_wait);
   g_test_add_func ("/overview/idle-cpu", test_idle_cpu);
+  g_test_add_func ("/overview/profiler-is-no-cause", test_profiler_is_no_cause);
   g_test_add_func ("/overview/doubts", test_doubts);
   g_test_add_func ("/overview/outliers", test_outliers);
   g_test_add_func ("/overview/links", test_links);

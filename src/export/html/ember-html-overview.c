@@ -43,9 +43,9 @@ ember_html_write_overview (const EmberResult *result, gboolean has_headline, Emb
           ember_output_puts (output, "<dl class=\"card\">\n");
         }
 
-      if (g_strcmp0 (heading, ember_finding_kind_get_heading (finding->kind)) != 0)
+      if (g_strcmp0 (heading, ember_finding_get_heading (finding)) != 0)
         {
-          heading = ember_finding_kind_get_heading (finding->kind);
+          heading = ember_finding_get_heading (finding);
           ember_html_put_element (output, "dt", heading);
         }
       put_finding (output, finding);

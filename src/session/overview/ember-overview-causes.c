@@ -9,15 +9,18 @@
 #include "ember-traits.h"
 #include "ember-units.h"
 
-#define MAX_OF_A_KIND 2
+#define MAX_OF_A_KIND 3
 
 /* What a culprit needs to be named: of its kind of cost, and of all that is not idle. A wait needs the larger
  * share of all. */
 #define MIN_SHARE_OF_KIND 0.05
 #define MIN_SHARE_OF_TOTAL 0.02
 
-/* A runner-up is named only if it has this much of the first one's weight. */
+/* The second is named if it has this much of the first one's weight. */
 #define MIN_SHARE_OF_FIRST 0.3
+
+/* Any is named that has this much of all: a server that many threads wait for is much lighter than they. */
+#define LARGE_SHARE_OF_TOTAL 0.15
 
 /* A second library call is named if it has this much of a wait: what a lock's holder waits for, often. */
 #define MIN_SHARE_OF_WAIT 0.15
@@ -35,16 +38,28 @@ get_work_kind (const EmberCallgraph *graph)
   return ember_metric_can_wait (graph->metric) ? EMBER_FINDING_TIME : EMBER_FINDING_WEIGHT;
 }
 
+/* Takes @figure. Without stacks, what a function spends in libraries is an estimate. */
+static char *
+mark_estimate (const EmberOverview *self, const EmberCulprit *culprit, char *figure)
+{
+  return ember_mark_estimate (figure, self->graph->is_estimate && culprit->callees[0].weight > 0);
+}
+
 /* @whole is what its percentage is of. */
 static void
 describe_work (const EmberOverview *self, EmberFinding *finding, const EmberCulprit *culprit, gint64 whole)
 {
   g_autofree char *name = ember_overview_dup_short_name (finding->name);
   g_autofree char *callee = ember_overview_dup_main_callee (self->graph->profile, culprit);
-  g_autofree char *weight = ember_format_weight (self->graph->metric, culprit->weight);
-  const char *share = finding->figure = ember_format_share (culprit->weight, whole);
+  g_autofree char *weight =
+      mark_estimate (self, culprit, ember_format_weight (self->graph->metric, culprit->weight));
+  const char *share = finding->figure =
+      mark_estimate (self, culprit, ember_format_share (culprit->weight, whole));
 
   finding->share = (double) culprit->weight / whole;
+
+  /* Translators: an amount such as "1.2 s", and a function of a library. */
+  finding->detail = callee != NULL ? g_strdup_printf (_ ("%s, mostly in %s"), weight, callee) : g_strdup ("");
 
   /* Translators: in these sentences a function comes first, then a percentage and an amount such as "1.2 s",
    * and last a function of a library. */
@@ -63,11 +78,12 @@ describe_work (const EmberOverview *self, EmberFinding *finding, const EmberCulp
 
 /* A count of samples is no length, so it is given as a percentage. */
 static char *
-format_wait (const EmberOverview *self, gint64 weight)
+format_wait (const EmberOverview *self, const EmberCulprit *culprit, gint64 weight)
 {
-  return self->graph->metric->unit == EMBER_UNIT_NANOSECONDS
-             ? ember_format_weight (self->graph->metric, weight)
-             : ember_format_share (weight, self->total);
+  return mark_estimate (self, culprit,
+                        self->graph->metric->unit == EMBER_UNIT_NANOSECONDS
+                            ? ember_format_weight (self->graph->metric, weight)
+                            : ember_format_share (weight, self->total));
 }
 
 static void
@@ -77,25 +93,33 @@ describe_wait (const EmberOverview *self, EmberFinding *finding, const EmberCulp
   const EmberCallee *callees = culprit->callees;
   g_autofree char *name = ember_overview_dup_short_name (finding->name);
   g_autofree char *callee = ember_overview_dup_main_callee (profile, culprit);
-  const char *length = finding->figure = format_wait (self, culprit->weight);
-
-  finding->is_plain = callee == NULL && callees[1].weight < MIN_SHARE_OF_WAIT * culprit->weight;
+  const char *length = finding->figure = format_wait (self, culprit, culprit->weight);
 
   if (callees[1].weight >= MIN_SHARE_OF_WAIT * culprit->weight)
     {
       g_autofree char *first = ember_overview_dup_callee_name (profile, &callees[0]);
-      g_autofree char *first_length = format_wait (self, callees[0].weight);
+      g_autofree char *first_length = format_wait (self, culprit, callees[0].weight);
       g_autofree char *second = ember_overview_dup_callee_name (profile, &callees[1]);
-      g_autofree char *second_length = format_wait (self, callees[1].weight);
+      g_autofree char *second_length = format_wait (self, culprit, callees[1].weight);
 
       /* Translators: a function and a duration; then twice a part of that, and a function of a library. */
       finding->text = g_strdup_printf (_ ("%s waits %s: %s in %s and %s in %s."), name, length, first_length,
                                        first, second_length, second);
+      /* Translators: twice a duration and a function of a library. */
+      finding->detail =
+          g_strdup_printf (_ ("%s in %s and %s in %s"), first_length, first, second_length, second);
+    }
+  else if (callee != NULL)
+    {
+      /* Translators: a function, a duration, and a function of a library. */
+      finding->text = g_strdup_printf (_ ("%s waits %s, mostly in %s."), name, length, callee);
+      finding->detail = g_strdup_printf (_ ("Mostly in %s"), callee);
     }
   else
-    /* Translators: a function, a duration, and a function of a library. */
-    finding->text = callee != NULL ? g_strdup_printf (_ ("%s waits %s, mostly in %s."), name, length, callee)
-                                   : g_strdup_printf (_ ("%s waits %s."), name, length);
+    {
+      finding->text = g_strdup_printf (_ ("%s waits %s."), name, length);
+      finding->detail = g_strdup ("");
+    }
 }
 
 static void
@@ -111,17 +135,6 @@ add_culprit (EmberOverview *self, EmberFindingKind kind, const EmberCulprit *cul
     describe_work (self, &finding, culprit, whole);
 
   ember_overview_add (self, finding);
-}
-
-static gint64
-sum_culprits (const GArray *culprits)
-{
-  gint64 sum = 0;
-
-  for (guint i = 0; i < culprits->len; i++)
-    sum += g_array_index (culprits, EmberCulprit, i).weight;
-
-  return sum;
 }
 
 static gint64
@@ -145,71 +158,52 @@ is_named_by_label (const EmberOverview *self, const EmberCulprit *culprit)
   return FALSE;
 }
 
+/* Nobody is after a profiler's own time, so it is never a cause. */
 static void
-add_culprits (EmberOverview *self, EmberFindingKind kind, const GArray *culprits)
+remove_profilers (GArray *culprits)
 {
-  gint64 sum = kind == EMBER_FINDING_WAIT ? self->total : sum_culprits (culprits);
-  double least = MAX (MAX (MIN_SHARE_OF_KIND * sum, MIN_SHARE_OF_TOTAL * self->total),
-                      MIN_SHARE_OF_FIRST * get_heaviest (culprits));
-
-  for (guint i = 0; i < MIN (culprits->len, MAX_OF_A_KIND); i++)
-    if (g_array_index (culprits, EmberCulprit, i).weight >= MAX (least, 1)
-        && !g_array_index (culprits, EmberCulprit, i).is_unnamed
-        && !is_named_by_label (self, &g_array_index (culprits, EmberCulprit, i)))
-      add_culprit (self, kind, &g_array_index (culprits, EmberCulprit, i),
-                   kind == EMBER_FINDING_CPU ? sum : self->total);
+  for (guint i = culprits->len; i-- > 0;)
+    if (g_array_index (culprits, EmberCulprit, i).is_profiler)
+      g_array_remove_index (culprits, i);
 }
 
-/* Without stacks nobody knows who called a library, so the function that works most and the one that waits
- * longest are all that can be named. */
+/* @sum is all the cost of that kind. */
 static void
-add_heaviest_rows (EmberOverview *self)
+add_culprits (EmberOverview *self, EmberFindingKind kind, const GArray *culprits, gint64 sum)
 {
-  const EmberTraits *traits = ember_traits_get (self->graph->profile);
-  g_autoptr (EmberTable) table = ember_table_new (self->graph);
-  gboolean can_wait = ember_metric_can_wait (self->graph->metric);
-  double least = MIN_SHARE_OF_KIND * self->total;
-  EmberCulprit work = { 0 }, wait = { 0 };
+  double least = MAX (MAX (MIN_SHARE_OF_KIND * sum, MIN_SHARE_OF_TOTAL * self->total), 1);
 
-  for (const EmberTableRow *row = table->rows; row < table->rows + table->n_rows; row++)
+  for (guint i = 0; i < MIN (culprits->len, MAX_OF_A_KIND); i++)
     {
-      guint waiting = can_wait ? traits[row->frame].traits & EMBER_TRAITS_WAITING : 0;
-      EmberCulprit *heaviest = waiting != 0 ? &wait : &work;
+      const EmberCulprit *culprit = &g_array_index (culprits, EmberCulprit, i);
+      gboolean stands_out = culprit->weight >= LARGE_SHARE_OF_TOTAL * self->total
+                            || (i < 2 && culprit->weight >= MIN_SHARE_OF_FIRST * get_heaviest (culprits));
 
-      if (ember_weight_get_sum (&row->self) > heaviest->weight
-          && !(waiting & (EMBER_TRAIT_IDLE | EMBER_TRAIT_WAIT)))
-        *heaviest = (EmberCulprit){ .name_id = row->name_id, .weight = ember_weight_get_sum (&row->self) };
+      if (stands_out && culprit->weight >= least && !culprit->is_unnamed
+          && !is_named_by_label (self, culprit))
+        add_culprit (self, kind, culprit, kind == EMBER_FINDING_CPU ? sum : self->total);
     }
-
-  if (wait.weight >= least && wait.weight > work.weight)
-    add_culprit (self, EMBER_FINDING_WAIT, &wait, self->total);
-  if (work.weight >= least)
-    add_culprit (self, get_work_kind (self->graph), &work, self->total);
-  if (wait.weight >= least && wait.weight <= work.weight)
-    add_culprit (self, EMBER_FINDING_WAIT, &wait, self->total);
 }
 
 void
 ember_overview_find_causes (EmberOverview *self)
 {
-  g_autoptr (GArray) work = ember_culprits_new (self->graph, EMBER_COST_WORK);
-  g_autoptr (GArray) waits = ember_culprits_new (self->graph, EMBER_COST_WAIT);
-  gboolean waits_lead = get_heaviest (waits) > get_heaviest (work);
+  g_autoptr (GArray) work = ember_culprits_new (self->graph, EMBER_COST_WORK | EMBER_COST_ESTIMATED);
+  g_autoptr (GArray) waits = ember_culprits_new (self->graph, EMBER_COST_WAIT | EMBER_COST_ESTIMATED);
+  gint64 all_work = ember_culprits_get_sum (work);
+  gboolean waits_lead;
 
   if (self->total <= 0)
     return;
 
-  if (!ember_profile_has (self->graph->profile, EMBER_FEATURE_STACKS))
-    {
-      add_heaviest_rows (self);
-      return;
-    }
-
+  remove_profilers (work);
+  remove_profilers (waits);
+  waits_lead = get_heaviest (waits) > get_heaviest (work);
   if (waits_lead)
-    add_culprits (self, EMBER_FINDING_WAIT, waits);
-  add_culprits (self, get_work_kind (self->graph), work);
+    add_culprits (self, EMBER_FINDING_WAIT, waits, self->total);
+  add_culprits (self, get_work_kind (self->graph), work, all_work);
   if (!waits_lead)
-    add_culprits (self, EMBER_FINDING_WAIT, waits);
+    add_culprits (self, EMBER_FINDING_WAIT, waits, self->total);
 }
 
 void
@@ -230,7 +224,7 @@ ember_overview_find_sampled (EmberOverview *self)
     return;
 
   work = ember_culprits_new (graph, EMBER_COST_WORK);
-  add_culprits (&sampled, EMBER_FINDING_SAMPLED, work);
+  add_culprits (&sampled, EMBER_FINDING_SAMPLED, work, ember_culprits_get_sum (work));
   for (guint i = n_findings; i < self->findings->len; i++)
     g_array_index (self->findings, EmberFinding, i).link.kind = EMBER_LINK_SAMPLES;
 }

@@ -31,44 +31,21 @@ typedef struct
   EmberScaling scaling;
 } Changes;
 
-/* "2.37 s → 258 ms, −89%" */
-static char *
-format_change (const EmberScaling *scaling, const EmberChange *change)
-{
-  g_autofree char *before = ember_scaling_format (scaling, change->before, FALSE);
-  g_autofree char *after = ember_scaling_format (scaling, change->after, FALSE);
-  g_autofree char *growth = ember_format_growth (ember_change_get_growth (change));
-
-  return g_strdup_printf ("%s → %s%s%s", before, after, *growth != '\0' ? ", " : "", growth);
-}
-
-/* Shares of a total always add up to the same, so the totals and the values for programs are absolute. */
-static EmberScaling
-make_absolute (EmberScaling scaling, EmberCallgraph *const *graphs)
-{
-  if (scaling.mode != EMBER_COMPARE_SHARES)
-    return scaling;
-
-  return ember_scaling_make (graphs[EMBER_SIDE_BEFORE], graphs[EMBER_SIDE_AFTER], EMBER_COMPARE_ABSOLUTE, 0,
-                             0);
-}
-
 static void
 add_headline (EmberOverview *self)
 {
   const EmberComparison *comparison = self->result->comparison;
-  EmberScaling scaling = make_absolute (comparison->scaling, comparison->graphs);
+  EmberScaling scaling = ember_comparison_get_totals_scaling (comparison);
   EmberChange change = ember_scaling_compare_totals (&scaling);
   EmberFinding finding = { EMBER_FINDING_CHANGE, .value = change.change, .unit = scaling.unit };
   g_autofree char *before = ember_scaling_format (&scaling, change.before, FALSE);
   g_autofree char *after = ember_scaling_format (&scaling, change.after, FALSE);
 
-  finding.figure = format_change (&scaling, &change);
   if (scaling.mode == EMBER_COMPARE_PER_CALL)
     {
       g_autofree char *name = ember_overview_dup_short_name (self->result->request->function);
 
-      g_free (finding.figure);
+      finding.heading = _ ("Typical and slow");
       finding.figure = ember_scaling_format (&scaling, change.change, TRUE);
       finding.name = g_strdup (self->result->request->function);
       finding.link.kind = EMBER_LINK_FUNCTION;
@@ -78,15 +55,21 @@ add_headline (EmberOverview *self)
     }
   else if (self->result->request->base_rest)
     {
-      g_free (finding.figure);
+      finding.heading = _ ("This part");
       finding.figure = ember_format_share (change.after, change.before + change.after);
       finding.text = g_strdup_printf (_ ("This part has %s, and the rest %s."), after, before);
     }
-  else if (change.is_noise && change.change != 0)
-    finding.text = g_strdup_printf (_ ("The total went from %s to %s, which sampling alone can explain."),
-                                    before, after);
   else
-    finding.text = g_strdup_printf (_ ("The total went from %s to %s."), before, after);
+    {
+      g_autofree char *growth = ember_format_growth (ember_change_get_growth (&change));
+
+      finding.figure = g_strdup_printf ("%s → %s%s%s", before, after, *growth != '\0' ? ", " : "", growth);
+      finding.text =
+          g_strdup_printf (change.is_noise && change.change != 0
+                               ? _ ("The total went from %s to %s, which sampling alone can explain.")
+                               : _ ("The total went from %s to %s."),
+                           before, after);
+    }
 
   ember_overview_add (self, finding);
 }
@@ -116,6 +99,16 @@ describe_change (const Changes *self, const char *name, const Pair *pair, const 
                                 callee);
 }
 
+/* Nothing has grown where both sides are of one recording. NULL where something has. */
+static const char *
+get_heading (const Changes *self, gboolean grew)
+{
+  if (self->scaling.mode == EMBER_COMPARE_PER_CALL)
+    return grew ? _ ("More in slow calls") : _ ("More in typical calls");
+
+  return self->overview->result->request->base_rest ? _ ("More here than in the rest") : NULL;
+}
+
 static void
 add_change (const Changes *self, const Pair *pair, double all_changes)
 {
@@ -123,7 +116,7 @@ add_change (const Changes *self, const Pair *pair, double all_changes)
   EmberSide named = pair->heaviest[EMBER_SIDE_AFTER] != NULL ? EMBER_SIDE_AFTER : EMBER_SIDE_BEFORE;
   EmberSide larger = grew ? EMBER_SIDE_AFTER : EMBER_SIDE_BEFORE;
   const char *name = ember_node_name_get_text (self->graphs[named]->profile, pair->heaviest[named]->name_id);
-  EmberScaling absolute = make_absolute (self->scaling, self->graphs);
+  EmberScaling absolute = ember_comparison_get_totals_scaling (self->overview->result->comparison);
   g_autofree char *short_name = ember_overview_dup_short_name (name);
   g_autofree char *callee =
       pair->heaviest[larger] != NULL
@@ -141,6 +134,7 @@ add_change (const Changes *self, const Pair *pair, double all_changes)
                           .share = fabsl (pair->change.change) / all_changes,
                           .figure = ember_scaling_format (&self->scaling, pair->change.change, TRUE),
                           .text = describe_change (self, short_name, pair, callee),
+                          .heading = get_heading (self, grew),
                           .link.kind = EMBER_LINK_FUNCTION,
                       });
 }

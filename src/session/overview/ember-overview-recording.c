@@ -14,31 +14,28 @@
 
 #define MIN_UNNAMED_SHARE 0.2
 #define MIN_CONTENDED_SHARE 0.2
+#define MIN_PROFILER_SHARE 0.05
 
 /* Below this the total is close enough to the elapsed time to need no word. */
 #define MIN_PARALLELISM 1.25
 
 static gboolean
-has_unnamed_frames (const EmberProfile *profile)
+has_trait (const EmberProfile *profile, EmberTrait trait)
 {
   const EmberTraits *traits = ember_traits_get (profile);
 
   for (EmberFrameId frame = 1; frame < profile->n_frames; frame++)
-    if (traits[frame].traits & EMBER_TRAIT_UNNAMED)
+    if (traits[frame].traits & trait)
       return TRUE;
 
   return FALSE;
 }
 
-/* Loaders put "[unknown]" in place of a missing stack, as for a wait that the recorder did not catch. */
+/* Of the frames without a name, loaders mark as no code the one that they put in place of a missing stack. */
 static gboolean
 stands_for_no_stack (const EmberCallgraph *graph, guint32 id)
 {
-  const EmberNode *node = &graph->nodes[id];
-
-  return graph->profile->frames[node->frame].category == EMBER_CATEGORY_NOT_CODE
-         || (node->depth == graph->group_depth + 1
-             && g_str_equal (ember_callgraph_get_name (graph, id), "[unknown]"));
+  return graph->profile->frames[graph->nodes[id].frame].category == EMBER_CATEGORY_NOT_CODE;
 }
 
 static gint64
@@ -77,6 +74,30 @@ find_unnamed (EmberOverview *self)
       stackless > without_symbols ? _ ("%s was recorded without a stack, so the cause may have no name here.")
                                   : _ ("%s is in code without symbols, so the cause may have no name here."),
       finding.figure);
+  ember_overview_add (self, finding);
+}
+
+static void
+find_profiler (EmberOverview *self)
+{
+  g_autoptr (GArray) work = ember_culprits_new (self->graph, EMBER_COST_WORK);
+  const EmberCulprit *culprits = (const EmberCulprit *) work->data;
+  gint64 sum = ember_culprits_get_sum (work);
+  g_autofree char *name = NULL;
+  EmberFinding finding;
+  guint i = 0;
+
+  while (i < work->len && !culprits[i].is_profiler)
+    i++;
+  if (i == work->len || culprits[i].weight <= MIN_PROFILER_SHARE * sum)
+    return;
+
+  name = ember_overview_dup_short_name (ember_node_name_get_text (self->graph->profile, culprits[i].name_id));
+  finding = ember_overview_weigh (self, EMBER_FINDING_UNRELIABLE, culprits[i].weight);
+  finding.figure = ember_format_share (culprits[i].weight, sum);
+  /* Translators: a percentage, and a function. */
+  finding.text =
+      g_strdup_printf (_ ("A profiler inside the program does %s of the work, in %s."), finding.figure, name);
   ember_overview_add (self, finding);
 }
 
@@ -124,7 +145,9 @@ ember_overview_find_flaws (EmberOverview *self)
   if (self->result->base != NULL)
     find_warnings (self, self->result->base->profile);
 
-  if (has_unnamed_frames (self->graph->profile))
+  if (has_trait (self->graph->profile, EMBER_TRAIT_PROFILER))
+    find_profiler (self);
+  if (has_trait (self->graph->profile, EMBER_TRAIT_UNNAMED))
     find_unnamed (self);
   find_few_samples (self);
 }

@@ -10,19 +10,14 @@
 #include "ember-origin.h"
 #include "ember-traits.h"
 #include "ember-units.h"
+#include "ember-waiting.h"
 
 /* A task is long if people would notice it, and if it takes this share of the range. */
 #define MIN_TASK_NS 100000000
 #define MIN_SHARE_OF_RANGE 0.1
 
-/* A task that mostly waits is named among the waits. */
-static gboolean
-mostly_runs (const EmberCallgraph *graph, guint32 node)
-{
-  EmberWeight total = ember_callgraph_get_total_weight (graph, node);
-
-  return ember_weight_get_off_cpu (&total) <= ember_weight_get_sum (&total) / 2;
-}
+/* A task that waits for more of its time is named among the waits. */
+#define MAX_WAITING_SHARE 0.5
 
 /* Of the first own frames above a frame that runs tasks, the one with the longest call; or the root. */
 static guint32
@@ -31,8 +26,10 @@ find_longest_task (const EmberCallgraph *graph, gint64 *longest_ns)
   g_autoptr (EmberOrigins) origins = ember_origins_dup (graph->profile, graph->query);
   const EmberTraits *traits = ember_traits_get (graph->profile);
   g_autofree guint8 *begins_task = g_new0 (guint8, graph->n_nodes);
+  g_auto (EmberWaiting) waiting = { 0 };
   guint32 longest = EMBER_ROOT_NODE;
 
+  ember_waiting_init (&waiting, graph);
   for (guint32 id = 1; id < graph->n_nodes; id++)
     {
       const EmberNode *node = &graph->nodes[id];
@@ -41,7 +38,7 @@ find_longest_task (const EmberCallgraph *graph, gint64 *longest_ns)
       if (ember_origins_get (origins, node->frame) != EMBER_ORIGIN_OWN || (found & EMBER_TRAIT_UNNAMED))
         begins_task[id] = begins_task[node->parent] || (found & EMBER_TRAIT_TASK);
       else if (begins_task[node->parent] && ember_callgraph_get_calls (graph, id).max > *longest_ns
-               && mostly_runs (graph, id))
+               && ember_waiting_get_share (&waiting, id) <= MAX_WAITING_SHARE)
         {
           *longest_ns = ember_callgraph_get_calls (graph, id).max;
           longest = id;

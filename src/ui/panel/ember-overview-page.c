@@ -35,17 +35,42 @@ struct _EmberOverviewPage
 
 G_DEFINE_FINAL_TYPE (EmberOverviewPage, ember_overview_page, EMBER_TYPE_PANEL_PAGE)
 
-static void
-clicked_cb (EmberOverviewPage *self, GtkWidget *button)
+static const EmberFinding *
+get_finding (EmberOverviewPage *self, GtkWidget *button)
 {
-  EmberView *view = ember_pane_get_view (self);
-  g_autoptr (EmberRequest) request = ember_view_edit (view);
   guint i = 0;
 
   while (g_array_index (self->items, Item, i).button != button)
     i++;
 
-  if (ember_finding_follow (&g_array_index (self->findings, EmberFinding, i), request))
+  return &g_array_index (self->findings, EmberFinding, i);
+}
+
+static gboolean
+query_tooltip_cb (EmberOverviewPage *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip,
+                  GtkWidget *button)
+{
+  const EmberFinding *finding = get_finding (self, button);
+  g_autofree char *text = NULL;
+  g_autofree char *plain = NULL;
+
+  if (finding->detail == NULL)
+    return FALSE;
+
+  text = g_strconcat (finding->text, "\n",
+                      _ ("Time in a library counts for the last function of your own that led there."), NULL);
+  plain = ember_plain_dup_tooltip (text);
+  gtk_tooltip_set_text (tooltip, plain);
+  return TRUE;
+}
+
+static void
+clicked_cb (EmberOverviewPage *self, GtkWidget *button)
+{
+  EmberView *view = ember_pane_get_view (self);
+  g_autoptr (EmberRequest) request = ember_view_edit (view);
+
+  if (ember_finding_follow (get_finding (self, button), request))
     ember_view_step (view, g_steal_pointer (&request));
   else
     gtk_widget_activate_action (button, "win.summary", NULL);
@@ -58,7 +83,7 @@ append_item (EmberOverviewPage *self)
   Item item = {
     .heading = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
                              (const char *[]){ "caption-heading", NULL }, NULL),
-    .button = g_object_new (GTK_TYPE_BUTTON, "child", content, "has-frame", FALSE, NULL),
+    .button = g_object_new (GTK_TYPE_BUTTON, "child", content, "has-frame", FALSE, "has-tooltip", TRUE, NULL),
     .bar = ember_bar_new (),
     .text = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
                           "lines", MAX_TEXT_LINES, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
@@ -73,6 +98,7 @@ append_item (EmberOverviewPage *self)
   gtk_box_append (self->box, item.button);
   gtk_widget_set_cursor_from_name (item.button, "pointer");
   g_signal_connect_swapped (item.button, "clicked", G_CALLBACK (clicked_cb), self);
+  g_signal_connect_swapped (item.button, "query-tooltip", G_CALLBACK (query_tooltip_cb), self);
   g_array_append_val (self->items, item);
 }
 
@@ -87,15 +113,16 @@ static void
 show_finding (const Item *item, const EmberFinding *finding, gboolean begins_kind, gboolean names_function)
 {
   g_autofree char *text = ember_plain_dup_line (finding->text);
-  const char *heading = ember_finding_kind_get_heading (finding->kind);
+  g_autofree char *shown = ember_plain_dup_line (finding->detail != NULL ? finding->detail : finding->text);
+  const char *heading = ember_finding_get_heading (finding);
   g_autofree char *spoken = g_strconcat (heading, ": ", text, NULL);
 
   gtk_widget_set_visible (GTK_WIDGET (item->heading), begins_kind);
   update_label (item->heading, heading);
-  update_label (item->text, text);
+  update_label (item->text, shown);
   gtk_accessible_update_property (GTK_ACCESSIBLE (item->button), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken, -1);
 
-  gtk_widget_set_visible (GTK_WIDGET (item->text), !finding->is_plain);
+  gtk_widget_set_visible (GTK_WIDGET (item->text), *shown != '\0');
   gtk_widget_set_visible (GTK_WIDGET (item->bar), finding->name != NULL);
   if (finding->name == NULL)
     return;
