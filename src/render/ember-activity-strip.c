@@ -24,10 +24,9 @@ typedef struct
   const EmberActivityStrip *strip;
   const EmberProfile *profile;
   EmberCanvas *canvas;
-  EmberRect area;
+  EmberRect area;  /* below the key */
   EmberRect lanes; /* right of the names and below the axis */
   EmberAxis axis;
-
 } Drawing;
 
 static guint
@@ -42,12 +41,42 @@ count_left_out (const EmberActivityStrip *self)
   return self->lanes->n_lanes - count_lanes (self);
 }
 
-/* The axis has a row. The names of compared ranges share one with the count of the lanes that are left out.
- */
+/* The axis and the key have a row each. The names of compared ranges share one with the count of what is left
+ * out. */
 double
 ember_activity_strip_get_height (const EmberActivityStrip *self, const EmberCanvas *canvas)
 {
-  return (1 + count_lanes (self) + (self->range_name != NULL || count_left_out (self) > 0)) * canvas->row_px;
+  return (2 + count_lanes (self) + (self->range_name != NULL || count_left_out (self) > 0)) * canvas->row_px;
+}
+
+/* What the picture is about: the threads, and the markers that its query names. */
+static gboolean
+is_main_lane (const EmberActivityStrip *self, const EmberLane *lane)
+{
+  if (lane->kind == EMBER_LANE_MARKERS)
+    return self->query != NULL && self->query->markers != NULL;
+
+  return lane->n_threads > 0;
+}
+
+/* Puts count_lanes() of them into @chosen, in the list's order. */
+static void
+choose_lanes (const EmberActivityStrip *self, const EmberLane **chosen)
+{
+  const EmberLane *end = self->lanes->lanes + self->lanes->n_lanes;
+  guint room = count_lanes (self);
+  guint spare = room;
+
+  for (const EmberLane *lane = self->lanes->lanes; lane < end && spare > 0; lane++)
+    spare -= is_main_lane (self, lane);
+
+  for (const EmberLane *lane = self->lanes->lanes; room > 0; lane++)
+    if (is_main_lane (self, lane) || spare > 0)
+      {
+        spare -= !is_main_lane (self, lane);
+        *chosen++ = lane;
+        room--;
+      }
 }
 
 static void
@@ -71,25 +100,28 @@ draw_axis (const Drawing *self)
     }
 }
 
-/* What the cool colours mean, in the corner beside the axis. */
+/* Above the axis. */
 static void
 draw_key (const Drawing *self)
 {
-  EmberLegendEntry entry = { .label = (char *) _ ("Off CPU"),
-                             .colors = { self->canvas->palette->states[EMBER_STATE_OFF_CPU] },
-                             .n_colors = 1 };
-  EmberRect rect = { self->area.x, self->area.y, ceil (ember_legend_entry_measure (&entry, self->canvas)) + 1,
-                     self->canvas->row_px };
+  const EmberActivityStrip *strip = self->strip;
+  g_autoptr (GArray) key =
+      ember_legend_new_for_lanes (self->canvas->palette, strip->coloring, self->profile, strip->query);
+  EmberRect rect = { self->lanes.x, self->area.y - self->canvas->row_px, 0, self->canvas->row_px };
 
-  if (rect.x + rect.width <= self->lanes.x)
-    ember_legend_entry_draw (&entry, self->canvas, rect);
+  for (guint i = 0; i < key->len; i++, rect.x += rect.width + KEY_SPACING_PX)
+    {
+      rect.width =
+          ceil (ember_legend_entry_measure (&g_array_index (key, EmberLegendEntry, i), self->canvas)) + 1;
+      if (rect.x + rect.width <= self->lanes.x + self->lanes.width)
+        ember_legend_entry_draw (&g_array_index (key, EmberLegendEntry, i), self->canvas, rect);
+    }
 }
 
 static void
-draw_lane (const Drawing *self, const EmberLanePainter *painter, guint index)
+draw_lane (const Drawing *self, const EmberLanePainter *painter, const EmberLane *lane, guint index)
 {
   EmberCanvas *canvas = self->canvas;
-  const EmberLane *lane = &painter->lanes->lanes[index];
   EmberRect rect = { self->lanes.x, self->lanes.y + index * canvas->row_px, self->lanes.width,
                      canvas->row_px - LANE_GAP_PX };
   double left = self->area.x + lane->indent * INDENT_PX;
@@ -100,11 +132,33 @@ draw_lane (const Drawing *self, const EmberLanePainter *painter, guint index)
   ember_lane_draw (painter, lane, rect);
 }
 
-static void
-draw_left_out (const Drawing *self)
+static guint
+count_threads (const EmberLane *lane)
 {
-  guint count = count_left_out (self->strip);
-  g_autofree char *text = g_strdup_printf (ngettext ("%u more lane", "%u more lanes", count), count);
+  return lane->kind == EMBER_LANE_THREAD || lane->is_folded ? lane->n_threads : 0;
+}
+
+/* It counts threads if any are left out, since one lane can stand for many. */
+static char *
+describe_left_out (const EmberActivityStrip *self, const EmberLane *const *chosen)
+{
+  guint n_lanes = count_left_out (self);
+  guint n_threads = 0;
+
+  for (guint i = 0; i < self->lanes->n_lanes; i++)
+    n_threads += count_threads (&self->lanes->lanes[i]);
+  for (guint i = 0; i < count_lanes (self); i++)
+    n_threads -= count_threads (chosen[i]);
+
+  return n_threads > 0
+             ? g_strdup_printf (ngettext ("%u more thread", "%u more threads", n_threads), n_threads)
+             : g_strdup_printf (ngettext ("%u more lane", "%u more lanes", n_lanes), n_lanes);
+}
+
+static void
+draw_left_out (const Drawing *self, const EmberLane *const *chosen)
+{
+  g_autofree char *text = describe_left_out (self->strip, chosen);
   EmberRect rect = { self->area.x, self->lanes.y + self->lanes.height, self->lanes.x - self->area.x,
                      self->canvas->row_px };
 
@@ -202,13 +256,14 @@ ember_activity_strip_draw (const EmberActivityStrip *self, EmberCanvas *canvas, 
 {
   const EmberProfile *profile = ember_lanes_get_profile (self->lanes);
   double gutter_px = MIN (GUTTER_PX, floor (area.width / 4));
+  const EmberLane *chosen[EMBER_ACTIVITY_STRIP_MAX_LANES] = { 0 };
   g_auto (EmberFrameColors) colors = { 0 };
   Drawing drawing = {
     .strip = self,
     .profile = profile,
     .canvas = canvas,
-    .area = area,
-    .lanes = { area.x + gutter_px, area.y + canvas->row_px, area.width - gutter_px,
+    .area = { area.x, area.y + canvas->row_px, area.width, area.height - canvas->row_px },
+    .lanes = { area.x + gutter_px, area.y + 2 * canvas->row_px, area.width - gutter_px,
                count_lanes (self) * canvas->row_px },
     .axis = { { 0, MAX (profile->end_ns - profile->start_ns, 1) }, area.width - gutter_px },
   };
@@ -218,13 +273,13 @@ ember_activity_strip_draw (const EmberActivityStrip *self, EmberCanvas *canvas, 
                                .job = self->job };
 
   ember_frame_colors_init (&colors, canvas->palette, self->coloring, profile, self->query);
-  for (guint lane = 0; lane < count_lanes (self); lane++)
-    draw_lane (&drawing, &painter, lane);
+  choose_lanes (self, chosen);
+  for (guint i = 0; i < count_lanes (self); i++)
+    draw_lane (&drawing, &painter, chosen[i], i);
   if (count_left_out (self) > 0)
-    draw_left_out (&drawing);
+    draw_left_out (&drawing, chosen);
 
   draw_ranges (&drawing);
   draw_axis (&drawing);
-  if (ember_profile_has (profile, EMBER_FEATURE_STATES))
-    draw_key (&drawing);
+  draw_key (&drawing);
 }

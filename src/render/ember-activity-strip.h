@@ -10,7 +10,7 @@
 #include "ember-time-index.h"
 #include "ember-view-options.h"
 
-/* It shows the first lanes of the list, and counts the others. */
+/* It shows so many lanes of the list, threads before markers and counters, and counts the others. */
 #define EMBER_ACTIVITY_STRIP_MAX_LANES 6
 
 /* It borrows all that it points to. */

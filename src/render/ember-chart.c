@@ -2,6 +2,7 @@
 
 #include "ember-chart.h"
 
+#include "ember-chart-states.h"
 #include "ember-describe.h"
 #include "ember-frame-colors.h"
 #include "ember-lane-painter.h"
@@ -11,13 +12,23 @@
 #include <math.h>
 
 #define HEADING_STRIP_PX 4
-#define MIN_WAIT_PX 3
 #define DIMMING_ALPHA 0.45
 #define NEUTRAL_STRIP_SHADE 0.25
 #define HEADING_SHADE 0.45
 #define GROUP_SHADE 0.9
 #define INDENT_PX 12
 #define COUNTER_BIN_PX 2
+#define MAX_SLIVER_PX 2
+#define N_RECENT_FRAMES 1024
+
+/* A dense chart shows few frames, in tens of thousands of boxes. */
+typedef struct
+{
+  gboolean is_known;
+  EmberFrameId frame;
+  EmberColor color;
+  gboolean is_marked;
+} FrameLook;
 
 typedef struct
 {
@@ -27,14 +38,11 @@ typedef struct
   EmberCanvas *canvas;
   EmberRect area;
   double scroll_px;
-  GArray *boxes;     /* EmberBox, of the lane at hand */
-  GArray *stretches; /* EmberStretch: its states */
-  GArray *waits;     /* EmberStretch: those off the CPU that are wide enough to show on boxes */
-  GArray *box_waits; /* EmberStretch: the parts of those that the box at hand shows */
-  guint n_pixels;
-  guint32 *innermost; /* by pixel: the depth of the lane's deepest box */
+  GArray *boxes; /* EmberBox, of the lane at hand */
+  EmberChartStates *states;
   GString *tooltip;
   const EmberFrameColors *colors;
+  FrameLook *recent_looks; /* by frame, modulo N_RECENT_FRAMES */
 } Drawing;
 
 double
@@ -85,136 +93,7 @@ ember_chart_get_rect (const EmberChart *self, EmberRange range, double y, double
   return (EmberRect){ MIN (start, axis->width_px - 1), y, MAX (end - start, 1), height };
 }
 
-/* First decides between on and off the CPU, then picks the longest state of that kind. EMBER_N_STATES if the
- * weight is zero. */
-static EmberState
-get_main_state (const EmberWeight *weight)
-{
-  gboolean on_cpu = ember_weight_get_on_cpu (weight) >= ember_weight_get_off_cpu (weight);
-  EmberState main_state = EMBER_N_STATES;
-  gint64 most = 0;
-
-  if (2 * weight->by_state[EMBER_STATE_UNKNOWN] > ember_weight_get_sum (weight))
-    return EMBER_STATE_UNKNOWN;
-
-  for (EmberState state = 0; state < EMBER_N_STATES; state++)
-    if (ember_state_is_on_cpu (state) == on_cpu && weight->by_state[state] > most)
-      {
-        most = weight->by_state[state];
-        main_state = state;
-      }
-
-  return main_state;
-}
-
-static void
-find_stretches (Drawing *self, guint32 thread)
-{
-  const EmberAxis *axis = &self->chart->axis;
-  guint n_bins = CLAMP (axis->range.end_ns - axis->range.start_ns, 1, (gint64) axis->width_px);
-  g_autofree EmberWeight *bins = g_new0 (EmberWeight, n_bins);
-  double bin_px = axis->width_px / n_bins;
-
-  ember_time_index_get_activity (self->time_index, thread, axis->range, n_bins, bins);
-  g_array_set_size (self->stretches, 0);
-  g_array_set_size (self->waits, 0);
-
-  for (guint start = 0, end; start < n_bins; start = end)
-    {
-      EmberState state = get_main_state (&bins[start]);
-      EmberStretch stretch;
-
-      for (end = start + 1; end < n_bins && get_main_state (&bins[end]) == state;)
-        end++;
-
-      if (state == EMBER_N_STATES)
-        continue;
-
-      stretch = (EmberStretch){ self->area.x + start * bin_px, self->area.x + end * bin_px, state };
-      g_array_append_val (self->stretches, stretch);
-      if (!ember_state_is_on_cpu (state) && (end - start) * bin_px >= MIN_WAIT_PX)
-        g_array_append_val (self->waits, stretch);
-    }
-}
-
-/* The whole pixels whose middle lies in the box. */
-static void
-find_pixels (const Drawing *self, const EmberBox *box, guint *first, guint *end)
-{
-  EmberRect rect = ember_chart_get_rect (self->chart, box->range, 0, 0);
-
-  *first = (guint) round (rect.x);
-  *end = MIN ((guint) round (rect.x + rect.width), self->n_pixels);
-}
-
-static void
-find_innermost (const Drawing *self)
-{
-  memset (self->innermost, 0, self->n_pixels * sizeof (guint32));
-
-  for (guint i = 0; i < self->boxes->len && self->waits->len > 0; i++)
-    {
-      const EmberBox *box = &g_array_index (self->boxes, EmberBox, i);
-      guint32 depth = ember_box_get_depth (box, self->time_index);
-      guint x, end;
-
-      for (find_pixels (self, box, &x, &end); x < end; x++)
-        self->innermost[x] = MAX (self->innermost[x], depth);
-    }
-}
-
-/* The index of the first wait that ends after @x. */
-static guint
-find_wait (const Drawing *self, double x)
-{
-  guint low = 0;
-
-  for (guint high = self->waits->len; low < high;)
-    {
-      guint middle = (low + high) / 2;
-
-      if (g_array_index (self->waits, EmberStretch, middle).end_px <= x)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
-}
-
-/* A wait is marked once, on the innermost call in sight, and not on each of its callers. */
-static void
-add_waits (const Drawing *self, const EmberBox *box, EmberTile *tile)
-{
-  GArray *parts = g_array_set_size (self->box_waits, 0);
-  guint32 depth = ember_box_get_depth (box, self->time_index);
-  guint first, end;
-
-  find_pixels (self, box, &first, &end);
-  for (guint i = find_wait (self, self->area.x + first); i < self->waits->len; i++)
-    {
-      const EmberStretch *wait = &g_array_index (self->waits, EmberStretch, i);
-      guint x = MAX (first, (guint) round (wait->start_px - self->area.x));
-      guint stop = MIN (end, (guint) round (wait->end_px - self->area.x));
-
-      if (x >= end)
-        break;
-
-      for (guint start = x; x < stop; start = ++x)
-        {
-          while (x < stop && self->innermost[x] == depth)
-            x++;
-          if (x - start >= MIN_WAIT_PX)
-            g_array_append_vals (parts,
-                                 &(EmberStretch){ self->area.x + start, self->area.x + x, wait->state }, 1);
-        }
-    }
-
-  tile->stretches = (gpointer) parts->data;
-  tile->n_stretches = parts->len;
-}
-
-/* A drawn box is cut to the view, and right only to a pixel. */
+/* A drawn box is cut to the view, and right only to a pixel or two. */
 static EmberBox
 get_exact_box (const Drawing *self, const EmberBox *box)
 {
@@ -244,8 +123,27 @@ is_match (const Drawing *self, const EmberBox *box, EmberStringId name)
                                    NULL);
 }
 
+static FrameLook
+get_look (const Drawing *self, EmberFrameId frame)
+{
+  FrameLook *look = &self->recent_looks[frame % N_RECENT_FRAMES];
+  EmberStringId name = self->profile->functions[frame];
+
+  if (!look->is_known || look->frame != frame)
+    *look = (FrameLook){
+      .is_known = TRUE,
+      .frame = frame,
+      .color = ember_frame_colors_show_waiting (self->colors, frame)
+                   ? ember_frame_colors_get_waiting (self->colors, frame, name)
+                   : ember_frame_colors_get (self->colors, frame, name),
+      .is_marked = ember_node_name_is_meant (self->profile, name, self->chart->marked),
+    };
+
+  return *look;
+}
+
 static EmberBorder
-get_border (const EmberChart *chart, const EmberBox *box, EmberStringId name)
+get_border (const EmberChart *chart, const EmberBox *box, FrameLook look)
 {
   const EmberBox *selected = chart->selected;
   gint64 middle_ns = box->range.start_ns + (box->range.end_ns - box->range.start_ns) / 2;
@@ -255,28 +153,22 @@ get_border (const EmberChart *chart, const EmberBox *box, EmberStringId name)
       && middle_ns < MAX (selected->range.end_ns, selected->range.start_ns + 1))
     return EMBER_BORDER_SELECTED;
 
-  return ember_node_name_is_meant (ember_time_index_get_profile (chart->lanes->time_index), name,
-                                   chart->marked)
-             ? EMBER_BORDER_MARKED
-             : EMBER_BORDER_NONE;
+  return look.is_marked ? EMBER_BORDER_MARKED : EMBER_BORDER_NONE;
 }
 
 static void
-draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
+draw_tile (const Drawing *self, const EmberBox *box, EmberRect rect, FrameLook look)
 {
   const EmberChart *chart = self->chart;
-  const EmberStack *stack = &ember_time_index_get_stacks (self->time_index)[box->stack];
-  EmberStringId name = self->profile->functions[stack->frame];
-  EmberRect rect = ember_chart_get_rect (chart, box->range, 0, 0);
+  EmberStringId name = self->profile->functions[look.frame];
   g_autofree char *note = NULL;
   EmberTile tile = {
-    .group = { self->area.x + rect.x, rect.width, .is_many = box->is_many },
-    .y = self->area.y
-         + ember_chart_get_row_y (lane->first_row + stack->depth, self->canvas->row_px, self->scroll_px),
-    .color = ember_frame_colors_get (self->colors, stack->frame, name),
+    .group = { rect.x, rect.width, .is_many = box->is_many },
+    .y = rect.y,
+    .color = look.color,
     .shows_states_as_strip = TRUE,
     .label = ember_profile_get_string (self->profile, name),
-    .border = get_border (chart, box, name),
+    .border = get_border (chart, box, look),
   };
 
   tile.group.function = tile.label;
@@ -307,8 +199,34 @@ draw_box (const Drawing *self, const EmberLane *lane, const EmberBox *box)
     }
 
   tile.is_open_ended = ember_time_index_is_unfinished (self->time_index, box);
-  add_waits (self, box, &tile);
+  ember_chart_states_mark_waits (self->states, box, &tile);
   ember_tile_draw (&tile, self->canvas);
+}
+
+/* Most boxes of a large trace are slivers, which have no room for more than their color. */
+static void
+draw_boxes (const Drawing *self, const EmberLane *lane)
+{
+  const EmberChart *chart = self->chart;
+  const EmberStack *stacks = ember_time_index_get_stacks (self->time_index);
+  gboolean slivers_are_plain = chart->matches == NULL && !ember_canvas_is_interactive (self->canvas);
+  double row_px = self->canvas->row_px;
+  double height_px = ember_tile_get_body_size (row_px);
+
+  for (guint i = 0; i < self->boxes->len; i++)
+    {
+      const EmberBox *box = &g_array_index (self->boxes, EmberBox, i);
+      FrameLook look = get_look (self, stacks[box->stack].frame);
+      double y = ember_chart_get_row_y (lane->first_row + stacks[box->stack].depth, row_px, self->scroll_px);
+      EmberRect rect = ember_chart_get_rect (chart, box->range, self->area.y + y, height_px);
+
+      rect.x += self->area.x;
+      if (slivers_are_plain && box->is_many && rect.width <= MAX_SLIVER_PX
+          && get_border (chart, box, look) == EMBER_BORDER_NONE)
+        ember_canvas_fill (self->canvas, rect, look.color, 1);
+      else
+        draw_tile (self, box, rect, look);
+    }
 }
 
 static void
@@ -347,9 +265,9 @@ draw_heading (const Drawing *self, const EmberLane *lane, double y)
                      1);
 
   ember_canvas_begin_group (self->canvas, &(EmberGroup){ rect.x, rect.width });
-  for (guint i = 0; i < self->stretches->len; i++)
+  for (guint i = 0; i < self->states->stretches->len; i++)
     {
-      const EmberStretch *stretch = &g_array_index (self->stretches, EmberStretch, i);
+      const EmberStretch *stretch = &g_array_index (self->states->stretches, EmberStretch, i);
 
       ember_canvas_fill (self->canvas,
                          (EmberRect){ stretch->start_px, y + rect.height - HEADING_STRIP_PX,
@@ -371,15 +289,13 @@ draw_lane (Drawing *self, const EmberLane *lane, guint64 first_row, guint64 last
   guint32 max_depth = MIN (last_row - lane->first_row, depth);
   double top = ember_chart_get_row_y (lane->first_row, row_px, self->scroll_px);
 
-  find_stretches (self, lane->thread);
   g_array_set_size (self->boxes, 0);
   if (min_depth <= max_depth)
     ember_time_index_get_boxes (self->time_index, lane->thread, axis->range, axis->width_px, min_depth,
                                 max_depth, self->boxes);
 
-  find_innermost (self);
-  for (guint i = 0; i < self->boxes->len; i++)
-    draw_box (self, lane, &g_array_index (self->boxes, EmberBox, i));
+  ember_chart_states_read (self->states, lane->thread, self->boxes);
+  draw_boxes (self, lane);
 
   draw_heading (self, lane, self->area.y + CLAMP (row_px, top, top + depth * row_px));
 }
@@ -473,13 +389,10 @@ ember_chart_draw (const EmberChart *self, EmberCanvas *canvas, EmberRect area, d
 {
   const EmberLanes *lanes = self->lanes;
   g_autoptr (GArray) boxes = g_array_new (FALSE, FALSE, sizeof (EmberBox));
-  g_autoptr (GArray) stretches = g_array_new (FALSE, FALSE, sizeof (EmberStretch));
-  g_autoptr (GArray) waits = g_array_new (FALSE, FALSE, sizeof (EmberStretch));
-  g_autoptr (GArray) box_waits = g_array_new (FALSE, FALSE, sizeof (EmberStretch));
-  guint n_pixels = (guint) self->axis.width_px + 1;
-  g_autofree guint32 *innermost = g_new (guint32, n_pixels);
+  g_auto (EmberChartStates) states = { 0 };
   g_autoptr (GString) tooltip = g_string_new (NULL);
   g_auto (EmberFrameColors) colors = { 0 };
+  g_autofree FrameLook *recent_looks = g_new0 (FrameLook, N_RECENT_FRAMES);
   Drawing drawing = {
     self,
     lanes->time_index,
@@ -488,13 +401,10 @@ ember_chart_draw (const EmberChart *self, EmberCanvas *canvas, EmberRect area, d
     area,
     scroll_px,
     boxes,
-    stretches,
-    waits,
-    box_waits,
-    n_pixels,
-    innermost,
+    &states,
     tooltip,
     &colors,
+    recent_looks,
   };
   EmberTicks ticks =
       ember_axis_get_ticks (&self->axis, MAX (ember_canvas_measure (canvas, "0", EMBER_FONT_NORMAL), 1));
@@ -502,6 +412,7 @@ ember_chart_draw (const EmberChart *self, EmberCanvas *canvas, EmberRect area, d
   guint64 last_row = MAX (ceil ((scroll_px + area.height) / canvas->row_px) - 2, 0);
 
   ember_frame_colors_init (&colors, canvas->palette, self->coloring, drawing.profile, self->query);
+  ember_chart_states_init (&states, self, area.x);
   draw_grid (&drawing, &ticks);
 
   for (const EmberLane *lane = ember_lanes_find_row (lanes, first_row);

@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+#include "ember-origin.h"
+#include "ember-waiting.h"
+
 /* A box with this share of the width looks much like one with all of it. */
 #define NEARLY_ALL 0.85
 
@@ -32,6 +35,7 @@ struct _EmberFlameLayout
   GArray *narrows;       /* Narrow, by a box's `remainder` */
   GArray *children;      /* Child: scratch */
   EmberMatches *matches; /* what the matched shares are of */
+  EmberWaiting waiting;  /* without a graph until it is first needed */
   gboolean is_complete;
 };
 
@@ -209,6 +213,7 @@ ember_flame_layout_free (EmberFlameLayout *self)
   g_array_unref (self->narrows);
   g_array_unref (self->children);
   g_clear_pointer (&self->matches, ember_matches_unref);
+  ember_waiting_clear (&self->waiting);
   g_free (self);
 }
 
@@ -216,6 +221,14 @@ guint32
 ember_flame_layout_get_zoom (const EmberFlameLayout *self)
 {
   return self->zoom;
+}
+
+double
+ember_flame_layout_get_waiting_share (EmberFlameLayout *self, guint32 node)
+{
+  if (self->waiting.graph == NULL)
+    ember_waiting_init (&self->waiting, self->graph);
+  return ember_waiting_get_share (&self->waiting, node);
 }
 
 gboolean
@@ -428,5 +441,23 @@ ember_flame_layout_find_trunk_end (EmberFlameLayout *self)
 
       if (box == NULL || box->remainder != EMBER_NONE || !is_nearly_full (self, box))
         return row;
+    }
+}
+
+guint32
+ember_flame_layout_find_main_own_row (EmberFlameLayout *self)
+{
+  g_autoptr (EmberOrigins) origins = ember_origins_dup (self->graph->profile, self->graph->query);
+  double middle = g_array_index (self->boxes, EmberFlameBox, 0).width / 2;
+  guint32 found = 0;
+
+  for (guint32 row = self->graph->group_depth + 1;; row++)
+    {
+      const EmberFlameBox *box = ember_flame_layout_hit (self, row, middle);
+
+      if (box == NULL || box->remainder != EMBER_NONE || box->width <= middle)
+        return found;
+      if (ember_origins_get (origins, self->graph->nodes[box->node].frame) == EMBER_ORIGIN_OWN)
+        found = row;
     }
 }

@@ -58,6 +58,9 @@ const EmberRemainder *ember_flame_layout_get_remainder (const EmberFlameLayout *
 double ember_flame_layout_get_matched_share (EmberFlameLayout *self, const EmberFlameBox *box,
                                              EmberMatches *matches);
 
+/* See ember-waiting.h. The layout keeps what it has worked out for this. */
+double ember_flame_layout_get_waiting_share (EmberFlameLayout *self, guint32 node);
+
 /* The drawn frame next to @node, or EMBER_NONE; of children, the widest. From a node that is not drawn, any
  * step leads to the nearest ancestor that is. */
 guint32 ember_flame_layout_step (EmberFlameLayout *self, guint32 node, EmberStep step);
@@ -67,5 +70,8 @@ const EmberFlameBox *ember_flame_layout_find_narrower (EmberFlameLayout *self, d
 
 /* The last row in which one frame has nearly all the width. The rows up to there tell little. */
 guint32 ember_flame_layout_find_trunk_end (EmberFlameLayout *self);
+
+/* The last row in which a function of the user's own has more than half the width; 0 if there is none. */
+guint32 ember_flame_layout_find_main_own_row (EmberFlameLayout *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberFlameLayout, ember_flame_layout_free)

@@ -18,7 +18,7 @@
 /* The palest change can still be told from none. */
 #define MIN_STRENGTH 0.1
 
-/* A frame with this share of its time off the CPU mostly waits. */
+/* A frame that waits for more than this share of its time is drawn cool. */
 #define MIN_WAITING_SHARE 0.8
 
 typedef struct
@@ -105,20 +105,11 @@ get_emphasis (const Drawing *drawing, const EmberFlameBox *box)
   return flame->matches != NULL ? EMBER_EMPHASIS_MISS : EMBER_EMPHASIS_NONE;
 }
 
-/* Waiting for a CPU counts for neither side, as no function causes it. */
-static gboolean
-mostly_waits (const EmberCallgraph *graph, guint32 node)
-{
-  EmberWeight total = ember_callgraph_get_total_weight (graph, node);
-
-  total.by_state[EMBER_STATE_WAIT_CPU] = 0;
-  return (double) ember_weight_get_off_cpu (&total)
-         > MIN_WAITING_SHARE * (double) ember_weight_get_sum (&total);
-}
-
 static void
-style_frame (const EmberFlame *self, guint32 id, const EmberFrameColors *colors, EmberTile *tile)
+style_frame (const Drawing *drawing, guint32 id, EmberTile *tile)
 {
+  const EmberFlame *self = drawing->flame;
+  const EmberFrameColors *colors = drawing->colors;
   const EmberPalette *palette = colors->palette;
   const EmberNode *node = &self->graph->nodes[id];
 
@@ -134,7 +125,7 @@ style_frame (const EmberFlame *self, guint32 id, const EmberFrameColors *colors,
       tile->group.mark = "▼ ";
     }
   else if (id != EMBER_ROOT_NODE)
-    tile->color = mostly_waits (self->graph, id)
+    tile->color = ember_flame_layout_get_waiting_share (drawing->layout, id) > MIN_WAITING_SHARE
                       ? ember_frame_colors_get_waiting (colors, node->frame, node->name_id)
                       : ember_frame_colors_get (colors, node->frame, node->name_id);
 
@@ -190,6 +181,7 @@ draw_box (const Drawing *drawing, const EmberFlameBox *box, double y)
     .y = y,
     .color = drawing->canvas->palette->neutral_box,
     .stretches = stretches,
+    .is_split = drawing->flame->graph->query->split_by != NULL,
   };
   gboolean is_wide = box->width >= EMBER_TILE_MIN_NOTE_PX;
 
@@ -202,7 +194,7 @@ draw_box (const Drawing *drawing, const EmberFlameBox *box, double y)
     }
   else
     {
-      style_frame (flame, box->node, drawing->colors, &tile);
+      style_frame (drawing, box->node, &tile);
       text = is_wide ? dup_note (flame, box->node) : NULL;
       tile.note = text;
     }

@@ -2,6 +2,8 @@
 
 #include "ember-frame-colors.h"
 
+#include "ember-waiting.h"
+
 /* What some function of a profile has. */
 typedef struct
 {
@@ -43,6 +45,7 @@ ember_frame_colors_init (EmberFrameColors *self, const EmberPalette *palette, Em
                          const EmberProfile *profile, const EmberQuery *query)
 {
   g_autoptr (EmberQuery) plain = query == NULL ? ember_query_new () : NULL;
+  guint32 metric = ember_query_find_metric (query != NULL ? query : plain, profile);
 
   *self = (EmberFrameColors){ palette, profile, coloring };
   if (coloring == EMBER_COLORING_ORIGIN)
@@ -53,6 +56,9 @@ ember_frame_colors_init (EmberFrameColors *self, const EmberPalette *palette, Em
       ember_frame_colors_clear (self);
       self->coloring = EMBER_COLORING_NAME;
     }
+
+  if (self->coloring == EMBER_COLORING_NAME && metric != EMBER_NONE)
+    self->waits = ember_waiting_find_traits (profile, &profile->metrics[metric]);
 }
 
 void

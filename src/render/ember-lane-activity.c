@@ -24,6 +24,9 @@
 #define MIN_NAMED_PX 48
 #define MIN_NAMED_SHARE 0.6
 
+/* A name that is cut shorter than this says too little to be worth the bars that it covers. */
+#define MIN_CUT_NAME_PX 120
+
 /* Of a thread that has only states, so many changes of a bar are looked at. */
 #define MAX_CHANGES_PER_BIN 32
 
@@ -149,7 +152,9 @@ get_color (const Bars *self, guint bin, EmberState state)
   EmberFrameId frame = profile->stacks[self->phases[bin]].frame;
   EmberColor color = palette->states[state];
 
-  if (state == EMBER_STATE_RUNNING && frame != EMBER_FRAME_NONE)
+  if (ember_frame_colors_show_waiting (painter->colors, frame))
+    color = ember_frame_colors_get_waiting (painter->colors, frame, profile->functions[frame]);
+  else if (state == EMBER_STATE_RUNNING && frame != EMBER_FRAME_NONE)
     color = ember_color_mix (ember_frame_colors_get (painter->colors, frame, profile->functions[frame]),
                              color, PHASE_STRENGTH);
   else if (!ember_state_is_on_cpu (state))
@@ -245,6 +250,10 @@ name_phases (const Bars *self)
         continue;
 
       ember_name_init (&name, ember_profile_get_string (profile, function));
+      if (room.width < MIN_CUT_NAME_PX
+          && ember_canvas_measure (canvas, name.own, EMBER_FONT_NORMAL) > room.width)
+        continue;
+
       ember_canvas_write (canvas, room, name.own, EMBER_FONT_NORMAL,
                           self->painter->density != NULL ? canvas->palette->faded_label
                                                          : canvas->palette->label);

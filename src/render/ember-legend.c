@@ -245,7 +245,9 @@ add_coloring (GArray *legend, const EmberViewOptions *options, const EmberProfil
     }
 
   add_shades (legend, _ (by_name[options->coloring]), palette->name_boxes);
-  if (graph != NULL && (graph->states & (1 << EMBER_STATE_BLOCKED | 1 << EMBER_STATE_OFF_CPU)) != 0)
+  if (colors.waits != NULL)
+    add_shades (legend, _ ("In calls that wait"), palette->wait_boxes);
+  else if (graph != NULL && (graph->states & (1 << EMBER_STATE_BLOCKED | 1 << EMBER_STATE_OFF_CPU)) != 0)
     add_shades (legend, _ ("Mostly waiting"), palette->wait_boxes);
 }
 
@@ -285,6 +287,31 @@ ember_legend_new_for_chart (const EmberViewOptions *options, const EmberProfile 
   add_states (legend, ember_palette_get (options->theme), states & cold, TRUE);
   add_coloring (legend, options, profile, query, NULL);
 
+  return legend;
+}
+
+GArray *
+ember_legend_new_for_lanes (const EmberPalette *palette, EmberColoring coloring, const EmberProfile *profile,
+                            const EmberQuery *query)
+{
+  g_auto (EmberFrameColors) colors = { 0 };
+  GArray *legend = make_legend ();
+  guint states = 0;
+
+  for (guint32 i = 0; i < profile->n_metrics; i++)
+    if (profile->metrics[i].flags & EMBER_METRIC_STATES)
+      states |= profile->metrics[i].states;
+
+  for (EmberState state = 0; state < EMBER_N_STATES; state++)
+    if (states & 1U << state)
+      add_entry (legend, ember_state_get_label (state), palette->states[state]);
+  if (states != 0)
+    return legend;
+
+  ember_frame_colors_init (&colors, palette, coloring, profile, query);
+  add_entry (legend, _ ("Active"), palette->states[EMBER_STATE_RUNNING]);
+  if (colors.waits != NULL)
+    add_entry (legend, _ ("In calls that wait"), palette->wait_boxes[EMBER_PALETTE_N_SHADES / 2]);
   return legend;
 }
 

@@ -23,6 +23,10 @@ GArray *ember_legend_new (const EmberViewOptions *options, EmberCallgraph *graph
 /* The same for a chart. @query may be NULL. @states has a bit for each EmberState that occurs. */
 GArray *ember_legend_new_for_chart (const EmberViewOptions *options, const EmberProfile *profile,
                                     const EmberQuery *query, guint states);
+/* The same for the lanes of a timeline. */
+GArray *ember_legend_new_for_lanes (const EmberPalette *palette, EmberColoring coloring,
+                                    const EmberProfile *profile, const EmberQuery *query);
+
 void ember_legend_add (GArray *legend, const char *label, EmberColor color);
 
 /* An entry is one row high. */

@@ -119,7 +119,7 @@ make_palette (const Recipe *recipe)
   self.no_module_box = self.origin_boxes[EMBER_ORIGIN_RUNTIME];
   self.neutral_box = self.category_boxes[EMBER_CATEGORY_NOT_CODE];
   self.counter = ember_color_from_lch (0.62, 0.11, 165);
-  self.match_box = make_box (recipe, (Tint){ 0.8, 1.6, 322 });
+  self.match_box = make_box (recipe, (Tint){ 0.6, 1.25, 322 });
   self.grown_box = make_box (recipe, (Tint){ 1, 1.4, 45 });
   self.shrunk_box = make_box (recipe, (Tint){ 1, 1.15, 250 });
   add_shades (&self, recipe);

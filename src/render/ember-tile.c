@@ -158,7 +158,8 @@ make_label (const EmberTile *self, EmberCanvas *canvas, EmberFont font, double w
   else if (fits (canvas, name.owned, font, width_px))
     form = name.owned;
   else
-    form = name.value == NULL || fits (canvas, name.own, font, width_px) ? name.own : name.value;
+    form = !self->is_split || name.value == NULL || fits (canvas, name.own, font, width_px) ? name.own
+                                                                                            : name.value;
 
   return g_strconcat (mark, form, NULL);
 }

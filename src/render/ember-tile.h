@@ -38,6 +38,7 @@ typedef struct
   EmberBorder border;
   gboolean is_borrowed;   /* from another thread: it is pale, with a line along its lower edge */
   gboolean is_open_ended; /* its right end fades out */
+  gboolean is_split;      /* by a label, whose value is what tells it from its neighbors */
 } EmberTile;
 
 /* What is left of a width, or a height, beside the gap to the next tile. */

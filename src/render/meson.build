@@ -7,6 +7,7 @@ render_lib = static_library(
   'ember-cairo-canvas.c',
   'ember-chart-arrows.c',
   'ember-chart-calls.c',
+  'ember-chart-states.c',
   'ember-chart.c',
   'ember-color.c',
   'ember-describe.c',

@@ -4,6 +4,7 @@
 #include "ember-legend.h"
 #include "ember-test-canvas.h"
 #include "ember-test.h"
+#include "ember-waiting.h"
 
 /* main is 1000 long. Of it, save has 600: 200 running and 400 blocked. */
 #define SCRIPT "0+main 100+save 300~blocked 700~running 700- 1000-"
@@ -113,6 +114,36 @@ test_waits_are_cool (void)
   g_assert_true (is_cool (ember_test_canvas_get_color (canvas, 100, 25)));
   g_assert_false (is_cool (ember_test_canvas_get_color (canvas, 700, 25)));
   g_assert_cmpstr (g_array_index (legend, EmberLegendEntry, 1).label, ==, "Mostly waiting");
+}
+
+static void
+test_waits_without_states (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data ("main;query;nanosleep 70\nmain;render 30\n", -1);
+  g_autoptr (EmberCallgraph) graph = run (ember_profile_ref (profile));
+  g_autoptr (EmberCallgraph) inverted = ember_test_run (profile, "--bottom-up");
+  EmberFlame flame = make_flame (graph, EMBER_VIEW_FLAME);
+  g_autoptr (GArray) legend = ember_legend_new (&flame.options, graph, NULL);
+  g_autoptr (EmberTestCanvas) canvas = draw (&flame, 0);
+  g_auto (EmberWaiting) waiting = { 0 };
+  g_auto (EmberWaiting) of_callers = { 0 };
+
+  g_assert_true (is_cool (ember_test_canvas_get_color (canvas, 100, 25)));
+  g_assert_false (is_cool (ember_test_canvas_get_color (canvas, 900, 25)));
+
+  ember_waiting_init (&waiting, graph);
+  g_assert_cmpfloat_with_epsilon (
+      ember_waiting_get_share (&waiting, ember_callgraph_find_widest (graph, "main")), 0.7, 1e-9);
+  g_assert_cmpfloat (ember_waiting_get_share (&waiting, ember_callgraph_find_widest (graph, "query")), ==, 1);
+  g_assert_cmpfloat (ember_waiting_get_share (&waiting, ember_callgraph_find_widest (graph, "render")), ==,
+                     0);
+  g_assert_cmpstr (g_array_index (legend, EmberLegendEntry, 1).label, ==, "In calls that wait");
+
+  ember_waiting_init (&of_callers, inverted);
+  g_assert_cmpfloat (ember_waiting_get_share (&of_callers, ember_callgraph_find_widest (inverted, "main")),
+                     ==, 1);
+  g_assert_cmpfloat (ember_waiting_get_share (&of_callers, ember_callgraph_find_widest (inverted, "render")),
+                     ==, 0);
 }
 
 static void
@@ -249,5 +280,6 @@ main (int argc, char **argv)
   g_test_add_func ("/flame/search-in-narrow-frames", test_search_in_narrow_frames);
   g_test_add_func ("/flame/thread-names", test_thread_names);
   g_test_add_func ("/flame/waits-are-cool", test_waits_are_cool);
+  g_test_add_func ("/flame/waits-without-states", test_waits_without_states);
   return g_test_run ();
 }

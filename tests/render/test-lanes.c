@@ -2,6 +2,7 @@
 
 /* The list of lanes, and what is drawn in them. */
 
+#include "ember-activity-strip.h"
 #include "ember-call-writer.h"
 #include "ember-event-writer.h"
 #include "ember-lane-painter.h"
@@ -182,6 +183,34 @@ make_events (void)
 }
 
 static void
+test_strip_prefers_threads (void)
+{
+  static const Thread threads[] = {
+    { "1", "first", "10", 400 },
+    { "2", "second", "10", 300 },
+    { "3", "third", "10", 200 },
+    { "4", "last", "10", 100 },
+    { NULL },
+  };
+  EmberBuilder *builder = build (threads);
+  g_autoptr (EmberTestCanvas) canvas = ember_test_canvas_new ();
+  g_autoptr (EmberTimeIndex) time_index = NULL;
+  g_autoptr (EmberLanes) lanes = NULL;
+
+  for (guint32 thread = 0; thread < 3; thread++)
+    ember_builder_add_marker (builder,
+                              ember_builder_add_marker_track (builder, EMBER_OWNED_BY_THREAD (thread), NULL),
+                              &(EmberMarker){ 10, 11, NULL, ember_builder_add_string (builder, "gc", -1) });
+  time_index = finish (builder);
+  lanes = arrange (time_index);
+
+  ember_activity_strip_draw (&(EmberActivityStrip){ lanes, .range = EMBER_RANGE_ALL }, &canvas->canvas,
+                             (EmberRect){ 0, 0, 1000, 100 });
+  g_assert_true (g_regex_match_simple ("(?s)\nfirst\n.*Markers\n.*second\n.*third\n.*last\n.*2 more lanes",
+                                       canvas->texts->str, 0, 0));
+}
+
+static void
 test_groups (void)
 {
   g_autoptr (EmberTimeIndex) time_index = make_events ();
@@ -333,6 +362,7 @@ main (int argc, char **argv)
   g_test_add_func ("/lanes/pins-and-search", test_pins_and_search);
   g_test_add_func ("/lanes/namesakes", test_namesakes);
   g_test_add_func ("/lanes/groups", test_groups);
+  g_test_add_func ("/lanes/strip-prefers-threads", test_strip_prefers_threads);
   g_test_add_func ("/lanes/markers-and-counters", test_markers_and_counters);
   g_test_add_func ("/lanes/sums", test_sums);
   g_test_add_func ("/lanes/quoted-names", test_quoted_names);

@@ -216,15 +216,10 @@ compares_calls (const EmberComparison *comparison)
   return comparison->scaling.mode == EMBER_COMPARE_PER_CALL;
 }
 
-/* In a comparison of shares both totals are 100%, so it gives the totals themselves. */
 static char *
 dup_headline (const EmberComparison *comparison)
 {
-  EmberScaling scaling =
-      compares_calls (comparison)
-          ? comparison->scaling
-          : ember_scaling_make (comparison->graphs[EMBER_SIDE_BEFORE], comparison->graphs[EMBER_SIDE_AFTER],
-                                EMBER_COMPARE_ABSOLUTE, 0, 0);
+  EmberScaling scaling = ember_comparison_get_totals_scaling (comparison);
   EmberChange change = ember_scaling_compare_totals (&scaling);
   g_autofree char *before = ember_scaling_format (&scaling, change.before, FALSE);
   g_autofree char *after = ember_scaling_format (&scaling, change.after, FALSE);

@@ -275,11 +275,8 @@ add_trim_notice (EmberPictureLayout *self)
                                       self->n_lanes_left_out),
                             self->n_lanes_left_out);
 
-  if (text->len == 0)
-    return;
-
-  g_string_append_printf (text, " %s", _ ("Export with “--max-depth all” to see everything."));
-  ember_text_flow_add_paragraph (self->text, text->str, self->canvas->palette->dim_foreground);
+  if (text->len > 0)
+    ember_text_flow_add_paragraph (self->text, text->str, self->canvas->palette->dim_foreground);
 }
 
 /* The notice of trimming stands at the edge of the graph where stacks are cut. */

@@ -302,8 +302,7 @@ test_trimming (void)
   g_auto (Svg) spared = read_svg (&(EmberPicture){ .graph = low });
   g_auto (Svg) solid = read_svg (&(EmberPicture){ .graph = wide });
 
-  assert_holds (trimmed.texts,
-                "\nThin towers are trimmed where a bar marks them. Export with “--max-depth all”");
+  assert_holds (trimmed.texts, "\nThin towers are trimmed where a bar marks them.");
   assert_holds (trimmed.titles, "\nfloor10\n");
   assert_lacks (trimmed.titles, "\nfloor20\n");
 
@@ -502,7 +501,7 @@ test_compared_ranges (void)
   g_auto (Svg) calls = read_svg (&(EmberPicture){ .comparison = of_calls, .function = "serve" });
 
   assert_holds (svg.texts, "\n240 ns → 60 ns, −75%\n");
-  assert_holds (svg.texts, "\n1 more lane\nBefore\nAfter\n");
+  assert_holds (svg.texts, "\n1 more thread\nBefore\nAfter\n");
   assert_holds (calls.texts, "\nTypical 20 ns → Slow 30 ns, +50%\n");
   assert_holds (calls.texts, "\nCalls of serve\nTypical: 12 calls\nSlow: 2 calls\n");
 }
