@@ -271,6 +271,21 @@ ember_ui_click_on (GtkWidget *widget)
 }
 
 void
+ember_ui_allow_warnings (gboolean allows)
+{
+  g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL | (allows ? 0 : G_LOG_LEVEL_WARNING));
+}
+
+/* GTK 4.18 then warns that the widget now under the pointer was never pressed. */
+void
+ember_ui_release_orphaned_button (void)
+{
+  ember_ui_allow_warnings (TRUE);
+  ember_ui_xdotool ("mouseup 1");
+  ember_ui_allow_warnings (FALSE);
+}
+
+void
 ember_ui_press_keys (const char *keys)
 {
   ember_ui_xdotool ("key %s", keys);

@@ -61,6 +61,12 @@ GtkWidget *ember_ui_find_text (gpointer root, const char *text);
 void ember_ui_xdotool (const char *format, ...) G_GNUC_PRINTF (1, 2);
 void ember_ui_move_pointer (GtkWidget *widget, double x, double y);
 void ember_ui_click (GtkWidget *widget, double x, double y, guint button);
+
+/* While this is on, a warning does not end the test. For those that the toolkit causes by itself. */
+void ember_ui_allow_warnings (gboolean allows);
+
+/* Releases the first button after the widget that took the press has gone. */
+void ember_ui_release_orphaned_button (void);
 void ember_ui_click_on (GtkWidget *widget);
 
 /* Keys as xdotool names them, such as "ctrl+f Escape". */

@@ -85,6 +85,8 @@ test_remembers (void)
   GtkWidget *graph = ember_ui_find (first, EMBER_TYPE_GRAPH_PANE);
   EmberWindow *second;
 
+  /* The dividers find their places in the frame after the first. */
+  ember_ui_wait_painted (graph);
   gtk_paned_set_position (GTK_PANED (gtk_widget_get_parent (graph)), 150);
   ember_window_test_activate (first, "order::alphabetical");
   ember_window_test_settle (first);
@@ -121,10 +123,13 @@ test_drop (void)
       ember_ui_xdotool ("sleep 0.02 mousemove_relative 15 15");
       ember_ui_wait_painted (GTK_WIDGET (window));
     }
-  ember_ui_xdotool ("mouseup 1");
 
+  /* libadwaita 1.7 measures the dialog's heading for less than its width, and GTK warns of that. */
+  ember_ui_allow_warnings (TRUE);
+  ember_ui_xdotool ("mouseup 1");
   ember_ui_wait_until (ember_window_test_find_dialog (window));
   adw_message_dialog_response (ADW_MESSAGE_DIALOG (ember_window_test_find_dialog (window)), "merge");
+  ember_ui_allow_warnings (FALSE);
   g_assert_cmpint (ember_result_get_table (ember_window_test_settle (window))->total, ==, 7);
 
   gtk_window_destroy (source_window);

@@ -140,13 +140,13 @@ test_overview_selects (void)
   EmberWindow *window = open_text ("idle.folded", MOSTLY_IDLE);
   EmberView *view = ember_window_get_view (window);
 
-  follow_finding (window, "parse accounts for 70.0%");
+  follow_finding (window, "70.0%");
   g_assert_cmpstr (ember_view_get_selected_name (view), ==, "parse");
-  g_assert_null (ember_ui_find_text (window, "parse accounts for"));
+  g_assert_null (ember_ui_find_text (window, "Most time"));
 
   ember_ui_press_keys ("Escape");
   g_assert_null (ember_view_get_selected_name (view));
-  ember_ui_wait_until (ember_ui_find_text (window, "parse accounts for"));
+  ember_ui_wait_until (ember_ui_find_text (window, "Most time"));
   ember_ui_close (GTK_WINDOW (window));
 }
 

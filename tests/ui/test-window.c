@@ -117,7 +117,7 @@ test_chart_drag (Fixture *fixture, gconstpointer data)
   ember_ui_move_pointer (chart, 300, 5);
   ember_window_test_activate (fixture->window, "view::flame");
   g_assert_false (ember_view_is_dragging (fixture->view));
-  ember_ui_xdotool ("mouseup 1");
+  ember_ui_release_orphaned_button ();
 }
 
 static void
@@ -133,7 +133,8 @@ test_replaced_in_mid_drag (Fixture *fixture, gconstpointer data)
 
   ember_window_open (fixture->window, (const char *[]){ other, NULL });
   ember_window_test_settle (fixture->window);
-  ember_ui_xdotool ("mousemove_relative 50 0 mouseup 1");
+  ember_ui_xdotool ("mousemove_relative 50 0");
+  ember_ui_release_orphaned_button ();
 
   g_assert_cmpint (ember_result_get_table (ember_window_test_settle (fixture->window))->total, ==, 3);
   g_assert_true (ember_range_is_all (ember_view_get_query (fixture->view)->range));

@@ -9,8 +9,11 @@
 #include "ember-command-line.h"
 #include "ember-settings.h"
 #include "ember-shortcuts.h"
+#include "ember-strv.h"
 #include "ember-window.h"
 #include "ember-worker.h"
+
+#define WINDOW_ICON_PX 48
 
 struct _EmberApplication
 {
@@ -20,25 +23,34 @@ struct _EmberApplication
 G_DEFINE_FINAL_TYPE (EmberApplication, ember_application, ADW_TYPE_APPLICATION)
 
 static EmberWindow *
-ensure_empty_window (GApplication *application)
+find_empty_window (GtkApplication *application)
 {
-  EmberWindow *window = NULL;
-
-  for (GList *item = gtk_application_get_windows (GTK_APPLICATION (application));
-       item != NULL && window == NULL; item = item->next)
+  for (GList *item = gtk_application_get_windows (application); item != NULL; item = item->next)
     if (EMBER_IS_WINDOW (item->data) && ember_window_is_empty (item->data))
-      window = item->data;
+      return item->data;
 
-  return window != NULL ? window : ember_window_new (GTK_APPLICATION (application));
+  return NULL;
 }
 
-/* The files load while the window is put on the screen. */
+static void
+show_empty_window (GApplication *application)
+{
+  EmberWindow *window = find_empty_window (GTK_APPLICATION (application));
+
+  gtk_window_present (
+      GTK_WINDOW (window != NULL ? window : ember_window_new (GTK_APPLICATION (application))));
+}
+
 static void
 open_in_window (GApplication *application, const EmberRequest *request)
 {
-  EmberWindow *window = ensure_empty_window (application);
+  EmberWindow *window = find_empty_window (GTK_APPLICATION (application));
 
-  ember_window_open_request (window, request);
+  if (window != NULL)
+    ember_window_open_request (window, request);
+  else
+    window = ember_window_new_opening (GTK_APPLICATION (application), request);
+
   gtk_window_present (GTK_WINDOW (window));
 }
 
@@ -81,7 +93,7 @@ ember_application_command_line (GApplication *application, GApplicationCommandLi
     remember_source_roots (line->request->source_roots);
 
   if (line->request->files == NULL)
-    gtk_window_present (GTK_WINDOW (ensure_empty_window (application)));
+    show_empty_window (application);
   else if (line->separate)
     open_separately (application, line->request);
   else
@@ -96,17 +108,11 @@ ember_application_open (GApplication *application, GFile **files, int n_files, c
   for (int i = 0; i < n_files; i++)
     {
       g_autofree char *location = ember_file_dup_location (files[i]);
-      EmberWindow *window = ensure_empty_window (application);
+      g_autoptr (EmberRequest) request = ember_request_new ();
 
-      ember_window_open (window, (const char *[]){ location, NULL });
-      gtk_window_present (GTK_WINDOW (window));
+      ember_strv_add (&request->files, location);
+      open_in_window (application, request);
     }
-}
-
-static void
-ember_application_activate (GApplication *application)
-{
-  gtk_window_present (GTK_WINDOW (ensure_empty_window (application)));
 }
 
 static void
@@ -144,6 +150,25 @@ apply_style (AdwApplication *application)
 }
 
 static void
+load_icons_thread (GTask *task, gpointer theme, gpointer data, GCancellable *cancellable)
+{
+  g_object_unref (gtk_icon_theme_lookup_icon (theme, EMBER_APP_ID, NULL, WINDOW_ICON_PX, 1, GTK_TEXT_DIR_NONE,
+                                              GTK_ICON_LOOKUP_PRELOAD));
+  g_task_return_boolean (task, TRUE);
+}
+
+/* The first lookup reads the icon theme and loads the SVG library, which can go on while the window is built.
+ */
+static void
+preload_icons (void)
+{
+  g_autoptr (GTask) task =
+      g_task_new (gtk_icon_theme_get_for_display (gdk_display_get_default ()), NULL, NULL, NULL);
+
+  g_task_run_in_thread (task, load_icons_thread);
+}
+
+static void
 ember_application_startup (GApplication *application)
 {
   static const GActionEntry entries[] = {
@@ -154,6 +179,7 @@ ember_application_startup (GApplication *application)
   g_autoptr (GAction) style = g_settings_create_action (ember_settings_get (), "style");
 
   G_APPLICATION_CLASS (ember_application_parent_class)->startup (application);
+  preload_icons ();
 
   g_action_map_add_action_entries (G_ACTION_MAP (application), entries, G_N_ELEMENTS (entries), application);
   g_action_map_add_action (G_ACTION_MAP (application), style);
@@ -170,7 +196,7 @@ ember_application_class_init (EmberApplicationClass *klass)
   GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
 
   application_class->startup = ember_application_startup;
-  application_class->activate = ember_application_activate;
+  application_class->activate = show_empty_window;
   application_class->open = ember_application_open;
   application_class->command_line = ember_application_command_line;
 }

@@ -148,7 +148,9 @@ show_rows (EmberExportDialog *self, const EmberExportFormat *format)
   gtk_widget_set_visible (self->min_share_row, is_graphviz);
   gtk_widget_set_visible (self->node_filter_row, is_graphviz);
 
-  /* The row does not tell a screen reader what is chosen. */
+  /* The row does not tell a screen reader what is chosen, and its empty subtitle would hide the description.
+   */
+  gtk_accessible_reset_relation (GTK_ACCESSIBLE (self->format_row), GTK_ACCESSIBLE_RELATION_DESCRIBED_BY);
   gtk_accessible_update_property (
       GTK_ACCESSIBLE (self->format_row), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
       gtk_string_object_get_string (adw_combo_row_get_selected_item (self->format_row)), -1);

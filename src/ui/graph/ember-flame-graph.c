@@ -24,18 +24,23 @@ replace_path (GStrv *path, GStrv new_path)
   *path = new_path;
 }
 
-/* Frameworks put dozens of full rows under a program. If they would fill most of the view, it begins a little
- * before their end. */
+/* Frameworks put dozens of rows under a program. The view begins a little before the end of the full rows if
+ * they would fill most of it, and higher still if the user's function with most of the weight lies beyond. */
 static void
 skip_trunk (EmberFlameGraph *self)
 {
   double row_px = ember_plot_get_row_height (EMBER_PLOT (self));
   double n_rows = gtk_widget_get_height (GTK_WIDGET (self)) / row_px;
   double end = ember_flame_layout_find_trunk_end (self->layout);
+  double own = ember_flame_layout_find_main_own_row (self->layout);
+  double first = end > n_rows * 2 / 3 ? end - floor (n_rows / 3) : 0;
+
+  if (own + 2 > first + n_rows)
+    first = own - floor (n_rows / 2);
 
   self->skips_trunk = FALSE;
-  if (self->zoom == EMBER_ROOT_NODE && self->flame.selected == EMBER_NONE && end > n_rows * 2 / 3)
-    ember_plot_set_scroll (EMBER_PLOT (self), (end - floor (n_rows / 3)) * row_px);
+  if (self->zoom == EMBER_ROOT_NODE && self->flame.selected == EMBER_NONE && first > 0)
+    ember_plot_set_scroll (EMBER_PLOT (self), first * row_px);
 }
 
 static double
@@ -246,6 +251,19 @@ ember_flame_graph_reveal_selection (EmberFlameGraph *self, guint context_rows)
   ember_plot_reveal (EMBER_PLOT (self), (row - context_rows) * row_px, (row + 1 + context_rows) * row_px);
 }
 
+/* If the graph has to scroll anyway, the frame goes to the middle, so that its callees show too. */
+static void
+bring_selection_into_sight (EmberFlameGraph *self)
+{
+  EmberPlot *plot = EMBER_PLOT (self);
+  double scroll_px = ember_plot_get_scroll (plot);
+
+  ember_flame_graph_reveal_selection (self, 1);
+  if (ember_plot_get_scroll (plot) != scroll_px)
+    ember_flame_graph_reveal_selection (
+        self, (guint) (gtk_widget_get_height (GTK_WIDGET (self)) / ember_plot_get_row_height (plot) / 2));
+}
+
 static void
 store_selection (EmberFlameGraph *self, const char *name, GStrv path)
 {
@@ -272,7 +290,7 @@ ember_flame_graph_set_selection (EmberFlameGraph *self, const char *name, const 
       self, name, widest != EMBER_NONE ? ember_callgraph_dup_path (graph, widest) : g_strdupv ((GStrv) path));
   if (self->flame.selected != EMBER_NONE
       && ember_flame_layout_find (self->layout, self->flame.selected) != NULL)
-    ember_flame_graph_reveal_selection (self, 1);
+    bring_selection_into_sight (self);
 
   ember_plot_describe_selection (EMBER_PLOT (self));
 }

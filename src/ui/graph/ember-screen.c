@@ -29,6 +29,35 @@ ember_screen_make_canvas (GtkWidget *widget)
 }
 
 void
+ember_screen_warm_up (GtkWidget *widget)
+{
+  static const char text[] = "0123456789 .,:%_()<>… abcdefghijklmnopqrstuvwxyz ABCDEFGHILMNOPRSTW";
+  int scale = gtk_widget_get_scale_factor (widget);
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (widget, text);
+  EmberCairoCanvas *canvas = ember_screen_make_canvas (widget);
+  cairo_surface_t *image;
+  int width, height;
+  cairo_t *cr;
+
+  pango_layout_get_pixel_size (layout, &width, &height);
+  image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width * scale, height * scale);
+  cairo_surface_set_device_scale (image, scale, scale);
+
+  ember_cairo_canvas_begin (canvas, image);
+  ember_canvas_write (ember_cairo_canvas_get_canvas (canvas), (EmberRect){ 0, 0, width, height }, text,
+                      EMBER_FONT_NORMAL, 0);
+  ember_cairo_canvas_end (canvas);
+  ember_cairo_canvas_free (canvas);
+
+  cr = cairo_create (image);
+  pango_cairo_show_layout (cr, layout);
+  pango_layout_set_markup (layout, "<b>acefghilmnoprstuv</b>", -1);
+  pango_cairo_show_layout (cr, layout);
+  cairo_destroy (cr);
+  cairo_surface_destroy (image);
+}
+
+void
 ember_screen_watch (GtkWidget *widget, void (*changed) (GtkWidget *widget))
 {
   AdwStyleManager *styles = adw_style_manager_get_default ();

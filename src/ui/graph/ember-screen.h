@@ -13,6 +13,9 @@ typedef void (*EmberDrawFunc) (GtkWidget *widget, EmberCanvas *canvas, EmberRect
 /* A canvas in the widget's font and the application's theme. */
 EmberCairoCanvas *ember_screen_make_canvas (GtkWidget *widget);
 
+/* Loads the usual glyphs of such a canvas, and of the widget's own font. */
+void ember_screen_warm_up (GtkWidget *widget);
+
 /* Calls @changed when that canvas, or what was drawn on it, is out of date. */
 void ember_screen_watch (GtkWidget *widget, void (*changed) (GtkWidget *widget));
 

@@ -22,6 +22,8 @@ struct _EmberAwaitedSection
   GtkWidget *heading;
   EmberLinkList *threads;
   GtkLabel *note;
+  GtkWidget *advice_expander;
+  GtkLabel *advice;
   EmberAwaited *awaited; /* on show, or NULL */
 };
 
@@ -78,14 +80,9 @@ static char *
 dup_note (const EmberAwaitedSection *self, const EmberSubject *subject)
 {
   const EmberCallgraph *graph = subject->result->plain;
-  const char *advice = ember_profile_get_advice (graph->profile, EMBER_FEATURE_WAKEUPS);
   g_autofree char *weight = NULL;
 
-  if (self->awaited == NULL)
-    return advice != NULL && waits (subject)
-               ? g_strjoin (" ", _ ("This profile does not tell which thread ended a wait."), advice, NULL)
-               : NULL;
-  if (self->awaited->unfollowed == 0)
+  if (self->awaited == NULL || self->awaited->unfollowed == 0)
     return NULL;
 
   weight = ember_format_weight (graph->metric, self->awaited->unfollowed);
@@ -98,6 +95,9 @@ awaited_done_cb (gpointer owner, gconstpointer input, gpointer output, const GEr
 {
   EmberAwaitedSection *self = owner;
   const EmberSubject *subject = input;
+  const char *advice = output == NULL && waits (subject)
+                           ? ember_profile_get_advice (subject->result->plain->profile, EMBER_FEATURE_WAKEUPS)
+                           : NULL;
   g_autofree char *note = NULL;
   guint count;
 
@@ -112,7 +112,9 @@ awaited_done_cb (gpointer owner, gconstpointer input, gpointer output, const GEr
 
   ember_plain_set_lines (self->note, note != NULL ? note : "");
   gtk_widget_set_visible (GTK_WIDGET (self->note), note != NULL);
-  gtk_widget_set_visible (self->heading, count > 0 || note != NULL);
+  ember_plain_set_lines (self->advice, advice != NULL ? advice : "");
+  gtk_widget_set_visible (self->advice_expander, advice != NULL);
+  gtk_widget_set_visible (self->heading, count > 0 || note != NULL || advice != NULL);
 }
 
 static void
@@ -146,6 +148,8 @@ ember_awaited_section_class_init (EmberAwaitedSectionClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberAwaitedSection, heading);
   gtk_widget_class_bind_template_child (widget_class, EmberAwaitedSection, threads);
   gtk_widget_class_bind_template_child (widget_class, EmberAwaitedSection, note);
+  gtk_widget_class_bind_template_child (widget_class, EmberAwaitedSection, advice_expander);
+  gtk_widget_class_bind_template_child (widget_class, EmberAwaitedSection, advice);
   gtk_widget_class_bind_template_callback (widget_class, thread_cb);
 }
 

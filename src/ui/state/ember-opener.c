@@ -361,6 +361,12 @@ ember_opener_close (EmberOpener *self)
   ember_opener_cancel (self);
 }
 
+EmberView *
+ember_opener_get_view (EmberOpener *self)
+{
+  return self->view;
+}
+
 EmberDocument *
 ember_opener_get_previous_run (EmberOpener *self)
 {

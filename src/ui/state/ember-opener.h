@@ -20,6 +20,7 @@
 G_DECLARE_FINAL_TYPE (EmberOpener, ember_opener, EMBER, OPENER, GObject)
 
 EmberOpener *ember_opener_new (EmberView *view);
+EmberView *ember_opener_get_view (EmberOpener *self);
 
 /* Opens on the view that @request describes, or that its file is. Where it describes none, the files open as
  * they were left. The window's own choices fill in what is not given. */

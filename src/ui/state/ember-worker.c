@@ -5,11 +5,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* How long a frame waits for the workers. */
-#define CATCH_UP_US 15000
-
 /* Workers can fill every core, so they give way to the UI thread. */
-#define NICENESS 5
+#define NICENESS 10
 
 typedef struct
 {
@@ -163,9 +160,10 @@ run_done_cb (GObject *source, GAsyncResult *result, gpointer user_data)
   g_atomic_int_add (&n_pending, -1);
 }
 
-/* A run that has ended. If there is none, it waits for those that should end by @deadline_us. */
+/* A run that has ended. If there is none, it waits for those that should end by @deadline_us, and have not
+ * run for @patience_us yet. */
 static Run *
-wait_for_run (gint64 deadline_us)
+wait_for_run (gint64 deadline_us, gint64 patience_us)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   gint64 wait_until_us;
@@ -180,7 +178,7 @@ wait_for_run (gint64 deadline_us)
           if (run->ended_us != 0)
             return run;
           if (run->began_us + run->worker->last_us < deadline_us)
-            wait_until_us = MAX (wait_until_us, MIN (run->began_us + CATCH_UP_US, deadline_us));
+            wait_until_us = MAX (wait_until_us, MIN (run->began_us + patience_us, deadline_us));
         }
     }
   while (g_cond_wait_until (&has_ended, &lock, wait_until_us));
@@ -189,12 +187,13 @@ wait_for_run (gint64 deadline_us)
 }
 
 void
-ember_workers_catch_up (void)
+ember_workers_catch_up (guint patience_ms)
 {
-  gint64 deadline_us = g_get_monotonic_time () + CATCH_UP_US;
+  gint64 patience_us = patience_ms * G_TIME_SPAN_MILLISECOND;
+  gint64 deadline_us = g_get_monotonic_time () + patience_us;
   Run *run;
 
-  while (g_get_monotonic_time () < deadline_us && (run = wait_for_run (deadline_us)) != NULL)
+  while (g_get_monotonic_time () < deadline_us && (run = wait_for_run (deadline_us, patience_us)) != NULL)
     report (run);
 }
 

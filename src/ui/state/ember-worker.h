@@ -38,9 +38,9 @@ void ember_worker_cancel (EmberWorker *self);
 gboolean ember_worker_is_busy (const EmberWorker *self);
 double ember_worker_get_fraction (const EmberWorker *self);
 
-/* Blocks for a part of a frame at most, until the jobs that are expected to end by then have reported, and
- * those that they start. Their outcomes are then painted together, and not in a frame each. */
-void ember_workers_catch_up (void);
+/* Blocks for @patience_ms at most, until the jobs that are expected to end by then have reported, and those
+ * that they start. Their outcomes are then painted together, and not in a frame each. */
+void ember_workers_catch_up (guint patience_ms);
 
 /* For all later jobs, as it is the size of the process that a job watches. 0 is the default budget. */
 void ember_workers_set_memory_budget (guint64 bytes);

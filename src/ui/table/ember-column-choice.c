@@ -67,7 +67,8 @@ ember_column_choice_new_actions (void)
 }
 
 void
-ember_column_choice_apply (GActionGroup *actions, const EmberTable *table, EmberColumnWish *wishes)
+ember_column_choice_apply (GActionGroup *actions, const EmberTable *table, gboolean has_waits,
+                           EmberColumnWish *wishes)
 {
   g_autoptr (GVariant) stored = g_settings_get_value (ember_settings_get (), EMBER_COLUMN_CHOICE_KEY);
 
@@ -76,9 +77,7 @@ ember_column_choice_apply (GActionGroup *actions, const EmberTable *table, Ember
       EmberColumn column = *next;
       g_autofree char *name = dup_action_name (column);
       GSimpleAction *action = G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (actions), name));
-
-      gboolean is_wanted = is_usual (column, table);
-
+      gboolean is_wanted = is_usual (column, table) && (has_waits || column != EMBER_COLUMN_OFF_CPU);
       gboolean is_chosen = g_variant_lookup (stored, ember_column_get_id (column), "b", &is_wanted);
       g_simple_action_set_state (action, g_variant_new_boolean (is_wanted));
       g_simple_action_set_enabled (action, ember_table_has_column (table, column));

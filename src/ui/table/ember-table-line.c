@@ -9,6 +9,7 @@
 #include "ember-paint.h"
 #include "ember-plain.h"
 #include "ember-units.h"
+#include "ember-waiting.h"
 
 #define INDENT_PX 12
 #define EXPANDER_PX 16
@@ -195,8 +196,19 @@ paint_expander (const Painter *self, const EmberBranch *branch, int x)
   gtk_snapshot_restore (self->snapshot);
 }
 
-/* The function's own name comes first. Its qualifier follows dimmed, and loses its outermost packages first.
- */
+static const char *
+get_file_name (const Painter *self)
+{
+  const EmberProfile *profile = self->table->graph->profile;
+  const char *path =
+      ember_profile_get_string (profile, profile->frames[self->table->rows[self->row].frame].file);
+  const char *slash = strrchr (path, '/');
+
+  return slash != NULL ? slash + 1 : path;
+}
+
+/* The function's own name comes first. Its qualifier, or else its file, follows dimmed and is cut at its
+ * start. */
 static void
 paint_name (const Painter *self, const char *text, const EmberColumnPlace *place)
 {
@@ -222,7 +234,8 @@ paint_name (const Painter *self, const char *text, const EmberColumnPlace *place
   ember_name_init (&name, text);
   x += paint_text (self, name.own, self->palette->foreground, x, end - x, PANGO_ELLIPSIZE_END) + digit_px;
   if (end - x >= MIN_QUALIFIER_DIGITS * digit_px)
-    paint_text (self, name.qualifier, self->palette->dim_foreground, x, end - x, PANGO_ELLIPSIZE_START);
+    paint_text (self, *name.qualifier != '\0' ? name.qualifier : get_file_name (self),
+                self->palette->dim_foreground, x, end - x, PANGO_ELLIPSIZE_START);
 }
 
 static void
@@ -232,6 +245,21 @@ paint_bar (const Painter *self, const EmberColumnPlace *place, EmberBarShares sh
                           &GRAPHENE_RECT_INIT (place->x + EMBER_CELL_PADDING_PX, 0,
                                                place->width_px - 2 * EMBER_CELL_PADDING_PX,
                                                self->height_px - 1));
+}
+
+/* Without states, what a function that is known to wait spends itself is drawn as waiting. */
+static EmberBarShares
+get_bar_shares (const Painter *self, gboolean is_of_total)
+{
+  const EmberTableRow *row = &self->table->rows[self->row];
+  const EmberCallgraph *graph = self->table->graph;
+  const EmberTraits *traits = ember_waiting_get_traits (graph);
+  EmberBarShares shares =
+      ember_bar_shares_for_weight (is_of_total ? &row->total : &row->self, self->table->total);
+
+  if (traits != NULL && ember_traits_show_waiting (traits[row->frame]))
+    shares.cool = 1;
+  return shares;
 }
 
 static void
@@ -244,11 +272,9 @@ paint_figure (const Painter *self, const char *text, const EmberColumnPlace *pla
 
   if (ember_column_has (place->column, EMBER_COLUMN_HAS_SHARE))
     {
-      const EmberTableRow *row = &self->table->rows[self->row];
       g_autofree char *share = ember_format_share (value, self->table->total);
 
-      paint_bar (self, place,
-                 ember_bar_shares_for_weight (is_of_total ? &row->total : &row->self, self->table->total));
+      paint_bar (self, place, get_bar_shares (self, is_of_total));
       paint_text (self, share, self->palette->dim_foreground, end, 0, PANGO_ELLIPSIZE_NONE);
       end -= ember_table_layout_get_share_width (self->line->layout);
     }

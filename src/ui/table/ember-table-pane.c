@@ -42,6 +42,7 @@ struct _EmberTablePane
   GActionGroup *column_actions;
   GHashTable *folds;
   EmberWorker *worker;
+  gboolean has_waits;      /* in the whole recording or a range since, so that no column goes during a drag */
   gboolean is_following;   /* the view's selection is changing to match the table's */
   gboolean wants_selected; /* the next listing scrolls to the selection */
 };
@@ -106,9 +107,13 @@ static void
 show_listing (EmberTablePane *self, EmberListing *listing)
 {
   EmberColumnWish wishes[EMBER_N_COLUMNS] = { 0 };
+  const EmberCallgraph *graph = listing->table->graph;
+  EmberWeight total = ember_callgraph_get_total_weight (graph, EMBER_ROOT_NODE);
   guint line;
 
-  ember_column_choice_apply (self->column_actions, listing->table, wishes);
+  self->has_waits = ember_weight_get_off_cpu (&total) != 0
+                    || (self->has_waits && !ember_range_is_all (graph->query->range));
+  ember_column_choice_apply (self->column_actions, listing->table, self->has_waits, wishes);
   ember_table_view_show (self->table_view, listing, wishes);
   update_labels (self, listing);
 

@@ -170,10 +170,13 @@ ember_table_view_select (EmberTableView *self, guint line)
   ember_table_view_refresh (self);
 }
 
+/* At once if it has a size: scrolling within a layout asks for a new one of the scrollbar, which GTK 4.8 can
+ * lose, and with it all later ones of the table. */
 void
 ember_table_view_scroll_to (EmberTableView *self, guint line)
 {
   self->wanted_line = line;
+  update_adjustment (self, get_page_height (self, gtk_widget_get_height (GTK_WIDGET (self))));
   ember_table_view_refresh (self);
 }
 
@@ -270,13 +273,15 @@ ember_table_view_size_allocate (GtkWidget *widget, int width, int height, int ba
   for (guint line = first; line < first + self->lines->len; line++)
     {
       EmberTableLine *child = self->lines->pdata[line % self->lines->len];
+      gboolean is_shown = line < end;
 
       ember_table_line_set_tab_stop (child, line == self->tab_stop);
-
-      ember_table_line_show (child, line < end ? self->listing : NULL, &self->layout, line,
+      ember_table_line_show (child, is_shown ? self->listing : NULL, &self->layout, line,
                              gtk_bitset_contains (self->selection, line));
-      place (child, line < end, 0, (int) (self->title_px + (double) line * self->line_px - top_px), width,
-             self->line_px);
+      /* Hiding the line that has the focus would move that. It lies below the last one, empty, until it has
+       * passed the focus on. */
+      place (child, is_shown || gtk_widget_is_focus (GTK_WIDGET (child)), 0,
+             (int) (self->title_px + (double) line * self->line_px - top_px), width, self->line_px);
     }
 
   place_pinned (self, top_px, width, page_px);
@@ -299,6 +304,18 @@ ember_table_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   for (const EmberColumn *column = ember_columns_for_people; *column != EMBER_COLUMN_NONE; column++)
     gtk_widget_snapshot_child (widget, self->titles[*column], snapshot);
+}
+
+/* Keys act on the cursor's line, so that comes into sight when Tab arrives at the lines, and gets the focus.
+ */
+static gboolean
+ember_table_view_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  gboolean has_focus = GTK_WIDGET_CLASS (ember_table_view_parent_class)->focus (widget, direction);
+
+  if (has_focus && EMBER_IS_TABLE_LINE (gtk_widget_get_focus_child (widget)))
+    ember_table_view_scroll_to (EMBER_TABLE_VIEW (widget), EMBER_TABLE_VIEW (widget)->cursor);
+  return has_focus;
 }
 
 static void
@@ -362,6 +379,7 @@ ember_table_view_class_init (EmberTableViewClass *klass)
   object_class->finalize = ember_table_view_finalize;
   widget_class->size_allocate = ember_table_view_size_allocate;
   widget_class->snapshot = ember_table_view_snapshot;
+  widget_class->focus = ember_table_view_focus;
   gtk_widget_class_set_css_name (widget_class, "tableview");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_TREE_GRID);
 

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-legend.h"
+#include "ember-name.h"
 #include "ember-plain.h"
 #include "ember-strv.h"
 #include "ember-timeline-private.h"
@@ -61,28 +63,33 @@ update_note (EmberTimelinePane *self)
 }
 
 static void
+append_key (GString *markup, EmberView *view, const EmberPalette *palette)
+{
+  g_autoptr (GArray) key =
+      ember_legend_new_for_lanes (palette, ember_view_get_options (view)->coloring,
+                                  ember_view_get_profile (view), ember_view_get_query (view));
+
+  for (guint i = 0; i < key->len; i++)
+    ember_plain_append_swatch (markup, SWATCH_GAP, g_array_index (key, EmberLegendEntry, i).colors[0],
+                               g_array_index (key, EmberLegendEntry, i).label);
+}
+
+static void
 update_legend (EmberTimelinePane *self)
 {
   const EmberPalette *palette = ember_paint_get_palette ();
   EmberSearch *marked = ember_timeline_get_marked (self->timeline);
-  EmberProfile *profile = get_profile (self);
   g_autoptr (GString) markup = g_string_new (NULL);
-  guint states = 0;
+  g_auto (EmberName) name = { 0 };
 
-  for (guint32 i = 0; profile != NULL && i < profile->n_metrics; i++)
-    if (profile->metrics[i].flags & EMBER_METRIC_STATES)
-      states |= profile->metrics[i].states;
+  if (get_profile (self) != NULL)
+    append_key (markup, ember_pane_get_view (self), palette);
 
-  if (states == 0)
-    ember_plain_append_swatch (markup, SWATCH_GAP, palette->states[EMBER_STATE_RUNNING], _ ("Active"));
-  for (EmberState state = 0; state < EMBER_N_STATES; state++)
-    if (states & (1U << state))
-      ember_plain_append_swatch (markup, SWATCH_GAP, palette->states[state], ember_state_get_label (state));
-
+  if (marked != NULL && ember_search_get_kind (marked) == EMBER_SEARCH_NAME)
+    ember_name_init (&name, ember_search_get_text (marked));
   if (marked != NULL)
-    ember_plain_append_swatch (
-        markup, SWATCH_GAP, palette->match,
-        ember_search_get_kind (marked) == EMBER_SEARCH_NAME ? ember_search_get_text (marked) : _ ("Matches"));
+    ember_plain_append_swatch (markup, SWATCH_GAP, palette->match,
+                               name.owned != NULL ? name.owned : _ ("Matches"));
 
   gtk_label_set_markup (self->legend, markup->str);
 }
@@ -268,6 +275,8 @@ ember_timeline_pane_attach (EmberPane *pane)
   ember_pane_observe (pane, "query-changed", G_CALLBACK (update_bar));
   ember_pane_observe (pane, "mode-changed", G_CALLBACK (update_lane_entry));
   ember_pane_observe (pane, "visible-changed", G_CALLBACK (update_zoom));
+  ember_pane_observe (pane, "mode-changed", G_CALLBACK (update_legend));
+  ember_pane_observe (pane, "time-index-changed", G_CALLBACK (update_legend));
   ember_pane_observe (pane, "search-changed", G_CALLBACK (update_legend));
   ember_pane_observe (pane, "selection-changed", G_CALLBACK (update_legend));
   g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (update_legend), pane,

@@ -75,22 +75,13 @@ ember_timeline_update_description (EmberTimeline *self)
   g_autoptr (GString) text = g_string_new (NULL);
   EmberRange range;
 
-  if (ember_timeline_get_range (self, &range))
-    {
-      g_autofree char *bounds = ember_format_range (range, get_profile (self));
-
-      g_string_printf (text, _ ("Range: %s"), bounds);
-    }
-  else
-    g_string_assign (text, _ ("No range is selected"));
-
   /* A drag has no time to sum up a lane of many threads. */
   if (lane != NULL && !ember_view_is_dragging (self->view))
     {
       g_autofree char *about =
           ember_lane_describe (lane, self->lanes, ember_view_get_query (self->view)->range);
 
-      g_string_append_printf (text, "\n%s", about);
+      g_string_append (text, about);
       if (lane->kind == EMBER_LANE_THREAD)
         g_string_append_printf (text, "\n%s",
                                 ember_timeline_is_included (self, lane) ? _ ("This thread is included")
@@ -98,6 +89,16 @@ ember_timeline_update_description (EmberTimeline *self)
       if (lane->can_fold)
         g_string_append_printf (text, "\n%s", lane->is_folded ? _ ("Folded") : _ ("Unfolded"));
     }
+
+  g_string_append (text, text->len > 0 ? "\n" : "");
+  if (ember_timeline_get_range (self, &range))
+    {
+      g_autofree char *bounds = ember_format_range (range, get_profile (self));
+
+      g_string_append_printf (text, _ ("Range: %s"), bounds);
+    }
+  else
+    g_string_append (text, _ ("No range is selected"));
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text->str, -1);
 }

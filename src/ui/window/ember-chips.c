@@ -79,6 +79,8 @@ get_remark (const EmberResult *result)
     return _ ("The tree is too large, so its lightest paths stop short.");
   if (ember_result_get_caveat (result) != NULL)
     return ember_result_get_caveat (result);
+  if (result->comparison == NULL && result->plain->query->follow_waits)
+    return _ ("What a thread did counts again for each thread that waited for it.");
   if (result->comparison == NULL || result->comparison->scaling.mode == EMBER_COMPARE_SHARES)
     return ember_result_describe_estimate (result);
 

@@ -62,9 +62,9 @@ list_ecosystems (EmberWelcome *self)
   gtk_widget_set_visible (self->recording_group, titles[0] != NULL);
   for (guint i = 0; titles[i] != NULL; i++)
     {
-      GtkWidget *button =
-          g_object_new (GTK_TYPE_BUTTON, "label", titles[i], "action-target",
-                        g_variant_new_string (titles[i]), "action-name", "win.how-to-record", NULL);
+      GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", titles[i], "action-target",
+                                        g_variant_new_string (titles[i]), "action-name", "win.how-to-record",
+                                        "has-frame", FALSE, NULL);
 
       gtk_widget_add_css_class (button, "ecosystem");
       gtk_flow_box_insert (self->ecosystems,

@@ -10,16 +10,25 @@
 #include "ember-stack.h"
 #include "ember-units.h"
 #include "ember-welcome.h"
+#include "ember-worker.h"
 
 #define BUTTON_BACK 8
 #define BUTTON_FORWARD 9
 /* In a lower window, bars and table lines are slimmer. */
 #define MAX_SHORT_HEIGHT_PX 720
 
+/* A new window waits for a file that takes no longer than this. */
+#define OPENING_PATIENCE_MS 100
+
 #define MIN_WIDTH_PX 640
 #define MIN_HEIGHT_PX 400
 
 G_DEFINE_FINAL_TYPE (EmberWindow, ember_window, ADW_TYPE_APPLICATION_WINDOW)
+
+enum
+{
+  PROP_OPENER = 1,
+};
 
 static char *
 describe_profile (const EmberProfile *profile)
@@ -70,7 +79,10 @@ show_loading (EmberWindow *self)
 
   gtk_label_set_text (self->loading_label, text);
   if (ember_opener_is_slow (self->opener))
-    show_fraction (self->loading_bar, ember_opener_get_fraction (self->opener));
+    {
+      show_fraction (self->loading_bar, ember_opener_get_fraction (self->opener));
+      ember_workspace_warm_up (self->workspace);
+    }
   else
     gtk_progress_bar_set_fraction (self->loading_bar, 0);
 
@@ -241,75 +253,25 @@ ember_window_close_request (GtkWindow *window)
 }
 
 static void
-ember_window_dispose (GObject *object)
+ember_window_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   EmberWindow *self = EMBER_WINDOW (object);
 
-  /* The panes let go of the profile while they are whole, and no result can reach them afterwards. */
-  if (self->opener != NULL)
-    {
-      g_signal_handlers_disconnect_by_data (self->view, self);
-      g_signal_handlers_disconnect_by_data (self->opener, self);
-      g_signal_handlers_disconnect_by_data (ember_search_bar_get_bar (self->search_bar), self);
-      g_signal_handlers_disconnect_by_data (ember_settings_get (), self);
-      ember_opener_close (self->opener);
-      g_cancellable_cancel (self->closing);
-    }
-
-  ember_window_dispose_export (self);
-  g_clear_object (&self->opener);
-  g_clear_object (&self->closing);
-  g_clear_object (&self->toast);
-
-  G_OBJECT_CLASS (ember_window_parent_class)->dispose (object);
+  self->opener = g_value_dup_object (value);
+  self->view = g_object_ref (ember_opener_get_view (self->opener));
 }
 
 static void
-ember_window_class_init (EmberWindowClass *klass)
+ember_window_constructed (GObject *object)
 {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->dispose = ember_window_dispose;
-  widget_class->realize = ember_window_realize;
-  GTK_WINDOW_CLASS (klass)->close_request = ember_window_close_request;
-
-  gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, escape_cb, NULL);
-
-  g_type_ensure (EMBER_TYPE_NOTICES);
-  g_type_ensure (EMBER_TYPE_SEARCH_BAR);
-  g_type_ensure (EMBER_TYPE_VIEW);
-  g_type_ensure (EMBER_TYPE_WELCOME);
-  g_type_ensure (EMBER_TYPE_WORKSPACE);
-  gtk_widget_class_set_template_from_resource (widget_class, "/org/emberline/Emberline/ember-window.ui");
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, view);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, title);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, history_buttons);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, document_buttons);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, search_button);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, recent_menu);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, search_bar);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, notices);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, toasts);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, busy_bar);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, pages);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, loading_label);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, loading_bar);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, cancel_button);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, failure_label);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, workspace);
-  ember_menu_class_bind_deferred (widget_class,
-                                  (const char *[]){ "open_menu", "main_menu", "export_menu", NULL });
-}
-
-static void
-ember_window_init (EmberWindow *self)
-{
+  EmberWindow *self = EMBER_WINDOW (object);
   GtkSearchBar *search_bar;
 
-  gtk_widget_init_template (GTK_WIDGET (self));
+  G_OBJECT_CLASS (ember_window_parent_class)->constructed (object);
+
   restore_settings (self);
-  self->opener = ember_opener_new (self->view);
-  self->closing = g_cancellable_new ();
+  g_object_set (self->search_bar, "view", self->view, NULL);
+  g_object_set (self->workspace, "view", self->view, NULL);
 
   g_signal_connect_swapped (self->opener, "progress", G_CALLBACK (update_page), self);
   g_signal_connect_swapped (self->opener, "opened", G_CALLBACK (opened_cb), self);
@@ -334,14 +296,125 @@ ember_window_init (EmberWindow *self)
   update_page (self);
 }
 
-EmberWindow *
-ember_window_new (GtkApplication *application)
+static void
+ember_window_dispose (GObject *object)
+{
+  EmberWindow *self = EMBER_WINDOW (object);
+
+  /* The panes let go of the profile while they are whole, and no result can reach them afterwards. */
+  if (self->opener != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->view, self);
+      g_signal_handlers_disconnect_by_data (self->opener, self);
+      g_signal_handlers_disconnect_by_data (ember_search_bar_get_bar (self->search_bar), self);
+      g_signal_handlers_disconnect_by_data (ember_settings_get (), self);
+      ember_opener_close (self->opener);
+      g_cancellable_cancel (self->closing);
+    }
+
+  ember_window_dispose_export (self);
+  g_clear_object (&self->opener);
+  g_clear_object (&self->closing);
+  g_clear_object (&self->toast);
+
+  G_OBJECT_CLASS (ember_window_parent_class)->dispose (object);
+}
+
+static void
+ember_window_finalize (GObject *object)
+{
+  g_object_unref (EMBER_WINDOW (object)->view);
+  G_OBJECT_CLASS (ember_window_parent_class)->finalize (object);
+}
+
+static void
+ember_window_class_init (EmberWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->set_property = ember_window_set_property;
+  G_OBJECT_CLASS (klass)->constructed = ember_window_constructed;
+  G_OBJECT_CLASS (klass)->dispose = ember_window_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ember_window_finalize;
+  widget_class->realize = ember_window_realize;
+  GTK_WINDOW_CLASS (klass)->close_request = ember_window_close_request;
+
+  g_object_class_install_property (
+      G_OBJECT_CLASS (klass), PROP_OPENER,
+      g_param_spec_object ("opener", NULL, NULL, EMBER_TYPE_OPENER,
+                           G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, escape_cb, NULL);
+
+  g_type_ensure (EMBER_TYPE_NOTICES);
+  g_type_ensure (EMBER_TYPE_SEARCH_BAR);
+  g_type_ensure (EMBER_TYPE_WELCOME);
+  g_type_ensure (EMBER_TYPE_WORKSPACE);
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/emberline/Emberline/ember-window.ui");
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, title);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, history_buttons);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, document_buttons);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, search_button);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, recent_menu);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, search_bar);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, notices);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, busy_bar);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, loading_label);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, loading_bar);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, cancel_button);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, failure_label);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, workspace);
+  ember_menu_class_bind_deferred (widget_class,
+                                  (const char *[]){ "open_menu", "main_menu", "export_menu", NULL });
+}
+
+static void
+ember_window_init (EmberWindow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->closing = g_cancellable_new ();
+}
+
+static EmberOpener *
+make_opener (void)
+{
+  g_autoptr (EmberView) view = ember_view_new ();
+
+  return ember_opener_new (view);
+}
+
+static EmberWindow *
+make_window (GtkApplication *application, EmberOpener *opener)
 {
   g_autoptr (GtkWindowGroup) group = gtk_window_group_new ();
-  EmberWindow *self = g_object_new (EMBER_TYPE_WINDOW, "application", application, NULL);
+  EmberWindow *self = g_object_new (EMBER_TYPE_WINDOW, "application", application, "opener", opener, NULL);
 
   /* So that its dialogs do not block the other windows. */
   gtk_window_group_add_window (group, GTK_WINDOW (self));
+
+  return self;
+}
+
+EmberWindow *
+ember_window_new (GtkApplication *application)
+{
+  g_autoptr (EmberOpener) opener = make_opener ();
+
+  return make_window (application, opener);
+}
+
+EmberWindow *
+ember_window_new_opening (GtkApplication *application, const EmberRequest *request)
+{
+  g_autoptr (EmberOpener) opener = make_opener ();
+  EmberWindow *self;
+
+  ember_opener_open (opener, request);
+  self = make_window (application, opener);
+  gtk_widget_realize (GTK_WIDGET (self));
+  ember_workspace_warm_up (self->workspace);
+  ember_workers_catch_up (OPENING_PATIENCE_MS);
 
   return self;
 }

@@ -13,6 +13,11 @@
 G_DECLARE_FINAL_TYPE (EmberWindow, ember_window, EMBER, WINDOW, AdwApplicationWindow)
 
 EmberWindow *ember_window_new (GtkApplication *application);
+
+/* The files load while the window is built. Small ones are waited for, so that the first frame has the graph,
+ * and not a progress bar that goes at once. */
+EmberWindow *ember_window_new_opening (GtkApplication *application, const EmberRequest *request);
+
 EmberView *ember_window_get_view (EmberWindow *self);
 
 /* Both replace the window's profile once the new one is loaded. Several locations are merged. */

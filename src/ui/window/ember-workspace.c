@@ -7,6 +7,7 @@
 #include "ember-chips.h"
 #include "ember-panel.h"
 #include "ember-query-bar.h"
+#include "ember-screen.h"
 #include "ember-settings.h"
 #include "ember-table-pane.h"
 #include "ember-timeline-pane.h"
@@ -17,6 +18,9 @@
 
 /* A smaller change in a share is the rounding of layouts, and would add up over sessions. */
 #define MIN_SHARE_CHANGE 0.02
+
+/* How long a frame of a drag waits for the workers. */
+#define DRAG_PATIENCE_MS 15
 
 struct _EmberWorkspace
 {
@@ -32,6 +36,7 @@ struct _EmberWorkspace
   GtkWidget *table;
   GtkWidget *panel;
 
+  gboolean is_warm;
   gboolean is_arranged;
   int timeline_px; /* where the divider was put; 0 if the profile has no timeline */
 };
@@ -157,6 +162,17 @@ resized_cb (EmberWorkspace *self)
 }
 
 void
+ember_workspace_warm_up (EmberWorkspace *self)
+{
+  if (self->is_warm)
+    return;
+
+  self->is_warm = TRUE;
+  get_natural_height (GTK_WIDGET (self));
+  ember_screen_warm_up (GTK_WIDGET (self->graph_pane));
+}
+
+void
 ember_workspace_arrange (EmberWorkspace *self)
 {
   int height_px = estimate_size (self, GTK_ORIENTATION_VERTICAL);
@@ -193,7 +209,7 @@ update_staleness (EmberWorkspace *self)
 static gboolean
 catch_up_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
 {
-  ember_workers_catch_up ();
+  ember_workers_catch_up (DRAG_PATIENCE_MS);
   return G_SOURCE_REMOVE;
 }
 

@@ -11,6 +11,9 @@ G_DECLARE_FINAL_TYPE (EmberWorkspace, ember_workspace, EMBER, WORKSPACE, EmberPa
 
 EmberGraphPane *ember_workspace_get_graph_pane (EmberWorkspace *self);
 
+/* Loads the styles, fonts and glyphs that the first frame will need. For the time in which a file loads. */
+void ember_workspace_warm_up (EmberWorkspace *self);
+
 /* Places the dividers for a newly opened profile. */
 void ember_workspace_arrange (EmberWorkspace *self);
 

@@ -165,6 +165,26 @@ show_query (Fixture *self, EmberProfile *profile, const char *options)
   ember_flame_graph_set_graph (self->graph, graph);
 }
 
+/* The trunk forks at once, and the larger tower has 60 rows of a library under the user's function. */
+static void
+test_own_code_in_sight (Fixture *self, gconstpointer data)
+{
+  EmberPlot *plot = EMBER_PLOT (self->graph);
+  g_autoptr (GString) text = g_string_new ("other 3\n");
+  g_autoptr (EmberProfile) profile = NULL;
+  g_autofree char *path = NULL;
+  double own_px = 61 * ember_plot_get_row_height (plot);
+
+  for (guint i = 0; i < 121; i++)
+    g_string_append_printf (text, i == 60 ? "mine;" : "std::f%u;", i);
+  path = ember_test_write ("towers.folded", g_string_append (text, "std::last 7\n")->str, -1);
+  profile = ember_test_load (path);
+
+  show_query (self, profile, NULL);
+  g_assert_cmpfloat (ember_plot_get_scroll (plot), <, own_px);
+  g_assert_cmpfloat (ember_plot_get_scroll (plot) + gtk_widget_get_height (GTK_WIDGET (plot)), >, own_px);
+}
+
 /* Two towers stand on a trunk of 100 rows. */
 static void
 test_first_rows (Fixture *self, gconstpointer data)
@@ -176,7 +196,7 @@ test_first_rows (Fixture *self, gconstpointer data)
   double scroll_px;
 
   for (guint i = 0; i < 200; i++)
-    g_string_append_printf (script, "%u+f%u ", i < 100 ? 0 : 50, i);
+    g_string_append_printf (script, "%u+f%u ", i < 100 ? 0 : 60, i);
   profile = ember_test_profile_from_script (g_string_append (script, "100-")->str);
 
   show_query (self, profile, NULL);
@@ -257,6 +277,7 @@ main (int argc, char **argv)
   g_test_add ("/flame-graph/deep-stack", Fixture, NULL, set_up, test_deep_stack, tear_down);
   g_test_add ("/flame-graph/wheel", Fixture, NULL, set_up, test_wheel, tear_down);
   g_test_add ("/flame-graph/first-rows", Fixture, NULL, set_up, test_first_rows, tear_down);
+  g_test_add ("/flame-graph/own-code-in-sight", Fixture, NULL, set_up, test_own_code_in_sight, tear_down);
   g_test_add ("/flame-graph/path-that-is-gone", Fixture, NULL, set_up, test_path_that_is_gone, tear_down);
   g_test_add_func ("/flame-graph/tooltip-stays-small", test_tooltip_stays_small);
   g_test_add_func ("/flame-graph/legend", test_legend);

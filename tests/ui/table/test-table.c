@@ -206,6 +206,34 @@ test_selection_is_pinned (Fixture *self, gconstpointer unused)
                      0);
 }
 
+/* The lines are a pool, so the one with the focus may be spare after the table has scrolled. */
+static void
+test_focus_follows_the_cursor (Fixture *self, gconstpointer unused)
+{
+  g_autoptr (EmberProfile) profile = load_functions (1000);
+
+  ember_ui_open_profile (self->view, profile, NULL);
+  assert_names (self, 1, "f1000 ");
+  click_line (self, 0);
+  for (guint page = 0; page < 6; page++)
+    {
+      g_autofree char *start = NULL;
+
+      ember_ui_press_keys ("Page_Down");
+      ember_ui_wait_painted (GTK_WIDGET (self->table_view));
+      start = g_strconcat (ember_view_get_selected_name (self->view), ",", NULL);
+      ember_ui_wait_until (
+          EMBER_IS_TABLE_LINE (gtk_window_get_focus (self->window))
+          && g_str_has_prefix (
+              ember_table_line_get_text (EMBER_TABLE_LINE (gtk_window_get_focus (self->window))), start));
+    }
+
+  /* Not within the next layout. */
+  ember_table_view_scroll_to (self->table_view, 0);
+  g_assert_cmpfloat (
+      gtk_adjustment_get_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->table_view))), ==, 0);
+}
+
 static void
 test_columns_fit (Fixture *self, gconstpointer unused)
 {
@@ -243,6 +271,8 @@ main (int argc, char **argv)
   g_test_add ("/table/bottom-up-self", Fixture, NULL, set_up, test_bottom_up_self, tear_down);
   g_test_add ("/table/copy", Fixture, NULL, set_up, test_copy, tear_down);
   g_test_add ("/table/selection-is-pinned", Fixture, NULL, set_up, test_selection_is_pinned, tear_down);
+  g_test_add ("/table/focus-follows-the-cursor", Fixture, NULL, set_up, test_focus_follows_the_cursor,
+              tear_down);
   g_test_add ("/table/columns-fit", Fixture, NULL, set_up, test_columns_fit, tear_down);
   g_test_add ("/table/many-rows", Fixture, NULL, set_up, test_many_rows, tear_down);
 
