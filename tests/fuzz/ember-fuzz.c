@@ -13,6 +13,7 @@
 #include "ember-sample-writer.h"
 
 #define HEADROOM_BYTES (64U << 20)
+#define MEND_ONE_IN 16
 
 /* Where the functions of the seeds lie. */
 #define FIRST_ADDRESS 0x200
@@ -42,6 +43,18 @@ load (EmberInput *input, const EmberLoadOptions *options, EmberJob *job, GError 
   return ember_load_inputs (inputs, options, job, error);
 }
 
+/* Unlike ember_load_inputs(), this does not start again where JSON is malformed, and does not look for
+ * archives. */
+static EmberProfile *
+load_once (const EmberLoader *loader, EmberInput *input, const EmberLoadOptions *options, GError **error)
+{
+  g_autoptr (EmberBuilder) builder = ember_builder_new (ember_input_get_job (input));
+
+  ember_builder_add_input (builder, "input");
+  ember_builder_add_format (builder, loader->id, loader->label);
+  return loader->load (builder, input, options, error) ? ember_builder_finish (builder, error) : NULL;
+}
+
 static gboolean
 run_as (const char *format, GBytes *bytes, EmberJob *job, GError **error)
 {
@@ -61,13 +74,35 @@ run_forced (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **
   return run_as (self->name, bytes, job, error);
 }
 
+/* Nearly every change breaks JSON, and mending it takes several times as long as reading it. So most inputs
+ * end at their first fault. */
+static gboolean
+run_json_as (const char *format, GBytes *bytes, EmberJob *job, GError **error)
+{
+  g_autoptr (EmberInput) input = NULL;
+  guint32 dice = g_bytes_hash (bytes);
+
+  if (ember_fuzz_pick (&dice, MEND_ONE_IN) == 0)
+    return run_as (format, bytes, job, error);
+
+  input = ember_input_new_for_bytes (bytes, "input", job);
+  return ember_fuzz_check_profile (
+      load_once (ember_formats_find (format, NULL), input, &(EmberLoadOptions){ format }, error));
+}
+
+static gboolean
+run_json (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
+{
+  return run_json_as (self->name, bytes, job, error);
+}
+
 /* A trace can hold V8's profiles, so the two formats share their code and their target. */
 static gboolean
 run_trace_event (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error)
 {
   gboolean is_v8 = ember_fuzz_has_prefix (bytes, EMBER_FUZZ_V8_MARK);
 
-  return run_as (is_v8 ? "cpuprofile" : "trace-event", bytes, job, error);
+  return run_json_as (is_v8 ? "cpuprofile" : "trace-event", bytes, job, error);
 }
 
 static gboolean
@@ -306,14 +341,14 @@ const EmberFuzzTarget *
 ember_fuzz_get_targets (void)
 {
   static const EmberFuzzTarget targets[] = {
-    { "android", "loaders/android", 2816, run_forced, ember_fuzz_add_files },
+    { "android", "loaders/android", 1792, run_forced, ember_fuzz_add_files },
     { "callgrind", "loaders/callgrind", 768, run_forced, ember_fuzz_add_files },
     { "ctf", "loaders/ctf", 2048, run_ctf, ember_fuzz_add_ctf_parts },
     { "ctf-decoder", "loaders/ctf", 32768, run_ctf_decoder, ember_fuzz_add_ctf_traces },
     { "detect", "io loaders", 768, run_detect, ember_fuzz_add_containers },
     { "erlang", "loaders/erlang", 1536, run_forced, ember_fuzz_add_files },
     { "folded", "loaders/folded", 256, run_forced, ember_fuzz_add_files },
-    { "gecko", "loaders/gecko", 1536, run_forced, ember_fuzz_add_files },
+    { "gecko", "loaders/gecko", 1536, run_json, ember_fuzz_add_files },
     { "jfr", "loaders/jfr", 6400, run_forced, ember_fuzz_add_files },
     { "options", "session analysis/query", 512, ember_fuzz_run_options, ember_fuzz_add_options },
     { "perf-data", "loaders/perf/data", 12288, run_perf_data, ember_fuzz_add_perf_data },
@@ -325,7 +360,7 @@ ember_fuzz_get_targets (void)
     { "speedscope", "loaders/speedscope", 1024, run_forced, ember_fuzz_add_files },
     { "stackprof", "loaders/stackprof", 2304, run_forced, ember_fuzz_add_files },
     { "stacks-text", "loaders/stacks-text", 1024, run_forced, ember_fuzz_add_files },
-    { "symbols", "loaders/symbols", 8192, run_symbols, ember_fuzz_add_symbols },
+    { "symbols", "loaders/symbols", 4608, run_symbols, ember_fuzz_add_symbols },
     { "sysprof", "loaders/sysprof", 2048, run_forced, ember_fuzz_add_files },
     { "systrace", "loaders/systrace loaders/kernel", 2560, run_forced, ember_fuzz_add_files },
     { "trace-event", "loaders/trace-event loaders/cpuprofile", 1408, run_trace_event,

@@ -39,3 +39,7 @@ GPtrArray *ember_fuzz_dup_findings (const EmberFuzzTarget *target);
 /* Changed bytes hardly ever spell the numbers at which sums overflow, so this puts one in, where @dice says:
  * in digits if @input is text, else in binary. */
 void ember_fuzz_exaggerate (GString *input, guint32 dice);
+
+/* Changed bytes hardly ever leave JSON well-formed, so this replaces one key or value with another. FALSE if
+ * it has not, as when @input is no JSON. */
+gboolean ember_fuzz_replace_json_value (GString *input, guint32 dice);

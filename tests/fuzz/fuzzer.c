@@ -4,6 +4,7 @@
  * its longest input and its folders. If EMBER_FUZZ_SEEDS names a folder, the target's seeds are written there
  * first. EMBER_FUZZ_SECONDS ends the run by CPU time, which libFuzzer cannot. */
 
+#include <dlfcn.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -14,6 +15,7 @@
 #include "ember-fuzz.h"
 
 #define EXAGGERATE_ONE_IN 5
+#define REPLACE_VALUE_ONE_IN 4
 #define INPUTS_A_JOB 1024
 
 int LLVMFuzzerInitialize (int *argc, char ***argv);
@@ -39,6 +41,20 @@ g_thread_try_new (const char *name, GThreadFunc func, gpointer data, GError **er
 {
   g_set_error_literal (error, G_THREAD_ERROR, G_THREAD_ERROR_AGAIN, "No threads while fuzzing");
   return NULL;
+}
+
+/* Inputs name the system's kernel and libraries, whose symbols take far longer to read than the input does.
+ */
+gboolean
+g_file_test (const char *filename, GFileTest test)
+{
+  static typeof (g_file_test) *test_really;
+
+  if (test_really == NULL)
+    test_really = dlsym (RTLD_NEXT, "g_file_test");
+
+  return !g_str_has_prefix (filename, "/proc/") && !g_str_has_prefix (filename, "/usr/bin/")
+         && !g_str_has_prefix (filename, "/usr/lib") && test_really (filename, test);
 }
 
 /* They are named as libFuzzer names its own. */
@@ -126,13 +142,13 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 gsize
 LLVMFuzzerCustomMutator (guint8 *data, gsize size, gsize max_size, guint dice)
 {
-  g_autoptr (GString) input = NULL;
+  g_autoptr (GString) input = g_string_new_len ((const char *) data, (gssize) size);
 
-  if (dice % EXAGGERATE_ONE_IN != 0)
+  if (dice % EXAGGERATE_ONE_IN == 0)
+    ember_fuzz_exaggerate (input, dice);
+  else if (dice % REPLACE_VALUE_ONE_IN != 0 || !ember_fuzz_replace_json_value (input, dice))
     return LLVMFuzzerMutate (data, size, max_size);
 
-  input = g_string_new_len ((const char *) data, (gssize) size);
-  ember_fuzz_exaggerate (input, dice);
   size = MIN (input->len, max_size);
   memcpy (data, input->str, size);
 

@@ -9,6 +9,7 @@ fuzz_dep = declare_dependency(
   link_with: static_library(
     'ember-fuzz',
     'ember-fuzz-extremes.c',
+    'ember-fuzz-json.c',
     'ember-fuzz-options.c',
     'ember-fuzz-perf.c',
     'ember-fuzz-seeds.c',
@@ -28,5 +29,16 @@ test_programs += {
 
 # Only `run`, in this folder, configures a build that can link it.
 if '-fsanitize=fuzzer-no-link' in get_option('c_args')
-  executable('fuzzer', 'fuzzer.c', link_args: '-fsanitize=fuzzer', dependencies: [support_dep, fuzz_dep])
+  fuzzer_link_args = ['-fsanitize=fuzzer']
+  foreach size : [1, 2, 4, 8]
+    fuzzer_link_args += '-Wl,--wrap=__sanitizer_cov_trace_cmp@0@,--wrap=__sanitizer_cov_trace_const_cmp@0@'.format(size)
+  endforeach
+
+  executable(
+    'fuzzer',
+    'fuzzer.c',
+    'fuzzer-comparisons.c',
+    link_args: fuzzer_link_args,
+    dependencies: [support_dep, fuzz_dep],
+  )
 endif
