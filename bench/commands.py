@@ -72,17 +72,20 @@ def measure_peak_bytes(command: Command) -> int:
 
 
 def time_once(command: Command) -> float:
+    """Times the second of two runs. The first warms the cache, and makes a virtual machine fetch the memory
+    that it has given back to its host while another command ran."""
+    run(command)
     began = time.perf_counter()
     run(command)
     return time.perf_counter() - began
 
 
 def time_in_turn(*commands: Command, enough_s: float = ENOUGH_S) -> list[float]:
-    """The median seconds of each command, after a round that warms the cache."""
-    round_s = sum(map(time_once, commands))
-    n_rounds = max(MIN_ROUNDS, min(MAX_ROUNDS, int(enough_s / round_s) | 1))
-    say(f"  {n_rounds} rounds of {round_s:.1f} s")
-    rounds = [[time_once(command) for command in commands] for _ in range(n_rounds)]
+    """The median seconds of each command."""
+    rounds = [[time_once(command) for command in commands]]
+    n_rounds = max(MIN_ROUNDS, min(MAX_ROUNDS, int(enough_s / sum(rounds[0])) | 1))
+    say(f"  {n_rounds} rounds of {sum(rounds[0]):.1f} s")
+    rounds += [[time_once(command) for command in commands] for _ in range(n_rounds - 1)]
     return [statistics.median(times) for times in zip(*rounds)]
 
 

@@ -44,8 +44,9 @@ def judge_ratio(what: str, one_ms: float, other_ms: float, bound: float) -> Row:
 
 
 def judge_drag(label: str, figures: dict[str, float]) -> Row:
-    return judge_ratio(f"{label}: a drag, a repaint, p95", figures["drag_p95_ms"],
-                       figures["repaint_p95_ms"], 0.4)
+    """Beside the median repaint, since a few slow ones would make the ratio look good."""
+    return judge_ratio(f"{label}: a drag, p95, a repaint", figures["drag_p95_ms"],
+                       figures["repaint_median_ms"], 0.4)
 
 
 def judge_index_size(label: str, figures: dict[str, float], row_bytes: int) -> Row:
@@ -79,7 +80,9 @@ def measure_ranges(quick: bool) -> list[Row]:
     source = inputs.UFTRACE_10M if quick else inputs.UFTRACE_100M
     small_path, large_path = source.tenth().get(), source.get()
     small, large = run_ranges(small_path), run_ranges(large_path)
-    android = run_ranges((inputs.ANDROID.tenth() if quick else inputs.ANDROID).get(), "101", "0")
+    android_path = (inputs.ANDROID.tenth() if quick else inputs.ANDROID).get()
+    program = BUILD / "bench/bench-ranges"
+    android, beside = read_medians([program, android_path, "101", "0"], [program, large_path, "101", "0"])
 
     return [
         *describe_ranges(small_path, small, False),
@@ -89,7 +92,7 @@ def measure_ranges(quick: bool) -> list[Row]:
         compare("Android: a range, and without idle time, scheduler and libraries",
                 android["indexed_median_ms"], android["hiding_idle_median_ms"]),
         judge_ratio(f"A range: of Android's {android['stacks'] / 1e6:.1f} M stacks, of the larger",
-                    android["indexed_median_ms"], large["indexed_median_ms"], 8),
+                    android["indexed_median_ms"], beside["indexed_median_ms"], 8),
         judge_index_size("Android", android, ANDROID_ROW_BYTES),
     ]
 
@@ -134,7 +137,7 @@ def measure_window(quick: bool) -> list[Row]:
         describe_opening(f"{label} events", large),
         describe_opening("Android", android),
         judge_ratio("Android: longest stall while opening, a repaint", android["opening_stall_ms"],
-                    android["repaint_p95_ms"], 1.5),
+                    android["repaint_median_ms"], 1.5),
         ["Android: longest stall in a drag", format_ms(android["sweep_stall_ms"])],
     ]
 

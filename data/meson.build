@@ -50,7 +50,7 @@ metainfo_file = i18n.merge_file(
   input: configure_file(
     input: app_id + '.metainfo.xml.in',
     output: app_id + '.metainfo.xml.in',
-    configuration: {'images_url': get_option('images_url')},
+    configuration: {'site_url': get_option('site_url')},
   ),
   output: app_id + '.metainfo.xml',
   po_dir: po_dir,
