@@ -9,7 +9,14 @@
 /* How deep a stack is searched to show that an end belongs to no call. */
 #define MAX_SEARCH_DEPTH 256
 
-static const EmberSchedule no_schedule = { 0 };
+/* A thread's states. All zero is none. */
+typedef struct
+{
+  gboolean is_scheduled;
+  gboolean has_kernel_times;
+  EmberSchedule schedule; /* the changes that are still to come */
+  EmberWaitWatch waits;
+} States;
 
 static gboolean
 may_be_open (const EmberStringId *names, gsize depth, EmberStringId name)
@@ -53,17 +60,28 @@ is_sorted_and_nested (EmberTraceLog *log)
   return TRUE;
 }
 
-/* Gives @writer the changes up to @time_ns, and takes them off @schedule. */
+/* Gives @writer the changes up to @time_ns. */
 static inline void
-follow (EmberSchedule *schedule, gint64 time_ns, EmberCallWriter *writer)
+follow (States *self, gint64 time_ns, EmberCallWriter *writer)
 {
+  EmberSchedule *schedule = &self->schedule;
+
   for (; schedule->n_changes > 0 && schedule->changes->time_ns <= time_ns;
        schedule->changes++, schedule->n_changes--)
-    ember_call_writer_set_state (writer, schedule->changes->time_ns, schedule->changes->state);
+    ember_wait_watch_set_state (&self->waits, writer, schedule->changes->time_ns, schedule->changes->state);
+}
+
+/* A program can give its events any time, or use a clock that is a little off. So those end only a wait that
+ * would last for ever. */
+static inline void
+see_record (States *self, gint64 time_ns, EmberCallWriter *writer)
+{
+  if (self->has_kernel_times || self->schedule.n_changes == 0)
+    ember_wait_watch_see_record (&self->waits, writer, time_ns);
 }
 
 static EmberTraceCallsSummary
-write_in_file_order (EmberTraceLog *log, EmberSchedule schedule, EmberCallWriter *writer)
+write_in_file_order (EmberTraceLog *log, States states, EmberCallWriter *writer)
 {
   EmberTraceLogIter iter = ember_trace_log_iterate (log, TRUE);
   EmberTraceCallsSummary summary = { 0 };
@@ -81,7 +99,8 @@ write_in_file_order (EmberTraceLog *log, EmberSchedule schedule, EmberCallWriter
           continue;
         }
 
-      follow (&schedule, event.time_ns, writer);
+      follow (&states, event.time_ns, writer);
+      see_record (&states, event.time_ns, writer);
       summary.has_length |= event.time_ns > previous_ns && (depth > 0 || event.phase == EMBER_TRACE_END);
       summary.n_calls += event.phase == EMBER_TRACE_BEGIN || depth == 0;
 
@@ -103,6 +122,8 @@ write_in_file_order (EmberTraceLog *log, EmberSchedule schedule, EmberCallWriter
     }
 
   summary.last_ns = previous_ns;
+  summary.waits = states.waits.counts;
+  summary.timing = states.is_scheduled ? EMBER_TIMING_SCHEDULED : EMBER_TIMING_WALL;
   return summary;
 }
 
@@ -126,7 +147,7 @@ typedef struct
 {
   const EmberTraceCalls *calls;
   EmberCallWriter *writer;
-  EmberSchedule schedule;
+  States states;
   SelfTime *self_times; /* by the calls' index; NULL without CPU time */
   EmberBuffer levels;
   guint32 depth;
@@ -185,7 +206,7 @@ advance (Walk *self, gint64 time_ns)
         ember_call_writer_add_unknown_cpu (self->writer);
     }
 
-  follow (&self->schedule, time_ns, self->writer);
+  follow (&self->states, time_ns, self->writer);
   self->time_ns = time_ns;
 }
 
@@ -202,6 +223,7 @@ static void
 enter (Walk *self, const EmberTraceCall *call)
 {
   advance (self, call->start_ns);
+  see_record (&self->states, call->start_ns, self->writer);
 
   if (self->writer != NULL)
     ember_call_writer_enter (self->writer, call->start_ns, call->name);
@@ -229,6 +251,8 @@ leave (Walk *self, guint32 depth, gint64 time_ns)
   guint32 top = self->depth;
 
   advance (self, time_ns);
+  if (!get_level (self, depth)->call->is_unfinished)
+    see_record (&self->states, time_ns, self->writer);
 
   /* Nothing outlasts an unfinished call, so it is the innermost. */
   if (self->writer != NULL && get_level (self, depth)->call->is_unfinished)
@@ -256,12 +280,11 @@ leave_until (Walk *self, gint64 time_ns)
     }
 }
 
-static void
-walk_calls (const EmberTraceCalls *calls, EmberSchedule schedule, EmberCallWriter *writer,
-            SelfTime *self_times)
+static EmberWaitCounts
+walk_calls (const EmberTraceCalls *calls, States states, EmberCallWriter *writer, SelfTime *self_times)
 {
   const EmberTraceCall *sorted = calls->calls.data;
-  Walk self = { .calls = calls, .writer = writer, .schedule = schedule, .self_times = self_times };
+  Walk self = { .calls = calls, .writer = writer, .states = states, .self_times = self_times };
 
   for (gsize i = 0; i < calls->n_calls; i++)
     {
@@ -271,6 +294,7 @@ walk_calls (const EmberTraceCalls *calls, EmberSchedule schedule, EmberCallWrite
   leave_until (&self, calls->last_ns);
 
   ember_buffer_clear (&self.levels);
+  return self.states.waits.counts;
 }
 
 static gboolean
@@ -283,8 +307,8 @@ has_cpu (const EmberTraceCalls *calls)
   return FALSE;
 }
 
-EmberTraceCallsSummary
-ember_trace_write_calls (const EmberTraceCalls *calls, const EmberSchedule *schedule, EmberCallWriter *writer)
+static EmberTraceCallsSummary
+write_calls (const EmberTraceCalls *calls, States states, EmberCallWriter *writer)
 {
   const EmberTraceCall *sorted = calls->calls.data;
   g_autofree SelfTime *self_times = NULL;
@@ -293,23 +317,30 @@ ember_trace_write_calls (const EmberTraceCalls *calls, const EmberSchedule *sche
   for (gsize i = 0; i < calls->n_calls && !summary.has_length; i++)
     summary.has_length = sorted[i].end_ns > sorted[i].start_ns;
 
-  if (schedule != NULL)
+  if (states.is_scheduled)
     summary.timing = EMBER_TIMING_SCHEDULED;
   else if (has_cpu (calls))
     {
       summary.timing = EMBER_TIMING_DUAL;
       self_times = g_new0 (SelfTime, calls->n_calls);
-      walk_calls (calls, no_schedule, NULL, self_times);
+      walk_calls (calls, states, NULL, self_times);
     }
 
-  walk_calls (calls, schedule != NULL ? *schedule : no_schedule, writer, self_times);
+  summary.waits = walk_calls (calls, states, writer, self_times);
   return summary;
+}
+
+EmberTraceCallsSummary
+ember_trace_write_lane (const EmberTraceCalls *calls, EmberCallWriter *writer)
+{
+  return write_calls (calls, (States){ 0 }, writer);
 }
 
 EmberTraceCallsSummary
 ember_trace_write_log (EmberTraceLog *log, GArray *flow_points, const EmberSchedule *schedule,
                        EmberCallWriter *writer, EmberBuilder *builder)
 {
+  States states = schedule != NULL ? (States){ TRUE, log->has_kernel_times, *schedule } : (States){ 0 };
   g_auto (EmberTraceCalls) calls = { 0 };
   EmberTraceCallsSummary summary;
   const EmberTraceCalls *stack;
@@ -317,11 +348,7 @@ ember_trace_write_log (EmberTraceLog *log, GArray *flow_points, const EmberSched
 
   if ((schedule != NULL || !log->has_cpu) && flow_points == NULL
       && (!log->may_need_pairing || is_sorted_and_nested (log)))
-    {
-      summary = write_in_file_order (log, schedule != NULL ? *schedule : no_schedule, writer);
-      summary.timing = schedule != NULL ? EMBER_TIMING_SCHEDULED : EMBER_TIMING_WALL;
-      return summary;
-    }
+    return write_in_file_order (log, states, writer);
 
   ember_trace_calls_init (&calls, log, builder);
   lanes = ember_trace_split_into_lanes (&calls, log->is_one_stack);
@@ -329,7 +356,7 @@ ember_trace_write_log (EmberTraceLog *log, GArray *flow_points, const EmberSched
   if (flow_points != NULL)
     ember_trace_bind_flow_points (flow_points, stack);
 
-  summary = ember_trace_write_calls (stack, schedule, writer);
+  summary = write_calls (stack, states, writer);
   summary.n_calls = calls.n_calls;
   summary.n_unmatched = calls.n_unmatched;
 

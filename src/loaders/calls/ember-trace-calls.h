@@ -7,6 +7,7 @@
 
 #include "ember-timing.h"
 #include "ember-trace-pairing.h"
+#include "ember-wait-watch.h"
 
 typedef struct
 {
@@ -15,7 +16,8 @@ typedef struct
   guint64 n_calls;     /* with those in lanes */
   guint64 n_unmatched; /* ends that belong to no call */
   gint64 last_ns;      /* the latest start or end of a call, if there is one */
-  GPtrArray *lanes;    /* EmberTraceCalls that need threads of their own, or NULL; the caller frees it */
+  EmberWaitCounts waits;
+  GPtrArray *lanes; /* EmberTraceCalls that need threads of their own, or NULL; the caller frees it */
 } EmberTraceCallsSummary;
 
 /* Consumes @log, whose names are the writer's keys, and binds the @flow_points, which may be NULL. A
@@ -26,5 +28,4 @@ EmberTraceCallsSummary ember_trace_write_log (EmberTraceLog *log, GArray *flow_p
                                               EmberBuilder *builder);
 
 /* Writes one of those lanes. */
-EmberTraceCallsSummary ember_trace_write_calls (const EmberTraceCalls *calls, const EmberSchedule *schedule,
-                                                EmberCallWriter *writer);
+EmberTraceCallsSummary ember_trace_write_lane (const EmberTraceCalls *calls, EmberCallWriter *writer);

@@ -51,6 +51,7 @@ typedef struct
   gboolean may_need_pairing; /* else it has only begins and nameless ends, in time order */
   gboolean is_one_stack;     /* its writer is known to record one stack, however the calls overlap */
   gboolean drops_stray_ends; /* an end that closes nothing is no call, and no time of its thread */
+  gboolean has_kernel_times; /* the kernel timed each event, while the thread ran */
   gboolean hides_time_zero;  /* iterators pass over the events at time 0 */
 
   /*< private >*/

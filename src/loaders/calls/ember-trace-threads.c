@@ -60,7 +60,7 @@ write_lane (Writing *self, const EmberThreadCalls *thread, const EmberTraceCalls
                                                 : g_strdup_printf ("thread %s, lane %u", thread->id, number);
   guint32 added = ember_builder_add_thread (self->builder, thread->id, name);
   EmberCallWriter *writer = ember_call_writer_new (self->builder, added);
-  EmberTraceCallsSummary summary = ember_trace_write_calls (lane, NULL, writer);
+  EmberTraceCallsSummary summary = ember_trace_write_lane (lane, writer);
 
   ember_builder_set_thread_process (self->builder, added, thread->process_id, thread->process_name);
   close_writer (self, thread, writer, &summary);
@@ -93,10 +93,12 @@ ember_trace_write_threads (const GArray *threads, EmberBuilder *builder, EmberRe
       all.has_length |= summaries[i].has_length;
       all.n_calls += summaries[i].n_calls;
       all.n_unmatched += summaries[i].n_unmatched;
+      ember_wait_counts_add (&all.waits, summaries[i].waits);
       if (summaries[i].n_calls > 0)
         all.last_ns = MAX (all.last_ns, summaries[i].last_ns);
     }
 
+  ember_wait_counts_report (all.waits, builder);
   ember_skipped_warn (builder, "calls_in_lanes", _ ("Overlapping calls moved to lanes"), n_in_lanes,
                       all.n_calls,
                       _ ("They do not nest, so they are shown side by side, without callers, and their times "

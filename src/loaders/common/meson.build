@@ -9,4 +9,5 @@ loader_sources += files(
   'ember-skipped.c',
   'ember-stack-table.c',
   'ember-timing.c',
+  'ember-wait-watch.c',
 )

@@ -18,6 +18,7 @@ typedef struct
   guint32 marker_track; /* or EMBER_NONE */
   EmberCtfProcess *process;
   EmberCallWriter *writer;
+  EmberWaitWatch waits;
   char name[EMBER_CTF_THREAD_NAME_SIZE];
 } Thread;
 
@@ -92,7 +93,8 @@ add_thread (EmberCtfCalls *self, const EmberCtfRecord *record)
 
   g_ptr_array_add (self->threads, thread);
   g_hash_table_insert (self->threads_by_ids, join_ids (record->pid, record->tid), thread);
-  ember_ctf_kernel_watch (self->kernel, record->tid, thread->index, record->time_ns, thread->writer);
+  ember_ctf_kernel_watch (self->kernel, record->tid, thread->index, record->time_ns, thread->writer,
+                          &thread->waits);
 
   return thread;
 }
@@ -165,6 +167,7 @@ ember_ctf_calls_add_call (EmberCtfCalls *self, const EmberCtfRecord *record, Emb
   Thread *thread = ensure_thread (self, record);
 
   set_name (thread, thread_name);
+  ember_wait_watch_see_record (&thread->waits, thread->writer, record->time_ns);
   if (record->kind == EMBER_CTF_ENTRY)
     {
       EmberCtfFunction *function = ember_ctf_process_get_function (thread->process, record->values[0]);
@@ -264,6 +267,7 @@ ember_ctf_calls_finish (EmberCtfCalls *self)
 {
   EmberTiming timing =
       ember_ctf_kernel_has_switches (self->kernel) ? EMBER_TIMING_SCHEDULED : EMBER_TIMING_WALL;
+  EmberWaitCounts waits = { 0 };
 
   for (guint i = 0; i < self->threads->len; i++)
     {
@@ -272,7 +276,9 @@ ember_ctf_calls_finish (EmberCtfCalls *self)
       name_thread (self, thread);
       ember_timing_apply (timing, self->builder, thread->writer);
       ember_call_writer_close (thread->writer, resolve_cb, self);
+      ember_wait_counts_add (&waits, thread->waits.counts);
     }
 
+  ember_wait_counts_report (waits, self->builder);
   ember_builder_count_repairs (self->builder, EMBER_REPAIR_DROPPED, self->n_dropped);
 }

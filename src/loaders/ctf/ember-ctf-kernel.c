@@ -16,6 +16,7 @@ typedef struct
   gboolean was_switched;
   guint n_interrupts; /* they nest */
   EmberCallWriter *writer;
+  EmberWaitWatch *waits;
   guint32 tid;
   guint32 index;   /* the builder's, or EMBER_NONE */
   GArray *changes; /* EmberStateChange, with tids for wakers */
@@ -89,7 +90,7 @@ set_state (Thread *thread, gint64 time_ns, EmberState state, guint32 waker)
 
   thread->state = state;
   if (thread->writer != NULL)
-    ember_call_writer_set_state (thread->writer, time_ns, state);
+    ember_wait_watch_set_state (thread->waits, thread->writer, time_ns, state);
 }
 
 static void
@@ -201,11 +202,12 @@ ember_ctf_kernel_add (EmberCtfKernel *self, const EmberCtfRecord *record, EmberS
 
 void
 ember_ctf_kernel_watch (EmberCtfKernel *self, guint32 tid, guint32 index, gint64 time_ns,
-                        EmberCallWriter *writer)
+                        EmberCallWriter *writer, EmberWaitWatch *waits)
 {
   Thread *thread = ensure_thread (self, tid);
 
   thread->writer = writer;
+  thread->waits = waits;
   thread->index = index;
   self->has_met_watched |= thread->was_switched;
   set_state (thread, time_ns, thread->state, EMBER_NONE);

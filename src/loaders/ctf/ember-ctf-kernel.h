@@ -4,9 +4,9 @@
 
 #pragma once
 
-#include "ember-call-writer.h"
 #include "ember-ctf-record.h"
 #include "ember-slice.h"
+#include "ember-wait-watch.h"
 
 typedef struct _EmberCtfKernel EmberCtfKernel;
 
@@ -16,9 +16,9 @@ void ember_ctf_kernel_free (EmberCtfKernel *self);
 /* Takes any record of the kernel's, in time order. */
 void ember_ctf_kernel_add (EmberCtfKernel *self, const EmberCtfRecord *record, EmberSlice text);
 
-/* From now on @writer, of the builder's thread @index, gets the states of the thread @tid. */
+/* From now on @writer, of the builder's thread @index, gets the states of the thread @tid through @waits. */
 void ember_ctf_kernel_watch (EmberCtfKernel *self, guint32 tid, guint32 index, gint64 time_ns,
-                             EmberCallWriter *writer);
+                             EmberCallWriter *writer, EmberWaitWatch *waits);
 
 /* Whether there was any switch, and whether one was of a thread that is watched. */
 gboolean ember_ctf_kernel_has_switches (const EmberCtfKernel *self);

@@ -62,6 +62,9 @@ add_event (EmberKernelSchedules *self, EmberKernelEvent event, gint64 time_ns)
     {
       self->switches.n_all++;
       self->switches.n_unpaired += (on_cpu->state != EMBER_STATE_RUNNING) & (on_cpu->thread != EMBER_NONE);
+
+      /* It ran, even if the switch in is missing. So this begins a new wait. */
+      on_cpu->state = EMBER_STATE_RUNNING;
       change_state (on_cpu, time_ns,
                     event.kind == EMBER_KERNEL_PREEMPT ? EMBER_STATE_WAIT_CPU : EMBER_STATE_BLOCKED,
                     EMBER_NONE);

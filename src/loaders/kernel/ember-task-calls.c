@@ -47,6 +47,7 @@ describe_thread (EmberTasks *self, EmberTask *task, gboolean has_switches)
     ember_tasks_move_marks (self, task, log, NULL);
   log->drops_stray_ends = TRUE;
   log->is_one_stack = TRUE;
+  log->has_kernel_times = log == &task->marks;
 
   return (EmberThreadCalls){
     .thread = task->thread,

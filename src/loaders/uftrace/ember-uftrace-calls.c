@@ -44,7 +44,6 @@ typedef struct
 
   guint64 last_ns; /* of the last entry or exit; 0 before the first */
   guint next_switch;
-  const EmberUftraceSwitch *wait; /* the switch out that holds now, or NULL */
   guint image;
   gint64 next_change_ns; /* of the next switch or image; during a wait, any record may be a change */
 
@@ -137,25 +136,10 @@ apply_switches (Decoder *self, gint64 time_ns)
 
       if (change->time_ns > time_ns)
         return change->time_ns;
-      ember_call_writer_set_state (self->calls->writer, change->time_ns, change->state);
-      self->wait = change->state != EMBER_STATE_RUNNING ? change : NULL;
-      self->calls->n_waits += self->wait != NULL;
+      ember_wait_watch_set_state (&self->calls->waits, self->calls->writer, change->time_ns, change->state);
     }
 
   return EMBER_MAX_MAGNITUDE;
-}
-
-/* A thread that writes a record is running, even if the switch in was lost. Estimated exits prove nothing. */
-static void
-end_wait (Decoder *self, gint64 time_ns, guint64 word)
-{
-  if (self->wait == NULL || self->wait->time_ns == time_ns
-      || ((word & TYPE_MASK) == TYPE_EXIT && self->info->has_estimated_returns))
-    return;
-
-  ember_call_writer_set_state (self->calls->writer, time_ns, EMBER_STATE_RUNNING);
-  self->wait = NULL;
-  self->calls->n_unended_waits++;
 }
 
 /* Goes on to the image at @time_ns, and returns when the next begins. */
@@ -185,8 +169,10 @@ add_call (Decoder *self, gint64 time_ns, guint64 word)
   gint64 next_image_ns = apply_images (self, time_ns);
   gboolean was_open = FALSE;
 
-  end_wait (self, time_ns, word);
-  self->next_change_ns = self->wait != NULL ? time_ns : MIN (next_switch_ns, next_image_ns);
+  /* An estimated exit does not prove that the thread ran. */
+  if ((word & TYPE_MASK) != TYPE_EXIT || !self->info->has_estimated_returns)
+    ember_wait_watch_see_record (&self->calls->waits, writer, time_ns);
+  self->next_change_ns = self->calls->waits.is_waiting ? time_ns : MIN (next_switch_ns, next_image_ns);
   for (; self->depths[n_kept] >= get_depth (word); n_kept--)
     was_open = self->depths[n_kept] == get_depth (word);
 

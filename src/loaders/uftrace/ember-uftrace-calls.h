@@ -4,10 +4,10 @@
 
 #pragma once
 
-#include "ember-call-writer.h"
 #include "ember-damage.h"
 #include "ember-uftrace-arguments.h"
 #include "ember-uftrace-events.h"
+#include "ember-wait-watch.h"
 
 typedef struct
 {
@@ -23,8 +23,7 @@ typedef struct
   guint64 n_dropped; /* exits that matched nothing */
   guint64 n_unread;  /* arguments and return values of unknown size */
   guint64 n_lost;    /* by uftrace */
-  guint64 n_waits;
-  guint64 n_unended_waits; /* those whose switch in is missing */
+  EmberWaitWatch waits;
   guint64 n_skipped_bytes; /* of damage that whole records follow */
   EmberDamage damage;      /* at which reading ended */
   gboolean ends_unread;    /* that damage is one of `n_unread` */

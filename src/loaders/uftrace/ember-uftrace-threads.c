@@ -31,8 +31,7 @@ typedef struct
   guint64 n_records;
   guint64 n_unread;
   guint64 n_lost;
-  guint64 n_waits;
-  guint64 n_unended_waits;
+  EmberWaitCounts waits;
   guint64 n_bytes;
   guint64 n_skipped_bytes;
   const EmberUftraceCalls *damaged; /* any one thread that is */
@@ -157,8 +156,7 @@ sum_threads (const Threads *self)
       totals.n_records += calls->n_records;
       totals.n_unread += calls->n_unread;
       totals.n_lost += calls->n_lost;
-      totals.n_waits += calls->n_waits;
-      totals.n_unended_waits += calls->n_unended_waits;
+      ember_wait_counts_add (&totals.waits, calls->waits.counts);
       totals.n_bytes += ember_input_get_size (calls->input);
       totals.n_skipped_bytes += calls->n_skipped_bytes;
       if (calls->damage.kind != EMBER_DAMAGE_NONE)
@@ -175,9 +173,7 @@ report_totals (EmberBuilder *builder, const Totals *totals)
   ember_skipped_lose (builder, "lost_records", _ ("Records that uftrace lost"), totals->n_lost,
                       totals->n_lost + totals->n_records,
                       _ ("Some calls are missing or too long. Record with a larger --buffer."));
-  ember_skipped_warn (builder, "unended_waits", _ ("Waits whose end was not recorded"),
-                      totals->n_unended_waits, totals->n_waits,
-                      _ ("They are taken to last until the thread’s next entry or exit."));
+  ember_wait_counts_report (totals->waits, builder);
   ember_skipped_lose (builder, "damaged_bytes", _ ("Damaged bytes"), totals->n_skipped_bytes, totals->n_bytes,
                       _ ("They are skipped, so calls near them may be missing or too long."));
   ember_skipped_report (builder, "unread_values", _ ("Entries and exits whose values are left out"),

@@ -303,6 +303,20 @@ test_states (void)
   ember_assert_folded (profile, "--metric cpu", "0xa 22\n");
 }
 
+/* The kernel trace ends during the wait. */
+static void
+test_unended_wait (void)
+{
+  g_autoptr (EmberProfile) profile = NULL;
+
+  save_metadata ("kernel/metadata", "unused");
+  save_stream ("kernel/sched_0", "5 S 0 0 7, 14 S 7 1 0");
+  profile = load_script ("10 + 0xa, 20 + 0xb, 30 - 0xb, 54 - 0xa", NULL);
+
+  ember_assert_states (profile, "0xa;0xb;running 10\n0xa;blocked 6\n0xa;running 28\n");
+  g_assert_true (ember_test_has_warning (profile, "not recorded: 1 of 1"));
+}
+
 static void
 assert_refused (EmberError code, const char *text)
 {
@@ -477,6 +491,7 @@ main (int argc, char **argv)
   g_test_add_func ("/ctf/undecodable-event", test_undecodable_event);
   g_test_add_func ("/ctf/reused-address", test_reused_address);
   g_test_add_func ("/ctf/states", test_states);
+  g_test_add_func ("/ctf/unended-wait", test_unended_wait);
   g_test_add_func ("/ctf/refusals", test_refusals);
   g_test_add_func ("/ctf/broken-neighbour", test_broken_neighbour);
 

@@ -218,6 +218,22 @@ test_missing_switch_in_call (void)
   g_assert_true (ember_test_has_warning (profile, "follow a missing one: 1 of 3"));
 }
 
+#define MARK(time, text) "app-10 [000] ...1 1.0000" time ": tracing_mark_write: " text "\n"
+
+/* Neither wait has a switch in, but each is followed by a mark. */
+static void
+test_mark_ends_wait (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data (
+      MARK ("10", "B|10|main") SWITCH ("11", "app:10", "S", "b:11") MARK ("20", "B|10|parse")
+          SWITCH ("25", "app:10", "S", "b:11") MARK ("30", "E") MARK ("50", "E"),
+      -1);
+
+  ember_assert_folded (profile, "--state on", "main 21000\nmain;parse 5000\n");
+  ember_assert_folded (profile, "--state off", "main 9000\nmain;parse 5000\n");
+  g_assert_true (ember_test_has_warning (profile, "not recorded: 2 of 2"));
+}
+
 /* The kernel's clock is 4 s behind. Thread 10 of the second process is in a sandbox. */
 static void
 test_inside_json (void)
@@ -256,6 +272,7 @@ main (int argc, char **argv)
   g_test_add_func ("/systrace/only-states", test_only_states);
   g_test_add_func ("/systrace/missing-switches", test_missing_switches);
   g_test_add_func ("/systrace/missing-switch-in-call", test_missing_switch_in_call);
+  g_test_add_func ("/systrace/mark-ends-wait", test_mark_ends_wait);
   g_test_add_func ("/systrace/inside-json", test_inside_json);
   return g_test_run ();
 }
