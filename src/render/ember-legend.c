@@ -315,8 +315,8 @@ ember_legend_new_for_lanes (const EmberPalette *palette, EmberColoring coloring,
   return legend;
 }
 
-double
-ember_legend_entry_measure_swatch (const EmberLegendEntry *self)
+static double
+measure_swatch (const EmberLegendEntry *self)
 {
   return self->n_colors > 1 ? self->n_colors * SWATCH_PX * 2 / 3.0 : SWATCH_PX;
 }
@@ -324,14 +324,14 @@ ember_legend_entry_measure_swatch (const EmberLegendEntry *self)
 double
 ember_legend_entry_measure (const EmberLegendEntry *self, EmberCanvas *canvas)
 {
-  return ember_legend_entry_measure_swatch (self) + SWATCH_SPACING_PX
+  return measure_swatch (self) + SWATCH_SPACING_PX
          + ember_canvas_measure (canvas, self->label, EMBER_FONT_NORMAL);
 }
 
 void
 ember_legend_entry_draw (const EmberLegendEntry *self, EmberCanvas *canvas, EmberRect rect)
 {
-  double swatch_px = ember_legend_entry_measure_swatch (self);
+  double swatch_px = measure_swatch (self);
   double height_px = self->is_strip ? STRIP_SWATCH_PX : SWATCH_PX;
   EmberRect swatch = { rect.x, rect.y + (rect.height - height_px) / 2, swatch_px / self->n_colors,
                        height_px };

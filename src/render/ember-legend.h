@@ -31,5 +31,4 @@ void ember_legend_add (GArray *legend, const char *label, EmberColor color);
 
 /* An entry is one row high. */
 double ember_legend_entry_measure (const EmberLegendEntry *self, EmberCanvas *canvas);
-double ember_legend_entry_measure_swatch (const EmberLegendEntry *self);
 void ember_legend_entry_draw (const EmberLegendEntry *self, EmberCanvas *canvas, EmberRect rect);

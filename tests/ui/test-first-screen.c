@@ -4,6 +4,9 @@
 
 #include "ember-overview-page.h"
 
+#include "ember-chips.h"
+#include "ember-graph-header.h"
+#include "ember-legend-view.h"
 #include "ember-settings.h"
 #include "ember-table-view.h"
 #include "ember-window-test.h"
@@ -208,6 +211,35 @@ test_short_window (void)
   ember_ui_close (GTK_WINDOW (window));
 }
 
+static gboolean
+has_own_row (GtkWidget *child)
+{
+  GtkAllocation area;
+
+  gtk_widget_get_allocation (child, &area);
+  return area.y >= gtk_widget_get_height (gtk_widget_get_first_child (gtk_widget_get_parent (child)));
+}
+
+static void
+test_header_rows (void)
+{
+  EmberWindow *window = open_text ("idle.folded", MOSTLY_IDLE);
+  GtkWidget *header = ember_ui_find (window, EMBER_TYPE_GRAPH_HEADER);
+  GtkWidget *chips = ember_ui_find (window, EMBER_TYPE_CHIPS);
+  GtkWidget *legend = ember_ui_find (window, EMBER_TYPE_LEGEND_VIEW);
+  int row_px, bar_px;
+
+  gtk_widget_measure (header, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &row_px, NULL, NULL);
+  gtk_widget_measure (gtk_widget_get_first_child (header), GTK_ORIENTATION_HORIZONTAL, -1, NULL, &bar_px,
+                      NULL, NULL);
+
+  gtk_window_set_default_size (GTK_WINDOW (window), bar_px + 40, 700);
+  ember_ui_wait_until (has_own_row (chips) && has_own_row (legend));
+  gtk_window_set_default_size (GTK_WINDOW (window), row_px + 60, 700);
+  ember_ui_wait_until (!has_own_row (chips) && !has_own_row (legend));
+  ember_ui_close (GTK_WINDOW (window));
+}
+
 static void
 set_flag_cb (gpointer flag)
 {
@@ -259,6 +291,7 @@ main (int argc, char **argv)
 
   g_test_add_func ("/first-screen/menus-open", test_menus_open);
   g_test_add_func ("/first-screen/short-window", test_short_window);
+  g_test_add_func ("/first-screen/header-rows", test_header_rows);
   g_test_add_func ("/first-screen/rests-after-a-slow-load", test_rests_after_a_slow_load);
   return g_test_run ();
 }

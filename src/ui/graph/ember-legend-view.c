@@ -12,7 +12,7 @@
 #include <math.h>
 
 #define SPACING_PX 14
-#define SWATCH_SPACING_PX 4
+#define ELLIPSIS "…"
 
 struct _EmberLegendView
 {
@@ -135,39 +135,30 @@ ember_legend_view_measure (GtkWidget *widget, GtkOrientation orientation, int fo
   *minimum = orientation == GTK_ORIENTATION_HORIZONTAL ? 0 : *natural;
 }
 
-/* From the entry at @first on, without words. */
-static double
-measure_swatches (EmberLegendView *self, guint first)
-{
-  double width_px = 0;
-
-  for (guint i = first; i < count_entries (self->legend); i++)
-    width_px += ember_legend_entry_measure_swatch (get_entry (self->legend, i)) + SWATCH_SPACING_PX;
-  return width_px;
-}
-
-/* Where the line does not fit, the last entries lose their words, which the tooltip has. */
+/* Where the line does not fit, an ellipsis stands for the last entries. The tooltip has them all. */
 static void
 draw_cb (GtkWidget *widget, EmberCanvas *canvas, EmberRect area)
 {
   EmberLegendView *self = EMBER_LEGEND_VIEW (widget);
-  gboolean all_fit = measure_line (self) <= area.width;
-  gboolean has_words = TRUE;
+  double ellipsis_px = ceil (ember_canvas_measure (canvas, ELLIPSIS, EMBER_FONT_NORMAL)) + 1;
+  double end_px = area.width - (measure_line (self) > area.width ? SPACING_PX + ellipsis_px : 0);
   double x = 0;
 
   for (guint i = 0; i < count_entries (self->legend); i++)
     {
-      const EmberLegendEntry *entry = get_entry (self->legend, i);
       double width_px = measure_entry (self, i);
 
-      has_words &= all_fit || x + width_px + SPACING_PX + measure_swatches (self, i + 1) <= area.width;
-      if (!has_words)
-        width_px = ember_legend_entry_measure_swatch (entry);
-      if (x + width_px > area.width)
-        return;
+      if (x + width_px > end_px)
+        {
+          if (i > 0)
+            ember_canvas_write (canvas, (EmberRect){ x, 0, ellipsis_px, area.height }, ELLIPSIS,
+                                EMBER_FONT_NORMAL, canvas->palette->foreground);
+          return;
+        }
 
-      ember_legend_entry_draw (entry, canvas, (EmberRect){ x, 0, width_px, area.height });
-      x += width_px + (has_words ? SPACING_PX : SWATCH_SPACING_PX);
+      ember_legend_entry_draw (get_entry (self->legend, i), canvas,
+                               (EmberRect){ x, 0, width_px, area.height });
+      x += width_px + SPACING_PX;
     }
 }
 

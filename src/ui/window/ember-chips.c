@@ -131,6 +131,8 @@ update_remark (EmberChips *self, const EmberResult *result)
   ember_plain_set_inscription (self->remark, remark != NULL ? remark : "");
   ember_plain_set_tooltip (self->remark, gtk_inscription_get_text (self->remark));
   gtk_inscription_set_min_chars (self->remark, remark != NULL ? MIN_REMARK_CHARS : 0);
+  gtk_inscription_set_nat_chars (self->remark,
+                                 remark != NULL ? MAX (g_utf8_strlen (remark, -1), MIN_REMARK_CHARS) : 0);
   if (!gtk_widget_has_css_class (GTK_WIDGET (self->remark), style))
     gtk_widget_set_css_classes (GTK_WIDGET (self->remark), (const char *[]){ style, NULL });
 }

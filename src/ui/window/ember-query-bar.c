@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "ember-label-keys.h"
-#include "ember-legend-view.h"
 #include "ember-menus.h"
 #include "ember-plain.h"
 
@@ -24,7 +23,6 @@ struct _EmberQueryBar
   GtkWidget *follow_button;
   GMenu *metrics;
   GMenu *group_menu;
-  EmberLegendView *legend;
 };
 
 G_DEFINE_FINAL_TYPE (EmberQueryBar, ember_query_bar, EMBER_TYPE_PANE)
@@ -98,27 +96,11 @@ update_labels (EmberQueryBar *self)
 }
 
 static void
-update_legend (EmberQueryBar *self)
-{
-  const EmberResult *result = ember_view_get_result (ember_pane_get_view (self));
-  const EmberViewOptions *options = ember_view_get_options (ember_pane_get_view (self));
-
-  if (result == NULL || !ember_view_can_draw (ember_pane_get_view (self)))
-    ember_legend_view_update (self->legend, options, NULL, NULL);
-  else if (options->view == EMBER_VIEW_CHART)
-    ember_legend_view_update (self->legend, options, result->plain, NULL);
-  else
-    ember_legend_view_update (self->legend, options, result->graph, result->comparison);
-}
-
-static void
 ember_query_bar_attach (EmberPane *pane)
 {
   ember_pane_observe (pane, "document-changed", G_CALLBACK (update_offers));
   ember_pane_observe (pane, "document-changed", G_CALLBACK (list_label_keys));
   ember_pane_observe (pane, "query-changed", G_CALLBACK (update_labels));
-  ember_pane_observe (pane, "result-changed", G_CALLBACK (update_legend));
-  ember_pane_observe (pane, "mode-changed", G_CALLBACK (update_legend));
 }
 
 static void
@@ -128,14 +110,12 @@ ember_query_bar_class_init (EmberQueryBarClass *klass)
 
   EMBER_PANE_CLASS (klass)->attach = ember_query_bar_attach;
 
-  g_type_ensure (EMBER_TYPE_LEGEND_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/emberline/Emberline/ember-query-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, metric_label);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, group_label);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, metrics);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, follow_button);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, group_menu);
-  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, legend);
   ember_menu_class_bind_deferred (widget_class,
                                   (const char *[]){ "filter_menu", "compare_menu", "looks_menu", NULL });
 }

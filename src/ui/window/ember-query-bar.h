@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The row above the graph: which graph, of what metric and shape, compared with what; and its legend. */
+/* The buttons above the graph: which graph, of what metric and shape, compared with what. */
 
 #pragma once
 

@@ -4,9 +4,8 @@
 
 #include <math.h>
 
-#include "ember-chips.h"
+#include "ember-graph-header.h"
 #include "ember-panel.h"
-#include "ember-query-bar.h"
 #include "ember-screen.h"
 #include "ember-settings.h"
 #include "ember-table-pane.h"
@@ -30,8 +29,7 @@ struct _EmberWorkspace
   GtkPaned *panel_paned;
   GtkPaned *table_paned;
   GtkWidget *timeline;
-  GtkWidget *query_bar;
-  GtkWidget *chips;
+  GtkWidget *header;
   EmberGraphPane *graph_pane;
   GtkWidget *table;
   GtkWidget *panel;
@@ -44,11 +42,11 @@ struct _EmberWorkspace
 G_DEFINE_FINAL_TYPE (EmberWorkspace, ember_workspace, EMBER_TYPE_PANE)
 
 static int
-get_natural_height (GtkWidget *widget)
+get_natural_height (GtkWidget *widget, int width_px)
 {
   int height_px;
 
-  gtk_widget_measure (widget, GTK_ORIENTATION_VERTICAL, -1, NULL, &height_px, NULL, NULL);
+  gtk_widget_measure (widget, GTK_ORIENTATION_VERTICAL, width_px, NULL, &height_px, NULL, NULL);
 
   return height_px;
 }
@@ -127,7 +125,7 @@ place_timeline (EmberWorkspace *self, int height_px)
   int saved_px;
   const EmberProfile *profile = ember_view_get_profile (ember_pane_get_view (self));
   gboolean has_timeline = profile != NULL && ember_profile_has (profile, EMBER_FEATURE_TIMELINE);
-  int timeline_px = MIN (get_natural_height (self->timeline), height_px * MAX_TIMELINE_SHARE);
+  int timeline_px = MIN (get_natural_height (self->timeline, -1), height_px * MAX_TIMELINE_SHARE);
   int min_px;
 
   save_timeline_height (self);
@@ -168,7 +166,7 @@ ember_workspace_warm_up (EmberWorkspace *self)
     return;
 
   self->is_warm = TRUE;
-  get_natural_height (GTK_WIDGET (self));
+  get_natural_height (GTK_WIDGET (self), -1);
   ember_screen_warm_up (GTK_WIDGET (self->graph_pane));
 }
 
@@ -176,13 +174,14 @@ void
 ember_workspace_arrange (EmberWorkspace *self)
 {
   int height_px = estimate_size (self, GTK_ORIENTATION_VERTICAL);
+  int width_px = estimate_size (self, GTK_ORIENTATION_HORIZONTAL);
   int timeline_px = place_timeline (self, height_px);
 
   if (!self->is_arranged)
     {
-      height_px -= timeline_px + get_natural_height (self->query_bar) + get_natural_height (self->chips);
+      height_px -= timeline_px + get_natural_height (self->header, width_px);
       place_by_share (self->table_paned, "table-share", height_px);
-      place_by_share (self->panel_paned, "panel-share", estimate_size (self, GTK_ORIENTATION_HORIZONTAL));
+      place_by_share (self->panel_paned, "panel-share", width_px);
       gtk_widget_add_tick_callback (GTK_WIDGET (self), correct_shares_cb, NULL, NULL);
       g_signal_connect_swapped (self->timeline_paned, "notify::max-position", G_CALLBACK (resized_cb), self);
       self->is_arranged = TRUE;
@@ -226,8 +225,7 @@ ember_workspace_attach (EmberPane *pane)
 {
   EmberWorkspace *self = EMBER_WORKSPACE (pane);
   /* The panel hears of a result first, so that its worker runs while the others draw. */
-  gpointer panes[] = { self->panel, self->timeline,   self->query_bar,
-                       self->chips, self->graph_pane, self->table };
+  gpointer panes[] = { self->panel, self->timeline, self->header, self->graph_pane, self->table };
 
   for (guint i = 0; i < G_N_ELEMENTS (panes); i++)
     g_object_set (panes[i], "view", ember_pane_get_view (self), NULL);
@@ -244,9 +242,8 @@ ember_workspace_class_init (EmberWorkspaceClass *klass)
 
   EMBER_PANE_CLASS (klass)->attach = ember_workspace_attach;
 
-  g_type_ensure (EMBER_TYPE_CHIPS);
+  g_type_ensure (EMBER_TYPE_GRAPH_HEADER);
   g_type_ensure (EMBER_TYPE_GRAPH_PANE);
-  g_type_ensure (EMBER_TYPE_QUERY_BAR);
   g_type_ensure (EMBER_TYPE_PANEL);
   g_type_ensure (EMBER_TYPE_TABLE_PANE);
   g_type_ensure (EMBER_TYPE_TIMELINE_PANE);
@@ -255,8 +252,7 @@ ember_workspace_class_init (EmberWorkspaceClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberWorkspace, panel_paned);
   gtk_widget_class_bind_template_child (widget_class, EmberWorkspace, table_paned);
   gtk_widget_class_bind_template_child (widget_class, EmberWorkspace, timeline);
-  gtk_widget_class_bind_template_child (widget_class, EmberWorkspace, query_bar);
-  gtk_widget_class_bind_template_child (widget_class, EmberWorkspace, chips);
+  gtk_widget_class_bind_template_child (widget_class, EmberWorkspace, header);
   gtk_widget_class_bind_template_child (widget_class, EmberWorkspace, graph_pane);
   gtk_widget_class_bind_template_child (widget_class, EmberWorkspace, table);
   gtk_widget_class_bind_template_child (widget_class, EmberWorkspace, panel);

@@ -1,5 +1,6 @@
 ui_sources += files(
   'ember-chips.c',
+  'ember-graph-header.c',
   'ember-launch.c',
   'ember-notices.c',
   'ember-query-bar.c',
