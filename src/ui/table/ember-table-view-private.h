@@ -25,6 +25,7 @@ struct _EmberTableView
   guint settle_source;
   int title_px;
   int line_px;
+  int lines_end_px; /* they are drawn down to here */
 
   GtkBitset *selection;
   guint cursor;      /* the line that has, or would get, the keyboard focus */

@@ -234,6 +234,11 @@ place_pinned (EmberTableView *self, double top_px, int width_px, int page_px)
   double middle = (line + 0.5) * self->line_px - top_px;
   gboolean is_pinned = line != EMBER_NONE && (middle < 0 || middle > page_px) && page_px >= 2 * self->line_px;
 
+  /* A line that it would cut through is left out. */
+  self->lines_end_px = self->title_px + page_px;
+  if (is_pinned && middle > 0)
+    self->lines_end_px -= self->line_px + (int) fmod (top_px + page_px, self->line_px);
+
   ember_table_line_show (self->pinned, is_pinned ? self->listing : NULL, &self->layout, line, TRUE);
   place (self->pinned, is_pinned, 0, self->title_px + (middle < 0 ? 0 : page_px - self->line_px), width_px,
          self->line_px);
@@ -294,13 +299,12 @@ ember_table_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   EmberTableView *self = EMBER_TABLE_VIEW (widget);
 
-  gtk_snapshot_push_clip (snapshot,
-                          &GRAPHENE_RECT_INIT (0, self->title_px, gtk_widget_get_width (widget),
-                                               MAX (gtk_widget_get_height (widget) - self->title_px, 0)));
+  gtk_snapshot_push_clip (snapshot, &GRAPHENE_RECT_INIT (0, self->title_px, gtk_widget_get_width (widget),
+                                                         self->lines_end_px - self->title_px));
   for (guint i = 0; i < self->lines->len; i++)
     gtk_widget_snapshot_child (widget, self->lines->pdata[i], snapshot);
-  gtk_widget_snapshot_child (widget, GTK_WIDGET (self->pinned), snapshot);
   gtk_snapshot_pop (snapshot);
+  gtk_widget_snapshot_child (widget, GTK_WIDGET (self->pinned), snapshot);
 
   for (const EmberColumn *column = ember_columns_for_people; *column != EMBER_COLUMN_NONE; column++)
     gtk_widget_snapshot_child (widget, self->titles[*column], snapshot);
