@@ -27,12 +27,12 @@ typedef struct
 
 /* Boxes are light in the dark themes too, since a dark orange or yellow is brown. */
 static const Recipe recipes[EMBER_N_THEMES] = {
-  [EMBER_THEME_LIGHT] = { { 0xffffff, 0x2e2e32, 0x68686d, 0xe0e0e3, 0x1c71d8, 0xb02fc4, .label = 0x1d1a17,
+  [EMBER_THEME_LIGHT] = { { 0xffffff, 0x2e2e32, 0x68686d, 0xe0e0e3, 0x1c71d8, 0x8a5fa8, .label = 0x1d1a17,
                             .faded_label = 0x1d1a17 },
                           0.83,
                           0.115,
                           -0.09 },
-  [EMBER_THEME_DARK] = { { 0x1e1e1e, 0xf2f2f2, 0xa8a8ac, 0x3a3a3d, 0x99c1f1, 0xe58af0, .label = 0x15120f,
+  [EMBER_THEME_DARK] = { { 0x1e1e1e, 0xf2f2f2, 0xa8a8ac, 0x3a3a3d, 0x99c1f1, 0xcba3e3, .label = 0x15120f,
                            .faded_label = 0xf2f2f2 },
                          0.745,
                          0.112,
@@ -82,7 +82,6 @@ make_box (const Recipe *recipe, Tint tint)
 static void
 add_shades (EmberPalette *self, const Recipe *recipe)
 {
-
   for (guint i = 0; i < EMBER_PALETTE_N_SHADES; i++)
     {
       double turn = (double) i / EMBER_PALETTE_N_SHADES;
@@ -119,7 +118,7 @@ make_palette (const Recipe *recipe)
   self.no_module_box = self.origin_boxes[EMBER_ORIGIN_RUNTIME];
   self.neutral_box = self.category_boxes[EMBER_CATEGORY_NOT_CODE];
   self.counter = ember_color_from_lch (0.62, 0.11, 165);
-  self.match_box = make_box (recipe, (Tint){ 0.6, 1.25, 322 });
+  self.match_box = make_box (recipe, (Tint){ 0.6, 1.05, 316 });
   self.grown_box = make_box (recipe, (Tint){ 1, 1.4, 45 });
   self.shrunk_box = make_box (recipe, (Tint){ 1, 1.15, 250 });
   add_shades (&self, recipe);
