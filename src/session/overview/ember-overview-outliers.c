@@ -141,7 +141,10 @@ describe (const Outliers *outliers, const char *slow, const char *cause)
 {
   guint64 count = outliers->slow.count;
   g_autofree char *name = ember_overview_dup_short_name (outliers->name);
-  g_autofree char *median = ember_format_weight (outliers->calls->metric, outliers->calls->p50);
+  /* Their mean, as in the comparison to which this links. */
+  EmberDurations others = ember_calls_sum_band (outliers->calls, (EmberBand){ 0, outliers->band.low - 1 });
+  g_autofree char *typical =
+      ember_format_weight (outliers->calls->metric, ember_durations_get_mean (&others));
   g_autofree char *n_slow = ember_format_count (count);
   g_autofree char *n_calls = ember_format_count (outliers->calls->count);
 
@@ -150,11 +153,11 @@ describe (const Outliers *outliers, const char *slow, const char *cause)
     return g_strdup_printf (
         ngettext ("%s typically takes %s, but %s of %s calls takes %s, mostly in %s.",
                   "%s typically takes %s, but %s of %s calls take about %s, mostly in %s.", count),
-        name, median, n_slow, n_calls, slow, cause);
+        name, typical, n_slow, n_calls, slow, cause);
 
   return g_strdup_printf (ngettext ("%s typically takes %s, but %s of %s calls takes %s.",
                                     "%s typically takes %s, but %s of %s calls take about %s.", count),
-                          name, median, n_slow, n_calls, slow);
+                          name, typical, n_slow, n_calls, slow);
 }
 
 /* FALSE if the calls were slow only because they had no CPU. */
