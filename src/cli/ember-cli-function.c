@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "ember-function-report.h"
+#include "ember-name.h"
 #include "ember-near-names.h"
 #include "ember-options.h"
 #include "ember-row-report.h"
@@ -130,6 +131,28 @@ merge_namesakes (EmberCli *cli, GError **error)
   return TRUE;
 }
 
+/* The one row that the Overview and the window shorten to @wanted, or EMBER_NONE. */
+static guint32
+find_by_short_name (const EmberTable *table, const char *wanted)
+{
+  guint32 found = EMBER_NONE;
+
+  for (guint32 row = 0; row < table->n_rows; row++)
+    {
+      g_auto (EmberName) name = { 0 };
+
+      ember_name_init (&name, table->rows[row].name);
+      if (!g_str_equal (wanted, name.own) && !g_str_equal (wanted, name.owned)
+          && !g_str_equal (wanted, name.plain))
+        continue;
+      if (found != EMBER_NONE)
+        return EMBER_NONE;
+      found = row;
+    }
+
+  return found;
+}
+
 static gboolean
 run (EmberCli *cli, GError **error)
 {
@@ -148,7 +171,13 @@ run (EmberCli *cli, GError **error)
 
   row = ember_table_find (table, request->function);
   if (row == EMBER_NONE)
-    return ember_fail_with_near_names (cli, table, request->function, error);
+    {
+      row = find_by_short_name (table, request->function);
+      if (row == EMBER_NONE)
+        return ember_fail_with_near_names (cli, table, request->function, error);
+      if (!ember_option_parse (ember_option_find ("function"), request, table->rows[row].name, error))
+        return FALSE;
+    }
 
   return compares ? compare_calls (cli, error) : report (cli, row, error);
 }

@@ -117,6 +117,18 @@ test_function (void)
 }
 
 static void
+test_short_names (void)
+{
+  g_autofree char *path = ember_test_write (
+      "shop.folded", "shop::Cart::add(int) 3\nshop::Ledger::add 4\nshop::Ledger::flush 5\n", -1);
+
+  ember_cli_test_assert_output ("cli function flush shop.folded", "^shop::Ledger::flush$");
+  ember_cli_test_assert_output ("cli function Cart::add shop.folded", "^shop::Cart::add\\(int\\)$");
+  ember_cli_test_assert_message (2, "cli function add shop.folded",
+                                 "close:\n  shop::Ledger::add\n  shop::Cart");
+}
+
+static void
 test_slowest (void)
 {
   g_autoptr (JsonNode) root =
@@ -253,6 +265,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/tree", test_tree);
   g_test_add_func ("/cli/function", test_function);
   g_test_add_func ("/cli/function-slowest", test_slowest);
+  g_test_add_func ("/cli/function-short_names", test_short_names);
   g_test_add_func ("/cli/function-source", test_source);
   g_test_add_func ("/cli/diff", test_diff);
   g_test_add_func ("/cli/gate", test_gate);
