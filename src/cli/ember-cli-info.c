@@ -37,6 +37,7 @@ put_threads (const EmberProfile *profile, EmberJsonWriter *json)
       ember_json_begin_object (json, NULL);
       ember_json_put_known (json, "id", thread->id);
       ember_json_put_string (json, "name", thread->name);
+      ember_json_put_known (json, "alias", thread->alias);
       ember_json_put_known (json, "process_id", thread->process_id);
       ember_json_put_known (json, "process_name", thread->process_name);
       ember_json_end_object (json);
@@ -175,7 +176,7 @@ print_threads (EmberCli *cli, const EmberProfile *profile, guint limit)
   for (const EmberThread *thread = profile->threads; thread < profile->threads + n_shown; thread++)
     {
       ember_text_table_add_number (text_table, thread->id);
-      ember_text_table_add_text (text_table, thread->name);
+      ember_text_table_add_text (text_table, ember_thread_get_title (thread));
       if (*thread->process_id != '\0')
         ember_text_table_take_text (text_table,
                                     g_strjoin (" ", thread->process_id, thread->process_name, NULL));

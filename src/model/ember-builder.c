@@ -216,7 +216,7 @@ ember_builder_set_metric_event (EmberBuilder *self, guint32 metric, const char *
 guint32
 ember_builder_add_thread (EmberBuilder *self, const char *id, const char *name)
 {
-  EmberThread thread = { .process_id = "", .process_name = "" };
+  EmberThread thread = { .alias = "", .process_id = "", .process_name = "" };
 
   if (self->store->threads->len == EMBER_MAX_THREADS)
     {
@@ -237,6 +237,13 @@ ember_builder_set_thread_name (EmberBuilder *self, guint32 thread, const char *n
 {
   g_array_index (self->store->threads, EmberThread, thread).name =
       ember_profile_store_keep (self->store, name);
+}
+
+void
+ember_builder_set_thread_alias (EmberBuilder *self, guint32 thread, const char *alias)
+{
+  g_array_index (self->store->threads, EmberThread, thread).alias =
+      ember_profile_store_keep (self->store, alias);
 }
 
 void

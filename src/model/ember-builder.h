@@ -44,6 +44,7 @@ void ember_builder_set_metric_event (EmberBuilder *self, guint32 metric, const c
 /* Always a new thread. @id is NULL if the format has no threads. Without a name it is called "thread ID". */
 guint32 ember_builder_add_thread (EmberBuilder *self, const char *id, const char *name);
 void ember_builder_set_thread_name (EmberBuilder *self, guint32 thread, const char *name);
+void ember_builder_set_thread_alias (EmberBuilder *self, guint32 thread, const char *alias);
 void ember_builder_set_thread_process (EmberBuilder *self, guint32 thread, const char *id, const char *name);
 
 /* The format knows a thread by its id alone, but has this id in several processes, as in sandboxes. The name

@@ -91,6 +91,7 @@ typedef struct
 {
   const char *id;         /* the file's own; empty if the format has no threads */
   const char *name;       /* never empty */
+  const char *alias;      /* what the program calls it, where the format fixes the name; or empty */
   const char *process_id; /* empty if unknown */
   const char *process_name;
   EmberFrameId frame; /* the names again, as the roots of a grouped graph */
@@ -99,6 +100,13 @@ typedef struct
   guint32 n_tracks;    /* 0 if it has only events */
   gboolean is_twin;    /* see ember_builder_set_thread_twin() */
 } EmberThread;
+
+/* What people know it by. */
+static inline const char *
+ember_thread_get_title (const EmberThread *self)
+{
+  return *self->alias != '\0' ? self->alias : self->name;
+}
 
 typedef enum
 {

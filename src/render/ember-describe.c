@@ -275,10 +275,10 @@ ember_describe_flame_box (GString *text, const EmberFlame *flame, guint32 node,
 char *
 ember_describe_thread (const EmberThread *thread)
 {
-  if (ember_owner_name_has_id (thread->name, thread->id))
-    return g_strdup (thread->name);
+  const char *title = ember_thread_get_title (thread);
 
-  return g_strdup_printf ("%s (%s)", thread->name, thread->id);
+  return ember_owner_name_has_id (title, thread->id) ? g_strdup (title)
+                                                     : g_strdup_printf ("%s (%s)", title, thread->id);
 }
 
 static const char *

@@ -42,7 +42,7 @@ ember_lane_dup_title (const EmberLane *self, const EmberLanes *lanes)
   switch (self->kind)
     {
     case EMBER_LANE_THREAD:
-      return dup_thread_title (profile->threads[self->thread].name);
+      return dup_thread_title (ember_thread_get_title (&profile->threads[self->thread]));
     case EMBER_LANE_MARKERS:
       return g_strdup (*profile->events.marker_tracks[self->item].title != '\0'
                            ? profile->events.marker_tracks[self->item].title
@@ -76,7 +76,9 @@ ember_lane_dup_id (const EmberLane *self, const EmberLanes *lanes)
                          : "");
   if (thread != NULL && lanes->is_ambiguous[self->thread])
     return g_strdup_printf ("#%u", self->thread + 1);
-  return g_strdup (thread != NULL && !ember_owner_name_has_id (thread->name, thread->id) ? thread->id : "");
+  return g_strdup (thread != NULL && !ember_owner_name_has_id (ember_thread_get_title (thread), thread->id)
+                       ? thread->id
+                       : "");
 }
 
 static void

@@ -259,8 +259,10 @@ test_search_in_narrow_frames (void)
 static void
 test_thread_names (void)
 {
-  g_autofree char *with_id = ember_describe_thread (&(EmberThread){ .id = "12", .name = "Thread 12" });
-  g_autofree char *without = ember_describe_thread (&(EmberThread){ .id = "2", .name = "pool-12" });
+  g_autofree char *with_id =
+      ember_describe_thread (&(EmberThread){ .id = "12", .name = "Thread 12", .alias = "" });
+  g_autofree char *without =
+      ember_describe_thread (&(EmberThread){ .id = "2", .name = "pool-12", .alias = "" });
 
   g_assert_cmpstr (with_id, ==, "Thread 12");
   g_assert_cmpstr (without, ==, "pool-12 (2)");

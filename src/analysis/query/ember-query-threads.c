@@ -25,7 +25,8 @@ match_threads (const EmberQuery *self, const EmberProfile *profile, guint8 *chos
   for (guint32 i = 0; i < profile->n_threads; i++)
     {
       char position[16];
-      const char *names[] = { profile->threads[i].id, profile->threads[i].name, position };
+      const char *names[] = { profile->threads[i].id, profile->threads[i].name,
+                              ember_thread_get_title (&profile->threads[i]), position };
 
       chosen[i] = self->threads == NULL;
       if (chosen[i])
@@ -76,6 +77,7 @@ ember_query_set_chosen_threads (EmberQuery *self, const EmberProfile *profile, c
       {
         g_hash_table_add (of_others, (gpointer) profile->threads[i].id);
         g_hash_table_add (of_others, (gpointer) profile->threads[i].name);
+        g_hash_table_add (of_others, (gpointer) profile->threads[i].alias);
       }
 
   for (guint32 i = 0; i < profile->n_threads && g_hash_table_size (of_others) > 0; i++)

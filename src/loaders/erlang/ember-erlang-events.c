@@ -158,9 +158,15 @@ decode_dbg (EmberErlangNames *names, EmberCursor *term, guint n_elements, EmberE
   EmberErlangEvent *event = &message->event;
   EmberAtom tag;
 
-  if (n_elements < DBG_ELEMENTS || !read_process (term, message) || !ember_term_read_atom (term, &tag)
-      || !find_kind (tag.text, message))
+  if (n_elements < DBG_ELEMENTS || !read_process (term, message) || !ember_term_read_atom (term, &tag))
     return EMBER_ERLANG_MESSAGE_OTHER;
+
+  if (!find_kind (tag.text, message))
+    {
+      message->argument = *term;
+      return ember_slice_equal (tag.text, "register") ? EMBER_ERLANG_MESSAGE_REGISTER
+                                                      : EMBER_ERLANG_MESSAGE_OTHER;
+    }
 
   read_argument (names, term, message);
   if (event->kind == EMBER_ERLANG_CALL && n_elements > DBG_ELEMENTS)

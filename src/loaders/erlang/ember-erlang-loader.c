@@ -38,8 +38,9 @@ typedef struct
   EmberErlangMarkers markers;
   GArray *pieces;
   GPtrArray *processes;
-  EmberStrings *pids; /* as terms, so that the processes of different nodes stay apart */
-  GPtrArray *by_pid;  /* the latest Process of each */
+  EmberStrings *pids;           /* as terms, so that the processes of different nodes stay apart */
+  GPtrArray *by_pid;            /* the latest Process of each */
+  GHashTable *registered_names; /* by pid */
 
   guint64 n_events[EMBER_ERLANG_N_KINDS];
   guint64 n_gaps;
@@ -68,6 +69,7 @@ trace_init (Trace *self, EmberBuilder *builder)
   self->processes = g_ptr_array_new_with_free_func (process_free);
   self->pids = ember_strings_new ();
   self->by_pid = g_ptr_array_new ();
+  self->registered_names = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   ember_erlang_names_init (&self->names, builder);
   ember_erlang_markers_init (&self->markers, builder);
 }
@@ -81,6 +83,7 @@ trace_clear (Trace *self)
   g_ptr_array_unref (self->processes);
   ember_strings_free (self->pids);
   g_ptr_array_unref (self->by_pid);
+  g_hash_table_unref (self->registered_names);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Trace, trace_clear)
@@ -202,6 +205,20 @@ add_event (Trace *self, const Piece *piece, const EmberErlangMessage *message)
 }
 
 static void
+register_name (Trace *self, EmberErlangMessage *message)
+{
+  EmberStringId pid = ember_strings_add (self->pids, message->process.text, message->process.length);
+  g_autoptr (GString) name = g_string_new (NULL);
+  EmberAtom atom;
+
+  if (!ember_term_read_atom (&message->argument, &atom))
+    return;
+
+  ember_atom_append (atom, name);
+  g_hash_table_insert (self->registered_names, GUINT_TO_POINTER (pid), g_strdup (name->str));
+}
+
+static void
 add_gap (Trace *self, guint32 n_dropped)
 {
   self->n_gaps++;
@@ -241,6 +258,9 @@ add_term (Trace *self, const Piece *piece, const EmberErlangRecord *record)
     {
     case EMBER_ERLANG_MESSAGE_EVENT:
       add_event (self, piece, &message);
+      break;
+    case EMBER_ERLANG_MESSAGE_REGISTER:
+      register_name (self, &message);
       break;
     case EMBER_ERLANG_MESSAGE_DROP:
       add_gap (self, message.n_dropped);
@@ -332,6 +352,8 @@ add_thread (Trace *self, const Process *process)
   name = g_strdup_printf ("<%s>", id);
 
   thread = ember_builder_add_thread (self->builder, id, name);
+  ember_builder_set_thread_alias (
+      self->builder, thread, g_hash_table_lookup (self->registered_names, GUINT_TO_POINTER (process->pid)));
   ember_builder_set_thread_process (self->builder, thread, NULL, node->str);
   return thread;
 }

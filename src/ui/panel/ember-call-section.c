@@ -104,7 +104,7 @@ add_flow (EmberCallSection *self, const EmberCallDetails *call, guint index)
 
   /* Translators: a function, and a thread. */
   text = g_strdup_printf (leads_out ? _ ("Leads to %s on %s") : _ ("Comes from %s on %s"), name,
-                          profile->threads[thread].name);
+                          ember_thread_get_title (&profile->threads[thread]));
   add_line (self, text, text, "call.go", g_variant_new ("(ux)", thread, time_ns));
 }
 

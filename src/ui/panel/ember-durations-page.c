@@ -90,7 +90,7 @@ show_slowest (EmberDurationsPage *self, const EmberCalls *calls, const EmberProf
   for (guint i = 0; i < calls->n_slowest; i++)
     {
       const EmberCall *call = &calls->slowest[i];
-      const char *thread = profile->threads[call->thread].name;
+      const char *thread = ember_thread_get_title (&profile->threads[call->thread]);
       g_autofree char *start = ember_format_duration (call->range.start_ns);
 
       /* Translators: when a call began, and on which thread. */

@@ -350,6 +350,16 @@ test_broken_record (void)
 }
 
 static void
+test_registered_name (void)
+{
+  g_autoptr (EmberProfile) profile = load_script ("0 call a, 1 register -, 5 return_to -");
+
+  g_assert_cmpstr (profile->threads[0].name, ==, "<0.85.0>");
+  g_assert_cmpstr (profile->threads[0].alias, ==, "undefined");
+  assert_stacks (profile, "--thread undefined", "a 5\n");
+}
+
+static void
 test_untimed (void)
 {
   static const char trace[] = "\0\0\0\0\13\x83h\2w\5tracej";
@@ -458,6 +468,7 @@ main (int argc, char **argv)
   g_test_add_func ("/erlang/skips-terms", test_skips_terms);
   g_test_add_func ("/erlang/damage", test_damage);
   g_test_add_func ("/erlang/untimed", test_untimed);
+  g_test_add_func ("/erlang/registered-name", test_registered_name);
   g_test_add_func ("/erlang/recorded", test_recorded);
   g_test_add_func ("/erlang/other-tracers", test_other_tracers);
   g_test_add_func ("/erlang/cut-etpf", test_cut_etpf);
