@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Measures what a drag depends on, with bench-ranges and bench-window."""
 
-import sys
 import os
 import statistics
+import sys
 import tempfile
 from pathlib import Path
 
@@ -14,8 +14,6 @@ from report import Row, at_least, at_most, format_events, format_ms
 
 TITLES = ["What", "Measured", "Result", "Target", ""]
 
-# The rescans of a billion events take seconds each.
-BILLION_RANGES = ("101", "5")
 ROW_BYTES = 8
 ANDROID_ROW_BYTES = 16
 ONE_THREAD_ROUNDS = 5
@@ -25,9 +23,9 @@ DEEP_TRACE = Path(os.environ.get("EMBER_BENCH_DEEP_TRACE",
                                  ROOT.parent / "shared/corpus/android/real/art-sampled-browser.trace.gz"))
 
 
-def run_ranges(path: Path, *counts: str) -> dict[str, float]:
+def run_ranges(path: Path) -> dict[str, float]:
     say(f"  ranges of {path}")
-    return read_figures([BUILD / "bench/bench-ranges", path, *counts])
+    return read_figures([BUILD / "bench/bench-ranges", path])
 
 
 def play(path: Path, *scenes: str, renderer: str = "cairo") -> Command:
@@ -164,7 +162,7 @@ def measure_billion(quick: bool) -> list[Row]:
         path = Path(folder) / "uftrace.data"
         multiply_uftrace(path, original, 10)
         label = f"{format_events(count_uftrace_events(path))} events"
-        rows = describe_ranges(path, run_ranges(path, *BILLION_RANGES), True)
+        rows = describe_ranges(path, run_ranges(path), True)
         window = read_figures(play(path, "drag"))
 
     return rows + [describe_opening(label, window),
