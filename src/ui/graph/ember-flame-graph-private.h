@@ -18,7 +18,8 @@ struct _EmberFlameGraph
   int layout_width_px;
 
   char *selected_name;
-  GStrv selected_path; /* empty for the root */
+  gboolean selects_widest; /* the selection came without a path */
+  GStrv selected_path;     /* empty for the root */
   GStrv zoom_path;
   guint32 zoom;
   gboolean skips_trunk; /* once it has a size */

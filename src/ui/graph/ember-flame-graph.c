@@ -177,11 +177,75 @@ scroll_to_start (EmberFlameGraph *self)
   ember_plot_rearrange (EMBER_PLOT (self));
 }
 
+void
+ember_flame_graph_reveal_selection (EmberFlameGraph *self, guint context_rows)
+{
+  double row_px = ember_plot_get_row_height (EMBER_PLOT (self));
+  double row;
+
+  if (self->flame.selected == EMBER_NONE || gtk_widget_get_height (GTK_WIDGET (self)) == 0)
+    return;
+
+  row = self->flame.graph->nodes[self->flame.selected].depth;
+  ember_plot_reveal (EMBER_PLOT (self), (row - context_rows) * row_px, (row + 1 + context_rows) * row_px);
+}
+
+/* If the graph has to scroll anyway, the frame goes to the middle, so that its callees show too. */
+static void
+bring_selection_into_sight (EmberFlameGraph *self)
+{
+  EmberPlot *plot = EMBER_PLOT (self);
+  double scroll_px = ember_plot_get_scroll (plot);
+
+  ember_flame_graph_reveal_selection (self, 1);
+  if (ember_plot_get_scroll (plot) != scroll_px)
+    ember_flame_graph_reveal_selection (
+        self, (guint) (gtk_widget_get_height (GTK_WIDGET (self)) / ember_plot_get_row_height (plot) / 2));
+}
+
+static void
+store_selection (EmberFlameGraph *self, const char *name, GStrv path)
+{
+  self->selects_widest = FALSE;
+  ember_str_set (&self->selected_name, name);
+  replace_path (&self->selected_path, path);
+  find_selection (self);
+}
+
+/* Without a @path it takes the function's widest box. */
+static void
+select_and_reveal (EmberFlameGraph *self, const char *name, const char *const *path)
+{
+  EmberCallgraph *graph = self->flame.graph;
+  guint32 widest =
+      name != NULL && path == NULL && graph != NULL ? ember_callgraph_find_widest (graph, name) : EMBER_NONE;
+
+  store_selection (
+      self, name, widest != EMBER_NONE ? ember_callgraph_dup_path (graph, widest) : g_strdupv ((GStrv) path));
+  self->selects_widest = name != NULL && path == NULL;
+  if (self->flame.selected != EMBER_NONE
+      && ember_flame_layout_find (self->layout, self->flame.selected) != NULL)
+    bring_selection_into_sight (self);
+}
+
+/* Whether @graph has stacks on top of those of @old, which may be NULL. */
+static gboolean
+has_new_tops (const EmberCallgraph *graph, const EmberCallgraph *old)
+{
+  return old != NULL
+         && ((graph->query->follow_waits && !old->query->follow_waits)
+             || (graph->query->graft && !old->query->graft));
+}
+
 /* Takes both references. */
 static void
 show (EmberFlameGraph *self, EmberCallgraph *graph, EmberComparison *comparison)
 {
   gboolean starts_anew = graph != NULL && has_new_rows (graph, self->flame.graph);
+  g_autofree char *reselected =
+      graph != NULL && self->selects_widest && has_new_tops (graph, self->flame.graph)
+          ? g_strdup (self->selected_name)
+          : NULL;
 
   g_clear_pointer (&self->layout, ember_flame_layout_free);
   ember_clear_later (&self->flame.graph, ember_callgraph_unref);
@@ -194,6 +258,8 @@ show (EmberFlameGraph *self, EmberCallgraph *graph, EmberComparison *comparison)
   lay_out (self);
   if (starts_anew)
     scroll_to_start (self);
+  if (reselected != NULL)
+    select_and_reveal (self, reselected, NULL);
   ember_plot_describe_selection (EMBER_PLOT (self));
 }
 
@@ -239,59 +305,14 @@ ember_flame_graph_set_matches (EmberFlameGraph *self, EmberMatches *matches)
 }
 
 void
-ember_flame_graph_reveal_selection (EmberFlameGraph *self, guint context_rows)
-{
-  double row_px = ember_plot_get_row_height (EMBER_PLOT (self));
-  double row;
-
-  if (self->flame.selected == EMBER_NONE || gtk_widget_get_height (GTK_WIDGET (self)) == 0)
-    return;
-
-  row = self->flame.graph->nodes[self->flame.selected].depth;
-  ember_plot_reveal (EMBER_PLOT (self), (row - context_rows) * row_px, (row + 1 + context_rows) * row_px);
-}
-
-/* If the graph has to scroll anyway, the frame goes to the middle, so that its callees show too. */
-static void
-bring_selection_into_sight (EmberFlameGraph *self)
-{
-  EmberPlot *plot = EMBER_PLOT (self);
-  double scroll_px = ember_plot_get_scroll (plot);
-
-  ember_flame_graph_reveal_selection (self, 1);
-  if (ember_plot_get_scroll (plot) != scroll_px)
-    ember_flame_graph_reveal_selection (
-        self, (guint) (gtk_widget_get_height (GTK_WIDGET (self)) / ember_plot_get_row_height (plot) / 2));
-}
-
-static void
-store_selection (EmberFlameGraph *self, const char *name, GStrv path)
-{
-  ember_str_set (&self->selected_name, name);
-  replace_path (&self->selected_path, path);
-  find_selection (self);
-}
-
-void
 ember_flame_graph_set_selection (EmberFlameGraph *self, const char *name, const char *const *path)
 {
-  EmberCallgraph *graph = self->flame.graph;
-  guint32 widest = EMBER_NONE;
-
   if (g_strcmp0 (name, self->selected_name) == 0
       && (path == NULL ? name == NULL || self->flame.selected != EMBER_NONE
                        : ember_strv_equal (path, (const char *const *) self->selected_path)))
     return;
 
-  if (name != NULL && path == NULL && graph != NULL)
-    widest = ember_callgraph_find_widest (graph, name);
-
-  store_selection (
-      self, name, widest != EMBER_NONE ? ember_callgraph_dup_path (graph, widest) : g_strdupv ((GStrv) path));
-  if (self->flame.selected != EMBER_NONE
-      && ember_flame_layout_find (self->layout, self->flame.selected) != NULL)
-    bring_selection_into_sight (self);
-
+  select_and_reveal (self, name, path);
   ember_plot_describe_selection (EMBER_PLOT (self));
 }
 
