@@ -112,6 +112,15 @@ test_defaults (Fixture *fixture, gconstpointer data)
   g_assert_null (strstr (command, "--max-depth"));
 }
 
+static void
+test_quotes_overview (Fixture *fixture, gconstpointer data)
+{
+  GtkEditable *note = ember_ui_find_id (fixture->dialog, "note");
+
+  gtk_widget_activate_action (GTK_WIDGET (fixture->dialog), "dialog.quote-overview", NULL);
+  ember_ui_wait_until (strstr (gtk_editable_get_text (note), " accounts for ") != NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -120,5 +129,6 @@ main (int argc, char **argv)
   g_test_add ("/export-dialog/preview-follows", Fixture, NULL, set_up, test_preview_follows, tear_down);
   g_test_add ("/export-dialog/formats", Fixture, NULL, set_up, test_formats, tear_down);
   g_test_add ("/export-dialog/defaults", Fixture, NULL, set_up, test_defaults, tear_down);
+  g_test_add ("/export-dialog/quotes-overview", Fixture, NULL, set_up, test_quotes_overview, tear_down);
   return g_test_run ();
 }

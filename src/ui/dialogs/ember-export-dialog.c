@@ -6,7 +6,9 @@
 
 #include "ember-chooser.h"
 #include "ember-export-preview.h"
+#include "ember-overview.h"
 #include "ember-settings.h"
+#include "ember-worker.h"
 
 struct _EmberExportDialog
 {
@@ -38,6 +40,7 @@ struct _EmberExportDialog
   GtkEditable *node_filter;
 
   EmberView *view;
+  EmberWorker *overview_worker;
 };
 
 G_DEFINE_FINAL_TYPE (EmberExportDialog, ember_export_dialog, ADW_TYPE_WINDOW)
@@ -225,6 +228,57 @@ choose_file_action (GtkWidget *widget, const char *action, GVariant *parameter)
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
+static gpointer
+overview_run (gpointer result, EmberJob *job, GError **error)
+{
+  return ember_overview_new (result, FALSE, job, error);
+}
+
+static void
+overview_done_cb (gpointer owner, gconstpointer input, gpointer output, const GError *error)
+{
+  EmberExportDialog *self = owner;
+  g_autoptr (GArray) findings = output;
+  const char *selected = ember_view_get_selected_name (self->view);
+  guint chosen = 0;
+
+  if (findings == NULL || findings->len == 0)
+    {
+      gtk_widget_action_set_enabled (GTK_WIDGET (self), "dialog.quote-overview", FALSE);
+      return;
+    }
+
+  for (guint i = findings->len; selected != NULL && i-- > 0;)
+    if (g_strcmp0 (g_array_index (findings, EmberFinding, i).name, selected) == 0)
+      chosen = i;
+  gtk_editable_set_text (self->note, g_array_index (findings, EmberFinding, chosen).text);
+}
+
+static const EmberWorkerFuncs overview_funcs = {
+  overview_run,
+  overview_done_cb,
+  (GDestroyNotify) ember_result_unref,
+  (GDestroyNotify) g_array_unref,
+};
+
+static void
+quote_overview_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  EmberExportDialog *self = EMBER_EXPORT_DIALOG (widget);
+  EmberResult *result = ember_view_get_result (self->view);
+
+  if (result != NULL)
+    ember_worker_restart (self->overview_worker, ember_result_ref (result));
+}
+
+static void
+ember_export_dialog_dispose (GObject *object)
+{
+  g_clear_pointer (&EMBER_EXPORT_DIALOG (object)->overview_worker, ember_worker_free);
+
+  G_OBJECT_CLASS (ember_export_dialog_parent_class)->dispose (object);
+}
+
 static void
 ember_export_dialog_finalize (GObject *object)
 {
@@ -238,6 +292,7 @@ ember_export_dialog_class_init (EmberExportDialogClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = ember_export_dialog_dispose;
   G_OBJECT_CLASS (klass)->finalize = ember_export_dialog_finalize;
 
   g_type_ensure (EMBER_TYPE_EXPORT_PREVIEW);
@@ -268,6 +323,7 @@ ember_export_dialog_class_init (EmberExportDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, node_filter);
   gtk_widget_class_bind_template_child (widget_class, EmberExportDialog, remark);
   gtk_widget_class_install_action (widget_class, "dialog.choose-file", NULL, choose_file_action);
+  gtk_widget_class_install_action (widget_class, "dialog.quote-overview", NULL, quote_overview_action);
 }
 
 static void
@@ -275,6 +331,7 @@ ember_export_dialog_init (EmberExportDialog *self)
 {
   g_autoptr (GtkStringList) labels = gtk_string_list_new (NULL);
 
+  self->overview_worker = ember_worker_new (&overview_funcs, self);
   gtk_widget_init_template (GTK_WIDGET (self));
   for (const EmberExportFormat *format = ember_export_get_formats (); format->id != NULL; format++)
     gtk_string_list_append (labels, _ (format->label));
