@@ -19,6 +19,9 @@
 #define FIGURE_DIGITS 11
 #define COMPARED_DIGITS 17
 
+/* Callers whose shares add up to less need no explanation. */
+#define MIN_NESTED_SUM 1.05
+
 typedef struct
 {
   EmberBar *bar;
@@ -43,6 +46,7 @@ struct _EmberCallersPage
 
   GtkLabel *sides_label;
   GtkBox *figures_box;
+  GtkWidget *nesting_label;
   GtkLabel *callers_label;
   EmberLinkList *callers;
   GtkLabel *callees_label;
@@ -174,6 +178,18 @@ show_links (EmberLinkList *list, const EmberSubject *subject, const GArray *neig
         list, i, describe_neighbor (subject, &g_array_index (neighbors, EmberNeighborWeights, i)));
 }
 
+static gboolean
+is_nested (const EmberSubject *subject, const GArray *callers)
+{
+  double sum = 0;
+
+  for (guint i = 0; i < callers->len; i++)
+    sum += g_array_index (callers, EmberNeighborWeights, i).weights[EMBER_SIDE_AFTER];
+
+  return subject->result->comparison == NULL
+         && sum > MIN_NESTED_SUM * ember_weight_get_sum (&subject->row.total);
+}
+
 /* Under the last list that is too long. */
 static void
 place_more_button (EmberCallersPage *self, guint n_callers, guint n_callees)
@@ -216,6 +232,7 @@ neighbors_done_cb (gpointer owner, gconstpointer input, gpointer output, const G
                                                ? _ ("Typical → Slow, per call")
                                                : _ ("Before → After"));
   (table->baseline != NULL ? show_compared_figures : show_figures) (self, subject, table);
+  gtk_widget_set_visible (self->nesting_label, is_nested (subject, neighbors->callers));
   show_links (self->callers, subject, neighbors->callers, limit);
   show_links (self->callees, subject, neighbors->callees, limit);
   gtk_label_set_text (self->callers_label, n_callers > 0 ? callers : _ ("No Callers"));
@@ -251,6 +268,7 @@ ember_callers_page_class_init (EmberCallersPageClass *klass)
                                                "/org/emberline/Emberline/ember-callers-page.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberCallersPage, sides_label);
   gtk_widget_class_bind_template_child (widget_class, EmberCallersPage, figures_box);
+  gtk_widget_class_bind_template_child (widget_class, EmberCallersPage, nesting_label);
   gtk_widget_class_bind_template_child (widget_class, EmberCallersPage, callers_label);
   gtk_widget_class_bind_template_child (widget_class, EmberCallersPage, callers);
   gtk_widget_class_bind_template_child (widget_class, EmberCallersPage, callees_label);

@@ -2,6 +2,7 @@
 
 #include "ember-table-line.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #include "ember-bar.h"
@@ -53,6 +54,14 @@ get_change (const EmberTable *table, guint32 row, EmberColumn column)
   return ember_table_get_change (table, row, ember_column_has (column, EMBER_COLUMN_IS_OF_TOTAL));
 }
 
+/* Of an idle sleep only the waking up is left, and a zero would say that it never sleeps. */
+static gboolean
+is_hidden_sleep (const EmberTable *table, guint32 row)
+{
+  return table->graph->idle_weight != 0 && ember_weight_get_off_cpu (&table->rows[row].total) == 0
+         && (ember_traits_get (table->graph->profile)[table->rows[row].frame].traits & EMBER_TRAIT_SLEEP);
+}
+
 static char *
 format_cell (const EmberTable *table, guint32 row, EmberColumn column)
 {
@@ -61,6 +70,8 @@ format_cell (const EmberTable *table, guint32 row, EmberColumn column)
 
   if (ember_column_is_text (column))
     return ember_plain_dup_line (text);
+  if (column == EMBER_COLUMN_OFF_CPU && is_hidden_sleep (table, row))
+    return g_strdup (_ ("hidden"));
 
   return g_strconcat (change.is_noise && change.change != 0 ? "≈ " : "", text, NULL);
 }
