@@ -64,8 +64,7 @@ typedef struct
   double share; /* from 0 to 1: of the view's total, of its CPU time, or of all changes. 0 if it has none */
   char *figure; /* short, such as "31%" or "1.2 s" */
   char *text;   /* one sentence, which makes sense without the rest */
-  char *
-      detail; /* what the sentence adds to the name and the figure, perhaps nothing; NULL to show all of it */
+  char *detail; /* what that adds to name and figure, perhaps nothing; NULL to show all of it */
   const char *heading; /* where that of its kind would mislead; else NULL */
   EmberLink link;
 } EmberFinding;

@@ -164,12 +164,12 @@ test_awaited (void)
   g_autoptr (EmberProfile) busy = make_wait (800);
   g_autoptr (EmberProfile) unknown = make_wait (100);
   const char *named =
-      "Others wait 1.00 µs for the thread loader, which spends 800 ns of that time in decode.\n";
+      "Threads wait 1.00 µs for the thread loader, which spends 800 ns of that time in decode.\n";
 
   g_assert_cmpint (assert_findings (busy, "", EMBER_FINDING_AWAITED, named).kind, ==, EMBER_LINK_WAITS);
   assert_findings (busy, "--follow-waits", EMBER_FINDING_AWAITED, named);
   assert_findings (busy, "--thread loader", EMBER_FINDING_AWAITED, "");
-  assert_findings (unknown, "", EMBER_FINDING_AWAITED, "Others wait 1.00 µs for the thread loader.\n");
+  assert_findings (unknown, "", EMBER_FINDING_AWAITED, "Threads wait 1.00 µs for the thread loader.\n");
 }
 
 /* Forty requests of 10 ns, of which the tenth and the twentieth take longer and have another label. */

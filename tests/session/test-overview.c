@@ -62,6 +62,20 @@ test_causes (void)
   assert_overview (profile, "--thread pool", "");
 }
 
+static void
+test_parts_and_classes (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data (
+      "load (app.py:7);<listcomp> (app.py:7) 30\n"
+      "app.Mesh.print;java.lang.StringBuilder.append 30\napp.Mesh.print;java.lang.StringBuilder.toString 25\n"
+      "app.Mesh.print 15\n",
+      -1);
+
+  assert_overview (profile, "",
+                   "time: Mesh.print accounts for 70.0% (70), mostly in StringBuilder.\n"
+                   "time: load (app.py:7) accounts for 30.0% (30).\n");
+}
+
 #define DISPATCH "android.os.Handler.dispatchMessage"
 
 static void
@@ -72,10 +86,10 @@ test_long_task (void)
       " 0+app.Home.onCreate 0+app.Model.build 300000000- 300000000- 300000000- "
       "300000000+" DISPATCH " 300000000+app.Home.onDraw 310000000- 310000000- 310000000-");
 
-  assert_overview (
-      profile, "",
-      "task: One call of Home.onCreate takes 300 ms, in which its thread can begin no other task.\n"
-      "time: Model.build accounts for 96.8% (300 ms).\n");
+  assert_overview (profile, "",
+                   "task: One call of Home.onCreate takes 300 ms, in which the thread “thread 1” can begin "
+                   "no other task.\n"
+                   "time: Model.build accounts for 96.8% (300 ms).\n");
   assert_overview (profile, "--range 300ms:310ms", "time: Home.onDraw accounts for 100.0% (10.0 ms).\n");
 }
 
@@ -253,6 +267,7 @@ main (int argc, char **argv)
 {
   ember_test_init (&argc, &argv);
   g_test_add_func ("/overview/causes", test_causes);
+  g_test_add_func ("/overview/parts-and-classes", test_parts_and_classes);
   g_test_add_func ("/overview/without-stacks", test_without_stacks);
   g_test_add_func ("/overview/library-without-stacks", test_library_without_stacks);
   g_test_add_func ("/overview/light-server", test_light_server);

@@ -33,6 +33,7 @@ static const Section sections[] = {
   { "[faults]", EMBER_TRAIT_FAULT },
   { "[notable markers]", EMBER_TRAIT_NOTABLE },
   { "[profilers]", EMBER_TRAIT_PROFILER },
+  { "[parts]", EMBER_TRAIT_PART },
 };
 
 /* A line of a file: "NAME", "@ HOME" or "NAME @ HOME". */
@@ -335,8 +336,8 @@ settle (Verdict verdict)
   EmberTraits traits = verdict.traits;
 
   if (verdict.origin_rule > 0 && traits.origin == EMBER_ORIGIN_OWN)
-    traits.traits &= EMBER_TRAITS_BY_NAME;
-  else if (verdict.origin_rule == 0 && (traits.traits & ~(EMBER_TRAITS_BY_NAME | EMBER_TRAIT_SWITCH)))
+    traits.traits &= EMBER_TRAITS_OF_OWN_CODE;
+  else if (verdict.origin_rule == 0 && (traits.traits & ~(EMBER_TRAITS_OF_OWN_CODE | EMBER_TRAIT_SWITCH)))
     traits.origin = EMBER_ORIGIN_RUNTIME;
 
   return traits;

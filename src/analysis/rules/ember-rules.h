@@ -24,8 +24,10 @@ typedef enum
   EMBER_TRAIT_UNNAMED = 1 << 12,   /* has no symbol; no section says this */
   EMBER_TRAIT_NOTABLE = 1 << 13,   /* is the name of markers that people record a trace for */
   EMBER_TRAIT_PROFILER = 1 << 14,  /* is a profiler that runs inside the program */
+  EMBER_TRAIT_PART = 1 << 15,      /* is a piece of the function that calls it, such as a comprehension */
 
   EMBER_TRAITS_BY_NAME = EMBER_TRAIT_LOOP_NAME | EMBER_TRAIT_IDLE_NAME,
+  EMBER_TRAITS_OF_OWN_CODE = EMBER_TRAITS_BY_NAME | EMBER_TRAIT_PART,
   EMBER_TRAITS_WAITING = EMBER_TRAIT_IDLE | EMBER_TRAIT_WAIT | EMBER_TRAIT_SLEEP | EMBER_TRAIT_REAL_WAIT,
 } EmberTrait;
 

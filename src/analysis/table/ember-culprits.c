@@ -89,6 +89,8 @@ extend (const Charges *self, Blame blame, guint32 node)
 
   if (blame.is_idle_cpu || (blame.rank <= RANK_KERNEL && rank == RANK_KERNEL && (traits & EMBER_TRAIT_IDLE)))
     return (Blame){ .is_idle_cpu = TRUE };
+  if ((traits & EMBER_TRAIT_PART) && blame.rank == RANK_OWN)
+    return blame;
   if (rank >= blame.rank && (rank >= RANK_OWN || !is_inside))
     return (Blame){ node, .rank = rank };
   if (traits & (EMBER_TRAIT_SWITCH | EMBER_TRAIT_UNNAMED))

@@ -53,13 +53,21 @@ describe_work (const EmberOverview *self, EmberFinding *finding, const EmberCulp
   g_autofree char *callee = ember_overview_dup_main_callee (self->graph->profile, culprit);
   g_autofree char *weight =
       mark_estimate (self, culprit, ember_format_weight (self->graph->metric, culprit->weight));
-  const char *share = finding->figure =
-      mark_estimate (self, culprit, ember_format_share (culprit->weight, whole));
+  g_autofree char *share = mark_estimate (self, culprit, ember_format_share (culprit->weight, whole));
+  g_autofree char *amount = NULL;
 
   finding->share = (double) culprit->weight / whole;
 
+  /* The table and the panel give shares of all time. So a share of the CPU time never stands without those
+   * words. */
+  finding->figure = g_strdup (finding->kind == EMBER_FINDING_CPU ? weight : share);
+  /* Translators: a percentage. */
+  amount = finding->kind == EMBER_FINDING_CPU ? g_strdup_printf (_ ("%s of the CPU time"), share) : NULL;
+
   /* Translators: an amount such as "1.2 s", and a function of a library. */
-  finding->detail = callee != NULL ? g_strdup_printf (_ ("%s, mostly in %s"), weight, callee) : g_strdup ("");
+  finding->detail = callee != NULL
+                        ? g_strdup_printf (_ ("%s, mostly in %s"), amount != NULL ? amount : weight, callee)
+                        : g_strdup (amount != NULL ? amount : "");
 
   /* Translators: in these sentences a function comes first, then a percentage and an amount such as "1.2 s",
    * and last a function of a library. */

@@ -161,6 +161,21 @@ ember_overview_find_dividing_labels (EmberOverview *self)
     }
 }
 
+/* "the thread loader", or "the 4 threads named worker". */
+static char *
+describe_awaited (const EmberProfile *profile, const char *name)
+{
+  guint count = 0;
+
+  for (guint32 i = 0; i < profile->n_threads; i++)
+    count += g_str_equal (profile->threads[i].name, name);
+
+  /* Translators: this goes after "wait for". */
+  return count > 1 ? g_strdup_printf (
+             ngettext ("one of the %u thread named %s", "one of the %u threads named %s", count), count, name)
+                   : g_strdup_printf (_ ("the thread %s"), name);
+}
+
 void
 ember_overview_find_awaited (EmberOverview *self)
 {
@@ -168,6 +183,8 @@ ember_overview_find_awaited (EmberOverview *self)
   g_autoptr (EmberAwaited) awaited = NULL;
   const EmberAwaitedThread *most;
   g_autofree char *length = NULL;
+  g_autofree char *thread = NULL;
+  gboolean has_function;
   EmberFinding finding;
 
   if (!ember_profile_has (self->graph->profile, EMBER_FEATURE_WAKEUPS)
@@ -179,25 +196,29 @@ ember_overview_find_awaited (EmberOverview *self)
   if (most == NULL || most->weight < MIN_AWAITED_SHARE * self->total)
     return;
 
-  finding = ember_overview_weigh (self, EMBER_FINDING_AWAITED, most->weight);
+  has_function = most->function != NULL && most->function_weight >= MIN_FUNCTION_SHARE * most->weight;
+  finding =
+      ember_overview_weigh (self, EMBER_FINDING_AWAITED, has_function ? most->function_weight : most->weight);
   finding.link.kind = EMBER_LINK_WAITS;
-  finding.figure = ember_format_weight (self->graph->metric, most->weight);
+  length = ember_format_weight (self->graph->metric, most->weight);
+  thread = describe_awaited (self->graph->profile, most->thread);
 
-  if (most->function != NULL && most->function_weight >= MIN_FUNCTION_SHARE * most->weight)
+  if (has_function)
     {
       g_autofree char *name = ember_overview_dup_short_name (most->function);
 
-      length = ember_format_weight (self->graph->metric, most->function_weight);
       finding.name = g_strdup (most->function);
-      /* Translators: a duration, a thread, a part of that duration, and a function. */
-      finding.text =
-          g_strdup_printf (_ ("Others wait %s for the thread %s, which spends %s of that time in %s."),
-                           finding.figure, most->thread, length, name);
+      finding.figure = ember_format_weight (self->graph->metric, most->function_weight);
+      /* Translators: a duration, words such as "the thread loader", a part of that duration, and a function.
+       */
+      finding.text = g_strdup_printf (_ ("Threads wait %s for %s, which spends %s of that time in %s."),
+                                      length, thread, finding.figure, name);
     }
   else
     {
       finding.name = ember_waker_frame_dup_name (most->thread);
-      finding.text = g_strdup_printf (_ ("Others wait %s for the thread %s."), finding.figure, most->thread);
+      finding.figure = g_strdup (length);
+      finding.text = g_strdup_printf (_ ("Threads wait %s for %s."), length, thread);
     }
   ember_overview_add (self, finding);
 }

@@ -74,10 +74,34 @@ ember_overview_dup_callee_name (const EmberProfile *profile, const EmberCallee *
              : g_steal_pointer (&parts.owned);
 }
 
+/* "StringBuilder" for two of its methods; NULL if they have no class or module in common. */
+static char *
+dup_shared_owner (const EmberProfile *profile, const EmberCallee *callees)
+{
+  g_auto (EmberName) first = { 0 };
+  g_auto (EmberName) second = { 0 };
+  g_auto (EmberName) owner = { 0 };
+
+  ember_name_init (&first, ember_node_name_get_bare_text (profile, callees[0].name_id));
+  ember_name_init (&second, ember_node_name_get_bare_text (profile, callees[1].name_id));
+  if (*first.qualifier == '\0' || !g_str_equal (first.qualifier, second.qualifier))
+    return NULL;
+
+  if (strchr (first.qualifier, '/') != NULL)
+    return g_path_get_basename (first.qualifier);
+
+  ember_name_init (&owner, first.qualifier);
+  return g_steal_pointer (&owner.own);
+}
+
 char *
 ember_overview_dup_main_callee (const EmberProfile *profile, const EmberCulprit *culprit)
 {
-  return culprit->callees[0].weight > culprit->weight / 2
-             ? ember_overview_dup_callee_name (profile, culprit->callees)
-             : NULL;
+  const EmberCallee *callees = culprit->callees;
+
+  if (callees[0].weight > culprit->weight / 2)
+    return ember_overview_dup_callee_name (profile, callees);
+
+  return callees[0].weight + callees[1].weight > culprit->weight / 2 ? dup_shared_owner (profile, callees)
+                                                                     : NULL;
 }

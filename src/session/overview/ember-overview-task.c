@@ -7,6 +7,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-calls.h"
 #include "ember-origin.h"
 #include "ember-traits.h"
 #include "ember-units.h"
@@ -54,6 +55,8 @@ ember_overview_find_long_task (EmberOverview *self)
   const EmberCallgraph *graph = self->graph;
   EmberRange range = ember_range_clamp (graph->query->range, graph->profile);
   gint64 length_ns = MAX (MIN_TASK_NS, MIN_SHARE_OF_RANGE * (double) (range.end_ns - range.start_ns));
+  g_autoptr (EmberCalls) calls = NULL;
+  g_auto (GStrv) path = NULL;
   g_autofree char *name = NULL;
   EmberFinding finding;
   guint32 node;
@@ -62,13 +65,21 @@ ember_overview_find_long_task (EmberOverview *self)
       || (node = find_longest_task (graph, &length_ns)) == EMBER_ROOT_NODE)
     return;
 
+  path = ember_callgraph_dup_path (graph, node);
+  calls =
+      ember_calls_new (self->result->document->analyzer, graph->query, ember_callgraph_get_name (graph, node),
+                       (const char *const *) path, self->job, NULL);
+  if (calls == NULL || calls->n_slowest == 0)
+    return;
+
   finding = ember_overview_weigh (self, EMBER_FINDING_TASK, length_ns);
   finding.name = g_strdup (ember_callgraph_get_name (graph, node));
   finding.figure = ember_format_call_weight (graph->metric, length_ns);
   finding.link.kind = EMBER_LINK_FUNCTION;
   name = ember_overview_dup_short_name (finding.name);
-  /* Translators: a function, and a duration. */
-  finding.text = g_strdup_printf (_ ("One call of %s takes %s, in which its thread can begin no other task."),
-                                  name, finding.figure);
+  /* Translators: a function, a duration, and a thread. */
+  finding.text = g_strdup_printf (
+      _ ("One call of %s takes %s, in which the thread “%s” can begin no other task."), name, finding.figure,
+      ember_thread_get_title (&graph->profile->threads[calls->slowest[0].thread]));
   ember_overview_add (self, finding);
 }
