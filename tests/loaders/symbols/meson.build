@@ -6,3 +6,4 @@ test_programs += {
   },
 }
 test_programs += {'address-space': {'sources': files('test-address-space.c')}}
+test_programs += {'cfi': {'sources': files('test-cfi.c')}}
