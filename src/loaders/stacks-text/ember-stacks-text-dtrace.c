@@ -198,11 +198,13 @@ read_records (EmberStacksText *text)
       else if (kind == LINE_OTHER)
         {
           /* Before the first record, indented lines are a compiler's warnings and the like. */
+          Weights announced = read_heading (line);
+
           if (frames->len > 0 && text->n_stacks > 0)
             ember_stacks_text_skip (text);
           g_array_set_size (frames, 0);
-          if (read_heading (line) != WEIGHTS_UNKNOWN)
-            weights = read_heading (line);
+          if (announced != WEIGHTS_UNKNOWN)
+            weights = announced;
         }
 
       if (kind == LINE_WEIGHT || kind == LINE_OTHER)
