@@ -94,17 +94,11 @@ add_states (GArray *legend, const EmberPalette *palette, guint states, gboolean 
   for (EmberState state = 0; state < EMBER_N_STATES; state++)
     if ((states & 1 << state) != 0)
       {
-        gboolean on_cpu = ember_state_is_on_cpu (state);
-        g_autofree char *label = NULL;
+        const char *label = ember_state_get_label (state);
         EmberLegendEntry *entry;
 
-        if (state == EMBER_STATE_UNKNOWN)
-          label = g_strdup (ember_state_get_label (state));
-        else if ((plain & 1 << state) != 0)
-          label = g_strdup (on_cpu ? _ ("On CPU") : _ ("Off CPU"));
-        else
-          label = g_strdup_printf (on_cpu ? _ ("%s (on CPU)") : _ ("%s (off CPU)"),
-                                   ember_state_get_label (state));
+        if ((plain & 1 << state) != 0)
+          label = ember_state_is_on_cpu (state) ? _ ("On CPU") : _ ("Off CPU");
 
         entry = add_entry (legend, label, as_strips ? palette->states[state] : palette->state_boxes[state]);
         entry->is_hatched = !as_strips && ember_state_is_off_cpu (state);

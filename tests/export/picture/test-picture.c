@@ -111,7 +111,7 @@ test_caption (void)
 
   assert_holds (svg.texts, "\nSaving\nHot/cold graph\nWall time: 800 ns\nRange: ");
   assert_holds (svg.texts, "\nThread: ui (1)\nHide free\nMatched: 87.5%\n");
-  assert_holds (svg.texts, "\nOn CPU\nBlocked or asleep (off CPU)\nMatches “sav”\n");
+  assert_holds (svg.texts, "\nOn CPU\nBlocked or asleep\nMatches “sav”\n");
   assert_holds (svg.titles, "\nsave\nTotal: 700 ns (87.5%)\n");
 }
 
