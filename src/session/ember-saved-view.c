@@ -128,7 +128,7 @@ static gboolean
 read_location (const Reader *self, const char *key, const char *value, GStrv *locations, GError **error)
 {
   g_autofree char *relative = g_uri_unescape_string (value, NULL);
-  g_autofree char *saved = g_key_file_get_string (self->file, FINGERPRINTS, key, NULL);
+  g_autofree char *saved = g_key_file_get_value (self->file, FINGERPRINTS, key, NULL);
   g_auto (GStrv) present = NULL;
   g_autofree char *path = NULL;
 
@@ -148,6 +148,16 @@ read_location (const Reader *self, const char *key, const char *value, GStrv *lo
   return TRUE;
 }
 
+static gboolean
+ends_in_lone_backslash (const char *text)
+{
+  gboolean is_lone = FALSE;
+
+  for (; *text != '\0'; text++)
+    is_lone = *text == '\\' && !is_lone;
+  return is_lone;
+}
+
 /* Blanks at the end of a line cannot be seen, so they count only if they are escaped. */
 static char *
 dup_value (GKeyFile *file, const char *key, GError **error)
@@ -157,7 +167,14 @@ dup_value (GKeyFile *file, const char *key, GError **error)
   if (escaped == NULL)
     return NULL;
 
-  g_key_file_set_value (file, OPTIONS, key, g_strchomp (escaped));
+  /* After another bad escape, GLib 2.74 would set its error twice, and print a warning. */
+  if (ends_in_lone_backslash (g_strchomp (escaped)))
+    {
+      ember_fail (error, EMBER_ERROR_DAMAGED, _ ("A backslash must be written twice"));
+      return NULL;
+    }
+
+  g_key_file_set_value (file, OPTIONS, key, escaped);
   return g_key_file_get_string (file, OPTIONS, key, error);
 }
 

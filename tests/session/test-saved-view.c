@@ -175,6 +175,7 @@ test_refusals (void)
     { HEAD "file=a.folded\nhide=a\nhide=b" TAIL, "at “hide”.*twice" },
     { HEAD "file=a.folded\nbottom-up=maybe" TAIL, "at “bottom-up”.*true" },
     { HEAD "file=a.folded\nhide=a\\w+" TAIL, "at “hide”.*backslash" },
+    { HEAD "file=a.folded\nhide=a\\w\\" TAIL, "at “hide”.*backslash" },
     { HEAD "file=a.folded" TAIL "\nhide=a", "at “hide”.*under “.Options.”" },
     { HEAD "file=a.folded\nslowest=5%" TAIL, "need --function" },
     { HEAD "file=a.folded\noutput=written" TAIL, "at “output”.*no such option" },
