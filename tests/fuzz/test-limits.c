@@ -22,7 +22,7 @@
 #define JFR_HUGE_CHUNK                                                                                       \
   "FLR\0\0\2\0\1\0\0\1\0\0\0\0\0" JFR_WORD JFR_WORD JFR_WORD JFR_WORD JFR_WORD JFR_WORD "\0\0\0\1"
 
-#ifdef EMBER_SANITIZED
+#if defined(EMBER_SANITIZED) || !defined(__OPTIMIZE__)
 #define CPU_SECONDS 200
 #else
 #define CPU_SECONDS 30

@@ -184,7 +184,9 @@ test_full_disk (void)
   profile = load ();
   g_assert_true (ember_test_has_warning (profile, "cut"));
 
-  assert_output ("echo old >r.data; (ulimit -f 0; rec echo ran); echo $? r.data*; cat r.data",
+  /* A build for coverage must not write its counts under that limit. */
+  assert_output ("echo old >r.data; (ulimit -f 0; export GCOV_PREFIX=/dev/null; rec echo ran); echo $? "
+                 "r.data*; cat r.data",
                  "125 r.data\nold\n");
 }
 
