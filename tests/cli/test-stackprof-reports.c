@@ -168,6 +168,20 @@ test_merge_keeps_raw (void)
   g_assert_cmpstr (saved, ==, apart);
 }
 
+/* The last run before the cut names a frame that is not there. */
+static void
+test_cut_after_broken_run (void)
+{
+  g_autofree char *path =
+      write_json ("{'version':1.2,'mode':'cpu','samples':9,'frames':{'10':{'name':'main','file':'a.rb'}},"
+                  "'raw':[1,10,2,2,10,99,3,1,");
+  g_autofree char *folded = report ("--stackcollapse \"$1\" 2>&1", path);
+
+  assert_contains (folded, "main 2\n");
+  assert_contains (folded, "read: 2 of 9");
+  g_free (report ("--timeline-flamegraph \"$1\" 2>&1", path));
+}
+
 static void
 test_debug (void)
 {
@@ -293,6 +307,7 @@ main (int argc, char **argv)
   g_test_add_func ("/stackprof/reports/rounding", test_rounding);
   g_test_add_func ("/stackprof/reports/dump", test_dump);
   g_test_add_func ("/stackprof/reports/merge-keeps-raw", test_merge_keeps_raw);
+  g_test_add_func ("/stackprof/reports/cut-after-broken-run", test_cut_after_broken_run);
   g_test_add_func ("/stackprof/reports/debug", test_debug);
   g_test_add_func ("/stackprof/reports/cycle", test_cycle);
   g_test_add_func ("/stackprof/reports/refused-sources", test_refused_sources);

@@ -266,9 +266,13 @@ read_checked (Reader *self, Items items, gboolean is_cut)
       gboolean is_whole = is_run && !run.is_broken;
       Items next = is_whole ? rest : find_next_runs (self, items);
 
+      /* What is amiss just before a cut is lost with it. */
+      if (!is_whole && is_cut && next.n_left == 0)
+        return;
+
       if (is_run && next.n_left == rest.n_left)
         g_array_append_val (self->dump->runs, run);
-      if (!is_whole && !(is_cut && next.n_left == 0))
+      if (!is_whole)
         ember_stackprof_parser_add_flaw (self->parser, "raw");
       items = next;
     }
