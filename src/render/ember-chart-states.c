@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "ember-bisect.h"
+
 #define MIN_WAIT_PX 3
 
 void
@@ -120,19 +122,7 @@ ember_chart_states_read (EmberChartStates *self, guint32 thread, const GArray *b
 static guint
 find_wait (const EmberChartStates *self, double x)
 {
-  guint low = 0;
-
-  for (guint high = self->waits->len; low < high;)
-    {
-      guint middle = (low + high) / 2;
-
-      if (g_array_index (self->waits, EmberStretch, middle).end_px <= x)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
+  return EMBER_FIND_FIRST_NOT (i, self->waits->len, g_array_index (self->waits, EmberStretch, i).end_px <= x);
 }
 
 void

@@ -2,6 +2,8 @@
 
 #include "ember-index-private.h"
 
+#include "ember-bisect.h"
+
 void
 ember_track_index_split (const EmberTrackIndex *self, gsize first, gsize end, GArray *pieces)
 {
@@ -30,19 +32,7 @@ ember_track_index_split (const EmberTrackIndex *self, gsize first, gsize end, GA
 static gsize
 count_bounds_before (const EmberTrackIndex *self, gsize row)
 {
-  gsize low = 0;
-
-  for (gsize high = self->bounds->len; low < high;)
-    {
-      gsize middle = low + (high - low) / 2;
-
-      if (ember_track_index_get_bound (self, middle) < row)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
+  return EMBER_FIND_FIRST_NOT (i, self->bounds->len, ember_track_index_get_bound (self, i) < row);
 }
 
 static void

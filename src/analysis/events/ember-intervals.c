@@ -2,6 +2,7 @@
 
 #include "ember-intervals.h"
 
+#include "ember-bisect.h"
 #include "ember-numbers.h"
 
 GArray *
@@ -42,18 +43,7 @@ ember_intervals_normalize (GArray *self)
 guint
 ember_intervals_find (const GArray *self, gint64 time_ns)
 {
-  guint low = 0;
-
-  for (guint high = self->len; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (ember_intervals_get (self, middle).end_ns <= time_ns)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return EMBER_FIND_FIRST_NOT (i, self->len, ember_intervals_get (self, i).end_ns <= time_ns);
 }
 
 /* It searches in @b, so it is quick where @a is short. */

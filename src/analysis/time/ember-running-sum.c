@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "ember-bisect.h"
 #include "ember-numbers.h"
 #include "ember-time-index-private.h"
 
@@ -183,16 +184,9 @@ remember (EmberRunningSums *self, GBytes *threads, GArray *edges)
 static guint
 find_next (const GArray *edges, guint low, gint64 time_ns)
 {
-  for (guint high = edges->len; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (edges, Edge, middle).time_ns <= time_ns)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return low
+         + EMBER_FIND_FIRST_NOT (i, edges->len - low,
+                                 g_array_index (edges, Edge, low + i).time_ns <= time_ns);
 }
 
 /* @next is the first edge after @time_ns. */

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-bisect.h"
 #include "ember-numbers.h"
 #include "ember-trie.h"
 
@@ -350,13 +351,7 @@ find_place (const EmberTraceCall *calls, gsize end, const EmberTraceCall *call)
       low -= MIN (step, low);
     }
 
-  while (low < high)
-    if (compare_calls (&calls[(low + high) / 2], call) > 0)
-      high = (low + high) / 2;
-    else
-      low = (low + high) / 2 + 1;
-
-  return low;
+  return low + EMBER_FIND_FIRST_NOT (i, high - low, compare_calls (&calls[low + i], call) <= 0);
 }
 
 /* A call that was written when it ended only has to move before its callees. Those are the latest of the

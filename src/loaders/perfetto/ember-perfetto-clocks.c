@@ -2,6 +2,7 @@
 
 #include "ember-perfetto-clocks.h"
 
+#include "ember-bisect.h"
 #include "ember-trie.h"
 
 #define FIRST_SEQUENCE_CLOCK 64
@@ -245,20 +246,10 @@ ember_perfetto_clocks_link_to_boot (EmberPerfettoClocks *self, EmberPerfettoCloc
 static guint64
 find_earlier_offset (const Link *link, guint64 time_ns)
 {
-  guint low = 0;
-  guint high = link->earlier != NULL ? link->earlier->len : 0;
+  guint n_steps = link->earlier != NULL ? link->earlier->len : 0;
+  guint next = EMBER_FIND_FIRST_NOT (i, n_steps, g_array_index (link->earlier, Step, i).from_ns <= time_ns);
 
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (link->earlier, Step, middle).from_ns <= time_ns)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low > 0 ? g_array_index (link->earlier, Step, low - 1).offset_ns : link->first_offset_ns;
+  return next > 0 ? g_array_index (link->earlier, Step, next - 1).offset_ns : link->first_offset_ns;
 }
 
 gint64

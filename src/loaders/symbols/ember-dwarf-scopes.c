@@ -4,6 +4,7 @@
 
 #include <dwarf.h>
 
+#include "ember-bisect.h"
 #include "ember-numbers.h"
 
 /* Bounds the work for a damaged unit. Real ones nest a few dozen deep. */
@@ -151,19 +152,9 @@ ember_dwarf_scopes_find (EmberDwarfScopes *self, guint64 address)
 {
   const Range *ranges = (const Range *) self->ranges->data;
   const Range *innermost = NULL;
-  guint32 low = 0;
+  guint32 next = EMBER_FIND_FIRST_NOT (i, self->ranges->len, ranges[i].start <= address);
 
-  for (guint32 high = self->ranges->len; low < high;)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (ranges[middle].start <= address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  for (guint32 i = low > 0 ? low - 1 : EMBER_NONE, n_seen = 0; i != EMBER_NONE && n_seen < MAX_DEPTH;
+  for (guint32 i = next > 0 ? next - 1 : EMBER_NONE, n_seen = 0; i != EMBER_NONE && n_seen < MAX_DEPTH;
        i = ranges[i].around, n_seen++)
     if (address < ranges[i].end && (innermost == NULL || ranges[i].scope > innermost->scope))
       innermost = &ranges[i];

@@ -3,6 +3,7 @@
 #include "ember-jit.h"
 
 #include "ember-address-space.h"
+#include "ember-bisect.h"
 #include "ember-cursor.h"
 #include "ember-numbers.h"
 #include "ember-words.h"
@@ -255,37 +256,19 @@ static const EmberMaps *
 find_maps (const EmberJit *self, guint64 time_ns)
 {
   const Moment *moments = (const Moment *) self->moments->data;
-  guint low = 0;
+  guint next = EMBER_FIND_FIRST_NOT (i, self->moments->len, moments[i].time_ns <= time_ns);
 
-  for (guint high = self->moments->len; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (moments[middle].time_ns <= time_ns)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low > 0 ? moments[low - 1].maps : NULL;
+  return next > 0 ? moments[next - 1].maps : NULL;
 }
 
 static guint32
 find_line (const EmberJit *self, const Function *function, guint64 offset)
 {
-  guint32 low = function->first_line;
+  guint32 first = function->first_line;
+  guint32 count = EMBER_FIND_FIRST_NOT (i, function->n_lines,
+                                        g_array_index (self->lines, Line, first + i).offset <= offset);
 
-  for (guint32 high = low + function->n_lines; low < high;)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (g_array_index (self->lines, Line, middle).offset <= offset)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low > function->first_line ? g_array_index (self->lines, Line, low - 1).line : 0;
+  return count > 0 ? g_array_index (self->lines, Line, first + count - 1).line : 0;
 }
 
 gboolean

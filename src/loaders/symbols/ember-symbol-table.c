@@ -2,6 +2,7 @@
 
 #include "ember-symbol-table.h"
 
+#include "ember-bisect.h"
 #include "ember-numbers.h"
 
 struct _EmberSymbolTable
@@ -113,23 +114,14 @@ ember_symbol_table_is_empty (const EmberSymbolTable *self)
 const EmberSymbol *
 ember_symbol_table_find (const EmberSymbolTable *self, guint64 address, EmberAddressKind kind)
 {
+  guint next = EMBER_FIND_FIRST_NOT (i, self->symbols->len,
+                                     g_array_index (self->symbols, EmberSymbol, i).address <= address);
   const EmberSymbol *symbol;
-  guint low = 0;
 
-  for (guint high = self->symbols->len; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (self->symbols, EmberSymbol, middle).address <= address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  if (low == 0)
+  if (next == 0)
     return NULL;
 
-  symbol = &g_array_index (self->symbols, EmberSymbol, low - 1);
+  symbol = &g_array_index (self->symbols, EmberSymbol, next - 1);
   if (symbol->name == NULL)
     return NULL;
   if (symbol->size == 0)
