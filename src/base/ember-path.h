@@ -1,12 +1,22 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The tails of paths and URLs as profiles name them. Both "/" and "\" separate their parts. */
+/* The ends of paths and URLs as profiles name them. */
 
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
-/* The last @n_parts parts; all of @path if it has no more. */
+/* What follows the last slash. */
+static inline const char *
+ember_path_get_file_name (const char *path)
+{
+  const char *slash = strrchr (path, '/');
+
+  return slash != NULL ? slash + 1 : path;
+}
+
+/* In tails, both "/" and "\" separate the parts. The last @n_parts; all of @path if it has no more. */
 const char *ember_path_get_tail (const char *path, guint n_parts);
 
 /* How many parts the two have in common at their ends. */

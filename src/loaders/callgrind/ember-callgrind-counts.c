@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-numbers.h"
-#include "ember-words.h"
+#include "ember-path.h"
 
 typedef struct
 {

@@ -98,15 +98,6 @@ ember_ends_as_prompt (EmberSlice line)
          || ember_slice_has_suffix (line, "%");
 }
 
-/* What follows the last slash. */
-static inline const char *
-ember_path_get_file_name (const char *path)
-{
-  const char *slash = strrchr (path, '/');
-
-  return slash != NULL ? slash + 1 : path;
-}
-
 static inline EmberSlice
 ember_strings_get_slice (const EmberStrings *strings, EmberStringId id)
 {

@@ -4,12 +4,12 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-path.h"
 #include "ember-sample-writer.h"
 #include "ember-skipped.h"
 #include "ember-stack-table.h"
 #include "ember-trie.h"
 #include "ember-unread.h"
-#include "ember-words.h"
 
 #define ROOT_NAME "(root)"
 #define IDLE_NAME "(idle)"

@@ -8,8 +8,8 @@
 #include "ember-event-writer.h"
 #include "ember-jfr-names.h"
 #include "ember-numbers.h"
+#include "ember-path.h"
 #include "ember-skipped.h"
-#include "ember-words.h"
 
 #define NS_PER_SECOND G_GINT64_CONSTANT (1000000000)
 #define NS_PER_MS 1e6

@@ -5,8 +5,8 @@
 #include <glib/gi18n.h>
 
 #include "ember-demangle.h"
+#include "ember-path.h"
 #include "ember-symbol-files.h"
-#include "ember-words.h"
 
 struct _EmberModule
 {

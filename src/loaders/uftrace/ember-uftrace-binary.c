@@ -4,6 +4,7 @@
 
 #include "ember-nm.h"
 #include "ember-numbers.h"
+#include "ember-path.h"
 #include "ember-words.h"
 
 #define HEADER_PATH "# path name: "

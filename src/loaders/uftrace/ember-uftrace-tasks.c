@@ -3,7 +3,7 @@
 #include "ember-uftrace-tasks.h"
 
 #include "ember-numbers.h"
-#include "ember-words.h"
+#include "ember-path.h"
 
 /* A line such as `TASK timestamp=1.5 tid=7 pid=7`. Lines come in the order in which uftrace heard of them,
  * which need not be that of time. */

@@ -8,6 +8,7 @@
 #include "ember-bar.h"
 #include "ember-name.h"
 #include "ember-paint.h"
+#include "ember-path.h"
 #include "ember-plain.h"
 #include "ember-units.h"
 #include "ember-waiting.h"
@@ -211,11 +212,9 @@ static const char *
 get_file_name (const Painter *self)
 {
   const EmberProfile *profile = self->table->graph->profile;
-  const char *path =
-      ember_profile_get_string (profile, profile->frames[self->table->rows[self->row].frame].file);
-  const char *slash = strrchr (path, '/');
 
-  return slash != NULL ? slash + 1 : path;
+  return ember_path_get_file_name (
+      ember_profile_get_string (profile, profile->frames[self->table->rows[self->row].frame].file));
 }
 
 /* The function's own name comes first. Its qualifier, or else its file, follows dimmed and is cut at its

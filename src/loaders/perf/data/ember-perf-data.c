@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-folder.h"
+#include "ember-path.h"
 #include "ember-perf-passes.h"
 #include "ember-perf-recording.h"
 #include "ember-skipped.h"

@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "ember-mapping.h"
+#include "ember-path.h"
 #include "ember-perf-kernel.h"
 #include "ember-perf-module-report.h"
 #include "ember-words.h"
