@@ -158,24 +158,22 @@ ends_in_lone_backslash (const char *text)
   return is_lone;
 }
 
-/* Blanks at the end of a line cannot be seen, so they count only if they are escaped. */
+/* NULL if it has a bad escape. Blanks at the end of a line cannot be seen, so they count only if they are
+ * escaped. */
 static char *
-dup_value (GKeyFile *file, const char *key, GError **error)
+dup_value (GKeyFile *file, const char *key)
 {
-  g_autofree char *escaped = g_key_file_get_value (file, OPTIONS, key, error);
-
-  if (escaped == NULL)
-    return NULL;
+  g_autofree char *escaped = g_key_file_get_value (file, OPTIONS, key, NULL);
+  g_autofree char *value = NULL;
+  g_autoptr (GError) error = NULL;
 
   /* After another bad escape, GLib 2.74 would set its error twice, and print a warning. */
-  if (ends_in_lone_backslash (g_strchomp (escaped)))
-    {
-      ember_fail (error, EMBER_ERROR_DAMAGED, _ ("A backslash must be written twice"));
-      return NULL;
-    }
+  if (escaped == NULL || ends_in_lone_backslash (g_strchomp (escaped)))
+    return NULL;
 
   g_key_file_set_value (file, OPTIONS, key, escaped);
-  return g_key_file_get_string (file, OPTIONS, key, error);
+  value = g_key_file_get_string (file, OPTIONS, key, &error);
+  return error == NULL ? g_steal_pointer (&value) : NULL;
 }
 
 static gboolean
@@ -184,12 +182,12 @@ read_key (const Reader *self, const char *key, GError **error)
   g_autofree char *name = dup_name (key);
   const EmberOption *option = ember_option_find (name);
   g_autoptr (GError) cause = NULL;
-  g_autofree char *value = dup_value (self->file, key, &cause);
+  g_autofree char *value = dup_value (self->file, key);
 
   if (!g_str_equal (name, FILE_KEY) && (option == NULL || !(option->part & EMBER_REQUEST_SAVED)))
     return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("A view has no such option"));
 
-  if (cause != NULL)
+  if (value == NULL)
     return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("A backslash must be written twice"));
   if (option != NULL && option->placeholder == NULL
       && !g_key_file_get_boolean (self->file, OPTIONS, key, &cause))
