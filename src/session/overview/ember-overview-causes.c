@@ -45,6 +45,13 @@ mark_estimate (const EmberOverview *self, const EmberCulprit *culprit, char *fig
   return ember_mark_estimate (figure, self->graph->is_estimate && culprit->callees[0].weight > 0);
 }
 
+static char *
+dup_mostly_in (const char *amount, const char *callee)
+{
+  /* Translators: an amount such as "1.2 s", and a function of a library. */
+  return g_strdup_printf (_ ("%s, mostly in %s"), amount, callee);
+}
+
 /* @whole is what its percentage is of. */
 static void
 describe_work (const EmberOverview *self, EmberFinding *finding, const EmberCulprit *culprit, gint64 whole)
@@ -54,20 +61,24 @@ describe_work (const EmberOverview *self, EmberFinding *finding, const EmberCulp
   g_autofree char *weight =
       mark_estimate (self, culprit, ember_format_weight (self->graph->metric, culprit->weight));
   g_autofree char *share = mark_estimate (self, culprit, ember_format_share (culprit->weight, whole));
-  g_autofree char *amount = NULL;
 
   finding->share = (double) culprit->weight / whole;
 
   /* The table and the panel give shares of all time. So a share of the CPU time never stands without those
    * words. */
-  finding->figure = g_strdup (finding->kind == EMBER_FINDING_CPU ? weight : share);
-  /* Translators: a percentage. */
-  amount = finding->kind == EMBER_FINDING_CPU ? g_strdup_printf (_ ("%s of the CPU time"), share) : NULL;
+  if (finding->kind == EMBER_FINDING_CPU)
+    {
+      /* Translators: a percentage. */
+      g_autofree char *of_cpu = g_strdup_printf (_ ("%s of the CPU time"), share);
 
-  /* Translators: an amount such as "1.2 s", and a function of a library. */
-  finding->detail = callee != NULL
-                        ? g_strdup_printf (_ ("%s, mostly in %s"), amount != NULL ? amount : weight, callee)
-                        : g_strdup (amount != NULL ? amount : "");
+      finding->figure = g_strdup (weight);
+      finding->detail = callee != NULL ? dup_mostly_in (of_cpu, callee) : g_strdup (of_cpu);
+    }
+  else
+    {
+      finding->figure = g_strdup (share);
+      finding->detail = callee != NULL ? dup_mostly_in (weight, callee) : g_strdup ("");
+    }
 
   /* Translators: in these sentences a function comes first, then a percentage and an amount such as "1.2 s",
    * and last a function of a library. */

@@ -161,7 +161,7 @@ ember_overview_find_dividing_labels (EmberOverview *self)
     }
 }
 
-/* "the thread loader", or "the 4 threads named worker". */
+/* "the thread loader", or "one of the 4 threads named worker". */
 static char *
 describe_awaited (const EmberProfile *profile, const char *name)
 {
