@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-callgrind-counts.h"
+#include "ember-color-codes.h"
 #include "ember-damage.h"
 #include "ember-loader.h"
 #include "ember-numbers.h"
@@ -321,6 +322,7 @@ ends_with_sum (const Load *self)
 static gboolean
 read_lines (Load *self, GError **error)
 {
+  g_autoptr (GString) buffer = g_string_new (NULL);
   EmberSlice text;
 
   for (guint64 i = 1; (i % POLL_EVERY_LINES != 0 || ember_job_poll (ember_builder_get_job (self->builder)))
@@ -331,7 +333,7 @@ read_lines (Load *self, GError **error)
       gboolean is_used = TRUE;
       EmberSlice key, value;
 
-      text = ember_slice_trim (text);
+      text = ember_slice_trim (ember_drop_color_codes (text, buffer));
       for (key = (EmberSlice){ text.text, 0 };
            key.length < text.length && g_ascii_isalpha (text.text[key.length]);)
         key.length++;
@@ -406,7 +408,8 @@ callgrind_load (EmberBuilder *builder, EmberInput *input, const EmberLoadOptions
 static gboolean
 callgrind_detect (EmberProbe *probe)
 {
-  EmberSlice text = ember_input_get_text_head (probe->input);
+  g_autoptr (GString) buffer = g_string_new (NULL);
+  EmberSlice text = ember_drop_color_codes (ember_input_get_text_head (probe->input), buffer);
   gboolean has_events = FALSE;
 
   if (ember_slice_has_prefix (text, "# callgrind format"))

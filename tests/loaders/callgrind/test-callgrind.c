@@ -142,6 +142,17 @@ test_late_events (void)
   g_assert_cmpuint (profile->counts.functions->len, ==, 5);
 }
 
+/* As `grep --color=always` writes it. */
+static void
+test_color_codes (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load_data (
+      "\033[01;31m\033[Kevents\033[m\033[K: Ir\nfn=\033[01;31m\033[Kparse\033[m\033[K_row\n1 5\n", -1);
+
+  ember_assert_folded (profile, NULL, "parse_row 5\n");
+  g_assert_cmpuint (profile->warnings->len, ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -154,6 +165,7 @@ main (int argc, char **argv)
   g_test_add_func ("/callgrind/homes", test_homes);
   g_test_add_func ("/callgrind/cycle-without-levels", test_cycle_without_levels);
   g_test_add_func ("/callgrind/damage", test_damage);
+  g_test_add_func ("/callgrind/color-codes", test_color_codes);
   g_test_add_func ("/callgrind/late-events", test_late_events);
 
   return g_test_run ();
