@@ -270,6 +270,26 @@ ember_comparison_get_totals_scaling (const EmberComparison *self)
                              EMBER_COMPARE_ABSOLUTE, 0, 0);
 }
 
+char *
+ember_comparison_dup_headline (const EmberComparison *self)
+{
+  EmberScaling scaling = ember_comparison_get_totals_scaling (self);
+  EmberChange change = ember_scaling_compare_totals (&scaling);
+  g_autofree char *before = ember_scaling_format (&scaling, change.before, FALSE);
+  g_autofree char *after = ember_scaling_format (&scaling, change.after, FALSE);
+  g_autofree char *growth = ember_format_growth (ember_change_get_growth (&change));
+  g_autofree char *sides = scaling.mode == EMBER_COMPARE_PER_CALL
+                               ? g_strdup_printf (_ ("Typical %s → Slow %s"), before, after)
+                               : g_strdup_printf ("%s → %s", before, after);
+
+  if (self->graphs[EMBER_SIDE_BEFORE]->query->takes_rest != self->graphs[EMBER_SIDE_AFTER]->query->takes_rest)
+    return g_strdup_printf (_ ("This part has %s, and the rest %s."), after, before);
+  if (change.change == 0)
+    return g_steal_pointer (&sides);
+
+  return g_strdup_printf (change.is_noise ? _ ("%s, %s, within sampling noise") : "%s, %s", sides, growth);
+}
+
 const char *
 ember_comparison_get_side_label (const EmberComparison *self, EmberSide side)
 {

@@ -53,6 +53,9 @@ EmberChange ember_comparison_weigh_matches (const EmberComparison *self, EmberSi
 /* Its scaling, unless that is of shares: those add up to the same on both sides, so totals are absolute. */
 EmberScaling ember_comparison_get_totals_scaling (const EmberComparison *self);
 
+/* Both totals and their growth, as in "2.37 s → 258 ms, −89%". Translated. */
+char *ember_comparison_dup_headline (const EmberComparison *self);
+
 /* Translated: "Before" and "After", or "Typical" and "Slow" for calls. */
 const char *ember_comparison_get_side_label (const EmberComparison *self, EmberSide side);
 

@@ -216,27 +216,6 @@ compares_calls (const EmberComparison *comparison)
   return comparison->scaling.mode == EMBER_COMPARE_PER_CALL;
 }
 
-static char *
-dup_headline (const EmberComparison *comparison)
-{
-  EmberScaling scaling = ember_comparison_get_totals_scaling (comparison);
-  EmberChange change = ember_scaling_compare_totals (&scaling);
-  g_autofree char *before = ember_scaling_format (&scaling, change.before, FALSE);
-  g_autofree char *after = ember_scaling_format (&scaling, change.after, FALSE);
-  g_autofree char *growth = ember_format_growth (ember_change_get_growth (&change));
-  g_autofree char *sides = compares_calls (comparison)
-                               ? g_strdup_printf (_ ("Typical %s → Slow %s"), before, after)
-                               : g_strdup_printf ("%s → %s", before, after);
-
-  if (comparison->graphs[EMBER_SIDE_BEFORE]->query->takes_rest
-      != comparison->graphs[EMBER_SIDE_AFTER]->query->takes_rest)
-    return g_strdup_printf (_ ("This part has %s, and the rest %s."), after, before);
-  if (change.change == 0)
-    return g_steal_pointer (&sides);
-
-  return g_strdup_printf (change.is_noise ? _ ("%s, %s, within sampling noise") : "%s, %s", sides, growth);
-}
-
 static void
 add_side (GPtrArray *phrases, const EmberComparison *comparison, EmberSide side)
 {
@@ -296,7 +275,7 @@ describe_graph (EmberCaption *self, const EmberPicture *picture, const EmberCall
   EmberMatches *matches = ember_picture_get_matches (picture);
 
   self->kind = get_kind (picture, graph);
-  self->headline = comparison != NULL ? dup_headline (comparison) : NULL;
+  self->headline = comparison != NULL ? ember_comparison_dup_headline (comparison) : NULL;
 
   if (comparison == NULL)
     add_scope (self->phrases, graph);

@@ -94,29 +94,21 @@ get_remark (const EmberResult *result)
   return NULL;
 }
 
+/* Totals would mislead beside a comparison of shares. */
 static char *
-dup_headline (const EmberResult *result)
+dup_headline (const EmberComparison *comparison)
 {
-  const EmberScaling *scaling = &result->comparison->scaling;
-  EmberChange change = ember_scaling_compare_totals (scaling);
-  g_autofree char *before = ember_scaling_format (scaling, change.before, FALSE);
-  g_autofree char *after = ember_scaling_format (scaling, change.after, FALSE);
-  g_autofree char *growth = ember_format_growth (ember_change_get_growth (&change));
-
-  if (scaling->mode == EMBER_COMPARE_SHARES)
+  if (comparison == NULL || comparison->scaling.mode == EMBER_COMPARE_SHARES)
     return NULL;
-  if (scaling->mode == EMBER_COMPARE_PER_CALL)
-    return g_strdup_printf (_ ("Typical %s → Slow %s, %s"), before, after, growth);
 
-  return g_strdup_printf ("%s → %s, %s", before, after, growth);
+  return ember_comparison_dup_headline (comparison);
 }
 
 static void
 update_remark (EmberChips *self, const EmberResult *result)
 {
   const char *remark = result != NULL ? get_remark (result) : NULL;
-  g_autofree char *headline =
-      remark == NULL && result != NULL && result->comparison != NULL ? dup_headline (result) : NULL;
+  g_autofree char *headline = remark == NULL && result != NULL ? dup_headline (result->comparison) : NULL;
   g_autofree char *noted = NULL;
   const char *style = result != NULL && result->comparison_error != NULL ? "error" : "dim-label";
 
