@@ -265,7 +265,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/tree", test_tree);
   g_test_add_func ("/cli/function", test_function);
   g_test_add_func ("/cli/function-slowest", test_slowest);
-  g_test_add_func ("/cli/function-short_names", test_short_names);
+  g_test_add_func ("/cli/function-short-names", test_short_names);
   g_test_add_func ("/cli/function-source", test_source);
   g_test_add_func ("/cli/diff", test_diff);
   g_test_add_func ("/cli/gate", test_gate);
