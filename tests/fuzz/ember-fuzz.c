@@ -49,10 +49,16 @@ static EmberProfile *
 load_once (const EmberLoader *loader, EmberInput *input, const EmberLoadOptions *options, GError **error)
 {
   g_autoptr (EmberBuilder) builder = ember_builder_new (ember_input_get_job (input));
+  g_autoptr (GPtrArray) set = g_ptr_array_new ();
+  gboolean is_loaded;
 
+  g_ptr_array_add (set, input);
   ember_builder_add_input (builder, "input");
   ember_builder_add_format (builder, loader->id, loader->label);
-  return loader->load (builder, input, options, error) ? ember_builder_finish (builder, error) : NULL;
+  is_loaded = loader->load_set != NULL ? loader->load_set (builder, set, options, error)
+                                       : loader->load (builder, input, options, error);
+
+  return is_loaded ? ember_builder_finish (builder, error) : NULL;
 }
 
 static gboolean
@@ -345,7 +351,7 @@ ember_fuzz_get_targets (void)
     { "callgrind", "loaders/callgrind", 768, run_forced, ember_fuzz_add_files },
     { "ctf", "loaders/ctf", 2048, run_ctf, ember_fuzz_add_ctf_parts },
     { "ctf-decoder", "loaders/ctf", 32768, run_ctf_decoder, ember_fuzz_add_ctf_traces },
-    { "detect", "io loaders", 768, run_detect, ember_fuzz_add_containers },
+    { "detect", "io loaders", 768, run_detect, ember_fuzz_add_containers, .unpacks = TRUE },
     { "erlang", "loaders/erlang", 1536, run_forced, ember_fuzz_add_files },
     { "folded", "loaders/folded", 256, run_forced, ember_fuzz_add_files },
     { "gecko", "loaders/gecko", 1536, run_json, ember_fuzz_add_files },
@@ -357,8 +363,8 @@ ember_fuzz_get_targets (void)
     { "pprof", "loaders/pprof", 2048, run_forced, ember_fuzz_add_files },
     { "pstats", "loaders/pstats", 3072, run_forced, ember_fuzz_add_files },
     { "simpleperf", "loaders/simpleperf", 1024, run_forced, ember_fuzz_add_files },
-    { "speedscope", "loaders/speedscope", 1024, run_forced, ember_fuzz_add_files },
-    { "stackprof", "loaders/stackprof", 2304, run_forced, ember_fuzz_add_files },
+    { "speedscope", "loaders/speedscope", 1024, run_json, ember_fuzz_add_files },
+    { "stackprof", "loaders/stackprof", 2304, run_json, ember_fuzz_add_files },
     { "stacks-text", "loaders/stacks-text", 1024, run_forced, ember_fuzz_add_files },
     { "symbols", "loaders/symbols", 4608, run_symbols, ember_fuzz_add_symbols },
     { "sysprof", "loaders/sysprof", 2048, run_forced, ember_fuzz_add_files },
@@ -367,7 +373,7 @@ ember_fuzz_get_targets (void)
       ember_fuzz_add_trace_events },
     { "uftrace", "loaders/uftrace", 8192, run_uftrace, ember_fuzz_add_uftrace },
     { "unwind", "loaders/symbols", 512, ember_fuzz_run_unwind, ember_fuzz_add_unwind },
-    { "analysis", "loaders session", 8192, run_analysis, ember_fuzz_add_everything },
+    { "analysis", "loaders session", 8192, run_analysis, ember_fuzz_add_everything, .unpacks = TRUE },
     { NULL },
   };
 

@@ -18,6 +18,7 @@ struct _EmberFuzzTarget
   guint max_bytes; /* for the fuzzer: a shorter input runs faster, and a change in it matters more often */
   gboolean (*run) (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error);
   void (*add_seeds) (const EmberFuzzTarget *self, GPtrArray *seeds);
+  gboolean unpacks; /* the fuzzer gives it compressed inputs too */
 };
 
 /* All targets, then one without a name. */

@@ -12,6 +12,7 @@
 #include <sys/times.h>
 #include <unistd.h>
 
+#include "ember-decompress.h"
 #include "ember-fuzz.h"
 
 #define EXAGGERATE_ONE_IN 5
@@ -118,7 +119,8 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   static gulong n_runs, n_accepted;
   static gboolean has_ended;
 
-  if (has_ended)
+  /* A few compressed bytes can stand for megabytes, and would soon take most of a parser's time. */
+  if (has_ended || (!target->unpacks && ember_is_compressed (data, size)))
     return 0;
 
   if (n_runs++ % INPUTS_A_JOB == 0 || !ember_job_poll (job))
