@@ -6,7 +6,7 @@
 
 #include "ember-address-tree.h"
 #include "ember-dwarf-scopes.h"
-#include "ember-elf-symbols.h"
+#include "ember-dwarf-sections.h"
 
 typedef struct
 {
@@ -21,6 +21,7 @@ struct _EmberDwarf
   GTree *unit_starts; /* address of a stretch of code → Unit */
   GHashTable *files;  /* libdw's pointer to a file's name → its whole path, in `paths` */
   GStringChunk *paths;
+  GPtrArray *copies; /* of sections, which libdw reads in their place */
 };
 
 static void
@@ -53,30 +54,13 @@ list_units (EmberDwarf *self)
     }
 }
 
-/* libdw reads and unpacks every section at once, unless it has no content. This changes only the copy in
- * memory. */
-static void
-hide_unused_sections (Elf *elf)
-{
-  static const char *const names[] = { ".debug_loc", ".debug_loclists", ".debug_macinfo", ".debug_macro",
-                                       ".debug_pubnames" };
-  EmberElfSection found;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
-    if (ember_elf_find_section (elf, names[i], &found))
-      {
-        found.header.sh_type = SHT_NOBITS;
-        gelf_update_shdr (found.section, &found.header);
-      }
-}
-
 EmberDwarf *
 ember_dwarf_new (Elf *elf)
 {
   Dwarf *dwarf;
   EmberDwarf *self;
 
-  hide_unused_sections (elf);
+  ember_dwarf_sections_hide_unused (elf);
   dwarf = dwarf_begin_elf (elf, DWARF_C_READ, NULL);
   if (dwarf == NULL)
     return NULL;
@@ -87,6 +71,9 @@ ember_dwarf_new (Elf *elf)
   self->unit_starts = ember_address_tree_new ();
   self->files = g_hash_table_new (NULL, NULL);
   self->paths = g_string_chunk_new (4096);
+  self->copies = g_ptr_array_new_with_free_func (g_free);
+  ember_dwarf_sections_terminate_strings (dwarf, self->copies);
+  ember_dwarf_sections_terminate_strings (dwarf_getalt (dwarf), self->copies);
   list_units (self);
 
   return self;
@@ -100,6 +87,7 @@ ember_dwarf_free (EmberDwarf *self)
   g_tree_unref (self->unit_starts);
   g_ptr_array_unref (self->units);
   dwarf_end (self->dwarf);
+  g_ptr_array_unref (self->copies);
   g_free (self);
 }
 
@@ -116,12 +104,15 @@ find_unit (EmberDwarf *self, guint64 address)
   Unit *unit = ember_address_tree_find_below (self->unit_starts, address);
   Dwarf_Die split = { 0 };
   guint8 type = 0;
+  gboolean is_split;
 
   if (unit != NULL && unit->scopes == NULL)
     {
       dwarf_cu_info (unit->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL);
-      unit->scopes =
-          ember_dwarf_scopes_new (type == DW_UT_skeleton && split.cu != NULL ? &split : &unit->die);
+      is_split = type == DW_UT_skeleton && split.cu != NULL;
+      if (is_split)
+        ember_dwarf_sections_terminate_strings (dwarf_cu_getdwarf (split.cu), self->copies);
+      unit->scopes = ember_dwarf_scopes_new (is_split ? &split : &unit->die);
     }
 
   return unit;

@@ -5,6 +5,7 @@ loader_sources += files(
   'ember-demangle.c',
   'ember-dwarf-prefetch.c',
   'ember-dwarf-scopes.c',
+  'ember-dwarf-sections.c',
   'ember-dwarf.c',
   'ember-elf-symbols.c',
   'ember-elf.c',
