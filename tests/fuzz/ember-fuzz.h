@@ -15,7 +15,7 @@ struct _EmberFuzzTarget
 {
   const char *name;
   const char *folders; /* its code, under src/ and apart by spaces; the strings there are its dictionary */
-  guint max_bytes; /* for the fuzzer: a shorter input runs faster, and a change in it matters more often */
+  gsize max_bytes; /* for the fuzzer: a shorter input runs faster, and a change in it matters more often */
   gboolean (*run) (const EmberFuzzTarget *self, GBytes *bytes, EmberJob *job, GError **error);
   void (*add_seeds) (const EmberFuzzTarget *self, GPtrArray *seeds);
   gboolean unpacks; /* the fuzzer gives it compressed inputs too */

@@ -92,7 +92,7 @@ LLVMFuzzerInitialize (int *argc, char ***argv)
   if (target->name == NULL)
     {
       for (target = ember_fuzz_get_targets (); target->name != NULL; target++)
-        g_print ("%s %u %s\n", target->name, target->max_bytes, target->folders);
+        g_print ("%s %zu %s\n", target->name, target->max_bytes, target->folders);
       exit (name == NULL ? EXIT_SUCCESS : EXIT_FAILURE);
     }
 
